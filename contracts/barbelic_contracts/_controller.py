@@ -1,0 +1,150 @@
+"""What a screen deals in: drafts, outcomes, the journal and changes.
+
+Only a draft can be saved, and only the client makes one, so a journal entry or a snapshot can
+never be the base of an edit.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Generic, Literal, Self, TypeAlias, TypeVar, final
+
+from ._content import PlanWithIds, SessionWithIds
+from ._copies import PlanCopy, PlanEditIntent, SessionCopy, WriteBase
+from ._delivery import Parked
+from ._errors import OutboxEnqueueError, SavePreparationError
+from ._ids import (
+    OperationId,
+    PendingSessionId,
+    PlannedSessionId,
+    RecordId,
+    Revision,
+    SessionId,
+    SourceRef,
+    UserId,
+)
+
+Connectivity: TypeAlias = Literal["starting", "online", "degraded", "offline"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Draft:
+    user_id: UserId
+    operation_id: OperationId
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class WorkoutDraft(_Draft):
+    """`base` is `None` for a new workout, and a pending id for one that is still queued."""
+
+    session: SessionWithIds
+    base: WriteBase | PendingSessionId | None
+    planned_session_id: PlannedSessionId | None = None
+
+    def with_session(self, session: SessionWithIds) -> Self:
+        return replace(self, session=session)
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class PlanDraft(_Draft):
+    plan: PlanWithIds
+    base: PlanEditIntent | None
+
+    def with_plan(self, plan: PlanWithIds) -> Self:
+        return replace(self, plan=plan)
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Unavailable:
+    """What was asked needs a signed-in owner, a connection or a record that is not there."""
+
+    kind: Literal["unavailable"] = "unavailable"
+    reason: Literal["signed_out", "offline", "not_found", "rejected"]
+    message: str
+
+
+Copy_co = TypeVar(
+    "Copy_co",
+    bound=SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None,
+    covariant=True,
+)
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Saved(Generic[Copy_co]):
+    """Nothing is left to send. A delete has no copy."""
+
+    kind: Literal["saved"] = "saved"
+    copy: Copy_co
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Queued:
+    """The save is on disk and will be sent."""
+
+    kind: Literal["queued"] = "queued"
+    record_id: RecordId
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Refused:
+    """Nothing was queued, and the draft is kept."""
+
+    kind: Literal["refused"] = "refused"
+    error: SavePreparationError | OutboxEnqueueError | Unavailable
+
+
+SaveOutcome: TypeAlias = Saved[Copy_co] | Queued | Parked | Refused
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Entry:
+    user_id: UserId
+    source_ref: SourceRef
+    revision: Revision | None  # none until the server has the record
+    sync: Literal["synced", "sync_pending", "parked"]
+    write_source: Literal["display"] = "display"
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class WorkoutEntry(_Entry):
+    kind: Literal["workout"] = "workout"
+    record_id: SessionId | PendingSessionId
+    session: SessionWithIds
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class PlanEntry(_Entry):
+    kind: Literal["plan"] = "plan"
+    record_id: PlannedSessionId
+    plan: PlanWithIds
+
+
+JournalEntry: TypeAlias = WorkoutEntry | PlanEntry
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Statistics:
+    """Totals over the workouts that the server has confirmed. Queued saves are left out."""
+
+    workouts: int
+    sets: int
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """Something that a screen may want to redraw for."""
+
+    kind: Literal[
+        "queued", "delivered", "parked", "journal", "connectivity", "signed_out", "upgrade_required"
+    ]
+    connectivity: Connectivity
+    record_id: RecordId | None = None

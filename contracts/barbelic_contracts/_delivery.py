@@ -1,0 +1,73 @@
+"""What becomes of a queued save: it is delivered once, or parked where the user can see it."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, final
+
+from ._content import PlanWithIds, SessionWithIds
+from ._copies import PlanCopy, SessionCopy
+from ._ids import ClientMutationId, RecordId, UserId
+from ._requests import DurableKind
+
+Choice: TypeAlias = Literal["retry", "discard", "keep_mine", "save_as_new"]
+ParkReason: TypeAlias = Literal["blocked", "conflict", "gone", "rejected", "unreadable"]
+EnqueueOutcome: TypeAlias = Literal[
+    "queued", "already_queued", "merged_into_create", "dropped_create", "replaced"
+]
+FlushStop: TypeAlias = Literal[
+    "drained", "transient", "upgrade_required", "signed_out", "auth_unavailable", "storage"
+]
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Enqueued:
+    """The save is on disk. Only an imported row that is unreadable has no `record_id`."""
+
+    outcome: EnqueueOutcome
+    record_id: RecordId | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Row:
+    """A field is `None` where an unreadable row does not give it."""
+
+    sequence: int
+    user_id: UserId | None
+    record_id: RecordId | None
+    client_mutation_id: ClientMutationId | None
+    request_kind: DurableKind | Literal["pending_edit", "pending_delete"] | None
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Waiting(_Row):
+    """A row that will be sent, once any row of its record before it has gone."""
+
+    kind: Literal["waiting"] = "waiting"
+    maybe_sent: bool
+    attempts: int
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Parked(_Row):
+    """A row that holds up its own record, and no other, until the user picks from `choices`."""
+
+    kind: Literal["parked"] = "parked"
+    reason: ParkReason
+    message: str
+    choices: tuple[Choice, ...]
+    mine: SessionWithIds | PlanWithIds | None  # the record's newest queued content
+    theirs: SessionCopy[Literal["display"]] | PlanCopy[Literal["display"]] | None  # in a conflict
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class FlushReport:
+    """ "drained" means that nothing sendable is left; parked rows may remain."""
+
+    stop: FlushStop
+    delivered: int
+    parked: int
+    message: str = ""
+    retry_in: float | None = None  # seconds, where trying again may help

@@ -1,0 +1,158 @@
+"""Errors, split by who is at fault. The two unions share no member.
+
+A preparation error means that the input cannot become a request, and nothing was queued.
+An enqueue error means that a good request could not be stored.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, final
+
+from ._describe import describe
+
+InputErrorCode: TypeAlias = Literal[
+    "id_not_uuid",
+    "pending_id_invalid",
+    "source_ref_invalid",
+    "resend_carries_child_identity",
+    "plan_intent_not_edit",
+    "exercise_unknown",
+    "LG_WORKOUT_CONTRACT",
+    "LG_WORKOUT_EXERCISE_LIMIT",
+    "LG_WORKOUT_SET_LIMIT",
+    "LG_WORKOUT_TEXT_LIMIT",
+    "LG_WORKOUT_VALUE_LIMIT",
+    "LG_WORKOUT_SIZE_LIMIT",
+    "LG_PLAN_CONTRACT",
+    "LG_PLAN_EXERCISE_LIMIT",
+    "LG_PLAN_SET_LIMIT",
+    "LG_PLAN_TEXT_LIMIT",
+    "LG_PLAN_VALUE_LIMIT",
+    "LG_PLAN_SIZE_LIMIT",
+]
+BaseField: TypeAlias = Literal["sourceRef", "expectedRevision", "expectedUpdatedAt"]
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class InvalidInput:
+    """Show the cause in place. `path` uses JSON names: `session.exercises[0].sets[2].reps`."""
+
+    kind: Literal["invalid_input"] = "invalid_input"
+    code: InputErrorCode
+    message: str
+    path: str | None = None
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class WriteBaseNotWritable:
+    """Re-read the detail. `write_source` is what came instead of a writable source."""
+
+    kind: Literal["write_base_not_writable"] = "write_base_not_writable"
+    write_source: str | float | bool | None
+    path: str
+
+    @property
+    def message(self) -> str:
+        return (
+            f'{self.path}: expected "detail" or "receipt", got {describe(self.write_source)}; '
+            "read the record's detail and edit that"
+        )
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class RevisionMissing:
+    """Read the latest detail. `value` is what came instead of a revision."""
+
+    kind: Literal["revision_missing"] = "revision_missing"
+    value: str | float | bool | None
+    path: str
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.path}: expected a whole number from 1 to 2^53 - 1, "
+            f"got {describe(self.value)}; read the record's latest detail"
+        )
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class IdentityUnavailable:
+    """Say that saving is impossible: the injected identity or clock failed."""
+
+    kind: Literal["identity_unavailable"] = "identity_unavailable"
+    message: str
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class NeedsCanonicalBase:
+    """Look the plan up and prepare again: an old row lacks what only the server knows."""
+
+    kind: Literal["needs_canonical_base"] = "needs_canonical_base"
+    missing: tuple[BaseField, ...]
+
+    @property
+    def message(self) -> str:
+        return f"base: expected {', '.join(self.missing)} from the plan's detail, got nothing"
+
+
+SavePreparationError: TypeAlias = (
+    InvalidInput | WriteBaseNotWritable | RevisionMissing | IdentityUnavailable | NeedsCanonicalBase
+)
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class IdentityConflict:
+    """The key or sourceRef already stands for something else."""
+
+    kind: Literal["identity_conflict"] = "identity_conflict"
+    message: str
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class TargetDeleted:
+    """The record was deleted on this device, or its pending id is unknown."""
+
+    kind: Literal["target_deleted"] = "target_deleted"
+    message: str
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class StorageFailure:
+    """The disk is full, locked or broken. Nothing was written, and a retry is safe."""
+
+    kind: Literal["storage"] = "storage"
+    message: str
+
+
+OutboxEnqueueError: TypeAlias = IdentityConflict | TargetDeleted | StorageFailure
+
+
+class SavePreparationFailure(Exception):
+    """What `unwrap()` raises for a preparation error."""
+
+    def __init__(self, error: SavePreparationError) -> None:
+        super().__init__(error)
+        self.error = error
+        self.code: str = error.code if isinstance(error, InvalidInput) else error.kind
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.error.message}"
+
+
+class OutboxFailure(Exception):
+    """What `unwrap()` raises for an enqueue error, and what an unreadable store raises."""
+
+    def __init__(self, error: OutboxEnqueueError) -> None:
+        super().__init__(error)
+        self.error = error
+        self.code: str = error.kind
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.error.message}"

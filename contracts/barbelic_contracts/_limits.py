@@ -1,0 +1,22 @@
+"""Every limit and version, stated once. Lengths count code points."""
+
+from typing import Final
+
+# These two rise together whenever the hashed bytes or a key rule change.
+MUTATION_IDENTITY_VERSION: Final = 1
+REQUEST_HASH_CONTRACT_VERSION: Final = 1
+
+MAX_EXERCISES: Final = 100
+MAX_SETS: Final = 1_000
+MAX_NAME_LENGTH: Final = 200  # a title or an exerciseId
+MAX_NOTE_LENGTH: Final = 10_000
+MAX_HASHED_BYTES: Final = 1_048_576
+
+# A number is 0 or lies in this range, so no language needs an exponent to write it.
+MIN_NUMBER: Final = 0.001
+MAX_NUMBER: Final = 9_999_999
+MAX_RPE: Final = 10
+
+MAX_OPERATION_ID_LENGTH: Final = 200
+MAX_SOURCE_REF_LENGTH: Final = 256
+MAX_REVISION: Final = 9_007_199_254_740_991  # 2**53 - 1, exact in a double
