@@ -1,0 +1,131 @@
+"""Reads users' JSON: streamed JSON Lines, or a `.json` file of one value or an array of them."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn
+
+from barbelic_contracts._describe import describe
+
+from .terminal import CannotRun, progress
+
+MAX_LINE_BYTES = 8 * 2**20
+MAX_JSON_FILE_BYTES = 64 * 2**20
+_LONG_INPUT_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Item:
+    """A value, or the `problem` that kept it from being read."""
+
+    place: str
+    value: Any = None
+    problem: str | None = None
+
+
+def read_items(names: Sequence[str], label: str) -> Iterator[Item]:
+    """No name, or `-`, is standard input. A missing file stops the command before any is read."""
+    names = names or ["-"]
+    sizes = [_size(name) for name in names]
+    with ExitStack() as stack:
+        advance: Callable[[int], None] = lambda amount: None  # noqa: E731
+        if sum(sizes) > _LONG_INPUT_BYTES:
+            advance = stack.enter_context(progress(label, sum(sizes)))
+        elif "-" in names and not sys.stdin.isatty():
+            advance = stack.enter_context(progress(label, None))
+        for name in names:
+            if name == "-":
+                yield from _lines(sys.stdin.buffer, "", advance)
+                continue
+            with open(name, "rb") as stream:
+                read = _document if name.lower().endswith(".json") else _lines
+                yield from read(stream, f"{name}, ", advance)
+
+
+def _size(name: str) -> int:
+    if name == "-":
+        return 0
+    path = Path(name)
+    try:
+        size = path.stat().st_size
+    except OSError as fault:
+        raise CannotRun(f"cannot read {name}: {fault.strerror}") from fault
+    if path.is_dir():
+        raise CannotRun(f"cannot read {name}: it is a folder")
+    return size
+
+
+def _lines(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> Iterator[Item]:
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 2), b""), 1):
+        advance(len(line))
+        place = f"{prefix}line {number}"
+        if len(line) > MAX_LINE_BYTES and len(line.rstrip(b"\r\n")) > MAX_LINE_BYTES:
+            yield Item(place, problem=f"the line is longer than {MAX_LINE_BYTES // 2**20} MiB")
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(MAX_LINE_BYTES)
+                advance(len(line))
+        elif (item := _parse(line, place, whole_file=False)) is not None:
+            yield item
+
+
+def _document(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> Iterator[Item]:
+    data, place = stream.read(MAX_JSON_FILE_BYTES + 1), prefix.removesuffix(", ")
+    if len(data) > MAX_JSON_FILE_BYTES:
+        limit = MAX_JSON_FILE_BYTES // 2**20
+        yield Item(place, problem=f"a .json file may hold {limit} MiB; use JSON Lines for more")
+    elif (item := _parse(data, place, whole_file=True)) is None:
+        return
+    elif isinstance(item.value, list):
+        for number, value in enumerate(item.value, 1):
+            advance(len(data) // len(item.value))
+            yield Item(f"{prefix}item {number}", value)
+    else:
+        yield item
+
+
+def _parse(data: bytes, place: str, *, whole_file: bool) -> Item | None:
+    try:
+        text = data.decode("utf-8-sig")
+        return Item(place, _DECODER.decode(text)) if text.strip() else None
+    except UnicodeDecodeError as fault:
+        problem = f"not UTF-8 at byte {fault.start + 1}; save the file as UTF-8"
+    except RecursionError:
+        problem = "nested too deeply"
+    except json.JSONDecodeError as fault:
+        if whole_file:
+            place = f"{place}, line {fault.lineno}"
+            form = "a .json file holds one object or an array, and a .jsonl file one on each line"
+        else:
+            form = "JSON Lines hold one whole object on each line; a .json file may spread it out"
+        column = fault.colno if whole_file else fault.pos + 1
+        problem = f"not JSON at column {column}: {fault.msg.removesuffix(' at')} ({form})"
+    except ValueError as fault:
+        problem = str(fault)
+    return Item(place, problem=problem)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) < len(pairs):  # keeping either one would lose the other silently
+        seen = set()
+        for name, _ in pairs:
+            if name in seen:
+                raise ValueError(f"the field {describe(name)} is given twice")
+            seen.add(name)
+    return value
+
+
+def _integer(text: str) -> float:
+    """JSON's numbers are doubles, and Python refuses to read a very long integer."""
+    return int(text) if len(text) < 20 else float(text)
+
+
+def _constant(name: str) -> NoReturn:
+    raise ValueError(f"not JSON: {name} is not a number")
+
+
+# Not orjson: it rejects a whole line for a lone surrogate or 1e999, where we can name the field.
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant)

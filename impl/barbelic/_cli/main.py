@@ -1,0 +1,65 @@
+"""Picks the subcommand. Exit 0 is a pass, 1 a finding, and 2 means that it could not run.
+
+A subcommand's module has `configure(parser)` and `run(arguments) -> int`.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .terminal import CannotRun, warn
+
+_SUBCOMMANDS = {
+    "check": "prove that forbidden programs fail to type-check, and gate an app's code",
+    "guard": "compare the contract with its lock, or test the fixtures with mutants",
+    "prepare": "turn JSON commands into requests",
+    "conform": "test a port against the vectors",
+    "kit": "write the schemas and vectors to a folder",
+    "save": "prepare JSON commands and queue them in a store",
+    "sync": "send a user's queued saves now",
+    "outbox": "show what is waiting or parked, and resolve it",
+    "server": "install the server's functions in PostgreSQL",
+    "demo": "watch a save survive the subway",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="barbelic", description="A typed save contract, and the save path under it."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+    for name, summary in _SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = importlib.import_module(f"{__package__}.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"barbelic {version('barbelic')}")
+        return 0
+    if "run" not in arguments:
+        parser.print_help(sys.stderr)
+        return 2
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except (CannotRun, OSError) as problem:
+        for line in f"barbelic {words[0]}: {problem}".split("\n"):
+            warn(line)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,1 @@
+"""Input to request. Nothing here does I/O, and no assembler raises."""

@@ -1,0 +1,38 @@
+"""The one identity definition: which bytes are hashed, and how a hash becomes a key."""
+
+import hashlib
+import uuid
+
+import orjson
+
+from barbelic_contracts import REQUEST_HASH_CONTRACT_VERSION, ClientMutationId, RequestHash
+
+from .wire import Json
+
+
+def canonical_bytes(kind: str, user_id: str, source_ref: str, payload: Json) -> bytes:
+    """RFC 8785. Sorted orjson equals it because keys are ASCII and no number needs an exponent."""
+    envelope = {
+        "contractVersion": REQUEST_HASH_CONTRACT_VERSION,
+        "kind": kind,
+        "userId": user_id,
+        "sourceRef": source_ref,
+        "payload": payload,
+    }
+    return orjson.dumps(envelope, option=orjson.OPT_SORT_KEYS)
+
+
+class StandardIdentity:
+    """The contract's identity. Override `random_client_mutation_id` for repeatable keys."""
+
+    def request_hash_of(self, canonical: bytes, /) -> RequestHash:
+        return RequestHash(hashlib.sha256(canonical).hexdigest())
+
+    def client_mutation_id_from_hash(self, request_hash: RequestHash, /) -> ClientMutationId:
+        """The first 16 bytes as a UUID, with version 5 and variant bits `10`."""
+        h = request_hash
+        variant = "89ab"[int(h[16], 16) & 3]
+        return ClientMutationId(f"{h[:8]}-{h[8:12]}-5{h[13:16]}-{variant}{h[17:20]}-{h[20:32]}")
+
+    def random_client_mutation_id(self) -> ClientMutationId:
+        return ClientMutationId(str(uuid.uuid4()))

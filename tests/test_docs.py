@@ -1,0 +1,67 @@
+"""Runs the examples of each page in order, in an empty folder.
+
+    a block with title="name"   is written to that file
+    python, pycon               is run, and pycon is compared with its output
+    console                     has each `$ command` run, and compared with its output
+
+`...` in an expected output stands for any text. A page that uses $DATABASE_URL gets an empty
+database. Other blocks, such as `sh`, are not run here.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+RUNNABLE = [
+    page for page in PAGES if re.search("```(python|pycon|console)", page.read_text("utf-8"))
+]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_the_examples_do_what_the_page_says(page, tmp_path, monkeypatch, request):
+    text = page.read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    if "$DATABASE_URL" in text:
+        monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("empty_dsn"))
+    names = {"__name__": "__main__"}
+    for language, title, body in BLOCK.findall(text):
+        if title:
+            Path(title).parent.mkdir(parents=True, exist_ok=True)
+            Path(title).write_text(body, "utf-8")
+        elif language == "python":
+            exec(compile(body, page.name, "exec"), names)
+        elif language == "pycon":
+            example = doctest.DocTestParser().get_doctest(body, names, page.name, page.name, 0)
+            assert (
+                not doctest.DocTestRunner(optionflags=FLAGS).run(example, clear_globs=False).failed
+            )
+            names = example.globs
+        elif language == "console":
+            run_console(body)
+
+
+def run_console(body):
+    for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
+        command, wanted = re.split(r"(?<!\\)\n", step, maxsplit=1)
+        got = subprocess.run(
+            ["bash", "-c", f"exec 2>&1; {command}"], capture_output=True, text=True, input=""
+        ).stdout
+        assert doctest.OutputChecker().check_output(wanted, got, FLAGS), f"$ {command}\n{got}"
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
+def test_links_lead_to_files_that_exist(page):
+    prose = BLOCK.sub("", page.read_text("utf-8"))
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [link for link in links if not (page.parent / link).exists()] == []
