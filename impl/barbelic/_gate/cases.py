@@ -1,0 +1,176 @@
+"""Loads the fixtures, and refuses any that could pass for the wrong reason.
+
+A fixture is a pytest-mypy-plugins case, held to the narrower form that docs/gate.md describes.
+"""
+
+import ast
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from .._files import shipped
+from . import GateError
+from .twins import points_of_difference, statement_at
+
+OTHER_CHECKERS = ("basedpyright", "ty", "pyrefly", "zuban")
+_REQUIRED_KEYS = ("case", "guarantee", "main")
+_KEYS = (*_REQUIRED_KEYS, "needs", "runtime")
+_EXPECTATION = re.compile(r"ER: \.\*((?:\w+\.\*)+)\\\[([a-z-]+)\\\]")
+_EXAMPLE = r"# ER: .*user_id.*SessionId.*\[arg-type\]"
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """An error that a line must get: its code, and whole words of its message, in order."""
+
+    line: int
+    code: str
+    names: tuple[str, ...]
+    span: range  # the lines of its statement, on any of which another checker may report it
+
+    def __str__(self) -> str:
+        return f"[{self.code}] naming {', '.join(self.names)}"
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    guarantee: str
+    source: str
+    file: Path
+    offset: int  # line n of the source is line offset + n of the file
+    expectations: tuple[Expectation, ...]
+    gaps: Mapping[int, tuple[str, ...]]  # the checkers that are known to get a line wrong
+    needs: str | None  # an opt-in mypy setting, without which an app gets only a hint
+    runtime: str | None  # the test that covers its gaps at run time
+
+    @property
+    def module(self) -> str:
+        return f"barbelic_case_{self.name}"
+
+
+def load_cases(folder: Path | None = None) -> list[Case]:
+    """Every case in or below the folder, which is the shipped fixtures by default."""
+    folder = folder or shipped("typecheck_fixtures")
+    files = sorted(folder.rglob("*.y*ml"), key=lambda file: (len(file.parts), file))
+    cases: dict[str, Case] = {}
+    for case in (case for file in files for case in _read_file(file)):
+        if first := cases.get(case.name.lower()):
+            raise GateError(f"{case.file}: the name {case.name} is taken, in {first.file}")
+        cases[case.name.lower()] = case
+    if not cases:
+        raise GateError(f"{folder} holds no fixture, so nothing was proved")
+    return list(cases.values())
+
+
+def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
+    """Writes each as `case.module`.py. Another run may be reading the same folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = []
+    for case in cases:
+        path, source = folder / f"{case.module}.py", case.source.encode()
+        if not path.is_file() or path.read_bytes() != source:
+            draft = path.with_suffix(f".{os.getpid()}")
+            draft.write_bytes(source)
+            draft.replace(path)
+        paths.append(path)
+    return paths
+
+
+def _read_file(file: Path) -> Iterator[Case]:
+    if not file.name.startswith(("test_", "test-")):
+        raise GateError(f"{file}: pytest would skip this file; name it test_{file.name}")
+    try:
+        root = yaml.compose(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.YAMLError as fault:
+        raise GateError(f"{file}: not YAML: {fault}") from None
+    if not isinstance(root, yaml.SequenceNode) or not root.value:
+        raise GateError(f"{file}: expected a list of cases")
+    for node in root.value:
+        yield _read_case(file, node)
+
+
+def _read_case(file: Path, node: yaml.Node) -> Case:
+    place = f"{file}:{node.start_mark.line + 1}"
+    fields: dict[str, str] = {}
+    offset = 0
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        if key.value not in _KEYS or key.value in fields:
+            raise GateError(f"{place}: unexpected key {key.value!r}; use {', '.join(_KEYS)}, once")
+        if not isinstance(value, yaml.ScalarNode):
+            raise GateError(f"{place}: {key.value} must be text")
+        fields[key.value] = value.value
+        if key.value == "main":
+            offset = value.start_mark.line + 1
+    if missing := [key for key in _REQUIRED_KEYS if not fields.get(key)]:
+        raise GateError(f"{place}: a case needs {' and '.join(missing)}")
+    if not re.fullmatch(r"\w+", fields["case"], re.ASCII):
+        raise GateError(f"{place}: a case's name holds only letters, digits and _")
+    expectations, gaps = _read_marks(fields["main"], file, offset)
+    if not expectations:
+        raise GateError(f"{place}: no line is rejected, so the case would pass unchecked")
+    if gaps and "runtime" not in fields:
+        raise GateError(f"{place}: a case with a gap names its run-time test under runtime")
+    return Case(
+        name=fields["case"],
+        guarantee=fields["guarantee"],
+        source=fields["main"],
+        file=file,
+        offset=offset,
+        expectations=expectations,
+        gaps=gaps,
+        needs=fields.get("needs"),
+        runtime=fields.get("runtime"),
+    )
+
+
+def _read_marks(
+    source: str, file: Path, offset: int
+) -> tuple[tuple[Expectation, ...], dict[int, tuple[str, ...]]]:
+    def refusal(line: int, problem: str) -> GateError:
+        return GateError(f"{file}:{offset + line}: {problem}")
+
+    try:
+        tree = ast.parse(source)
+    except SyntaxError as fault:
+        raise refusal(fault.lineno or 1, f"not Python: {fault.msg}") from None
+    expectations, gaps, twin = [], {}, None
+    for line, text in enumerate(source.split("\n"), 1):
+        if "#" not in text:
+            continue
+        if re.search(r"#\s*(type|mypy|pyright|ty|pyrefly|zuban|[ENW]R?)\s*:", _unmarked(text)):
+            raise refusal(line, f"only marks may speak to a checker, as in {_EXAMPLE}")
+        code, *marks = (part.strip() for part in text.split(" # "))
+        if not code or code.startswith("#"):
+            if any(mark.startswith(("ER:", "gap:")) or mark == "ok" for mark in marks):
+                raise refusal(line, "a mark goes at the end of a line of code")
+            continue
+        statement = statement_at(tree, line)
+        if statement is None or "#" in code:
+            raise refusal(line, f"expected a statement and then a mark, as in {_EXAMPLE}")
+        for mark in marks:
+            if mark == "ok":
+                twin = line
+            elif mark.startswith("gap: ") and set(mark.split()[1:]) <= set(OTHER_CHECKERS):
+                gaps[line] = tuple(mark.split()[1:])
+            elif found := _EXPECTATION.fullmatch(mark):
+                if twin is None or twin == line:
+                    raise refusal(line, "no accepted twin: mark one above this line with # ok")
+                if points_of_difference(tree, twin, line) != 1:
+                    problem = f"must differ in one point from its twin on line {offset + twin}"
+                    raise refusal(line, problem)
+                span = range(statement.lineno, (statement.end_lineno or line) + 1)
+                names = tuple(found[1].split(".*")[:-1])
+                expectations.append(Expectation(line, found[2], names, span))
+            else:
+                wanted = f"# ok, # gap: CHECKER, or the names at fault and a code, as in {_EXAMPLE}"
+                raise refusal(line, f"malformed mark {mark!r}; expected {wanted}")
+    return tuple(expectations), gaps
+
+
+def _unmarked(text: str) -> str:
+    return text.replace(" # ER: ", " ")

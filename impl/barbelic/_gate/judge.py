@@ -1,0 +1,102 @@
+"""Compares what a checker reported with what the fixtures expect."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Literal
+
+from .cases import Case, Expectation
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """An error from a checker. Notes and warnings are not diagnostics."""
+
+    path: str
+    line: int
+    code: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.message} [{self.code}]"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A forbidden line was `accepted` or rejected for the `wrong_reason`, an error was
+    `unexpected`, or a checker now gets right a line that is listed as its gap (`gap_closed`)."""
+
+    case: Case
+    line: int
+    kind: Literal["accepted", "wrong_reason", "unexpected", "gap_closed"]
+    wanted: str
+    got: str
+
+    @property
+    def text(self) -> str:
+        lines = self.case.source.split("\n")
+        return lines[min(self.line, len(lines)) - 1].split(" # ")[0].strip()
+
+
+def judge(cases: Iterable[Case], diagnostics: Iterable[Diagnostic]) -> list[Failure]:
+    """Holds mypy to each line, code and name. Errors outside the cases' modules are left out."""
+    by_module = _by_module(diagnostics)
+    return [failure for case in cases for failure in _pinned(case, by_module[case.module])]
+
+
+def judge_lines(
+    cases: Iterable[Case], diagnostics: Iterable[Diagnostic], checker: str
+) -> list[Failure]:
+    """Holds another checker, which has its own words, to the statements and to its known gaps."""
+    by_module = _by_module(diagnostics)
+    failures = []
+    for case in cases:
+        wrong = list(_by_statement(case, by_module[case.module]))
+        gaps = {line for line, checkers in case.gaps.items() if checker in checkers}
+        failures += [failure for failure in wrong if failure.line not in gaps]
+        for line in sorted(gaps - {failure.line for failure in wrong}):
+            got = f"the right answer; take {checker} out of this line's gap mark"
+            failures.append(Failure(case, line, "gap_closed", "a known gap", got))
+    return failures
+
+
+def _by_module(diagnostics: Iterable[Diagnostic]) -> dict[str, list[Diagnostic]]:
+    by_module = defaultdict(list)
+    for diagnostic in diagnostics:
+        by_module[PurePath(diagnostic.path).stem].append(diagnostic)
+    return by_module
+
+
+def _pinned(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
+    left, unmet = list(diagnostics), []
+    for expectation in case.expectations:
+        if match := next((each for each in left if _meets(each, expectation)), None):
+            left.remove(match)
+        else:
+            unmet.append(expectation)
+    for expectation in unmet:
+        if other := next((each for each in left if each.line == expectation.line), None):
+            left.remove(other)
+            yield Failure(case, expectation.line, "wrong_reason", str(expectation), str(other))
+        else:
+            yield Failure(case, expectation.line, "accepted", str(expectation), "no error")
+    for each in left:
+        yield Failure(case, each.line, "unexpected", "no error", str(each))
+
+
+def _meets(diagnostic: Diagnostic, expectation: Expectation) -> bool:
+    if (diagnostic.line, diagnostic.code) != (expectation.line, expectation.code):
+        return False
+    words = iter(re.findall(r"\w+", diagnostic.message))
+    return all(name in words for name in expectation.names)
+
+
+def _by_statement(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
+    for expectation in case.expectations:
+        if not any(each.line in expectation.span for each in diagnostics):
+            yield Failure(case, expectation.line, "accepted", "an error", "no error")
+    for each in diagnostics:
+        if not any(each.line in expectation.span for expectation in case.expectations):
+            yield Failure(case, each.line, "unexpected", "no error", str(each))

@@ -1,0 +1,62 @@
+"""The twin rule: a rejected line differs from an accepted one in a single point.
+
+Their statements are compared as syntax trees. Where the two are the same text, as `result.value`
+is before and after narrowing, the bodies of their functions are compared instead.
+"""
+
+import ast
+
+
+def points_of_difference(tree: ast.Module, accepted: int, rejected: int) -> int:
+    good, bad = statement_at(tree, accepted), statement_at(tree, rejected)
+    if _form(good) is not _form(bad):
+        return 2
+    return _differences(good, bad) or _differences(_body(tree, accepted), _body(tree, rejected))
+
+
+def statement_at(tree: ast.Module, line: int) -> ast.stmt | None:
+    """The innermost statement that holds the line."""
+    found = _enclosing(tree, line)
+    return found[-1] if found else None
+
+
+def _form(statement: ast.stmt | None) -> type:
+    return type(statement.value if isinstance(statement, ast.Expr) else statement)
+
+
+def _body(tree: ast.Module, line: int) -> list[ast.stmt]:
+    functions = [node for node in _enclosing(tree, line) if isinstance(node, ast.FunctionDef)]
+    return functions[-1].body if functions else []
+
+
+def _enclosing(node: ast.AST, line: int) -> list[ast.stmt]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.stmt) and child.lineno <= line <= (child.end_lineno or 0):
+            return [child, *_enclosing(child, line)]
+        is_clause = isinstance(child, ast.match_case | ast.ExceptHandler)
+        if is_clause and (found := _enclosing(child, line)):
+            return found
+    return []
+
+
+def _differences(one: object, other: object) -> int:
+    """A replaced, wrapped, added or dropped node is one point, however large it is."""
+    if isinstance(one, list) and isinstance(other, list):
+        if len(one) == len(other):
+            return sum(map(_differences, one, other))
+        short, long = sorted((one, other), key=len)
+        without_one = (long[:at] + long[at + 1 :] for at in range(len(long)))
+        alike = len(long) == len(short) + 1 and 0 in (_differences(short, x) for x in without_one)
+        return 1 if alike else 2
+    if not (isinstance(one, ast.AST) and isinstance(other, ast.AST)):
+        return int(one != other)
+    if type(one) is not type(other):
+        return 1
+    count = sum(_differences(getattr(one, name), getattr(other, name)) for name in one._fields)
+    if count > 1 and (isinstance(one, ast.Attribute) or _wraps(one, other) or _wraps(other, one)):
+        return 1
+    return count
+
+
+def _wraps(outer: ast.AST, inner: ast.AST) -> bool:
+    return ast.dump(inner) in map(ast.dump, ast.iter_child_nodes(outer))
