@@ -34,8 +34,10 @@ class _Row:
     sequence: int
     user_id: UserId | None
     record_id: RecordId | None
-    client_mutation_id: ClientMutationId | None
+    client_mutation_id: ClientMutationId
     request_kind: DurableKind | Literal["pending_edit", "pending_delete"] | None
+    mine: SessionWithIds | PlanWithIds | None  # for a parked row, the record's newest content
+    message: str  # why the row is still here
 
 
 @final
@@ -55,16 +57,15 @@ class Parked(_Row):
 
     kind: Literal["parked"] = "parked"
     reason: ParkReason
-    message: str
     choices: tuple[Choice, ...]
-    mine: SessionWithIds | PlanWithIds | None  # the record's newest queued content
+    original: str | None  # an imported row's JSON, untouched
     theirs: SessionCopy[Literal["display"]] | PlanCopy[Literal["display"]] | None  # in a conflict
 
 
 @final
 @dataclass(frozen=True, kw_only=True)
 class FlushReport:
-    """ "drained" means that nothing sendable is left; parked rows may remain."""
+    """A flush that ends as "drained" left nothing sendable; parked rows may remain."""
 
     stop: FlushStop
     delivered: int

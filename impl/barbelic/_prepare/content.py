@@ -35,9 +35,9 @@ from .refusal import PLAN, WORKOUT, Codes, expected, refusal
 from .shape import Shape
 
 _SESSION, _PLAN, _EXERCISE, _SET = map(Shape, (Session, Plan, Exercise, WorkoutSet))
-_SET_TYPES = {name: name for name in get_args(SetType)}
-_UNITS = {name: name for name in get_args(WeightUnit)}
-_Text = TypeVar("_Text", bound=str)
+_SET_TYPES: dict[str, Any] = {name: name for name in get_args(SetType)}
+_UNITS: dict[str, Any] = {name: name for name in get_args(WeightUnit)}
+_ChildId = TypeVar("_ChildId", bound=str)
 
 
 def read_session(
@@ -139,8 +139,8 @@ class _Walk:
     def _set(self, value: object, path: str) -> WorkoutSet[Any]:
         given = _SET.read(value, path, self._codes)
         kind, weight, unit, reps, rpe, seconds, meters, note, row_id = given
-        kind = "normal" if kind is None else self._choice(kind, _SET_TYPES, path, "type")
-        unit = "kg" if unit is None else self._choice(unit, _UNITS, path, "weightUnit")
+        kind = self._choice("normal" if kind is None else kind, _SET_TYPES, path, "type")
+        unit = self._choice("kg" if unit is None else unit, _UNITS, path, "weightUnit")
         if weight is None:
             unit = "kg"
         else:
@@ -179,7 +179,7 @@ class _Walk:
             raise refusal(self._codes.contract, path, f"expected at least one {item}, got none")
         return value
 
-    def _choice(self, value: object, choices: dict[str, _Text], path: str, name: str) -> _Text:
+    def _choice(self, value: object, choices: dict[str, Any], path: str, name: str) -> Any:
         if isinstance(value, str) and value in choices:
             return choices[value]
         raise expected(self._codes.contract, f"{path}.{name}", " or ".join(choices), value)
@@ -199,8 +199,8 @@ class _Walk:
         return int(number)
 
     def _child_id(
-        self, parse: Callable[[Any, str], Result[_Text, InvalidInput]], value: object, path: str
-    ) -> _Text:
+        self, parse: Callable[[Any, str], Result[_ChildId, InvalidInput]], value: object, path: str
+    ) -> _ChildId:
         if self._refuse_child_ids is not None:
             wanted = "no child id in this command (see without_child_ids)"
             raise expected(self._refuse_child_ids, path, wanted, value)
