@@ -1,0 +1,101 @@
+"""The lock's sections for the porting kit: a line for each schema property and each vector."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from .lockfile import CannotJudge, Facts, Lock
+
+SAME_AS = "as in "
+NAMED_SCHEMAS = ("properties", "patternProperties", "dependentSchemas", "$defs")
+_DATA = ("const", "enum", "default")
+_PROSE = ("description", "title", "examples", "$comment", "deprecated")
+_INPUT = ("input", "repeat")
+_IDENTITY = ("canonical", "requestHash", "clientMutationId")
+
+
+def schema_sections(folder: Path) -> Lock:
+    """A definition that several files repeat is spelt out in the first alone."""
+    sections: Lock = {}
+    first_home: dict[str, str] = {}
+    for file in sorted(folder.glob("*.json"), key=lambda file: file.name):
+        schema = _without_prose(_object(file.read_bytes(), file.name))
+        definitions = schema.pop("$defs", {})
+        facts = sections[f"schema {quote(file.name)}"] = _lines("$", schema)
+        for name, definition in definitions.items():
+            lines = _lines(_word(name), definition)
+            home = first_home.setdefault(repr(lines), quote(file.name))
+            facts |= lines if home == quote(file.name) else {_word(name): SAME_AS + home}
+    return sections
+
+
+def vector_sections(folder: Path) -> Lock:
+    sections: Lock = {}
+    for file in sorted(folder.glob("*.jsonl"), key=lambda file: file.name):
+        facts: Facts = {}
+        for number, line in enumerate(file.read_bytes().split(b"\n"), 1):
+            if not line.strip():
+                continue
+            vector = _object(line, f"{file.name}:{number}")
+            name = vector.pop("name", None)
+            if not (name and isinstance(name, str)) or quote(name) in facts:
+                raise CannotJudge(f"{file.name}:{number}: a vector needs a name of its own")
+            facts[quote(name)] = _vector(vector)
+        sections[f"vectors {quote(file.name)}"] = dict(sorted(facts.items()))
+    return sections
+
+
+def _vector(vector: dict[str, Any]) -> str:
+    """Digests of the input and of the expected result, around the outcome in a word."""
+    given = _digest([vector.pop(field, None) for field in _INPUT])
+    if isinstance(error := vector.get("error"), dict):
+        return f"{given} {quote(str(error.get('code') or error.get('kind')))} {_digest(vector)}"
+    identity = _digest([vector.pop(field, None) for field in _IDENTITY])
+    return f"{given} ok {identity} {_digest(vector)}"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _object(data: bytes, place: str) -> dict[str, Any]:
+    try:
+        value = json.loads(data)
+    except ValueError as fault:
+        raise CannotJudge(f"{place}: not JSON: {fault}") from None
+    if not isinstance(value, dict):
+        raise CannotJudge(f"{place}: expected a JSON object")
+    return value
+
+
+def _without_prose(schema: Any) -> Any:
+    """Sorted too, wherever order means nothing. A property called `title` is not prose."""
+    if isinstance(schema, list):
+        return [_without_prose(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept = {}
+    for word, value in sorted(schema.items()):
+        if word in NAMED_SCHEMAS:
+            value = {name: _without_prose(each) for name, each in sorted(value.items())}
+        elif word not in _DATA:
+            value = _without_prose(value)
+        if word in ("required", "enum", "type", "anyOf", "oneOf") and isinstance(value, list):
+            value = sorted(value, key=json.dumps)
+        if word not in _PROSE and (word, value) != ("required", []):
+            kept[word] = value
+    return kept
+
+
+def _lines(path: str, schema: Any) -> Facts:
+    properties = schema.pop("properties", {}) if isinstance(schema, dict) else {}
+    facts = {path: json.dumps(schema)}
+    for name, each in properties.items():
+        facts |= _lines(f"{path}.{_word(name)}", each)
+    return facts
+
+
+def _word(name: str) -> str:
+    return quote(name).replace(".", "%2E")

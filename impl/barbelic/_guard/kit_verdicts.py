@@ -1,0 +1,146 @@
+"""Verdicts on the schemas and vectors, which ports are built against."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from .findings import Finding, breaking, compatible, identity_changed, weakened
+from .kit_facts import NAMED_SCHEMAS, SAME_AS
+from .lockfile import Facts, Lock
+
+_PORTS = "ports, and programs that read or write this JSON"
+_LOOSER = "JSON that was refused now validates"
+_NAMED_IN_A_LINE = 3
+
+
+def schema_findings(old: Lock, new: Lock, identity_rose: bool) -> Iterator[Finding]:
+    for file in sorted(old.keys() | new.keys()):
+        if file not in old:
+            yield compatible(file, "is a new schema")
+        elif file not in new:
+            yield breaking(file, "was removed", _PORTS)
+        else:
+            before, after = _trees(old, file), _trees(new, file)
+            for finding in _named(f"{file} ", before, after):
+                if identity_rose and finding.subject.endswith(".contractVersion"):
+                    finding = identity_changed(finding.subject, finding.change)
+                yield finding
+
+
+def _trees(schemas: Lock, file: str) -> dict[str, Any]:
+    """The root schema, `$`, and each definition, put together again from their lines."""
+    trees: dict[str, Any] = {}
+    for path, text in schemas[file].items():
+        if text.startswith(SAME_AS):
+            trees[path] = _trees(schemas, text.removeprefix(SAME_AS))[path]
+            continue
+        *parents, name = path.split(".")
+        level = trees
+        for parent in parents:
+            level = level[parent].setdefault("properties", {})
+        level[name] = json.loads(text)
+    return trees
+
+
+def _named(prefix: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Finding]:
+    for name in sorted(old.keys() | new.keys()):
+        if name not in old:
+            yield compatible(prefix + name, "is new")
+        elif name not in new:
+            yield breaking(prefix + name, "was removed", _PORTS)
+        else:
+            yield from _schema(prefix + name, old[name], new[name])
+
+
+def _schema(place: str, old: Any, new: Any) -> Iterator[Finding]:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        if old != new:
+            yield _replaced(place, "", old, new, looser=new is True or old is False)
+        return
+    for word in sorted(old.keys() | new.keys()):
+        before, after = old.get(word), new.get(word)
+        if word in old and word in new and json.dumps(before) == json.dumps(after):
+            continue
+        if word in NAMED_SCHEMAS:
+            yield from _named(f"{place}.", before or {}, after or {})
+        elif word == "required":
+            for name in sorted(set(after or ()) - set(before or ())):
+                yield breaking(f"{place}.{name}", "is now required", _PORTS)
+            for name in sorted(set(before or ()) - set(after or ())):
+                yield weakened(f"{place}.{name}", "is no longer required", _LOOSER)
+        elif word not in new:
+            yield weakened(place, f"lost {word}: {json.dumps(before)}", _LOOSER)
+        elif word not in old:
+            yield breaking(place, f"gained {word}: {json.dumps(after)}", _PORTS)
+        else:
+            yield from _keyword(place, word, before, after)
+
+
+def _keyword(place: str, word: str, old: Any, new: Any) -> Iterator[Finding]:
+    if word in ("anyOf", "oneOf", "allOf"):
+        lost, gained = [x for x in old if x not in new], [x for x in new if x not in old]
+        while lost and gained:
+            was = lost.pop()
+            now = min(gained, key=lambda other: len(list(_schema(place, was, other))))
+            gained.remove(now)
+            yield from _schema(place, was, now)
+        for verb, branches, looser in (("lost", lost, False), ("gained", gained, True)):
+            for branch in branches:
+                change = f"{word} {verb} {json.dumps(branch)}"
+                if looser == (word == "allOf"):
+                    yield breaking(place, change, _PORTS)
+                else:
+                    yield weakened(place, change, _LOOSER)
+    elif word in ("items", "additionalProperties", "unevaluatedProperties", "then", "else"):
+        yield from _schema(f"{place}/{word}", old, new)
+    elif word in ("enum", "type"):
+        before, after = (each if isinstance(each, list) else [each] for each in (old, new))
+        if before != after:
+            yield _replaced(place, f"{word} ", old, new, all(each in after for each in before))
+    elif (bound := word.lower().removeprefix("exclusive")[:3]) in ("max", "min"):
+        change = f"{word} was {old}, is now {new}"
+        if old != new:
+            eased = (new > old) == (bound == "max")
+            yield compatible(place, change) if eased else breaking(place, change, _PORTS)
+    else:
+        yield _replaced(place, f"{word} ", old, new, looser=False)
+
+
+def _replaced(place: str, word: str, old: object, new: object, looser: bool) -> Finding:
+    change = f"{word}was {json.dumps(old)}, is now {json.dumps(new)}"
+    return weakened(place, change, _LOOSER) if looser else breaking(place, change, _PORTS)
+
+
+def vector_findings(old: Lock, new: Lock, limit_eased: bool) -> Iterator[Finding]:
+    """Vectors that changed in the same way make one finding."""
+    before: Facts = {name: text for facts in old.values() for name, text in facts.items()}
+    after: Facts = {name: text for facts in new.values() for name, text in facts.items()}
+    groups: dict[Finding, list[str]] = {}
+    for name in sorted(before.keys() | after.keys()):
+        if before.get(name) != after.get(name):
+            finding = _vector(before.get(name), after.get(name), limit_eased)
+            groups.setdefault(finding, []).append(name)
+    for finding, names in groups.items():
+        more = len(names) - _NAMED_IN_A_LINE
+        subject = f"vector {', '.join(names[:_NAMED_IN_A_LINE])}"
+        subject += f" and {more:,} more" if more > 0 else ""
+        yield Finding(finding.verdict, subject, finding.change, finding.hurts)
+
+
+def _vector(old: str | None, new: str | None, limit_eased: bool) -> Finding:
+    untested = "a port that gets the old case wrong now passes"
+    if old is None:
+        return compatible("", "is new")
+    if new is None:
+        return weakened("", "was removed", untested)
+    (old_input, was, old_result, *_), (new_input, now, new_result, *_) = old.split(), new.split()
+    if old_input != new_input:
+        if limit_eased and was == now:
+            return compatible("", "has another input, which follows the eased limit")
+        return weakened("", "has another input", untested)
+    if was == now == "ok" and old_result != new_result:
+        return identity_changed("", "expects other bytes, another hash or another key")
+    if was != now == "ok":
+        return weakened("", f"expected {was}, now expects success", "bad input is now accepted")
+    change = "expects another result" if was == now else f"expected {was}, now expects {now}"
+    return breaking("", change, "ports that pass today")
