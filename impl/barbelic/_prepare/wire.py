@@ -9,17 +9,21 @@ from barbelic_contracts import (
     Err,
     Exercise,
     InvalidInput,
+    OutboxEnqueueError,
     PendingDeleteRequest,
     PendingEditRequest,
     Plan,
+    PlanCopy,
     PlanWithIds,
     PreparedMutation,
     Queueable,
     Result,
     SavePreparationError,
     Session,
+    SessionCopy,
     SessionWithIds,
     WorkoutSet,
+    WriteSource,
 )
 
 from .instants import instant_text
@@ -52,15 +56,24 @@ def any_request_json(request: AnyRequest) -> Json:
 def result_json(result: Result[Queueable, SavePreparationError]) -> Json:
     """A line of `barbelic prepare`."""
     if isinstance(result, Err):
-        error = fields_json(result.error)
-        if isinstance(result.error, InvalidInput) and result.error.path is None:
-            del error["path"]
-        return {"ok": False, "error": error}
+        return {"ok": False, "error": error_json(result.error)}
     save = result.value
     if isinstance(save, PreparedMutation):
         attempt = fields_json(save.attempt)
         return {"ok": True, "value": any_request_json(save.request) | {"attempt": attempt}}
     return {"ok": True, "value": any_request_json(save)}
+
+
+def error_json(error: SavePreparationError | OutboxEnqueueError) -> Json:
+    fields = fields_json(error)
+    if isinstance(error, InvalidInput) and error.path is None:
+        del fields["path"]
+    return fields
+
+
+def detail_json(copy: SessionCopy[WriteSource] | PlanCopy[WriteSource]) -> Json:
+    """A copy in the shape of the server's detail, which has no write source."""
+    return {name: value for name, value in fields_json(copy).items() if name != "writeSource"}
 
 
 def fields_json(value: object) -> Json:

@@ -1,0 +1,1 @@
+"""Sends the outbox to the server. `verdicts` decides what a reply means, without I/O."""

@@ -1,0 +1,155 @@
+"""The write store's format, and records in and out of it."""
+
+from pathlib import Path
+from sqlite3 import Connection
+
+from barbelic._database import Database
+
+from .model import CARRIERS, CREATE, PENDING, PLANS, Applied, Origin, Record, Row
+
+FILE_NAME = "outbox.sqlite3"
+
+_FORMAT_1 = """
+CREATE TABLE queue (
+    owner TEXT NOT NULL, record TEXT NOT NULL, target TEXT NOT NULL, kind TEXT,
+    key TEXT NOT NULL, submitted TEXT NOT NULL, hash TEXT NOT NULL, source_ref TEXT NOT NULL,
+    base INTEGER, day TEXT, maybe_sent INTEGER NOT NULL, attempts INTEGER NOT NULL, parked TEXT,
+    sendable INTEGER NOT NULL,  -- its record's first row, and not parked
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    message TEXT NOT NULL, body BLOB, original BLOB, theirs BLOB
+);
+CREATE INDEX queue_by_record ON queue (record);
+CREATE INDEX queue_by_key ON queue (key);
+CREATE INDEX queue_by_day ON queue (owner, day, record);
+CREATE INDEX queue_sendable ON queue (owner) WHERE sendable;
+CREATE TABLE origins (
+    key TEXT PRIMARY KEY, owner TEXT NOT NULL, source_ref TEXT NOT NULL, hash TEXT NOT NULL,
+    discarded INTEGER NOT NULL, session_id TEXT, revision INTEGER,
+    UNIQUE (owner, source_ref)
+) WITHOUT ROWID;
+CREATE TABLE receipts (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL, record TEXT NOT NULL, revision INTEGER NOT NULL, kind TEXT NOT NULL,
+    key TEXT NOT NULL, submitted TEXT NOT NULL, base INTEGER, updated_at TEXT NOT NULL,
+    receipt BLOB, body BLOB,  -- kept for a record's newest receipt only, so it opens offline
+    UNIQUE (record, owner, revision)
+);
+CREATE TABLE drafts (owner TEXT PRIMARY KEY, operation_id TEXT NOT NULL, body TEXT NOT NULL);
+CREATE TABLE consumed_drafts (
+    owner TEXT NOT NULL, operation_id TEXT NOT NULL, PRIMARY KEY (owner, operation_id)
+) WITHOUT ROWID
+"""
+
+SELECT_ROWS = f"SELECT {', '.join(Row._fields)} FROM queue"
+_APPLIED = ", ".join(Applied._fields)
+_PUT_ROW = (
+    f"INSERT OR REPLACE INTO queue ({', '.join(Row._fields)}, sendable) "
+    f"VALUES ({'?, ' * len(Row._fields)}?)"
+)
+
+
+def open_store(directory: Path) -> Database:
+    return Database(directory / FILE_NAME, [_FORMAT_1], durable=True)
+
+
+def select_rows(db: Connection, clause: str, *values: object) -> tuple[Row, ...]:
+    return tuple(map(Row._make, db.execute(f"{SELECT_ROWS} WHERE {clause}", values)))
+
+
+def rows_of(db: Connection, owner: str, record: str) -> tuple[Row, ...]:
+    return select_rows(db, "record = ? AND +owner = ? ORDER BY sequence", record, owner)
+
+
+def origin_by_key(db: Connection, key: str) -> Origin | None:
+    found = db.execute("SELECT * FROM origins WHERE key = ?", (key,)).fetchone()
+    return Origin._make(found) if found else None
+
+
+def load(db: Connection, owner: str, name: str) -> Record:
+    """The record with that pending id or server id."""
+    origin = origin_by_key(db, name.removeprefix(PENDING)) if name.startswith(PENDING) else None
+    if origin and origin.owner == owner:
+        return _load(db, owner, origin.record, origin)
+    return _load(db, owner, name, None)
+
+
+def load_workout(db: Connection, owner: str, session_id: str, source_ref: str) -> Record:
+    """A create whose reply was lost is already on the server, under an id that we have not seen."""
+    record = _load(db, owner, session_id, None)
+    origin = None if record.rows else _origin_by_source(db, owner, source_ref)
+    if origin and origin.session_id is None:
+        pending = _load(db, owner, origin.record, origin)
+        if pending.rows and pending.rows[0].maybe_sent:
+            return pending
+    return record
+
+
+def load_for(db: Connection, save: Row) -> Record:
+    if save.kind == CREATE:
+        origin = _origin_by_source(db, save.owner, save.source_ref)
+        return _load(db, save.owner, origin.record, origin) if origin else Record(save.target)
+    if save.kind in (*CARRIERS, *PLANS):
+        return load(db, save.owner, save.target)
+    return load_workout(db, save.owner, save.target, save.source_ref)
+
+
+def store(db: Connection, old: Record, new: Record) -> None:
+    """Writes what differs in rows and origin. A receipt is written by `note_receipt`."""
+    kept = {row.sequence for row in new.rows}
+    for row in old.rows:
+        if row.sequence not in kept:
+            db.execute("DELETE FROM queue WHERE sequence = ?", (row.sequence,))
+    before = {(row, index == 0) for index, row in enumerate(old.rows)}
+    for index, row in enumerate(new.rows):
+        if not before or (row, index == 0) not in before:
+            db.execute(_PUT_ROW, (*row, index == 0 and row.parked is None))
+    if new.rows and new.id != old.id:  # rows may already wait under the new name
+        db.execute(
+            "UPDATE queue SET sendable = parked IS NULL AND sequence = "
+            "(SELECT min(sequence) FROM queue WHERE record = :record AND +owner = :owner) "
+            "WHERE record = :record AND +owner = :owner",
+            {"record": new.id, "owner": new.rows[0].owner},
+        )
+    if new.origin and new.origin != old.origin:
+        db.execute(
+            "INSERT INTO origins VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (key) "
+            "DO UPDATE SET discarded = ?5, session_id = ?6, revision = ?7",
+            new.origin,
+        )
+
+
+def applied_to(db: Connection, owner: str, record: str) -> tuple[Applied, ...]:
+    if record.startswith(PENDING):
+        return ()
+    found = db.execute(
+        f"SELECT {_APPLIED} FROM receipts WHERE record = ? AND owner = ? ORDER BY revision",
+        (record, owner),
+    )
+    return tuple(map(Applied._make, found))
+
+
+def note_receipt(
+    db: Connection, owner: str, record: str, done: Applied, receipt: bytes, body: bytes | None
+) -> None:
+    db.execute(
+        f"INSERT OR IGNORE INTO receipts (owner, record, receipt, body, {_APPLIED}) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (owner, record, receipt, body, *done),
+    )
+    if done.revision > 1:
+        db.execute(
+            "UPDATE receipts SET receipt = NULL, body = NULL "
+            "WHERE record = :record AND owner = :owner AND receipt IS NOT NULL AND revision < "
+            "(SELECT max(revision) FROM receipts WHERE record = :record AND owner = :owner)",
+            {"record": record, "owner": owner},
+        )
+
+
+def _load(db: Connection, owner: str, record: str, origin: Origin | None) -> Record:
+    return Record(record, rows_of(db, owner, record), origin, applied_to(db, owner, record))
+
+
+def _origin_by_source(db: Connection, owner: str, source_ref: str) -> Origin | None:
+    query = "SELECT * FROM origins WHERE owner = ? AND source_ref = ?"
+    found = db.execute(query, (owner, source_ref)).fetchone()
+    return Origin._make(found) if found else None
