@@ -23,6 +23,9 @@ from ._ids import (
 )
 
 Connectivity: TypeAlias = Literal["starting", "online", "degraded", "offline"]
+ChangeKind: TypeAlias = Literal[
+    "queued", "delivered", "parked", "journal", "connectivity", "signed_out", "upgrade_required"
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,8 +146,6 @@ class Statistics:
 class Change:
     """Something that a screen may want to redraw for."""
 
-    kind: Literal[
-        "queued", "delivered", "parked", "journal", "connectivity", "signed_out", "upgrade_required"
-    ]
+    kind: ChangeKind
     connectivity: Connectivity
     record_id: RecordId | None = None

@@ -1,5 +1,9 @@
 """The working save path under `barbelic_contracts`: prepare, queue, deliver."""
 
+from ._client.client import Client
+from ._dispatch.auth import FixedAuth
+from ._dispatch.dispatcher import Dispatcher
+from ._outbox.outbox import Outbox
 from ._prepare.command import prepare_command
 from ._prepare.copies import (
     adopt_receipt,
@@ -26,12 +30,20 @@ from ._prepare.workouts import (
     prepare_completed_session_update_resend,
     prepare_merged_create,
 )
+from ._server.reference import ReferenceServer
+from ._transport.connect import connect
 
 __all__ = [
     "ANY_EXERCISE",
+    "Client",
     "Deps",
+    "Dispatcher",
+    "FixedAuth",
+    "Outbox",
+    "ReferenceServer",
     "StandardIdentity",
     "adopt_receipt",
+    "connect",
     "decode_plan_detail",
     "decode_receipt",
     "decode_session_detail",

@@ -1,0 +1,1 @@
+"""The save controller: one object over the outbox, the dispatcher, drafts and snapshots."""

@@ -1,0 +1,33 @@
+"""The default timers, and a slot that holds one pending call."""
+
+import threading
+from collections.abc import Callable
+
+from barbelic_contracts import Timers
+
+
+class ThreadTimers:
+    def call_later(self, seconds: float, callback: Callable[[], None], /) -> Callable[[], None]:
+        timer = threading.Timer(seconds, callback)
+        timer.daemon = True
+        timer.start()
+        return timer.cancel
+
+
+class Alarm:
+    """Setting it again replaces the call that was pending."""
+
+    def __init__(self, timers: Timers, callback: Callable[[], None]) -> None:
+        self._timers = timers
+        self._callback = callback
+        self._lock = threading.RLock()
+        self._cancel: Callable[[], None] = lambda: None
+
+    def set(self, seconds: float) -> None:
+        with self._lock:
+            self._cancel()
+            self._cancel = self._timers.call_later(seconds, self._callback)
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._cancel()
