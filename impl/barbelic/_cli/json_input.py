@@ -29,11 +29,14 @@ class Item:
 def read_items(names: Sequence[str], label: str) -> Iterator[Item]:
     """No name, or `-`, is standard input. A missing file stops the command before any is read."""
     names = names or ["-"]
-    sizes = [_size(name) for name in names]
+    return _read(names, label, sum(map(_size, names)))
+
+
+def _read(names: Sequence[str], label: str, size: int) -> Iterator[Item]:
     with ExitStack() as stack:
         advance: Callable[[int], None] = lambda amount: None  # noqa: E731
-        if sum(sizes) > _LONG_INPUT_BYTES:
-            advance = stack.enter_context(progress(label, sum(sizes)))
+        if size > _LONG_INPUT_BYTES:
+            advance = stack.enter_context(progress(label, size))
         elif "-" in names and not sys.stdin.isatty():
             advance = stack.enter_context(progress(label, None))
         for name in names:

@@ -9,11 +9,11 @@ from barbelic._prepare.wire import result_json
 from barbelic_contracts import (
     Err,
     InvalidInput,
+    OutboxEnqueueError,
     PreparedMutation,
     Queueable,
     Result,
     SavePreparationError,
-    SavePreparationFailure,
 )
 from barbelic_contracts._describe import printable
 
@@ -21,13 +21,17 @@ from .json_input import Item, read_items
 from .terminal import say, say_json, warn
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def add_files(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files",
         nargs="*",
         metavar="FILE",
         help="JSON Lines, or a .json file of one command or an array (default: standard input)",
     )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_files(parser)
     parser.add_argument(
         "--json", action="store_true", help="write JSON Lines in a terminal too, as in a pipe"
     )
@@ -57,16 +61,21 @@ def run(arguments: argparse.Namespace) -> int:
 
 def prepare_item(item: Item) -> Result[Queueable, SavePreparationError]:
     """A refusal that no field's path can locate names its line."""
-    place = printable(item.place)
     if item.problem is not None:
-        return Err(InvalidInput(code="LG_WORKOUT_CONTRACT", message=f"{place}: {item.problem}"))
+        return unreadable_item(item)
     result = prepare_command(item.value)
-    match result:
-        case Err(InvalidInput(path=None | "command") as error):
-            return Err(replace(error, message=f"{place}: {error.message}"))
+    error = result.error if isinstance(result, Err) else None
+    if isinstance(error, InvalidInput) and error.path in (None, "command"):
+        return Err(replace(error, message=f"{printable(item.place)}: {error.message}"))
     return result
 
 
-def refusal_line(item: Item, error: SavePreparationError) -> str:
+def unreadable_item(item: Item) -> Err[InvalidInput]:
+    message = f"{printable(item.place)}: {item.problem}"
+    return Err(InvalidInput(code="LG_WORKOUT_CONTRACT", message=message))
+
+
+def refusal_line(item: Item, error: SavePreparationError | OutboxEnqueueError) -> str:
+    code = error.code if isinstance(error, InvalidInput) else error.kind
     message = error.message.removeprefix(f"{printable(item.place)}: ")
-    return f"{item.place}: {message} [{SavePreparationFailure(error).code}]"
+    return f"{item.place}: {message} [{code}]"

@@ -1,0 +1,38 @@
+"""`barbelic sync`: one flush, now. Exit 0 means that the user has nothing left."""
+
+import argparse
+
+from barbelic._prepare.wire import fields_json
+
+from .stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
+from .terminal import progress, say, say_json
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_store(parser)
+    parser.add_argument("--server", required=True, metavar="URL_OR_DSN", help=SERVER_HELP)
+    parser.add_argument("--user", required=True, type=user_id, metavar="UUID", help="whose saves")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    store, user = arguments.store, arguments.user
+    with (
+        open_outbox(store, create=False) as outbox,
+        open_dispatcher(outbox, store, arguments.server, user) as dispatcher,
+    ):
+        with progress("Sending", outbox.count(user)) as advance:
+            report = dispatcher.flush(user, on_row=lambda row: advance(1))
+        left = outbox.count(user)
+    finished = left == 0 and report.stop == "drained"
+    if arguments.json:
+        say_json(fields_json(report) | {"left": left})
+        return 0 if finished else 1
+    say(
+        f"{report.delivered:,} delivered, {report.parked:,} parked, {left:,} left",
+        "good" if finished else "note",
+    )
+    if report.stop != "drained":
+        say(f"Stopped ({report.stop}): {report.message}", "bad")
+    if left:
+        say("Nothing is lost. barbelic outbox shows each row and its choices.")
+    return 0 if finished else 1
