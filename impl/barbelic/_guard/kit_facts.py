@@ -40,9 +40,9 @@ def vector_sections(folder: Path) -> Lock:
                 continue
             vector = _object(line, f"{file.name}:{number}")
             name = vector.pop("name", None)
-            if not (name and isinstance(name, str)) or quote(name) in facts:
+            if not (name and isinstance(name, str)) or _escaped(name) in facts:
                 raise CannotJudge(f"{file.name}:{number}: a vector needs a name of its own")
-            facts[quote(name)] = _vector(vector)
+            facts[_escaped(name)] = _vector(vector)
         sections[f"vectors {quote(file.name)}"] = dict(sorted(facts.items()))
     return sections
 
@@ -97,5 +97,10 @@ def _lines(path: str, schema: Any) -> Facts:
     return facts
 
 
+def _escaped(name: str) -> str:
+    """No space or colon, which the lock's lines are split at."""
+    return quote(name, safe="/+=@,'()*")
+
+
 def _word(name: str) -> str:
-    return quote(name).replace(".", "%2E")
+    return _escaped(name).replace(".", "%2E")

@@ -1,5 +1,6 @@
 """Verdicts on the public names."""
 
+import ast
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from .subtypes import Type, shown
 from .type_verdicts import TypeJudge
 
 _HIDDEN = "not exported"
+_NO_INIT = "() -> None"
 _ERROR_UNIONS = ("SavePreparationError", "OutboxEnqueueError")
 _MARKS_DROPPED = {
     "frozen": "a value can be changed after it was checked or hashed",
@@ -158,7 +160,9 @@ def _member(
 ) -> Iterator[Finding]:
     word, member = key.split()[0], key.split()[-1]
     subject = name if old["is"] in ("function", "constant") else f"{name}.{member}"
-    if key not in new:
+    if key == "def __init__":
+        yield from judge.function(name, old.get(key, _NO_INIT), new.get(key, _NO_INIT), port)
+    elif key not in new:
         other = next((each for each in new if each.endswith(f" {member}") and each not in old), "")
         change = f"was `{key}`, is now `{other}`" if other else "was removed"
         yield breaking(subject, change, "code that uses it")
@@ -167,18 +171,25 @@ def _member(
             return
         if port:
             yield breaking(subject, "is new", "classes that implement this port")
-        elif word == "field" and " = " not in new[key]:
+        elif word == "field" and _typed_value(new[key])[1] is None:
             yield breaking(subject, "is a new required field", f"code that makes a {name}")
         else:
             yield compatible(subject, "is a new optional field" if word == "field" else "is new")
     elif word in ("field", "attribute", "property"):
-        (was, _, old_value), (now, _, new_value) = (f[key].partition(" = ") for f in (old, new))
+        (was, old_value), (now, new_value) = _typed_value(old[key]), _typed_value(new[key])
         is_read_only = (word == "property" and not port) or old["is"] == "constant"
         yield from judge.type(subject, was, now, "got" if is_read_only else "both")
         if word == "field":
-            yield from judge.default(subject, was, old_value or None, new_value or None)
+            yield from judge.default(subject, was, old_value, new_value)
         elif old_value and old_value != new_value:
             change = f"was {old_value}, is now {new_value or 'unset'}"
             yield breaking(subject, change, "code and data that hold the old value")
     else:
         yield from judge.function(subject, old[key], new[key], port)
+
+
+def _typed_value(text: str) -> tuple[str, str | None]:
+    """The two sides of `int = 0`."""
+    line = ast.parse(f"_: {text}").body[0]
+    assert isinstance(line, ast.AnnAssign)
+    return ast.unparse(line.annotation), ast.unparse(line.value) if line.value else None
