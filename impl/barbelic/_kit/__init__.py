@@ -1,0 +1,1 @@
+"""Makes the language-neutral contract: schemas from the types, and vectors from the rules."""
