@@ -1,0 +1,1 @@
+"""Tests a port of `prepare`, as a separate process, against the vectors and the reference."""
