@@ -7,10 +7,8 @@ import orjson
 
 from barbelic_contracts import REQUEST_HASH_CONTRACT_VERSION, ClientMutationId, RequestHash
 
-from .wire import Json
 
-
-def canonical_bytes(kind: str, user_id: str, source_ref: str, payload: Json) -> bytes:
+def canonical_bytes(kind: str, user_id: str, source_ref: str, payload: object) -> bytes:
     """RFC 8785. Sorted orjson equals it because keys are ASCII and no number needs an exponent."""
     envelope = {
         "contractVersion": REQUEST_HASH_CONTRACT_VERSION,

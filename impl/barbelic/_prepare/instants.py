@@ -12,10 +12,13 @@ INSTANT_PATTERN = (
 )
 _DAY = re.compile(DAY_PATTERN)
 _INSTANT = re.compile(INSTANT_PATTERN)
+_MICROSECOND = timedelta(microseconds=1)
 _400_YEARS = timedelta(days=146_097)
 
 
 def read_day(value: object, path: str, codes: Codes) -> date:
+    if type(value) is date:
+        return value
     if isinstance(value, date) and not isinstance(value, datetime):
         return date(value.year, value.month, value.day)
     if isinstance(value, str) and _DAY.fullmatch(value):
@@ -47,13 +50,13 @@ def to_instant(value: object) -> datetime | None:
         utc = value.astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    return datetime.combine(
-        utc, utc.time().replace(microsecond=utc.microsecond // 1000 * 1000), UTC
-    )
+    if type(utc) is not datetime or utc.microsecond % 1000:
+        utc = datetime.combine(utc, utc.timetz()) - _MICROSECOND * (utc.microsecond % 1000)
+    return utc
 
 
 def instant_text(instant: datetime) -> str:
-    return instant.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return instant.astimezone(UTC).isoformat("T", "milliseconds")[:23] + "Z"
 
 
 def _parse(text: str) -> datetime | None:

@@ -36,7 +36,7 @@ from barbelic_contracts import (
 from barbelic_contracts._errors import BaseField
 from barbelic_contracts._requests import CreatePlanPayload, PlanDeletePayload, PlanSavePayload
 
-from .content import read_plan
+from .content import check_plan
 from .deps import DEFAULT_DEPS, Deps
 from .instants import optional_instant
 from .refusal import PLAN, as_err, expected, refusal
@@ -57,13 +57,14 @@ def prepare_plan_edit(
         user = parse_user_id(user_id).unwrap()
         _, session_id, source_ref, revision, updated_at = _edit_intent(intent)
         source = parse_source_ref(source_ref, "intent.sourceRef").unwrap()
+        content, written = check_plan(plan, "plan", deps.catalog)
         payload = PlanSavePayload(
             session_id=parse_planned_session_id(session_id, "intent.sessionId").unwrap(),
             expected_revision=parse_revision(revision, "intent.expectedRevision").unwrap(),
             expected_updated_at=optional_instant(updated_at, "intent.expectedUpdatedAt", PLAN),
-            plan=read_plan(plan, "plan", deps.catalog),
+            plan=content,
         )
-        return with_attempt(seal(PlanSaveRequest, user, source, payload, deps, PLAN), deps)
+        return with_attempt(seal(PlanSaveRequest, user, source, payload, deps, PLAN, written), deps)
     except Exception as fault:
         return as_err(fault, PLAN)
 
@@ -97,9 +98,10 @@ def prepare_plan_create(
     try:
         user = parse_user_id(user_id).unwrap()
         _, operation_id = _CREATE_INTENT.read(intent, "intent", PLAN)
-        payload = CreatePlanPayload(plan=read_plan(plan, "plan", deps.catalog, PLAN.contract))
+        content, written = check_plan(plan, "plan", deps.catalog, PLAN.contract)
+        payload = CreatePlanPayload(plan=content)
         key, source = draft_identity(operation_id, None, "local-plan", deps)
-        return Ok(seal(CreatePlanRequest, user, source, payload, deps, PLAN, key))
+        return Ok(seal(CreatePlanRequest, user, source, payload, deps, PLAN, written, key))
     except Exception as fault:
         return as_err(fault, PLAN)
 
@@ -131,12 +133,12 @@ def prepare_legacy_plan_row(
         key = parse_client_mutation_id(row.client_mutation_id).unwrap()
         request: PlanSaveRequest | PlanDeleteRequest
         if row.kind == "save_plan":
-            plan = read_plan(body["plan"], "row.request.plan", deps.catalog)
+            plan, written = check_plan(body["plan"], "row.request.plan", deps.catalog)
             edit = PlanSavePayload(plan=plan, **target)
-            request = seal(PlanSaveRequest, row.user_id, source, edit, deps, PLAN, key)
+            request = seal(PlanSaveRequest, row.user_id, source, edit, deps, PLAN, written, key)
         else:
             delete = PlanDeletePayload(**target)
-            request = seal(PlanDeleteRequest, row.user_id, source, delete, deps, PLAN, key)
+            request = seal(PlanDeleteRequest, row.user_id, source, delete, deps, PLAN, key=key)
         return Ok(PreparedMutation(request=request, attempt=Attempt(enqueued_at=row.enqueued_at)))
     except Exception as fault:
         return as_err(fault, PLAN)

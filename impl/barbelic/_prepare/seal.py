@@ -29,7 +29,7 @@ from .deps import Deps
 from .identity import canonical_bytes
 from .instants import to_instant
 from .refusal import Codes, refusal
-from .wire import AnyRequest, fields_json
+from .wire import AnyRequest, Json, fields_json
 
 _Request = TypeVar("_Request", bound=AnyRequest)
 _Durable = TypeVar("_Durable", bound=DurableRequest)
@@ -43,10 +43,13 @@ def seal(
     payload: Any,
     deps: Deps,
     codes: Codes,
+    content: Json | None = None,
     key: ClientMutationId | None = None,
 ) -> _Request:
     """Without `key`, the key comes from the hash."""
-    canonical = canonical_bytes(request_class.kind, user_id, source_ref, fields_json(payload))
+    canonical = canonical_bytes(
+        request_class.kind, user_id, source_ref, fields_json(payload, content)
+    )
     if len(canonical) > MAX_HASHED_BYTES:
         problem = (
             f"expected a request of at most {MAX_HASHED_BYTES:,} bytes, got {len(canonical):,}"

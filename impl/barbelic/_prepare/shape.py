@@ -2,7 +2,8 @@
 
 import dataclasses
 import difflib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -13,6 +14,7 @@ from .refusal import Codes, expected, refusal
 _LONGEST_NAME_SHOWN = 200
 
 
+@cache
 def json_name(python_name: str) -> str:
     first, *rest = python_name.split("_")
     return first + "".join(word.capitalize() for word in rest)
@@ -39,12 +41,18 @@ class Shape:
     def __init__(self, cls: Any) -> None:
         names = [field.name for field in dataclasses.fields(cls)]
         self._cls = cls
-        self._attributes = attrgetter(*names)
-        self._keys = dict.fromkeys(map(json_name, names))
+        self._attributes: Callable[[object], tuple[Any, ...]] = attrgetter(*names)
+        self._absent: dict[str, Any] = dict.fromkeys(map(json_name, names))
 
     def read(self, value: object, path: str, codes: Codes) -> tuple[Any, ...]:
         """The unchecked values in the order of the class's fields; `None` where absent."""
         if type(value) is self._cls:
-            values: tuple[Any, ...] = self._attributes(value)
-            return values
-        return tuple(map(json_object(value, self._keys, path, codes).get, self._keys))
+            return self._attributes(value)
+        return tuple(map(json_object(value, self._absent, path, codes).get, self._absent))
+
+    def quick(self, value: object) -> Collection[Any] | None:
+        """`read` for the class itself or a well-formed dict, which need no path; else `None`."""
+        if type(value) is dict:
+            filled = self._absent | value
+            return filled.values() if len(filled) == len(self._absent) else None
+        return self._attributes(value) if type(value) is self._cls else None

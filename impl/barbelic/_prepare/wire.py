@@ -7,7 +7,6 @@ from barbelic_contracts import (
     CreatePlanRequest,
     DurableRequest,
     Err,
-    Exercise,
     InvalidInput,
     OutboxEnqueueError,
     PendingDeleteRequest,
@@ -22,10 +21,10 @@ from barbelic_contracts import (
     Session,
     SessionCopy,
     SessionWithIds,
-    WorkoutSet,
     WriteSource,
 )
 
+from .content import check_plan, check_session
 from .instants import instant_text
 from .shape import json_name
 
@@ -76,65 +75,18 @@ def detail_json(copy: SessionCopy[WriteSource] | PlanCopy[WriteSource]) -> Json:
     return {name: value for name, value in fields_json(copy).items() if name != "writeSource"}
 
 
-def fields_json(value: object) -> Json:
-    return {json_name(name): _field_json(field) for name, field in vars(value).items()}
+def fields_json(value: object, content: Json | None = None) -> Json:
+    """`content` is the JSON of the value's session or plan, where the caller has it already."""
+    return {json_name(name): _field_json(field, content) for name, field in vars(value).items()}
 
 
 def content_json(content: SessionWithIds | PlanWithIds) -> Json:
-    out: Json = {"date": content.date.isoformat()}
-    if content.title:
-        out["title"] = content.title
-    if content.note:
-        out["note"] = content.note
-    if isinstance(content, Session):
-        if content.started_at is not None:
-            out["startedAt"] = instant_text(content.started_at)
-        if content.ended_at is not None:
-            out["endedAt"] = instant_text(content.ended_at)
-    out["exercises"] = [_exercise_json(exercise) for exercise in content.exercises]
-    return out
+    return (check_session if isinstance(content, Session) else check_plan)(content)[1]
 
 
-def _field_json(value: object) -> object:
+def _field_json(value: object, content: Json | None) -> object:
     if isinstance(value, (Session, Plan)):
-        return content_json(value)
+        return content or content_json(value)
     if isinstance(value, datetime):
         return instant_text(value)
     return list(value) if isinstance(value, tuple) else value
-
-
-def _exercise_json(exercise: Exercise[Any, Any]) -> Json:
-    out: Json = {"exerciseId": exercise.exercise_id}
-    if exercise.note:
-        out["note"] = exercise.note
-    if exercise.superset_group is not None:
-        out["supersetGroup"] = exercise.superset_group
-    if exercise.existing_exercise_id is not None:
-        out["existingExerciseId"] = exercise.existing_exercise_id
-    out["sets"] = [_set_json(each) for each in exercise.sets]
-    return out
-
-
-def _set_json(each: WorkoutSet[Any]) -> Json:
-    out: Json = {"type": each.type}
-    if each.weight is not None:
-        out["weight"] = _number(each.weight)
-        out["weightUnit"] = each.weight_unit
-    if each.reps is not None:
-        out["reps"] = int(each.reps)
-    if each.rpe is not None:
-        out["rpe"] = _number(each.rpe)
-    if each.duration_seconds is not None:
-        out["durationSeconds"] = int(each.duration_seconds)
-    if each.distance_meters is not None:
-        out["distanceMeters"] = _number(each.distance_meters)
-    if each.note:
-        out["note"] = each.note
-    if each.existing_set_id is not None:
-        out["existingSetId"] = each.existing_set_id
-    return out
-
-
-def _number(value: float) -> float:
-    """RFC 8785 writes `100.0` as `100` and `-0.0` as `0`."""
-    return float(value) if value % 1 else int(value)

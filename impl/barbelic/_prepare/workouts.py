@@ -41,11 +41,12 @@ from barbelic_contracts._requests import (
     UpdatePayload,
 )
 
-from .content import read_session
+from .content import check_session
 from .deps import DEFAULT_DEPS, Deps
 from .refusal import WORKOUT, as_err
 from .seal import draft_identity, random_key, seal, with_attempt
 from .shape import Shape
+from .wire import Json
 
 _BASE = Shape(WriteBase)
 _WRITABLE = get_args(WritableSource)
@@ -63,9 +64,11 @@ def prepare_completed_session_create(
     """A new workout. Pass the draft's `operation_id`, so that a retry is the same save."""
     try:
         user = parse_user_id(user_id).unwrap()
-        payload = _create_payload(session, planned_session_id, deps)
+        payload, written = _create_payload(session, planned_session_id, deps)
         key, source = draft_identity(operation_id, source_ref, "local-workout", deps)
-        return with_attempt(seal(CreateRequest, user, source, payload, deps, WORKOUT, key), deps)
+        return with_attempt(
+            seal(CreateRequest, user, source, payload, deps, WORKOUT, written, key), deps
+        )
     except Exception as fault:
         return as_err(fault, WORKOUT)
 
@@ -81,9 +84,11 @@ def prepare_merged_create(
     """A queued create with new content, under a random key: a key stands for one content."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
-        payload = _create_payload(session, planned_session_id, deps)
+        payload, written = _create_payload(session, planned_session_id, deps)
         key = random_key(deps)
-        return with_attempt(seal(CreateRequest, user, source, payload, deps, WORKOUT, key), deps)
+        return with_attempt(
+            seal(CreateRequest, user, source, payload, deps, WORKOUT, written, key), deps
+        )
     except Exception as fault:
         return as_err(fault, WORKOUT)
 
@@ -102,12 +107,15 @@ def prepare_completed_session_update(
                 WriteBaseNotWritable(write_source=echo(write_source), path="base.writeSource")
             )
         source = parse_source_ref(source_ref, "base.sourceRef").unwrap()
+        content, written = check_session(session, "session", deps.catalog)
         payload = UpdatePayload(
             session_id=parse_session_id(session_id, "base.sessionId").unwrap(),
             expected_revision=parse_revision(revision, "base.expectedRevision").unwrap(),
-            session=read_session(session, "session", deps.catalog),
+            session=content,
         )
-        return with_attempt(seal(UpdateRequest, user, source, payload, deps, WORKOUT), deps)
+        return with_attempt(
+            seal(UpdateRequest, user, source, payload, deps, WORKOUT, written), deps
+        )
     except Exception as fault:
         return as_err(fault, WORKOUT)
 
@@ -124,12 +132,17 @@ def prepare_completed_session_update_resend(
     """An edit on a revision that the server named. With no copy of it, it has no child ids."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
+        content, written = check_session(
+            session, "session", deps.catalog, "resend_carries_child_identity"
+        )
         payload = UpdatePayload(
             session_id=parse_session_id(session_id).unwrap(),
             expected_revision=parse_revision(expected_revision).unwrap(),
-            session=read_session(session, "session", deps.catalog, "resend_carries_child_identity"),
+            session=content,
         )
-        return with_attempt(seal(UpdateRequest, user, source, payload, deps, WORKOUT), deps)
+        return with_attempt(
+            seal(UpdateRequest, user, source, payload, deps, WORKOUT, written), deps
+        )
     except Exception as fault:
         return as_err(fault, WORKOUT)
 
@@ -165,11 +178,12 @@ def prepare_completed_session_pending_edit(
     """Tells the outbox to change a create that is still queued."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
+        content, written = check_session(session, "session", deps.catalog, WORKOUT.contract)
         payload = PendingEditPayload(
             pending_session_id=parse_pending_session_id(pending_session_id).unwrap(),
-            session=read_session(session, "session", deps.catalog, WORKOUT.contract),
+            session=content,
         )
-        return Ok(seal(PendingEditRequest, user, source, payload, deps, WORKOUT))
+        return Ok(seal(PendingEditRequest, user, source, payload, deps, WORKOUT, written))
     except Exception as fault:
         return as_err(fault, WORKOUT)
 
@@ -193,8 +207,7 @@ def prepare_completed_session_pending_delete(
 
 def _create_payload(
     session: Session, plan_id: PlannedSessionId | None, deps: Deps
-) -> CreatePayload:
-    return CreatePayload(
-        planned_session_id=None if plan_id is None else parse_planned_session_id(plan_id).unwrap(),
-        session=read_session(session, "session", deps.catalog, WORKOUT.contract),
-    )
+) -> tuple[CreatePayload, Json]:
+    plan_id = None if plan_id is None else parse_planned_session_id(plan_id).unwrap()
+    content, written = check_session(session, "session", deps.catalog, WORKOUT.contract)
+    return CreatePayload(session=content, planned_session_id=plan_id), written
