@@ -19,12 +19,12 @@ from barbelic_contracts import (
 )
 from barbelic_contracts._describe import describe
 
-from .._prepare.content import read_plan, read_session
+from .._prepare.content import check_plan, check_session
 from .._prepare.instants import instant_text, optional_instant
 from .._prepare.refusal import PLAN, WORKOUT, expected
 from .._prepare.shape import json_object
 from .._prepare.stored_rows import PAYLOAD_FIELDS
-from .._prepare.wire import Json, content_json
+from .._prepare.wire import Json
 from .limits import MAX_CONTENT_BYTES
 
 RecordKind: TypeAlias = Literal["session", "plan"]
@@ -132,11 +132,9 @@ def jsonb_bytes(value: Json) -> bytes:
 
 
 def _content(kind: RecordKind, value: object, is_create: bool) -> Json:
-    read = read_session if kind == "session" else read_plan
+    check = check_session if kind == "session" else check_plan
     path = f"payload.{kind}"
-    content = content_json(
-        read(value, path, refuse_child_ids=WORKOUT.contract if is_create else None)
-    )
+    _, content = check(value, path, refuse_child_ids=WORKOUT.contract if is_create else None)
     if (size := len(jsonb_bytes(content))) > MAX_CONTENT_BYTES:
         raise expected(WORKOUT.size, path, f"at most {MAX_CONTENT_BYTES:,} bytes", size)
     return content
