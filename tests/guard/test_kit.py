@@ -97,7 +97,7 @@ def changed(path, value):
 )
 def test_a_change_to_a_schema_gets_its_verdict(schemas, verdict, path, value):
     old, new = schemas(a=SCHEMA), schemas(a=changed(path, value))
-    verdicts = [finding.verdict for finding in schema_findings(old, new, False)]
+    verdicts = [finding.verdict for finding in schema_findings(old, new)]
     assert verdicts == ([verdict] if verdict else [])
     assert (old == new) == (verdict is None)
 
@@ -106,11 +106,14 @@ def test_a_shared_definition_is_locked_once_and_judged_in_each_file(schemas):
     old = schemas(a=SCHEMA, b=SCHEMA)
     assert old["b.json"]["Set"] == "as in a.json"
     new = schemas(b=changed("Set/~reps/minimum", 2), c=SCHEMA)
-    assert [(each.verdict, each.subject) for each in schema_findings(old, new, False)] == [
+    assert [(each.verdict, each.subject) for each in schema_findings(old, new)] == [
         ("breaking", "a.json"),
-        ("breaking", "b.json Set.reps"),
         ("compatible", "c.json"),
+        ("breaking", "Set.reps in b.json"),
     ]
+    both = changed("Set/~reps/minimum", 2)
+    (finding,) = schema_findings(old, schemas(a=both, b=both))
+    assert finding.subject == "Set.reps in a.json, b.json"
 
 
 @pytest.mark.parametrize(
@@ -145,11 +148,15 @@ def test_a_vector_without_a_name_of_its_own_is_refused(vectors, lines):
         vectors(*lines)
 
 
-def test_a_vector_may_follow_a_raised_limit(copy):
+@pytest.mark.parametrize(
+    "raised", [["MAX_SETS"], ["MUTATION_IDENTITY_VERSION", "REQUEST_HASH_CONTRACT_VERSION"]]
+)
+def test_a_vector_may_follow_a_raised_limit_or_identity(copy, raised):
     copy.append("contracts/vectors/a.jsonl", json.dumps(REFUSED))
     copy.append("contracts/schemas/a.json", json.dumps(SCHEMA))
     assert len(copy.verdicts("--accept")) == 2
     copy.edit("contracts/vectors/a.jsonl", '"[]"', '"[1]"')
     assert copy.guard("--accept")[0] == 1
-    copy.edit("_limits.py", "MAX_SETS: Final = ", "MAX_SETS: Final = 1 + ")
+    for name in raised:
+        copy.edit("_limits.py", f"{name}: Final = ", f"{name}: Final = 1 + ")
     assert copy.guard("--accept")[0] == 0

@@ -1,6 +1,7 @@
 """The mutants, and how a run counts them. CI runs the whole set with `barbelic guard --mutate`."""
 
 import ast
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from barbelic._gate.cases import load_cases
 from barbelic._guard.checkout import Project
 from barbelic._guard.mutants import derive_mutants
-from barbelic._guard.mutation import EXCUSES_PATH
+from barbelic._guard.mutation import EXCUSES_PATH, try_mutants
 from barbelic._guard.trial import Bench
 
 FIXTURE = r"""
@@ -125,3 +126,15 @@ def test_a_run_that_can_prove_nothing_is_no_pass(copy, file, text, chosen, cause
     copy.append(file, text)
     status, output = copy.guard("--mutate", chosen)
     assert (status, cause in output) == (2, True), output
+
+
+def test_an_edit_during_a_run_does_not_reach_it(copy):
+    @contextmanager
+    def edit_then_run(label, total):
+        copy.append("_ids.py", "import no_such_module")
+        yield steps.append
+
+    steps = []
+    copy.append(FIXTURE_FILE, FIXTURE)
+    report = try_mutants(Project(copy.root), "any WriteBase.source_ref", edit_then_run)
+    assert ([outcome.status for outcome in report.outcomes], steps) == (["killed"], [1])

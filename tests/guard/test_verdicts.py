@@ -129,20 +129,25 @@ def test_one_identity_version_cannot_rise_alone(copy):
     assert copy.guard()[0] == 1
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "change"),
-    [
-        (IDENTITY, "-5{h[13:16]}", "-4{h[13:16]}", "get another key: update, "),
-        (
-            "impl/barbelic/_prepare/wire.py",
-            'out["rpe"]',
-            'out["RPE"]',
-            "hash differently: create in",
-        ),
-    ],
-)
-def test_a_change_to_a_key_rule_or_to_one_field_changes_identity(copy, file, old, new, change):
-    copy.edit(file, old, new)
+def test_a_new_key_rule_changes_identity(copy):
+    copy.edit(IDENTITY, "-5{h[13:16]}", "-4{h[13:16]}")
     (finding,) = copy.report()["findings"]
     assert finding["verdict"] == "identity changed"
-    assert finding["change"].startswith(change)
+    assert finding["change"].startswith("get another key: update, ")
+
+
+def test_respelling_one_optional_field_changes_identity(copy):
+    respelt = "lambda *parts, plain=canonical_bytes: plain(*parts).replace(b'rpe', b'RPE')"
+    copy.append(IDENTITY, f"canonical_bytes = {respelt}")
+    (finding,) = copy.report()["findings"]
+    assert finding["verdict"] == "identity changed"
+    assert finding["change"].startswith("hash differently: create in full, ")
+
+
+def test_a_fixed_request_that_is_now_refused_is_breaking(copy):
+    copy.edit("_parsers.py", 'f"pending:{UUID_PATTERN}"', 'f"queued:{UUID_PATTERN}"')
+    (finding,) = copy.report()["findings"]
+    assert (finding["verdict"], finding["change"]) == (
+        "breaking",
+        "are now refused with pending_id_invalid: pending_edit, pending_delete",
+    )

@@ -147,7 +147,7 @@ def test_the_lock_is_the_same_on_another_python(copy, tmp_path):
     pyenv = (Path.home() / ".pyenv/versions").glob(f"*/bin/{wanted}")
     other = next(pyenv, None) or shutil.which(wanted)
     if other is None:
-        pytest.skip(f"{wanted} is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{wanted} is not installed")
     lent = tmp_path / "lent"
     lent.mkdir()
     shutil.copy(typing_extensions.__file__, lent)

@@ -46,7 +46,7 @@
   main: |
     from types import SimpleNamespace
 
-    from barbelic import Deps
+    from barbelic import Deps, FixedAuth
     from barbelic_contracts import (
         Credentials, LegacyPlanBase, LegacyPlanRow, PlanCreateIntent, PreparedRow, UnreadableRow,
         WorkoutDraft,
@@ -57,6 +57,7 @@
         plan_create_intent: PlanCreateIntent,
         legacy_plan_base: LegacyPlanBase,
         deps: Deps,
+        fixed_auth: FixedAuth,
         credentials: Credentials,
         workout_draft: WorkoutDraft,
     ) -> None:
@@ -66,6 +67,8 @@
         legacy_plan_base.source_ref = legacy_plan_base.source_ref  # ER: .*source_ref.*LegacyPlanBase.*\[misc\]
         mutable.clock = deps.clock  # ok
         deps.clock = deps.clock  # ER: .*clock.*Deps.*\[misc\]
+        mutable.user_id = fixed_auth.user_id  # ok
+        fixed_auth.user_id = fixed_auth.user_id  # ER: .*user_id.*FixedAuth.*\[misc\]
         mutable.user_id = credentials.user_id  # ok
         credentials.user_id = credentials.user_id  # ER: .*user_id.*Credentials.*\[misc\]
         mutable.session = workout_draft.session  # ok

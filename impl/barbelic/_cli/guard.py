@@ -83,15 +83,9 @@ def _summary(judgement: Judgement, project: Project, arguments: argparse.Namespa
 
 
 def _mutate(project: Project, arguments: argparse.Namespace) -> int:
-    from barbelic._guard.mutants import derive_mutants
     from barbelic._guard.mutation import EXCUSES_PATH, try_mutants  # loads mypy
 
-    derived = derive_mutants(project.packages())
-    chosen = [mutant for mutant in derived if arguments.mutate in mutant.name]
-    if not chosen:
-        raise CannotRun(f"no mutant has {arguments.mutate!r} in its name")
-    with progress("Trying mutants", len(chosen)) as advance:
-        report = try_mutants(project, derived, chosen, lambda: advance(1))
+    report = try_mutants(project, arguments.mutate, progress)
     killed, survived = report.having("killed"), report.having("survived")
     if arguments.json:
         mutants = [

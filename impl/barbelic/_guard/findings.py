@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 Verdict: TypeAlias = Literal["identity changed", "weakened", "breaking", "compatible"]
+ERROR_UNIONS = ("SavePreparationError", "OutboxEnqueueError")
 
 
 @dataclass(frozen=True)

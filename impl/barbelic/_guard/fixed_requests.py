@@ -102,6 +102,6 @@ def identities() -> Facts:
 
 def _identity(result: Result[Queueable | CreatePlanRequest, SavePreparationError]) -> str:
     if isinstance(result, Err):
-        return f"refused {SavePreparationFailure(result.error).code}"
+        return f"refused with {SavePreparationFailure(result.error).code}"
     request = result.value.request if isinstance(result.value, PreparedMutation) else result.value
     return f"hash {request.request_hash}\nkey {request.client_mutation_id}"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from .findings import Finding, breaking, compatible, identity_changed, weakened
@@ -13,18 +14,24 @@ _LOOSER = "JSON that was refused now validates"
 _NAMED_IN_A_LINE = 3
 
 
-def schema_findings(old: Lock, new: Lock, identity_rose: bool) -> Iterator[Finding]:
+def schema_findings(old: Lock, new: Lock) -> Iterator[Finding]:
+    """A change to a definition that several files share makes one finding."""
+    files_of: dict[Finding, list[str]] = {}
     for file in sorted(old.keys() | new.keys()):
         if file not in old:
             yield compatible(file, "is a new schema")
         elif file not in new:
             yield breaking(file, "was removed", _PORTS)
         else:
-            before, after = _trees(old, file), _trees(new, file)
-            for finding in _named(f"{file} ", before, after):
-                if identity_rose and finding.subject.endswith(".contractVersion"):
-                    finding = identity_changed(finding.subject, finding.change)
-                yield finding
+            for finding in _named("", _trees(old, file), _trees(new, file)):
+                files_of.setdefault(finding, []).append(file)
+    for finding, files in files_of.items():
+        yield replace(finding, subject=f"{finding.subject} in {_some(files)}")
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _NAMED_IN_A_LINE
+    return ", ".join(names[:_NAMED_IN_A_LINE]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _trees(schemas: Lock, file: str) -> dict[str, Any]:
@@ -111,23 +118,23 @@ def _replaced(place: str, word: str, old: object, new: object, looser: bool) -> 
     return weakened(place, change, _LOOSER) if looser else breaking(place, change, _PORTS)
 
 
-def vector_findings(old: Lock, new: Lock, limit_eased: bool) -> Iterator[Finding]:
-    """Vectors that changed in the same way make one finding."""
+def vector_findings(old: Lock, new: Lock, rules_moved: bool) -> Iterator[Finding]:
+    """Vectors that changed in the same way make one finding.
+
+    `rules_moved`: a limit eased or the identity versions rose, so cases at an edge move too.
+    """
     before: Facts = {name: text for facts in old.values() for name, text in facts.items()}
     after: Facts = {name: text for facts in new.values() for name, text in facts.items()}
     groups: dict[Finding, list[str]] = {}
     for name in sorted(before.keys() | after.keys()):
         if before.get(name) != after.get(name):
-            finding = _vector(before.get(name), after.get(name), limit_eased)
+            finding = _vector(before.get(name), after.get(name), rules_moved)
             groups.setdefault(finding, []).append(name)
     for finding, names in groups.items():
-        more = len(names) - _NAMED_IN_A_LINE
-        subject = f"vector {', '.join(names[:_NAMED_IN_A_LINE])}"
-        subject += f" and {more:,} more" if more > 0 else ""
-        yield Finding(finding.verdict, subject, finding.change, finding.hurts)
+        yield replace(finding, subject=f"vector {_some(names)}")
 
 
-def _vector(old: str | None, new: str | None, limit_eased: bool) -> Finding:
+def _vector(old: str | None, new: str | None, rules_moved: bool) -> Finding:
     untested = "a port that gets the old case wrong now passes"
     if old is None:
         return compatible("", "is new")
@@ -135,8 +142,8 @@ def _vector(old: str | None, new: str | None, limit_eased: bool) -> Finding:
         return weakened("", "was removed", untested)
     (old_input, was, old_result, *_), (new_input, now, new_result, *_) = old.split(), new.split()
     if old_input != new_input:
-        if limit_eased and was == now:
-            return compatible("", "has another input, which follows the eased limit")
+        if rules_moved and was == now:
+            return compatible("", "has another input, as the new limit or identity needs")
         return weakened("", "has another input", untested)
     if was == now == "ok" and old_result != new_result:
         return identity_changed("", "expects other bytes, another hash or another key")

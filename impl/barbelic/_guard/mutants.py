@@ -1,4 +1,4 @@
-"""Derives weakenings from the source of `barbelic_contracts` and of the exported assemblers."""
+"""Derives weakenings from the source of `barbelic_contracts` and of what `barbelic` exports."""
 
 import ast
 import difflib
@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
+from .findings import ERROR_UNIONS
 from .lockfile import CannotJudge
 
-ERROR_UNIONS = ("SavePreparationError", "OutboxEnqueueError")
 _SOURCES = "WriteSource"
 
 # Pairs of a node and the text that takes its place.
@@ -76,19 +76,24 @@ def derive_mutants(packages: Mapping[str, Path]) -> list[Mutant]:
 
 
 def _modules(packages: Mapping[str, Path]) -> Iterator[_Module]:
-    for package, pattern in (("barbelic_contracts", "**/*.py"), ("barbelic", "_prepare/**/*.py")):
-        folder = packages[package]
-        imports = (n for n in _parse(folder / "__init__.py")[1].body if type(n) is ast.ImportFrom)
-        exported = {alias.name for node in imports for alias in node.names}
-        for file in sorted(folder.glob(pattern)):
-            source, tree = _parse(file)
-            public = [
-                node
-                for node in tree.body
-                if getattr(node, "name", None) in exported
-                or (package == "barbelic_contracts" and not isinstance(node, ast.FunctionDef))
-            ]
-            yield _Module(f"{package}/{file.relative_to(folder).as_posix()}", source, tree, public)
+    """In the contract, private classes and aliases count too: exported types are made of them."""
+    for package, folder in packages.items():
+        exported: dict[str, set[str]] = {}
+        for node in _parse(folder / "__init__.py")[1].body:
+            if isinstance(node, ast.ImportFrom):
+                path = f"{node.module}".replace(".", "/") + ".py"
+                exported.setdefault(path, set()).update(alias.name for alias in node.names)
+        is_contract = package == "barbelic_contracts"
+        for path in sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*.py")):
+            if is_contract or path in exported:
+                source, tree = _parse(folder / path)
+                public = [
+                    node
+                    for node in tree.body
+                    if getattr(node, "name", None) in exported.get(path, ())
+                    or (is_contract and not isinstance(node, ast.FunctionDef))
+                ]
+                yield _Module(f"{package}/{path}", source, tree, public)
 
 
 def _parse(file: Path) -> tuple[str, ast.Module]:
@@ -96,7 +101,7 @@ def _parse(file: Path) -> tuple[str, ast.Module]:
         source = file.read_text("utf-8-sig")
         return source, ast.parse(source)
     except (SyntaxError, ValueError) as fault:
-        raise CannotJudge(f"{file} is not Python: {fault}") from None
+        raise CannotJudge(f"{file.name} is not Python: {fault}") from None
 
 
 class _Vocabulary:

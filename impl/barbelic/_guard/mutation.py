@@ -4,25 +4,28 @@ import multiprocessing
 import os
 import tempfile
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from barbelic._gate import GateError
 from barbelic._gate.cases import load_cases
 
 from .checkout import Project
 from .lockfile import CannotJudge
-from .mutants import Mutant
-from .trial import Bench, Outcome
+from .mutants import Mutant, derive_mutants
+from .trial import Bench, Outcome, copy_packages
 
 EXCUSES_PATH = "typecheck_fixtures/signatures/excuses.toml"
 _MOST_WORKERS = 8
 _MUTANTS_WORTH_A_WORKER = 10
 
+_Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 _benches: list[Bench] = []  # a worker's own, made for its first mutant
 
 
@@ -39,38 +42,55 @@ class MutationReport:
         return not (self.having("survived") or self.stale_excuses)
 
 
-def try_mutants(
-    project: Project, derived: Sequence[Mutant], chosen: Sequence[Mutant], tick: Callable[[], None]
-) -> MutationReport:
+def try_mutants(project: Project, named: str, progress: _Progress) -> MutationReport:
+    """Tries the mutants whose name holds `named`."""
     excuses = _read_excuses(project.root / EXCUSES_PATH)
-    names = {mutant.name for mutant in derived}
-    stale = {name: "no mutant has this name" for name in excuses if name not in names}
-    workers = min(_cores(), _MOST_WORKERS, 1 + len(chosen) // _MUTANTS_WORTH_A_WORKER)
     outcomes = []
-    with tempfile.TemporaryDirectory(prefix="barbelic-mutants-") as folder:
+    with tempfile.TemporaryDirectory(prefix="barbelic-mutants-") as temporary:
+        # One snapshot serves the whole run, so an edit in the meantime cannot spoil a mutant.
+        folder = Path(temporary).resolve()
+        packages = copy_packages(project.packages(), folder)
+        derived = derive_mutants(packages)
+        chosen = [mutant for mutant in derived if named in mutant.name]
+        if not chosen:
+            raise CannotJudge(f"no mutant has {named!r} in its name")
+        workers = min(_cores(), _MOST_WORKERS, 1 + len(chosen) // _MUTANTS_WORTH_A_WORKER)
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
         try:
-            for outcome in pool.map(partial(_attempt, project, Path(folder).resolve()), chosen):
-                name = outcome.mutant.name
-                if name in excuses and outcome.status == "survived":
-                    outcome = replace(outcome, status="excused", detail=excuses[name])
-                elif name in excuses:
-                    stale[name] = f"the mutant is {outcome.status} ({outcome.detail})"
-                outcomes.append(outcome)
-                tick()
+            with progress("Trying mutants", len(chosen)) as advance:
+                for outcome in pool.map(partial(_attempt, project, packages, folder), chosen):
+                    outcomes.append(outcome)
+                    advance(1)
         except (GateError, BrokenProcessPool) as fault:
             raise CannotJudge(str(fault)) from None
         finally:
             pool.shutdown(cancel_futures=True)
     if all(outcome.status == "invalid" for outcome in outcomes):
         raise CannotJudge(f"no mutant was valid, so nothing was proved: {outcomes[0].detail}")
-    return MutationReport(outcomes, stale)
+    return _with_excuses(outcomes, excuses, {mutant.name for mutant in derived})
 
 
-def _attempt(project: Project, folder: Path, mutant: Mutant) -> Outcome:
+def _with_excuses(
+    outcomes: list[Outcome], excuses: Mapping[str, str], names: set[str]
+) -> MutationReport:
+    stale = {name: "no mutant has this name" for name in excuses if name not in names}
+    judged = []
+    for outcome in outcomes:
+        name = outcome.mutant.name
+        if name in excuses and outcome.status == "survived":
+            outcome = replace(outcome, status="excused", detail=excuses[name])
+        elif name in excuses:
+            stale[name] = f"the mutant is {outcome.status} ({outcome.detail})"
+        judged.append(outcome)
+    return MutationReport(judged, stale)
+
+
+def _attempt(
+    project: Project, packages: Mapping[str, Path], folder: Path, mutant: Mutant
+) -> Outcome:
     if not _benches:
         cases = load_cases(project.root / "typecheck_fixtures")
-        _benches.append(Bench(project.packages(), cases, Path(tempfile.mkdtemp(dir=folder))))
+        _benches.append(Bench(packages, cases, Path(tempfile.mkdtemp(dir=folder))))
     return _benches[0].attempt(mutant)
 
 

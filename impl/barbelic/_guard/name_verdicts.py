@@ -4,14 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from .findings import Finding, breaking, compatible, weakened
+from .findings import ERROR_UNIONS, Finding, breaking, compatible, weakened
 from .lockfile import Facts, Lock
 from .subtypes import Type, shown
 from .type_verdicts import TypeJudge
 
 _HIDDEN = "not exported"
 _NO_INIT = "() -> None"
-_ERROR_UNIONS = ("SavePreparationError", "OutboxEnqueueError")
 _MARKS_DROPPED = {
     "frozen": "a value can be changed after it was checked or hashed",
     "final": "a subclass can stand in for it, and a match on it is no longer exhaustive",
@@ -101,8 +100,8 @@ def _alias(judge: TypeJudge, name: str, old: str, new: str) -> Iterator[Finding]
         return
     before, after = both
     added, change = after - before, f"gained {shown(after - before)}"
-    other = next((each for each in _ERROR_UNIONS if each != name), "")
-    shared: Type = added & judge.new.read(other) if name in _ERROR_UNIONS else frozenset()
+    other = next((each for each in ERROR_UNIONS if each != name), "")
+    shared: Type = added & judge.new.read(other) if name in ERROR_UNIONS else frozenset()
     is_new_case = all(
         each.name in judge.new.names and each.name not in judge.old.names for each in added
     )

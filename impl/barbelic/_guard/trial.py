@@ -30,12 +30,18 @@ class Outcome:
     detail: str = ""
 
 
+def copy_packages(packages: Mapping[str, Path], folder: Path) -> dict[str, Path]:
+    skipped = shutil.ignore_patterns("__pycache__", "_shipped")
+    return {
+        name: Path(shutil.copytree(path, folder / name, ignore=skipped))
+        for name, path in packages.items()
+    }
+
+
 class Bench:
     def __init__(self, packages: Mapping[str, Path], cases: Sequence[Case], folder: Path) -> None:
         self.cases, self.folder, self.copy = cases, folder, folder / "source"
-        skipped = shutil.ignore_patterns("__pycache__", "_shipped")
-        for name, path in packages.items():
-            shutil.copytree(path, self.copy / name, ignore=skipped)
+        copy_packages(packages, self.copy)
         # By default Python would miss an edit that keeps a file's size within one second.
         compileall.compile_dir(
             self.copy, quiet=2, invalidation_mode=PycInvalidationMode.CHECKED_HASH

@@ -29,8 +29,8 @@ def compare(old: Lock, new: Lock) -> list[Finding]:
         *limits,
         *_identities(old.get("identities", {}), new.get("identities", {})),
         *name_findings(section(old, "name"), section(new, "name")),
-        *schema_findings(section(old, "schema"), section(new, "schema"), both_rose),
-        *vector_findings(section(old, "vectors"), section(new, "vectors"), eased),
+        *schema_findings(section(old, "schema"), section(new, "schema")),
+        *vector_findings(section(old, "vectors"), section(new, "vectors"), eased or both_rose),
     ]
     next_version = f"0.{was[1] + 1}.0" if was[0] == 0 else f"{was[0] + 1}.0.0"
     release = f"undo it, or raise the version in pyproject.toml to {next_version}, then {ACCEPT}"
@@ -86,19 +86,22 @@ def _limits(old: Facts, new: Facts) -> Iterator[Finding]:
 def _identities(old: Facts, new: Facts) -> Iterator[Finding]:
     if added := sorted(new.keys() - old.keys()):
         yield compatible("fixed requests", f"gained {', '.join(added)}")
-    rehashed, rekeyed = [], []
+    groups: dict[Finding, list[str]] = {}
     for name, was in old.items():
-        subject, now = f"fixed request {name!r}", new.get(name)
-        if now is None:
-            yield identity_changed(subject, "was removed, so its hash is no longer checked")
-        elif now != was and "refused" in now + was:
-            change = f"is now {now if 'refused' in now else 'accepted'}"
-            yield breaking(subject, change, "users who save such a request")
-        elif now.split("\n")[0] != was.split("\n")[0]:
-            rehashed.append(name)
-        elif now != was:
-            rekeyed.append(name)
-    for names, change in ((rehashed, "hash differently"), (rekeyed, "get another key")):
-        if names:
-            listed = "all" if len(names) == len(old) else ", ".join(names)
-            yield identity_changed("fixed requests", f"{change}: {listed}")
+        if (now := new.get(name)) != was:
+            groups.setdefault(_identity(was, now), []).append(name)
+    for finding, names in groups.items():
+        listed = "all" if len(names) == len(old) else ", ".join(names)
+        yield replace(finding, change=f"{finding.change}: {listed}")
+
+
+def _identity(old: str, new: str | None) -> Finding:
+    subject = "fixed requests"
+    if new is None:
+        return identity_changed(subject, "were removed, so their hashes go unchecked")
+    if new.startswith("refused"):
+        return breaking(subject, f"are now {new}", "users who save such a request")
+    if old.startswith("refused"):
+        return compatible(subject, "are accepted again")
+    same_hash = old.split("\n")[0] == new.split("\n")[0]
+    return identity_changed(subject, "get another key" if same_hash else "hash differently")
