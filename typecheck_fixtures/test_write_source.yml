@@ -61,3 +61,15 @@
         update(user_id=user, session=copy.session, base=shown)  # ER: .*base.*SessionCopy.*WriteBase.*\[arg-type\]
         update(user_id=user, session=copy.session, base=None)  # ER: .*base.*None.*WriteBase.*\[arg-type\]
         update(user_id=user, session=copy.session)  # ER: .*base.*\[call-arg\]
+
+- case: replace_cannot_make_a_display_base
+  guarantee: Write source
+  runtime: tests/guarantees/test_write_source.py::test_a_base_replaced_with_display_is_refused
+  main: |
+    from dataclasses import replace
+
+    from barbelic_contracts import WriteBase
+
+    def relabel(base: WriteBase) -> None:
+        replace(base, write_source="receipt")  # ok
+        replace(base, write_source="display")  # ER: .*write_source.*display.*\[arg-type\]  # gap: basedpyright ty

@@ -52,6 +52,9 @@ class Case:
     def module(self) -> str:
         return f"barbelic_case_{self.name}"
 
+    def code_on(self, line: int) -> str:
+        return "".join(self.source.split("\n")[line - 1 : line]).split(" # ")[0].strip()
+
 
 def load_cases(folder: Path | None = None) -> list[Case]:
     """Every case in or below the folder, which is the shipped fixtures by default."""

@@ -18,6 +18,7 @@ class Diagnostic:
     line: int
     code: str
     message: str
+    extent: tuple[int, int | None, int | None] | None = None  # mypy's column, end line, end column
 
     def __str__(self) -> str:
         return f"{self.message} [{self.code}]"
@@ -36,8 +37,7 @@ class Failure:
 
     @property
     def text(self) -> str:
-        lines = self.case.source.split("\n")
-        return lines[min(self.line, len(lines)) - 1].split(" # ")[0].strip()
+        return self.case.code_on(self.line)
 
 
 def judge(cases: Iterable[Case], diagnostics: Iterable[Diagnostic]) -> list[Failure]:

@@ -43,6 +43,11 @@ def case_sources(cases: Sequence[Case], folder: Path) -> list[BuildSource]:
     return [BuildSource(str(path), path.stem) for path in write_cases(cases, folder / "cases")]
 
 
+def cache_key(options: Options) -> str:
+    """Settings that differ here cannot share any part of a cache."""
+    return repr((options.python_executable, options.select_options_affecting_cache()))
+
+
 def read_options(config: Path | None) -> Options:
     """mypy shrugs off a fault in its configuration, and checks with what is left. We stop."""
     complaints = io.StringIO()
@@ -50,6 +55,7 @@ def read_options(config: Path | None) -> Options:
         with redirect_stdout(io.StringIO()):
             words = [f"--config-file={config or ''}"]
             _, options = process_options(words, stderr=complaints, require_targets=False)
+        options.process_error_codes(error_callback=complaints.write)
     except SystemExit:
         raise GateError(f"{config}: {complaints.getvalue().splitlines()[-1]}") from None
     except Exception as fault:
@@ -64,39 +70,48 @@ def run(
 ) -> tuple[build.BuildResult, list[Diagnostic]]:
     """With `only_from`, that folder takes the working directory's place in the search path."""
     options.cache_dir = str(cache)
-    options.incremental, options.sqlite_cache = True, False  # files bear two runs at once
+    options.incremental, options.sqlite_cache = True, False
     options.skip_version_check = options.skip_cache_mtime_checks = options.bazel = False
     options.output, options.report_dirs, options.num_workers = "json", {}, 0
     options.many_errors_threshold = -1
     options.show_absolute_path = options.show_traceback = True
     options.pretty = options.warn_unused_configs = options.pdb = False
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    output = io.StringIO()
+    output, had_cache = io.StringIO(), cache.exists()
     try:
         with redirect_stdout(output), redirect_stderr(output):
             library = str(only_from) if only_from else None
-            result = build.build(sources, options, library, fscache=_ByContent())
+            result = build.build(sources, options, library, fscache=_Files(sources))
     except CompileError as fault:
         lines = [_blocker(line) for line in fault.messages]
         raise GateError("\n".join(["mypy could not check the code:", *lines])) from None
     except (SystemExit, Exception) as fault:
         shutil.rmtree(cache, ignore_errors=True)
+        if had_cache and not cache.exists():  # which may have been damaged
+            return run(sources, options, cache, only_from=only_from)
         last_words = output.getvalue().strip().splitlines()[-1:] or [repr(fault)]
-        raise GateError(f"mypy stopped, and its cache was cleared: {last_words[0]}") from None
+        raise GateError(f"mypy stopped: {last_words[0]}") from None
     reports = [json.loads(line) for line in result.errors if line.startswith("{")]
     return result, [
-        Diagnostic(each["file"], each["line"], each["code"] or "misc", each["message"])
+        Diagnostic(
+            each["file"],
+            each["line"],
+            each["code"] or "misc",
+            each["message"],
+            (each["column"], each["end_line"], each["end_column"]),
+        )
         for each in reports
         if each["severity"] == "error"
     ]
 
 
-class _ByContent(FileSystemCache):
+class _Files(FileSystemCache):
     """mypy trusts its cache for a file of the same size and whole-second mtime, without reading
     it. Here a file's mtime is a digest of its content, so every edit shows."""
 
-    def __init__(self) -> None:
+    def __init__(self, sources: list[BuildSource]) -> None:
         super().__init__()
+        self._given_as_text = {source.path for source in sources if source.text is not None}
         self._seen: dict[str, os.stat_result | None] = {}
 
     def stat_or_none(self, path: str) -> os.stat_result | None:
@@ -106,6 +121,10 @@ class _ByContent(FileSystemCache):
                 digest = int(hash_digest(self.read(path))[:13], 16)
                 self._seen[path] = os.stat_result((*found[:8], digest, found[9]))
         return self._seen[path]
+
+    def exists(self, path: str, real_only: bool = False) -> bool:
+        # mypy's parser would otherwise read a lone source from disk, and pass over its text.
+        return not (real_only and path in self._given_as_text) and super().exists(path, real_only)
 
 
 def _blocker(line: str) -> str:

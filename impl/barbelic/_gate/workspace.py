@@ -21,7 +21,12 @@ def workspace(purpose: str) -> Iterator[Path]:
     except (OSError, RuntimeError):
         usable = False
     if usable:
-        yield folder
+        with (folder / "lock").open("a") as lock:
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX)  # two runs must not mix their cache files
+            yield folder
     else:
         with tempfile.TemporaryDirectory(prefix="barbelic-") as temporary:
             yield Path(temporary)

@@ -1,0 +1,136 @@
+"""An app's configuration and files."""
+
+import codecs
+import configparser
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from mypy.defaults import CONFIG_NAMES, SHARED_CONFIG_NAMES
+from mypy.find_sources import InvalidSourceList, create_source_list
+from mypy.modulefinder import BuildSource
+from mypy.options import Options
+
+from .. import GateError
+from .contract_types import PACKAGES
+
+MAKERS_KEY = "writable-source-modules"
+_IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\w*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Project:
+    config: Path | None  # mypy's
+    makers: tuple[str, ...]  # the modules that may make a writable source by hand
+
+    def may_make_sources(self, module: str) -> bool:
+        """As in mypy, `app.*` is `app` and everything below it."""
+        return any(fnmatchcase(module, p) or p == f"{module}.*" for p in self.makers)
+
+
+def find_project(path: Path, config: Path | None) -> Project:
+    """The nearest configuration in or above the path, within its repository."""
+    if not path.exists():
+        raise GateError(f"{path}: no such file or folder")
+    if path.is_file() and path.suffix not in (".py", ".pyi"):
+        raise GateError(f"{path}: not a Python file")
+    folders = list(_up_to_the_repository(path))
+    names = (*CONFIG_NAMES, *SHARED_CONFIG_NAMES)
+    candidates = (folder / name for folder in folders for name in names)
+    config = config or next(filter(_configures_mypy, candidates), None)
+    for pyproject in (folder / "pyproject.toml" for folder in folders):
+        if pyproject.is_file() and "barbelic" in (tools := _tools(pyproject)):
+            return Project(config, _makers(tools["barbelic"], pyproject))
+    return Project(config, ())
+
+
+def find_sources(
+    paths: Sequence[Path], options: Options
+) -> tuple[list[BuildSource], list[BuildSource]]:
+    """The files that mypy would check, and the excluded ones that might use the contract."""
+    unfiltered = options.apply_changes({"exclude": []})
+    included: dict[str | None, BuildSource] = {}
+    excluded = []
+    for path in paths:
+        try:
+            found = create_source_list([str(path)], options, allow_empty_dir=True)
+            if options.exclude:
+                excluded += create_source_list([str(path)], unfiltered, allow_empty_dir=True)
+        except InvalidSourceList as fault:
+            raise GateError(f"{path}: {fault}") from None
+        included |= {source.path: source for source in found}
+    modules = {source.module for source in included.values()}
+    near = {name.encode() for name in (*PACKAGES, "", *(m.partition(".")[0] for m in modules))}
+    suspects = {
+        source.module: source
+        for source in excluded
+        if source.module not in modules  # else it is included, or is a copy as under build/
+        and near.intersection(_IMPORT.findall(Path(source.path or "").read_bytes()))
+    }
+    files = [Path(source.path or "") for source in (*included.values(), *suspects.values())]
+    for path in paths:
+        if not any(file.is_relative_to(path) for file in files):
+            raise GateError(f"{path}: there is no Python file to check here")
+    return list(included.values()), list(suspects.values())
+
+
+def setting_line(config: Path, key: str, section: str | None = None) -> int:
+    """Where a key is set: its first line after the section's name, or else its first line."""
+    lines = [line.partition("#")[0] for line in _text(config).split("\n")]
+    heading = re.compile(rf"(?<![\w.]){re.escape(section or 'mypy')}(?![\w.])|tool\.mypy\]$")
+    starts = [n for n, line in enumerate(lines, 1) if heading.search(line.strip())]
+    named = [n for n in starts if section and section in lines[n - 1]] or starts or [1]
+    found = [n for n, line in enumerate(lines, 1) if re.match(rf"\s*{key}\s*[=:]", line)]
+    return next((n for n in found if n >= named[0]), found[-1] if found else named[0])
+
+
+def _up_to_the_repository(path: Path) -> Iterator[Path]:
+    for folder in (path, *path.parents) if path.is_dir() else path.parents:
+        yield folder
+        if (folder / ".git").exists() or (folder / ".hg").exists():
+            return
+
+
+def _configures_mypy(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    if file.suffix == ".toml":
+        return "mypy" in _tools(file)
+    parser = configparser.RawConfigParser()
+    try:
+        parser.read_string(_text(file), str(file))
+    except configparser.Error as fault:
+        raise GateError(f"{file}: {fault}") from None
+    return file.name in CONFIG_NAMES or parser.has_section("mypy")
+
+
+def _tools(pyproject: Path) -> dict[str, Any]:
+    try:
+        tools = tomllib.loads(_text(pyproject)).get("tool", {})
+    except tomllib.TOMLDecodeError as fault:
+        raise GateError(f"{pyproject}: not TOML: {fault}") from None
+    if not isinstance(tools, dict):
+        raise GateError(f"{pyproject}: tool must be a table")
+    return tools
+
+
+def _text(file: Path) -> str:
+    data = file.read_bytes()
+    if data.startswith(codecs.BOM_UTF8):
+        raise GateError(f"{file}: mypy cannot read a byte order mark (BOM); save it without one")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        raise GateError(f"{file}: not UTF-8; save it in that encoding") from None
+
+
+def _makers(table: object, pyproject: Path) -> tuple[str, ...]:
+    if isinstance(table, dict) and table.keys() <= {MAKERS_KEY}:
+        modules = table.get(MAKERS_KEY, [])
+        if isinstance(modules, list) and all(isinstance(module, str) for module in modules):
+            return tuple(modules)
+    raise GateError(f'{pyproject}: [tool.barbelic] takes only {MAKERS_KEY} = ["app.module", ...]')

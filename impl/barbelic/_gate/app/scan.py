@@ -1,0 +1,145 @@
+"""Checks an app with nothing silenced, and reports what concerns the contract."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from mypy import nodes as n
+from mypy.modulefinder import BuildSource
+from mypy.options import PER_MODULE_OPTIONS, Options
+
+from .. import GateError
+from ..findings import Finding
+from ..judge import Diagnostic
+from ..run_mypy import cache_key, run
+from ..workspace import workspace
+from .bypasses import find_bypasses, how_to_get, id_parsers
+from .contract_types import PACKAGES, guarded_name
+from .flows import find_flows
+from .project import Project
+from .silencers import Silencers
+from .tree import TypedModule
+from .violations import find_violations
+
+# An app's own strictness adds only errors that are not the contract's.
+_STRICTNESS = ("disallow_", "warn_", "strict_equality", "extra_checks", "strict_concatenate")
+_DEFAULTS = Options()
+_NOTHING_SILENCED: dict[str, object] = {
+    **{key: getattr(_DEFAULTS, key) for key in PER_MODULE_OPTIONS if key.startswith(_STRICTNESS)},
+    "check_untyped_defs": True,
+    "disable_error_code": [],
+    "ignore_errors": False,
+    "strict_optional": True,
+}
+
+_FIX = "give the contract the type that it asks for"
+_FIXES = {
+    "union-attr": "narrow it first, with isinstance or match",
+    "attr-defined": "use a name that the contract has",
+    "call-arg": "pass the arguments that the contract asks for",
+    "exhaustive-match": "add a case for each kind",
+    "misc": "the contract's values are frozen and its classes final; make a new value instead",
+}
+
+
+@dataclass(frozen=True)
+class Scan:
+    findings: list[Finding]
+    users: list[BuildSource]  # the modules that use the contract
+    imported: set[str]  # the modules that another one imports
+
+
+def scan(
+    project: Project,
+    sources: list[BuildSource],
+    silencers: Mapping[str, Silencers],
+    options: Options,
+) -> Scan:
+    bare = [
+        BuildSource(s.path, s.module, silencers[s.module].bare_text, s.base_dir) for s in sources
+    ]
+    options = _unsilenced(options, silencers)
+    with workspace(f"scan {cache_key(options)}") as folder:
+        result, diagnostics = run(bare, options, folder / "cache")
+    errors: dict[Path, list[Diagnostic]] = {}
+    for each in diagnostics:
+        errors.setdefault(Path(each.path).absolute(), []).append(each)
+    parsers = id_parsers(result.files.get(PACKAGES[0]))
+    findings: list[Finding] = []
+    users = []
+    for source in sources:
+        path, module = Path(source.path or ""), TypedModule(source.module, result)
+        if module.file.ignored_lines:
+            line = min(module.file.ignored_lines)
+            raise GateError(f"{path}:{line}: cannot see behind this ignore comment")
+        if module.uses_contract:
+            users.append(source)
+            may_make = project.may_make_sources(source.module)
+            said = silencers[source.module]
+            findings += _findings(path, module, errors.get(path, []), said, parsers, may_make)
+    imported = {name for state in result.graph.values() for name in state.dependencies}
+    return Scan(findings, users, imported)
+
+
+def _unsilenced(options: Options, silencers: Mapping[str, Silencers]) -> Options:
+    sections = {glob: dict(section) for glob, section in options.per_module_options.items()}
+    for module, said in silencers.items():
+        if said.settings:
+            sections.setdefault(module, {}).update(said.settings)
+    sections = {
+        glob: {key: value for key, value in section.items() if key not in _NOTHING_SILENCED}
+        for glob, section in sections.items()
+        if glob.partition(".")[0] not in PACKAGES
+    }
+    changed = options.apply_changes(
+        _NOTHING_SILENCED | {"follow_imports": "silent", "per_module_options": sections}
+    )
+    changed.disabled_error_codes = set()
+    changed.export_types = changed.preserve_asts = True
+    changed.build_per_module_cache()
+    return changed
+
+
+def _findings(
+    path: Path,
+    module: TypedModule,
+    errors: list[Diagnostic],
+    said: Silencers,
+    parsers: dict[str, str],
+    may_make_sources: bool,
+) -> Iterator[Finding]:
+    flows = find_flows(module)
+    wanted = {flow.value: flow.wanted for flow in flows}
+    broken = set()
+    for error, node in find_violations(module, flows, errors):
+        broken.add(error.line)
+        name = guarded_name(wanted.get(node)) if isinstance(node, n.Expression) else None
+        fix = _FIXES.get(error.code, _FIX)
+        if name and error.code not in _FIXES:
+            fix = f"pass a real {name}: {how_to_get(name, parsers)}"
+        if hider := _hider(module, node, error, said):
+            message = f"{hider} hides this from mypy: {error}"
+            yield Finding(path, error.line, "hidden", message, fix)
+        else:
+            yield Finding(path, error.line, "violation", str(error), fix)
+    for node, kind, message, fix in find_bypasses(
+        module, flows, parsers, may_make_sources=may_make_sources
+    ):
+        # mypy has said it already, or has turned what it rejected into Any.
+        if kind not in ("any", "violation") or node.line not in broken:
+            yield Finding(path, node.line, kind, message, fix)
+
+
+def _hider(module: TypedModule, node: n.Node, error: Diagnostic, said: Silencers) -> str | None:
+    outwards = [node, *module.ancestors(node)]
+    statement = next(each for each in outwards if isinstance(each, n.Statement))
+    last_line = error.extent[1] if error.extent else None
+    for line in range(statement.line, (last_line or error.line) + 1):
+        if line in said.ignores and error.code in (said.ignores[line] or (error.code,)):
+            return "# type: ignore"
+    for each in outwards:
+        if isinstance(each, n.Decorator) and any(
+            decorator.line in said.no_type_checks for decorator in each.original_decorators
+        ):
+            return "@no_type_check"
+    return None
