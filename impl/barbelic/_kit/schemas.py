@@ -7,6 +7,7 @@ from typing import Any, get_args, get_type_hints
 import barbelic_contracts as contract
 from barbelic._prepare.command import COMMANDS
 from barbelic._prepare.stored_rows import PAYLOAD_FIELDS
+from barbelic._server.limits import DEFAULT_PAGE_RECORDS, MAX_PAGE_RECORDS
 
 from .schema_types import NULL, Types, any_of, is_nullable, list_of, record
 from .stating import Json
@@ -15,7 +16,6 @@ _DURABLE = get_args(contract.DurableRequest)
 _CARRIERS = (contract.PendingEditRequest, contract.PendingDeleteRequest)
 _DETAIL = contract.SessionCopy[Any] | contract.PlanCopy[Any]
 _OBJECT = {"type": "object"}
-_LIST_PAGE_DEFAULT, _LIST_PAGE_LARGEST = 100, 500
 
 
 def schemas() -> dict[str, Json]:
@@ -166,8 +166,8 @@ def _ok_or_error(types: Types, success: Json, errors: object) -> Json:
 
 def _list_arguments(types: Types) -> Json:
     whole = types.of(int)
-    size = {"minimum": 1, "maximum": _LIST_PAGE_LARGEST, "default": _LIST_PAGE_DEFAULT}
-    arguments = {"p_after": whole | {"default": 0}, "p_limit": whole | size}
+    size = {"minimum": 1, "maximum": MAX_PAGE_RECORDS, "default": DEFAULT_PAGE_RECORDS}
+    arguments = {"p_after": whole | {"minimum": 0, "default": 0}, "p_limit": whole | size}
     return record(arguments, arguments)
 
 
