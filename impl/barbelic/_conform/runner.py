@@ -83,8 +83,8 @@ class Runner:
         timeouts = sum(each.verdict == "timed_out" for each in self.faults)
         dead = len(batch) == 1 and not self._has_answered
         self.gave_up = dead or len(self.faults) >= MAX_FAULTS or timeouts >= MAX_TIMEOUTS
-        # An answer that was left out moves each later one up, so the last is then wrong too.
-        if fault.shifted or (fault.verdict == "crashed" and settled and settled[-1].failed):
+        # An answer that was left out moves each later one up, which makes them look wrong.
+        if fault.shifted or (fault.verdict == "crashed" and any(each.failed for each in settled)):
             settled.clear()
         if len(batch) == 1 and not settled:
             self._blamed = True
