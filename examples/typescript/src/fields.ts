@@ -11,7 +11,9 @@ export function attempt<Value>(build: () => Value): C.Result<Value> {
     return { ok: true, value: build() };
   } catch (fault) {
     if (fault instanceof Refusal) return { ok: false, error: fault.error };
-    throw fault;
+    // An untyped caller's argument threw when it was read.
+    const message = `expected plain values, got one that threw: ${String(fault)}`;
+    return { ok: false, error: { kind: "invalid_input", code: "LG_WORKOUT_CONTRACT", message } };
   }
 }
 
