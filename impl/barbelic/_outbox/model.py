@@ -18,7 +18,7 @@ from barbelic_contracts._delivery import ParkReason
 CREATE = "save_workout"
 CARRIERS = ("pending_edit", "pending_delete")
 DELETES = ("delete_completed_session", "delete_planned_session", "pending_delete")
-PLANS = ("save_plan", "delete_planned_session")
+PLANS = ("save_plan", "delete_planned_session", "create_plan")
 PENDING = "pending:"
 
 IDENTITY = StandardIdentity()
