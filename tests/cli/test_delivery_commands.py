@@ -1,0 +1,155 @@
+import os
+import re
+from contextlib import closing
+
+import pytest
+
+from barbelic import connect, prepare_command, request_json
+from barbelic._cli import demo
+from barbelic._cli.main import main
+from tests.support.cli import ROOT, as_lines, barbelic, json_lines
+from tests.support.devices import create, details, edit, held, pending_delete, pending_edit
+from tests.support.samples import OTHER_USER, USER, uid
+
+REAL = ROOT.parent / "shared" / "data" / "real-workouts.jsonl"
+
+
+def save(store, *commands):
+    return barbelic("save", "--store", store, stdin=as_lines(commands))
+
+
+def sync(store, server="embedded", user=USER, **options):
+    return barbelic("sync", "--store", store, "--server", server, "--user", user, **options)
+
+
+@pytest.mark.skipif(not REAL.is_file(), reason="the real workouts are not beside this checkout")
+def test_the_real_workouts_reach_postgres_and_read_back_digit_for_digit(tmp_path, dsn):
+    assert barbelic("save", "--store", tmp_path, REAL).returncode == 0
+    commands = json_lines(REAL.read_text("utf-8"))
+    sent = [request_json(prepare_command(each).unwrap().request) for each in commands]
+    stored = {}
+    with closing(connect(dsn)) as server:
+        for user in {request["userId"] for request in sent}:
+            assert sync(tmp_path, dsn, user).returncode == 0
+            stored |= {detail["sourceRef"]: detail["session"] for detail in details(server, user)}
+    assert len(stored) == 787
+    for given, request in zip(commands, sent, strict=True):
+        session = stored[request["sourceRef"]]
+        for exercise, logged in zip(
+            session["exercises"], given["session"]["exercises"], strict=True
+        ):
+            del exercise["existingExerciseId"]
+            for each, as_logged in zip(exercise["sets"], logged["sets"], strict=True):
+                del each["existingSetId"]
+                assert each.get("weight") == as_logged.get("weight")
+        assert session == request["payload"]["session"]
+
+
+def test_save_prints_each_outcome_in_order(tmp_path):
+    done = save(
+        tmp_path, create("a"), create("a"), create("b"), {}, pending_edit("c"), pending_delete()
+    )
+    lines = json_lines(done.stdout)
+    assert lines[0] == {"ok": True, "value": {"outcome": "queued", "recordId": f"pending:{uid(1)}"}}
+    assert [
+        line["value"]["outcome"] if line["ok"] else line["error"]["kind"] for line in lines
+    ] == [
+        "queued",
+        "already_queued",
+        "identity_conflict",
+        "invalid_input",
+        "merged_into_create",
+        "dropped_create",
+    ]
+    assert (done.returncode, re.findall("^line (.)", done.stderr, re.MULTILINE)) == (1, ["3", "4"])
+
+
+def test_stored_rows_are_taken_over_and_unreadable_ones_are_named(tmp_path):
+    cases = json_lines((ROOT / "tests/prepare/reconstructed_rows.jsonl").read_text("utf-8"))
+    done = barbelic(
+        "save", "--store", tmp_path, "--stored-rows", stdin=as_lines(c["row"] for c in cases)
+    )
+    assert (done.returncode, done.stderr.count("parked as unreadable")) == (1, 2)
+    assert barbelic("outbox", "--store", tmp_path).stdout.endswith("12 waiting, 2 parked\n")
+
+
+def test_sync_is_0_only_when_that_user_has_nothing_left(tmp_path, gateway):
+    save(tmp_path, create("mine"), create("theirs", 2, OTHER_USER))
+    token = gateway.token(USER)
+    environment = os.environ | {"BARBELIC_TOKEN": token, "BARBELIC_API_KEY": "project-key"}
+    gateway.script(lambda exchange: exchange.send(503, b"", {"Retry-After": "600"}))
+    first = sync(tmp_path, gateway.url, env=environment)
+    assert (first.returncode, "HTTP 503" in first.stdout) == (1, True)
+    assert "HTTP 503" in barbelic("outbox", "--store", tmp_path).stdout
+    assert sync(tmp_path, gateway.url, env=environment).returncode == 0
+    assert gateway.requests[-1].headers["apikey"] == "project-key"
+    [left] = json_lines(barbelic("outbox", "--store", tmp_path, "--json").stdout)
+    assert left["userId"] == OTHER_USER
+    assert not any(token.encode() in file.read_bytes() for file in tmp_path.iterdir())
+
+
+def test_a_conflict_is_shown_with_both_versions_and_resolved(tmp_path, dsn):
+    phone, tablet = tmp_path / "phone", tmp_path / "tablet"
+    save(phone, create("start"))
+    sync(phone, dsn)
+    with closing(connect(dsn)) as server:
+        [workout] = details(server)
+        save(tablet, edit(workout, "theirs \x1b[2J"))
+        save(phone, edit(workout, "mine \x9b"))
+        assert [sync(store, dsn).returncode for store in (tablet, phone)] == [0, 1]
+        shown = barbelic("outbox", "--store", phone).stdout
+        assert '- note "theirs \\u001b[2J"\n    + note "mine \\u009b"' in shown
+        assert "--keep-mine 2 or --discard 2" in shown
+        [row] = json_lines(barbelic("outbox", "--store", phone, "--json").stdout)
+        assert (row["reason"], row["theirs"]["revision"]) == ("conflict", 2)
+        assert barbelic("outbox", "--store", phone, "--retry", 2).returncode == 1
+        assert barbelic("outbox", "--store", phone, "--keep-mine", 2).returncode == 0
+        assert (sync(phone, dsn).returncode, held(server)) == (0, [("mine \x9b", 3)])
+
+
+def test_rows_blocked_by_the_wrong_users_token_are_retried_together(tmp_path, gateway):
+    save(tmp_path, create("one"), create("two", 2))
+    wrong, right = (os.environ | {"BARBELIC_TOKEN": gateway.token(u)} for u in (OTHER_USER, USER))
+    assert "2 parked" in sync(tmp_path, gateway.url, env=wrong).stdout
+    barbelic("outbox", "--store", tmp_path, "--retry", "all")
+    assert sync(tmp_path, gateway.url, env=right).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["sync", "--store", "typo", "--server", "embedded", "--user", USER], "no store at typo"),
+        (["sync", "--store", ".", "--server", "embedded", "--user", "me"], "expected a UUID"),
+        (
+            ["sync", "--store", ".", "--server", "http://127.0.0.1:1", "--user", USER],
+            "BARBELIC_TOKEN",
+        ),
+        (["sync", "--store", ".", "--server", "nonsense", "--user", USER], "URL"),
+        (["outbox", "--store", ".", "--discard", "7"], "no parked row is numbered 7"),
+        (["outbox", "--store", "broken"], "not a database"),
+        (["save", "--store", "broken/outbox.sqlite3"], "storage"),
+    ],
+)
+def test_what_cannot_run_is_exit_2_with_its_cause(tmp_path, words, cause):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken" / "outbox.sqlite3").write_text("plain text, " * 100)
+    done = barbelic(*words, cwd=tmp_path)
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+def test_the_demo_runs_on_postgres_again_and_again(dsn):
+    for _ in range(2):
+        done = barbelic("demo", "--server", dsn, "--json")
+        assert done.returncode == 0
+        assert "revision 3" in json_lines(done.stdout)[-2]["seen"]
+
+
+def test_the_demo_says_when_the_server_is_not_installed(empty_dsn):
+    done = barbelic("demo", "--server", empty_dsn)
+    assert (done.returncode, "server install" in done.stderr) == (2, True)
+
+
+def test_the_demo_fails_when_the_server_is_not_what_was_meant(monkeypatch, capsys):
+    monkeypatch.setattr(demo.Client, "parked", lambda client: ())
+    assert main(["demo"]) == 1
+    assert "IS NOT" in capsys.readouterr().out

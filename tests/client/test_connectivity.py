@@ -1,0 +1,138 @@
+from barbelic_contracts import Credentials, Failed
+from tests.support.devices import held, lose_request
+from tests.support.samples import OTHER_USER, USER
+
+EXPIRED = Failed(code="PGRST303", status=401)
+
+
+def functions(app):
+    return [function for function, _ in app.network.calls]
+
+
+def test_after_one_transient_failure_the_queue_drains_by_itself(app, server):
+    app.network.script(Failed(status=500))
+    assert app.log("one").kind == "queued"
+    assert (app.connectivity, app.log("two").kind) == ("degraded", "queued")
+    app.network.calls.clear()
+    app.time.passes(1)
+    assert functions(app) == ["list_sessions_v5", "save_session_v5", "save_session_v5"]
+    assert (app.connectivity, held(server)) == ("online", [("one", 1), ("two", 1)])
+
+
+def test_no_flush_starts_until_a_probe_succeeds(app, server):
+    app.network.script(lose_request)
+    app.log("one")
+    app.network.up = False
+    app.network.calls.clear()
+    app.refresh()
+    app.time.passes(3600)
+    assert (app.connectivity, set(functions(app))) == ("offline", {"list_sessions_v5"})
+    assert 10 < len(app.network.calls) < 35
+    app.network.up = True
+    app.time.passes(300)
+    assert held(server) == [("one", 1)]
+
+
+def test_with_no_network_nothing_is_tried_and_going_online_flushes(app, server):
+    app.go_offline()
+    app.network.calls.clear()
+    app.log("one")
+    app.refresh()
+    app.time.passes(3600)
+    assert app.network.calls == []
+    app.go_online()
+    assert held(server) == [("one", 1)]
+
+
+def test_app_start_flushes(app, server):
+    app.go_offline()
+    app.log("one")
+    app.network.up = True
+    app.restart()
+    assert (app.connectivity, held(server)) == ("starting", [])
+    app.time.passes()
+    assert held(server) == [("one", 1)]
+
+
+def test_screen_re_entry_flushes_without_waiting_for_the_timer(app, server):
+    app.network.script(Failed(status=500))
+    app.log("one")
+    app.refresh()
+    assert held(server) == [("one", 1)]
+
+
+def test_retry_after_outlasts_screen_re_entry(app, server):
+    app.network.script(Failed(status=503, retry_after=60))
+    app.log("one")
+    app.refresh()
+    app.time.passes(59)
+    assert held(server) == []
+    app.time.passes(1)
+    assert held(server) == [("one", 1)]
+
+
+def test_a_server_that_wants_an_upgrade_is_not_hammered(app):
+    app.network.script(Failed(code="LG426"))
+    assert app.log("one").kind == "queued"
+    app.time.passes(3600)
+    assert (len(app.network.writes), app.changes[-1].kind) == (1, "upgrade_required")
+
+
+def test_an_expired_token_is_refreshed_unseen(app):
+    app.network.script(EXPIRED)
+    app.auth.refreshes.append(Credentials(user_id=USER, token="fresh"))
+    assert app.log("one").kind == "saved"
+
+
+def test_an_ended_session_signs_out_purges_nothing_and_resumes_on_sign_in(app, tablet, server):
+    tablet.log("old")
+    app.refresh()
+    app.network.script(EXPIRED)
+    app.auth.refreshes.extend([None, None])
+    assert app.log("new").kind == "queued"
+    assert (app.changes[-1].kind, app.journal()) == ("signed_out", ())
+    app.auth.become(USER, "after signing in again")
+    assert sorted(app.shows()) == [("new", "sync_pending"), ("old", "synced")]
+    app.time.passes()
+    assert held(server) == [("old", 1), ("new", 1)]
+
+
+def test_another_user_sees_sends_and_resolves_none_of_the_owners_rows(app, server):
+    app.network.script(Failed(code="LG422"))
+    parked = app.log("refused")
+    app.go_offline()
+    app.log("waiting")
+    app.auth.become(OTHER_USER)
+    app.go_online()
+    assert (app.journal(), app.parked(), held(server)) == ((), (), [])
+    assert app.resolve(parked, "discard").error.reason == "signed_out"
+
+
+def test_a_screen_hears_of_each_change_in_order(app):
+    app.network.script(Failed(status=500), Failed(code="LG422"))
+    app.log("one")
+    app.log("two")
+    app.time.passes(1)
+    app.logout()
+    assert [(change.kind, change.connectivity) for change in app.changes] == [
+        ("queued", "online"),
+        ("connectivity", "degraded"),
+        ("queued", "degraded"),
+        ("connectivity", "online"),
+        ("parked", "online"),
+        ("delivered", "online"),
+        ("connectivity", "starting"),
+        ("signed_out", "starting"),
+    ]
+
+
+def test_a_listener_may_call_the_client_and_unsubscribe(app, server):
+    def listener(change):
+        if change.kind == "delivered":
+            unsubscribe()
+            app.log("from the listener")
+
+    unsubscribe = app.subscribe(listener)
+    app.log("one")
+    app.time.passes()
+    assert held(server) == [("one", 1), ("from the listener", 1)]

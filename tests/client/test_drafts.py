@@ -1,0 +1,71 @@
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+
+from barbelic_contracts import Exercise, OutboxFailure, WorkoutSet
+from tests.support.devices import locked
+from tests.support.samples import OTHER_USER, USER, plan, session
+
+
+def test_a_draft_is_written_250_ms_after_the_last_change(app):
+    draft = app.new_workout(session()).unwrap()
+    for note in ("h", "he"):
+        app.autosave(draft.with_session(session(note)))
+        app.time.passes(0.249)
+    app.crash()
+    assert app.draft() is None
+    app.autosave(draft)
+    app.time.passes(0.25)
+    app.crash()
+    assert app.draft() == draft
+
+
+def test_each_owner_has_one_draft_and_the_last_writer_wins(app):
+    app.autosave(app.new_workout(session()).unwrap())
+    app.time.passes(1)
+    app.autosave(last := app.new_plan(plan()).unwrap())
+    app.auth.become(OTHER_USER)
+    app.autosave(theirs := app.new_workout(session("theirs")).unwrap())
+    assert app.draft() == theirs
+    app.auth.become(USER)
+    assert app.draft() == last
+
+
+def test_closing_writes_a_debounced_draft(app):
+    app.autosave(draft := app.new_workout(session()).unwrap())
+    app.restart()
+    assert app.draft() == draft
+
+
+def test_closing_says_so_if_it_cannot(impatient_locks, app):
+    app.autosave(app.new_workout(session()).unwrap())
+    with locked(app.folder / "outbox.sqlite3"), pytest.raises(OutboxFailure):
+        app.close()
+
+
+@pytest.mark.parametrize("end", ["save", "discard_draft"])
+def test_a_late_autosave_cannot_revive_a_consumed_draft(app, end):
+    app.autosave(draft := app.new_workout(session()).unwrap())
+    getattr(app, end)(draft)
+    app.time.passes(1)
+    assert app.draft() is None
+    app.autosave(newer := app.new_workout(session("newer")).unwrap())
+    app.autosave(draft)
+    app.restart()
+    assert app.draft() == newer
+
+
+def test_a_half_typed_edit_comes_back_as_it_was_with_its_base(app):
+    app.log("start")
+    draft = app.reopen()
+    half = [
+        Exercise(exercise_id="", sets=[]),
+        Exercise(exercise_id="x", sets=[WorkoutSet(weight=1e99)]),
+    ]
+    content = replace(
+        draft.session, note="\ud83d\0", started_at=datetime(2026, 3, 1), exercises=half
+    )
+    app.autosave(draft := draft.with_session(content))
+    app.restart()
+    assert app.draft() == draft

@@ -1,0 +1,163 @@
+import sqlite3
+from contextlib import closing
+from datetime import date
+
+import pytest
+
+from barbelic_contracts import Failed, Statistics
+from tests.support.devices import Device, locked, lose_reply
+from tests.support.samples import OTHER_USER, USER, plan, session
+
+
+def test_queued_rows_show_as_sync_pending_as_soon_as_the_owner_is_known(app):
+    app.log("old", day=date(2026, 1, 1))
+    app.go_offline()
+    app.log("new")
+    app.restart()
+    assert app.shows() == [("new", "sync_pending"), ("old", "synced")]
+    assert {entry.write_source for entry in app.journal()} == {"display"}
+
+
+def test_statistics_leave_out_queued_saves_and_plans(app):
+    app.log("synced")
+    app.save(app.new_plan(plan()).unwrap())
+    app.go_offline()
+    app.log("queued")
+    assert app.statistics() == Statistics(workouts=1, sets=1)
+    app.go_online()
+    assert app.statistics() == Statistics(workouts=2, sets=2)
+
+
+def test_pages_hold_each_record_once_newest_day_first(app):
+    for number in range(12):
+        if number == 7:
+            app.go_offline()
+        app.log(str(number), day=date(2026, 1, 1 + number % 4))
+    oldest = next(entry for entry in reversed(app.journal()) if entry.sync == "synced")
+    app.save(app.open_workout(oldest.record_id).unwrap().with_session(session("moved")))
+    paged = list(app.journal(limit=2))
+    while page := app.journal(after=paged[-1], limit=2):
+        paged += page
+    days = [entry.session.date for entry in paged]
+    assert (len(paged), paged[0].session.note, days) == (12, "moved", sorted(days, reverse=True))
+    assert tuple(paged) == app.journal()
+
+
+def test_a_create_whose_reply_was_lost_is_one_entry(app):
+    app.network.script(lose_reply, Failed(status=500))
+    app.log("once")
+    app.refresh()
+    assert app.shows() == [("once", "sync_pending")]
+
+
+def test_another_devices_edits_and_deletes_arrive(app, tablet):
+    app.log("start")
+    tablet.refresh()
+    tablet.rewrite("theirs")
+    app.refresh()
+    assert app.shows() == [("theirs", "synced")]
+    tablet.delete(tablet.journal()[0])
+    app.refresh()
+    assert app.shows() == []
+
+
+def test_a_waiting_delete_hides_its_record_and_a_parked_one_shows_it(app):
+    app.log("start")
+    app.go_offline()
+    app.delete(app.journal()[0])
+    assert app.shows() == []
+    app.network.script(Failed(code="42501"))
+    app.go_online()
+    assert app.shows() == [("start", "parked")]
+
+
+def test_what_another_process_delivered_shows_offline(app, server):
+    app.go_offline()
+    other = Device(app.folder, server)
+    with other.outbox:
+        other.synced("by the command line")
+    assert app.shows() == [("by the command line", "synced")]
+
+
+def snapshot_owners(app):
+    with closing(sqlite3.connect(app.folder / "snapshots.sqlite3")) as db:
+        return {owner for (owner,) in db.execute("SELECT owner FROM records")}
+
+
+def test_logout_keeps_drafts_and_queued_rows_and_purges_only_that_owners_snapshots(app):
+    for user in (OTHER_USER, USER):
+        app.auth.become(user)
+        app.log("synced")
+        app.refresh()
+    app.go_offline()
+    app.log("queued")
+    app.autosave(draft := app.new_workout(session("draft")).unwrap())
+    app.logout()
+    assert (snapshot_owners(app), app.journal(), app.draft()) == ({OTHER_USER}, (), None)
+    app.signed_in()
+    assert app.draft() == draft
+    assert ("queued", "sync_pending") in app.shows()
+
+
+def test_logout_purges_also_after_the_app_has_dropped_its_session(app):
+    app.log("synced")
+    app.refresh()
+    app.auth.become(None)
+    assert (app.journal(), snapshot_owners(app)) == ((), {USER})
+    app.logout()
+    assert snapshot_owners(app) == set()
+
+
+def test_a_reply_that_arrives_after_logout_refills_nothing(app, tablet, server):
+    class LogsOutMidCall:
+        def call(self, *arguments, **options):
+            reply = server.call(*arguments, **options)
+            app.logout()
+            return reply
+
+    tablet.log("private")
+    app.network.server = LogsOutMidCall()
+    app.refresh()
+    assert snapshot_owners(app) == set()
+
+
+def garbage(path):
+    path.write_bytes(b"not a database" * 100)
+
+
+def a_folder(path):
+    path.unlink()
+    path.mkdir()
+
+
+def a_newer_format(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 99")
+
+
+def a_damaged_record(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE records SET detail = '{'")
+
+
+@pytest.mark.parametrize("damage", [garbage, a_folder, a_newer_format, a_damaged_record])
+def test_a_broken_snapshot_file_never_stops_a_save(app, tablet, server, damage):
+    tablet.log("old", day=date(2026, 1, 1))
+    app.refresh()
+    app.close()
+    damage(app.folder / "snapshots.sqlite3")
+    app.start()
+    assert app.log("new").kind == "saved"
+    app.journal()
+    app.time.passes()
+    assert app.shows() == [("new", "synced"), ("old", "synced")]
+
+
+def test_snapshots_are_rebuilt_without_touching_the_write_store(app, tablet):
+    tablet.log("old")
+    app.close()
+    garbage(app.folder / "snapshots.sqlite3")
+    app.start()
+    with locked(app.folder / "outbox.sqlite3"):
+        app.open_workout(tablet.journal()[0].record_id).unwrap()
+        assert (app.shows(), snapshot_owners(app)) == ([("old", "synced")], {USER})
