@@ -17,7 +17,7 @@ from barbelic._prepare.wire import Json
 from barbelic_contracts._describe import describe
 
 MAX_ANSWER_BYTES = 16 * 2**20
-_STDERR_LINES, _STDERR_LINE_BYTES = 12, 300
+_STDERR_LINES, _STDERR_LINE_BYTES = 30, 300
 
 
 class CannotStart(Exception):
