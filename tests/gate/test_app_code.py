@@ -108,6 +108,17 @@ def test_the_contract_is_followed_through_the_apps_own_modules(new_app):
     assert places(app.findings("shop/view.py")) == [("shop/view.py", 3, "cast")]
 
 
+def test_modules_of_one_name_are_each_checked(new_app):
+    app = new_app({"tests/a/conftest.py": SWAPPED, "tests/b/conftest.py": "\n\n    # b" + SWAPPED})
+    wanted = [("tests/a/conftest.py", 4, "violation"), ("tests/b/conftest.py", 5, "violation")]
+    assert places(app.findings()) == wanted
+
+
+def test_a_stub_does_not_hide_the_module_beside_it(new_app):
+    app = new_app({"app.py": SWAPPED, "app.pyi": ""})
+    assert places(app.findings()) == [("app.py", 4, "violation")]
+
+
 def test_only_listed_modules_may_make_a_writable_source(new_app):
     app = new_app(
         {

@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mypy.modulefinder import BuildSource
+from mypy.options import Options
+
 from ..cases import Case
 from ..findings import Finding
 from ..run_mypy import read_options
-from .project import Project, find_project, find_sources, setting_line
+from .project import Project, find_project, find_sources, setting_line, without_clashes
 from .scan import scan
 from .silencers import read_silencers
 from .switched_off import find_switched_off
@@ -34,7 +37,11 @@ def check_app(cases: Sequence[Case], paths: Sequence[Path], config: Path | None)
     for project, own_paths in projects.items():
         # A configuration's relative paths count from where mypy is run, which is beside it.
         with contextlib.chdir(project.config.parent if project.config and not config else "."):
-            _check_project(cases, project, own_paths, report)
+            options = read_options(project.config)
+            included, excluded = find_sources(own_paths, options)
+            for sources in without_clashes(included + excluded):
+                _check_sources(cases, project, options, sources, excluded, report)
+        report.configs.append(project.config)
     report.findings = sorted(set(report.findings))
     report.hints = list(dict.fromkeys(report.hints))
     if not report.files_using_contract:
@@ -42,12 +49,14 @@ def check_app(cases: Sequence[Case], paths: Sequence[Path], config: Path | None)
     return report
 
 
-def _check_project(
-    cases: Sequence[Case], project: Project, paths: Sequence[Path], report: AppReport
+def _check_sources(
+    cases: Sequence[Case],
+    project: Project,
+    options: Options,
+    sources: list[BuildSource],
+    excluded: list[BuildSource],
+    report: AppReport,
 ) -> None:
-    options = read_options(project.config)
-    included, excluded = find_sources(paths, options)
-    sources = included + excluded
     silencers = {each.module: read_silencers(Path(each.path or ""), options) for each in sources}
     found = scan(project, sources, silencers, options)
     switched_off, hints = find_switched_off(cases, options, found.users, silencers)
@@ -64,6 +73,5 @@ def _check_project(
             finding = Finding(project.config, line, "switched-off", message, fix, names)
             report.findings.append(finding)
     report.hints += hints
-    report.configs.append(project.config)
     report.files += len(sources)
     report.files_using_contract += len(found.users)

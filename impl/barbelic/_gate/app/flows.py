@@ -38,7 +38,7 @@ class _Finder:
     def flows_of(self, node: n.Node) -> Iterator[Flow]:
         if isinstance(node, n.CallExpr):
             yield from self._into_parameters(self.module.calls[node])
-        elif isinstance(node, n.AssignmentStmt):
+        elif isinstance(node, n.AssignmentStmt) and not node.is_alias_def:
             for target in node.lvalues:
                 yield from self._into_target(target, node.rvalue, self.type_of(node.rvalue), node)
         elif isinstance(node, n.OperatorAssignmentStmt):

@@ -62,7 +62,10 @@ def find_sources(
                 excluded += create_source_list([str(path)], unfiltered, allow_empty_dir=True)
         except InvalidSourceList as fault:
             raise GateError(f"{path}: {fault}") from None
-        included |= {source.path: source for source in found}
+        for source in found:
+            included[source.path] = source
+            if (code := Path(source.path or "").with_suffix(".py")).is_file():  # behind its stub
+                included[str(code)] = BuildSource(str(code), source.module, None, source.base_dir)
     modules = {source.module for source in included.values()}
     near = {name.encode() for name in (*PACKAGES, "", *(m.partition(".")[0] for m in modules))}
     suspects = {
@@ -73,9 +76,23 @@ def find_sources(
     }
     files = [Path(source.path or "") for source in (*included.values(), *suspects.values())]
     for path in paths:
-        if not any(file.is_relative_to(path) for file in files):
+        if path.is_dir() and not any(file.is_relative_to(path) for file in files):
             raise GateError(f"{path}: there is no Python file to check here")
     return list(included.values()), list(suspects.values())
+
+
+def without_clashes(sources: list[BuildSource]) -> list[list[BuildSource]]:
+    """mypy refuses two modules of one name, such as two conftest.py, so they get a run each."""
+    by_root: dict[object, dict[str, BuildSource]] = {}
+    for source in sources:
+        has_stub = Path(f"{source.path}i").is_file()
+        by_root.setdefault((source.base_dir, has_stub), {})[source.module] = source
+    runs: list[dict[str, BuildSource]] = [{}]
+    for modules in by_root.values():
+        if not any(run.keys().isdisjoint(modules) for run in runs):
+            runs.append({})
+        next(run for run in runs if run.keys().isdisjoint(modules)).update(modules)
+    return [list(run.values()) for run in runs]
 
 
 def setting_line(config: Path, key: str, section: str | None = None) -> int:

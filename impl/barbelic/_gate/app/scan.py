@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mypy import nodes as n
 from mypy.modulefinder import BuildSource
-from mypy.options import PER_MODULE_OPTIONS, Options
+from mypy.options import Options
 
 from .. import GateError
 from ..findings import Finding
@@ -17,21 +17,11 @@ from .bypasses import find_bypasses, how_to_get, id_parsers
 from .contract_types import PACKAGES, guarded_name
 from .flows import find_flows
 from .project import Project
-from .silencers import Silencers
+from .silencers import PLAIN_REPORTING, Silencers
 from .tree import TypedModule
 from .violations import find_violations
 
-# An app's own strictness adds only errors that are not the contract's.
-_STRICTNESS = ("disallow_", "warn_", "strict_equality", "extra_checks", "strict_concatenate")
-_DEFAULTS = Options()
-_NOTHING_SILENCED: dict[str, object] = {
-    **{key: getattr(_DEFAULTS, key) for key in PER_MODULE_OPTIONS if key.startswith(_STRICTNESS)},
-    "check_untyped_defs": True,
-    "disable_error_code": [],
-    "ignore_errors": False,
-    "strict_optional": True,
-}
-
+_NOTHING_SILENCED = PLAIN_REPORTING | {"strict_optional": True}
 _FIX = "give the contract the type that it asks for"
 _FIXES = {
     "union-attr": "narrow it first, with isinstance or match",
@@ -59,7 +49,7 @@ def scan(
         BuildSource(s.path, s.module, silencers[s.module].bare_text, s.base_dir) for s in sources
     ]
     options = _unsilenced(options, silencers)
-    with workspace(f"scan {cache_key(options)}") as folder:
+    with workspace(f"app {cache_key(options)}") as folder:
         result, diagnostics = run(bare, options, folder / "cache")
     errors: dict[Path, list[Diagnostic]] = {}
     for each in diagnostics:
@@ -92,7 +82,7 @@ def _unsilenced(options: Options, silencers: Mapping[str, Silencers]) -> Options
         if glob.partition(".")[0] not in PACKAGES
     }
     changed = options.apply_changes(
-        _NOTHING_SILENCED | {"follow_imports": "silent", "per_module_options": sections}
+        _NOTHING_SILENCED | {"follow_imports": "normal", "per_module_options": sections}
     )
     changed.disabled_error_codes = set()
     changed.export_types = changed.preserve_asts = True

@@ -1,11 +1,11 @@
-"""What a file can say to silence mypy, and the same file without it."""
+"""What a file or a configuration can say to silence mypy, and the same without it."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from mypy.config_parser import parse_mypy_comments
-from mypy.options import Options
+from mypy.options import PER_MODULE_OPTIONS, Options
 from mypy.util import DecodeError, decode_python_encoding, get_mypy_comments
 
 from .. import GateError
@@ -13,6 +13,16 @@ from .. import GateError
 _IGNORE = re.compile(r"#[ \t]*(?:type|mypy)[ \t]*:[ \t]*ignore(?![-\w])(?:[ \t]*\[([^]\n]*)\])?")
 _DIRECTIVE = re.compile(r"#[ \t]*mypy[ \t]*:")
 _NO_TYPE_CHECK = re.compile(r"\bno_type_check\b")
+
+# Nothing switched off, and none of an app's own strictness, whose errors are not the contract's.
+_STRICTNESS = ("disallow_", "warn_", "strict_equality", "extra_checks", "strict_concatenate")
+_DEFAULTS = Options()
+PLAIN_REPORTING: dict[str, object] = {
+    **{key: getattr(_DEFAULTS, key) for key in PER_MODULE_OPTIONS if key.startswith(_STRICTNESS)},
+    "check_untyped_defs": True,
+    "disable_error_code": [],
+    "ignore_errors": False,
+}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Runs the fixtures under the mypy settings that an app's modules get."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mypy.modulefinder import BuildSource
@@ -14,7 +15,7 @@ from ..run_mypy import cache_key, case_sources, run
 from ..workspace import workspace
 from .contract_types import PACKAGES
 from .project import setting_line
-from .silencers import Silencers
+from .silencers import PLAIN_REPORTING, Silencers
 
 _CODE_SETS = ("disabled_error_codes", "enabled_error_codes")
 _UNKNOWN = "the way that mypy is set up, or finds the contract,"
@@ -74,10 +75,15 @@ def _missed(
     section = {key: getattr(settings, key) for key in PER_MODULE_OPTIONS if key not in _CODE_SETS}
     section["disable_error_code"] = sorted(code.code for code in settings.disabled_error_codes)
     section["enable_error_code"] = sorted(code.code for code in settings.enabled_error_codes)
+    # Under names of their own, the cases stay cached for each set of settings.
+    suffix = hashlib.sha256(cache_key(settings).encode()).hexdigest()[:12]
+    cases = [replace(case, name=f"{case.name}_{suffix}") for case in cases]
     sections = options.per_module_options | {case.module: section for case in cases}
-    options = options.apply_changes({"per_module_options": sections})
+    # How other modules report errors is beside the point, so they share the scan's cache.
+    options = options.apply_changes(PLAIN_REPORTING | {"per_module_options": sections})
+    options.disabled_error_codes = set()
     options.build_per_module_cache()
-    with workspace(f"settings {cache_key(options)} {cache_key(settings)}") as folder:
+    with workspace(f"app {cache_key(options)}") as folder:
         sources = case_sources(cases, folder)
         for each in sources:  # so that they find the contract where the app's module does
             each.base_dir = source.base_dir if source else None
