@@ -1,6 +1,8 @@
+from barbelic import ANY_EXERCISE, Client, FixedAuth
 from barbelic_contracts import Credentials, Failed
-from tests.support.devices import held, lose_request
-from tests.support.samples import OTHER_USER, USER
+from tests.support.apps import Time
+from tests.support.devices import Network, held, lose_request
+from tests.support.samples import OTHER_USER, USER, session
 
 EXPIRED = Failed(code="PGRST303", status=401)
 
@@ -136,3 +138,20 @@ def test_a_listener_may_call_the_client_and_unsubscribe(app, server):
     app.log("one")
     app.time.passes()
     assert held(server) == [("one", 1), ("from the listener", 1)]
+
+
+def test_sync_works_in_the_callers_thread_and_a_client_can_start_without_a_network(
+    tmp_path, server
+):
+    network = Network(server)
+    options = {
+        "auth": FixedAuth(USER),
+        "catalog": ANY_EXERCISE,
+        "transport": network,
+        "timers": Time(),
+    }
+    with Client(tmp_path, network_available=False, **options) as client:
+        client.save(client.new_workout(session("one")).unwrap())
+        assert (client.sync(), network.calls) == ("offline", [])
+        client.set_network(available=True)
+        assert (client.sync(), held(server)) == ("online", [("one", 1)])

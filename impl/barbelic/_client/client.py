@@ -78,6 +78,7 @@ class Client:
         identity: MutationIdentity = DEFAULT_DEPS.identity,
         timers: Timers | None = None,
         deadline: float = DEADLINE_SECONDS,
+        network_available: bool = True,
     ) -> None:
         folder = Path(directory)
         self._identity = identity
@@ -98,6 +99,7 @@ class Client:
             self._opener = Opener(self._database, self._link)
             deps = Deps(identity=identity, clock=clock, catalog=catalog)
             self._saver = Saver(self._outbox, self._link, deps)
+            self._link.set_network(network_available)
             self._link.owner()
             self._closing = stack.pop_all()
 
@@ -200,6 +202,11 @@ class Client:
         """A screen was entered again: read the server's changes and send what waits."""
         self._link.owner()
         self._link.wake()
+
+    def sync(self) -> Connectivity:
+        """`resume`, but in this thread, for a script or pull-to-refresh."""
+        self._link.sync()
+        return self.connectivity
 
     def signed_in(self) -> None:
         """The app's `auth` has a user again."""

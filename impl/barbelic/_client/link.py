@@ -69,6 +69,16 @@ class Link:
         if not (self._closed or self._no_network or self._told_to_wait):
             self._alarm.set(0)
 
+    def sync(self) -> None:
+        """Probes, then flushes."""
+        failures = self._failures
+        with self._turn(-1) as mine:
+            owner = None if self._closed or self._no_network else self.owner()
+            # More failures than before: whoever had the turn ahead of us has set the back-off.
+            backing_off = self._told_to_wait or self._failures > failures
+            if mine and owner and not backing_off and self._probe(owner, lambda: False):
+                self._flush(owner, lambda: False)
+
     def set_network(self, available: bool) -> None:
         self._no_network = not available
         self.wake() if available else self._become("offline")
@@ -145,12 +155,7 @@ class Link:
 
     def _on_alarm(self) -> None:
         self._told_to_wait = False
-        failures = self._failures
-        with self._turn(-1) as mine:
-            owner = None if self._closed or self._no_network else self.owner()
-            backing_off = self._failures > failures  # whoever had the turn before us just failed
-            if mine and owner and not backing_off and self._probe(owner, lambda: False):
-                self._flush(owner, lambda: False)
+        self.sync()
 
     @contextmanager
     def _turn(self, timeout: float) -> Iterator[bool]:
