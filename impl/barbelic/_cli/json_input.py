@@ -102,7 +102,7 @@ def _parse(data: bytes, place: str, *, whole_file: bool) -> Item | None:
             place = f"{place}, line {fault.lineno}"
             form = "a .json file holds one object or an array, and a .jsonl file one on each line"
         else:
-            form = "JSON Lines hold one whole object on each line; a .json file may spread it out"
+            form = "each line holds one whole object and ends in LF; a .json file may spread it out"
         column = fault.colno if whole_file else fault.pos + 1
         problem = f"not JSON at column {column}: {fault.msg.removesuffix(' at')} ({form})"
     except ValueError as fault:
