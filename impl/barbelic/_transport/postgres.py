@@ -1,7 +1,7 @@
 """Straight to PostgreSQL, for a trusted back end: whoever holds the DSN can act as any user.
 
 A call is one transaction and one round trip. It sets the role and the claims as PostgREST does,
-for that transaction only, and prepares nothing, so it also works through a transaction pooler.
+for that transaction only, and prepares nothing: a pooler may give the next call another session.
 """
 
 import math

@@ -196,6 +196,7 @@ begin
   return barbelic.version_json(stored) || jsonb_build_object(stored.kind, stored.content);
 end $$;
 
+-- With sorts off, the feed's index gives the order, so a page reads no rows but its own.
 create function barbelic.list_core(after bigint, most integer) returns jsonb
 language plpgsql stable set enable_seqscan = off set enable_sort = off as $$
 declare
