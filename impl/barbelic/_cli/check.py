@@ -1,6 +1,7 @@
 """`barbelic check`: proves the guarantees and, given paths, gates an app's code."""
 
 import argparse
+import gc
 import os
 from dataclasses import asdict
 from pathlib import Path
@@ -64,6 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
             proof = prove(cases, others, advance)
     except GateError as fault:
         raise CannotRun(str(fault)) from None
+    gc.freeze()  # freeing mypy's trees at exit would take half as long as building them
     findings = proof.findings + (app.findings if app else [])
     if arguments.json:
         say_json(_as_json(proof, app, findings))

@@ -61,7 +61,8 @@ def read_options(config: Path | None) -> Options:
     except Exception as fault:
         raise GateError(f"{config}: mypy cannot read this configuration: {fault}") from None
     if complaints.getvalue():
-        raise GateError(complaints.getvalue().strip())
+        said = complaints.getvalue().strip()
+        raise GateError(said if said.startswith(str(config)) else f"{config}: {said}")
     return options
 
 
