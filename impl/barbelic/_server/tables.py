@@ -41,7 +41,7 @@ class Tables:
 
     def __init__(self, path: str | None, timeout: float = _OPEN_SECONDS) -> None:
         self._db = sqlite3.connect(
-            path or ":memory:", timeout, isolation_level=None, check_same_thread=False
+            path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
         )
         self.close = weakref.finalize(self, self._db.close)
         self._on_disk = path is not None
