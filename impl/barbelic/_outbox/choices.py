@@ -31,7 +31,7 @@ from .model import (
     as_create,
     on_revision,
 )
-from .rules import bound
+from .rules import bound, readable
 
 NO_RECORD = "unknown:"  # and its key: an unreadable row that names no record holds up none
 
@@ -118,7 +118,7 @@ def choose(
 
 
 def newest(rows: tuple[Row, ...]) -> Row:
-    return [row for row in rows if row.parked != "unreadable"][-1]
+    return readable(rows)[-1]
 
 
 def _unreadable(record: Record, chosen: Row) -> tuple[Row, ...]:

@@ -39,7 +39,7 @@ def key_conflict(
 ) -> IdentityConflict | None:
     """`holders` and `first` are the rows and the create that are stored under the save's key."""
     clashes = first is not None and (first.owner, first.hash) != (save.owner, save.hash)
-    if clashes or not all(_same_request(save, held) for held in holders):
+    if clashes or not all(_same_request(save, held) for held in readable(holders)):
         return IdentityConflict(
             message=f"the key {save.key} already stands for another owner or other content; "
             "use a new operationId for a new workout, or pending_edit to change this one"
@@ -62,7 +62,7 @@ def enqueue(
         return Decision("already_queued", record)
     save = advanced(record, save)
     if record.rows and record.rows[0].parked == "rejected" and save.kind not in DELETES:
-        return _replace(record, record.rows, save, new_key)
+        return _replace(record, readable(record.rows), save, new_key)
     if record.rows and gives_way(record.rows[-1], save):
         return _replace(record, record.rows[-1:], save, new_key)
     return _append(record, save)
@@ -103,13 +103,18 @@ def bound(record: Record, session_id: str, revision: int | None) -> Record:
     return record._replace(id=session_id, origin=origin)
 
 
+def readable(rows: Sequence[Row]) -> list[Row]:
+    """An unreadable row is never sent, so it is no save: nothing repeats it or replaces it."""
+    return [row for row in rows if row.parked != "unreadable"]
+
+
 def is_deleted(record: Record) -> bool:
-    kinds = [row.kind for row in record.rows] + [done.kind for done in record.applied]
+    kinds = [row.kind for row in readable(record.rows)] + [done.kind for done in record.applied]
     return any(kind in DELETES for kind in kinds)
 
 
 def is_repeat(record: Record, save: Row) -> bool:
-    last = record.rows[-1:] or record.applied[-1:]
+    last = readable(record.rows)[-1:] or record.applied[-1:]
     return bool(last) and last[0].submitted == save.submitted
 
 
@@ -121,7 +126,7 @@ def gives_way(last: Row, save: Row) -> bool:
 def own_successor(record: Record, revision: int) -> Applied | None:
     """The newest receipt that this store's own writes reach from `revision` without a gap."""
     reached = None
-    for done in record.applied:
+    for done in sorted(record.applied, key=lambda each: each.revision):  # a replay may be old
         if done.base == revision and done.revision == revision + 1:
             reached, revision = done, done.revision
     return reached
@@ -164,7 +169,7 @@ def _replace(
     record: Record, replaced: Sequence[Row], save: Row, new_key: Callable[[], str]
 ) -> Decision:
     """The save takes the first replaced row's place in the queue, and its mark."""
-    first, kept = replaced[0], record.rows[: -len(replaced)]
+    first, kept = replaced[0], tuple(row for row in record.rows if row not in replaced)
     outcome: EnqueueOutcome = "replaced"
     if first.kind == CREATE and save.kind == "pending_delete":
         return Decision("dropped_create", record._replace(rows=kept))
@@ -172,9 +177,11 @@ def _replace(
         plan_id = first.payload().get("plannedSessionId")
         save, outcome = as_create(save, first.source_ref, new_key(), plan_id), "merged_into_create"
     elif first.kind == CREATE and record.id.startswith(PENDING):
-        record = bound(record, save.target, save.base)
-    save = save._replace(record=record.id, sequence=first.sequence, maybe_sent=first.maybe_sent)
-    return Decision(outcome, record._replace(rows=(*kept, save)))
+        record = bound(record, save.target, 1)  # a carrier has seen the create and nothing later
+    save = save._replace(sequence=first.sequence, maybe_sent=first.maybe_sent)
+    place = record.rows.index(first)
+    rows = (row._replace(record=record.id) for row in (*kept[:place], save, *kept[place:]))
+    return Decision(outcome, record._replace(rows=tuple(rows)))
 
 
 def _moved_on(record: Record, row: Row) -> Row:

@@ -74,14 +74,16 @@ def load(db: Connection, owner: str, name: str) -> Record:
 
 
 def load_workout(db: Connection, owner: str, session_id: str, source_ref: str) -> Record:
-    """A create whose reply was lost is already on the server, under an id that we have not seen."""
-    record = _load(db, owner, session_id, None)
-    origin = None if record.rows else _origin_by_source(db, owner, source_ref)
+    """A create whose reply was lost is already on the server, under an id that we have not seen.
+
+    Saves then join its rows, even if older ones wait under that id, so that they keep their order.
+    """
+    origin = _origin_by_source(db, owner, source_ref)
     if origin and origin.session_id is None:
         pending = _load(db, owner, origin.record, origin)
         if pending.rows and pending.rows[0].maybe_sent:
             return pending
-    return record
+    return _load(db, owner, session_id, None)
 
 
 def load_for(db: Connection, save: Row) -> Record:
