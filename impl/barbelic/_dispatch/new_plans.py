@@ -1,9 +1,11 @@
 """`create_plan` goes straight to the server and is never queued."""
 
+from dataclasses import replace
+
 from barbelic._database import Database
 from barbelic._outbox import choices, rules, tables
-from barbelic._outbox.model import IDENTITY, Record, row_of
-from barbelic._outbox.outbox import still_parked
+from barbelic._outbox.model import IDENTITY, Record, Row, on_revision, row_of
+from barbelic._outbox.outbox import enqueue_row, still_parked
 from barbelic._prepare.plans import prepare_plan_create
 from barbelic._prepare.wire import any_request_json
 from barbelic_contracts import (
@@ -48,6 +50,7 @@ def create_plan(
 def save_plan_as_new(
     database: Database, caller: Caller, parked: Parked
 ) -> Result[RecordId | None, Unavailable | StorageFailure]:
+    """One parked row makes one plan, however often this is chosen and whatever is saved between."""
     try:
         with database.transaction(write=False) as db:
             before = still_parked(db, parked, "save_as_new")
@@ -55,25 +58,41 @@ def save_plan_as_new(
             return Err(before)
         record, row = before
         newest = choices.newest(record.rows)
-        plan = newest.content()
-        assert isinstance(plan, Plan)
-        # Derived from the save, so that choosing again after a lost reply makes no second plan.
-        key = IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(newest.key.encode()))
-        intent = PlanCreateIntent(operation_id=OperationId(f"local-plan:{key}"))
-        request = prepare_plan_create(
-            user_id=UserId(row.owner), plan=without_child_ids(plan), intent=intent
-        )
-        if isinstance(request, Err):
-            return Err(Unavailable(reason="rejected", message=request.error.message))
-        receipt = create_plan(database, caller, request.value)
-        if not isinstance(receipt, Receipt):
-            return Err(unavailable(receipt))
+        request = _as_new_plan(row, newest)
+        if isinstance(request, Unavailable):
+            return Err(request)
+        verdict = create_plan(database, caller, request)
+        if isinstance(verdict, Park | Stop):
+            return Err(unavailable(verdict))
         with database.transaction() as db:
-            if still_parked(db, parked, "discard") == before:  # else a newer save must be shown
+            if still_parked(db, parked, "save_as_new") == before:
+                if isinstance(verdict, Conflict):  # an earlier choice made it, with older content
+                    newest = newest._replace(source_ref=request.source_ref, sequence=None)
+                    edit = on_revision(newest, verdict.session_id, 1, None)
+                    if isinstance(queued := enqueue_row(db, edit), Err):
+                        return Err(Unavailable(reason="not_found", message=queued.error.message))
                 tables.store(db, record, choices.discarded(record, row))
-        return Ok(PlannedSessionId(receipt.session_id))
+            elif isinstance(verdict, Conflict):
+                return Err(unavailable(verdict))
+        return Ok(PlannedSessionId(verdict.session_id))  # a save made meanwhile stays parked
     except OutboxFailure as failure:
         return Err(StorageFailure(message=failure.error.message))
+
+
+def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
+    """The sourceRef comes from the parked row, and the key from the content."""
+    plan = newest.content()
+    assert isinstance(plan, Plan)
+    name = IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(parked.key.encode()))
+    prepared = prepare_plan_create(
+        user_id=UserId(parked.owner),
+        plan=without_child_ids(plan),
+        intent=PlanCreateIntent(operation_id=OperationId(f"local-plan:{name}")),
+    )
+    if isinstance(prepared, Err):
+        return Unavailable(reason="rejected", message=prepared.error.message)
+    key = IDENTITY.client_mutation_id_from_hash(prepared.value.request_hash)
+    return replace(prepared.value, client_mutation_id=key)
 
 
 def unavailable(verdict: Park | Conflict | Stop) -> Unavailable:

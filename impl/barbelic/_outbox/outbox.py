@@ -113,7 +113,7 @@ class Outbox:
             return [Err(failure.error)] * len(rows)
 
     def _enqueue(self, db: Connection, save: Row) -> Result[Enqueued, OutboxEnqueueError]:
-        return _decide(db, save, lambda record, _: rules.enqueue(record, save, self._new_key))
+        return enqueue_row(db, save, self._new_key)
 
     def _import(self, db: Connection, row: Row) -> Result[Enqueued, OutboxEnqueueError]:
         return _decide(db, row, lambda record, held: rules.adopt(record, row, held=held))
@@ -146,6 +146,12 @@ def queueable_row(save: Queueable) -> Row:
     raise TypeError(f"expected a durable PreparedMutation or a carrier, got {type(save).__name__}")
 
 
+def enqueue_row(
+    db: Connection, save: Row, new_key: Callable[[], str] = IDENTITY.random_client_mutation_id
+) -> Result[Enqueued, OutboxEnqueueError]:
+    return _decide(db, save, lambda record, _: rules.enqueue(record, save, new_key))
+
+
 def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, Row] | Unavailable:
     """A choice holds only for the state that the user saw."""
     clause = "sequence = ? AND key = ? AND parked = ?"
@@ -155,6 +161,9 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
         assert isinstance(now, Parked)
         if choice not in now.choices:
             message = f"row {seen.sequence} offers {' or '.join(now.choices)}, not {choice}"
+            return Unavailable(reason="rejected", message=message)
+        if choice == "discard" and now.mine != seen.mine:
+            message = f"row {seen.sequence} has a newer save than the one shown; look at it again"
             return Unavailable(reason="rejected", message=message)
         return record, row
     return Unavailable(reason="not_found", message=f"row {seen.sequence} is no longer parked")
