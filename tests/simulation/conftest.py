@@ -1,0 +1,1 @@
+from tests.support.delivery_fixtures import phone, server, tablet  # noqa: F401
