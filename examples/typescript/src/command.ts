@@ -1,79 +1,79 @@
-// The JSON form of the ten commands.
+// The JSON form of a command, and its `deps`.
 
-import * as C from "./contract.js";
-import * as read from "./fields.js";
-import { attempt, isObject, isUuid, refuse, unavailable } from "./fields.js";
-import { defaultDeps } from "./identity.js";
-import * as assemblers from "./prepare.js";
+import { MEASURES } from "./content.js";
+import type * as C from "./contract.js";
+import { orRefuse, orUnavailable, refuse, resultOf, type Result } from "./errors.js";
+import { Field, isObject } from "./field.js";
+import { clientMutationId } from "./ids.js";
+import * as plans from "./plans.js";
+import * as sessions from "./sessions.js";
+import { instant } from "./time.js";
 
-type Save = C.PreparedMutation<C.DurableKind> | C.Request<"pending_edit" | "pending_delete">;
-type Assembler = (input: never, deps: C.Deps) => C.Result<Save>;
+type Answer = Result<C.Request<C.Kind>>;
 
-const TARGET = ["userId", ...assemblers.TARGET_FIELDS];
-const PENDING = ["userId", "pendingSessionId", "sourceRef"];
-const NEW = ["userId", "session", "sourceRef", "plannedSessionId"];
+const PLAN_COMMANDS = {
+  plan_edit: plans.preparePlanEdit,
+  plan_delete: plans.preparePlanDelete,
+  legacy_plan_row: plans.prepareLegacyPlanRow,
+};
 
-// A Map, because a plain object would also know "constructor" and "toString".
-const COMMANDS = new Map<unknown, [Assembler, C.Family, string[]]>([
-  ["create", [assemblers.prepareCompletedSessionCreate, "WORKOUT", [...NEW, "operationId"]]],
-  ["update", [assemblers.prepareCompletedSessionUpdate, "WORKOUT", ["userId", "session", "base"]]],
-  [
-    "update_resend",
-    [assemblers.prepareCompletedSessionUpdateResend, "WORKOUT", [...TARGET, "session"]],
-  ],
-  ["delete", [assemblers.prepareCompletedSessionDelete, "WORKOUT", TARGET]],
-  [
-    "pending_edit",
-    [assemblers.prepareCompletedSessionPendingEdit, "WORKOUT", [...PENDING, "session"]],
-  ],
-  ["pending_delete", [assemblers.prepareCompletedSessionPendingDelete, "WORKOUT", PENDING]],
-  ["merged_create", [assemblers.prepareMergedCreate, "WORKOUT", NEW]],
-  ["plan_edit", [assemblers.preparePlanEdit, "PLAN", ["userId", "plan", "intent"]]],
-  ["plan_delete", [assemblers.preparePlanDelete, "PLAN", [...TARGET, "expectedUpdatedAt"]]],
-  ["legacy_plan_row", [assemblers.prepareLegacyPlanRow, "PLAN", ["row", "base"]]],
-]);
+const COMMANDS = {
+  create: sessions.prepareCreate,
+  update: sessions.prepareUpdate,
+  update_resend: sessions.prepareUpdateResend,
+  delete: sessions.prepareDelete,
+  pending_edit: sessions.preparePendingEdit,
+  pending_delete: sessions.preparePendingDelete,
+  merged_create: sessions.prepareMergedCreate,
+  ...PLAN_COMMANDS,
+};
 
-export function prepareCommand(command: unknown): C.Result<Save> {
-  const result = attempt(() => {
-    if (!isObject(command)) refuse("LG_WORKOUT_CONTRACT", undefined, "a JSON object");
-    const [assemble, family, fields] =
-      COMMANDS.get(command.command) ??
-      refuse("LG_WORKOUT_CONTRACT", "command", [...COMMANDS.keys()].join(" or "));
-    read.object(command, "", ["command", "deps", ...fields], family);
-    // JSON has no brands. The cast is safe because an assembler checks each field at run time.
-    return assemble(command as never, injected(command.deps ?? {}, family));
-  });
-  return result.ok ? result.value : result;
+const NAMES = Object.keys(COMMANDS) as (keyof typeof COMMANDS)[];
+
+function readClock(field: Field): C.PreparationClock {
+  const now = orUnavailable("reading deps.now", () => instant(field));
+  return { now: () => new Date(now) };
 }
 
-function injected(value: unknown, family: C.Family): C.Deps {
-  const known = ["now", "randomUuids", "catalog"];
-  const { now, randomUuids, catalog } = read.object(value, "deps", known, family);
+function readDraws(field: Field): () => C.ClientMutationId {
+  const items = field.items();
+  const uuids = orUnavailable("reading deps.randomUuids", () => items.map(clientMutationId));
+  return () =>
+    uuids.shift() ?? refuse({ kind: "identity_unavailable", message: "no UUID is left" });
+}
+
+function readCatalog(field: Field): C.ExerciseCatalog {
+  const measures = (entry: Field) => entry.items().map((item) => item.oneOf(...MEASURES));
+  // A Map, because a plain object would find an exercise called "constructor".
+  const entries = orRefuse(
+    () => new Map(field.keys().map((id) => [id, measures(field.at(id))])),
+    field.error("CONTRACT", "must map exercise ids to lists of measures"),
+  );
+  return { measuresOf: (exerciseId) => entries.get(exerciseId) };
+}
+
+function readDeps(field: Field, defaults: C.Deps): C.Deps {
+  if (field.absent) return defaults;
+  const { now, randomUuids, catalog } = field.fields("now", "randomUuids", "catalog");
+  const draw = randomUuids.optional(readDraws) ?? defaults.identity.randomClientMutationId;
   return {
-    clock: now == null ? defaultDeps.clock : fixedClock(now),
-    identity: randomUuids == null ? defaultDeps.identity : listedKeys(randomUuids, family),
-    catalog: catalog == null ? undefined : catalogOf(catalog, family),
+    clock: now.optional(readClock) ?? defaults.clock,
+    identity: { ...defaults.identity, randomClientMutationId: draw },
+    catalog: catalog.optional(readCatalog) ?? defaults.catalog,
   };
 }
 
-function fixedClock(now: unknown): C.PreparationClock {
-  const instant = read.toInstant(now) ?? unavailable("deps.now is not an instant");
-  return { now: () => new Date(instant) };
-}
-
-function listedKeys(uuids: unknown, family: C.Family): C.MutationIdentity {
-  if (!Array.isArray(uuids)) refuse(`LG_${family}_CONTRACT`, "deps.randomUuids", "a list");
-  if (!uuids.every(isUuid)) unavailable("deps.randomUuids holds what is not a UUID");
-  const keys = uuids.map((each) => read.clientMutationId(each, "deps.randomUuids"));
-  const randomClientMutationId = () => keys.shift() ?? unavailable("deps.randomUuids ran out");
-  return { ...defaultDeps.identity, randomClientMutationId };
-}
-
-function catalogOf(value: unknown, family: C.Family): C.ExerciseCatalog {
-  const wrong = () => refuse(`LG_${family}_CONTRACT`, "deps.catalog", "lists of measures by id");
-  const isMeasure = (each: unknown): each is C.Measure => C.MEASURES.some((m) => m === each);
-  const entries = Object.entries(isObject(value) ? value : wrong());
-  return new Map(
-    entries.map(([id, list]) => [id, Array.isArray(list) && list.every(isMeasure) ? list : wrong()]),
-  );
+export function prepareLine(line: string, defaults: C.Deps): Answer {
+  return resultOf(() => {
+    const notObject = new Field(line, "LG_WORKOUT").error("CONTRACT", "must be a JSON object");
+    const json: unknown = orRefuse(() => JSON.parse(line), notObject);
+    if (!isObject(json)) refuse(notObject);
+    const { command, deps, ...input } = json;
+    const name = new Field(command, "LG_WORKOUT", "command").oneOf(...NAMES);
+    const family = name in PLAN_COMMANDS ? "LG_PLAN" : "LG_WORKOUT";
+    const injected = readDeps(new Field(deps, family, "deps"), defaults);
+    // The one place where unchecked input poses as typed. The assembler checks all of it.
+    const answer: Answer = COMMANDS[name](input as never, injected);
+    return answer.ok ? answer.value : refuse(answer.error);
+  });
 }

@@ -1,126 +1,110 @@
-// The contract as types. Nothing here checks anything at run time.
+// Ids, content, requests and ports, as types. Nothing here exists at run time.
 
 declare const brand: unique symbol;
-type Branded<Base, Name extends string> = Base & { readonly [brand]: Name };
+type Branded<Name extends string> = string & { readonly [brand]: Name };
 
-export type UserId = Branded<string, "UserId">;
-export type SessionId = Branded<string, "SessionId">;
-export type PlannedSessionId = Branded<string, "PlannedSessionId">;
-export type PendingSessionId = Branded<string, "PendingSessionId">;
-export type OperationId = Branded<string, "OperationId">;
-export type ClientMutationId = Branded<string, "ClientMutationId">;
-export type RequestHash = Branded<string, "RequestHash">;
-export type SourceRef = Branded<string, "SourceRef">;
-export type Revision = Branded<number, "Revision">;
-export type ExerciseId = Branded<string, "ExerciseId">;
-export type ExerciseRowId = Branded<string, "ExerciseRowId">;
-export type SetRowId = Branded<string, "SetRowId">;
+export type UserId = Branded<"UserId">;
+export type SessionId = Branded<"SessionId">;
+export type PlannedSessionId = Branded<"PlannedSessionId">;
+export type PendingSessionId = Branded<"PendingSessionId">;
+export type ExerciseRowId = Branded<"ExerciseRowId">;
+export type SetRowId = Branded<"SetRowId">;
+export type OperationId = Branded<"OperationId">;
+export type SourceRef = Branded<"SourceRef">;
+export type ClientMutationId = Branded<"ClientMutationId">;
+export type RequestHash = Branded<"RequestHash">;
 
-export const SET_TYPES = ["normal", "warmup", "dropset", "failure"] as const;
-export const WEIGHT_UNITS = ["kg", "lb"] as const;
-export const MEASURES = ["weight", "reps", "durationSeconds", "distanceMeters"] as const;
-export type Measure = (typeof MEASURES)[number];
+// Plain content names each child id as `never`. An object with extra fields is assignable to a type
+// that merely leaves them out.
+export type NoIds = { readonly exercise: never; readonly set: never };
+export type WithIds = { readonly exercise: ExerciseRowId; readonly set: SetRowId };
 
-// Plain content has `never` for its child ids, so content that may hold one is not plain.
-export interface WorkoutSet<SetRow = never> {
-  readonly type?: (typeof SET_TYPES)[number];
+export interface WorkoutSet<Ids extends WithIds = NoIds> {
+  readonly type?: "normal" | "warmup" | "dropset" | "failure";
   readonly weight?: number;
-  readonly weightUnit?: (typeof WEIGHT_UNITS)[number];
+  readonly weightUnit?: "kg" | "lb";
   readonly reps?: number;
   readonly rpe?: number;
   readonly durationSeconds?: number;
   readonly distanceMeters?: number;
   readonly note?: string;
-  readonly existingSetId?: SetRow;
+  readonly existingSetId?: Ids["set"];
 }
-export interface Exercise<ExerciseRow = never, SetRow = never> {
-  readonly exerciseId: ExerciseId;
+
+export interface Exercise<Ids extends WithIds = NoIds> {
+  readonly exerciseId: string;
   readonly note?: string;
   readonly supersetGroup?: number;
-  readonly existingExerciseId?: ExerciseRow;
-  readonly sets: readonly WorkoutSet<SetRow>[];
+  readonly existingExerciseId?: Ids["exercise"];
+  readonly sets: readonly WorkoutSet<Ids>[];
 }
-export interface Plan<ExerciseRow = never, SetRow = never> {
+
+export interface Plan<Ids extends WithIds = NoIds> {
   readonly date: string;
   readonly title?: string;
   readonly note?: string;
-  readonly exercises: readonly Exercise<ExerciseRow, SetRow>[];
+  readonly exercises: readonly Exercise<Ids>[];
 }
-export interface Session<ExerciseRow = never, SetRow = never> extends Plan<ExerciseRow, SetRow> {
+
+export interface Session<Ids extends WithIds = NoIds> extends Plan<Ids> {
   readonly startedAt?: string;
   readonly endedAt?: string;
-}
-export type SessionWithIds = Session<ExerciseRowId, SetRowId>;
-export type PlanWithIds = Plan<ExerciseRowId, SetRowId>;
-
-export function withoutChildIds(session: SessionWithIds): Session {
-  const exercises = session.exercises.map(({ existingExerciseId, sets, ...exercise }) => ({
-    ...exercise,
-    sets: sets.map(({ existingSetId, ...set }) => set),
-  }));
-  return { ...session, exercises };
 }
 
 export type WritableSource = "detail" | "receipt";
 export type WriteSource = WritableSource | "display";
 
-export interface Target<Id> {
-  readonly sessionId: Id;
-  readonly sourceRef: SourceRef;
-  readonly expectedRevision: Revision;
-}
-export interface WriteBase extends Target<SessionId> {
-  readonly writeSource: WritableSource;
-}
-export interface PlanTarget extends Target<PlannedSessionId> {
-  readonly expectedUpdatedAt?: string;
-}
-export interface PlanEditIntent extends PlanTarget {
-  readonly kind: "edit";
-}
 export interface SessionCopy<Source extends WriteSource> {
   readonly sessionId: SessionId;
   readonly sourceRef: SourceRef;
-  readonly revision: Revision;
-  readonly session: SessionWithIds;
+  readonly revision: number;
   readonly writeSource: Source;
 }
 
-export function baseOf(copy: SessionCopy<WritableSource>): WriteBase {
-  const { sessionId, sourceRef, revision, writeSource } = copy;
-  return { sessionId, sourceRef, expectedRevision: revision, writeSource };
+export interface WriteBase {
+  readonly sessionId: SessionId;
+  readonly sourceRef: SourceRef;
+  readonly expectedRevision: number;
+  readonly writeSource: WritableSource;
 }
 
-interface Versioned<Id> {
-  readonly sessionId: Id;
-  readonly expectedRevision: Revision;
-}
-interface PlanVersion extends Versioned<PlannedSessionId> {
+interface PlanTarget {
+  readonly sessionId: PlannedSessionId;
+  readonly expectedRevision: number;
   readonly expectedUpdatedAt: string | null;
 }
-interface DurablePayloads {
+
+export interface Payloads {
   save_workout: { readonly session: Session; readonly plannedSessionId: PlannedSessionId | null };
-  update_completed_session: Versioned<SessionId> & { readonly session: SessionWithIds };
-  delete_completed_session: Versioned<SessionId>;
-  save_plan: PlanVersion & { readonly plan: PlanWithIds };
-  delete_planned_session: PlanVersion;
-}
-export interface Payloads extends DurablePayloads {
+  update_completed_session: {
+    readonly sessionId: SessionId;
+    readonly session: Session<WithIds>;
+    readonly expectedRevision: number;
+  };
+  delete_completed_session: { readonly sessionId: SessionId; readonly expectedRevision: number };
+  save_plan: PlanTarget & { readonly plan: Plan<WithIds> };
+  delete_planned_session: PlanTarget;
   pending_edit: { readonly pendingSessionId: PendingSessionId; readonly session: Session };
   pending_delete: { readonly pendingSessionId: PendingSessionId };
 }
-export type DurableKind = keyof DurablePayloads;
 
-export interface Request<Kind extends keyof Payloads> {
-  readonly kind: Kind;
+export type Kind = keyof Payloads;
+export type DurableKind = Exclude<Kind, "pending_edit" | "pending_delete">;
+
+/** The part of a request that is hashed. */
+export interface Body<K extends Kind> {
+  readonly kind: K;
   readonly userId: UserId;
   readonly sourceRef: SourceRef;
+  readonly payload: Payloads[K];
+}
+
+export interface Request<K extends Kind> extends Body<K> {
   readonly clientMutationId: ClientMutationId;
   readonly requestHash: RequestHash;
-  readonly payload: Payloads[Kind];
 }
-export interface PreparedMutation<Kind extends DurableKind> {
-  readonly request: Request<Kind>;
+
+export interface PreparedMutation<K extends DurableKind> extends Request<K> {
   readonly attempt: {
     readonly enqueuedAt: string;
     readonly count: number;
@@ -129,44 +113,25 @@ export interface PreparedMutation<Kind extends DurableKind> {
   };
 }
 
-export type Family = "WORKOUT" | "PLAN";
-export type Rule = "CONTRACT" | `${"EXERCISE" | "SET" | "TEXT" | "VALUE" | "SIZE"}_LIMIT`;
-export type InputErrorCode =
-  | `LG_${Family}_${Rule}`
-  | "id_not_uuid"
-  | "pending_id_invalid"
-  | "source_ref_invalid"
-  | "resend_carries_child_identity"
-  | "plan_intent_not_edit"
-  | "exercise_unknown";
+export type Measure = "weight" | "reps" | "durationSeconds" | "distanceMeters";
 
-export type SavePreparationError = Readonly<
-  | { kind: "invalid_input"; code: InputErrorCode; message: string; path?: string }
-  | { kind: "write_base_not_writable"; writeSource: Echo; path: string }
-  | { kind: "revision_missing"; value: Echo; path: string }
-  | { kind: "identity_unavailable"; message: string }
-  | { kind: "needs_canonical_base"; missing: readonly string[] }
->;
-export type Echo = string | number | boolean | null;
-export interface OutboxEnqueueError {
-  readonly kind: "identity_conflict" | "target_deleted" | "storage";
-  readonly message: string;
-}
-export type Result<Value> =
-  | { readonly ok: true; readonly value: Value }
-  | { readonly ok: false; readonly error: SavePreparationError };
-
-export interface MutationIdentity {
-  readonly requestHashOf: (canonical: string) => RequestHash;
-  readonly clientMutationIdFromHash: (hash: RequestHash) => ClientMutationId;
-  readonly randomClientMutationId: () => ClientMutationId;
-}
+// Ports hold functions as properties: `strict` would let a method narrow its parameters.
 export interface PreparationClock {
   readonly now: () => Date;
 }
-export type ExerciseCatalog = ReadonlyMap<string, readonly Measure[]>;
+
+export interface MutationIdentity {
+  readonly requestHashOf: (canonical: Uint8Array) => RequestHash;
+  readonly clientMutationIdFromHash: (hash: RequestHash) => ClientMutationId;
+  readonly randomClientMutationId: () => ClientMutationId;
+}
+
+export interface ExerciseCatalog {
+  readonly measuresOf: (exerciseId: string) => readonly Measure[] | undefined;
+}
+
 export interface Deps {
-  readonly identity: MutationIdentity;
   readonly clock: PreparationClock;
+  readonly identity: MutationIdentity;
   readonly catalog?: ExerciseCatalog;
 }

@@ -1,144 +1,132 @@
-// Never run: tsc is the test. Each forbidden line follows a twin that differs in one point and
-// compiles, so a typo cannot be the reason that it fails.
+// Each line under @ts-expect-error must not compile, and its twin above it must. Nothing runs this.
 
-import * as C from "./contract.js";
-import { defaultDeps, standardIdentity } from "./identity.js";
+import type * as C from "./contract.js";
+import type { OutboxEnqueueError, Result, SavePreparationError } from "./errors.js";
+import * as ids from "./ids.js";
+import { preparePlanDelete } from "./plans.js";
 import {
-  prepareCompletedSessionCreate as create,
-  prepareCompletedSessionDelete as remove,
-  prepareCompletedSessionPendingEdit as pendingEdit,
-  prepareCompletedSessionUpdate as update,
-  prepareCompletedSessionUpdateResend as resend,
-  preparePlanDelete,
-  preparePlanEdit,
-} from "./prepare.js";
+  baseOf,
+  prepareCreate,
+  prepareDelete,
+  prepareUpdate,
+  prepareUpdateResend,
+} from "./sessions.js";
 
-/** A value of the type, and a place that takes only the type. */
-declare function a<T>(): T;
-declare function takes<T>(value: T): void;
+declare function accept<Expected>(value: Expected): void;
+declare const deps: C.Deps;
+declare const userId: C.UserId;
+declare const sessionId: C.SessionId;
+declare const planId: C.PlannedSessionId;
+declare const pendingId: C.PendingSessionId;
+declare const target: { userId: C.UserId; sourceRef: C.SourceRef; expectedRevision: number };
+declare const base: C.WriteBase;
+declare const plain: C.Session;
 
-const userId = a<C.UserId>();
-const session = a<C.Session>();
-const target = { userId, ...a<C.Target<C.SessionId>>() };
-const planTarget = { userId, ...a<C.PlanTarget>() };
+// Write source: only a detail or receipt copy is the base of an update.
+declare const detailCopy: C.SessionCopy<"detail">;
+declare const displayCopy: C.SessionCopy<"display">;
+baseOf(detailCopy);
+// @ts-expect-error: a display copy is not writable
+baseOf(displayCopy);
+prepareUpdate({ userId, session: plain, base: { ...base, writeSource: "receipt" } }, deps);
+// @ts-expect-error: nor is a base that is written out
+prepareUpdate({ userId, session: plain, base: { ...base, writeSource: "display" } }, deps);
 
-// Write source
-update({ userId, session, base: { ...target, writeSource: "detail" } });
-// @ts-expect-error a display copy
-update({ userId, session, base: { ...target, writeSource: "display" } });
-update({ userId, session, base: { ...target, writeSource: a<C.WritableSource>() } });
-// @ts-expect-error any string
-update({ userId, session, base: { ...target, writeSource: a<string>() } });
-// @ts-expect-error a source that was not narrowed
-update({ userId, session, base: { ...target, writeSource: a<C.WriteSource>() } });
-// @ts-expect-error no source
-update({ userId, session, base: { ...target } });
-C.baseOf(a<C.SessionCopy<"receipt">>());
-// @ts-expect-error a display copy
-C.baseOf(a<C.SessionCopy<"display">>());
+// Ids: each comes from its own parser, and none stands in for another.
+accept<Result<C.UserId>>(ids.parse(ids.userId, "text"));
+// @ts-expect-error: another id's parser
+accept<Result<C.UserId>>(ids.parse(ids.sessionId, "text"));
+prepareDelete({ ...target, sessionId }, deps);
+// @ts-expect-error: bare text
+prepareDelete({ ...target, sessionId: "22222222-2222-4222-8222-222222222222" }, deps);
+// @ts-expect-error: the server has never seen a pending id
+prepareDelete({ ...target, sessionId: pendingId }, deps);
+preparePlanDelete({ ...target, sessionId: planId }, deps);
+// @ts-expect-error: a completed session is not a plan
+preparePlanDelete({ ...target, sessionId }, deps);
 
-// Ids
-remove({ ...target, sessionId: a<C.SessionId>() });
-// @ts-expect-error a user's id
-remove({ ...target, sessionId: a<C.UserId>() });
-// @ts-expect-error a plan's id
-remove({ ...target, sessionId: a<C.PlannedSessionId>() });
-// @ts-expect-error a pending id
-remove({ ...target, sessionId: a<C.PendingSessionId>() });
-// @ts-expect-error a bare string
-remove({ ...target, sessionId: a<string>() });
-remove({ ...target, expectedRevision: a<C.Revision>() });
-// @ts-expect-error a bare number
-remove({ ...target, expectedRevision: a<number>() });
-preparePlanDelete({ ...planTarget, sessionId: a<C.PlannedSessionId>() });
-// @ts-expect-error a workout's id
-preparePlanDelete({ ...planTarget, sessionId: a<C.SessionId>() });
-create({ userId, session, operationId: a<C.OperationId>() });
-// @ts-expect-error a key
-create({ userId, session, operationId: a<C.ClientMutationId>() });
+// Disjoint errors: no error is both a failure to prepare and a failure to enqueue.
+declare const preparationError: SavePreparationError;
+declare const enqueueError: OutboxEnqueueError;
+accept<SavePreparationError>(preparationError);
+// @ts-expect-error: an enqueue error
+accept<SavePreparationError>(enqueueError);
+accept<boolean>(enqueueError.kind === "storage");
+// @ts-expect-error: the two have no kind in common
+accept<boolean>(enqueueError.kind === preparationError.kind);
 
-// Disjoint errors
-takes<C.OutboxEnqueueError>(a<C.OutboxEnqueueError>());
-// @ts-expect-error a preparation error
-takes<C.OutboxEnqueueError>(a<C.SavePreparationError>());
-takes<C.SavePreparationError>(a<C.SavePreparationError>());
-// @ts-expect-error an enqueue error
-takes<C.SavePreparationError>(a<C.OutboxEnqueueError>());
-takes<never>(a<C.SavePreparationError["kind"] & C.OutboxEnqueueError["kind"]>());
-// @ts-expect-error unions that do share a member
-takes<never>(a<C.SavePreparationError["kind"] & C.SavePreparationError["kind"]>());
+// Durable kinds: a carrier is never stored, and a payload belongs to its kind.
+declare const deletion: C.PreparedMutation<"delete_completed_session">;
+export type Stored = C.PreparedMutation<"save_workout">;
+// @ts-expect-error: a carrier
+export type StoredCarrier = C.PreparedMutation<"pending_edit">;
+accept<C.PreparedMutation<C.DurableKind>>(deletion);
+// @ts-expect-error: a carrier's request
+accept<C.PreparedMutation<C.DurableKind>>({ ...deletion, kind: "pending_delete" });
+accept<C.PreparedMutation<"delete_completed_session">>({ ...deletion });
+// @ts-expect-error: a delete's payload under another kind
+accept<C.PreparedMutation<"save_workout">>({ ...deletion, kind: "save_workout" });
 
-// Durable kinds
-takes<C.DurableKind>("save_plan");
-// @ts-expect-error online only
-takes<C.DurableKind>("create_plan");
-a<C.PreparedMutation<"save_workout">>();
-// @ts-expect-error a carrier
-a<C.PreparedMutation<"pending_edit">>();
-takes<C.PreparedMutation<"delete_planned_session">>(a<C.PreparedMutation<"delete_planned_session">>());
-// @ts-expect-error another kind's mutation
-takes<C.PreparedMutation<"delete_planned_session">>(a<C.PreparedMutation<"save_plan">>());
-preparePlanEdit({ userId, plan: a<C.Plan>(), intent: { ...planTarget, kind: "edit" } });
-// @ts-expect-error a create intent
-preparePlanEdit({ userId, plan: a<C.Plan>(), intent: { ...planTarget, kind: "create" } });
+// Child ids: an update may carry them, and a create or a resend may not.
+declare const withIds: C.Session<C.WithIds>;
+declare const setId: C.SetRowId;
+prepareUpdate({ userId, session: withIds, base }, deps);
+prepareCreate({ userId, session: plain }, deps);
+// @ts-expect-error: in a create
+prepareCreate({ userId, session: withIds }, deps);
+prepareUpdateResend({ ...target, sessionId, session: plain }, deps);
+// @ts-expect-error: in a resend
+prepareUpdateResend({ ...target, sessionId, session: withIds }, deps);
+const savedSet = { reps: 5, existingSetId: setId };
+accept<C.WorkoutSet<C.WithIds>>(savedSet);
+// @ts-expect-error: through a variable, which escapes the check for excess properties
+accept<C.WorkoutSet>(savedSet);
 
-// Child ids
-const withIds = a<C.SessionWithIds>();
-const pending = { userId, sourceRef: a<C.SourceRef>(), pendingSessionId: a<C.PendingSessionId>() };
-create({ userId, session: C.withoutChildIds(withIds) });
-// @ts-expect-error to a create
-create({ userId, session: withIds });
-resend({ ...target, session: C.withoutChildIds(withIds) });
-// @ts-expect-error to a resend
-resend({ ...target, session: withIds });
-pendingEdit({ ...pending, session: C.withoutChildIds(withIds) });
-// @ts-expect-error to a pending edit
-pendingEdit({ ...pending, session: withIds });
-
-// Results
-const result = remove(target);
-if (result.ok) takes(result.value);
-// @ts-expect-error not narrowed
-takes(result.value);
-
-export function everyKind(error: C.SavePreparationError): string {
+// Results: the value is out of reach until `ok` is checked, and every error is handled.
+declare const result: Result<Stored>;
+accept<unknown>(result.ok && result.value);
+// @ts-expect-error: unchecked
+accept<unknown>(result.value);
+export function handlesAll(error: SavePreparationError): boolean {
   switch (error.kind) {
     case "invalid_input":
     case "write_base_not_writable":
     case "revision_missing":
     case "identity_unavailable":
     case "needs_canonical_base":
-      return error.kind;
+      return true;
   }
 }
-// @ts-expect-error one kind is missed
-export function notEveryKind(error: C.SavePreparationError): string {
+// @ts-expect-error: needs_canonical_base is forgotten
+export function forgetsOne(error: SavePreparationError): boolean {
   switch (error.kind) {
     case "invalid_input":
     case "write_base_not_writable":
     case "revision_missing":
     case "identity_unavailable":
-      return error.kind;
+      return true;
   }
 }
 
-// Immutability
-const request = a<C.Request<"save_workout">>();
-const base = a<C.WriteBase>();
-({ ...request }).requestHash = a<C.RequestHash>();
-// @ts-expect-error a request's identity
-request.requestHash = a<C.RequestHash>();
-({ ...request.payload.session }).note = "later";
-// @ts-expect-error a request's content
-request.payload.session.note = "later";
-({ ...base }).writeSource = "detail";
-// @ts-expect-error a base
-base.writeSource = "detail";
+// Immutability: what was hashed cannot change, at any depth.
+declare const stored: Stored;
+declare const exercise: C.Exercise;
+({ ...stored }).requestHash = deletion.requestHash;
+// @ts-expect-error: the request itself, not a copy
+stored.requestHash = deletion.requestHash;
+stored.payload.session.exercises.concat(exercise);
+// @ts-expect-error: a list in it
+stored.payload.session.exercises.push(exercise);
+for (const set of stored.payload.session.exercises.flatMap(({ sets }) => sets)) {
+  ({ ...set }).reps = 6;
+  // @ts-expect-error: a set in it
+  set.reps = 6;
+}
 
-// Ports
-remove(target, { ...defaultDeps, clock: { now: () => new Date() } });
-// @ts-expect-error a clock that gives a number
-remove(target, { ...defaultDeps, clock: { now: () => Date.now() } });
-takes<C.MutationIdentity>({ ...standardIdentity, requestHashOf: () => a<C.RequestHash>() });
-// @ts-expect-error a hash that is any string
-takes<C.MutationIdentity>({ ...standardIdentity, requestHashOf: () => a<string>() });
+// Ports: a stand-in has the whole signature of what it replaces.
+accept<C.PreparationClock>({ now: () => new Date() });
+// @ts-expect-error: the wrong return type
+accept<C.PreparationClock>({ now: () => Date.now() });
+accept<C.ExerciseCatalog>({ measuresOf: (_id: string) => [] });
+// @ts-expect-error: a narrower parameter, which a method would allow
+accept<C.ExerciseCatalog>({ measuresOf: (_id: "squat") => [] });

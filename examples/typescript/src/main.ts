@@ -1,29 +1,21 @@
-// Speaks JSON Lines: one answer for each command, in order.
+// JSON Lines on standard input and output.
 
-import { prepareCommand } from "./command.js";
-
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined; // refused like any other value that is not an object
-  }
-}
+import { prepareLine } from "./command.js";
+import { canonicalText } from "./request.js";
+import { system } from "./system.js";
 
 function answer(line: string): void {
-  const result = prepareCommand(parsed(line));
-  const flat =
-    result.ok && "request" in result.value
-      ? { ok: true, value: { ...result.value.request, attempt: result.value.attempt } }
-      : result;
-  process.stdout.write(`${JSON.stringify(flat)}\n`);
+  const result = prepareLine(line, system);
+  const canonical = result.ok ? canonicalText(result.value) : undefined;
+  process.stdout.write(JSON.stringify({ ...result, canonical }) + "\n");
 }
 
-// Not node:readline, which ends a line at more than LF.
-let rest = "";
+// Not node:readline, which ends lines at more than LF.
+let unfinished = "";
 for await (const chunk of process.stdin.setEncoding("utf8")) {
-  const lines = (rest + chunk).split("\n");
-  rest = lines.pop() ?? "";
+  const lines: string[] = chunk.split("\n");
+  lines[0] = unfinished + lines[0];
+  unfinished = lines.pop() ?? "";
   lines.forEach(answer);
 }
-if (rest) answer(rest);
+if (unfinished) answer(unfinished);

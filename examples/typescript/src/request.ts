@@ -1,0 +1,49 @@
+// From a checked body to a request: the hashed text, the key and the first attempt.
+
+import type * as C from "./contract.js";
+import { orUnavailable, refuse, type Family } from "./errors.js";
+import { isObject } from "./field.js";
+import { inUtc } from "./time.js";
+
+const MAX_HASHED_BYTES = 1_048_576;
+
+/** RFC 8785. JSON.stringify writes its strings and numbers, so only the keys need sorting. */
+export function canonicalText({ kind, userId, sourceRef, payload }: C.Body<C.Kind>): string {
+  return JSON.stringify({ contractVersion: 1, kind, userId, sourceRef, payload }, (_, value) =>
+    isObject(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
+
+/** Adds the hash and the key, which comes from the hash unless one is given. */
+export function identified<K extends C.Kind>(
+  body: C.Body<K>,
+  { identity }: C.Deps,
+  key?: C.ClientMutationId,
+): C.Request<K> {
+  const bytes = new TextEncoder().encode(canonicalText(body));
+  if (bytes.length > MAX_HASHED_BYTES) {
+    const isPlan = body.kind === "save_plan" || body.kind === "delete_planned_session";
+    const family: Family = isPlan ? "LG_PLAN" : "LG_WORKOUT";
+    refuse({ kind: "invalid_input", code: `${family}_SIZE_LIMIT`, message: "is over 1 MiB" });
+  }
+  return orUnavailable("hashing", () => {
+    const requestHash = identity.requestHashOf(bytes);
+    const clientMutationId = key ?? identity.clientMutationIdFromHash(requestHash);
+    return { ...body, clientMutationId, requestHash };
+  });
+}
+
+export function durable<K extends C.DurableKind>(
+  body: C.Body<K>,
+  deps: C.Deps,
+  key?: C.ClientMutationId,
+  enqueuedAt?: string,
+): C.PreparedMutation<K> {
+  const request = identified(body, deps, key);
+  enqueuedAt ??=
+    orUnavailable("the clock", () => inUtc(deps.clock.now())) ??
+    refuse({ kind: "identity_unavailable", message: "the clock is out of range" });
+  return { ...request, attempt: { enqueuedAt, count: 0, claim: null, evidence: null } };
+}
