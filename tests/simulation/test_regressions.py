@@ -16,7 +16,7 @@ from tests.support.devices import (
     pending_edit,
     plan_edit,
 )
-from tests.support.samples import USER, command
+from tests.support.samples import USER, command, uid
 
 REJECTED = Failed(code="LG422")
 BLOCKED = Failed(code="42501")
@@ -136,3 +136,18 @@ def test_an_old_receipt_that_comes_last_still_closes_the_gap(phone, server):
     phone.save(edit(first, "C"))
     phone.flush()
     assert (held(server), phone.states()) == ([("C", 4)], [])
+
+
+def test_a_sequence_number_is_never_used_twice(phone):
+    numbers = []
+    for workout in 1, 2, 3:
+        phone.save(create("new", workout))
+        numbers += [row.sequence for row in phone.outbox.rows()]
+        phone.flush()
+    assert numbers == [1, 2, 3]
+
+
+@pytest.mark.parametrize("source_ref", [f"local:{uid(1)}", "imported:7"])
+def test_a_source_ref_is_known_whether_or_not_it_ends_in_the_key(phone, source_ref):
+    phone.save(create("first") | {"sourceRef": source_ref})
+    assert phone.save(create("second", 2) | {"sourceRef": source_ref}) == "identity_conflict"

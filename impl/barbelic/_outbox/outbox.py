@@ -172,7 +172,7 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
 def _decide(
     db: Connection, save: Row, rule: Callable[[Record, bool], rules.Decision | OutboxEnqueueError]
 ) -> Result[Enqueued, OutboxEnqueueError]:
-    holders = tables.select_rows(db, "key = ?", save.key)
+    holders = tables.rows_by_key(db, save.key)
     try:
         if conflict := rules.key_conflict(save, holders, tables.origin_by_key(db, save.key)):
             return Err(conflict)

@@ -9,26 +9,36 @@ from .model import CARRIERS, CREATE, PENDING, PLANS, Applied, Origin, Record, Ro
 
 FILE_NAME = "outbox.sqlite3"
 
-_FORMAT_1 = """
+# A commit costs what its pages cost, so a new workout stays out of two indexes: its key is found
+# through its pending id, and its sourceRef through the key that ends it. For the same reason a
+# trigger stands in for AUTOINCREMENT, which writes a page with every insert.
+_KEY_IS_NOT_THE_NAME = f"record != '{PENDING}' || key"
+_KEY_IS_NOT_THE_TAIL = "substr(source_ref, -36) != key"
+_FORMAT_1 = f"""
 CREATE TABLE queue (
     owner TEXT NOT NULL, record TEXT NOT NULL, target TEXT NOT NULL, kind TEXT,
     key TEXT NOT NULL, submitted TEXT NOT NULL, hash TEXT NOT NULL, source_ref TEXT NOT NULL,
     base INTEGER, day TEXT, maybe_sent INTEGER NOT NULL, attempts INTEGER NOT NULL, parked TEXT,
     sendable INTEGER NOT NULL,  -- its record's first row, and not parked
-    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    sequence INTEGER PRIMARY KEY,
     message TEXT NOT NULL, body BLOB, original BLOB, theirs BLOB
 );
 CREATE INDEX queue_by_record ON queue (record);
-CREATE INDEX queue_by_key ON queue (key);
+CREATE INDEX queue_by_key ON queue (key) WHERE {_KEY_IS_NOT_THE_NAME};
 CREATE INDEX queue_by_day ON queue (owner, day, record);
 CREATE INDEX queue_sendable ON queue (owner) WHERE sendable;
+CREATE TABLE spent (sequence INTEGER PRIMARY KEY);
+CREATE TRIGGER never_reuse_a_sequence AFTER DELETE ON queue
+WHEN NOT EXISTS (SELECT 1 FROM queue WHERE sequence > old.sequence)
+    AND NOT EXISTS (SELECT 1 FROM spent WHERE sequence >= old.sequence)
+BEGIN DELETE FROM spent; INSERT INTO spent VALUES (old.sequence); END;
 CREATE TABLE origins (
     key TEXT PRIMARY KEY, owner TEXT NOT NULL, source_ref TEXT NOT NULL, hash TEXT NOT NULL,
-    discarded INTEGER NOT NULL, session_id TEXT, revision INTEGER,
-    UNIQUE (owner, source_ref)
+    discarded INTEGER NOT NULL, session_id TEXT, revision INTEGER
 ) WITHOUT ROWID;
+CREATE INDEX origins_by_source ON origins (owner, source_ref) WHERE {_KEY_IS_NOT_THE_TAIL};
 CREATE TABLE receipts (
-    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    number INTEGER PRIMARY KEY,  -- only grows, since no receipt is ever deleted
     owner TEXT NOT NULL, record TEXT NOT NULL, revision INTEGER NOT NULL, kind TEXT NOT NULL,
     key TEXT NOT NULL, submitted TEXT NOT NULL, base INTEGER, updated_at TEXT NOT NULL,
     receipt BLOB, body BLOB,  -- kept for a record's newest receipt only, so it opens offline
@@ -42,9 +52,22 @@ CREATE TABLE consumed_drafts (
 
 SELECT_ROWS = f"SELECT {', '.join(Row._fields)} FROM queue"
 _APPLIED = ", ".join(Applied._fields)
+_NEXT_SEQUENCE = (
+    "1 + max((SELECT ifnull(max(sequence), 0) FROM queue),"
+    " (SELECT ifnull(max(sequence), 0) FROM spent))"
+)
+_VALUES = (f"ifnull(?, {_NEXT_SEQUENCE})" if name == "sequence" else "?" for name in Row._fields)
 _PUT_ROW = (
     f"INSERT OR REPLACE INTO queue ({', '.join(Row._fields)}, sendable) "
-    f"VALUES ({'?, ' * len(Row._fields)}?)"
+    f"VALUES ({', '.join(_VALUES)}, ?)"
+)
+_ROWS_BY_KEY = (
+    f"{SELECT_ROWS} WHERE key = ?1 AND {_KEY_IS_NOT_THE_NAME} UNION ALL "
+    f"{SELECT_ROWS} WHERE record = '{PENDING}' || ?1 AND key = ?1"
+)
+_ORIGIN_BY_SOURCE = (
+    f"SELECT * FROM origins WHERE owner = ?1 AND source_ref = ?2 AND {_KEY_IS_NOT_THE_TAIL} "
+    "UNION ALL SELECT * FROM origins WHERE key = substr(?2, -36) AND owner = ?1 AND source_ref = ?2"
 )
 
 
@@ -58,6 +81,10 @@ def select_rows(db: Connection, clause: str, *values: object) -> tuple[Row, ...]
 
 def rows_of(db: Connection, owner: str, record: str) -> tuple[Row, ...]:
     return select_rows(db, "record = ? AND +owner = ? ORDER BY sequence", record, owner)
+
+
+def rows_by_key(db: Connection, key: str) -> tuple[Row, ...]:
+    return tuple(map(Row._make, db.execute(_ROWS_BY_KEY, (key,))))
 
 
 def origin_by_key(db: Connection, key: str) -> Origin | None:
@@ -152,6 +179,5 @@ def _load(db: Connection, owner: str, record: str, origin: Origin | None) -> Rec
 
 
 def _origin_by_source(db: Connection, owner: str, source_ref: str) -> Origin | None:
-    query = "SELECT * FROM origins WHERE owner = ? AND source_ref = ?"
-    found = db.execute(query, (owner, source_ref)).fetchone()
+    found = db.execute(_ORIGIN_BY_SOURCE, (owner, source_ref)).fetchone()
     return Origin._make(found) if found else None
