@@ -108,6 +108,30 @@ def test_the_contract_is_followed_through_the_apps_own_modules(new_app):
     assert places(app.findings("shop/view.py")) == [("shop/view.py", 3, "cast")]
 
 
+@pytest.mark.parametrize(
+    ("home", "name", "user", "path", "run_in"),
+    [
+        ("src/shop/__init__.py", "shop", "tests/test_it.py", "tests", "."),
+        ("shop/__init__.py", "shop", "tests/test_it.py", ".", "tests"),
+        ("src/shop/ids.py", "shop.ids", "src/shop/view.py", ".", "."),
+        ("src/shop/ids.py", ".ids", "src/shop/view.py", "src", "."),
+        ("src/shop/ids.py", "src.shop.ids", "main.py", ".", "."),
+        ("tests/ids.py", "tests.ids", "tests/test_it.py", "tests", "."),
+        ("tests/ids.py", "ids", "tests/test_it.py", "tests", "."),
+    ],
+)
+def test_the_apps_own_imports_are_found_in_each_layout(new_app, home, name, user, path, run_in):
+    app = new_app(
+        {
+            home: "from barbelic_contracts import UserId\ndef sign_in(user: UserId): ...\n",
+            user: f"from {name} import sign_in\nsign_in('me')\n",
+        }
+    )
+    app.root /= run_in
+    (finding,) = app.findings(path)
+    assert (Path(finding["path"]).name, finding["line"]) == (Path(user).name, 2)
+
+
 def test_modules_of_one_name_are_each_checked(new_app):
     app = new_app({"tests/a/conftest.py": SWAPPED, "tests/b/conftest.py": "\n\n    # b" + SWAPPED})
     wanted = [("tests/a/conftest.py", 4, "violation"), ("tests/b/conftest.py", 5, "violation")]
@@ -131,6 +155,12 @@ def test_only_listed_modules_may_make_a_writable_source(new_app):
     )
     wanted = [("sync.py", 10, "violation"), ("sync_screen.py", 5, "hand-made")]
     assert places(app.findings()) == wanted
+
+
+def test_a_listed_folder_need_not_be_a_package(new_app):
+    listed = '[tool.barbelic]\nwritable-source-modules = ["tests.*"]\n'
+    app = new_app({"pyproject.toml": listed, "tests/unit/test_it.py": BY_HAND, "app.py": BY_HAND})
+    assert places(app.findings()) == [("app.py", 5, "hand-made")]
 
 
 def test_a_file_reads_the_same_however_it_was_saved(new_app):

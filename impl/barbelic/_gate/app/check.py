@@ -12,7 +12,14 @@ from mypy.options import Options
 from ..cases import Case
 from ..findings import Finding
 from ..run_mypy import read_options
-from .project import Project, find_project, find_sources, setting_line, without_clashes
+from .project import (
+    Project,
+    find_project,
+    find_sources,
+    name_as_imported,
+    setting_line,
+    without_clashes,
+)
 from .scan import scan
 from .silencers import read_silencers
 from .switched_off import find_switched_off
@@ -39,9 +46,11 @@ def check_app(cases: Sequence[Case], paths: Sequence[Path], config: Path | None)
         with contextlib.chdir(project.config.parent if project.config and not config else "."):
             options = read_options(project.config)
             included, excluded = find_sources(own_paths, options)
+            name_as_imported(included + excluded, project.import_roots)
             for sources in without_clashes(included + excluded):
                 _check_sources(cases, project, options, sources, excluded, report)
         report.configs.append(project.config)
+    report.configs = list(dict.fromkeys(report.configs))
     report.findings = sorted(set(report.findings))
     report.hints = list(dict.fromkeys(report.hints))
     if not report.files_using_contract:

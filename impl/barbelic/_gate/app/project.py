@@ -19,17 +19,22 @@ from .. import GateError
 from .contract_types import PACKAGES
 
 MAKERS_KEY = "writable-source-modules"
+_MARKS_THE_TOP = (*CONFIG_NAMES, *SHARED_CONFIG_NAMES, "setup.py", ".git", ".hg")
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\w*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Project:
     config: Path | None  # mypy's
+    import_roots: tuple[Path, ...]  # where the app's own imports count from
     makers: tuple[str, ...]  # the modules that may make a writable source by hand
 
-    def may_make_sources(self, module: str) -> bool:
-        """As in mypy, `app.*` is `app` and everything below it."""
-        return any(fnmatchcase(module, p) or p == f"{module}.*" for p in self.makers)
+    def may_make_sources(self, source: BuildSource) -> bool:
+        """As in mypy, `app.*` is `app` and everything below it. A folder needs no `__init__.py`."""
+        path = Path(source.path or "").with_suffix("")
+        roots = filter(path.is_relative_to, self.import_roots)
+        names = [source.module, *(".".join(path.relative_to(root).parts) for root in roots)]
+        return any(fnmatchcase(name, p) or p == f"{name}.*" for name in names for p in self.makers)
 
 
 def find_project(path: Path, config: Path | None) -> Project:
@@ -42,10 +47,11 @@ def find_project(path: Path, config: Path | None) -> Project:
     names = (*CONFIG_NAMES, *SHARED_CONFIG_NAMES)
     candidates = (folder / name for folder in folders for name in names)
     config = config or next(filter(_configures_mypy, candidates), None)
+    roots = _import_roots(folders)
     for pyproject in (folder / "pyproject.toml" for folder in folders):
         if pyproject.is_file() and "barbelic" in (tools := _tools(pyproject)):
-            return Project(config, _makers(tools["barbelic"], pyproject))
-    return Project(config, ())
+            return Project(config, roots, _makers(tools["barbelic"], pyproject))
+    return Project(config, roots, ())
 
 
 def find_sources(
@@ -67,18 +73,34 @@ def find_sources(
             if (code := Path(source.path or "").with_suffix(".py")).is_file():  # behind its stub
                 included[str(code)] = BuildSource(str(code), source.module, None, source.base_dir)
     modules = {source.module for source in included.values()}
-    near = {name.encode() for name in (*PACKAGES, "", *(m.partition(".")[0] for m in modules))}
+    near = {*PACKAGES, "", *(module.partition(".")[0] for module in modules)}
     suspects = {
         source.module: source
         for source in excluded
         if source.module not in modules  # else it is included, or is a copy as under build/
-        and near.intersection(_IMPORT.findall(Path(source.path or "").read_bytes()))
+        and near.intersection(_imports(source))
     }
     files = [Path(source.path or "") for source in (*included.values(), *suspects.values())]
     for path in paths:
         if path.is_dir() and not any(file.is_relative_to(path) for file in files):
             raise GateError(f"{path}: there is no Python file to check here")
     return list(included.values()), list(suspects.values())
+
+
+def name_as_imported(sources: list[BuildSource], roots: Sequence[Path]) -> None:
+    """A folder with no `__init__.py` is a package all the same, if the app imports it as one."""
+    imported = set()
+    for source in sources:
+        names = set(_imports(source))
+        is_lone = Path(source.path or "").parent == Path(source.base_dir or "")
+        if "" in names and is_lone:  # only a package's module can import from "."
+            names.update(parts[0] for _, parts in _folders_above(source, roots)[-1:])
+        imported |= names
+    for source in sources:
+        for root, parts in _folders_above(source, roots):
+            if parts[0] in imported:
+                source.module, source.base_dir = ".".join((*parts, source.module)), str(root)
+                break
 
 
 def without_clashes(sources: list[BuildSource]) -> list[list[BuildSource]]:
@@ -105,11 +127,31 @@ def setting_line(config: Path, key: str, section: str | None = None) -> int:
     return next((n for n in found if n >= named[0]), found[-1] if found else named[0])
 
 
+def _imports(source: BuildSource) -> list[str]:
+    """The first word of each import, which is empty for a relative one."""
+    return [name.decode() for name in _IMPORT.findall(Path(source.path or "").read_bytes())]
+
+
+def _folders_above(source: BuildSource, roots: Sequence[Path]) -> list[tuple[Path, list[str]]]:
+    """The folders between each root and where mypy takes the module's name to start."""
+    base = Path(source.base_dir or "")
+    return [(root, [*base.relative_to(root).parts]) for root in roots if root in base.parents]
+
+
 def _up_to_the_repository(path: Path) -> Iterator[Path]:
     for folder in (path, *path.parents) if path.is_dir() else path.parents:
         yield folder
         if (folder / ".git").exists() or (folder / ".hg").exists():
             return
+
+
+def _import_roots(folders: list[Path]) -> tuple[Path, ...]:
+    """The app's top folder and its `src`. A package is neither, whatever it holds."""
+    marked = (each for each in folders if any((each / name).exists() for name in _MARKS_THE_TOP))
+    top = next(marked, Path.cwd())
+    return tuple(
+        each for each in (top, top / "src") if each.is_dir() and not (each / "__init__.py").exists()
+    )
 
 
 def _configures_mypy(file: Path) -> bool:

@@ -49,6 +49,8 @@ def scan(
         BuildSource(s.path, s.module, silencers[s.module].bare_text, s.base_dir) for s in sources
     ]
     options = _unsilenced(options, silencers)
+    # An id that comes through an import which mypy cannot find would be Any, and go unseen.
+    options.mypy_path = [*options.mypy_path, *map(str, project.import_roots)]
     with workspace(f"app {cache_key(options)}") as folder:
         result, diagnostics = run(bare, options, folder / "cache")
     errors: dict[Path, list[Diagnostic]] = {}
@@ -64,7 +66,7 @@ def scan(
             raise GateError(f"{path}:{line}: cannot see behind this ignore comment")
         if module.uses_contract:
             users.append(source)
-            may_make = project.may_make_sources(source.module)
+            may_make = project.may_make_sources(source)
             said = silencers[source.module]
             findings += _findings(path, module, errors.get(path, []), said, parsers, may_make)
     imported = {name for state in result.graph.values() for name in state.dependencies}

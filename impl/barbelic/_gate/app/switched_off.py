@@ -18,6 +18,8 @@ from .project import setting_line
 from .silencers import PLAIN_REPORTING, Silencers
 
 _CODE_SETS = ("disabled_error_codes", "enabled_error_codes")
+_OLDEST_PYTHON = (3, 11)
+_FIXES = {"python_version": "the contract needs {}.{} or later".format(*_OLDEST_PYTHON)}
 _UNKNOWN = "the way that mypy is set up, or finds the contract,"
 
 
@@ -28,6 +30,7 @@ class _Cause:
     path: Path
     line: int
     setting: str
+    fix: str = "remove it, or keep it to modules that do not use the contract"
 
 
 def find_switched_off(
@@ -61,7 +64,7 @@ def find_switched_off(
             cause.line,
             "switched-off",
             f"{cause.setting} switches off: {', '.join(names)}",
-            "remove it, or keep it to modules that do not use the contract",
+            cause.fix,
             tuple(names),
         )
         for cause, names in lost.items()
@@ -109,8 +112,11 @@ def _cause(
         if config:
             glob = _section_that_sets(key, module, options)
             setting = f"{key} = {value}" + (f" for {glob}" if glob else "")
-            return _Cause(config, setting_line(config, key, glob), setting)
-    return _Cause(config or own_file, 1, _UNKNOWN)
+            return _Cause(
+                config, setting_line(config, key, glob), setting, _FIXES.get(key, _Cause.fix)
+            )
+    fix = "see that neither mypy_path, a stub nor a plugin stands in for the installed contract"
+    return _Cause(config or own_file, 1, _UNKNOWN, fix)
 
 
 def _suspects(
@@ -126,6 +132,8 @@ def _suspects(
     for name in (*PACKAGES, *(f"{package}._private" for package in PACKAGES)):
         if (follow := options.clone_for_module(name).follow_imports) in ("skip", "error"):
             yield "follow_imports", follow, name
+    if options.python_version < _OLDEST_PYTHON:
+        yield "python_version", "{}.{}".format(*options.python_version), ""
     if options.no_site_packages:
         yield "no_site_packages", "True", ""
     if not settings.strict_optional and not failure.case.needs:
