@@ -108,7 +108,7 @@ class Call:
                 self._new_plan(greenlet.getcurrent())
             self.record = network.records.get(request["sourceRef"])
             require(self.record, "no duplicate", f"nobody saved {request['sourceRef']}")
-            self.record.sent(self.device, request["kind"], arguments)
+            self.record.sent(self.device, request["kind"], request["clientMutationId"], arguments)
         owner = self.record.owner
         holder = (credentials.user_id, credentials.token, process.device.user)
         detail = f"{self} went out as {holder}"

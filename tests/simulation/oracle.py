@@ -56,6 +56,7 @@ class Record:
         self.name, self.owner, self.source_ref, self.plan = name, owner, source_ref, plan
         self.id = None
         self.writes = []
+        self.bodies = {}  # by key
         self.tracks = defaultdict(Track)
 
     # What users did
@@ -103,8 +104,10 @@ class Record:
 
     # What crossed the wire
 
-    def sent(self, device, kind, body):
+    def sent(self, device, kind, key, body):
         track, lane = self.tracks[device], kind in CREATES
+        same = self.bodies.setdefault(key, body) == body
+        require(same, "replayed byte for byte", f"{device} sent other bytes under the key {key}")
         if body not in track.sent and kind != "create_plan":  # which is never queued
             detail = f"{device} sent other bytes for {self.name} before it had an answer"
             require(lane not in track.unanswered, "replayed byte for byte", detail)

@@ -16,7 +16,7 @@ from tests.support.devices import (
     pending_edit,
     plan_edit,
 )
-from tests.support.samples import USER, command, uid
+from tests.support.samples import USER, command, content_json, uid
 
 REJECTED = Failed(code="LG422")
 BLOCKED = Failed(code="42501")
@@ -151,3 +151,22 @@ def test_a_sequence_number_is_never_used_twice(phone):
 def test_a_source_ref_is_known_whether_or_not_it_ends_in_the_key(phone, source_ref):
     phone.save(create("first") | {"sourceRef": source_ref})
     assert phone.save(create("second", 2) | {"sourceRef": source_ref}) == "identity_conflict"
+
+
+@pytest.mark.parametrize("plan", [False, True])
+def test_one_key_has_one_spelling_whether_it_was_prepared_or_moved_on(phone, server, plan):
+    new_plan(server, "old") if plan else phone.synced("old")
+    change, (first,) = plan_edit if plan else edit, details(server)
+    phone.save(change(first, "A"))
+    phone.flush()
+    second = first | {name: details(server)[0][name] for name in ("revision", "updatedAt")}
+    for editor in second, first:
+        phone.save(without_ids(change(editor, "B")))
+        phone.network.script(REJECTED)
+        phone.flush()
+    prepared, moved_on = phone.network.writes[-2:]
+    assert prepared == moved_on
+
+
+def without_ids(save):
+    return save | {"session": content_json(note="B")} if "session" in save else save

@@ -137,13 +137,14 @@ def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None
 
     Catalog and size are not checked again: an accepted save is never refused later.
     """
-    payload: Json = {"sessionId": session_id, "expectedRevision": revision}
+    payload: Json = {"sessionId": session_id}  # in an assembler's order: one key, one spelling
+    if row.kind not in DELETES:
+        payload["plan" if row.kind in PLANS else "session"] = _plain_content(row)
+    payload["expectedRevision"] = revision
     if row.kind in PLANS:
         kind, payload["expectedUpdatedAt"] = row.kind, updated_at
     else:
         kind = "delete_completed_session" if row.kind in DELETES else "update_completed_session"
-    if row.kind not in DELETES:
-        payload["plan" if row.kind in PLANS else "session"] = _plain_content(row)
     return _reissued(row, kind, row.source_ref, payload, None)
 
 
