@@ -26,7 +26,10 @@ class Database:
             if path:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._connection = sqlite3.connect(
-                path or ":memory:", LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                path or ":memory:",
+                timeout=LOCK_WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
         except (OSError, ValueError, sqlite3.Error) as fault:
             raise self._failure(fault) from fault
