@@ -22,9 +22,9 @@ from ._ids import (
     UserId,
 )
 
-Connectivity: TypeAlias = Literal["starting", "online", "degraded", "offline"]
+Connectivity: TypeAlias = Literal["starting", "online", "degraded", "offline", "upgrade_required"]
 ChangeKind: TypeAlias = Literal[
-    "queued", "delivered", "parked", "journal", "connectivity", "signed_out", "upgrade_required"
+    "queued", "delivered", "parked", "journal", "connectivity", "signed_out"
 ]
 
 

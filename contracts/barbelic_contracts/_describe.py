@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from datetime import datetime
 
 _SHOWN_LENGTH = 60
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -30,6 +31,8 @@ def describe(value: object) -> str:
         return "a huge number"
     if type(value) in (bool, int, float):
         return json.dumps(value)
+    if type(value) is datetime and value.tzinfo is None:
+        return "a datetime with no time zone"
     if type(value) in (list, tuple):
         return "a list"
     return "an object" if type(value) is dict else f"a value of type {type(value).__name__}"

@@ -16,6 +16,7 @@ from barbelic_contracts import (
     Err,
     Exercise,
     Measure,
+    OutboxFailure,
     Parked,
     Queued,
     Refused,
@@ -131,4 +132,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (OutboxFailure, OSError, ValueError) as problem:
+        raise SystemExit(f"logbook: {problem}") from problem

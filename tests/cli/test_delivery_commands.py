@@ -119,22 +119,47 @@ def test_rows_blocked_by_the_wrong_users_token_are_retried_together(tmp_path, ga
     ("words", "cause"),
     [
         (["sync", "--store", "typo", "--server", "embedded", "--user", USER], "no store at typo"),
-        (["sync", "--store", ".", "--server", "embedded", "--user", "me"], "expected a UUID"),
+        (["sync", "--store", "empty", "--server", "embedded", "--user", "me"], "expected a UUID"),
         (
-            ["sync", "--store", ".", "--server", "http://127.0.0.1:1", "--user", USER],
+            ["sync", "--store", "empty", "--server", "http://127.0.0.1:1", "--user", USER],
             "BARBELIC_TOKEN",
         ),
-        (["sync", "--store", ".", "--server", "nonsense", "--user", USER], "URL"),
-        (["outbox", "--store", ".", "--discard", "7"], "no parked row is numbered 7"),
+        (["sync", "--store", "empty", "--server", "nonsense", "--user", USER], "URL"),
+        (["outbox", "--store", "empty", "--discard", "7"], "no parked row is numbered 7"),
+        (["outbox", "--store", "."], "no store at ."),
         (["outbox", "--store", "broken"], "not a database"),
         (["save", "--store", "broken/outbox.sqlite3"], "storage"),
     ],
 )
 def test_what_cannot_run_is_exit_2_with_its_cause(tmp_path, words, cause):
+    (tmp_path / "empty").mkdir()
     (tmp_path / "broken").mkdir()
     (tmp_path / "broken" / "outbox.sqlite3").write_text("plain text, " * 100)
     done = barbelic(*words, cwd=tmp_path)
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+def test_the_embedded_server_and_a_real_one_never_share_a_store(tmp_path, dsn):
+    for store, first, second in (
+        (tmp_path / "a", dsn, "embedded"),
+        (tmp_path / "b", "embedded", dsn),
+    ):
+        save(store, create("one"))
+        assert [sync(store, server).returncode for server in (first, second)] == [0, 2]
+
+
+def test_sync_says_when_only_other_users_have_rows(tmp_path):
+    save(tmp_path, create("one"))
+    done = sync(tmp_path, user=OTHER_USER)
+    assert (done.returncode, "Other users do" in done.stdout) == (0, True)
+
+
+def test_a_stored_row_is_kept_as_it_was_written(tmp_path):
+    row = '{"kind" : 1e999, "count": 123456789012345678901234567890}'
+    barbelic("save", "--store", tmp_path, "--stored-rows", stdin=row + "\r\n")
+    assert (
+        json_lines(barbelic("outbox", "--store", tmp_path, "--json").stdout)[0]["original"] == row
+    )
 
 
 def test_the_demo_runs_on_postgres_again_and_again(dsn):

@@ -162,3 +162,11 @@ def test_each_subcommand_has_help(name):
 @pytest.mark.parametrize("words", [[], ["nonsense"], ["prepare", "--nonsense"]])
 def test_a_wrong_call_is_exit_2(words):
     assert barbelic(*words).returncode == 2
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-"])
+def test_a_closed_standard_stream_is_exit_2(closed):
+    done = subprocess.run(
+        ["sh", "-c", f'"$@" {closed}', "sh", *BARBELIC, "prepare"], capture_output=True
+    )
+    assert (done.returncode, b"is closed" in done.stderr) == (2, True)

@@ -69,3 +69,34 @@ def test_a_half_typed_edit_comes_back_as_it_was_with_its_base(app):
     app.autosave(draft := draft.with_session(content))
     app.restart()
     assert app.draft() == draft
+
+
+def test_a_consumed_draft_is_not_revived_by_another_process_either(app):
+    app.save(draft := app.new_workout(session()).unwrap())
+    app.restart()
+    app.autosave(draft)
+    assert app.draft() is None
+
+
+def test_a_refused_second_save_is_a_draft_again(app):
+    app.save(draft := app.new_workout(session()).unwrap())
+    app.save(draft.with_session(session(reps=-1)))
+    app.autosave(mended := draft.with_session(session(reps=1)))
+    app.restart()
+    assert app.draft() == mended
+
+
+def test_a_failed_write_is_tried_again(impatient_locks, app):
+    with locked(app.folder / "outbox.sqlite3"):
+        app.autosave(draft := app.new_workout(session()).unwrap())
+        app.time.passes(0.25)
+    app.time.passes(1)
+    app.crash()
+    assert app.draft() == draft
+
+
+def test_a_closed_client_takes_no_draft(app):
+    draft = app.new_workout(session()).unwrap()
+    app.close()
+    with pytest.raises(OutboxFailure, match="closed"):
+        app.autosave(draft)

@@ -1,10 +1,11 @@
 import sqlite3
 from contextlib import closing
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
-from barbelic_contracts import Failed, Statistics
+from barbelic_contracts import Answered, Failed, Statistics
 from tests.support.devices import Device, locked, lose_reply
 from tests.support.samples import OTHER_USER, USER, plan, session
 
@@ -92,7 +93,7 @@ def test_logout_keeps_drafts_and_queued_rows_and_purges_only_that_owners_snapsho
     app.go_offline()
     app.log("queued")
     app.autosave(draft := app.new_workout(session("draft")).unwrap())
-    app.logout()
+    app.logout(USER)
     assert (snapshot_owners(app), app.journal(), app.draft()) == ({OTHER_USER}, (), None)
     app.signed_in()
     assert app.draft() == draft
@@ -104,7 +105,7 @@ def test_logout_purges_also_after_the_app_has_dropped_its_session(app):
     app.refresh()
     app.auth.become(None)
     assert (app.journal(), snapshot_owners(app)) == ((), {USER})
-    app.logout()
+    app.logout(USER)
     assert snapshot_owners(app) == set()
 
 
@@ -112,7 +113,7 @@ def test_a_reply_that_arrives_after_logout_refills_nothing(app, tablet, server):
     class LogsOutMidCall:
         def call(self, *arguments, **options):
             reply = server.call(*arguments, **options)
-            app.logout()
+            app.logout(USER)
             return reply
 
     tablet.log("private")
@@ -161,3 +162,47 @@ def test_snapshots_are_rebuilt_without_touching_the_write_store(app, tablet):
     with locked(app.folder / "outbox.sqlite3"):
         app.open_workout(tablet.journal()[0].record_id).unwrap()
         assert (app.shows(), snapshot_owners(app)) == ([("old", "synced")], {USER})
+
+
+def test_a_long_list_is_read_page_by_page(app, tablet):
+    for _ in range(101):
+        tablet.log("one of many")
+    app.refresh()
+    assert app.statistics().workouts == 101
+
+
+def test_a_record_that_this_version_cannot_read_holds_nothing_up(app, tablet, server):
+    def with_a_new_field(*arguments, **options):
+        body = server.call(*arguments, **options).body
+        return Answered(body=body.replace(b'"note": "newer"', b'"tempo": "3-1-1"'))
+
+    tablet.log("newer")
+    app.network.server = SimpleNamespace(call=with_a_new_field)
+    app.restart()
+    assert app.log("mine").kind == "saved"
+    assert app.shows() == [("mine", "synced")]
+
+
+def test_logout_leaves_no_text_in_the_snapshot_files_and_nothing_comes_back_offline(app):
+    app.log("private note")
+    assert app.shows() == [("private note", "synced")]
+    app.go_offline()
+    app.logout(USER)
+    assert not any(b"private note" in f.read_bytes() for f in app.folder.glob("snapshots.*"))
+    app.signed_in()
+    assert app.shows() == []
+
+
+def test_a_page_that_was_asked_for_before_a_purge_skips_nothing(app, tablet, server):
+    def purges_mid_call(*arguments, **options):
+        app.network.server = server
+        app.logout(USER)
+        app.signed_in()
+        return server.call(*arguments, **options)
+
+    tablet.log("older")
+    app.refresh()
+    tablet.log("newer")
+    app.network.server = SimpleNamespace(call=purges_mid_call)
+    app.refresh()
+    assert sorted(app.shows()) == [("newer", "synced"), ("older", "synced")]

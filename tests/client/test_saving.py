@@ -8,7 +8,7 @@ import pytest
 from barbelic import ANY_EXERCISE, Client, FixedAuth, Outbox
 from barbelic_contracts import Failed
 from tests.support.devices import details, held, locked, lose_reply
-from tests.support.samples import OTHER_USER, USER, plan, session, uid
+from tests.support.samples import OTHER_USER, USER, plan, session
 
 
 def test_online_a_save_ends_as_saved_with_a_receipt_copy(app, server):
@@ -153,41 +153,6 @@ def test_a_catalog_must_be_named(tmp_path):
         Client(tmp_path, auth=FixedAuth(USER))
 
 
-def test_a_new_plan_is_online_only_and_has_one_key(app, server):
-    draft = app.new_plan(plan("push")).unwrap()
-    app.go_offline()
-    assert app.save(draft).error.reason == "offline"
-    assert (app.journal(), app.draft()) == ((), draft)
-    app.go_online()
-    app.network.script(lose_reply)
-    assert app.save(draft).error.reason == "offline"
-    app.go_online()
-    assert app.save(draft).copy.plan.note == "push"
-    assert (app.draft(), held(server), len(set(app.network.writes))) == (None, [("push", 1)], 1)
-
-
-def test_a_new_plan_that_is_changed_after_a_lost_reply_is_still_one_plan(app, server):
-    draft = app.new_plan(plan("push")).unwrap()
-    app.network.script(lose_reply)
-    app.save(draft)
-    app.go_online()
-    assert app.save(draft.with_plan(plan("pull"))).kind == "saved"
-    assert held(server) == [("pull", 2)]
-
-
-def test_a_plan_is_edited_and_deleted_offline(app, server):
-    plan_id = app.save(app.new_plan(plan("push")).unwrap()).copy.session_id
-    app.go_offline()
-    for note in ("pull", "legs"):
-        assert app.save(app.open_plan(plan_id).unwrap().with_plan(plan(note))).kind == "queued"
-    app.go_online()
-    assert held(server) == [("legs", 2)]
-    app.go_offline()
-    app.delete(app.journal()[0])
-    app.go_online()
-    assert held(server) == []
-
-
 @pytest.mark.parametrize("online", [True, False])
 @pytest.mark.parametrize("target", ["entry", "draft"])
 def test_a_workout_is_deleted_by_its_entry_or_its_draft(app, server, online, target):
@@ -199,41 +164,6 @@ def test_a_workout_is_deleted_by_its_entry_or_its_draft(app, server, online, tar
     app.go_online()
     assert (app.journal(), held(server)) == ((), [])
     assert app.open_workout(entry.record_id).error.reason == "not_found"
-
-
-def test_only_a_draft_can_be_saved(app):
-    app.log("heavy")
-    with pytest.raises(TypeError, match="WorkoutEntry"):
-        app.save(app.journal()[0])
-
-
-def test_a_snapshot_alone_cannot_be_opened_for_editing(app, tablet):
-    tablet.log("from the tablet")
-    app.refresh()
-    [entry] = app.journal()
-    app.go_offline()
-    assert app.open_workout(entry.record_id).error.reason == "offline"
-    app.go_online()
-    app.reopen()
-    app.go_offline()
-    assert app.reopen().base.write_source == "detail"
-
-
-def test_a_copy_that_is_known_to_be_stale_is_not_opened(app, tablet):
-    app.log("start")
-    app.time.passes()
-    tablet.refresh()
-    tablet.rewrite("theirs")
-    app.refresh()
-    app.go_offline()
-    assert app.open_workout(app.journal()[0].record_id).error.reason == "offline"
-
-
-def test_an_id_of_another_kind_or_of_nothing_is_not_found(app):
-    workout_id = app.log("heavy").copy.session_id
-    assert app.open_plan(workout_id).error.reason == "not_found"
-    assert app.open_workout(uid(7)).error.reason == "not_found"
-    assert app.open_workout(f"pending:{uid(7)}").error.reason == "not_found"
 
 
 def test_logs_and_files_hold_no_token_and_logs_no_note(app, caplog):
@@ -259,3 +189,38 @@ def test_with_its_defaults_a_client_saves_to_a_lasting_embedded_server(tmp_path)
     with start() as client:
         assert len(client.journal()) == 24
         assert client.open_workout(copies[0].session_id).unwrap().base.write_source == "detail"
+
+
+def test_a_store_is_for_the_embedded_server_or_a_real_one(app, tmp_path, server):
+    options = {"auth": FixedAuth(USER), "catalog": ANY_EXERCISE}
+    with pytest.raises(ValueError, match="for a real server"):
+        Client(app.folder, **options)
+    Client(tmp_path / "trial", **options).close()
+    with pytest.raises(ValueError, match="trial store"):
+        Client(tmp_path / "trial", transport=server, **options)
+
+
+@pytest.mark.parametrize("wrong", [{"transport": "https://"}, {"deadline": float("inf")}])
+def test_a_wrong_argument_is_named_at_once(tmp_path, wrong):
+    with pytest.raises((TypeError, ValueError), match=next(iter(wrong))):
+        Client(tmp_path, auth=FixedAuth(USER), catalog=ANY_EXERCISE, **wrong)
+
+
+@pytest.mark.parametrize("action", ["save", "delete"])
+def test_what_was_discarded_while_it_waited_is_not_called_saved(app, action):
+    app.log("start")
+    draft = app.reopen().with_session(session("edited"))
+    app.subscribe(
+        lambda change: change.kind == "parked" and app.resolve(app.parked()[0], "discard")
+    )
+    app.network.script(Failed(code="42501"))
+    assert getattr(app, action)(draft).error.reason == "not_found"
+
+
+def test_a_draft_whose_create_was_discarded_is_saved_as_a_new_workout(app, server):
+    draft = app.new_workout(session("refused")).unwrap()
+    app.network.script(Failed(code="LG422"))
+    app.resolve(app.save(draft), "discard").unwrap()
+    for note in ("mended", "mended again"):
+        assert app.save(draft.with_session(session(note))).kind == "saved"
+    assert held(server) == [("mended again", 2)]

@@ -70,9 +70,8 @@
         ]
         change: Literal[
             "queued", "delivered", "parked", "journal", "connectivity", "signed_out",
-            "upgrade_required",
         ]
-        connectivity: Literal["starting", "online", "degraded", "offline"]
+        connectivity: Literal["starting", "online", "degraded", "offline", "upgrade_required"]
         sync: Literal["synced", "sync_pending", "parked"]
 
     def handle(

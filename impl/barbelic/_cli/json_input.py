@@ -24,11 +24,17 @@ class Item:
     place: str
     value: Any = None
     problem: str | None = None
+    text: str | None = None  # as it came, unless it was an item of an array
+
+    def json(self) -> str:
+        return self.text or json.dumps(self.value)
 
 
 def read_items(names: Sequence[str], label: str) -> Iterator[Item]:
     """No name, or `-`, is standard input. A missing file stops the command before any is read."""
     names = names or ["-"]
+    if "-" in names and sys.stdin is None:
+        raise CannotRun("standard input is closed; name a file")
     return _read(names, label, sum(map(_size, names)))
 
 
@@ -92,7 +98,7 @@ def _document(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> 
 def _parse(data: bytes, place: str, *, whole_file: bool) -> Item | None:
     try:
         text = data.decode("utf-8-sig")
-        return Item(place, _DECODER.decode(text)) if text.strip() else None
+        return Item(place, _DECODER.decode(text), text=text.strip()) if text.strip() else None
     except UnicodeDecodeError as fault:
         problem = f"not UTF-8 at byte {fault.start + 1}; save the file as UTF-8"
     except RecursionError:

@@ -1,7 +1,6 @@
 """`barbelic save`: prepares and queues. An outcome is printed only once it is on disk."""
 
 import argparse
-import json
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -62,12 +61,12 @@ def _enqueue(outbox: Outbox, batch: list[Item]) -> Iterator[_Outcome]:
 
 
 def _import(outbox: Outbox, batch: list[Item]) -> Iterator[_Outcome]:
-    queued = iter(outbox.import_rows(json.dumps(i.value) for i in batch if i.problem is None))
+    queued = iter(outbox.import_rows(i.json() for i in batch if i.problem is None))
     return (unreadable_item(item) if item.problem else next(queued) for item in batch)
 
 
 def _was_parked(item: Item) -> bool:
-    row = decode_stored_row(json.dumps(item.value))
+    row = decode_stored_row(item.json())
     if isinstance(row, UnreadableRow):
         warn(f"{item.place}: kept, but parked as unreadable: {row.reason}")
     return isinstance(row, UnreadableRow)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from barbelic._client.client import EMBEDDED_SERVER_FILE
+from barbelic._client.trial import refuse_trial_store, trial_server
 from barbelic._dispatch.auth import FixedAuth
 from barbelic._dispatch.dispatcher import Dispatcher
 from barbelic._outbox.outbox import Outbox
-from barbelic._server.reference import ReferenceServer
+from barbelic._outbox.tables import FILE_NAME
 from barbelic._transport.connect import connect
 from barbelic_contracts import Err, OutboxFailure, Transport, UserId, parse_user_id
 
@@ -38,7 +38,8 @@ def user_id(text: str) -> UserId:
 
 @contextmanager
 def open_outbox(store: Path, *, create: bool) -> Iterator[Outbox]:
-    if not create and not store.is_dir():  # a mistyped folder must not look like an empty queue
+    empty = store.is_dir() and not any(store.iterdir())
+    if not (create or empty or (store / FILE_NAME).exists()):  # a typo is not an empty queue
         raise CannotRun(f"there is no store at {store}; barbelic save makes one")
     try:
         with Outbox(store) as outbox:
@@ -52,14 +53,17 @@ def open_dispatcher(outbox: Outbox, store: Path, server: str, user: UserId) -> I
     token = os.environ.get("BARBELIC_TOKEN", "").strip() or None
     if token is None and server.lower().startswith(("http://", "https://")):
         raise CannotRun("set BARBELIC_TOKEN to the user's access token")
-    with closing(open_transport(store, server)) as transport:
+    with outbox._database.transaction(write=False) as db:
+        has_synced = bool(db.execute("SELECT 1 FROM receipts LIMIT 1").fetchone())
+    with closing(open_transport(store, server, has_synced=has_synced)) as transport:
         yield Dispatcher(outbox, transport, FixedAuth(user, token))
 
 
-def open_transport(store: Path, server: str) -> Transport:
+def open_transport(store: Path, server: str, *, has_synced: bool = False) -> Transport:
     try:
         if server == "embedded":
-            return ReferenceServer(store / EMBEDDED_SERVER_FILE)
+            return trial_server(store, store_is_used=has_synced)
+        refuse_trial_store(store)
         return connect(server, api_key=os.environ.get("BARBELIC_API_KEY", "").strip() or None)
     except ValueError as fault:
         raise CannotRun(str(fault)) from fault

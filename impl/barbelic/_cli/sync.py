@@ -23,6 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
         with progress("Sending", outbox.count(user)) as advance:
             report = dispatcher.flush(user, on_row=lambda row: advance(1))
         left = outbox.count(user)
+        only_others = left + report.delivered == 0 and next(outbox.rows(), None) is not None
     finished = left == 0 and report.stop == "drained"
     if arguments.json:
         say_json(fields_json(report) | {"left": left})
@@ -33,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     )
     if report.stop != "drained":
         say(f"Stopped ({report.stop}): {report.message}", "bad")
+    if only_others:
+        say("This user had nothing to send. Other users do: see barbelic outbox.", "note")
     if left:
         say("Nothing is lost. barbelic outbox shows each row and its choices.")
     return 0 if finished else 1

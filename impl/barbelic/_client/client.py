@@ -1,6 +1,7 @@
 """The client: the whole save path behind one object."""
 
 import os
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import Any, Literal, Self, TypeVar, final, overload
 from barbelic._dispatch.caller import DEADLINE_SECONDS
 from barbelic._dispatch.dispatcher import Dispatcher
 from barbelic._outbox.outbox import Outbox
+from barbelic._outbox.tables import FILE_NAME
 from barbelic._prepare.deps import DEFAULT_DEPS, Deps
-from barbelic._server.reference import ReferenceServer
 from barbelic_contracts import (
     Auth,
     Change,
@@ -31,7 +32,6 @@ from barbelic_contracts import (
     PlannedSessionId,
     PreparationClock,
     RecordId,
-    Refused,
     Result,
     Saved,
     SaveOutcome,
@@ -47,15 +47,14 @@ from barbelic_contracts import (
     WorkoutDraft,
 )
 
-from .drafts import Drafts, consume
+from .drafts import Drafts
 from .journal import Journal
 from .link import Link
 from .opening import Opener
 from .saving import NOT_SIGNED_IN, Saver
 from .sign_in import SignIn
 from .timers import ThreadTimers
-
-EMBEDDED_SERVER_FILE = "embedded-server.sqlite3"
+from .trial import refuse_trial_store, trial_server
 
 _Draft = TypeVar("_Draft", WorkoutDraft, PlanDraft)
 
@@ -81,14 +80,20 @@ class Client:
         network_available: bool = True,
     ) -> None:
         folder = Path(directory)
+        if transport is not None and not callable(getattr(transport, "call", None)):
+            raise TypeError("transport: expected a Transport, such as connect(url_or_dsn)")
+        if not 0 < deadline <= threading.TIMEOUT_MAX:
+            raise ValueError(f"deadline: expected a positive number of seconds, got {deadline}")
         self._identity = identity
         self._timers = timers or ThreadTimers()
         self._sign_in = SignIn(auth)
         with ExitStack() as stack:
-            self._outbox = stack.enter_context(Outbox(folder, identity=identity))
             if transport is None:
-                transport = ReferenceServer(folder / EMBEDDED_SERVER_FILE, clock=clock)
+                transport = trial_server(folder, store_is_used=(folder / FILE_NAME).exists())
                 stack.callback(transport.close)
+            else:
+                refuse_trial_store(folder)
+            self._outbox = stack.enter_context(Outbox(folder, identity=identity))
             self._dispatcher = Dispatcher(self._outbox, transport, self._sign_in, deadline=deadline)
             self._database = self._outbox._database
             self._link = Link(folder, self._dispatcher, self._sign_in, self._timers)
@@ -98,7 +103,7 @@ class Client:
             self._journal = Journal(self._database, self._link.snapshots)
             self._opener = Opener(self._database, self._link)
             deps = Deps(identity=identity, clock=clock, catalog=catalog)
-            self._saver = Saver(self._outbox, self._link, deps)
+            self._saver = Saver(self._outbox, self._link, self._drafts, deps)
             self._link.set_network(network_available)
             self._link.owner()
             self._closing = stack.pop_all()
@@ -134,7 +139,7 @@ class Client:
 
     def discard_draft(self, draft: WorkoutDraft | PlanDraft) -> None:
         with self._database.transaction() as db:
-            consume(db, draft)
+            self._drafts.consume(db, _checked(draft))
 
     @overload
     def save(self, draft: WorkoutDraft) -> SaveOutcome[SessionCopy[Literal["receipt"]]]: ...
@@ -145,15 +150,14 @@ class Client:
     ) -> SaveOutcome[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]]]:
         """Queues the draft and, while online, waits for the reply. A new plan is never queued."""
         outcome = self._saver.save(_checked(draft))
-        if isinstance(outcome, Refused):
-            self._drafts.autosave(draft)
-            self._drafts.try_write()
-        elif isinstance(outcome, Saved):
+        if isinstance(outcome, Saved):
             self._reread_later(draft, outcome.copy.session_id)
         return outcome
 
     def delete(self, target: JournalEntry | WorkoutDraft | PlanDraft) -> SaveOutcome[None]:
         """A delete carries no content, so a journal entry will do."""
+        if not isinstance(target, JournalEntry | WorkoutDraft | PlanDraft):
+            raise TypeError(f"expected a journal entry or a draft, got {type(target).__name__}")
         return self._saver.delete(target)
 
     def journal(
@@ -213,10 +217,12 @@ class Client:
         self._sign_in.restart()
         self.resume()
 
-    def logout(self) -> None:
-        """Purges the owner's snapshots. Drafts and queued saves stay for the next sign-in."""
-        self._drafts.try_write()
-        self._link.log_out()
+    def logout(self, user_id: UserId) -> None:
+        """Purges that user's snapshots, and acts for them no more until `signed_in`.
+
+        Drafts and queued saves stay.
+        """
+        self._link.log_out(user_id.lower())
         self._opener.forget()
 
     def close(self) -> None:
@@ -245,9 +251,11 @@ class Client:
         if owner is None:
             return Err(NOT_SIGNED_IN)
         try:
-            start = self._opener.open(owner, record_id.lower(), plan=cls is PlanDraft)
+            start = self._opener.open(owner, str(record_id).lower(), plan=cls is PlanDraft)
         except OutboxFailure as failure:
             return Err(StorageFailure(message=failure.error.message))
+        if self._link.owner() != owner:  # it changed while we waited for the server
+            return Err(NOT_SIGNED_IN)
         if isinstance(start, Unavailable):
             return Err(start)
         return self._draft(cls, owner, {content: start[0], "base": start[1]})

@@ -1,8 +1,7 @@
-"""One draft for each owner. The last writer wins, and a consumed draft never comes back."""
+"""One draft for each owner. The last writer wins, and no autosave revives a consumed draft."""
 
 import logging
 import threading
-from contextlib import suppress
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -13,35 +12,46 @@ from .draft_codec import decode_draft, encode_draft
 from .timers import Alarm
 
 DEBOUNCE_SECONDS = 0.25
-_CONSUMED = "SELECT 1 FROM consumed_drafts WHERE owner = ?1 AND operation_id = ?2"
+_RETRY_SECONDS = 1.0
+_THAT_DRAFT = "owner = ?1 AND operation_id = ?2"
 
 log = logging.getLogger("barbelic")
 
 
 class _Unwritten(NamedTuple):
-    owner: str
-    operation_id: str
+    identity: tuple[str, str]  # owner and operationId
     body: str
+    revives: bool
 
 
 class Drafts:
     def __init__(self, database: Database, timers: Timers) -> None:
         self._database = database
-        self._alarm = Alarm(timers, self.try_write)
-        self._lock = threading.Lock()
+        self._alarm = Alarm(timers, self._try_write)
+        self._lock = threading.Lock()  # never held across I/O, so that typing never waits for it
         self._unwritten: dict[str, _Unwritten] = {}
+        self._consumed: set[tuple[str, str]] = set()
+        self._closed = False
 
     def autosave(self, draft: WorkoutDraft | PlanDraft) -> None:
-        latest = _Unwritten(draft.user_id.lower(), draft.operation_id, encode_draft(draft))
-        with suppress(OutboxFailure), self._database.transaction(write=False) as db:
-            if db.execute(_CONSUMED, latest[:2]).fetchone():
-                return  # and does not push a newer draft out either
-        with self._lock:
-            self._unwritten[latest.owner] = latest
+        self._hold(draft, refused=False)
         self._alarm.set(DEBOUNCE_SECONDS)
 
+    def keep(self, draft: WorkoutDraft | PlanDraft) -> None:
+        """A draft whose save was refused is a draft again, even if an earlier save consumed it."""
+        self._hold(draft, refused=True)
+        self._try_write()
+
+    def consume(self, db: Connection, draft: WorkoutDraft | PlanDraft) -> None:
+        identity = _identity(draft)
+        db.execute(f"DELETE FROM drafts WHERE {_THAT_DRAFT}", identity)
+        db.execute("INSERT OR IGNORE INTO consumed_drafts VALUES (?, ?)", identity)
+        with self._lock:
+            self._consumed.add(identity)
+            self._unwritten = {o: u for o, u in self._unwritten.items() if u.identity != identity}
+
     def current(self, owner: str) -> WorkoutDraft | PlanDraft | None:
-        self.try_write()
+        self._try_write()
         if unwritten := self._unwritten.get(owner):
             return decode_draft(unwritten.body)
         with self._database.transaction(write=False) as db:
@@ -51,29 +61,50 @@ class Drafts:
         except (ValueError, TypeError) as fault:
             raise OutboxFailure(StorageFailure(message="the stored draft is damaged")) from fault
 
-    def write(self) -> None:
+    def close(self) -> None:
         with self._lock:
-            if self._unwritten:
-                with self._database.transaction() as db:
-                    db.executemany(
-                        "INSERT OR REPLACE INTO drafts SELECT ?1, ?2, ?3 "
-                        f"WHERE NOT EXISTS ({_CONSUMED})",
-                        self._unwritten.values(),
-                    )
-                self._unwritten.clear()
+            self._closed = True
+        self._alarm.close()
+        self._write()
 
-    def try_write(self) -> None:
+    def _hold(self, draft: WorkoutDraft | PlanDraft, *, refused: bool) -> None:
+        identity, body = _identity(draft), encode_draft(draft)
+        with self._lock:
+            if self._closed:
+                raise OutboxFailure(StorageFailure(message="the client is closed"))
+            if refused:
+                self._consumed.discard(identity)
+            if identity not in self._consumed:
+                earlier = self._unwritten.get(identity[0])
+                revives = refused or bool(
+                    earlier and earlier.identity == identity and earlier.revives
+                )
+                self._unwritten[identity[0]] = _Unwritten(identity, body, revives)
+
+    def _write(self) -> None:
+        if not self._unwritten:
+            return
+        with self._database.transaction() as db:
+            with self._lock:
+                written = list(self._unwritten.values())
+            for identity, body, revives in written:
+                if revives:
+                    db.execute(f"DELETE FROM consumed_drafts WHERE {_THAT_DRAFT}", identity)
+                db.execute(
+                    "INSERT OR REPLACE INTO drafts SELECT ?1, ?2, ?3 "
+                    f"WHERE NOT EXISTS (SELECT 1 FROM consumed_drafts WHERE {_THAT_DRAFT})",
+                    (*identity, body),
+                )
+        with self._lock:
+            self._unwritten = {o: u for o, u in self._unwritten.items() if u not in written}
+
+    def _try_write(self) -> None:
         try:
-            self.write()
+            self._write()
         except OutboxFailure:
             log.warning("a draft could not be written, and stays in memory")
-
-    def close(self) -> None:
-        self._alarm.cancel()
-        self.write()
+            self._alarm.set(_RETRY_SECONDS)
 
 
-def consume(db: Connection, draft: WorkoutDraft | PlanDraft) -> None:
-    identity = (draft.user_id.lower(), draft.operation_id)
-    db.execute("DELETE FROM drafts WHERE owner = ? AND operation_id = ?", identity)
-    db.execute("INSERT OR IGNORE INTO consumed_drafts VALUES (?, ?)", identity)
+def _identity(draft: WorkoutDraft | PlanDraft) -> tuple[str, str]:
+    return draft.user_id.lower(), draft.operation_id

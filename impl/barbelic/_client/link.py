@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from barbelic._dispatch.backoff import backoff_seconds
+from barbelic._dispatch.backoff import CAP_SECONDS, backoff_seconds
 from barbelic._dispatch.caller import Caller
-from barbelic._dispatch.dispatcher import WORTH_RETRYING, Dispatcher
+from barbelic._dispatch.dispatcher import Dispatcher
 from barbelic._dispatch.verdicts import Answer, Stop
 from barbelic_contracts import (
     Change,
@@ -25,7 +25,7 @@ from barbelic_contracts import (
 )
 from barbelic_contracts._controller import ChangeKind
 
-from .sign_in import SignIn
+from .sign_in import SignIn, owner_of
 from .snapshots import Snapshots, Version, display_copy
 from .timers import Alarm
 
@@ -40,7 +40,6 @@ class Link:
         self.snapshots = Snapshots(directory, on_reset=self.wake)
         self.connectivity: Connectivity = "starting"
         self._listeners: dict[object, Callable[[Change], None]] = {}
-        self._last_owner: str | None = None
         self._dispatcher = dispatcher
         self._sign_in = sign_in
         self._alarm = Alarm(timers, self._on_alarm)
@@ -55,9 +54,15 @@ class Link:
 
     def owner(self) -> str | None:
         """Who is signed in. Noticing someone new starts again from a probe."""
+        try:
+            owner = owner_of(self._sign_in.current())
+        except Exception as fault:  # it cannot tell just now, so nothing has changed
+            log.warning("reading the sign-in raised %s", type(fault).__name__)
+            owner = None if self._owner in self._sign_in.logged_out else self._owner
+            if owner is None:
+                self._back_off(None)
         with self._owner_lock:
-            previous, owner = self._owner, self._sign_in.owner()
-            self._owner, self._last_owner = owner, owner or self._last_owner
+            previous, self._owner = self._owner, owner
         if owner != previous:
             self._failures, self._told_to_wait = 0, False
             self._become("offline" if self._no_network else "starting")
@@ -66,7 +71,7 @@ class Link:
 
     def wake(self) -> None:
         """Probes and flushes in the background, unless the server asked us to wait."""
-        if not (self._closed or self._no_network or self._told_to_wait):
+        if not (self._no_network or self._told_to_wait):
             self._alarm.set(0)
 
     def sync(self) -> None:
@@ -105,29 +110,27 @@ class Link:
 
     def set_back(self, owner: str, stop: Stop) -> None:
         if stop.stop == "signed_out":
-            self._sign_in.end(owner)
-        if self.owner() != owner or self._closed:
+            self._sign_in.end_doubted()
+        if self.owner() != owner:
             return
-        self._failures += 1
-        if stop.stop in WORTH_RETRYING:
-            self._told_to_wait = stop.retry_after is not None
-            self._alarm.set(backoff_seconds(self._failures, stop.retry_after))
+        if stop.stop == "upgrade_required":  # or the server is ahead of its migrations
+            self._failures += 1
+            self._alarm.set(CAP_SECONDS)
+            self._become("upgrade_required")
+            return
+        self._back_off(stop.retry_after)
         self._become("degraded" if stop.reached_server and not self._no_network else "offline")
-        if stop.stop == "upgrade_required":
-            self.emit("upgrade_required")
 
     @contextmanager
-    def while_signed_in(self, owner: str) -> Iterator[bool]:
+    def unless_logged_out(self, owner: str) -> Iterator[bool]:
         """Holds a logout off, so that a late reply cannot refill what the logout purged."""
         with self._owner_lock:
-            yield self._sign_in.owner() == owner
+            yield owner not in self._sign_in.logged_out and not self._closed
 
-    def log_out(self) -> None:
-        self.owner()
+    def log_out(self, owner: str) -> None:
         with self._owner_lock:
-            if self._last_owner:
-                self._sign_in.end(self._last_owner)
-                self.snapshots.purge(self._last_owner)
+            self._sign_in.logged_out.add(owner)
+            self.snapshots.purge(owner)
         self.owner()
 
     def subscribe(self, listener: Callable[[Change], None]) -> Callable[[], None]:
@@ -149,13 +152,22 @@ class Link:
 
     def close(self) -> None:
         self._closed = True
-        self._alarm.cancel()
+        self._alarm.close()
         with self._turn(self.caller.deadline):
             self.snapshots.close()
 
     def _on_alarm(self) -> None:
         self._told_to_wait = False
-        self.sync()
+        try:
+            self.sync()
+        except Exception as fault:  # whatever it was, the queue must not lose its timer
+            log.error("a background sync raised %s", type(fault).__name__)
+            self._back_off(None)
+
+    def _back_off(self, retry_after: float | None) -> None:
+        self._failures += 1
+        self._told_to_wait = retry_after is not None
+        self._alarm.set(backoff_seconds(self._failures, retry_after))
 
     @contextmanager
     def _turn(self, timeout: float) -> Iterator[bool]:
@@ -190,16 +202,15 @@ class Link:
             return answer if isinstance(answer, Stop) else Stop("transient", answer.message)
         try:
             page = answer.value
-            copies = map(display_copy, page["items"])
-            versions = [Version(copy.session_id, copy.revision, copy) for copy in copies]
+            versions = [version for item in page["items"] if (version := _listed(item))]
             versions += [
                 Version(str(x["sessionId"]), int(x["revision"]), None) for x in page["deleted"]
             ]
             end, more = int(page["next"]), bool(page["more"])
-        except (SavePreparationFailure, LookupError, TypeError, ValueError):
+        except (LookupError, TypeError, ValueError):
             return Stop("transient", "the server answered, but not with a list of records")
-        with self.while_signed_in(owner) as signed_in:
-            if signed_in and end > start:
+        with self.unless_logged_out(owner) as wanted:
+            if wanted and end > start:
                 self.snapshots.follow(owner, "server", start, end, versions)
         if versions:
             self.emit("journal")
@@ -226,3 +237,13 @@ class Link:
             self.connectivity = connectivity
             log.info("connectivity: %s", connectivity)
             self.emit("connectivity")
+
+
+def _listed(detail: object) -> Version | None:
+    """A record that a newer app wrote may be unreadable here. It must not hold up our saves."""
+    try:
+        copy = display_copy(detail)
+    except SavePreparationFailure:
+        log.warning("a listed record cannot be read by this version, and is left out")
+        return None
+    return Version(copy.session_id, copy.revision, copy)

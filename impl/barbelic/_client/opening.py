@@ -55,8 +55,8 @@ class Opener:
         if isinstance(detail, Stop):
             self._link.set_back(owner, detail)
         elif isinstance(detail, Detail):
-            with self._link.while_signed_in(owner) as signed_in, self._lock:
-                if signed_in:
+            with self._link.unless_logged_out(owner) as wanted, self._lock:
+                if wanted:
                     copy = detail.copy
                     self._link.snapshots.put(owner, Version(record, copy.revision, copy))
                     self._details.pop((owner, record), None)
@@ -84,8 +84,11 @@ class Opener:
             record = tables.load_workout(db, owner, name, copy.source_ref if copy else "")
         if queued := _from_queue(record):
             return queued
-        if copy is None or copy.revision < self._link.snapshots.revision(owner, name):
-            message = f"{name} is here for display only; editing it needs a connection"
+        listed_revision, deleted = self._link.snapshots.newest(owner, name)
+        if deleted:
+            return _not_found(name)
+        if copy is None or copy.revision < listed_revision:
+            message = f"this device has no editable copy of {name}; opening it needs a connection"
             return Unavailable(reason="offline", message=message)
         if isinstance(copy, PlanCopy):
             return copy.plan, intent_of(copy)
@@ -94,7 +97,7 @@ class Opener:
 
 def _from_queue(record: Record) -> Start | Unavailable | None:
     """The last row's content with that row's base: never a newer revision under older content."""
-    rows = [row for row in record.rows if row.parked != "unreadable"]
+    rows = rules.readable(record.rows)
     if rules.is_deleted(record) or (not rows and record.id.startswith(PENDING)):
         return _not_found(record.id)
     if not rows:

@@ -1,11 +1,11 @@
 """Which assembler a draft or a journal entry calls for."""
 
 from collections.abc import Callable
-from sqlite3 import Connection
 from typing import Any
 
+from barbelic._database import Database
 from barbelic._outbox import rules, tables
-from barbelic._outbox.model import PENDING
+from barbelic._outbox.model import IDENTITY, PENDING
 from barbelic._outbox.outbox import queueable_row
 from barbelic._prepare.deps import Deps
 from barbelic._prepare.plans import prepare_plan_delete, prepare_plan_edit
@@ -19,6 +19,7 @@ from barbelic._prepare.workouts import (
 from barbelic_contracts import (
     Err,
     JournalEntry,
+    OperationId,
     PendingSessionId,
     Plan,
     PlanDraft,
@@ -38,49 +39,50 @@ from barbelic_contracts._parsers import UUID_LENGTH
 Prepared = Result[Queueable, SavePreparationError]
 
 
-def prepare_save(db: Connection, draft: WorkoutDraft | PlanDraft, deps: Deps) -> Prepared:
+def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps) -> Prepared:
+    """No transaction is open while an assembler runs: the app's catalog may take a lock."""
     if isinstance(draft, PlanDraft):
         assert draft.base is not None
         return prepare_plan_edit(
             user_id=draft.user_id, plan=draft.plan, intent=draft.base, deps=deps
         )
+    if draft.base is not None and not isinstance(draft.base, str):
+        return prepare_completed_session_update(
+            user_id=draft.user_id, session=draft.session, base=draft.base, deps=deps
+        )
+    pending, source_ref = _pending_names(database, draft)
     if draft.base is None:
         create = prepare_completed_session_create(
             user_id=draft.user_id,
             session=plain(draft.session),
-            operation_id=draft.operation_id,
+            operation_id=_live_operation(database, draft),
             planned_session_id=draft.planned_session_id,
             deps=deps,
         )
         if isinstance(create, Err):
             return create
-        # Saving a draft again with other content edits the workout that it made.
         row = queueable_row(create.value)
-        record = tables.load_for(db, row)
-        if not record.origin or record.origin.discarded or rules.is_repeat(record, row):
+        with database.transaction(write=False) as db:
+            record = tables.load_for(db, row)
+        # Saving a draft again with other content edits the workout that it made.
+        if not record.origin or rules.is_repeat(record, row):
             return create
-    elif not isinstance(draft.base, str):
-        return prepare_completed_session_update(
-            user_id=draft.user_id, session=draft.session, base=draft.base, deps=deps
-        )
-    pending = _pending_id(draft)
     return prepare_completed_session_pending_edit(
         user_id=draft.user_id,
         pending_session_id=pending,
-        source_ref=_source_ref(db, pending),
+        source_ref=source_ref,
         session=plain(draft.session),
         deps=deps,
     )
 
 
 def prepare_delete(
-    db: Connection, target: JournalEntry | WorkoutDraft | PlanDraft, deps: Deps
+    database: Database, target: JournalEntry | WorkoutDraft | PlanDraft, deps: Deps
 ) -> Prepared:
     if isinstance(target, WorkoutEntry | PlanEntry):
         record, source_ref, revision = target.record_id, target.source_ref, target.revision
     elif isinstance(target, WorkoutDraft) and not isinstance(target.base, WriteBase):
-        record = _pending_id(target)
-        source_ref, revision = _source_ref(db, record), None
+        (record, source_ref), revision = _pending_names(database, target), None
     else:
         assert target.base is not None and not isinstance(target.base, str)
         base = target.base
@@ -102,13 +104,24 @@ def plain(content: Any) -> Any:
         return content
 
 
-def _pending_id(draft: WorkoutDraft) -> PendingSessionId:
-    if isinstance(draft.base, str):
-        return draft.base
-    return PendingSessionId(PENDING + draft.operation_id[-UUID_LENGTH:])
+def first_key(draft: WorkoutDraft | PlanDraft) -> str:
+    return draft.operation_id[-UUID_LENGTH:].lower()
 
 
-def _source_ref(db: Connection, pending: PendingSessionId) -> SourceRef:
-    """An unknown pending id has none, and the outbox will answer `target_deleted`."""
-    origin = tables.origin_by_key(db, pending.removeprefix(PENDING))
-    return SourceRef(origin.source_ref if origin else pending)
+def _live_operation(database: Database, draft: WorkoutDraft) -> OperationId:
+    """After the user has discarded a draft's create, the draft stands for a new workout."""
+    operation, key = draft.operation_id, first_key(draft)
+    with database.transaction(write=False) as db:
+        while (origin := tables.origin_by_key(db, key)) and origin.discarded:
+            key = IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(key.encode()))
+            operation = OperationId(f"local-workout:{key}")
+    return operation
+
+
+def _pending_names(database: Database, draft: WorkoutDraft) -> tuple[PendingSessionId, SourceRef]:
+    """An unknown pending id has no sourceRef, and the outbox will answer `target_deleted`."""
+    name = draft.base if isinstance(draft.base, str) else _live_operation(database, draft)
+    key = name[-UUID_LENGTH:].lower()
+    with database.transaction(write=False) as db:
+        origin = tables.origin_by_key(db, key)
+    return PendingSessionId(PENDING + key), SourceRef(origin.source_ref if origin else name)

@@ -1,77 +1,94 @@
 """The order of a save: prepare, queue and consume the draft at once, then await the reply."""
 
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
-from barbelic._dispatch.new_plans import create_plan, unavailable
-from barbelic._dispatch.verdicts import Conflict, Park, Stop
 from barbelic._outbox import choices, tables
+from barbelic._outbox.model import DELETES, Record, Row
 from barbelic._outbox.outbox import Outbox, queueable_row
 from barbelic._outbox.receipts import newest_receipt
-from barbelic._prepare.copies import adopt_receipt
 from barbelic._prepare.deps import Deps
-from barbelic._prepare.plans import prepare_plan_create
 from barbelic_contracts import (
-    CreatePlanRequest,
     Err,
     JournalEntry,
     OutboxFailure,
     Parked,
-    PlanCreateIntent,
     PlanDraft,
     PlanEditIntent,
-    PlannedSessionId,
     Queued,
-    Receipt,
     RecordId,
     Refused,
-    Revision,
     Saved,
     SaveOutcome,
     Unavailable,
     WorkoutDraft,
 )
 
-from .drafts import consume
+from .drafts import Drafts
 from .link import Link
-from .preparing import Prepared, plain, prepare_delete, prepare_save
+from .plan_creation import PlanCreation
+from .preparing import Prepared, prepare_delete, prepare_save
 
 NOT_SIGNED_IN = Unavailable(reason="signed_out", message="the owner is not signed in")
+_WITHDRAWN = Unavailable(
+    reason="not_found", message="the save was discarded, or its record deleted, while it waited"
+)
+
+_Subject = JournalEntry | WorkoutDraft | PlanDraft
+
+
+class _Accepted(NamedTuple):
+    save: Row
+    name: RecordId
+    before: Record  # as it was before the save
+    needs_receipt: bool
+
+    def is_covered(self, record: Record) -> bool:
+        """Whether this save, or a later one in its place, has a receipt. A discard leaves none."""
+        ahead = {row.submitted for row in self.before.rows} - {self.save.submitted}
+        new = set(record.applied) - set(self.before.applied)
+        if self.save.kind in DELETES:
+            return not self.needs_receipt or any(done.kind in DELETES for done in new)
+        return not self.needs_receipt or any(done.submitted not in ahead for done in new)
 
 
 class Saver:
-    def __init__(self, outbox: Outbox, link: Link, deps: Deps) -> None:
+    def __init__(self, outbox: Outbox, link: Link, drafts: Drafts, deps: Deps) -> None:
         self._outbox = outbox
         self._database = outbox._database
         self._link = link
+        self._drafts = drafts
         self._deps = deps
-        self._creating = threading.RLock()
-        self._created: tuple[CreatePlanRequest, Receipt] | None = None
+        self._plans = PlanCreation(self._database, link, drafts, deps)
 
     def save(self, draft: WorkoutDraft | PlanDraft) -> SaveOutcome[Any]:
-        if isinstance(draft, PlanDraft) and draft.base is None:
-            return self._as_owner(draft, lambda owner: self._create_plan(owner, draft))
-        outcome = self._queue(draft, lambda db: prepare_save(db, draft, self._deps))
-        if isinstance(outcome, Saved) and outcome.copy is None:
-            message = "the record was deleted, or its save discarded, while this one waited"
-            return Refused(error=Unavailable(reason="not_found", message=message))
+        outcome = self._as_owner(draft, lambda owner: self._save(owner, draft))
+        if isinstance(outcome, Refused):
+            self._drafts.keep(draft)
         return outcome
 
-    def delete(self, target: JournalEntry | WorkoutDraft | PlanDraft) -> SaveOutcome[None]:
+    def delete(self, target: _Subject) -> SaveOutcome[None]:
+        return self._as_owner(target, lambda owner: self._delete(owner, target))
+
+    def _save(self, owner: str, draft: WorkoutDraft | PlanDraft) -> SaveOutcome[Any]:
+        if isinstance(draft, PlanDraft) and draft.base is None:
+            created = self._plans.create(owner, draft)
+            if not isinstance(created, PlanEditIntent):
+                return created
+            draft = replace(draft, base=created)
+        return self._queue(owner, draft, prepare_save(self._database, draft, self._deps))
+
+    def _delete(self, owner: str, target: _Subject) -> SaveOutcome[Any]:
         if isinstance(target, PlanDraft) and target.base is None:
-            message = "a new plan's draft names no plan; delete its journal entry"
-            return Refused(error=Unavailable(reason="not_found", message=message))
-        outcome = self._queue(target, lambda db: prepare_delete(db, target, self._deps))
-        return Saved(copy=None) if isinstance(outcome, Saved) else outcome
+            target = replace(target, base=self._plans.base_of(owner, target))
+            if target.base is None:
+                return Refused(error=Unavailable(reason="not_found", message="it was never saved"))
+        return self._queue(owner, target, prepare_delete(self._database, target, self._deps))
 
     def _as_owner(
-        self,
-        subject: JournalEntry | WorkoutDraft | PlanDraft,
-        work: Callable[[str], SaveOutcome[Any]],
+        self, subject: _Subject, work: Callable[[str], SaveOutcome[Any]]
     ) -> SaveOutcome[Any]:
         owner = self._link.owner()
         if owner != subject.user_id.lower():
@@ -81,83 +98,37 @@ class Saver:
         except OutboxFailure as failure:
             return Refused(error=failure.error)
 
-    def _queue(
-        self,
-        subject: JournalEntry | WorkoutDraft | PlanDraft,
-        prepare: Callable[[Connection], Prepared],
-    ) -> SaveOutcome[Any]:
-        def work(owner: str) -> SaveOutcome[Any]:
-            with self._database.transaction() as db:
-                prepared = prepare(db)
-                if isinstance(prepared, Err):
-                    return Refused(error=prepared.error)
-                enqueued = self._outbox._enqueue(db, queueable_row(prepared.value))
-                if isinstance(enqueued, Err):
-                    return Refused(error=enqueued.error)
-                if isinstance(subject, WorkoutDraft | PlanDraft):
-                    consume(db, subject)
-            record = enqueued.value.record_id
-            assert record is not None
-            if enqueued.value.outcome != "already_queued":
-                self._link.emit("queued", record)
-            self._link.await_flush(owner, lambda: not isinstance(self._fate(owner, record), Queued))
-            return self._fate(owner, record)
+    def _queue(self, owner: str, subject: _Subject, prepared: Prepared) -> SaveOutcome[Any]:
+        if isinstance(prepared, Err):
+            return Refused(error=prepared.error)
+        save = queueable_row(prepared.value)
+        with self._database.transaction() as db:
+            before = tables.load_for(db, save)
+            enqueued = self._outbox._enqueue(db, save)
+            if isinstance(enqueued, Err):
+                return Refused(error=enqueued.error)
+            name = enqueued.value.record_id
+            assert name is not None
+            accepted = _Accepted(save, name, before, bool(tables.rows_of(db, owner, name)))
+            if isinstance(subject, WorkoutDraft | PlanDraft):
+                self._drafts.consume(db, subject)
+        if enqueued.value.outcome != "already_queued":
+            self._link.emit("queued", name)
+        self._link.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
+        return self._fate(accepted)
 
-        return self._as_owner(subject, work)
-
-    def _fate(self, owner: str, name: RecordId) -> SaveOutcome[Any]:
+    def _fate(self, accepted: _Accepted) -> SaveOutcome[Any]:
         """The save is on disk, so a store that cannot be read now is no refusal."""
+        name, owner = accepted.name, accepted.save.owner
         with suppress(OutboxFailure), self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
             if not record.rows:
                 receipt = newest_receipt(db, owner, record.id)
-                return Saved(copy=receipt.copy() if receipt else None)
+                copy = receipt.copy() if receipt else None
+                as_asked = (copy is None) == (accepted.save.kind in DELETES)
+                saved = as_asked and accepted.is_covered(record)
+                return Saved(copy=copy) if saved else Refused(error=_WITHDRAWN)
             if isinstance(first := choices.shown(record.rows[0], record.rows), Parked):
                 return first
             name = first.record_id or name
         return Queued(record_id=name)
-
-    def _create_plan(self, owner: str, draft: PlanDraft) -> SaveOutcome[Any]:
-        intent = PlanCreateIntent(operation_id=draft.operation_id)
-        prepared = prepare_plan_create(
-            user_id=draft.user_id, plan=plain(draft.plan), intent=intent, deps=self._deps
-        )
-        if isinstance(prepared, Err):
-            return Refused(error=prepared.error)
-        request = prepared.value
-        verdict = self._send_once(owner, request)
-        if isinstance(verdict, Conflict):  # the draft's earlier content made the plan: edit it
-            base = PlanEditIntent(
-                session_id=PlannedSessionId(verdict.session_id),
-                source_ref=request.source_ref,
-                expected_revision=Revision(1),
-            )
-            return self.save(replace(draft, base=base))
-        if not isinstance(verdict, Receipt):
-            return Refused(error=unavailable(verdict))
-        with self._database.transaction() as db:
-            consume(db, draft)
-        copy = adopt_receipt(request, verdict)
-        if isinstance(copy, Err):
-            return Refused(error=copy.error)
-        self._link.emit("delivered", copy.value.session_id)
-        return Saved(copy=copy.value)
-
-    def _send_once(
-        self, owner: str, request: CreatePlanRequest
-    ) -> Receipt | Park | Conflict | Stop:
-        with self._creating:
-            if self._created and self._created[0] == request:
-                return self._created[1]  # a double click
-            if not self._link.is_live(owner):
-                return Stop("transient", "a new plan can be saved online only")
-            verdict = create_plan(self._database, self._link.caller, request)
-            if isinstance(verdict, Park) and verdict.code == "LG001":
-                # The key was used. Under another, the same sourceRef gets us the plan's id.
-                key = self._deps.identity.client_mutation_id_from_hash(request.request_hash)
-                asking = replace(request, client_mutation_id=key)
-                verdict = create_plan(self._database, self._link.caller, asking)
-            if isinstance(verdict, Stop):
-                self._link.set_back(owner, verdict)
-            self._created = (request, verdict) if isinstance(verdict, Receipt) else None
-            return verdict

@@ -85,11 +85,11 @@ class Snapshots:
     def put(self, owner: str, version: Version) -> None:
         self._run(lambda db: db.execute(_UPSERT, _row(owner, version)))
 
-    def revision(self, owner: str, record: str) -> int:
-        query = "SELECT coalesce(max(revision), 0) FROM records WHERE owner = ? AND id = ?"
-        return self._run(
-            lambda db: int(db.execute(query, (owner, record)).fetchone()[0]), write=False
-        )
+    def newest(self, owner: str, record: str) -> tuple[int, bool]:
+        """The record's revision, or 0, and whether it is deleted."""
+        query = "SELECT revision, detail IS NULL FROM records WHERE owner = ? AND id = ?"
+        found = self._run(lambda db: db.execute(query, (owner, record)).fetchone(), write=False)
+        return (found[0], bool(found[1])) if found else (0, False)
 
     def page(self, owner: str, before: tuple[str, str], limit: int) -> list[Display]:
         query = (
@@ -112,12 +112,15 @@ class Snapshots:
         def delete(db: sqlite3.Connection) -> None:
             db.execute("PRAGMA secure_delete = ON")
             db.execute("DELETE FROM records WHERE owner = ?", (owner,))
-            db.execute("DELETE FROM cursors WHERE owner = ?", (owner,))
+            db.execute("DELETE FROM cursors WHERE owner = ? AND feed = 'server'", (owner,))
 
         with self._lock:
             self._run(delete)
             if self._in_memory:  # the file that we could not use may still hold the owner's rows
                 self._remove_file()
+            elif self._database:  # closing empties the write-ahead log, which holds old pages
+                self._database.close()
+                self._database = None
 
     def close(self) -> None:
         with self._lock:

@@ -22,12 +22,15 @@ class Alarm:
         self._callback = callback
         self._lock = threading.RLock()
         self._cancel: Callable[[], None] = lambda: None
+        self._closed = False
 
     def set(self, seconds: float) -> None:
         with self._lock:
             self._cancel()
-            self._cancel = self._timers.call_later(seconds, self._callback)
+            if not self._closed:
+                self._cancel = self._timers.call_later(seconds, self._callback)
 
-    def cancel(self) -> None:
+    def close(self) -> None:
         with self._lock:
+            self._closed = True
             self._cancel()

@@ -56,7 +56,8 @@ class Writer:
             case Many(item, times):
                 once = self.write(item, sort=sort)
                 return self._marker(f"{once},", times - 1) + once
-        return json.dumps(value)
+            case _:
+                return json.dumps(value)
 
     def repeats(self) -> list[dict[str, Any]]:
         """Outermost first, since its text may hold another's marker."""

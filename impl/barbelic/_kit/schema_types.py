@@ -158,7 +158,8 @@ class Types:
             case "array":
                 most = {"exercises": limit.MAX_EXERCISES, "sets": limit.MAX_SETS}[name]
                 return schema | {"minItems": 1, "maxItems": most}
-        return schema
+            case _:
+                return schema
 
 
 def is_nullable(schema: Json) -> bool:
