@@ -14,6 +14,7 @@ class QueueFull:
 OutboxEnqueueError: TypeAlias = QueueFull | """
 FROZEN_BASE = "@dataclass(frozen=True, kw_only=True)\nclass WriteBase:"
 THAWED_BASE = FROZEN_BASE.replace("frozen=True, ", "")
+PENDING_ID = '"PendingSessionId", str'
 HIDDEN_ID = "class DeletePayload:\n    session_id: SessionId"
 HIDDEN_TEXT = HIDDEN_ID.replace("SessionId", "str")
 IDENTITY = "impl/barbelic/_prepare/identity.py"
@@ -36,6 +37,9 @@ def test_an_untouched_contract_passes(copy):
         ("weakened", "WritableSource", "_copies.py", WRITABLE, WRITABLE[:-1] + ', "cache"]'),
         ("weakened", "UserId", "_ids.py", 'NewType("UserId", str)', "str"),
         ("breaking", "UserId", "_ids.py", 'NewType("UserId", str)', 'NewType("UserId", object)'),
+        ("weakened", "PendingSessionId", "_ids.py", PENDING_ID, PENDING_ID[:-3] + "SessionId"),
+        ("weakened", "base_of(copy)", "_copies.py", "SessionCopy[WritableSource]", "SessionCopy"),
+        ("breaking", "Ok", "_result.py", "(frozen=True)", "(frozen=True, eq=False)"),
         ("weakened", "PreparedMutation[T1]", "_requests.py", "bound=DurableRequest, ", ""),
         ("weakened", "WriteBase", "_copies.py", FROZEN_BASE, THAWED_BASE),
         ("weakened", "OutboxEnqueueError", "_errors.py", ENQUEUE_ERRORS, OVERLAPPING),

@@ -11,6 +11,7 @@ from .type_verdicts import TypeJudge
 
 _HIDDEN = "not exported"
 _NO_INIT = "() -> None"
+_BY_SHAPE = "classes that match it by shape alone"
 _MARKS_DROPPED = {
     "frozen": "a value can be changed after it was checked or hashed",
     "final": "a subclass can stand in for it, and a match on it is no longer exhaustive",
@@ -18,6 +19,7 @@ _MARKS_DROPPED = {
 _MARKS_ADDED = {
     "frozen": "code that assigns to its fields",
     "final": "code that subclasses it",
+    "eq=False": "code that compares two of them: equal values now differ",
 }
 
 
@@ -65,7 +67,8 @@ def _changed(judge: TypeJudge, name: str, old: Facts, new: Facts) -> Iterator[Fi
         if mark in _MARKS_DROPPED:
             yield weakened(name, f"is no longer {mark}", _MARKS_DROPPED[mark])
         else:
-            yield breaking(name, f"is no longer {mark}", "classes that match it by shape alone")
+            hurts = "code that compares by identity" if mark == "eq=False" else _BY_SHAPE
+            yield breaking(name, f"is no longer {mark}", hurts)
     for mark in sorted(set(new_marks) - set(old_marks)):
         if mark == "runtime_checkable":
             yield compatible(name, f"is now {mark}")
@@ -78,6 +81,9 @@ def _changed(judge: TypeJudge, name: str, old: Facts, new: Facts) -> Iterator[Fi
         word = key.split()[0]
         if key == "of" and was == "alias":
             yield from _alias(judge, name, old[key], new[key])
+        elif key == "of" and judge.new.names.get(new[key], {}).get("is") == "NewType":
+            change = f"is now a kind of {new[key]}"
+            yield weakened(name, change, f"it can stand in for a {new[key]}")
         elif key == "of":
             yield from judge.type(name, old[key], new[key], "both")
         elif word in ("bound", "default", "variance"):

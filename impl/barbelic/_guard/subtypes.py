@@ -79,6 +79,8 @@ class Types:
         facts = self.names.get(name, {})
         while default := facts.get(f"default T{len(arguments) + 1}"):
             arguments.append(self.read(default))
+        while f"bound T{len(arguments) + 1}" in facts:
+            arguments.append(frozenset([Atom("Any")]))  # what a checker reads into a bare name
         if facts.get("is") == "alias":
             return self.read(facts["of"], {f"T{n}": each for n, each in enumerate(arguments, 1)})
         return frozenset([] if name == "Never" else [Atom(name, tuple(arguments))])

@@ -82,6 +82,7 @@ class _Reader:
         marks = {
             "final": vars(cls).get("__final__"),
             "frozen": options and options.frozen,
+            "eq=False": options and not options.eq,
             "protocol": vars(cls).get("_is_protocol"),
             "runtime_checkable": vars(cls).get("_is_runtime_protocol"),
             "dataclass": options,
