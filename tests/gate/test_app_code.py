@@ -82,6 +82,21 @@ def test_an_ignore_hides_no_line_that_a_guarantee_forbids(new_app):
     }
 
 
+def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
+    source = """
+        from barbelic_contracts import SessionId, UserId
+
+        def owner(user: UserId, workout: SessionId) -> UserId:
+            found = user
+            def pick() -> None:
+                nonlocal found
+                found = workout
+            pick()
+            return found
+    """
+    assert places(new_app({"app.py": source}).findings()) == [("app.py", 7, "violation")]
+
+
 def test_a_lone_file_is_checked_without_its_ignores(new_app):
     app = new_app({"app.py": SWAPPED.rstrip() + "  # type: ignore\n"})
     app.check("app.py")  # once the rest is cached, mypy parses a lone file in another way

@@ -41,6 +41,7 @@ OVERRIDES = """
         ),
         ("mypy.ini", "[mypy]\nstrict_optional = False\n", 2, "strict_optional", "Write source"),
         ("mypy.ini", "[mypy]\npython_version = 3.10\n", 2, "python_version = 3.10", "Results"),
+        ("mypy.ini", b"[mypy]\r\rDisable_Error_Code = arg-type\r", 3, "arg-type", "Ids"),
         ("mypy.ini", "[mypy]\nexclude = saves\n", 2, "exclude", "Results"),
         ("shop/saves.py", "# mypy: ignore-errors\nimport barbelic\n", 1, "ignore-errors", "Ids"),
         ("shop/saves.py", "#!python\n# type: ignore\nimport barbelic\n", 2, "type: ignore", "Ids"),

@@ -11,6 +11,7 @@ from mypy.subtypes import is_proper_subtype, is_subtype
 
 from ..findings import Kind
 from .contract_types import (
+    VOCABULARY,
     any_becomes,
     arguments_as,
     guarded_name,
@@ -28,6 +29,8 @@ from .tree import Call, TypedModule
 Bypass: TypeAlias = tuple[n.Node, Kind, str, str]  # where, its kind, what is wrong and the fix
 
 _CASTS = ("typing.cast", "typing_extensions.cast")
+_DERIVES_A_KEY = "client_mutation_id_from_hash"  # the method of the MutationIdentity port
+_MOCK = "unittest.mock.NonCallableMock"
 _SETTERS = ("builtins.setattr", "builtins.object.__setattr__")
 _FROM_A_MAKER = (
     "get a copy from a detail decoder or adopt_receipt, and its base from base_of or intent_of"
@@ -120,11 +123,15 @@ def _cast_target(module: TypedModule, call: Call) -> t.Type | None:
     else:
         return None
     harmless = value is not None and is_proper_subtype(value, target)
-    return target if mentions_contract(target) and not harmless else None
+    proper = t.get_proper_type(value)
+    is_mock = isinstance(proper, t.Instance) and proper.type.has_base(_MOCK)
+    harmless = harmless or (is_mock and not guarded_name(target))
+    return target if mentions_contract(target, but=VOCABULARY) and not harmless else None
 
 
 def _rewraps(module: TypedModule, call: Call, parsers: dict[str, str]) -> Iterator[Bypass]:
-    if not call.arguments:
+    function = module.function_of(call.node)
+    if not call.arguments or (function and function.name == _DERIVES_A_KEY):
         return
     value = call.arguments[0][0]
     maker, signature, source = call.name, call.signature, module.type_of(value)
@@ -160,6 +167,8 @@ def _conditions(module: TypedModule) -> Iterator[n.Expression]:
             yield node.expr
         elif isinstance(node, n.ConditionalExpr):
             yield node.cond
+        elif isinstance(node, n.GeneratorExpr | n.DictionaryComprehension):
+            yield from (each for conditions in node.condlists for each in conditions)
         elif isinstance(node, n.UnaryExpr) and node.op == "not":
             yield node.expr
         elif isinstance(node, n.OpExpr) and node.op in ("and", "or"):

@@ -8,6 +8,7 @@ from mypy.maptype import map_instance_to_supertype
 PACKAGES = ("barbelic_contracts", "barbelic")
 BASES = ("WriteBase", "PlanEditIntent")
 COPIES = ("SessionCopy", "PlanCopy")
+VOCABULARY = ("SetType", "WeightUnit", "Measure", "Choice")  # no guarantee rests on these words
 _SOURCES = ("WritableSource", "WriteSource")
 
 
@@ -52,9 +53,10 @@ def is_display(source: t.Type | None) -> bool:
     return isinstance(literal, t.LiteralType) and literal.value == "display"
 
 
-def mentions_contract(type_: t.Type | None) -> bool:
+def mentions_contract(type_: t.Type | None, *, but: tuple[str, ...] = ()) -> bool:
     for part in _parts(type_, set(), into_content=True):
-        if isinstance(part, t.TypeAliasType) and part.alias and in_contract(part.alias.fullname):
+        alias = part.alias if isinstance(part, t.TypeAliasType) else None
+        if alias and in_contract(alias.fullname) and alias.name not in but:
             return True
         proper = t.get_proper_type(part)
         if isinstance(proper, t.Instance) and (in_contract(proper.type.fullname) or ids(proper)):

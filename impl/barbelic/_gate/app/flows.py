@@ -13,6 +13,8 @@ from .tree import Call, TypedModule
 
 _LOOKUPS = ("get", "pop", "remove", "discard", "index", "count")
 
+_COLLECTORS = ("builtins.list", "builtins.set", "builtins.frozenset", "builtins.sorted")
+
 
 @dataclass(frozen=True)
 class Flow:
@@ -38,6 +40,7 @@ class _Finder:
     def flows_of(self, node: n.Node) -> Iterator[Flow]:
         if isinstance(node, n.CallExpr):
             yield from self._into_parameters(self.module.calls[node])
+            yield from self._through_builtins(self.module.calls[node])
         elif isinstance(node, n.AssignmentStmt) and not node.is_alias_def:
             for target in node.lvalues:
                 yield from self._into_target(target, node.rvalue, self.type_of(node.rvalue), node)
@@ -89,6 +92,22 @@ class _Finder:
                 stored = not (looks_up and formal == 0)
                 yield Flow(values[at], actual, signature.arg_types[formal], call.node, stored)
 
+    def _through_builtins(self, call: Call) -> Iterator[Flow]:
+        """These are overloaded, and mypy does not keep the overload that it chose."""
+        values, callee = call.node.args, call.node.callee
+        if call.name in _COLLECTORS and values:
+            wanted = _item_of(self.type_of(call.node))
+            yield Flow(values[0], self._item(values[0]), wanted, call.node)
+        elif isinstance(callee, n.MemberExpr) and callee.name == "update" and values:
+            mapping, actual = self.type_of(callee.expr), t.get_proper_type(self.type_of(values[0]))
+            if arguments_as(mapping, "typing.Mapping") and isinstance(actual, t.AnyType):
+                yield Flow(values[0], actual, mapping, call.node)
+        elif call.name == "builtins.map" and values:
+            function = t.get_proper_type(self.type_of(values[0]))
+            if isinstance(function, t.CallableType):
+                for value, wanted in zip(values[1:], function.arg_types, strict=False):
+                    yield Flow(value, self._item(value), wanted, call.node)
+
     def _into_target(
         self, target: n.Expression, value: n.Expression, actual: t.Type | None, owner: n.Node
     ) -> Iterator[Flow]:
@@ -115,8 +134,25 @@ class _Finder:
         elif not isinstance(value, n.TempNode | n.EllipsisExpr):
             declared = target.node if isinstance(target, n.NameExpr) else None
             wanted = declared.type if isinstance(declared, n.Var) else self.type_of(target)
-            if not (isinstance(target, n.RefExpr) and target.is_inferred_def):
+            if isinstance(owner, n.OperatorAssignmentStmt) or not self._is_free(target, proper):
                 yield Flow(value, actual, wanted, owner, not self._declares(value, owner))
+
+    def _is_free(self, target: n.Expression, actual: t.ProperType | None) -> bool:
+        """With no annotation, a variable of this scope takes any value, and is judged where it is
+        read. An attribute keeps its first type, but may be cleared: `self.user = None`."""
+        if not isinstance(target, n.RefExpr) or target.is_inferred_def:
+            return True
+        if isinstance(target, n.MemberExpr):
+            holder = t.get_proper_type(self.type_of(target.expr))
+            symbol = holder.type.get(target.name) if isinstance(holder, t.Instance) else None
+            variable, free = symbol.node if symbol else None, isinstance(actual, t.NoneType)
+        else:
+            variable = target.node
+            in_scope = target.kind == n.LDEF or not self.module.function_of(target)
+            free = in_scope and self.module.allows_redefinition
+        if not isinstance(variable, n.Var):
+            return False
+        return free and variable.is_inferred and not variable.is_argument
 
     def _declares(self, value: n.Expression, owner: n.Node) -> bool:
         """`user: UserId = Field()` in a class, or `= Depends(...)` in a signature, is no value."""

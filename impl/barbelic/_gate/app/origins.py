@@ -30,12 +30,13 @@ def origin(module: TypedModule, value: n.Expression, depth: int = 12) -> set[str
         elif isinstance(callee, n.MemberExpr) and not _is_counting(module, value):
             earlier = [callee.expr] if _is_text(module.type_of(callee.expr)) else []
     elif isinstance(value, n.IndexExpr):
-        sliced_or_split = _is_text(module.type_of(value.base)) or isinstance(value.base, n.CallExpr)
-        earlier = [value.base] if sliced_or_split else []
+        earlier = [value.base]  # a slice of the text, or a part that was split from it
     elif isinstance(value, n.ConditionalExpr):
         earlier = [value.if_expr, value.else_expr]
     elif isinstance(value, n.OpExpr) and value.op in ("or", "and"):
         earlier = [value.left, value.right]
+    elif isinstance(value, n.OpExpr) and isinstance(value.left, n.StrExpr):
+        earlier = [value.right] if (value.left.value, value.op) == ("%s", "%") else []
     elif isinstance(value, n.NameExpr) and len(given := module.assigned.get(value.node, [])) == 1:
         earlier = [each for each in given if each]
     return {name for each in earlier if depth for name in origin(module, each, depth - 1)}

@@ -119,11 +119,11 @@ def without_clashes(sources: list[BuildSource]) -> list[list[BuildSource]]:
 
 def setting_line(config: Path, key: str, section: str | None = None) -> int:
     """Where a key is set: its first line after the section's name, or else its first line."""
-    lines = [line.partition("#")[0] for line in _text(config).split("\n")]
+    lines = [line.partition("#")[0] for line in re.split(r"\r\n?|\n", _text(config))]
     heading = re.compile(rf"(?<![\w.]){re.escape(section or 'mypy')}(?![\w.])|tool\.mypy\]$")
     starts = [n for n, line in enumerate(lines, 1) if heading.search(line.strip())]
     named = [n for n in starts if section and section in lines[n - 1]] or starts or [1]
-    found = [n for n, line in enumerate(lines, 1) if re.match(rf"\s*{key}\s*[=:]", line)]
+    found = [n for n, line in enumerate(lines, 1) if re.match(rf"(?i)\s*{key}\s*[=:]", line)]
     return next((n for n in found if n >= named[0]), found[-1] if found else named[0])
 
 

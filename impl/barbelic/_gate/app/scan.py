@@ -1,5 +1,6 @@
 """Checks an app with nothing silenced, and reports what concerns the contract."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,12 +17,14 @@ from ..workspace import workspace
 from .bypasses import find_bypasses, how_to_get, id_parsers
 from .contract_types import PACKAGES, guarded_name
 from .flows import find_flows
+from .payloads import without_payloads
 from .project import Project
 from .silencers import PLAIN_REPORTING, Silencers
 from .tree import TypedModule
 from .violations import find_violations
 
 _NOTHING_SILENCED = PLAIN_REPORTING | {"strict_optional": True}
+_NONLOCAL = re.compile(r"\bnonlocal\b")
 _FIX = "give the contract the type that it asks for"
 _FIXES = {
     "union-attr": "narrow it first, with isinstance or match",
@@ -83,6 +86,9 @@ def _unsilenced(options: Options, silencers: Mapping[str, Silencers]) -> Options
         for glob, section in sections.items()
         if glob.partition(".")[0] not in PACKAGES
     }
+    for module, said in silencers.items():
+        if _NONLOCAL.search(said.bare_text):  # mypy would widen the variable, unseen by its readers
+            sections.setdefault(module, {})["allow_redefinition"] = False
     changed = options.apply_changes(
         _NOTHING_SILENCED | {"follow_imports": "normal", "per_module_options": sections}
     )
@@ -100,7 +106,7 @@ def _findings(
     parsers: dict[str, str],
     may_make_sources: bool,
 ) -> Iterator[Finding]:
-    flows = find_flows(module)
+    flows = without_payloads(module, find_flows(module))
     wanted = {flow.value: flow.wanted for flow in flows}
     broken = set()
     for error, node in find_violations(module, flows, errors):

@@ -19,6 +19,9 @@ _STRICTNESS = ("disallow_", "warn_", "strict_equality", "extra_checks", "strict_
 _DEFAULTS = Options()
 PLAIN_REPORTING: dict[str, object] = {
     **{key: getattr(_DEFAULTS, key) for key in PER_MODULE_OPTIONS if key.startswith(_STRICTNESS)},
+    "allow_redefinition": True,  # a variable that is used again is judged where it is read
+    "allow_redefinition_old": False,
+    "local_partial_types": True,
     "check_untyped_defs": True,
     "disable_error_code": [],
     "ignore_errors": False,

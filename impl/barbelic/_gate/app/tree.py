@@ -39,6 +39,7 @@ class TypedModule:
         self.modules = result.files
         self.file = file = result.files[name]
         self.type_of = result.types.get
+        self.allows_redefinition = result.graph[name].options.allow_redefinition
         self.parents: dict[n.Node, n.Node] = {}
         waiting: list[n.Node] = [file]
         while waiting:
@@ -72,15 +73,16 @@ class TypedModule:
 
     @cached_property
     def assigned(self) -> dict[n.SymbolNode | None, list[n.Expression | None]]:
-        """What each variable is given. `None` is a value that the code does not spell out."""
+        """What each variable is given, or unpacked from. `None` is a parameter's value."""
         values: dict[n.SymbolNode | None, list[n.Expression | None]] = {}
         for node in self.parents:
             if isinstance(node, n.Argument):
                 values.setdefault(node.variable, []).append(None)
             elif isinstance(node, n.AssignmentStmt):
                 for target in node.lvalues:
-                    if isinstance(target, n.NameExpr) and target.node:
-                        values.setdefault(target.node, []).append(node.rvalue)
+                    for each in target.items if isinstance(target, n.TupleExpr) else [target]:
+                        if isinstance(each, n.NameExpr) and each.node:
+                            values.setdefault(each.node, []).append(node.rvalue)
         return values
 
     def _call(self, node: n.CallExpr) -> Call:
@@ -90,15 +92,20 @@ class TypedModule:
         )
         if self.name_of(callee) == "functools.partial" and arguments:
             callee, arguments = arguments[0][0], arguments[1:]
-        return Call(node, self.name_of(callee), self._signature(callee), arguments)
+        return Call(node, self.name_of(callee), self._signature(callee, len(arguments)), arguments)
 
-    def _signature(self, callee: n.Expression) -> t.ProperType | None:
+    def _signature(self, callee: n.Expression, given: int) -> t.ProperType | None:
+        """It restores what a decorator erased, unless the decorator must supply an argument."""
         signature = t.get_proper_type(self.type_of(callee))
         if isinstance(signature, t.Instance):
-            return t.get_proper_type(find_member("__call__", signature, signature))
+            signature = t.get_proper_type(find_member("__call__", signature, signature))
+        takes_anything = isinstance(signature, t.AnyType) or (
+            isinstance(signature, t.CallableType) and signature.arg_kinds[:1] == [n.ARG_STAR]
+        )
         named = callee.node if isinstance(callee, n.RefExpr) else None
-        if isinstance(signature, t.AnyType) and isinstance(named, n.Decorator):
-            return t.get_proper_type(named.func.type)  # what an untyped decorator erased
+        written = named.func.type if isinstance(named, n.Decorator) else None
+        if takes_anything and isinstance(written, t.CallableType) and given >= written.min_args:
+            return written
         return signature
 
     def name_of(self, callee: n.Expression) -> str:

@@ -18,7 +18,7 @@ _WRONG_VALUE = frozenset(
     {"arg-type", "assignment", "return-value", "list-item", "dict-item", "typeddict-item"}
 ) | {"index", "misc"}
 _WRONG_CALL = frozenset({"call-arg", "call-overload", "arg-type", "type-var", "abstract", "misc"})
-_WRONG_MEMBER = frozenset({"attr-defined", "union-attr", "index", "misc"})
+_NO_MEMBER = frozenset({"attr-defined", "union-attr"})
 
 
 def find_violations(
@@ -66,23 +66,32 @@ def _expressions_to_watch(
         ):
             yield call.node, frozenset({"call-overload"})
     for node in module.parents:
-        if isinstance(node, n.MemberExpr) and _misuses_member(module, node):
-            yield node, _WRONG_MEMBER
-            if isinstance(statement := module.parents[node], n.Statement):
-                yield statement, frozenset({"misc"})
+        if isinstance(node, n.MemberExpr) and _may_be_missing(module, node):
+            yield node, _NO_MEMBER
         elif isinstance(node, n.IndexExpr) and _is_contract_field(module, node.base):
-            yield node, _WRONG_MEMBER
+            yield node, _NO_MEMBER | {"index", "misc"}
+        for target in _targets(node):
+            if isinstance(target, n.MemberExpr) and instances(module.type_of(target.expr)):
+                yield from ((each, frozenset({"misc"})) for each in (target, node))
 
 
-def _misuses_member(module: TypedModule, node: n.MemberExpr) -> bool:
+def _targets(node: n.Node) -> list[n.Expression]:
+    if isinstance(node, n.AssignmentStmt):
+        return [
+            each
+            for target in node.lvalues
+            for each in (target.items if isinstance(target, n.TupleExpr) else [target])
+        ]
+    return [node.lvalue] if isinstance(node, n.OperatorAssignmentStmt) else []
+
+
+def _may_be_missing(module: TypedModule, node: n.MemberExpr) -> bool:
     """Where the only fault is a `None` that was not ruled out, the contract has no part in it."""
     if isinstance(node.expr, n.RefExpr) and isinstance(node.expr.node, n.MypyFile):
         return in_contract(node.expr.fullname)
-    owner = module.type_of(node.expr)
-    ours = instances(owner)
+    ours = instances(module.type_of(node.expr))
     lacking = any(not each.type.get(node.name) for each in ours)
-    only_ours = len(ours) == len(members(owner)) > 0
-    return lacking or only_ours or (not ours and _is_contract_field(module, node.expr))
+    return lacking or (not ours and _is_contract_field(module, node.expr))
 
 
 def _is_contract_field(module: TypedModule, node: n.Expression) -> bool:
