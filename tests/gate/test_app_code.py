@@ -97,6 +97,11 @@ def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
     assert places(new_app({"app.py": source}).findings()) == [("app.py", 7, "violation")]
 
 
+def test_one_wrong_argument_is_one_finding(new_app):
+    source = "import barbelic\noptions: dict[str, object] = {}\nbarbelic.Client('.', **options)\n"
+    assert [each["line"] for each in new_app({"app.py": source}).findings()] == [3]
+
+
 def test_a_lone_file_is_checked_without_its_ignores(new_app):
     app = new_app({"app.py": SWAPPED.rstrip() + "  # type: ignore\n"})
     app.check("app.py")  # once the rest is cached, mypy parses a lone file in another way

@@ -109,7 +109,11 @@ def _findings(
     flows = without_payloads(module, find_flows(module))
     wanted = {flow.value: flow.wanted for flow in flows}
     broken = set()
+    reported = set()  # mypy rejects `**options` once for each parameter that it might fill
     for error, node in find_violations(module, flows, errors):
+        if (fault := (node, error.line, error.extent, error.code)) in reported:
+            continue
+        reported.add(fault)
         broken.add(error.line)
         name = guarded_name(wanted.get(node)) if isinstance(node, n.Expression) else None
         fix = _FIXES.get(error.code, _FIX)
