@@ -40,7 +40,8 @@ def test_old_rows_are_sent_under_their_own_identity_and_none_is_lost(phone, serv
         request = json.loads(sent)["p_request"]
         for name in ("clientMutationId", "requestHash", "sourceRef"):
             assert request[name] == row["request"][name]
-        assert repr(request["payload"].get("session")) == repr(row["request"].get("session"))
+        sent_content, stored = request["payload"].get("session"), row["request"].get("session")
+        assert json.dumps(sent_content, sort_keys=True) == json.dumps(stored, sort_keys=True)
     assert phone.states() == ["gone"] * 9 + ["unreadable"] * 2
     assert [json.loads(row.original) for row in phone.outbox.rows()] == OLD_ROWS[3:]
 

@@ -12,7 +12,6 @@ from barbelic._outbox.model import Origin, Record, row_of
 from barbelic._outbox.receipts import newest_receipt
 from barbelic._prepare.deps import Deps
 from barbelic._prepare.plans import prepare_plan_create
-from barbelic._prepare.wire import any_request_json
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,
@@ -58,7 +57,7 @@ class PlanCreation:
             record = tables.load(db, owner, base.session_id)
             receipt = newest_receipt(db, owner, base.session_id)
             copy = receipt.copy() if receipt else None
-            if not (copy and rules.is_repeat(record, row_of(any_request_json(request)))):
+            if not (copy and rules.is_repeat(record, row_of(request))):
                 return base
             self._drafts.consume(db, draft)
         if not known:

@@ -9,7 +9,6 @@ from barbelic._outbox.model import DELETES, PLANS, Row, row_of
 from barbelic._outbox.outbox import Outbox
 from barbelic._prepare.plans import prepare_legacy_plan_row
 from barbelic._prepare.stored_rows import decode_stored_row
-from barbelic._prepare.wire import any_request_json
 from barbelic_contracts import (
     Auth,
     Choice,
@@ -169,7 +168,7 @@ class Dispatcher:
             result = prepare_legacy_plan_row(row=legacy, base=base)
         if isinstance(result, Err):
             return Park("rejected", result.error.message)
-        prepared = row_of(any_request_json(result.value.request))
+        prepared = row_of(result.value.request)
         return sending.complete_legacy(self._database, row, prepared)
 
 

@@ -7,7 +7,6 @@ from barbelic._outbox import choices, rules, tables
 from barbelic._outbox.model import IDENTITY, Record, Row, on_revision, row_of
 from barbelic._outbox.outbox import enqueue_row, still_parked
 from barbelic._prepare.plans import prepare_plan_create
-from barbelic._prepare.wire import any_request_json
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,
@@ -35,7 +34,7 @@ def create_plan(
     database: Database, caller: Caller, request: CreatePlanRequest
 ) -> Receipt | Park | Conflict | Stop:
     """The receipt is noted like any other, so that the plan opens offline afterwards."""
-    row = row_of(any_request_json(request))
+    row = row_of(request)
     verdict = caller.call(row.owner, "save_session_v5", row.arguments())
     if not isinstance(verdict, Answer):
         return verdict

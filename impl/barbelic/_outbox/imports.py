@@ -16,7 +16,7 @@ from barbelic_contracts import (
 )
 
 from .choices import NO_RECORD
-from .model import IDENTITY, Row, row_of
+from .model import IDENTITY, Row, row_of_json
 
 
 def imported_row(value: str | Mapping[str, object]) -> Row:
@@ -52,16 +52,9 @@ def imported_row(value: str | Mapping[str, object]) -> Row:
 
 
 def _replayed(stored: PreparedRow) -> Row:
-    return row_of(
-        {
-            "kind": stored.kind,
-            "userId": stored.user_id,
-            "sourceRef": stored.source_ref,
-            "clientMutationId": stored.client_mutation_id,
-            "requestHash": stored.request_hash,
-            "payload": orjson.loads(stored.payload_json),
-        }
-    )
+    payload = orjson.loads(stored.payload_json)
+    identity = stored.client_mutation_id, stored.request_hash
+    return row_of_json(stored.kind, stored.user_id, stored.source_ref, payload, *identity)
 
 
 def _names(original: str) -> tuple[str, str]:

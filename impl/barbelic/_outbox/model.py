@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 import orjson
 
 from barbelic._prepare.content import read_plan, read_session
-from barbelic._prepare.identity import StandardIdentity, canonical_bytes
-from barbelic._prepare.wire import Json, content_json
+from barbelic._prepare.identity import StandardIdentity, canonical_bytes, request_bytes
+from barbelic._prepare.seal import canonical_of
+from barbelic._prepare.wire import AnyRequest, Json, content_json
 from barbelic_contracts import (
     PlanWithIds,
+    RequestHash,
     SavePreparationFailure,
     SessionWithIds,
     without_child_ids,
@@ -112,24 +114,32 @@ class Record(NamedTuple):
     applied: tuple[Applied, ...] = ()  # oldest first
 
 
-def row_of(request: Json) -> Row:
-    payload, key = request["payload"], request["clientMutationId"].lower()
-    target = (payload.get("sessionId") or payload.get("pendingSessionId") or PENDING + key).lower()
-    day = (payload.get("session") or payload.get("plan") or {}).get("date")
-    base = payload.get("expectedRevision")
-    return Row(
-        owner=request["userId"].lower(),
-        record=target,
-        target=target,
-        kind=request["kind"],
-        key=key,
-        submitted=request["requestHash"].lower(),
-        hash=request["requestHash"].lower(),
-        source_ref=request["sourceRef"],
-        base=None if base is None else int(base),
-        day=day if isinstance(day, str) else None,
-        body=orjson.dumps(request),
+def row_of(request: AnyRequest) -> Row:
+    payload = vars(request.payload)
+    content = payload.get("session") or payload.get("plan")
+    return _row(
+        request.kind,
+        request.user_id,
+        request.source_ref,
+        request.client_mutation_id,
+        request.request_hash,
+        canonical_of(request),
+        payload.get("session_id") or payload.get("pending_session_id"),
+        payload.get("expected_revision"),
+        content and content.date.isoformat(),
     )
+
+
+def row_of_json(
+    kind: str, owner: str, source_ref: str, payload: Json, key: str | None, digest: str | None
+) -> Row:
+    """A stored key or hash is kept as it is. One that is `None` is derived."""
+    canonical = canonical_bytes(kind, owner, source_ref, payload)
+    digest = digest or IDENTITY.request_hash_of(canonical)
+    key = key or IDENTITY.client_mutation_id_from_hash(RequestHash(digest))
+    day = (payload.get("session") or payload.get("plan") or {}).get("date")
+    target, base = payload.get("sessionId"), payload.get("expectedRevision")
+    return _row(kind, owner, source_ref, key, digest, canonical, target, base, day)
 
 
 def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None) -> Row:
@@ -137,10 +147,9 @@ def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None
 
     Catalog and size are not checked again: an accepted save is never refused later.
     """
-    payload: Json = {"sessionId": session_id}  # in an assembler's order: one key, one spelling
+    payload: Json = {"sessionId": session_id, "expectedRevision": revision}
     if row.kind not in DELETES:
         payload["plan" if row.kind in PLANS else "session"] = _plain_content(row)
-    payload["expectedRevision"] = revision
     if row.kind in PLANS:
         kind, payload["expectedUpdatedAt"] = row.kind, updated_at
     else:
@@ -158,13 +167,32 @@ def _plain_content(row: Row) -> Json:
 
 
 def _reissued(row: Row, kind: str, source_ref: str, payload: Json, key: str | None) -> Row:
-    digest = IDENTITY.request_hash_of(canonical_bytes(kind, row.owner, source_ref, payload))
-    request = {
-        "kind": kind,
-        "userId": row.owner,
-        "sourceRef": source_ref,
-        "clientMutationId": key or IDENTITY.client_mutation_id_from_hash(digest),
-        "requestHash": digest,
-        "payload": payload,
-    }
-    return row_of(request)._replace(submitted=row.submitted, sequence=row.sequence)
+    new = row_of_json(kind, row.owner, source_ref, payload, key, None)
+    return new._replace(submitted=row.submitted, sequence=row.sequence)
+
+
+def _row(
+    kind: str,
+    owner: str,
+    source_ref: str,
+    key: str,
+    digest: str,
+    canonical: bytes,
+    target: str | None,
+    base: float | None,
+    day: object,
+) -> Row:
+    target = (target or PENDING + key).lower()
+    return Row(
+        owner=owner.lower(),
+        record=target,
+        target=target,
+        kind=kind,
+        key=key.lower(),
+        submitted=digest.lower(),
+        hash=digest.lower(),
+        source_ref=source_ref,
+        base=None if base is None else int(base),
+        day=day if isinstance(day, str) else None,
+        body=request_bytes(key, digest, canonical),
+    )

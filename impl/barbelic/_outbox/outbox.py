@@ -6,7 +6,6 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Self, final, get_args
 
-from barbelic._prepare.wire import any_request_json
 from barbelic_contracts import (
     Choice,
     DurableKind,
@@ -140,9 +139,9 @@ class Outbox:
 
 def queueable_row(save: Queueable) -> Row:
     if isinstance(save, PendingEditRequest | PendingDeleteRequest):
-        return row_of(any_request_json(save))
+        return row_of(save)
     if isinstance(save, PreparedMutation) and save.request.kind in _DURABLE:
-        return row_of(any_request_json(save.request))
+        return row_of(save.request)
     raise TypeError(f"expected a durable PreparedMutation or a carrier, got {type(save).__name__}")
 
 

@@ -9,7 +9,7 @@ import orjson
 from barbelic._prepare.copies import decode_receipt, receipt_copy
 from barbelic_contracts import PlanCopy, SavePreparationFailure, SessionCopy
 
-from .model import DELETES, Unreadable, row_of
+from .model import DELETES, Row, Unreadable
 
 _SELECT = "SELECT number, record, revision, kind, receipt, body FROM receipts"
 
@@ -27,7 +27,8 @@ class Confirmed(NamedTuple):
         if self.kind not in DELETES:
             with suppress(Unreadable, SavePreparationFailure, ValueError):
                 receipt = decode_receipt(orjson.loads(self.receipt)).unwrap()
-                return receipt_copy(row_of(orjson.loads(self.body)).content(), receipt)
+                sent = Row("", self.record, self.record, self.kind, "", "", body=self.body)
+                return receipt_copy(sent.content(), receipt)
         return None
 
 

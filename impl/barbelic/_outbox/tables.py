@@ -9,9 +9,9 @@ from .model import CARRIERS, CREATE, PENDING, PLANS, Applied, Origin, Record, Ro
 
 FILE_NAME = "outbox.sqlite3"
 
-# A commit costs what its pages cost, so a new workout stays out of two indexes: its key is found
-# through its pending id, and its sourceRef through the key that ends it. For the same reason a
-# trigger stands in for AUTOINCREMENT, which writes a page with every insert.
+# A commit costs what its pages cost, so a new workout writes as few as it can. Its key is found
+# through its pending id, and its sourceRef through the key that ends it. Its row stands for its
+# origin until the row changes or leaves. And a trigger stands in for AUTOINCREMENT.
 _KEY_IS_NOT_THE_NAME = f"record != '{PENDING}' || key"
 _KEY_IS_NOT_THE_TAIL = "substr(source_ref, -36) != key"
 _FORMAT_1 = f"""
@@ -65,9 +65,16 @@ _ROWS_BY_KEY = (
     f"{SELECT_ROWS} WHERE key = ?1 AND {_KEY_IS_NOT_THE_NAME} UNION ALL "
     f"{SELECT_ROWS} WHERE record = '{PENDING}' || ?1 AND key = ?1"
 )
+_ORIGIN_BY_KEY = (
+    "SELECT * FROM origins WHERE key = {0} UNION ALL "
+    "SELECT key, owner, source_ref, hash, 0, NULL, NULL FROM queue "
+    f"WHERE record = '{PENDING}' || {{0}} AND +key = {{0}} AND kind = '{CREATE}'"
+).format
+_FIRST_ORIGIN_BY_KEY = f"{_ORIGIN_BY_KEY('?1')} LIMIT 1"
 _ORIGIN_BY_SOURCE = (
     f"SELECT * FROM origins WHERE owner = ?1 AND source_ref = ?2 AND {_KEY_IS_NOT_THE_TAIL} "
-    "UNION ALL SELECT * FROM origins WHERE key = substr(?2, -36) AND owner = ?1 AND source_ref = ?2"
+    f"UNION ALL SELECT * FROM ({_ORIGIN_BY_KEY('substr(?2, -36)')}) "
+    "WHERE +owner = ?1 AND +source_ref = ?2 LIMIT 1"
 )
 
 
@@ -88,7 +95,7 @@ def rows_by_key(db: Connection, key: str) -> tuple[Row, ...]:
 
 
 def origin_by_key(db: Connection, key: str) -> Origin | None:
-    found = db.execute("SELECT * FROM origins WHERE key = ?", (key,)).fetchone()
+    found = db.execute(_FIRST_ORIGIN_BY_KEY, (key,)).fetchone()
     return Origin._make(found) if found else None
 
 
@@ -139,7 +146,7 @@ def store(db: Connection, old: Record, new: Record) -> None:
             "WHERE record = :record AND +owner = :owner",
             {"record": new.id, "owner": new.rows[0].owner},
         )
-    if new.origin and new.origin != old.origin:
+    if new.origin and _origin_needs_writing(old, new):
         db.execute(
             "INSERT INTO origins VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (key) "
             "DO UPDATE SET discarded = ?5, session_id = ?6, revision = ?7",
@@ -172,6 +179,22 @@ def note_receipt(
             "(SELECT max(revision) FROM receipts WHERE record = :record AND owner = :owner)",
             {"record": record, "owner": owner},
         )
+
+
+def _origin_needs_writing(old: Record, new: Record) -> bool:
+    if old.origin is None:
+        return not _row_stands_for_origin(new)
+    return new.origin != old.origin or _row_stands_for_origin(old) > _row_stands_for_origin(new)
+
+
+def _row_stands_for_origin(record: Record) -> bool:
+    return any(
+        row.kind == CREATE
+        and row.record == PENDING + row.key
+        and row.source_ref.endswith(row.key)
+        and record.origin == (row.key, row.owner, row.source_ref, row.hash, False, None, None)
+        for row in record.rows
+    )
 
 
 def _load(db: Connection, owner: str, record: str, origin: Origin | None) -> Record:

@@ -20,6 +20,12 @@ def canonical_bytes(kind: str, user_id: str, source_ref: str, payload: object) -
     return orjson.dumps(envelope, option=orjson.OPT_SORT_KEYS)
 
 
+def request_bytes(key: str, request_hash: str, canonical: bytes) -> bytes:
+    """The `p_request`: the bytes that were hashed, with the identity in the version's place."""
+    identity = orjson.dumps({"clientMutationId": key, "requestHash": request_hash})
+    return identity[:-1] + canonical[canonical.index(b",") :]
+
+
 class StandardIdentity:
     """The contract's identity. Override `random_client_mutation_id` for repeatable keys."""
 

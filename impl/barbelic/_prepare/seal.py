@@ -34,6 +34,7 @@ from .wire import AnyRequest, Json, fields_json
 _Request = TypeVar("_Request", bound=AnyRequest)
 _Durable = TypeVar("_Durable", bound=DurableRequest)
 _Id = TypeVar("_Id")
+_CANONICAL = "_canonical_bytes"
 
 
 def seal(
@@ -62,12 +63,22 @@ def seal(
         lambda: deps.identity.client_mutation_id_from_hash(digest),
     )
     build: Callable[..., _Request] = request_class
-    return build(
+    request = build(
         user_id=user_id,
         source_ref=source_ref,
         client_mutation_id=key,
         request_hash=digest,
         payload=payload,
+    )
+    vars(request)[_CANONICAL] = canonical
+    return request
+
+
+def canonical_of(request: AnyRequest) -> bytes:
+    """`seal` keeps them beside the fields, where `replace` and a hand-made request have none."""
+    kept: bytes | None = vars(request).get(_CANONICAL)
+    return kept or canonical_bytes(
+        request.kind, request.user_id, request.source_ref, fields_json(request.payload)
     )
 
 
