@@ -76,17 +76,24 @@ class Database:
         return version
 
     def _configure(self, durable: bool) -> None:
-        # SQLite does not wait for the lock that the first switch to WAL needs.
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        while True:
-            try:
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-                return
-            except sqlite3.Error as fault:
-                if fault.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise self._failure(fault) from fault
-                time.sleep(0.01)
+        try:
+            use_wal(self._connection, LOCK_WAIT_SECONDS)
+            self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        except sqlite3.Error as fault:
+            raise self._failure(fault) from fault
 
     def _failure(self, cause: object) -> OutboxFailure:
         return OutboxFailure(StorageFailure(message=f"{self._name}: {cause}"))
+
+
+def use_wal(connection: sqlite3.Connection, timeout: float) -> None:
+    """SQLite does not wait for the lock that the first switch to WAL needs."""
+    deadline = time.monotonic() + timeout
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as fault:
+            if fault.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)

@@ -51,7 +51,7 @@ class Outbox:
 
     def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
         """When this returns `Ok`, the save is on disk."""
-        return self.enqueue_all([save])[0]
+        return self._write([queueable_row(save)], self._enqueue)[0]
 
     def enqueue_all(self, saves: Iterable[Queueable]) -> list[Result[Enqueued, OutboxEnqueueError]]:
         """One transaction, and a result for each save in order. A storage failure fails all."""
@@ -138,10 +138,10 @@ class Outbox:
 
 
 def queueable_row(save: Queueable) -> Row:
-    if isinstance(save, PendingEditRequest | PendingDeleteRequest):
-        return row_of(save)
     if isinstance(save, PreparedMutation) and save.request.kind in _DURABLE:
         return row_of(save.request)
+    if isinstance(save, PendingEditRequest | PendingDeleteRequest):
+        return row_of(save)
     raise TypeError(f"expected a durable PreparedMutation or a carrier, got {type(save).__name__}")
 
 
@@ -171,11 +171,15 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
 def _decide(
     db: Connection, save: Row, rule: Callable[[Record, bool], rules.Decision | OutboxEnqueueError]
 ) -> Result[Enqueued, OutboxEnqueueError]:
-    holders = tables.rows_by_key(db, save.key)
+    holders: tuple[Row, ...] = ()
     try:
-        if conflict := rules.key_conflict(save, holders, tables.origin_by_key(db, save.key)):
-            return Err(conflict)
-        record = tables.load_for(db, save)
+        if tables.is_new_workout(db, save):
+            record = Record(save.target)
+        else:
+            holders = tables.rows_by_key(db, save.key)
+            if conflict := rules.key_conflict(save, holders, tables.origin_by_key(db, save.key)):
+                return Err(conflict)
+            record = tables.load_for(db, save)
         decision = rule(record, bool(holders))
     except Unreadable as fault:
         return Err(StorageFailure(message=f"a row of {save.target} cannot be read: {fault}"))

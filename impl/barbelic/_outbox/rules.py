@@ -149,7 +149,7 @@ def _enqueue_create(record: Record, save: Row) -> Decision | IdentityConflict:
     origin = record.origin
     if origin is None:
         origin = Origin(save.key, save.owner, save.source_ref, save.hash)
-        return _append(record._replace(origin=origin), save)
+        return _append(Record(record.id, record.rows, origin, record.applied), save)
     if origin.hash != save.hash:
         return IdentityConflict(
             message=f"the sourceRef {describe(save.source_ref)} belongs to {origin.record}; "
@@ -162,7 +162,8 @@ def _enqueue_create(record: Record, save: Row) -> Decision | IdentityConflict:
 
 
 def _append(record: Record, save: Row) -> Decision:
-    return Decision("queued", record._replace(rows=(*record.rows, save._replace(record=record.id))))
+    row = save if save.record == record.id else save._replace(record=record.id)
+    return Decision("queued", Record(record.id, (*record.rows, row), record.origin, record.applied))
 
 
 def _replace(

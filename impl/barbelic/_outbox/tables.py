@@ -76,6 +76,12 @@ _ORIGIN_BY_SOURCE = (
     f"UNION ALL SELECT * FROM ({_ORIGIN_BY_KEY('substr(?2, -36)')}) "
     "WHERE +owner = ?1 AND +source_ref = ?2 LIMIT 1"
 )
+_ANY_TRACE = (
+    f"SELECT 1 FROM queue WHERE key = ?1 AND {_KEY_IS_NOT_THE_NAME} "
+    f"UNION ALL SELECT 1 FROM queue WHERE record = '{PENDING}' || ?1 "
+    "UNION ALL SELECT 1 FROM origins WHERE key = ?1 UNION ALL "
+    f"SELECT 1 FROM origins WHERE owner = ?2 AND source_ref = ?3 AND {_KEY_IS_NOT_THE_TAIL}"
+)
 
 
 def open_store(directory: Path) -> Database:
@@ -88,6 +94,12 @@ def select_rows(db: Connection, clause: str, *values: object) -> tuple[Row, ...]
 
 def rows_of(db: Connection, owner: str, record: str) -> tuple[Row, ...]:
     return select_rows(db, "record = ? AND +owner = ? ORDER BY sequence", record, owner)
+
+
+def is_new_workout(db: Connection, save: Row) -> bool:
+    """The usual create, of which the store has no trace. One query then replaces three."""
+    usual = save.kind == CREATE and save.source_ref.endswith(save.key)
+    return usual and not db.execute(_ANY_TRACE, (save.key, save.owner, save.source_ref)).fetchone()
 
 
 def rows_by_key(db: Connection, key: str) -> tuple[Row, ...]:

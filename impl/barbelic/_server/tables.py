@@ -1,11 +1,12 @@
 """The reference server's state, in SQLite. The tables mirror PostgreSQL's."""
 
 import sqlite3
-import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
+
+from .._database import use_wal
 
 FORMAT = 1
 _APPLICATION_ID = 0x42425356  # "BBSV"
@@ -108,7 +109,7 @@ class Tables:
 
     def _open(self, path: str, timeout: float) -> None:
         is_empty = self._check_format(path)
-        self._use_wal(time.monotonic() + timeout)
+        use_wal(self._db, timeout)
         self._db.execute("pragma synchronous = full")
         if is_empty:
             with self.transaction(timeout, writes=True):
@@ -130,16 +131,3 @@ class Tables:
                 f"{path} has format {version}, and this Barbelic reads up to {FORMAT}: upgrade it"
             )
         return False
-
-    def _use_wal(self, deadline: float) -> None:
-        """SQLite does not wait for the lock that this switch needs."""
-        while True:
-            try:
-                self._db.execute("pragma journal_mode = wal")
-                return
-            except sqlite3.OperationalError as fault:
-                if fault.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(0.005)
