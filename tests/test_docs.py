@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.cli import ROOT
+from tests.support.cli import ROOT, barbelic
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
@@ -49,6 +49,19 @@ def test_the_examples_do_what_the_page_says(page, tmp_path, monkeypatch, request
             names = example.globs
         elif language == "console":
             run_console(body)
+
+
+def test_the_python_examples_pass_the_gate(tmp_path):
+    for page in RUNNABLE:
+        blocks = [
+            body for kind, _, body in BLOCK.findall(page.read_text("utf-8")) if kind == "pycon"
+        ]
+        examples = doctest.DocTestParser().get_examples("\n".join(blocks))
+        (tmp_path / f"page_{page.stem}.py").write_text(
+            "".join(each.source for each in examples), "utf-8"
+        )
+    done = barbelic("check", tmp_path)
+    assert done.returncode == 0, done.stdout
 
 
 def run_console(body):

@@ -148,6 +148,15 @@ def test_the_embedded_server_and_a_real_one_never_share_a_store(tmp_path, dsn):
         assert [sync(store, server).returncode for server in (first, second)] == [0, 2]
 
 
+def test_saves_that_wait_for_a_real_server_never_go_to_the_embedded_one(tmp_path):
+    save(tmp_path, create("one"))
+    assert sync(tmp_path, f"host={tmp_path}").returncode == 1
+    assert (
+        sync(tmp_path).returncode,
+        barbelic("outbox", "--store", tmp_path).stdout.count("1 waiting, 0"),
+    ) == (2, 1)
+
+
 def test_sync_says_when_only_other_users_have_rows(tmp_path):
     save(tmp_path, create("one"))
     done = sync(tmp_path, user=OTHER_USER)
@@ -171,7 +180,7 @@ def test_the_demo_runs_on_postgres_again_and_again(dsn):
 
 def test_the_demo_says_when_the_server_is_not_installed(empty_dsn):
     done = barbelic("demo", "--server", empty_dsn)
-    assert (done.returncode, "server install" in done.stderr) == (2, True)
+    assert (done.returncode, "that is installed" in done.stderr) == (2, True)
 
 
 def test_the_demo_fails_when_the_server_is_not_what_was_meant(monkeypatch, capsys):

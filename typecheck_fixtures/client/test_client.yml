@@ -23,7 +23,7 @@
   guarantee: Ids
   main: |
     from barbelic import Client
-    from barbelic_contracts import PendingSessionId, PlannedSessionId, SessionId
+    from barbelic_contracts import PendingSessionId, PlannedSessionId, SessionId, UserId
 
     def use(client: Client, workout: SessionId, pending: PendingSessionId, plan: PlannedSessionId, text: str) -> None:
         client.open_workout(pending)
@@ -32,6 +32,10 @@
         client.open_workout(text)  # ER: .*open_workout.*str.*\[arg-type\]
         client.open_plan(plan)  # ok
         client.open_plan(workout)  # ER: .*open_plan.*SessionId.*PlannedSessionId.*\[arg-type\]
+
+    def leave(client: Client, user: UserId, workout: SessionId) -> None:
+        client.logout(user)  # ok
+        client.logout(workout)  # ER: .*logout.*SessionId.*UserId.*\[arg-type\]
 
 - case: a_new_workout_holds_no_child_ids
   guarantee: Child ids

@@ -161,9 +161,7 @@ class _Story:
         caller, user = Caller(self._server, self._auth), self._auth.user_id
         listed = caller.read(user, "list_sessions_v5")
         if not isinstance(listed, Answer):
-            raise CannotRun(
-                f"{listed.message}\nIs it running, and was barbelic server install run?"
-            )
+            raise CannotRun(f"the demo needs a running server that is installed: {listed.message}")
         details = [caller.detail(user, x["sessionId"], plan=False) for x in listed.value["items"]]
         return [
             d.copy for d in details if isinstance(d, Detail) and isinstance(d.copy, SessionCopy)

@@ -74,7 +74,7 @@ def _resolve(outbox: Outbox, row: Parked, choice: Choice, arguments: argparse.Na
     if isinstance(result, Err):
         if arguments.json:
             say_json({"ok": False, "error": fields_json(result.error)})
-        warn(f"row {row.sequence}: {result.error.message}")
+        warn(f"barbelic outbox: {result.error.message}")
         return 1
     if arguments.json:
         say_json({"ok": True, "value": {"recordId": result.value}})

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from barbelic._client.trial import refuse_trial_store, trial_server
+from barbelic._client.trial import use_embedded_server, use_real_server
 from barbelic._dispatch.auth import FixedAuth
 from barbelic._dispatch.dispatcher import Dispatcher
 from barbelic._outbox.outbox import Outbox
@@ -53,17 +53,16 @@ def open_dispatcher(outbox: Outbox, store: Path, server: str, user: UserId) -> I
     token = os.environ.get("BARBELIC_TOKEN", "").strip() or None
     if token is None and server.lower().startswith(("http://", "https://")):
         raise CannotRun("set BARBELIC_TOKEN to the user's access token")
-    with outbox._database.transaction(write=False) as db:
-        has_synced = bool(db.execute("SELECT 1 FROM receipts LIMIT 1").fetchone())
-    with closing(open_transport(store, server, has_synced=has_synced)) as transport:
+    with closing(open_transport(store, server)) as transport:
         yield Dispatcher(outbox, transport, FixedAuth(user, token))
 
 
-def open_transport(store: Path, server: str, *, has_synced: bool = False) -> Transport:
+def open_transport(store: Path, server: str) -> Transport:
     try:
         if server == "embedded":
-            return trial_server(store, store_is_used=has_synced)
-        refuse_trial_store(store)
-        return connect(server, api_key=os.environ.get("BARBELIC_API_KEY", "").strip() or None)
+            return use_embedded_server(store)
+        transport = connect(server, api_key=os.environ.get("BARBELIC_API_KEY", "").strip() or None)
+        use_real_server(store)
+        return transport
     except ValueError as fault:
         raise CannotRun(str(fault)) from fault

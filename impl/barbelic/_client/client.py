@@ -10,7 +10,6 @@ from typing import Any, Literal, Self, TypeVar, final, overload
 from barbelic._dispatch.caller import DEADLINE_SECONDS
 from barbelic._dispatch.dispatcher import Dispatcher
 from barbelic._outbox.outbox import Outbox
-from barbelic._outbox.tables import FILE_NAME
 from barbelic._prepare.deps import DEFAULT_DEPS, Deps
 from barbelic_contracts import (
     Auth,
@@ -54,7 +53,7 @@ from .opening import Opener
 from .saving import NOT_SIGNED_IN, Saver
 from .sign_in import SignIn
 from .timers import ThreadTimers
-from .trial import refuse_trial_store, trial_server
+from .trial import use_embedded_server, use_real_server
 
 _Draft = TypeVar("_Draft", WorkoutDraft, PlanDraft)
 
@@ -88,12 +87,12 @@ class Client:
         self._timers = timers or ThreadTimers()
         self._sign_in = SignIn(auth)
         with ExitStack() as stack:
+            self._outbox = stack.enter_context(Outbox(folder, identity=identity))
             if transport is None:
-                transport = trial_server(folder, store_is_used=(folder / FILE_NAME).exists())
+                transport = use_embedded_server(folder)
                 stack.callback(transport.close)
             else:
-                refuse_trial_store(folder)
-            self._outbox = stack.enter_context(Outbox(folder, identity=identity))
+                use_real_server(folder)
             self._dispatcher = Dispatcher(self._outbox, transport, self._sign_in, deadline=deadline)
             self._database = self._outbox._database
             self._link = Link(folder, self._dispatcher, self._sign_in, self._timers)
@@ -190,7 +189,7 @@ class Client:
             self._link.wake()
         return result
 
-    def subscribe(self, listener: Callable[[Change], None]) -> Callable[[], None]:
+    def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
         """The listener runs on whichever thread made the change. Returns what unsubscribes it."""
         return self._link.subscribe(listener)
 

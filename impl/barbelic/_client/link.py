@@ -39,7 +39,7 @@ class Link:
         self.caller: Caller = dispatcher._caller
         self.snapshots = Snapshots(directory, on_reset=self.wake)
         self.connectivity: Connectivity = "starting"
-        self._listeners: dict[object, Callable[[Change], None]] = {}
+        self._listeners: dict[object, Callable[[Change], object]] = {}
         self._dispatcher = dispatcher
         self._sign_in = sign_in
         self._alarm = Alarm(timers, self._on_alarm)
@@ -133,7 +133,7 @@ class Link:
             self.snapshots.purge(owner)
         self.owner()
 
-    def subscribe(self, listener: Callable[[Change], None]) -> Callable[[], None]:
+    def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
         ticket = object()
         self._listeners[ticket] = listener
 

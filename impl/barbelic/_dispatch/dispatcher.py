@@ -61,7 +61,7 @@ class Dispatcher:
         self._failures = 0
 
     def flush(
-        self, user_id: UserId, *, on_row: Callable[[Receipt | Parked], None] | None = None
+        self, user_id: UserId, *, on_row: Callable[[Receipt | Parked], object] | None = None
     ) -> FlushReport:
         """Sends now. `on_row` hears of each row that was delivered or parked."""
         delivered = parked = 0
