@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -12,6 +13,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 os.environ["no_proxy"] = "*"  # the tests' servers are on loopback
 
 

@@ -9,10 +9,8 @@ database. Other blocks, such as `sh`, are not run here.
 """
 
 import doctest
-import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -31,7 +29,6 @@ RUNNABLE = [
 def test_the_examples_do_what_the_page_says(page, tmp_path, monkeypatch, request):
     text = page.read_text("utf-8")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     if "$DATABASE_URL" in text:
         monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("empty_dsn"))
     names = {"__name__": "__main__"}

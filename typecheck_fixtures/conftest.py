@@ -1,5 +1,7 @@
 """Holds pytest-mypy-plugins to the gate's rules."""
 
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,9 @@ from pytest_mypy_plugins.item import OutputChecker
 
 from barbelic._gate import GateError
 from barbelic._gate.cases import load_cases
+
+# The plugin looks mypy up on PATH, which holds this environment only once it is activated.
+os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 # The plugin passes a skipped case, a misspelt key and more. The gate's loader refuses them.
 try:

@@ -7,7 +7,6 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import barbelic
-from barbelic._client.client import EMBEDDED_SERVER_FILE
 from barbelic._conform.cases import load_vectors, reference_case
 from barbelic._conform.generate import generate, slots
 from barbelic._prepare.wire import result_json
@@ -218,7 +217,7 @@ def test_what_save_sync_and_outbox_print_fits(tmp_path):
     assert {row["kind"] for row in printed("outbox-row", "outbox")} == {"waiting"}
     printed("sync-report", *sync)
 
-    with closing(ReferenceServer(tmp_path / EMBEDDED_SERVER_FILE)) as server:
+    with closing(ReferenceServer(tmp_path / "embedded-server.sqlite3")) as server:
         reply = server.call(
             "list_sessions_v5", b"{}", Credentials(user_id=samples.USER), timeout=60
         )
