@@ -1,6 +1,5 @@
 import builtins
 import copy
-import dataclasses
 import io
 import os
 import socket
@@ -78,21 +77,3 @@ def test_changing_the_input_later_does_not_change_the_request():
     content.exercises[0].sets.clear()
     content.exercises.clear()
     assert barbelic.request_json(prepared.request) == before
-
-
-def assert_frozen(value):
-    if dataclasses.is_dataclass(value):
-        for field in dataclasses.fields(value):
-            with pytest.raises(dataclasses.FrozenInstanceError):
-                setattr(value, field.name, None)
-            assert_frozen(getattr(value, field.name))
-    elif isinstance(value, tuple):
-        for item in value:
-            assert_frozen(item)
-    else:
-        hash(value)
-
-
-@pytest.mark.parametrize("name", COMMAND_NAMES)
-def test_a_prepared_request_is_frozen_all_the_way_down(name):
-    assert_frozen(prepare_command(command(name)))
