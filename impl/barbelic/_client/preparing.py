@@ -5,7 +5,7 @@ from typing import Any
 
 from barbelic._database import Database
 from barbelic._outbox import rules, tables
-from barbelic._outbox.model import IDENTITY, PENDING
+from barbelic._outbox.model import PENDING, key_after
 from barbelic._outbox.outbox import queueable_row
 from barbelic._prepare.deps import Deps
 from barbelic._prepare.plans import prepare_plan_delete, prepare_plan_edit
@@ -50,7 +50,6 @@ def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps
         return prepare_completed_session_update(
             user_id=draft.user_id, session=draft.session, base=draft.base, deps=deps
         )
-    pending, source_ref = _pending_names(database, draft)
     if draft.base is None:
         create = prepare_completed_session_create(
             user_id=draft.user_id,
@@ -67,6 +66,7 @@ def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps
         # Saving a draft again with other content edits the workout that it made.
         if not record.origin or rules.is_repeat(record, row):
             return create
+    pending, source_ref = _pending_names(database, draft)
     return prepare_completed_session_pending_edit(
         user_id=draft.user_id,
         pending_session_id=pending,
@@ -113,7 +113,7 @@ def _live_operation(database: Database, draft: WorkoutDraft) -> OperationId:
     operation, key = draft.operation_id, first_key(draft)
     with database.transaction(write=False) as db:
         while (origin := tables.origin_by_key(db, key)) and origin.discarded:
-            key = IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(key.encode()))
+            key = key_after(key)
             operation = OperationId(f"local-workout:{key}")
     return operation
 

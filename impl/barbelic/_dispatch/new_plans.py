@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from barbelic._database import Database
 from barbelic._outbox import choices, rules, tables
-from barbelic._outbox.model import IDENTITY, Record, Row, on_revision, row_of
+from barbelic._outbox.model import IDENTITY, Record, Row, key_after, on_revision, row_of
 from barbelic._outbox.outbox import enqueue_row, still_parked
 from barbelic._prepare.plans import prepare_plan_create
 from barbelic_contracts import (
@@ -82,11 +82,10 @@ def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
     """The sourceRef comes from the parked row, and the key from the content."""
     plan = newest.content()
     assert isinstance(plan, Plan)
-    name = IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(parked.key.encode()))
     prepared = prepare_plan_create(
         user_id=UserId(parked.owner),
         plan=without_child_ids(plan),
-        intent=PlanCreateIntent(operation_id=OperationId(f"local-plan:{name}")),
+        intent=PlanCreateIntent(operation_id=OperationId(f"local-plan:{key_after(parked.key)}")),
     )
     if isinstance(prepared, Err):
         return Unavailable(reason="rejected", message=prepared.error.message)

@@ -142,6 +142,11 @@ def row_of_json(
     return _row(kind, owner, source_ref, key, digest, canonical, target, base, day)
 
 
+def key_after(key: str) -> str:
+    """The identity of what takes a save's place. It is derived, so a retry finds the same one."""
+    return IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(key.encode()))
+
+
 def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None) -> Row:
     """The same save as a new request on that revision, with no child ids.
 
