@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from barbelic import connect, prepare_command, request_json
+from barbelic import connect, encode_stored_row, prepare_command, request_json
 from barbelic._cli import demo
 from barbelic._cli.main import main
 from tests.support.cli import ROOT, as_lines, barbelic, json_lines
@@ -161,6 +161,13 @@ def test_sync_says_when_only_other_users_have_rows(tmp_path):
     save(tmp_path, create("one"))
     done = sync(tmp_path, user=OTHER_USER)
     assert (done.returncode, "Other users do" in done.stdout) == (0, True)
+
+
+def test_a_row_that_is_parked_for_unstorable_text_is_named_too(tmp_path):
+    row = encode_stored_row(prepare_command(create("first")).unwrap())
+    row["request"]["session"]["note"] = "\ud83d"
+    done = barbelic("save", "--store", tmp_path, "--stored-rows", stdin=as_lines([row]))
+    assert (done.returncode, "parked as unreadable" in done.stderr) == (1, True)
 
 
 def test_a_stored_row_is_kept_as_it_was_written(tmp_path):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from barbelic._outbox.imports import imported_row
 from barbelic._outbox.outbox import Outbox
-from barbelic._prepare.stored_rows import decode_stored_row
 from barbelic._prepare.wire import error_json, fields_json
 from barbelic_contracts import (
     Enqueued,
@@ -16,7 +16,6 @@ from barbelic_contracts import (
     OutboxEnqueueError,
     Result,
     SavePreparationError,
-    UnreadableRow,
 )
 
 from .json_input import Item, read_items
@@ -66,10 +65,10 @@ def _import(outbox: Outbox, batch: list[Item]) -> Iterator[_Outcome]:
 
 
 def _was_parked(item: Item) -> bool:
-    row = decode_stored_row(item.json())
-    if isinstance(row, UnreadableRow):
-        warn(f"{item.place}: kept, but parked as unreadable: {row.reason}")
-    return isinstance(row, UnreadableRow)
+    row = imported_row(item.json())
+    if row.parked:
+        warn(f"{item.place}: kept, but parked as unreadable: {row.message}")
+    return row.parked is not None
 
 
 def _show(item: Item, outcome: _Outcome, readable: bool) -> None:
