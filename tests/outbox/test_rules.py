@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 
 from barbelic import Outbox, prepare_command, prepare_plan_create
+from barbelic._outbox import tables
 from barbelic_contracts import Failed, OutboxFailure, PlanCreateIntent
 from tests.support.delivery_fixtures import reference_only
 from tests.support.devices import (
+    Device,
     create,
     delete,
     details,
@@ -189,6 +191,30 @@ def test_a_batch_gives_each_save_its_own_result(phone):
         "merged_into_create",
         "target_deleted",
     ]
+
+
+def test_the_short_path_of_a_new_workout_stores_what_the_rules_would(tmp_path, server, monkeypatch):
+    saves = [
+        create("first"),
+        create("first"),
+        create("another content"),
+        create("another owner", user=OTHER_USER),
+        create("second", 2),
+        pending_delete(2),
+        create("second", 2),
+        create("third", 3),
+    ]
+
+    def outcomes_and_store(name):
+        device = Device(tmp_path / name, server)
+        outcomes = [device.save(save) for save in saves]
+        device.outbox.close()
+        with closing(sqlite3.connect(device.folder / tables.FILE_NAME)) as db:
+            return outcomes, list(db.iterdump())
+
+    short = outcomes_and_store("short")
+    monkeypatch.setattr(tables, "append_if_new_workout", lambda db, save: False)
+    assert short == outcomes_and_store("rules")
 
 
 def test_a_locked_store_is_storage_and_the_retry_succeeds(impatient_locks, phone):

@@ -18,6 +18,7 @@ from barbelic_contracts import (
     Parked,
     PendingDeleteRequest,
     PendingEditRequest,
+    PendingSessionId,
     PreparedMutation,
     Queueable,
     RecordId,
@@ -51,7 +52,12 @@ class Outbox:
 
     def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
         """When this returns `Ok`, the save is on disk."""
-        return self._write([queueable_row(save)], self._enqueue)[0]
+        row = queueable_row(save)
+        try:
+            with self._database.transaction() as db:
+                return enqueue_row(db, row, self._new_key)
+        except OutboxFailure as failure:
+            return Err(failure.error)
 
     def enqueue_all(self, saves: Iterable[Queueable]) -> list[Result[Enqueued, OutboxEnqueueError]]:
         """One transaction, and a result for each save in order. A storage failure fails all."""
@@ -148,6 +154,8 @@ def queueable_row(save: Queueable) -> Row:
 def enqueue_row(
     db: Connection, save: Row, new_key: Callable[[], str] = IDENTITY.random_client_mutation_id
 ) -> Result[Enqueued, OutboxEnqueueError]:
+    if tables.append_if_new_workout(db, save):
+        return Ok(Enqueued(outcome="queued", record_id=PendingSessionId(save.record)))
     return _decide(db, save, lambda record, _: rules.enqueue(record, save, new_key))
 
 
@@ -171,15 +179,11 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
 def _decide(
     db: Connection, save: Row, rule: Callable[[Record, bool], rules.Decision | OutboxEnqueueError]
 ) -> Result[Enqueued, OutboxEnqueueError]:
-    holders: tuple[Row, ...] = ()
     try:
-        if tables.is_new_workout(db, save):
-            record = Record(save.target)
-        else:
-            holders = tables.rows_by_key(db, save.key)
-            if conflict := rules.key_conflict(save, holders, tables.origin_by_key(db, save.key)):
-                return Err(conflict)
-            record = tables.load_for(db, save)
+        holders = tables.rows_by_key(db, save.key)
+        if conflict := rules.key_conflict(save, holders, tables.origin_by_key(db, save.key)):
+            return Err(conflict)
+        record = tables.load_for(db, save)
         decision = rule(record, bool(holders))
     except Unreadable as fault:
         return Err(StorageFailure(message=f"a row of {save.target} cannot be read: {fault}"))

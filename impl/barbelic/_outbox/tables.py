@@ -82,6 +82,13 @@ _ANY_TRACE = (
     "UNION ALL SELECT 1 FROM origins WHERE key = ?1 UNION ALL "
     f"SELECT 1 FROM origins WHERE owner = ?2 AND source_ref = ?3 AND {_KEY_IS_NOT_THE_TAIL}"
 )
+# A trace makes `sendable` null, so the row is ignored. INSERT … SELECT would use a temporary table.
+_APPEND_IF_NEW = (
+    "INSERT OR IGNORE INTO queue (key, owner, source_ref, record, target, submitted, hash, day,"
+    " body, kind, maybe_sent, attempts, message, sequence, sendable) "
+    f"VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?5, ?6, ?7, '{CREATE}', 0, 0, '', {_NEXT_SEQUENCE},"
+    f" (SELECT 1 WHERE NOT EXISTS ({_ANY_TRACE})))"
+)
 
 
 def open_store(directory: Path) -> Database:
@@ -96,10 +103,12 @@ def rows_of(db: Connection, owner: str, record: str) -> tuple[Row, ...]:
     return select_rows(db, "record = ? AND +owner = ? ORDER BY sequence", record, owner)
 
 
-def is_new_workout(db: Connection, save: Row) -> bool:
-    """The usual create, of which the store has no trace. One query then replaces three."""
-    usual = save.kind == CREATE and save.source_ref.endswith(save.key)
-    return usual and not db.execute(_ANY_TRACE, (save.key, save.owner, save.source_ref)).fetchone()
+def append_if_new_workout(db: Connection, save: Row) -> bool:
+    """The usual create, of which the store has no trace, needs no rule and one statement."""
+    if save.kind != CREATE or not save.source_ref.endswith(save.key):
+        return False
+    values = (save.key, save.owner, save.source_ref, save.record, save.hash, save.day, save.body)
+    return db.execute(_APPEND_IF_NEW, values).rowcount == 1
 
 
 def rows_by_key(db: Connection, key: str) -> tuple[Row, ...]:
