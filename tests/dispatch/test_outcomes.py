@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from barbelic import Dispatcher
 from barbelic._dispatch.backoff import backoff_seconds
 from barbelic_contracts import Answered, Credentials, Failed, NoReply
 from tests.support.delivery_fixtures import reference_only
@@ -146,6 +147,12 @@ def test_rows_stay_whatever_the_owner_check_says(two_queued, refreshes, stop, se
     two_queued.auth.refreshes.extend(refreshes)
     assert two_queued.flush().stop == stop
     assert (two_queued.states(), len(two_queued.network.calls)) == (["waiting"] * 2, sends)
+
+
+@pytest.mark.parametrize("deadline", [0, -1, float("nan"), float("inf")])
+def test_a_deadline_that_cannot_be_kept_is_refused_at_once(phone, deadline):
+    with pytest.raises(ValueError, match="deadline"):
+        Dispatcher(phone.outbox, phone.network, phone.auth, deadline=deadline)
 
 
 def test_an_owner_check_that_hangs_ends_at_the_deadline(tmp_path, server):

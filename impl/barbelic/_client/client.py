@@ -1,7 +1,6 @@
 """The client: the whole save path behind one object."""
 
 import os
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -81,8 +80,6 @@ class Client:
         folder = Path(directory)
         if transport is not None and not callable(getattr(transport, "call", None)):
             raise TypeError("transport: expected a Transport, such as connect(url_or_dsn)")
-        if not 0 < deadline <= threading.TIMEOUT_MAX:
-            raise ValueError(f"deadline: expected a positive number of seconds, got {deadline}")
         self._identity = identity
         self._timers = timers or ThreadTimers()
         self._sign_in = SignIn(auth)
@@ -174,7 +171,7 @@ class Client:
 
     def parked(self) -> tuple[Parked, ...]:
         owner = self._link.owner()
-        rows = self._outbox.rows(UserId(owner)) if owner else ()
+        rows = self._outbox._rows(owner, "parked IS NOT NULL") if owner else ()
         return tuple(row for row in rows if isinstance(row, Parked))
 
     def resolve(

@@ -37,6 +37,11 @@ class Caller:
     auth: Auth
     deadline: float = DEADLINE_SECONDS
 
+    def __post_init__(self) -> None:
+        if not 0 < self.deadline <= threading.TIMEOUT_MAX:
+            wanted = "a positive number of seconds"
+            raise ValueError(f"deadline: expected {wanted}, got {self.deadline}")
+
     def credentials(self, owner: str) -> Credentials | Stop:
         try:
             return _of_owner(self.auth.current(), owner)

@@ -71,16 +71,7 @@ class Outbox:
 
     def rows(self, user_id: UserId | None = None) -> Iterator[Waiting | Parked]:
         """What is still here, in sending order, for one user or for all."""
-        after, owner = 0, user_id and user_id.lower()
-        while True:
-            with self._database.transaction(write=False) as db:
-                clause = "sequence > ? AND owner = coalesce(?, +owner) ORDER BY sequence LIMIT ?"
-                page = tables.select_rows(db, clause, after, owner, _PAGE)
-                listed = [choices.shown(r, tables.rows_of(db, r.owner, r.record)) for r in page]
-            yield from listed
-            if len(listed) < _PAGE:
-                return
-            after = listed[-1].sequence
+        return self._rows(user_id and user_id.lower(), "true")
 
     def count(self, user_id: UserId) -> int:
         """How many of the user's rows are waiting or parked."""
@@ -105,6 +96,18 @@ class Outbox:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _rows(self, owner: str | None, condition: str) -> Iterator[Waiting | Parked]:
+        after = 0
+        clause = "sequence > ? AND owner = coalesce(?, +owner) ORDER BY sequence LIMIT ?"
+        while True:
+            with self._database.transaction(write=False) as db:
+                page = tables.select_rows(db, f"{condition} AND {clause}", after, owner, _PAGE)
+                listed = [choices.shown(r, tables.rows_of(db, r.owner, r.record)) for r in page]
+            yield from listed
+            if len(listed) < _PAGE:
+                return
+            after = listed[-1].sequence
 
     def _write(
         self,
