@@ -7,8 +7,10 @@ import argparse
 import importlib
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 
 from .terminal import CannotRun, warn
 
@@ -44,6 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = importlib.import_module(f"{__package__}.{name}")
             module.configure(subparser)
             subparser.set_defaults(run=module.run)
+    for number, word in enumerate(takewhile(lambda word: word != "--", words), 1):
+        if re.fullmatch("(--[a-z-]+=)?", word):  # it would mean this folder, or a default
+            parser.error(f"argument {number} is empty; is a shell variable unset?")
     arguments = parser.parse_args(words)
     if arguments.version:
         from importlib.metadata import version
