@@ -113,3 +113,9 @@ def test_a_misspelt_field_gets_a_suggestion():
         'did you mean "weight"?'
         in prepare_command(command("create", session=content)).error.message
     )
+
+
+@pytest.mark.parametrize("zone", [None, UTC])
+def test_a_datetime_given_as_the_day_is_told_the_fix(zone):
+    content = replace(session(), date=datetime(2026, 3, 1, tzinfo=zone))
+    assert ".date()" in create(content).error.message

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, timedelta
 
-from .refusal import Codes, expected
+from .refusal import Codes, expected, refusal
 
 DAY_PATTERN = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 INSTANT_PATTERN = (
@@ -19,7 +19,9 @@ _400_YEARS = timedelta(days=146_097)
 def read_day(value: object, path: str, codes: Codes) -> date:
     if type(value) is date:
         return value
-    if isinstance(value, date) and not isinstance(value, datetime):
+    if isinstance(value, datetime):
+        raise refusal(codes.contract, path, "expected a day, got a datetime; pass its .date()")
+    if isinstance(value, date):
         return date(value.year, value.month, value.day)
     if isinstance(value, str) and _DAY.fullmatch(value):
         try:
