@@ -2,11 +2,12 @@ import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from uuid import UUID
 
 import pytest
 
 from barbelic import ANY_EXERCISE, Client, FixedAuth, Outbox
-from barbelic_contracts import Failed
+from barbelic_contracts import Failed, parse_user_id
 from tests.support.devices import details, held, locked, lose_reply
 from tests.support.samples import OTHER_USER, USER, plan, session
 
@@ -200,10 +201,19 @@ def test_a_store_is_for_the_embedded_server_or_a_real_one(app, tmp_path, server)
         Client(tmp_path / "trial", transport=server, **options)
 
 
-@pytest.mark.parametrize("wrong", [{"transport": "https://"}, {"deadline": float("inf")}])
-def test_a_wrong_argument_is_named_at_once(tmp_path, wrong):
+@pytest.mark.parametrize(
+    "wrong", [{"transport": "https://"}, {"auth": USER}, {"deadline": float("inf")}]
+)
+def test_a_wrong_argument_is_named_before_the_store_is_made(tmp_path, wrong):
     with pytest.raises((TypeError, ValueError), match=next(iter(wrong))):
-        Client(tmp_path, auth=FixedAuth(USER), catalog=ANY_EXERCISE, **wrong)
+        Client(tmp_path, **{"auth": FixedAuth(USER), "catalog": ANY_EXERCISE} | wrong)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("user", [UUID(USER), parse_user_id(USER), None])
+def test_a_fixed_sign_in_needs_a_parsed_user_id(user):
+    with pytest.raises(TypeError, match="user_id"):
+        FixedAuth(user)
 
 
 @pytest.mark.parametrize("action", ["save", "delete"])

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, final, overload
 
-from barbelic._dispatch.caller import DEADLINE_SECONDS
+from barbelic._dispatch.caller import DEADLINE_SECONDS, check_wiring
 from barbelic._dispatch.dispatcher import Dispatcher
 from barbelic._outbox.outbox import Outbox
 from barbelic._prepare.deps import DEFAULT_DEPS, Deps
@@ -78,8 +78,7 @@ class Client:
         network_available: bool = True,
     ) -> None:
         folder = Path(directory)
-        if transport is not None and not callable(getattr(transport, "call", None)):
-            raise TypeError("transport: expected a Transport, such as connect(url_or_dsn)")
+        check_wiring(transport, auth, deadline)
         self._identity = identity
         self._timers = timers or ThreadTimers()
         self._sign_in = SignIn(auth)

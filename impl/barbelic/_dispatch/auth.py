@@ -12,6 +12,10 @@ class FixedAuth:
     user_id: UserId
     token: str | None = field(default=None, repr=False)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.user_id, str):
+            raise TypeError("user_id: expected a UserId, such as parse_user_id(text).unwrap()")
+
     def current(self) -> Credentials:
         return Credentials(user_id=self.user_id, token=self.token)
 

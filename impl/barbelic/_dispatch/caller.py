@@ -25,6 +25,16 @@ DEADLINE_SECONDS = 10.0
 SIGNED_OUT = Stop("signed_out", "the owner of these saves is not signed in")
 
 
+def check_wiring(transport: Transport | None, auth: Auth, deadline: float) -> None:
+    """A later fault of a port reads as being offline or signed out, so name these at once."""
+    if transport is not None and not callable(getattr(transport, "call", None)):
+        raise TypeError("transport: expected a Transport, such as connect(url_or_dsn)")
+    if not callable(getattr(auth, "current", None)):
+        raise TypeError("auth: expected an Auth, such as FixedAuth(user_id)")
+    if not 0 < deadline <= threading.TIMEOUT_MAX:
+        raise ValueError(f"deadline: expected a positive number of seconds, got {deadline}")
+
+
 @dataclass(frozen=True)
 class Detail:
     copy: SessionCopy[Literal["detail"]] | PlanCopy[Literal["detail"]]
@@ -36,11 +46,6 @@ class Caller:
     transport: Transport
     auth: Auth
     deadline: float = DEADLINE_SECONDS
-
-    def __post_init__(self) -> None:
-        if not 0 < self.deadline <= threading.TIMEOUT_MAX:
-            wanted = "a positive number of seconds"
-            raise ValueError(f"deadline: expected {wanted}, got {self.deadline}")
 
     def credentials(self, owner: str) -> Credentials | Stop:
         try:

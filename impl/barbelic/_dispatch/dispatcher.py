@@ -30,7 +30,7 @@ from barbelic_contracts import (
 )
 
 from .backoff import backoff_seconds
-from .caller import DEADLINE_SECONDS, Caller, Detail
+from .caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
 from .new_plans import save_plan_as_new
 from .verdicts import Answer, Conflict, Park, Stop, receipt_for
 
@@ -55,6 +55,7 @@ class Dispatcher:
         *,
         deadline: float = DEADLINE_SECONDS,
     ) -> None:
+        check_wiring(transport, auth, deadline)
         self._outbox = outbox
         self._database = outbox._database
         self._caller = Caller(transport, auth, deadline)
