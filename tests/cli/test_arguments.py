@@ -13,6 +13,7 @@ from tests.support.cli import barbelic
         ["guard", "--against", ""],
         ["kit", ""],
         ["server", "export", ""],
+        ["server", "install", ""],
     ],
     ids=" ".join,
 )

@@ -98,7 +98,7 @@ def test_what_cannot_be_judged_is_never_a_pass(copy):
     copy.commit()
     lock.rename(copy.path(LOCK))
     assert f"HEAD has no {LOCK}" in refusal("--against", "HEAD")
-    for ref in ("no-such-branch", "", "--all"):
+    for ref in ("no-such-branch", " ", "--all"):
         assert "git knows no commit" in refusal(f"--against={ref}")
     assert "leave out --accept" in refusal("--mutate", "--accept")
     copy.edit(LOCK, "MAX_SETS: 1000", "MAX_SETS: many")

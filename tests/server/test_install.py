@@ -85,7 +85,7 @@ def test_an_owner_who_is_no_superuser_can_install(postgres, dsn):
     [
         ("postgresql://me:hunter2@/app?host={}", "No such file or directory"),
         ("postgresql://me:hunter2%zz@/app?host={}", "percent-encoded"),
-        ("", "expected a PostgreSQL URL"),
+        (" ", "expected a PostgreSQL URL"),
     ],
 )
 def test_a_bad_target_exits_2_without_showing_the_password(tmp_path, target, cause):
