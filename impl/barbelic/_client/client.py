@@ -170,7 +170,7 @@ class Client:
 
     def parked(self) -> tuple[Parked, ...]:
         owner = self._link.owner()
-        rows = self._outbox._rows(owner, "parked IS NOT NULL") if owner else ()
+        rows = self._outbox._rows(owner, parked_only=True) if owner else ()
         return tuple(row for row in rows if isinstance(row, Parked))
 
     def resolve(

@@ -52,12 +52,7 @@ class Outbox:
 
     def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
         """When this returns `Ok`, the save is on disk."""
-        row = queueable_row(save)
-        try:
-            with self._database.transaction() as db:
-                return enqueue_row(db, row, self._new_key)
-        except OutboxFailure as failure:
-            return Err(failure.error)
+        return self._write([queueable_row(save)], self._enqueue)[0]
 
     def enqueue_all(self, saves: Iterable[Queueable]) -> list[Result[Enqueued, OutboxEnqueueError]]:
         """One transaction, and a result for each save in order. A storage failure fails all."""
@@ -71,7 +66,7 @@ class Outbox:
 
     def rows(self, user_id: UserId | None = None) -> Iterator[Waiting | Parked]:
         """What is still here, in sending order, for one user or for all."""
-        return self._rows(user_id and user_id.lower(), "true")
+        return self._rows(user_id and user_id.lower(), parked_only=False)
 
     def count(self, user_id: UserId) -> int:
         """How many of the user's rows are waiting or parked."""
@@ -97,12 +92,14 @@ class Outbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _rows(self, owner: str | None, condition: str) -> Iterator[Waiting | Parked]:
+    def _rows(self, owner: str | None, *, parked_only: bool) -> Iterator[Waiting | Parked]:
         after = 0
         clause = "sequence > ? AND owner = coalesce(?, +owner) ORDER BY sequence LIMIT ?"
+        if parked_only:
+            clause = f"parked IS NOT NULL AND {clause}"
         while True:
             with self._database.transaction(write=False) as db:
-                page = tables.select_rows(db, f"{condition} AND {clause}", after, owner, _PAGE)
+                page = tables.select_rows(db, clause, after, owner, _PAGE)
                 listed = [choices.shown(r, tables.rows_of(db, r.owner, r.record)) for r in page]
             yield from listed
             if len(listed) < _PAGE:
