@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 
-from barbelic._conform.cases import load_vectors
+from barbelic._porting.conform.cases import load_vectors
 
 BARBELIC = [sys.executable, "-m", "barbelic"]
 TARGET_SECONDS = 3

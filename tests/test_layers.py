@@ -9,25 +9,22 @@ import pytest
 
 from tests.support.cli import ROOT
 
-CORE = {"_prepare", "_database", "_outbox", "_dispatch", "_server", "_transport", "_client"}
-MAY_IMPORT = {
-    "_files": set(),
-    "_database": set(),
-    "_prepare": set(),
-    "_outbox": {"_prepare", "_database"},
-    "_dispatch": {"_prepare", "_database", "_outbox"},
-    "_server": {"_prepare", "_database", "_transport"},
-    "_transport": {"_prepare"},
-    "_client": CORE - {"_transport"},
-    "__init__": CORE,
-    "_gate": {"_files"},
-    "_guard": {"_files", "_prepare", "_gate", "__init__"},
-    "_kit": {"_files", "_prepare", "_server"},
-    "_conform": {"_files", "_prepare", "_kit"},
-    "_cli": CORE | {"_files", "_gate", "_guard", "_kit", "_conform"},
-    "__main__": {"_cli"},
+PACKAGE = ROOT / "impl" / "barbelic"
+# Each part may import those after it.
+ORDERS = {
+    "barbelic": ["__main__", "_cli", "_porting", "_guard", "_gate", "_checker", "_files", "_save"],
+    "barbelic._save": [
+        "client",
+        "dispatch",
+        "outbox",
+        "server",
+        "transport",
+        "prepare",
+        "codec",
+        "database",
+    ],
 }
-PURE = ["_outbox/rules.py", "_outbox/choices.py", "_outbox/model.py", "_dispatch/verdicts.py"]
+PURE = ["outbox/rules.py", "outbox/choices.py", "outbox/model.py", "dispatch/verdicts.py"]
 INPUT_OUTPUT = {
     "io",
     "os",
@@ -63,29 +60,27 @@ def test_the_contract_imports_only_the_standard_library_and_does_no_io():
 
 
 def test_preparing_and_deciding_import_nothing_that_does_io():
-    package = ROOT / "impl" / "barbelic"
-    pure = [*(package / "_prepare").glob("*.py"), *(package / name for name in PURE)]
+    patterns = ["prepare/*.py", "codec/*.py", *PURE]
+    pure = [path for pattern in patterns for path in (PACKAGE / "_save").glob(pattern)]
     assert top_levels(pure) & INPUT_OUTPUT == set()
 
 
-@pytest.mark.parametrize(
-    "layer",
-    [p for p in sorted((ROOT / "impl" / "barbelic").glob("_*")) if p.name != "__pycache__"],
-    ids=lambda path: path.stem,
-)
-def test_a_layer_imports_only_those_below_it(layer):
-    used = set()
-    for path in layer.rglob("*.py") if layer.is_dir() else [layer]:
-        for top, second, *_ in ([*name.split("."), ""] for name in imports(path)):
-            if top == "barbelic":
-                used.add(second if second in MAY_IMPORT else "__init__")
-    assert used - {layer.stem} <= MAY_IMPORT[layer.stem]
+@pytest.mark.parametrize("package", ORDERS)
+def test_imports_point_down(package):
+    order, folder = ORDERS[package], PACKAGE.parent.joinpath(*package.split("."))
+    upward = []
+    for path in folder.rglob("*.py"):
+        part = path.relative_to(folder).parts[0].removesuffix(".py")
+        above = [] if part == "__init__" else order[: order.index(part)]
+        prefixes = tuple(f"{package}.{each}." for each in above)
+        upward += [(path, name) for name in imports(path) if f"{name}.".startswith(prefixes)]
+    assert upward == []
 
 
 def test_importing_barbelic_loads_no_checker_cli_or_driver():
     program = "import sys, barbelic; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
-    assert "barbelic._client" in loaded
+    assert "barbelic._save.client" in loaded
     assert (
         loaded & {"mypy", "barbelic._cli", "argparse", "rich", "yaml", "httpx", "psycopg"} == set()
     )

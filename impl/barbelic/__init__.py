@@ -1,27 +1,28 @@
 """The working save path under `barbelic_contracts`: prepare, queue, deliver."""
 
-from ._client.client import Client
-from ._dispatch.auth import FixedAuth
-from ._dispatch.dispatcher import Dispatcher
-from ._outbox.outbox import Outbox
-from ._prepare.command import prepare_command
-from ._prepare.copies import (
+from ._save.client.client import Client
+from ._save.codec.catalog import ANY_EXERCISE
+from ._save.codec.copies import (
     adopt_receipt,
     decode_plan_detail,
     decode_receipt,
     decode_session_detail,
 )
-from ._prepare.deps import ANY_EXERCISE, Deps
-from ._prepare.identity import StandardIdentity
-from ._prepare.plans import (
+from ._save.codec.identity import StandardIdentity
+from ._save.codec.stored_rows import decode_stored_row, encode_stored_row
+from ._save.codec.wire import request_json
+from ._save.dispatch.auth import FixedAuth
+from ._save.dispatch.dispatcher import Dispatcher
+from ._save.outbox.outbox import Outbox
+from ._save.prepare.command import prepare_command
+from ._save.prepare.deps import Deps
+from ._save.prepare.plans import (
     prepare_legacy_plan_row,
     prepare_plan_create,
     prepare_plan_delete,
     prepare_plan_edit,
 )
-from ._prepare.stored_rows import decode_stored_row, encode_stored_row
-from ._prepare.wire import request_json
-from ._prepare.workouts import (
+from ._save.prepare.workouts import (
     prepare_completed_session_create,
     prepare_completed_session_delete,
     prepare_completed_session_pending_delete,
@@ -30,8 +31,8 @@ from ._prepare.workouts import (
     prepare_completed_session_update_resend,
     prepare_merged_create,
 )
-from ._server.reference import ReferenceServer
-from ._transport.connect import connect
+from ._save.server.reference import ReferenceServer
+from ._save.transport.connect import connect
 
 __all__ = [
     "ANY_EXERCISE",

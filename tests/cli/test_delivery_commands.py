@@ -65,7 +65,7 @@ def test_save_prints_each_outcome_in_order(tmp_path):
 
 
 def test_stored_rows_are_taken_over_and_unreadable_ones_are_named(tmp_path):
-    cases = json_lines((ROOT / "tests/prepare/reconstructed_rows.jsonl").read_text("utf-8"))
+    cases = json_lines((ROOT / "tests/save/prepare/reconstructed_rows.jsonl").read_text("utf-8"))
     done = barbelic(
         "save", "--store", tmp_path, "--stored-rows", stdin=as_lines(c["row"] for c in cases)
     )

@@ -17,7 +17,7 @@ THAWED_BASE = FROZEN_BASE.replace("frozen=True, ", "")
 PENDING_ID = '"PendingSessionId", str'
 HIDDEN_ID = "class DeletePayload:\n    session_id: SessionId"
 HIDDEN_TEXT = HIDDEN_ID.replace("SessionId", "str")
-IDENTITY = "impl/barbelic/_prepare/identity.py"
+IDENTITY = "impl/barbelic/_save/codec/identity.py"
 VERSIONS = ["MUTATION_IDENTITY_VERSION", "REQUEST_HASH_CONTRACT_VERSION"]
 
 

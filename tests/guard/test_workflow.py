@@ -14,7 +14,7 @@ import barbelic_contracts
 from barbelic._guard.fixed_requests import identities
 from barbelic._guard.lockfile import CannotJudge, parse_lock, section
 from barbelic._guard.verdicts import compare
-from barbelic._prepare.command import COMMANDS
+from barbelic._save.prepare.command import COMMANDS
 from tests.support import cli
 
 LOCK = "contracts/contract.lock"

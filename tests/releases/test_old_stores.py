@@ -49,5 +49,5 @@ def test_a_store_opens_whole_and_finishes_its_work(release, tmp_path):
 def test_a_released_migration_is_never_edited(release):
     for line in (release / "migrations.sha256").read_text().splitlines():
         digest, name = line.split()
-        script = (ROOT / "impl/barbelic/_server/migrations" / name).read_text("utf-8")
+        script = (ROOT / "impl/barbelic/_save/server/migrations" / name).read_text("utf-8")
         assert hashlib.sha256(script.encode()).hexdigest() == digest, name

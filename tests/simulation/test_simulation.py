@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
-from barbelic._dispatch import caller
-from barbelic._outbox import rules, sending
+from barbelic._save.dispatch import caller
+from barbelic._save.outbox import rules, sending
 from barbelic_contracts import Choice, DurableKind
 from barbelic_contracts._delivery import EnqueueOutcome, FlushStop, ParkReason
 from tests.simulation.history import open_world, play

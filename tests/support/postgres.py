@@ -20,7 +20,7 @@ from urllib.parse import quote
 
 import psycopg
 
-from barbelic._server.install import install
+from barbelic._save.server.install import install
 
 
 class NoPostgres(Exception):

@@ -7,14 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._gate import GateError
-from .._gate.cases import OTHER_CHECKERS, load_cases
-from .._gate.findings import Finding
-from .._gate.prove import Proof, prove
-from .terminal import CannotRun, progress, say, say_json
+from barbelic._cli.terminal import CannotRun, progress, say, say_json
+from barbelic._gate import GateError
+from barbelic._gate.cases import OTHER_CHECKERS, load_cases
+from barbelic._gate.findings import Finding
+from barbelic._gate.prove import Proof, prove
 
 if TYPE_CHECKING:
-    from .._gate.app.check import AppReport
+    from barbelic._gate.app.check import AppReport
 
 _CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
 
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         cases = load_cases()
         with progress("Checking", 1 + len(others) + bool(arguments.paths)) as advance:
             if arguments.paths:
-                from .._gate.app.check import check_app
+                from barbelic._gate.app.check import check_app
 
                 app = check_app(cases, arguments.paths, arguments.config_file)
                 advance(1)

@@ -8,13 +8,12 @@ from contextlib import nullcontext
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from barbelic._conform.cases import Case, load_vectors
-from barbelic._conform.fuzz import fuzz
-from barbelic._conform.port import CannotStart, Port
-from barbelic._conform.report import Report, counts, cut
-from barbelic._conform.runner import Ruling, Runner
-
-from .terminal import CannotRun, progress, say, say_json
+from barbelic._cli.terminal import CannotRun, progress, say, say_json
+from barbelic._porting.conform.cases import Case, load_vectors
+from barbelic._porting.conform.fuzz import fuzz
+from barbelic._porting.conform.port import CannotStart, Port
+from barbelic._porting.conform.report import Report, counts, cut
+from barbelic._porting.conform.runner import Ruling, Runner
 
 _MOST_SHOWN, _LONGEST_INPUT_SHOWN = 10, 1_000
 _LONGEST_TIMEOUT = 86_400

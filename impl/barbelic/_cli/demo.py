@@ -9,12 +9,14 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, Literal
 
-from barbelic._client.client import Client
-from barbelic._dispatch.auth import FixedAuth
-from barbelic._dispatch.caller import Caller, Detail
-from barbelic._dispatch.verdicts import Answer
-from barbelic._prepare.deps import ANY_EXERCISE
-from barbelic._prepare.wire import content_json
+from barbelic._cli.stores import open_transport
+from barbelic._cli.terminal import CannotRun, say, say_json
+from barbelic._save.client.client import Client
+from barbelic._save.codec.catalog import ANY_EXERCISE
+from barbelic._save.codec.wire import content_json
+from barbelic._save.dispatch.auth import FixedAuth
+from barbelic._save.dispatch.caller import Caller, Detail
+from barbelic._save.dispatch.verdicts import Answer
 from barbelic_contracts import (
     Credentials,
     Exercise,
@@ -35,9 +37,6 @@ from barbelic_contracts import (
     WorkoutSet,
     without_child_ids,
 )
-
-from .stores import open_transport
-from .terminal import CannotRun, say, say_json
 
 _YESTERDAY = date.today() - timedelta(days=1)
 

@@ -5,11 +5,10 @@ import shlex
 from collections import Counter
 from dataclasses import asdict
 
+from barbelic._cli.terminal import CannotRun, progress, say, say_json
 from barbelic._guard.checkout import LOCK_PATH, Project, find_project
 from barbelic._guard.judgement import Judgement, judge_project
 from barbelic._guard.lockfile import CannotJudge
-
-from .terminal import CannotRun, progress, say, say_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,9 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
-from barbelic._kit.files import kit_files
-
-from .terminal import CannotRun, say, say_json
+from barbelic._cli.terminal import CannotRun, say, say_json
+from barbelic._porting.kit.files import kit_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

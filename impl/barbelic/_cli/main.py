@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from itertools import takewhile
 
-from .terminal import CannotRun, warn
+from barbelic._cli.terminal import CannotRun, warn
 
 _SUBCOMMANDS = {
     "check": "prove that forbidden programs fail to type-check, and gate an app's code",

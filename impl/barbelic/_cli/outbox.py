@@ -6,8 +6,10 @@ import json
 from collections.abc import Iterator
 from typing import get_args
 
-from barbelic._outbox.outbox import Outbox
-from barbelic._prepare.wire import Json, content_json, detail_json, fields_json
+from barbelic._cli.stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
+from barbelic._cli.terminal import CannotRun, say, say_json, warn
+from barbelic._save.codec.wire import Json, content_json, detail_json, fields_json
+from barbelic._save.outbox.outbox import Outbox
 from barbelic_contracts import (
     Choice,
     Err,
@@ -18,9 +20,6 @@ from barbelic_contracts import (
     Waiting,
     without_child_ids,
 )
-
-from .stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
-from .terminal import CannotRun, say, say_json, warn
 
 _CHOICE_HELP: dict[Choice, str] = {
     "retry": "send a blocked or rejected row again; 'all' retries every such row",

@@ -4,8 +4,10 @@ import argparse
 import sys
 from dataclasses import replace
 
-from barbelic._prepare.command import prepare_command
-from barbelic._prepare.wire import result_json
+from barbelic._cli.json_input import Item, read_items
+from barbelic._cli.terminal import say, say_json, warn
+from barbelic._save.codec.wire import result_json
+from barbelic._save.prepare.command import prepare_command
 from barbelic_contracts import (
     Err,
     InvalidInput,
@@ -16,9 +18,6 @@ from barbelic_contracts import (
     SavePreparationError,
 )
 from barbelic_contracts._describe import printable
-
-from .json_input import Item, read_items
-from .terminal import say, say_json, warn
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from barbelic._outbox.imports import imported_row
-from barbelic._outbox.outbox import Outbox
-from barbelic._prepare.wire import error_json, fields_json
+from barbelic._cli.json_input import Item, read_items
+from barbelic._cli.prepare import add_files, prepare_item, refusal_line, unreadable_item
+from barbelic._cli.stores import add_store, open_outbox
+from barbelic._cli.terminal import say, say_json, warn
+from barbelic._save.codec.wire import error_json, fields_json
+from barbelic._save.outbox.imports import imported_row
+from barbelic._save.outbox.outbox import Outbox
 from barbelic_contracts import (
     Enqueued,
     Err,
@@ -17,11 +21,6 @@ from barbelic_contracts import (
     Result,
     SavePreparationError,
 )
-
-from .json_input import Item, read_items
-from .prepare import add_files, prepare_item, refusal_line, unreadable_item
-from .stores import add_store, open_outbox
-from .terminal import say, say_json, warn
 
 _BATCH = 100
 _Outcome = Result[Enqueued, SavePreparationError | OutboxEnqueueError]

@@ -3,11 +3,10 @@
 import argparse
 import os
 
+from barbelic._cli.terminal import CannotRun, say, say_json
+from barbelic._save.server.migration_files import export, migrations
+from barbelic._save.transport.connect import load
 from barbelic_contracts._describe import printable
-
-from .._server.migration_files import export, migrations
-from .._transport.connect import load
-from .terminal import CannotRun, say, say_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _install(dsn: str) -> list[str]:
     try:
-        installer = load("barbelic._server.install", "postgres")
+        installer = load("barbelic._save.server.install", "postgres")
     except ValueError as missing:
         raise CannotRun(str(missing)) from None
     try:

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from barbelic._client.trial import use_embedded_server, use_real_server
-from barbelic._dispatch.auth import FixedAuth
-from barbelic._dispatch.dispatcher import Dispatcher
-from barbelic._outbox.outbox import Outbox
-from barbelic._outbox.tables import FILE_NAME
-from barbelic._transport.connect import connect
+from barbelic._cli.terminal import CannotRun
+from barbelic._save.client.trial import use_embedded_server, use_real_server
+from barbelic._save.dispatch.auth import FixedAuth
+from barbelic._save.dispatch.dispatcher import Dispatcher
+from barbelic._save.outbox.outbox import Outbox
+from barbelic._save.outbox.tables import FILE_NAME
+from barbelic._save.transport.connect import connect
 from barbelic_contracts import Err, OutboxFailure, Transport, UserId, parse_user_id
-
-from .terminal import CannotRun
 
 SERVER_HELP = (
     "a PostgREST URL (set BARBELIC_TOKEN, and BARBELIC_API_KEY if it needs one), a PostgreSQL "

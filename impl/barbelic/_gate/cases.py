@@ -12,9 +12,9 @@ from pathlib import Path
 
 import yaml
 
-from .._files import shipped
-from . import GateError
-from .twins import points_of_difference, statement_at
+from barbelic._files import shipped
+from barbelic._gate import GateError
+from barbelic._gate.twins import points_of_difference, statement_at
 
 OTHER_CHECKERS = ("basedpyright", "ty", "pyrefly", "zuban")
 _REQUIRED_KEYS = ("case", "guarantee", "main")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
-from .cases import Case, Expectation
+from barbelic._gate.cases import Case, Expectation
 
 
 @dataclass(frozen=True)

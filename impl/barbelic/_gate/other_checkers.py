@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import GateError
-from .cases import Case, write_cases
-from .judge import Diagnostic
+from barbelic._gate import GateError
+from barbelic._gate.cases import Case, write_cases
+from barbelic._gate.judge import Diagnostic
 
 _TIMEOUT_SECONDS = 300
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from .cases import Case
-from .findings import Finding
-from .judge import Failure, judge, judge_lines
-from .run_mypy import check_cases
-from .workspace import workspace
+from barbelic._gate.cases import Case
+from barbelic._gate.findings import Finding
+from barbelic._gate.judge import Failure, judge, judge_lines
+from barbelic._gate.run_mypy import check_cases
+from barbelic._gate.workspace import workspace
 
 Verdict: TypeAlias = Literal["holds", "gaps", "fails"]
 
@@ -42,7 +42,7 @@ def prove(cases: Sequence[Case], others: Sequence[str], advance: Callable[[int],
         failures = {"mypy": judge(cases, check_cases(cases, folder))}
     advance(1)
     for name in others:
-        from .other_checkers import check_cases_with
+        from barbelic._gate.other_checkers import check_cases_with
 
         failures[name] = judge_lines(cases, check_cases_with(name, cases), name)
         advance(1)

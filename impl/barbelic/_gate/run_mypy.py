@@ -19,10 +19,10 @@ from mypy.modulefinder import BuildSource
 from mypy.options import Options
 from mypy.util import hash_digest
 
-from .._files import shipped
-from . import GateError
-from .cases import Case, write_cases
-from .judge import Diagnostic
+from barbelic._files import shipped
+from barbelic._gate import GateError
+from barbelic._gate.cases import Case, write_cases
+from barbelic._gate.judge import Diagnostic
 
 
 def check_cases(

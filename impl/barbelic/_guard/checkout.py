@@ -11,8 +11,7 @@ from pathlib import Path
 import barbelic
 import barbelic_contracts
 from barbelic._files import shipped
-
-from .lockfile import CannotJudge, Lock, parse_lock
+from barbelic._guard.lockfile import CannotJudge, Lock, parse_lock
 
 LOCK_PATH = "contracts/contract.lock"
 PACKAGES = {"barbelic_contracts": "contracts/barbelic_contracts", "barbelic": "impl/barbelic"}

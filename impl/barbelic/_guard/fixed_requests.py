@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from barbelic import prepare_command, prepare_plan_create
+from barbelic._guard.lockfile import Facts
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,
@@ -20,8 +21,6 @@ from barbelic_contracts import (
     UserId,
     WorkoutSet,
 )
-
-from .lockfile import Facts
 
 _USER = "11111111-1111-4111-8111-111111111111"
 _RECORD = "22222222-2222-4222-8222-222222222222"

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from .checkout import LOCK_PATH, Project
-from .findings import Finding
-from .lockfile import CannotJudge, Lock, damaged, parse_lock
-from .verdicts import compare
+from barbelic._guard.checkout import LOCK_PATH, Project
+from barbelic._guard.findings import Finding
+from barbelic._guard.lockfile import CannotJudge, Lock, damaged, parse_lock
+from barbelic._guard.verdicts import compare
 
 
 @dataclass(frozen=True)

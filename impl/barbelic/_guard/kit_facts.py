@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from .lockfile import CannotJudge, Facts, Lock
+from barbelic._guard.lockfile import CannotJudge, Facts, Lock
 
 SAME_AS = "as in "
 NAMED_SCHEMAS = ("properties", "patternProperties", "dependentSchemas", "$defs")

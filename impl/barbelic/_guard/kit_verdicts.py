@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from .findings import Finding, breaking, compatible, identity_changed, weakened
-from .kit_facts import NAMED_SCHEMAS, SAME_AS
-from .lockfile import Facts, Lock
+from barbelic._guard.findings import Finding, breaking, compatible, identity_changed, weakened
+from barbelic._guard.kit_facts import NAMED_SCHEMAS, SAME_AS
+from barbelic._guard.lockfile import Facts, Lock
 
 _PORTS = "ports, and programs that read or write this JSON"
 _LOOSER = "JSON that was refused now validates"

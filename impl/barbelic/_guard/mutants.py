@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from .findings import ERROR_UNIONS
-from .lockfile import CannotJudge
+from barbelic._guard.findings import ERROR_UNIONS
+from barbelic._guard.lockfile import CannotJudge
 
 _SOURCES = "WriteSource"
 

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
-from .findings import ERROR_UNIONS, Finding, breaking, compatible, weakened
-from .lockfile import Facts, Lock
-from .subtypes import Type, shown
-from .type_verdicts import TypeJudge
+from barbelic._guard.findings import ERROR_UNIONS, Finding, breaking, compatible, weakened
+from barbelic._guard.lockfile import Facts, Lock
+from barbelic._guard.subtypes import Type, shown
+from barbelic._guard.type_verdicts import TypeJudge
 
 _HIDDEN = "not exported"
 _NO_INIT = "() -> None"

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import barbelic
 import barbelic_contracts
+from barbelic._guard.fixed_requests import identities
+from barbelic._guard.kit_facts import schema_sections, vector_sections
+from barbelic._guard.lockfile import FORMAT, CannotJudge, Lock, lock_text
+from barbelic._guard.surface import name_sections
 from barbelic_contracts import _limits
-
-from .fixed_requests import identities
-from .kit_facts import schema_sections, vector_sections
-from .lockfile import FORMAT, CannotJudge, Lock, lock_text
-from .surface import name_sections
 
 
 def snapshot(root: Path, version: str) -> Lock:

@@ -6,7 +6,7 @@ import typing
 from collections.abc import Mapping
 from typing import Any, NewType, TypeVar, get_args, get_origin
 
-from .checkout import PACKAGES
+from barbelic._guard.checkout import PACKAGES
 
 _UNQUALIFIED = ("builtins", "typing", "typing_extensions", "collections.abc")
 _WRAPPERS = (typing.Annotated, typing.Final, typing.ClassVar, typing.Required)

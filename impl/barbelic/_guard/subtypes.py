@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from .lockfile import Lock
+from barbelic._guard.lockfile import Lock
 
 Relation: TypeAlias = Literal["same", "wider", "narrower", "other"]
 Type: TypeAlias = frozenset["Atom"]

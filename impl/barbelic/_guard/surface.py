@@ -12,8 +12,8 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from types import ModuleType
 from typing import Any, NewType, get_args, get_origin
 
-from .lockfile import Facts, Lock
-from .spelling import Speller, default_of, is_nominal, is_ours, value_text
+from barbelic._guard.lockfile import Facts, Lock
+from barbelic._guard.spelling import Speller, default_of, is_nominal, is_ours, value_text
 
 _WIDTH = 80
 _NOT_PROMISED = ("__repr__", "__str__", "__post_init__", "__del__", "__annotate_func__")

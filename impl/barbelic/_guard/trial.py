@@ -16,9 +16,8 @@ from barbelic._gate import GateError
 from barbelic._gate.cases import Case
 from barbelic._gate.judge import judge
 from barbelic._gate.run_mypy import check_cases
-
-from .lockfile import CannotJudge
-from .mutants import Mutant
+from barbelic._guard.lockfile import CannotJudge
+from barbelic._guard.mutants import Mutant
 
 
 @dataclass(frozen=True)

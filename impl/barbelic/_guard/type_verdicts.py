@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from .findings import Finding, breaking, compatible, weakened
-from .lockfile import Lock
-from .subtypes import Atom, Type, Types, atoms, shown
+from barbelic._guard.findings import Finding, breaking, compatible, weakened
+from barbelic._guard.lockfile import Lock
+from barbelic._guard.subtypes import Atom, Type, Types, atoms, shown
 
 # Whether users' code gives values of the type, gets them, or does both.
 Flow: TypeAlias = Literal["given", "got", "both"]

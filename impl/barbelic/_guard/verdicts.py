@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from .findings import Finding, Verdict, breaking, compatible, identity_changed
-from .kit_verdicts import schema_findings, vector_findings
-from .lockfile import Facts, Lock, section
-from .name_verdicts import name_findings
+from barbelic._guard.findings import Finding, Verdict, breaking, compatible, identity_changed
+from barbelic._guard.kit_verdicts import schema_findings, vector_findings
+from barbelic._guard.lockfile import Facts, Lock, section
+from barbelic._guard.name_verdicts import name_findings
 
 _IDENTITY_VERSIONS = ("MUTATION_IDENTITY_VERSION", "REQUEST_HASH_CONTRACT_VERSION")
 ACCEPT = "run `barbelic guard --accept` and commit the lock"

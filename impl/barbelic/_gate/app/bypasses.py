@@ -9,8 +9,7 @@ from mypy.messages import format_type_bare
 from mypy.options import Options
 from mypy.subtypes import is_proper_subtype, is_subtype
 
-from ..findings import Kind
-from .contract_types import (
+from barbelic._gate.app.contract_types import (
     VOCABULARY,
     any_becomes,
     arguments_as,
@@ -20,11 +19,12 @@ from .contract_types import (
     members,
     mentions_contract,
 )
-from .flows import Flow
-from .hand_made import made_by_hand
-from .origins import origin
-from .project import MAKERS_KEY
-from .tree import Call, TypedModule
+from barbelic._gate.app.flows import Flow
+from barbelic._gate.app.hand_made import made_by_hand
+from barbelic._gate.app.origins import origin
+from barbelic._gate.app.project import MAKERS_KEY
+from barbelic._gate.app.tree import Call, TypedModule
+from barbelic._gate.findings import Kind
 
 Bypass: TypeAlias = tuple[n.Node, Kind, str, str]  # where, its kind, what is wrong and the fix
 

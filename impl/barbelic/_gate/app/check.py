@@ -9,10 +9,7 @@ from pathlib import Path
 from mypy.modulefinder import BuildSource
 from mypy.options import Options
 
-from ..cases import Case
-from ..findings import Finding
-from ..run_mypy import read_options
-from .project import (
+from barbelic._gate.app.project import (
     Project,
     find_project,
     find_sources,
@@ -20,9 +17,12 @@ from .project import (
     setting_line,
     without_clashes,
 )
-from .scan import scan
-from .silencers import read_silencers
-from .switched_off import find_switched_off
+from barbelic._gate.app.scan import scan
+from barbelic._gate.app.silencers import read_silencers
+from barbelic._gate.app.switched_off import find_switched_off
+from barbelic._gate.cases import Case
+from barbelic._gate.findings import Finding
+from barbelic._gate.run_mypy import read_options
 
 
 @dataclass

@@ -8,8 +8,8 @@ from mypy import nodes as n
 from mypy import types as t
 from mypy.argmap import map_actuals_to_formals
 
-from .contract_types import arguments_as, members
-from .tree import Call, TypedModule
+from barbelic._gate.app.contract_types import arguments_as, members
+from barbelic._gate.app.tree import Call, TypedModule
 
 _LOOKUPS = ("get", "pop", "remove", "discard", "index", "count")
 

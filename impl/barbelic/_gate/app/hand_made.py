@@ -2,7 +2,7 @@
 
 from mypy import nodes as n
 
-from .contract_types import (
+from barbelic._gate.app.contract_types import (
     BASES,
     COPIES,
     PACKAGES,
@@ -11,7 +11,7 @@ from .contract_types import (
     is_display,
     is_writable,
 )
-from .tree import Call, TypedModule
+from barbelic._gate.app.tree import Call, TypedModule
 
 _REPLACERS = ("dataclasses.replace", "copy.replace")
 _CONTENT_FIELDS = ("session", "plan")

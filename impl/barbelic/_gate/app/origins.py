@@ -3,11 +3,11 @@
 from mypy import nodes as n
 from mypy import types as t
 
-from .contract_types import (
+from barbelic._gate.app.contract_types import (
     ids,
     members,
 )
-from .tree import TypedModule
+from barbelic._gate.app.tree import TypedModule
 
 _CONVERTERS = ("builtins.str", "builtins.int", "builtins.float", "builtins.format", "uuid.UUID")
 

@@ -6,9 +6,9 @@ That is no fault against the contract, unless something is read back from it as 
 
 from mypy import nodes as n
 
-from .contract_types import mentions_contract
-from .flows import Flow
-from .tree import TypedModule
+from barbelic._gate.app.contract_types import mentions_contract
+from barbelic._gate.app.flows import Flow
+from barbelic._gate.app.tree import TypedModule
 
 _LITERALS = (n.ListExpr, n.SetExpr, n.DictExpr)
 _ADDERS = ("add", "append", "extend", "insert", "setdefault", "update")

@@ -15,8 +15,8 @@ from mypy.find_sources import InvalidSourceList, create_source_list
 from mypy.modulefinder import BuildSource
 from mypy.options import Options
 
-from .. import GateError
-from .contract_types import PACKAGES
+from barbelic._gate import GateError
+from barbelic._gate.app.contract_types import PACKAGES
 
 MAKERS_KEY = "writable-source-modules"
 _MARKS_THE_TOP = (*CONFIG_NAMES, *SHARED_CONFIG_NAMES, "setup.py", ".git", ".hg")

@@ -9,19 +9,19 @@ from mypy import nodes as n
 from mypy.modulefinder import BuildSource
 from mypy.options import Options
 
-from .. import GateError
-from ..findings import Finding
-from ..judge import Diagnostic
-from ..run_mypy import cache_key, run
-from ..workspace import workspace
-from .bypasses import find_bypasses, how_to_get, id_parsers
-from .contract_types import PACKAGES, guarded_name
-from .flows import find_flows
-from .payloads import without_payloads
-from .project import Project
-from .silencers import PLAIN_REPORTING, Silencers
-from .tree import TypedModule
-from .violations import find_violations
+from barbelic._gate import GateError
+from barbelic._gate.app.bypasses import find_bypasses, how_to_get, id_parsers
+from barbelic._gate.app.contract_types import PACKAGES, guarded_name
+from barbelic._gate.app.flows import find_flows
+from barbelic._gate.app.payloads import without_payloads
+from barbelic._gate.app.project import Project
+from barbelic._gate.app.silencers import PLAIN_REPORTING, Silencers
+from barbelic._gate.app.tree import TypedModule
+from barbelic._gate.app.violations import find_violations
+from barbelic._gate.findings import Finding
+from barbelic._gate.judge import Diagnostic
+from barbelic._gate.run_mypy import cache_key, run
+from barbelic._gate.workspace import workspace
 
 _NOTHING_SILENCED = PLAIN_REPORTING | {"strict_optional": True}
 _NONLOCAL = re.compile(r"\bnonlocal\b")

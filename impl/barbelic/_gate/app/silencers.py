@@ -8,7 +8,7 @@ from mypy.config_parser import parse_mypy_comments
 from mypy.options import PER_MODULE_OPTIONS, Options
 from mypy.util import DecodeError, decode_python_encoding, get_mypy_comments
 
-from .. import GateError
+from barbelic._gate import GateError
 
 _IGNORE = re.compile(r"#[ \t]*(?:type|mypy)[ \t]*:[ \t]*ignore(?![-\w])(?:[ \t]*\[([^]\n]*)\])?")
 _DIRECTIVE = re.compile(r"#[ \t]*mypy[ \t]*:")

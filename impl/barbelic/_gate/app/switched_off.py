@@ -8,14 +8,14 @@ from pathlib import Path
 from mypy.modulefinder import BuildSource
 from mypy.options import PER_MODULE_OPTIONS, Options
 
-from ..cases import Case
-from ..findings import Finding
-from ..judge import Failure, judge
-from ..run_mypy import cache_key, case_sources, run
-from ..workspace import workspace
-from .contract_types import PACKAGES
-from .project import setting_line
-from .silencers import PLAIN_REPORTING, Silencers
+from barbelic._gate.app.contract_types import PACKAGES
+from barbelic._gate.app.project import setting_line
+from barbelic._gate.app.silencers import PLAIN_REPORTING, Silencers
+from barbelic._gate.cases import Case
+from barbelic._gate.findings import Finding
+from barbelic._gate.judge import Failure, judge
+from barbelic._gate.run_mypy import cache_key, case_sources, run
+from barbelic._gate.workspace import workspace
 
 _CODE_SETS = ("disabled_error_codes", "enabled_error_codes")
 _OLDEST_PYTHON = (3, 11)

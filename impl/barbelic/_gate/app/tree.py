@@ -9,7 +9,7 @@ from mypy import types as t
 from mypy.build import BuildResult
 from mypy.subtypes import find_member
 
-from .contract_types import in_contract, mentions_contract
+from barbelic._gate.app.contract_types import in_contract, mentions_contract
 
 # mypy's own traverser is compiled and cannot be subclassed. These attributes hold child nodes.
 _CHILDREN = """

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from mypy import nodes as n
 from mypy import types as t
 
-from ..judge import Diagnostic
-from .contract_types import in_contract, instances, members, mentions_contract
-from .flows import Flow
-from .tree import TypedModule, imports_contract
+from barbelic._gate.app.contract_types import in_contract, instances, members, mentions_contract
+from barbelic._gate.app.flows import Flow
+from barbelic._gate.app.tree import TypedModule, imports_contract
+from barbelic._gate.judge import Diagnostic
 
 _WRONG_VALUE = frozenset(
     {"arg-type", "assignment", "return-value", "list-item", "dict-item", "typeddict-item"}

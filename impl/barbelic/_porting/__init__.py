@@ -1,0 +1,1 @@
+"""What a port to another language is built against, and tested with."""

@@ -1,0 +1,231 @@
+"""Random commands. Each is valid, or has one field spoilt, so that one answer alone is right."""
+
+import random
+import uuid
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta, timezone
+from typing import Any, get_args
+
+from barbelic._porting.kit.json_text import Spelt
+from barbelic._save.codec.wire import Json
+from barbelic._save.prepare.command import COMMANDS
+from barbelic_contracts import Measure, SetType, WeightUnit
+from barbelic_contracts import _limits as limit
+
+_ALPHABETS = (
+    "abcdefghij KLMNO 0123456789",
+    "\"\\/<>&'=%$ \b\t\n\f\r\x01\x1b\x1f\x7f",
+    "\x80\x85\xa0\xa9\xdf\xe9e\u0301\u0130\u0131\u1112\u1161\ud55c\u2028\u2029\ufb01\ufeff\ufffd",
+    "\U0001f4aa\U0001f3cb\u200d\ufe0f\U0010ffff\uffff",
+)
+_TYPOS = "0123456789-:.,+ TtZzgG\n\0\uff11"
+_JUNK: tuple[object, ...] = (None, True, False, 0, 1, -1, 1.5, "", " ", "5", "null", [], [None])
+_EDGES = (0.0009, 0.001, 0.5, 10, 10.5, 9_999_999.5, 10**7, 2**31, 2**53 - 1, 2**53 + 1, 1e21, -0.5)
+_SPARE = ("extra", "Note", "constructor", "__proto__")
+_LONGEST = {
+    "title": limit.MAX_NAME_LENGTH,
+    "exerciseId": limit.MAX_NAME_LENGTH,
+    "note": limit.MAX_NOTE_LENGTH,
+    "sourceRef": limit.MAX_SOURCE_REF_LENGTH,
+}
+
+
+def generate(seed: int, index: int) -> Json:
+    """The same command for the same seed and index, however many others are made."""
+    draw = _Draw(f"{seed}/{index}")
+    command = draw.command()
+    if draw.chance(0.5):
+        draw.spoil(command)
+    return command
+
+
+def slots(value: object) -> Iterator[tuple[Any, Any]]:
+    """Each `(holder, key)` in the value, outer ones first."""
+    keys = (
+        range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
+    )
+    holder: Any = value
+    for key in keys:
+        yield holder, key
+        yield from slots(holder[key])
+
+
+class _Draw(random.Random):
+    def chance(self, odds: float) -> bool:
+        return self.random() < odds
+
+    def fields(self, required: Json, **optional: Callable[[], object]) -> Json:
+        fields = list(required.items())
+        for name, make in optional.items():
+            if self.chance(0.5):
+                fields.append((name, None if self.chance(0.15) else make()))
+        self.shuffle(fields)
+        return dict(fields)
+
+    def command(self) -> Json:
+        name = self.choice(list(COMMANDS))
+        self.catalog: Json = {}
+        self.ids_allowed = name in ("update", "plan_edit", "legacy_plan_row")
+        who = {"userId": self.uuid(), "sourceRef": self.text(1)}
+        version = {"sessionId": self.uuid(), "expectedRevision": self.revision()}
+        dated = self.fields({}, expectedUpdatedAt=self.instant)
+        pending = who | {"pendingSessionId": f"pending:{self.uuid()}"}
+        target = version | {"sourceRef": who["sourceRef"]}
+        owner = {"userId": who["userId"]}
+        source = {"writeSource": self.choice(("detail", "receipt"))}
+        fields = {
+            "create": lambda: self.fields(
+                owner,
+                operationId=lambda: self.choice(("", f"{self.text(0)}:")) + self.uuid(),
+                sourceRef=lambda: self.text(1),
+                plannedSessionId=self.uuid,
+            ),
+            "update": lambda: owner | {"base": target | source},
+            "update_resend": lambda: who | version,
+            "delete": lambda: who | version,
+            "pending_edit": lambda: pending,
+            "pending_delete": lambda: pending,
+            "merged_create": lambda: self.fields(who, plannedSessionId=self.uuid),
+            "plan_edit": lambda: owner | {"intent": {"kind": "edit"} | target | dated},
+            "plan_delete": lambda: who | version | dated,
+            "legacy_plan_row": self.old_row,
+        }[name]()
+        for root in ("session", "plan"):
+            if root in COMMANDS[name].fields:
+                fields = fields | {root: self.content(root)}
+        deps: Json = {"now": self.instant(), "randomUuids": [self.uuid(), self.uuid()]}
+        if self.chance(0.2):
+            deps["catalog"] = self.catalog
+        return self.fields({"command": name, **fields, "deps": deps})
+
+    def old_row(self) -> Json:
+        body: Json = {"userId": self.uuid()}
+        row = {"clientMutationId": self.uuid(), "enqueuedAt": self.instant(), "request": body}
+        if self.chance(0.5):
+            row["kind"] = "save_plan"
+            body["intent"] = {"kind": "edit", "sessionId": self.uuid()}
+            body["plan"] = self.content("plan")
+        else:
+            row["kind"], body["sessionId"] = "delete_planned_session", self.uuid()
+        makers: Json = {
+            "sourceRef": lambda: self.text(1),
+            "expectedRevision": self.revision,
+            "expectedUpdatedAt": self.instant,
+        }
+        body |= self.fields({}, **makers)
+        needed = {name: make() for name, make in makers.items() if body.get(name) is None}
+        return {"row": row, "base": self.fields({}, **makers) | needed}
+
+    def content(self, root: str) -> Json:
+        day = self.moment().date().isoformat()
+        exercises = [self.exercise() for _ in range(self.randint(1, 3))]
+        optional: Json = {"title": self.text, "note": self.text}
+        if root == "session":
+            start = self.moment()
+            end = start + timedelta(microseconds=self.choice((0, 1, 999, 10**3, 10**10)))
+            optional |= {
+                "startedAt": lambda: self.instant(start),
+                "endedAt": lambda: self.instant(end),
+            }
+        return self.fields({"date": day, "exercises": exercises}, **optional)
+
+    def exercise(self) -> Json:
+        name = self.choice(("squat", "constructor", self.text(1)))
+        self.catalog[name] = list(get_args(Measure))
+        sets = [self.workout_set() for _ in range(self.randint(1, 3))]
+        ids = {"existingExerciseId": self.uuid} if self.ids_allowed else {}
+        required = {"exerciseId": name, "sets": sets}
+        return self.fields(required, note=self.text, supersetGroup=self.whole, **ids)
+
+    def workout_set(self) -> Json:
+        return self.fields(
+            {},
+            type=lambda: self.choice(get_args(SetType)),
+            weight=lambda: self.amount(limit.MAX_NUMBER),
+            weightUnit=lambda: self.choice(get_args(WeightUnit)),
+            reps=self.whole,
+            rpe=lambda: self.amount(limit.MAX_RPE),
+            durationSeconds=self.whole,
+            distanceMeters=lambda: self.amount(limit.MAX_NUMBER),
+            note=self.text,
+            **({"existingSetId": self.uuid} if self.ids_allowed else {}),
+        )
+
+    def uuid(self) -> str:
+        text = str(uuid.UUID(int=self.getrandbits(128)))
+        return text.upper() if self.chance(0.2) else text
+
+    def text(self, shortest: int = 0) -> str:
+        length = self.randint(shortest, 8)
+        if self.chance(0.1):
+            ranges = ((1, 0xD7FF), (0xE000, 0x10FFFF))
+            return "".join(chr(self.randint(*self.choice(ranges))) for _ in range(length))
+        return "".join(self.choices(self.choice(_ALPHABETS), k=length))
+
+    def spelt(self, number: float) -> Spelt:
+        if number == 0:
+            return Spelt(self.choice(("0", "-0", "0.0", "-0.0", "0e0")))
+        return Spelt(self.choice((repr(number), repr(float(number)), f"{number:.17e}")))
+
+    def whole(self) -> Spelt:
+        return self.spelt(self.randint(0, self.choice((3, 100, limit.MAX_NUMBER))))
+
+    def revision(self) -> Spelt:
+        return self.spelt(self.randint(1, self.choice((9, 2**33, limit.MAX_REVISION))))
+
+    def amount(self, most: int) -> Spelt:
+        number = limit.MIN_NUMBER * (most / limit.MIN_NUMBER) ** self.random()
+        return self.spelt(min(most, round(number, self.choice((0, 1, 2, 3, 20)))))
+
+    def moment(self) -> datetime:
+        year = self.choice((self.randint(2, 9998), self.randint(1969, 2040)))
+        return datetime(year, 1, 1, tzinfo=UTC) + timedelta(days=self.uniform(0, 365))
+
+    def instant(self, moment: datetime | None = None) -> str:
+        minutes = self.choice((0, 540, -210, self.randint(-1439, 1439)))
+        local = (moment or self.moment()).astimezone(timezone(timedelta(minutes=minutes)))
+        spec = "microseconds" if moment else self.choice(("seconds", "milliseconds", "auto"))
+        text = local.isoformat(self.choice("TTt "), spec)
+        return text.replace("+00:00", self.choice(("Z", "z", "+00:00", "-00:00")))
+
+    def spoil(self, command: Json) -> None:
+        """Changes one field. The command may happen to stay valid."""
+        holder, key = self.choice([slot for slot in slots(command) if _may_spoil(command, *slot)])
+        value = holder[key]
+        way = self.random()
+        if key in _LONGEST and holder is not self.catalog and way < 0.4:
+            holder[key] = self.choice("a\ud55c\U0001f4aa") * (_LONGEST[key] + self.randint(0, 1))
+        elif key in ("existingSetId", "existingExerciseId") and way < 0.5:
+            holder[key] = self.choice(
+                [h[k] for h, k in slots(command) if str(k).startswith("exis")]
+            )
+        elif key in ("exercises", "sets") and way < 0.02:
+            most = limit.MAX_SETS if key == "sets" else limit.MAX_EXERCISES
+            item = {} if key == "sets" else {"exerciseId": value[0]["exerciseId"], "sets": [{}]}
+            holder[key] = [dict(item) for _ in range(most + self.randint(0, 1))]
+        elif key == "sets" and way < 0.4:
+            value.append({"existingSetId": self.uuid()})
+        elif isinstance(value, str) and way < 0.7:
+            at = self.randint(0, len(value))
+            holder[key] = value[:at] + self.choice(("", *_TYPOS)) + value[at + self.randint(0, 1) :]
+        elif isinstance(value, Spelt) and way < 0.7:
+            holder[key] = self.choice(_EDGES)
+        elif isinstance(value, dict) and way < 0.5:
+            value[self.choice(_SPARE)] = self.choice((None, 1))
+        elif self.chance(0.25) and _may_be_absent(key):
+            del holder[key]
+        else:
+            holder[key] = self.choice([j for j in _JUNK if j is not None or _may_be_absent(key)])
+
+
+def _may_spoil(command: Json, holder: object, key: object) -> bool:
+    """The catalog fails for every exercise at once, so spoil it only where there is one set."""
+    catalog = command["deps"].get("catalog", {})
+    if holder is not catalog and not any(holder is entry for entry in catalog.values()):
+        return True
+    return sum(len(h[k]) for h, k in slots(command) if k == "sets") <= 1
+
+
+def _may_be_absent(key: object) -> bool:
+    """Without these the answer would come from the real clock, or be random."""
+    return key not in ("deps", "now", "randomUuids")

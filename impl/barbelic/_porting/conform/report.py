@@ -1,0 +1,90 @@
+"""The findings of a run, as JSON and as JUnit XML."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from barbelic._porting.conform.runner import Ruling, Verdict
+from barbelic._save.codec.wire import Json
+from barbelic_contracts._describe import printable
+
+_LONGEST_INPUT_KEPT = 100_000
+_JUNIT_TAGS = {"wrong": "failure", "crashed": "error", "timed_out": "error", "skipped": "skipped"}
+
+
+def counts(rulings: Sequence[Ruling]) -> dict[str, int]:
+    seen = Counter(ruling.verdict for ruling in rulings)
+    return {verdict: seen[verdict] for verdict in get_args(Verdict)}
+
+
+def cut(line: str, length: int) -> str:
+    return line if len(line) <= length else f"{line[:length]}... ({len(line):,} characters)"
+
+
+@dataclass(frozen=True)
+class Report:
+    vectors: Sequence[Ruling]
+    fuzz: Sequence[Ruling]
+    seed: int
+    problem: Sequence[str]
+
+    @property
+    def failures(self) -> list[Ruling]:
+        return [ruling for ruling in (*self.vectors, *self.fuzz) if ruling.failed]
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures and not self.problem
+
+    def json(self) -> Json:
+        return {
+            "ok": self.ok,
+            "vectors": counts(self.vectors),
+            "fuzz": {"seed": self.seed, **counts(self.fuzz)} if self.fuzz else None,
+            "problem": _text(self.problem) or None,
+            "failures": [
+                {
+                    "name": ruling.name,
+                    "verdict": ruling.verdict,
+                    "why": _text(ruling.why),
+                    "input": cut(ruling.line or "", _LONGEST_INPUT_KEPT),
+                }
+                for ruling in self.failures
+            ],
+            "skipped": [ruling.name for ruling in self.vectors if ruling.verdict == "skipped"],
+        }
+
+    def junit(self) -> bytes:
+        """Generated commands that did not fail are one test case, not thousands."""
+        rulings = [*self.vectors, *(ruling for ruling in self.fuzz if ruling.failed)]
+        if passed := counts(self.fuzz)["passed"]:
+            rulings.append(Ruling(f"fuzz/{passed} commands of seed {self.seed}", "passed"))
+        if self.problem:
+            rulings.append(Ruling("port/runs to the end", "crashed", self.problem))
+        tags = Counter(_JUNIT_TAGS.get(ruling.verdict) for ruling in rulings)
+        totals = {
+            "tests": str(len(rulings)),
+            "failures": str(tags["failure"]),
+            "errors": str(tags["error"]),
+            "skipped": str(tags["skipped"]),
+        }
+        root = Element("testsuites", totals)
+        suite = SubElement(root, "testsuite", totals, name="barbelic conform")
+        for ruling in rulings:
+            group, name = ruling.name.split("/", 1)
+            case = SubElement(suite, "testcase", classname=group, name=name)
+            if tag := _JUNIT_TAGS.get(ruling.verdict):
+                found = SubElement(case, tag, message=printable(ruling.why[0]))
+                if ruling.failed:
+                    found.set("type", ruling.verdict)
+                    given = [f"input: {cut(ruling.line, 2_000)}"] if ruling.line else []
+                    found.text = _text([*ruling.why, *given])
+        data: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
+        return data
+
+
+def _text(lines: Sequence[str]) -> str:
+    """XML cannot hold most control characters, and UTF-8 cannot hold a lone surrogate."""
+    return "\n".join(map(printable, lines))

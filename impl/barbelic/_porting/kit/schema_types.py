@@ -1,0 +1,165 @@
+"""Turns the contract's Python types and limits into JSON Schema.
+
+A type has two forms. *Given* is what a command may hold: either case, null for absent, any offset.
+*Written* is the one spelling that comes out.
+"""
+
+import dataclasses
+import datetime as dt
+from collections.abc import Collection, Sequence
+from types import NoneType, UnionType
+from typing import Any, Literal, NewType, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import barbelic_contracts as contract
+from barbelic._porting.kit.stating import Json
+from barbelic._save.codec.instants import DAY_PATTERN, INSTANT_PATTERN
+from barbelic._save.codec.shape import json_name
+from barbelic_contracts import _limits as limit
+from barbelic_contracts._parsers import HASH_PATTERN, UUID_PATTERN
+
+NULL: Json = {"type": "null"}
+_CONTENT = (contract.Session, contract.Plan, contract.Exercise, contract.WorkoutSet)
+_SCALARS = {str: "string", bool: "boolean", int: "integer", float: "number", NoneType: "null"}
+_NO_NUL = "[^\\x00]*"
+_WRITTEN_INSTANT = f"{DAY_PATTERN}T[0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}\\.[0-9]{{3}}Z"
+# What a later version may add to, so readers ignore unknown fields.
+_OPEN = ("Receipt", "ExerciseReceipt", "Enqueued", "Waiting", "Parked")
+
+
+def record(properties: Json, optional: Collection[str] = (), *, closed: bool = True) -> Json:
+    required = [name for name in properties if name not in optional]
+    schema = {"type": "object", "properties": properties, "required": required}
+    return schema | {"additionalProperties": False} if closed else schema
+
+
+def any_of(*schemas: Json) -> Json:
+    members = [member for schema in schemas for member in schema.get("anyOf", [schema])]
+    unique = [member for index, member in enumerate(members) if member not in members[:index]]
+    return unique[0] if len(unique) == 1 else {"anyOf": unique}
+
+
+def list_of(items: Json, **bounds: int) -> Json:
+    return {"type": "array", "items": items, **bounds}
+
+
+def _matching(pattern: str) -> Json:
+    # In Python, Java and .NET, `$` also matches before a final newline.
+    no_final_newline = {"not": {"pattern": "\\n$"}}
+    return {"type": "string", "pattern": f"^{pattern}$", **no_final_newline}
+
+
+def _text(shortest: int, longest: int) -> Json:
+    return {
+        "type": "string",
+        "minLength": shortest,
+        "maxLength": longest,
+        "pattern": f"^{_NO_NUL}$",
+    }
+
+
+class Types:
+    """Collects the named types of one schema file in `defs`."""
+
+    def __init__(self, *, given: bool) -> None:
+        self.given = given
+        self.defs: Json = {}
+
+    def named(self, name: str, schema: Json) -> Json:
+        if self.defs.setdefault(name, schema) != schema:
+            raise ValueError(f"two different schemas are named {name}")
+        return {"$ref": f"#/$defs/{name}"}
+
+    def of(self, hint: Any, *, with_ids: bool = False) -> Json:
+        origin, arguments = get_origin(hint), get_args(hint)
+        if origin in (Union, UnionType):
+            return any_of(*(self.of(member, with_ids=with_ids) for member in arguments))
+        if origin is Literal:
+            return {"const": arguments[0]} if len(arguments) == 1 else {"enum": list(arguments)}
+        if origin in (tuple, Sequence):
+            return list_of(self.of(arguments[0], with_ids=with_ids))
+        if isinstance(hint, TypeVar):  # a child id
+            return self.of(hint.__bound__) if with_ids else NULL
+        if isinstance(hint, NewType):
+            return self.named(hint.__name__, self._id(hint.__name__))
+        if hint is dt.datetime:
+            pattern = INSTANT_PATTERN if self.given else _WRITTEN_INSTANT
+            return self.named("Instant", _matching(pattern))
+        if hint is dt.date:
+            return self.named("Day", _matching(DAY_PATTERN) | {"format": "date"})
+        if hint in _SCALARS:
+            return {"type": _SCALARS[hint]}
+        cls = origin or hint
+        if cls in _CONTENT:
+            has_ids = with_ids or any(get_args(argument) for argument in arguments)
+            return self._content(cls, has_ids)
+        if cls in (contract.SessionCopy, contract.PlanCopy):  # as JSON, a copy is its detail
+            detail = record(self.fields(cls, without={"writeSource"}), closed=False)
+            return self.named(cls.__name__.replace("Copy", "Detail"), detail)
+        fields = self.fields(cls)
+        optional = [name for name, field in fields.items() if self.given and is_nullable(field)]
+        return self.named(cls.__name__, record(fields, optional, closed=cls.__name__ not in _OPEN))
+
+    def fields(self, cls: Any, without: Collection[str] = ()) -> Json:
+        hints = {json_name(name): hint for name, hint in get_type_hints(cls).items()}
+        return {name: self.of(hint) for name, hint in hints.items() if name not in without}
+
+    def _id(self, name: str) -> Json:
+        uuid, digest = (
+            pattern if self.given else pattern.replace("A-F", "")
+            for pattern in (UUID_PATTERN, HASH_PATTERN)
+        )
+        if name in ("UserId", "SessionId", "PlannedSessionId", "ClientMutationId"):
+            return _matching(uuid)
+        return {
+            "ExerciseRowId": _matching(uuid),
+            "SetRowId": _matching(uuid),
+            "PendingSessionId": _matching(f"pending:{uuid}"),
+            "OperationId": _matching(f"({_NO_NUL}:)?{uuid}")
+            | {"maxLength": limit.MAX_OPERATION_ID_LENGTH},
+            "RequestHash": _matching(digest),
+            "SourceRef": _text(1, limit.MAX_SOURCE_REF_LENGTH),
+            "ExerciseId": _text(1, limit.MAX_NAME_LENGTH),
+            "Revision": {"type": "integer", "minimum": 1, "maximum": limit.MAX_REVISION},
+        }[name]
+
+    def _content(self, cls: Any, with_ids: bool) -> Json:
+        hints = get_type_hints(cls)
+        properties, optional = {}, []
+        for field in dataclasses.fields(cls):
+            name = json_name(field.name)
+            members = self.of(hints[field.name], with_ids=with_ids)
+            values = [self._bounded(name, m) for m in members.get("anyOf", [members]) if m != NULL]
+            has_default = field.default is not dataclasses.MISSING
+            if has_default and (self.given or name != "type"):
+                optional.append(name)
+            if has_default and self.given:
+                values.append(NULL)
+            if values:
+                properties[name] = any_of(*values)
+        schema = record(properties, optional)
+        if "weight" in properties and not self.given:
+            schema["dependentRequired"] = {"weight": ["weightUnit"], "weightUnit": ["weight"]}
+        return self.named(cls.__name__ + ("WithIds" if with_ids else ""), schema)
+
+    def _bounded(self, name: str, schema: Json) -> Json:
+        match schema.get("type"):
+            case "string":
+                longest = {"title": limit.MAX_NAME_LENGTH, "note": limit.MAX_NOTE_LENGTH}[name]
+                return self.named(name.capitalize(), _text(0 if self.given else 1, longest))
+            case "integer":
+                return self.named("Whole", schema | {"minimum": 0, "maximum": limit.MAX_NUMBER})
+            case "number":
+                most = limit.MAX_RPE if name == "rpe" else limit.MAX_NUMBER
+                positive = schema | {"minimum": limit.MIN_NUMBER, "maximum": most}
+                return self.named(
+                    "Rpe" if name == "rpe" else "Amount", any_of({"const": 0}, positive)
+                )
+            case "array":
+                most = {"exercises": limit.MAX_EXERCISES, "sets": limit.MAX_SETS}[name]
+                return schema | {"minItems": 1, "maxItems": most}
+            case _:
+                return schema
+
+
+def is_nullable(schema: Json) -> bool:
+    return NULL in schema.get("anyOf", ())

@@ -1,0 +1,1 @@
+"""The save path: client, dispatch, outbox, prepare, codec, with transport and server beside."""

@@ -1,0 +1,270 @@
+"""The client: the whole save path behind one object."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar, final, overload
+
+from barbelic._save.client.drafts import Drafts
+from barbelic._save.client.journal import Journal
+from barbelic._save.client.link import Link
+from barbelic._save.client.opening import Opener
+from barbelic._save.client.saving import NOT_SIGNED_IN, Saver
+from barbelic._save.client.sign_in import SignIn
+from barbelic._save.client.timers import ThreadTimers
+from barbelic._save.client.trial import use_embedded_server, use_real_server
+from barbelic._save.dispatch.caller import DEADLINE_SECONDS, check_wiring
+from barbelic._save.dispatch.dispatcher import Dispatcher
+from barbelic._save.outbox.outbox import Outbox
+from barbelic._save.prepare.deps import DEFAULT_DEPS, Deps
+from barbelic_contracts import (
+    Auth,
+    Change,
+    Choice,
+    Connectivity,
+    Err,
+    ExerciseCatalog,
+    JournalEntry,
+    MutationIdentity,
+    Ok,
+    OperationId,
+    OutboxFailure,
+    Parked,
+    PendingSessionId,
+    Plan,
+    PlanCopy,
+    PlanDraft,
+    PlannedSessionId,
+    PreparationClock,
+    RecordId,
+    Result,
+    Saved,
+    SaveOutcome,
+    Session,
+    SessionCopy,
+    SessionId,
+    Statistics,
+    StorageFailure,
+    Timers,
+    Transport,
+    Unavailable,
+    UserId,
+    WorkoutDraft,
+)
+
+_Draft = TypeVar("_Draft", WorkoutDraft, PlanDraft)
+
+
+@final
+class Client:
+    """Creates, edits, deletes and lists the signed-in user's records. Any thread may call it.
+
+    Without a `transport`, saves go to an embedded server in `directory`, and no further.
+    """
+
+    def __init__(
+        self,
+        directory: str | os.PathLike[str],
+        *,
+        auth: Auth,
+        catalog: ExerciseCatalog,
+        transport: Transport | None = None,
+        clock: PreparationClock = DEFAULT_DEPS.clock,
+        identity: MutationIdentity = DEFAULT_DEPS.identity,
+        timers: Timers | None = None,
+        deadline: float = DEADLINE_SECONDS,
+        network_available: bool = True,
+    ) -> None:
+        folder = Path(directory)
+        check_wiring(transport, auth, deadline)
+        self._identity = identity
+        self._timers = timers or ThreadTimers()
+        self._sign_in = SignIn(auth)
+        with ExitStack() as stack:
+            self._outbox = stack.enter_context(Outbox(folder, identity=identity))
+            if transport is None:
+                transport = use_embedded_server(folder)
+                stack.callback(transport.close)
+            else:
+                use_real_server(folder)
+            self._dispatcher = Dispatcher(self._outbox, transport, self._sign_in, deadline=deadline)
+            self._database = self._outbox._database
+            self._link = Link(folder, self._dispatcher, self._sign_in, self._timers)
+            stack.callback(self._link.close)
+            self._drafts = Drafts(self._database, self._timers)
+            stack.callback(self._drafts.close)
+            self._journal = Journal(self._database, self._link.snapshots)
+            self._opener = Opener(self._database, self._link)
+            deps = Deps(identity=identity, clock=clock, catalog=catalog)
+            self._saver = Saver(self._outbox, self._link, self._drafts, deps)
+            self._link.set_network(network_available)
+            self._link.owner()
+            self._closing = stack.pop_all()
+
+    def new_workout(
+        self, session: Session, *, planned_session_id: PlannedSessionId | None = None
+    ) -> Result[WorkoutDraft, Unavailable]:
+        fields = {"session": session, "base": None, "planned_session_id": planned_session_id}
+        return self._draft(WorkoutDraft, self._link.owner(), fields)
+
+    def new_plan(self, plan: Plan) -> Result[PlanDraft, Unavailable]:
+        return self._draft(PlanDraft, self._link.owner(), {"plan": plan, "base": None})
+
+    def open_workout(
+        self, record_id: SessionId | PendingSessionId
+    ) -> Result[WorkoutDraft, Unavailable | StorageFailure]:
+        """Starts from what is queued, else the server's detail, else this device's last copy."""
+        return self._open(WorkoutDraft, "session", record_id)
+
+    def open_plan(
+        self, record_id: PlannedSessionId
+    ) -> Result[PlanDraft, Unavailable | StorageFailure]:
+        return self._open(PlanDraft, "plan", record_id)
+
+    def autosave(self, draft: WorkoutDraft | PlanDraft) -> None:
+        """Call it on every change. The draft is written 250 ms after the last one."""
+        self._drafts.autosave(_checked(draft))
+
+    def draft(self) -> WorkoutDraft | PlanDraft | None:
+        """The signed-in user's unsaved draft, also from before a restart."""
+        owner = self._link.owner()
+        return self._drafts.current(owner) if owner else None
+
+    def discard_draft(self, draft: WorkoutDraft | PlanDraft) -> None:
+        with self._database.transaction() as db:
+            self._drafts.consume(db, _checked(draft))
+
+    @overload
+    def save(self, draft: WorkoutDraft) -> SaveOutcome[SessionCopy[Literal["receipt"]]]: ...
+    @overload
+    def save(self, draft: PlanDraft) -> SaveOutcome[PlanCopy[Literal["receipt"]]]: ...
+    def save(
+        self, draft: WorkoutDraft | PlanDraft
+    ) -> SaveOutcome[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]]]:
+        """Queues the draft and, while online, waits for the reply. A new plan is never queued."""
+        outcome = self._saver.save(_checked(draft))
+        if isinstance(outcome, Saved):
+            self._reread_later(draft, outcome.copy.session_id)
+        return outcome
+
+    def delete(self, target: JournalEntry | WorkoutDraft | PlanDraft) -> SaveOutcome[None]:
+        """A delete carries no content, so a journal entry will do."""
+        if not isinstance(target, JournalEntry | WorkoutDraft | PlanDraft):
+            raise TypeError(f"expected a journal entry or a draft, got {type(target).__name__}")
+        return self._saver.delete(target)
+
+    def journal(
+        self, *, after: JournalEntry | None = None, limit: int = 50
+    ) -> tuple[JournalEntry, ...]:
+        """A page, newest day first, from this device alone. Pass its last entry for the next."""
+        if limit < 1:
+            raise ValueError(f"limit: expected at least 1, got {limit}")
+        owner = self._link.owner()
+        return self._journal.page(owner, after, limit) if owner else ()
+
+    def statistics(self) -> Statistics:
+        owner = self._link.owner()
+        return self._journal.statistics(owner) if owner else Statistics(workouts=0, sets=0)
+
+    def parked(self) -> tuple[Parked, ...]:
+        owner = self._link.owner()
+        rows = self._outbox._rows(owner, parked_only=True) if owner else ()
+        return tuple(row for row in rows if isinstance(row, Parked))
+
+    def resolve(
+        self, parked: Parked, choice: Choice
+    ) -> Result[RecordId | None, Unavailable | StorageFailure]:
+        """Carries out one of `parked.choices`. What it queues is sent in the background."""
+        if parked.user_id is None or parked.user_id != self._link.owner():
+            return Err(NOT_SIGNED_IN)
+        result = self._dispatcher.resolve(parked, choice)
+        if isinstance(result, Ok):
+            self._link.emit("journal", parked.record_id)
+            self._link.wake()
+        return result
+
+    def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
+        """The listener runs on whichever thread made the change. Returns what unsubscribes it."""
+        return self._link.subscribe(listener)
+
+    @property
+    def connectivity(self) -> Connectivity:
+        return self._link.connectivity
+
+    def set_network(self, *, available: bool) -> None:
+        """Pass on what the system reports. Without a network nothing is tried."""
+        self._link.set_network(available)
+
+    def resume(self) -> None:
+        """A screen was entered again: read the server's changes and send what waits."""
+        self._link.owner()
+        self._link.wake()
+
+    def sync(self) -> Connectivity:
+        """`resume`, but in this thread, for a script or pull-to-refresh."""
+        self._link.sync()
+        return self.connectivity
+
+    def signed_in(self) -> None:
+        """The app's `auth` has a user again."""
+        self._sign_in.restart()
+        self.resume()
+
+    def logout(self, user_id: UserId) -> None:
+        """Purges that user's snapshots, and acts for them no more until `signed_in`.
+
+        Drafts and queued saves stay.
+        """
+        self._link.log_out(user_id.lower())
+        self._opener.forget()
+
+    def close(self) -> None:
+        """Writes a draft that is still debounced, and raises `OutboxFailure` if it cannot."""
+        self._closing.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _draft(
+        self, cls: type[_Draft], owner: str | None, fields: dict[str, Any]
+    ) -> Result[_Draft, Unavailable]:
+        if owner is None:
+            return Err(NOT_SIGNED_IN)
+        prefix = "local-plan" if cls is PlanDraft else "local-workout"
+        operation_id = OperationId(f"{prefix}:{self._identity.random_client_mutation_id()}")
+        return Ok(cls(user_id=UserId(owner), operation_id=operation_id, **fields))
+
+    def _open(
+        self, cls: type[_Draft], content: str, record_id: RecordId
+    ) -> Result[_Draft, Unavailable | StorageFailure]:
+        owner = self._link.owner()
+        if owner is None:
+            return Err(NOT_SIGNED_IN)
+        try:
+            start = self._opener.open(owner, str(record_id).lower(), plan=cls is PlanDraft)
+        except OutboxFailure as failure:
+            return Err(StorageFailure(message=failure.error.message))
+        if self._link.owner() != owner:  # it changed while we waited for the server
+            return Err(NOT_SIGNED_IN)
+        if isinstance(start, Unavailable):
+            return Err(start)
+        return self._draft(cls, owner, {content: start[0], "base": start[1]})
+
+    def _reread_later(self, draft: WorkoutDraft | PlanDraft, record_id: str) -> None:
+        owner, plan = draft.user_id.lower(), isinstance(draft, PlanDraft)
+
+        def reread() -> None:
+            if self._link.owner() == owner and self._link.is_live(owner):
+                self._opener.read_detail(owner, record_id, plan=plan)
+
+        self._timers.call_later(0, reread)
+
+
+def _checked(draft: WorkoutDraft | PlanDraft) -> WorkoutDraft | PlanDraft:
+    if not isinstance(draft, WorkoutDraft | PlanDraft):
+        raise TypeError(f"expected a draft from new_* or open_*, got {type(draft).__name__}")
+    return draft

@@ -1,0 +1,98 @@
+"""A new plan's draft. It makes one plan, online; saving it again edits that plan."""
+
+import threading
+from dataclasses import replace
+from typing import Any
+
+from barbelic._save.client.drafts import Drafts
+from barbelic._save.client.link import Link
+from barbelic._save.client.preparing import first_key, plain
+from barbelic._save.database import Database
+from barbelic._save.dispatch.new_plans import create_plan, unavailable
+from barbelic._save.dispatch.verdicts import Conflict, Park, Stop
+from barbelic._save.outbox import rules, tables
+from barbelic._save.outbox.model import Origin, Record, row_of
+from barbelic._save.outbox.receipts import newest_receipt
+from barbelic._save.prepare.deps import Deps
+from barbelic._save.prepare.plans import prepare_plan_create
+from barbelic_contracts import (
+    CreatePlanRequest,
+    Err,
+    PlanCreateIntent,
+    PlanDraft,
+    PlanEditIntent,
+    PlannedSessionId,
+    Receipt,
+    Refused,
+    Revision,
+    Saved,
+    SourceRef,
+)
+
+
+class PlanCreation:
+    def __init__(self, database: Database, link: Link, drafts: Drafts, deps: Deps) -> None:
+        self._database = database
+        self._link = link
+        self._drafts = drafts
+        self._deps = deps
+        self._one_at_a_time = threading.RLock()  # so that a double click sends once
+
+    def create(self, owner: str, draft: PlanDraft) -> Saved[Any] | Refused | PlanEditIntent:
+        """Gives a base instead where the plan exists already, with other content."""
+        intent = PlanCreateIntent(operation_id=draft.operation_id)
+        prepared = prepare_plan_create(
+            user_id=draft.user_id, plan=plain(draft.plan), intent=intent, deps=self._deps
+        )
+        if isinstance(prepared, Err):
+            return Refused(error=prepared.error)
+        request = prepared.value
+        with self._one_at_a_time:
+            known = self.base_of(owner, draft)
+            base = known or self._send(owner, request)
+        if isinstance(base, Refused):
+            return base
+        with self._database.transaction() as db:
+            record = tables.load(db, owner, base.session_id)
+            receipt = newest_receipt(db, owner, base.session_id)
+            copy = receipt.copy() if receipt else None
+            if not (copy and rules.is_repeat(record, row_of(request))):
+                return base
+            self._drafts.consume(db, draft)
+        if not known:
+            self._link.emit("delivered", base.session_id)
+        return Saved(copy=copy)
+
+    def base_of(self, owner: str, draft: PlanDraft) -> PlanEditIntent | None:
+        with self._database.transaction(write=False) as db:
+            origin = tables.origin_by_key(db, first_key(draft))
+        return _as_created(origin) if origin and origin.owner == owner else None
+
+    def _send(self, owner: str, request: CreatePlanRequest) -> PlanEditIntent | Refused:
+        verdict: Receipt | Park | Conflict | Stop = Stop(
+            "transient", "a new plan needs a connection"
+        )
+        if self._link.is_live(owner):
+            verdict = create_plan(self._database, self._link.caller, request)
+            if isinstance(verdict, Park) and verdict.code == "LG001":
+                # A lost reply, then new content. Under another key, the conflict names the plan.
+                key = self._deps.identity.client_mutation_id_from_hash(request.request_hash)
+                asking = replace(request, client_mutation_id=key)
+                verdict = create_plan(self._database, self._link.caller, asking)
+            if isinstance(verdict, Stop):
+                self._link.set_back(owner, verdict)
+        if isinstance(verdict, Park | Stop):
+            return Refused(error=unavailable(verdict))
+        plan_id, key = verdict.session_id, request.client_mutation_id
+        origin = Origin(key, owner, request.source_ref, request.request_hash, False, plan_id, 1)
+        with self._database.transaction() as db:
+            tables.store(db, Record(plan_id), Record(plan_id, origin=origin))
+        return _as_created(origin)
+
+
+def _as_created(origin: Origin) -> PlanEditIntent:
+    return PlanEditIntent(
+        session_id=PlannedSessionId(origin.record),
+        source_ref=SourceRef(origin.source_ref),
+        expected_revision=Revision(1),
+    )

@@ -1,0 +1,127 @@
+"""Which assembler a draft or a journal entry calls for."""
+
+from collections.abc import Callable
+from typing import Any
+
+from barbelic._save.database import Database
+from barbelic._save.outbox import rules, tables
+from barbelic._save.outbox.model import PENDING, key_after
+from barbelic._save.outbox.outbox import queueable_row
+from barbelic._save.prepare.deps import Deps
+from barbelic._save.prepare.plans import prepare_plan_delete, prepare_plan_edit
+from barbelic._save.prepare.workouts import (
+    prepare_completed_session_create,
+    prepare_completed_session_delete,
+    prepare_completed_session_pending_delete,
+    prepare_completed_session_pending_edit,
+    prepare_completed_session_update,
+)
+from barbelic_contracts import (
+    Err,
+    JournalEntry,
+    OperationId,
+    PendingSessionId,
+    Plan,
+    PlanDraft,
+    PlanEntry,
+    Queueable,
+    Result,
+    SavePreparationError,
+    Session,
+    SourceRef,
+    WorkoutDraft,
+    WorkoutEntry,
+    WriteBase,
+    without_child_ids,
+)
+from barbelic_contracts._parsers import UUID_LENGTH
+
+Prepared = Result[Queueable, SavePreparationError]
+
+
+def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps) -> Prepared:
+    """No transaction is open while an assembler runs: the app's catalog may take a lock."""
+    if isinstance(draft, PlanDraft):
+        assert draft.base is not None
+        return prepare_plan_edit(
+            user_id=draft.user_id, plan=draft.plan, intent=draft.base, deps=deps
+        )
+    if draft.base is not None and not isinstance(draft.base, str):
+        return prepare_completed_session_update(
+            user_id=draft.user_id, session=draft.session, base=draft.base, deps=deps
+        )
+    if draft.base is None:
+        create = prepare_completed_session_create(
+            user_id=draft.user_id,
+            session=plain(draft.session),
+            operation_id=_live_operation(database, draft),
+            planned_session_id=draft.planned_session_id,
+            deps=deps,
+        )
+        if isinstance(create, Err):
+            return create
+        row = queueable_row(create.value)
+        with database.transaction(write=False) as db:
+            record = tables.load_for(db, row)
+        # Saving a draft again with other content edits the workout that it made.
+        if not record.origin or rules.is_repeat(record, row):
+            return create
+    pending, source_ref = _pending_names(database, draft)
+    return prepare_completed_session_pending_edit(
+        user_id=draft.user_id,
+        pending_session_id=pending,
+        source_ref=source_ref,
+        session=plain(draft.session),
+        deps=deps,
+    )
+
+
+def prepare_delete(
+    database: Database, target: JournalEntry | WorkoutDraft | PlanDraft, deps: Deps
+) -> Prepared:
+    if isinstance(target, WorkoutEntry | PlanEntry):
+        record, source_ref, revision = target.record_id, target.source_ref, target.revision
+    elif isinstance(target, WorkoutDraft) and not isinstance(target.base, WriteBase):
+        (record, source_ref), revision = _pending_names(database, target), None
+    else:
+        assert target.base is not None and not isinstance(target.base, str)
+        base = target.base
+        record, source_ref, revision = base.session_id, base.source_ref, base.expected_revision
+    assemble: Callable[..., Prepared] = prepare_completed_session_delete
+    named: dict[str, object] = {"session_id": record, "expected_revision": revision}
+    if record.startswith(PENDING):
+        assemble, named = prepare_completed_session_pending_delete, {"pending_session_id": record}
+    elif isinstance(target, PlanEntry | PlanDraft):
+        assemble = prepare_plan_delete
+    return assemble(user_id=target.user_id, source_ref=source_ref, deps=deps, **named)
+
+
+def plain(content: Any) -> Any:
+    """Without child ids. What is not content at all goes on, for the assembler to name."""
+    try:
+        return without_child_ids(content) if isinstance(content, Session | Plan) else content
+    except (TypeError, AttributeError):
+        return content
+
+
+def first_key(draft: WorkoutDraft | PlanDraft) -> str:
+    return draft.operation_id[-UUID_LENGTH:].lower()
+
+
+def _live_operation(database: Database, draft: WorkoutDraft) -> OperationId:
+    """After the user has discarded a draft's create, the draft stands for a new workout."""
+    operation, key = draft.operation_id, first_key(draft)
+    with database.transaction(write=False) as db:
+        while (origin := tables.origin_by_key(db, key)) and origin.discarded:
+            key = key_after(key)
+            operation = OperationId(f"local-workout:{key}")
+    return operation
+
+
+def _pending_names(database: Database, draft: WorkoutDraft) -> tuple[PendingSessionId, SourceRef]:
+    """An unknown pending id has no sourceRef, and the outbox will answer `target_deleted`."""
+    name = draft.base if isinstance(draft.base, str) else _live_operation(database, draft)
+    key = name[-UUID_LENGTH:].lower()
+    with database.transaction(write=False) as db:
+        origin = tables.origin_by_key(db, key)
+    return PendingSessionId(PENDING + key), SourceRef(origin.source_ref if origin else name)

@@ -1,0 +1,1 @@
+"""Contract values to and from JSON, checked on the way. Nothing here does I/O."""

@@ -1,0 +1,57 @@
+"""Reads a contract class or its JSON form alike, so that one validator serves both."""
+
+import dataclasses
+import difflib
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from barbelic._save.codec.refusal import Codes, expected, refusal
+from barbelic_contracts._describe import is_storable, printable
+
+_LONGEST_NAME_SHOWN = 200
+
+
+@cache
+def json_name(python_name: str) -> str:
+    first, *rest = python_name.split("_")
+    return first + "".join(word.capitalize() for word in rest)
+
+
+def json_object(
+    value: object, known: Collection[str], path: str, codes: Codes
+) -> Mapping[str, Any]:
+    """The mapping, if it holds known fields only: a misspelt `wieght` must not vanish."""
+    if type(value) is not dict and not isinstance(value, Mapping):
+        raise expected(codes.contract, path, "an object", value)
+    for key in value:
+        if key not in known:
+            name = str(key)[:_LONGEST_NAME_SHOWN]
+            name = name if is_storable(name) else printable(name)
+            close = difflib.get_close_matches(name, known, n=1)
+            hint = f'did you mean "{close[0]}"?' if close else f"expected {', '.join(known)}"
+            where = f"{path}.{name}" if path else name
+            raise refusal(codes.contract, where, f"unknown field; {hint}")
+    return value
+
+
+class Shape:
+    def __init__(self, cls: Any) -> None:
+        names = [field.name for field in dataclasses.fields(cls)]
+        self._cls = cls
+        self._attributes: Callable[[object], tuple[Any, ...]] = attrgetter(*names)
+        self._absent: dict[str, Any] = dict.fromkeys(map(json_name, names))
+
+    def read(self, value: object, path: str, codes: Codes) -> tuple[Any, ...]:
+        """The unchecked values in the order of the class's fields; `None` where absent."""
+        if type(value) is self._cls:
+            return self._attributes(value)
+        return tuple(map(json_object(value, self._absent, path, codes).get, self._absent))
+
+    def quick(self, value: object) -> Collection[Any] | None:
+        """`read` for the class itself or a well-formed dict, which need no path; else `None`."""
+        if type(value) is dict:
+            filled = self._absent | value
+            return filled.values() if len(filled) == len(self._absent) else None
+        return self._attributes(value) if type(value) is self._cls else None

@@ -1,0 +1,120 @@
+"""Calls the server as one owner, and re-checks that owner when the server doubts the token."""
+
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Literal
+
+import orjson
+
+from barbelic._save.codec.copies import decode_plan_detail, decode_session_detail
+from barbelic._save.dispatch.verdicts import (
+    Answer,
+    Conflict,
+    Park,
+    Stop,
+    Unauthorised,
+    Verdict,
+    classify,
+)
+from barbelic_contracts import (
+    Auth,
+    Credentials,
+    Err,
+    NoReply,
+    PlanCopy,
+    RpcName,
+    SessionCopy,
+    Transport,
+)
+
+DEADLINE_SECONDS = 10.0
+SIGNED_OUT = Stop("signed_out", "the owner of these saves is not signed in")
+
+
+def check_wiring(transport: Transport | None, auth: Auth, deadline: float) -> None:
+    """A later fault of a port reads as being offline or signed out, so name these at once."""
+    if transport is not None and not callable(getattr(transport, "call", None)):
+        raise TypeError("transport: expected a Transport, such as connect(url_or_dsn)")
+    if not callable(getattr(auth, "current", None)):
+        raise TypeError("auth: expected an Auth, such as FixedAuth(user_id)")
+    if not 0 < deadline <= threading.TIMEOUT_MAX:
+        raise ValueError(f"deadline: expected a positive number of seconds, got {deadline}")
+
+
+@dataclass(frozen=True)
+class Detail:
+    copy: SessionCopy[Literal["detail"]] | PlanCopy[Literal["detail"]]
+    body: bytes
+
+
+@dataclass(frozen=True)
+class Caller:
+    transport: Transport
+    auth: Auth
+    deadline: float = DEADLINE_SECONDS
+
+    def credentials(self, owner: str) -> Credentials | Stop:
+        try:
+            return _of_owner(self.auth.current(), owner)
+        except Exception as fault:
+            return Stop("auth_unavailable", f"reading the sign-in raised {type(fault).__name__}")
+
+    def call(
+        self, owner: str, function: RpcName, arguments: bytes
+    ) -> Answer | Park | Conflict | Stop:
+        verdict = self._send(function, arguments, self.credentials(owner))
+        if isinstance(verdict, Unauthorised):
+            verdict = self._send(function, arguments, self._recheck(owner))
+        if isinstance(verdict, Unauthorised):
+            return Stop("auth_unavailable", f"the server refuses the token ({verdict.message})")
+        return verdict
+
+    def read(self, owner: str, function: RpcName, **arguments: object) -> Answer | Park | Stop:
+        verdict = self.call(owner, function, orjson.dumps(arguments))
+        return Stop("transient", "a read lost a race") if isinstance(verdict, Conflict) else verdict
+
+    def detail(self, owner: str, session_id: str, *, plan: bool) -> Detail | Park | Stop:
+        function: RpcName = "get_planned_session_detail" if plan else "get_completed_session_detail"
+        answer = self.read(owner, function, p_session_id=session_id)
+        if not isinstance(answer, Answer):
+            return answer
+        decoded = decode_plan_detail(answer.value) if plan else decode_session_detail(answer.value)
+        if isinstance(decoded, Err) or decoded.value.session_id != session_id:
+            return Park("blocked", "the server answered, but not with this record's detail")
+        return Detail(decoded.value, answer.body)
+
+    def _send(
+        self, function: RpcName, arguments: bytes, credentials: Credentials | Stop
+    ) -> Verdict:
+        if isinstance(credentials, Stop):
+            return credentials
+        try:
+            reply = self.transport.call(function, arguments, credentials, timeout=self.deadline)
+        except Exception as fault:  # only its type: the text of an app's own fault may hold a token
+            reply = NoReply(message=f"the transport raised {type(fault).__name__}")
+        return classify(reply)
+
+    def _recheck(self, owner: str) -> Credentials | Stop:
+        try:
+            # One empty answer may be a refresh in progress; two mean signed out.
+            return _of_owner(self._refresh() or self._refresh(), owner)
+        except Exception as fault:
+            return Stop("auth_unavailable", f"checking the sign-in failed: {type(fault).__name__}")
+
+    def _refresh(self) -> Credentials | None:
+        answer: Future[Credentials | None] = Future()
+
+        def ask() -> None:
+            try:
+                answer.set_result(self.auth.refresh())
+            except Exception as fault:
+                answer.set_exception(fault)
+
+        # A daemon, so that a provider that hangs cannot keep the process from ending.
+        threading.Thread(target=ask, name="barbelic-auth", daemon=True).start()
+        return answer.result(self.deadline)
+
+
+def _of_owner(credentials: Credentials | None, owner: str) -> Credentials | Stop:
+    return credentials if credentials and credentials.user_id.lower() == owner else SIGNED_OUT

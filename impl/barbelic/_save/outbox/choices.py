@@ -1,0 +1,137 @@
+"""What a user may do with a parked row, and what each choice does to its record. Pure."""
+
+from collections.abc import Callable
+
+import orjson
+
+from barbelic._save.codec.copies import plan_copy, session_copy
+from barbelic._save.codec.instants import instant_text
+from barbelic._save.outbox.model import (
+    CARRIERS,
+    CREATE,
+    DELETES,
+    PENDING,
+    PLANS,
+    Origin,
+    Record,
+    Row,
+    as_create,
+    on_revision,
+)
+from barbelic._save.outbox.rules import bound, readable
+from barbelic_contracts import (
+    Choice,
+    ClientMutationId,
+    Parked,
+    PendingSessionId,
+    PlannedSessionId,
+    RecordId,
+    SessionId,
+    UserId,
+    Waiting,
+)
+from barbelic_contracts._delivery import ParkReason
+
+NO_RECORD = "unknown:"  # and its key: an unreadable row that names no record holds up none
+
+CHOICES: dict[ParkReason, tuple[Choice, ...]] = {
+    "blocked": ("retry", "discard"),
+    "conflict": ("keep_mine", "discard"),
+    "gone": ("save_as_new", "discard"),
+    "rejected": ("retry", "discard"),
+    "unreadable": ("discard",),
+}
+
+
+def record_id(record: str, kind: str | None) -> RecordId | None:
+    if record.startswith(NO_RECORD):
+        return None
+    if record.startswith(PENDING):
+        return PendingSessionId(record)
+    return PlannedSessionId(record) if kind in PLANS else SessionId(record)
+
+
+def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
+    """The row as a user sees it. `siblings` are all the rows of its record."""
+    assert row.sequence is not None
+    user_id = UserId(row.owner) if row.owner else None
+    if row.parked is None:
+        first = siblings[0].sequence
+        why = row.message or ("sent, with no receipt yet" if row.attempts else "not sent yet")
+        return Waiting(
+            sequence=row.sequence,
+            user_id=user_id,
+            record_id=record_id(row.record, row.kind),
+            client_mutation_id=ClientMutationId(row.key),
+            request_kind=row.kind,
+            mine=row.readable_content(),
+            message=why if first == row.sequence else f"behind row {first} of the same record",
+            maybe_sent=bool(row.maybe_sent),
+            attempts=row.attempts,
+        )
+    last = row if row.parked == "unreadable" else newest(siblings)
+    mine = last.readable_content()
+    choices = CHOICES[row.parked]
+    if mine is None and not (row.parked == "conflict" and last.kind in DELETES):
+        choices = tuple(choice for choice in choices if choice in ("retry", "discard"))
+    decode = plan_copy if row.kind in PLANS else session_copy
+    return Parked(
+        sequence=row.sequence,
+        user_id=user_id,
+        record_id=record_id(row.record, row.kind),
+        client_mutation_id=ClientMutationId(row.key),
+        request_kind=row.kind,
+        mine=mine,
+        message=row.message,
+        reason=row.parked,
+        choices=choices,
+        original=row.original.decode(errors="surrogatepass") if row.original else None,
+        theirs=decode(orjson.loads(row.theirs), "display") if row.theirs else None,
+    )
+
+
+def choose(
+    record: Record, row: Row, seen: Parked, choice: Choice, new_key: Callable[[], str]
+) -> list[Record]:
+    """The record after the choice, then any new record that the choice made."""
+    if choice == "retry":
+        retried = row._replace(parked=None, message="")
+        return [record._replace(rows=tuple(retried if r == row else r for r in record.rows))]
+    if choice == "discard":
+        return [discarded(record, row)]
+    last = newest(record.rows)._replace(sequence=row.sequence)
+    if choice == "keep_mine":
+        assert seen.theirs is not None
+        theirs = seen.theirs
+        last = last._replace(source_ref=theirs.source_ref)
+        mine = on_revision(
+            last, theirs.session_id, theirs.revision, instant_text(theirs.updated_at)
+        )
+        kept = bound(record, theirs.session_id, theirs.revision)
+        return [kept._replace(rows=(mine, *_unreadable(kept, row)))]
+    key = new_key()
+    plan_id = row.payload().get("plannedSessionId")
+    create = as_create(last._replace(sequence=None), f"local:local-workout:{key}", key, plan_id)
+    origin = Origin(key, create.owner, create.source_ref, create.hash)
+    return [discarded(record, row), Record(create.record, (create,), origin)]
+
+
+def newest(rows: tuple[Row, ...]) -> Row:
+    return readable(rows)[-1]
+
+
+def _unreadable(record: Record, chosen: Row) -> tuple[Row, ...]:
+    """Nobody has seen what these hold, so they leave only when they are discarded themselves."""
+    rows = [row for row in record.rows if row.parked == "unreadable" and row != chosen]
+    return tuple(row._replace(record=record.id) for row in rows)
+
+
+def discarded(record: Record, row: Row) -> Record:
+    rows = _unreadable(record, row)
+    if row.parked == "unreadable":  # the readable saves around it were not what the user refused
+        orphans = CARRIERS if row.kind == CREATE else ()
+        rows = tuple(other for other in record.rows if other != row and other.kind not in orphans)
+    origin = record.origin
+    if origin and row.kind == CREATE:
+        origin = origin._replace(discarded=True)
+    return record._replace(rows=rows, origin=origin)

@@ -1,0 +1,193 @@
+"""The outbox as an app sees it."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Self, final, get_args
+
+from barbelic._save.outbox import choices, rules, tables
+from barbelic._save.outbox.imports import imported_row
+from barbelic._save.outbox.model import IDENTITY, PLANS, Record, Row, Unreadable, row_of
+from barbelic_contracts import (
+    Choice,
+    DurableKind,
+    Enqueued,
+    Err,
+    MutationIdentity,
+    Ok,
+    OutboxEnqueueError,
+    OutboxFailure,
+    Parked,
+    PendingDeleteRequest,
+    PendingEditRequest,
+    PendingSessionId,
+    PreparedMutation,
+    Queueable,
+    RecordId,
+    Result,
+    StorageFailure,
+    Unavailable,
+    UserId,
+    Waiting,
+)
+
+_PAGE = 200
+_DURABLE = get_args(DurableKind)
+
+
+@final
+class Outbox:
+    """A durable queue in `directory`. Several threads and processes may share one.
+
+    Opening or listing a store that is broken, or newer than this code, raises `OutboxFailure`.
+    """
+
+    def __init__(
+        self, directory: str | os.PathLike[str], *, identity: MutationIdentity = IDENTITY
+    ) -> None:
+        self._database = tables.open_store(Path(directory))
+        self._new_key = identity.random_client_mutation_id
+
+    def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
+        """When this returns `Ok`, the save is on disk."""
+        return self._write([queueable_row(save)], self._enqueue)[0]
+
+    def enqueue_all(self, saves: Iterable[Queueable]) -> list[Result[Enqueued, OutboxEnqueueError]]:
+        """One transaction, and a result for each save in order. A storage failure fails all."""
+        return self._write([queueable_row(save) for save in saves], self._enqueue)
+
+    def import_rows(
+        self, rows: Iterable[str | Mapping[str, object]]
+    ) -> list[Result[Enqueued, OutboxEnqueueError]]:
+        """Takes over stored rows, old ones included. An unreadable one is kept, parked."""
+        return self._write([imported_row(row) for row in rows], self._import)
+
+    def rows(self, user_id: UserId | None = None) -> Iterator[Waiting | Parked]:
+        """What is still here, in sending order, for one user or for all."""
+        return self._rows(user_id and user_id.lower(), parked_only=False)
+
+    def count(self, user_id: UserId) -> int:
+        """How many of the user's rows are waiting or parked."""
+        with self._database.transaction(write=False) as db:
+            query = "SELECT count(*) FROM queue WHERE owner = ?"
+            return int(db.execute(query, (user_id.lower(),)).fetchone()[0])
+
+    def resolve(
+        self, parked: Parked, choice: Choice
+    ) -> Result[RecordId | None, Unavailable | StorageFailure]:
+        """Carries out one of `parked.choices`. Gives the record that now waits, if any."""
+        if choice == "save_as_new" and choice in parked.choices and parked.request_kind in PLANS:
+            message = "a new plan is created online, so this choice needs the server"
+            return Err(Unavailable(reason="offline", message=message))
+        return self._resolve(parked, choice)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _rows(self, owner: str | None, *, parked_only: bool) -> Iterator[Waiting | Parked]:
+        after = 0
+        clause = "sequence > ? AND owner = coalesce(?, +owner) ORDER BY sequence LIMIT ?"
+        if parked_only:
+            clause = f"parked IS NOT NULL AND {clause}"
+        while True:
+            with self._database.transaction(write=False) as db:
+                page = tables.select_rows(db, clause, after, owner, _PAGE)
+                listed = [choices.shown(r, tables.rows_of(db, r.owner, r.record)) for r in page]
+            yield from listed
+            if len(listed) < _PAGE:
+                return
+            after = listed[-1].sequence
+
+    def _write(
+        self,
+        rows: list[Row],
+        apply: Callable[[Connection, Row], Result[Enqueued, OutboxEnqueueError]],
+    ) -> list[Result[Enqueued, OutboxEnqueueError]]:
+        try:
+            with self._database.transaction() as db:
+                return [apply(db, row) for row in rows]
+        except OutboxFailure as failure:
+            return [Err(failure.error)] * len(rows)
+
+    def _enqueue(self, db: Connection, save: Row) -> Result[Enqueued, OutboxEnqueueError]:
+        return enqueue_row(db, save, self._new_key)
+
+    def _import(self, db: Connection, row: Row) -> Result[Enqueued, OutboxEnqueueError]:
+        return _decide(db, row, lambda record, held: rules.adopt(record, row, held=held))
+
+    def _resolve(
+        self, parked: Parked, choice: Choice
+    ) -> Result[RecordId | None, Unavailable | StorageFailure]:
+        try:
+            with self._database.transaction() as db:
+                found = still_parked(db, parked, choice)
+                if isinstance(found, Unavailable):
+                    return Err(found)
+                record, row = found
+                changed, *created = choices.choose(record, row, parked, choice, self._new_key)
+                tables.store(db, record, changed)
+                for new in created:
+                    tables.store(db, Record(new.id), new)
+        except (OutboxFailure, Unreadable) as fault:
+            message = fault.error.message if isinstance(fault, OutboxFailure) else str(fault)
+            return Err(StorageFailure(message=message))
+        waiting = (changed, *created)[-1]
+        return Ok(choices.record_id(waiting.id, row.kind) if waiting.rows else None)
+
+
+def queueable_row(save: Queueable) -> Row:
+    if isinstance(save, PreparedMutation) and save.request.kind in _DURABLE:
+        return row_of(save.request)
+    if isinstance(save, PendingEditRequest | PendingDeleteRequest):
+        return row_of(save)
+    raise TypeError(f"expected a durable PreparedMutation or a carrier, got {type(save).__name__}")
+
+
+def enqueue_row(
+    db: Connection, save: Row, new_key: Callable[[], str] = IDENTITY.random_client_mutation_id
+) -> Result[Enqueued, OutboxEnqueueError]:
+    if tables.append_if_new_workout(db, save):
+        return Ok(Enqueued(outcome="queued", record_id=PendingSessionId(save.record)))
+    return _decide(db, save, lambda record, _: rules.enqueue(record, save, new_key))
+
+
+def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, Row] | Unavailable:
+    """A choice holds only for the state that the user saw."""
+    clause = "sequence = ? AND key = ? AND parked = ?"
+    for row in tables.select_rows(db, clause, seen.sequence, seen.client_mutation_id, seen.reason):
+        record = tables.load(db, row.owner, row.record)
+        now = choices.shown(row, record.rows)
+        assert isinstance(now, Parked)
+        if choice not in now.choices:
+            message = f"row {seen.sequence} offers {' or '.join(now.choices)}, not {choice}"
+            return Unavailable(reason="rejected", message=message)
+        if choice == "discard" and now.mine != seen.mine:
+            message = f"row {seen.sequence} has a newer save than the one shown; look at it again"
+            return Unavailable(reason="rejected", message=message)
+        return record, row
+    return Unavailable(reason="not_found", message=f"row {seen.sequence} is no longer parked")
+
+
+def _decide(
+    db: Connection, save: Row, rule: Callable[[Record, bool], rules.Decision | OutboxEnqueueError]
+) -> Result[Enqueued, OutboxEnqueueError]:
+    try:
+        holders = tables.rows_by_key(db, save.key)
+        if conflict := rules.key_conflict(save, holders, tables.origin_by_key(db, save.key)):
+            return Err(conflict)
+        record = tables.load_for(db, save)
+        decision = rule(record, bool(holders))
+    except Unreadable as fault:
+        return Err(StorageFailure(message=f"a row of {save.target} cannot be read: {fault}"))
+    if not isinstance(decision, rules.Decision):
+        return Err(decision)
+    tables.store(db, record, decision.record)
+    named = choices.record_id(decision.record.id, save.kind)
+    return Ok(Enqueued(outcome=decision.outcome, record_id=named))

@@ -1,0 +1,200 @@
+"""What an enqueue or a receipt does to a record. Pure: a record in, the new record out.
+
+- A row that may have been sent is frozen, and later saves wait behind it.
+- A never-sent last row gives way to a newer save of its record.
+- A revision advances only over this store's own receipts.
+- A repeat is judged against the record's last save only, so edit A, B, A ends as A.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from barbelic._save.codec.instants import instant_text
+from barbelic._save.outbox.model import (
+    CARRIERS,
+    CREATE,
+    DELETES,
+    PENDING,
+    Applied,
+    Origin,
+    Record,
+    Row,
+    Unreadable,
+    as_create,
+    on_revision,
+)
+from barbelic_contracts import IdentityConflict, Receipt, TargetDeleted
+from barbelic_contracts._delivery import EnqueueOutcome
+from barbelic_contracts._describe import describe
+
+
+class Decision(NamedTuple):
+    outcome: EnqueueOutcome
+    record: Record
+
+
+def key_conflict(
+    save: Row, holders: Sequence[Row], first: Origin | None
+) -> IdentityConflict | None:
+    """`holders` and `first` are the rows and the create that are stored under the save's key."""
+    clashes = first is not None and (first.owner, first.hash) != (save.owner, save.hash)
+    if clashes or not all(_same_request(save, held) for held in readable(holders)):
+        return IdentityConflict(
+            message=f"the key {save.key} already stands for another owner or other content; "
+            "use a new operationId for a new workout, or pending_edit to change this one"
+        )
+    return None
+
+
+def enqueue(
+    record: Record, save: Row, new_key: Callable[[], str]
+) -> Decision | IdentityConflict | TargetDeleted:
+    if save.kind == CREATE:
+        return _enqueue_create(record, save)
+    if save.kind in CARRIERS and not (record.origin and (record.rows or record.origin.session_id)):
+        return TargetDeleted(message=f"{save.target} was deleted or never saved on this device")
+    if is_deleted(record):
+        if save.kind in DELETES:
+            return Decision("already_queued", record)
+        return TargetDeleted(message=f"{save.target} was deleted on this device")
+    if is_repeat(record, save):
+        return Decision("already_queued", record)
+    save = advanced(record, save)
+    if record.rows and record.rows[0].parked == "rejected" and save.kind not in DELETES:
+        return _replace(record, readable(record.rows), save, new_key)
+    if record.rows and gives_way(record.rows[-1], save):
+        return _replace(record, record.rows[-1:], save, new_key)
+    return _append(record, save)
+
+
+def adopt(record: Record, row: Row, *, held: bool) -> Decision | IdentityConflict:
+    """An imported row may have been sent by whoever stored it, so it is frozen from the start."""
+    if held or any(
+        done.key == row.key and done.submitted == row.submitted for done in record.applied
+    ):
+        return Decision("already_queued", record)
+    row = row._replace(maybe_sent=True)
+    return _enqueue_create(record, row) if row.kind == CREATE else _append(record, row)
+
+
+def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
+    """The row leaves, its receipt is noted, and the saves behind it move on to that receipt."""
+    done = Applied(
+        kind=delivered.kind,
+        key=delivered.key,
+        submitted=delivered.submitted,
+        base=delivered.base,
+        revision=receipt.revision,
+        updated_at=instant_text(receipt.updated_at),
+    )
+    record = record._replace(applied=(*record.applied, done))
+    if delivered.kind == CREATE:
+        record = bound(record, receipt.session_id, receipt.revision)
+    behind = [row for row in record.rows if row.sequence != delivered.sequence]
+    return record._replace(rows=tuple(_moved_on(record, row) for row in behind))
+
+
+def bound(record: Record, session_id: str, revision: int | None) -> Record:
+    """A pending record takes its server id."""
+    origin = record.origin
+    if origin and origin.session_id is None:
+        origin = origin._replace(session_id=session_id, revision=revision)
+    return record._replace(id=session_id, origin=origin)
+
+
+def readable(rows: Sequence[Row]) -> list[Row]:
+    """An unreadable row is never sent, so it is no save: nothing repeats it or replaces it."""
+    return [row for row in rows if row.parked != "unreadable"]
+
+
+def is_deleted(record: Record) -> bool:
+    kinds = [row.kind for row in readable(record.rows)] + [done.kind for done in record.applied]
+    return any(kind in DELETES for kind in kinds)
+
+
+def is_repeat(record: Record, save: Row) -> bool:
+    last = readable(record.rows)[-1:] or record.applied[-1:]
+    return bool(last) and last[0].submitted == save.submitted
+
+
+def gives_way(last: Row, save: Row) -> bool:
+    same_target = last.target == save.target or last.kind in CARRIERS or save.kind in CARRIERS
+    return same_target and not last.maybe_sent
+
+
+def own_successor(record: Record, revision: int) -> Applied | None:
+    """The newest receipt that this store's own writes reach from `revision` without a gap."""
+    reached = None
+    for done in sorted(record.applied, key=lambda each: each.revision):  # a replay may be old
+        if done.base == revision and done.revision == revision + 1:
+            reached, revision = done, done.revision
+    return reached
+
+
+def advanced(record: Record, save: Row) -> Row:
+    origin, base = record.origin, save.base
+    if save.kind in CARRIERS and origin:
+        save, base = save._replace(source_ref=origin.source_ref), origin.revision
+    elif save.target != record.id:
+        return save
+    if base is None:
+        return save
+    if reached := own_successor(record, base):
+        return on_revision(save, record.id, reached.revision, reached.updated_at)
+    return on_revision(save, record.id, base, None) if save.kind in CARRIERS else save
+
+
+def _enqueue_create(record: Record, save: Row) -> Decision | IdentityConflict:
+    origin = record.origin
+    if origin is None:
+        origin = Origin(save.key, save.owner, save.source_ref, save.hash)
+        return _append(Record(record.id, record.rows, origin, record.applied), save)
+    if origin.hash != save.hash:
+        return IdentityConflict(
+            message=f"the sourceRef {describe(save.source_ref)} belongs to {origin.record}; "
+            "use a new sourceRef for a new workout, or pending_edit to change this one"
+        )
+    if origin.discarded:  # its first sending may have landed, so it returns frozen
+        record = record._replace(origin=origin._replace(discarded=False))
+        return _append(record, save._replace(maybe_sent=True))
+    return Decision("already_queued", record)
+
+
+def _append(record: Record, save: Row) -> Decision:
+    row = save if save.record == record.id else save._replace(record=record.id)
+    return Decision("queued", Record(record.id, (*record.rows, row), record.origin, record.applied))
+
+
+def _replace(
+    record: Record, replaced: Sequence[Row], save: Row, new_key: Callable[[], str]
+) -> Decision:
+    """The save takes the first replaced row's place in the queue, and its mark."""
+    first, kept = replaced[0], tuple(row for row in record.rows if row not in replaced)
+    outcome: EnqueueOutcome = "replaced"
+    if first.kind == CREATE and save.kind == "pending_delete":
+        return Decision("dropped_create", record._replace(rows=kept))
+    if first.kind == CREATE and save.kind == "pending_edit":
+        plan_id = first.payload().get("plannedSessionId")
+        save, outcome = as_create(save, first.source_ref, new_key(), plan_id), "merged_into_create"
+    elif first.kind == CREATE and record.id.startswith(PENDING):
+        record = bound(record, save.target, 1)  # a carrier has seen the create and nothing later
+    save = save._replace(sequence=first.sequence, maybe_sent=first.maybe_sent)
+    place = record.rows.index(first)
+    rows = (row._replace(record=record.id) for row in (*kept[:place], save, *kept[place:]))
+    return Decision(outcome, record._replace(rows=tuple(rows)))
+
+
+def _moved_on(record: Record, row: Row) -> Row:
+    try:
+        row = row if row.maybe_sent else advanced(record, row)
+    except Unreadable as fault:
+        row = row._replace(parked="unreadable", message=str(fault), maybe_sent=True)
+    return row._replace(record=record.id)
+
+
+def _same_request(save: Row, held: Row) -> bool:
+    if save.owner != held.owner:
+        return False
+    if save.body is None or held.body is None:
+        return save.submitted == held.submitted
+    return save.hash == held.hash and (save.body == held.body or save.payload() == held.payload())

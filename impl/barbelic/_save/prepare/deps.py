@@ -1,0 +1,29 @@
+"""What an assembler is given besides its input, and the defaults."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Final, final
+
+from barbelic._save.codec.catalog import ANY_EXERCISE
+from barbelic._save.codec.identity import StandardIdentity
+from barbelic_contracts import (
+    ExerciseCatalog,
+    MutationIdentity,
+    PreparationClock,
+)
+
+
+class SystemClock:
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+
+@final
+@dataclass(frozen=True, kw_only=True)
+class Deps:
+    identity: MutationIdentity = field(default_factory=StandardIdentity)
+    clock: PreparationClock = field(default_factory=SystemClock)
+    catalog: ExerciseCatalog = ANY_EXERCISE
+
+
+DEFAULT_DEPS: Final = Deps()

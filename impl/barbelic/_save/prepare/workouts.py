@@ -1,0 +1,212 @@
+"""The assemblers for completed workouts."""
+
+from typing import get_args
+
+from barbelic._save.codec.content import check_session
+from barbelic._save.codec.refusal import WORKOUT, as_err
+from barbelic._save.codec.shape import Shape
+from barbelic._save.codec.wire import Json
+from barbelic._save.prepare.deps import DEFAULT_DEPS, Deps
+from barbelic._save.prepare.seal import draft_identity, random_key, seal, with_attempt
+from barbelic_contracts import (
+    CreateRequest,
+    DeleteRequest,
+    Err,
+    Ok,
+    OperationId,
+    PendingDeleteRequest,
+    PendingEditRequest,
+    PendingSessionId,
+    PlannedSessionId,
+    PreparedMutation,
+    Result,
+    Revision,
+    SavePreparationError,
+    Session,
+    SessionId,
+    SessionWithIds,
+    SourceRef,
+    UpdateRequest,
+    UserId,
+    WritableSource,
+    WriteBase,
+    WriteBaseNotWritable,
+    parse_pending_session_id,
+    parse_planned_session_id,
+    parse_revision,
+    parse_session_id,
+    parse_source_ref,
+    parse_user_id,
+)
+from barbelic_contracts._describe import echo
+from barbelic_contracts._requests import (
+    CreatePayload,
+    DeletePayload,
+    PendingDeletePayload,
+    PendingEditPayload,
+    UpdatePayload,
+)
+
+_BASE = Shape(WriteBase)
+_WRITABLE = get_args(WritableSource)
+
+
+def prepare_completed_session_create(
+    *,
+    user_id: UserId,
+    session: Session,
+    operation_id: OperationId | None = None,
+    source_ref: SourceRef | None = None,
+    planned_session_id: PlannedSessionId | None = None,
+    deps: Deps = DEFAULT_DEPS,
+) -> Result[PreparedMutation[CreateRequest], SavePreparationError]:
+    """A new workout. Pass the draft's `operation_id`, so that a retry is the same save."""
+    try:
+        user = parse_user_id(user_id).unwrap()
+        payload, written = _create_payload(session, planned_session_id, deps)
+        key, source = draft_identity(operation_id, source_ref, "local-workout", deps)
+        return with_attempt(
+            seal(CreateRequest, user, source, payload, deps, WORKOUT, written, key), deps
+        )
+    except Exception as fault:
+        return as_err(fault, WORKOUT)
+
+
+def prepare_merged_create(
+    *,
+    user_id: UserId,
+    source_ref: SourceRef,
+    session: Session,
+    planned_session_id: PlannedSessionId | None = None,
+    deps: Deps = DEFAULT_DEPS,
+) -> Result[PreparedMutation[CreateRequest], SavePreparationError]:
+    """A queued create with new content, under a random key: a key stands for one content."""
+    try:
+        user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
+        payload, written = _create_payload(session, planned_session_id, deps)
+        key = random_key(deps)
+        return with_attempt(
+            seal(CreateRequest, user, source, payload, deps, WORKOUT, written, key), deps
+        )
+    except Exception as fault:
+        return as_err(fault, WORKOUT)
+
+
+def prepare_completed_session_update(
+    *, user_id: UserId, session: SessionWithIds, base: WriteBase, deps: Deps = DEFAULT_DEPS
+) -> Result[PreparedMutation[UpdateRequest], SavePreparationError]:
+    """An edit of a workout that the server holds, starting from a detail or receipt copy."""
+    try:
+        user = parse_user_id(user_id).unwrap()
+        fields = _BASE.read({} if base is None else base, "base", WORKOUT)
+        session_id, source_ref, revision, write_source = fields
+        # Some checkers let `dataclasses.replace(base, write_source="display")` through.
+        if not isinstance(write_source, str) or write_source not in _WRITABLE:
+            return Err(
+                WriteBaseNotWritable(write_source=echo(write_source), path="base.writeSource")
+            )
+        source = parse_source_ref(source_ref, "base.sourceRef").unwrap()
+        content, written = check_session(session, "session", deps.catalog)
+        payload = UpdatePayload(
+            session_id=parse_session_id(session_id, "base.sessionId").unwrap(),
+            expected_revision=parse_revision(revision, "base.expectedRevision").unwrap(),
+            session=content,
+        )
+        return with_attempt(
+            seal(UpdateRequest, user, source, payload, deps, WORKOUT, written), deps
+        )
+    except Exception as fault:
+        return as_err(fault, WORKOUT)
+
+
+def prepare_completed_session_update_resend(
+    *,
+    user_id: UserId,
+    session: Session,
+    session_id: SessionId,
+    source_ref: SourceRef,
+    expected_revision: Revision,
+    deps: Deps = DEFAULT_DEPS,
+) -> Result[PreparedMutation[UpdateRequest], SavePreparationError]:
+    """An edit on a revision that the server named. With no copy of it, it has no child ids."""
+    try:
+        user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
+        content, written = check_session(
+            session, "session", deps.catalog, "resend_carries_child_identity"
+        )
+        payload = UpdatePayload(
+            session_id=parse_session_id(session_id).unwrap(),
+            expected_revision=parse_revision(expected_revision).unwrap(),
+            session=content,
+        )
+        return with_attempt(
+            seal(UpdateRequest, user, source, payload, deps, WORKOUT, written), deps
+        )
+    except Exception as fault:
+        return as_err(fault, WORKOUT)
+
+
+def prepare_completed_session_delete(
+    *,
+    user_id: UserId,
+    session_id: SessionId,
+    source_ref: SourceRef,
+    expected_revision: Revision,
+    deps: Deps = DEFAULT_DEPS,
+) -> Result[PreparedMutation[DeleteRequest], SavePreparationError]:
+    """A delete carries no content, so any copy that knows the revision will do."""
+    try:
+        user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
+        payload = DeletePayload(
+            session_id=parse_session_id(session_id).unwrap(),
+            expected_revision=parse_revision(expected_revision).unwrap(),
+        )
+        return with_attempt(seal(DeleteRequest, user, source, payload, deps, WORKOUT), deps)
+    except Exception as fault:
+        return as_err(fault, WORKOUT)
+
+
+def prepare_completed_session_pending_edit(
+    *,
+    user_id: UserId,
+    pending_session_id: PendingSessionId,
+    source_ref: SourceRef,
+    session: Session,
+    deps: Deps = DEFAULT_DEPS,
+) -> Result[PendingEditRequest, SavePreparationError]:
+    """Tells the outbox to change a create that is still queued."""
+    try:
+        user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
+        content, written = check_session(session, "session", deps.catalog, WORKOUT.contract)
+        payload = PendingEditPayload(
+            pending_session_id=parse_pending_session_id(pending_session_id).unwrap(),
+            session=content,
+        )
+        return Ok(seal(PendingEditRequest, user, source, payload, deps, WORKOUT, written))
+    except Exception as fault:
+        return as_err(fault, WORKOUT)
+
+
+def prepare_completed_session_pending_delete(
+    *,
+    user_id: UserId,
+    pending_session_id: PendingSessionId,
+    source_ref: SourceRef,
+    deps: Deps = DEFAULT_DEPS,
+) -> Result[PendingDeleteRequest, SavePreparationError]:
+    """Tells the outbox to take back a create that is still queued."""
+    try:
+        user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
+        pending = parse_pending_session_id(pending_session_id).unwrap()
+        payload = PendingDeletePayload(pending_session_id=pending)
+        return Ok(seal(PendingDeleteRequest, user, source, payload, deps, WORKOUT))
+    except Exception as fault:
+        return as_err(fault, WORKOUT)
+
+
+def _create_payload(
+    session: Session, plan_id: PlannedSessionId | None, deps: Deps
+) -> tuple[CreatePayload, Json]:
+    plan_id = None if plan_id is None else parse_planned_session_id(plan_id).unwrap()
+    content, written = check_session(session, "session", deps.catalog, WORKOUT.contract)
+    return CreatePayload(session=content, planned_session_id=plan_id), written

@@ -1,0 +1,236 @@
+"""The server in process: the embedded default, and what an app's tests talk to.
+
+It answers as the SQL functions do, and one behaviour suite holds the two together.
+"""
+
+import os
+import sqlite3
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from typing import Any, final
+
+import orjson
+
+from barbelic._save.codec.instants import instant_text
+from barbelic._save.codec.wire import Json
+from barbelic._save.prepare.deps import SystemClock
+from barbelic._save.server.limits import DEFAULT_PAGE_RECORDS, MAX_PAGE_BYTES, MAX_PAGE_RECORDS
+from barbelic._save.server.request import (
+    Change,
+    Identity,
+    RecordKind,
+    Refused,
+    jsonb_bytes,
+    read_arguments,
+    read_change,
+    read_identity,
+    read_integer,
+)
+from barbelic._save.server.tables import Record, Tables
+from barbelic_contracts import (
+    Answered,
+    Credentials,
+    Failed,
+    NoReply,
+    Ok,
+    PreparationClock,
+    Reply,
+    RpcName,
+    SavePreparationFailure,
+    parse_session_id,
+    parse_user_id,
+)
+
+_WRITES = ("save_session_v5", "delete_session_v5")
+_RETIRED = ("save_workout_v4", "update_completed_session_v4", "delete_completed_session_v4")
+_DETAILS: dict[str, RecordKind] = {
+    "get_completed_session_detail": "session",
+    "get_planned_session_detail": "plan",
+}
+
+
+@final
+class ReferenceServer:
+    """A `Transport` that is its own server. It trusts `credentials.user_id`.
+
+    Without a path its state lives in memory for as long as the object does. With one it is
+    durable, and processes may share the file. A file that it cannot use raises `ValueError`.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        clock: PreparationClock | None = None,
+        new_id: Callable[[], uuid.UUID] = uuid.uuid4,
+    ) -> None:
+        self._path = None if path is None else os.path.abspath(path)
+        self._clock = SystemClock() if clock is None else clock
+        self._new_id = new_id
+        self._lock = threading.Lock()
+        try:
+            self._tables = Tables(self._path)
+        except sqlite3.Error as fault:
+            raise ValueError(f"cannot open {self._path}: {fault}") from fault
+
+    def call(
+        self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
+    ) -> Reply:
+        deadline = time.monotonic() + timeout
+        if not (timeout > 0 and self._lock.acquire(timeout=min(timeout, threading.TIMEOUT_MAX))):
+            return NoReply(message=f"no reply within {timeout:g} s")
+        try:
+            if not self._tables.close.alive:
+                self._tables = Tables(self._path, deadline - time.monotonic())
+            with self._tables.transaction(deadline - time.monotonic(), writes=function in _WRITES):
+                return Answered(body=self._run(function, read_arguments(arguments), credentials))
+        except Refused as refusal:
+            return Failed(code=refusal.code, message=refusal.message, details=refusal.details)
+        except SavePreparationFailure as failure:
+            return Failed(code="LG422", message=failure.error.message)
+        except Exception as fault:  # a locked or full disk, or an injected function that raised
+            return NoReply(message=f"the reference server failed: {fault!r}")
+        finally:
+            self._lock.release()
+
+    def close(self) -> None:
+        """Lets go of the file. Nothing is forgotten, and a later call opens it again."""
+        if self._path is not None:
+            with self._lock:
+                self._tables.close()
+
+    def _run(self, function: str, named: Json, credentials: Credentials) -> bytes:
+        names = named.keys()
+        if function in _WRITES and names == {"p_request"}:
+            return self._write(function, named["p_request"], _caller(credentials))
+        if function in _DETAILS and names == {"p_session_id"}:
+            return self._read(_DETAILS[function], named["p_session_id"], _caller(credentials))
+        if function == "list_sessions_v5" and names <= {"p_after", "p_limit"}:
+            after = read_integer(named.get("p_after", 0), "p_after", 64)
+            limit = read_integer(named.get("p_limit", DEFAULT_PAGE_RECORDS), "p_limit", 32)
+            return self._list(after, limit, _caller(credentials))
+        if function in _RETIRED and names <= {"p_request"}:
+            raise Refused("LG426", "this app is too old to save: upgrade it")
+        raise Refused("42883", f"function {function}({', '.join(names)}) does not exist")
+
+    def _write(self, function: str, request: object, caller: str) -> bytes:
+        identity = read_identity(function, request, caller)
+        if stored := self._tables.receipt(caller, identity.key):
+            if stored[0] != identity.request_hash:
+                raise Refused("LG001", "this clientMutationId was used for another request")
+            return stored[1]
+        change = read_change(identity, request)
+        record = self._target(identity, change, caller)
+        exercises = [] if change.content is None else self._give_child_ids(change.content)
+        if record.content is not None:  # deleting a deleted record changes nothing
+            record = record._replace(
+                revision=record.revision + 1,
+                updated_at=instant_text(self._clock.now()),
+                generation=self._tables.generation(caller) + 1,
+                content=None if change.content is None else jsonb_bytes(change.content),
+            )
+            self._tables.put(record)
+        receipt = orjson.dumps(
+            {
+                "kind": identity.kind,
+                "clientMutationId": identity.key,
+                "requestHash": identity.request_hash,
+                **_version(record),
+                "statsGeneration": record.generation,
+                "exercises": exercises,
+            }
+        )
+        self._tables.keep_receipt(caller, identity.key, identity.request_hash, receipt)
+        return receipt
+
+    def _target(self, identity: Identity, change: Change, caller: str) -> Record:
+        """The record that the change may be applied to; for a create, one at revision 0."""
+        kind = identity.record_kind
+        if change.session_id is None:
+            record = self._tables.by_source_ref(caller, kind, change.source_ref)
+            if record is None:
+                plan = self._tables.by_id(caller, "plan", change.planned_session_id)
+                link = plan.id if plan and plan.content else None
+                new_id = str(self._new_id())
+                return Record(new_id, caller, kind, change.source_ref, 0, "", 0, link, b"")
+        else:
+            record = self._tables.by_id(caller, kind, change.session_id)
+        if record is None or (record.content is None and change.content is not None):
+            raise _not_found()
+        is_current = change.expected_revision == record.revision and (
+            change.expected_updated_at in (None, record.updated_at)
+        )
+        if record.content is not None and not is_current:
+            details = jsonb_bytes({"sessionId": record.id, "currentRevision": record.revision})
+            raise Refused("LG409", "the record has changed on the server", details.decode())
+        return record
+
+    def _give_child_ids(self, content: Json) -> list[Json]:
+        return [
+            {
+                "id": self._child_id(exercise, "existingExerciseId"),
+                "setIds": [self._child_id(each, "existingSetId") for each in exercise["sets"]],
+            }
+            for exercise in content["exercises"]
+        ]
+
+    def _child_id(self, child: Json, name: str) -> object:
+        if name not in child:
+            child[name] = str(self._new_id())
+        return child[name]
+
+    def _read(self, kind: RecordKind, session_id: Any, caller: str) -> bytes:
+        if session_id is None:
+            raise _not_found()
+        parsed = parse_session_id(session_id, "p_session_id")
+        if not isinstance(parsed, Ok):
+            raise Refused("22P02", parsed.error.message)
+        record = self._tables.by_id(caller, kind, parsed.value)
+        if record is None or record.content is None:
+            raise _not_found()
+        return orjson.dumps(_detail(record, record.content))
+
+    def _list(self, after: int | None, limit: int | None, caller: str) -> bytes:
+        if after is None or after < 0:
+            raise Refused("LG422", f"p_after: expected 0 or a page's next, got {after}")
+        if limit is None or not 1 <= limit <= MAX_PAGE_RECORDS:
+            raise Refused("LG422", f"p_limit: expected 1 to {MAX_PAGE_RECORDS}, got {limit}")
+        page: Json = {"items": [], "deleted": [], "next": after, "more": False}
+        size = 0
+        for count, record in enumerate(self._tables.written_after(caller, after)):
+            size += len(record.content or b"")
+            if count == limit or size > MAX_PAGE_BYTES:
+                page["more"] = True
+                break
+            if record.content is None:
+                page["deleted"].append({"sessionId": record.id, "revision": record.revision})
+            else:
+                page["items"].append(_detail(record, record.content))
+            page["next"] = record.generation
+        return orjson.dumps(page)
+
+
+def _caller(credentials: Credentials) -> str:
+    parsed = parse_user_id(credentials.user_id)
+    if not isinstance(parsed, Ok):
+        raise Refused("42501", "nobody is signed in")
+    return parsed.value
+
+
+def _not_found() -> Refused:
+    return Refused("LG404", "no such record")
+
+
+def _version(record: Record) -> Json:
+    return {
+        "sessionId": record.id,
+        "sourceRef": record.source_ref,
+        "revision": record.revision,
+        "updatedAt": record.updated_at,
+    }
+
+
+def _detail(record: Record, content: bytes) -> Json:
+    return _version(record) | {record.kind: orjson.Fragment(content)}

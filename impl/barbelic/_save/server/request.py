@@ -1,0 +1,139 @@
+"""Reads a call's arguments as the SQL functions do. A bad one raises `Refused`."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import orjson
+
+from barbelic._save.codec.content import check_plan, check_session
+from barbelic._save.codec.instants import instant_text, optional_instant
+from barbelic._save.codec.refusal import PLAN, WORKOUT, expected
+from barbelic._save.codec.shape import json_object
+from barbelic._save.codec.stored_rows import PAYLOAD_FIELDS
+from barbelic._save.codec.wire import Json
+from barbelic._save.server.limits import MAX_CONTENT_BYTES
+from barbelic_contracts import (
+    Ok,
+    parse_client_mutation_id,
+    parse_planned_session_id,
+    parse_request_hash,
+    parse_revision,
+    parse_session_id,
+    parse_source_ref,
+    parse_user_id,
+)
+from barbelic_contracts._describe import describe
+
+RecordKind: TypeAlias = Literal["session", "plan"]
+
+_KINDS: dict[str, dict[str, RecordKind]] = {
+    "save_session_v5": {
+        "save_workout": "session",
+        "update_completed_session": "session",
+        "save_plan": "plan",
+        "create_plan": "plan",
+    },
+    "delete_session_v5": {"delete_completed_session": "session", "delete_planned_session": "plan"},
+}
+_FIELDS = {"create_plan": ("plan",)} | {str(kind): names for kind, names in PAYLOAD_FIELDS.items()}
+_NUL_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
+
+
+class Refused(Exception):
+    """What PostgreSQL would raise: a SQLSTATE, a message and a detail."""
+
+    def __init__(self, code: str, message: str, details: str | None = None) -> None:
+        super().__init__(message)
+        self.code, self.message, self.details = code, message, details
+
+
+@dataclass(frozen=True)
+class Identity:
+    """All that a replay needs. The rest of a request is read only when it is new."""
+
+    kind: str
+    record_kind: RecordKind
+    key: str
+    request_hash: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """A create has no `session_id`, and a delete no `content`."""
+
+    source_ref: str
+    session_id: str | None
+    expected_revision: int | None
+    expected_updated_at: str | None
+    planned_session_id: str | None
+    content: Json | None
+
+
+def read_arguments(arguments: bytes) -> Json:
+    try:
+        named = orjson.loads(arguments)
+    except orjson.JSONDecodeError:
+        named = None
+    if not isinstance(named, dict):
+        raise Refused("22P02", "expected the arguments as a JSON object")
+    if b"\\u0000" in arguments and _NUL_ESCAPE.search(arguments):
+        raise Refused("22P05", "unsupported Unicode escape sequence")
+    return named
+
+
+def read_identity(function: str, request: Any, caller: str) -> Identity:
+    if not isinstance(request, dict):
+        raise expected(WORKOUT.contract, "p_request", "an object", request)
+    get: Any = request.get
+    if parse_user_id(get("userId")) != Ok(caller):
+        raise Refused("42501", "userId is not the signed-in user")
+    kind, kinds = get("kind"), _KINDS[function]
+    if not isinstance(kind, str) or kind not in kinds:
+        raise expected(WORKOUT.contract, "kind", " or ".join(kinds), kind)
+    key = parse_client_mutation_id(get("clientMutationId")).unwrap()
+    return Identity(kind, kinds[kind], key, parse_request_hash(get("requestHash")).unwrap())
+
+
+def read_change(identity: Identity, request: Any) -> Change:
+    source_ref = parse_source_ref(request.get("sourceRef")).unwrap()
+    fields = _FIELDS[identity.kind]
+    get: Any = json_object(request.get("payload"), fields, "payload", WORKOUT).get
+    session_id = revision = plan_id = content = None
+    if "sessionId" in fields:
+        session_id = parse_session_id(get("sessionId"), "payload.sessionId").unwrap()
+        revision = parse_revision(get("expectedRevision"), "payload.expectedRevision").unwrap()
+    instant = optional_instant(get("expectedUpdatedAt"), "payload.expectedUpdatedAt", PLAN)
+    if (link := get("plannedSessionId")) is not None:
+        plan_id = parse_planned_session_id(link, "payload.plannedSessionId").unwrap()
+    if identity.record_kind in fields:
+        content = _content(identity.record_kind, get(identity.record_kind), session_id is None)
+    updated_at = None if instant is None else instant_text(instant)
+    return Change(source_ref, session_id, revision, updated_at, plan_id, content)
+
+
+def read_integer(value: object, name: str, bits: int) -> int | None:
+    """As PostgreSQL casts an argument: text that spells a whole number will do."""
+    if value is None:
+        return None
+    if not re.fullmatch(r"\s*[+-]?[0-9]{1,100}\s*", str(value), re.ASCII):
+        raise Refused("22P02", f"{name}: expected a whole number, got {describe(value)}")
+    number = int(str(value))
+    if not -(1 << (bits - 1)) <= number < 1 << (bits - 1):
+        raise Refused("22003", f"{name}: {number} is out of range")
+    return number
+
+
+def jsonb_bytes(value: Json) -> bytes:
+    """As long as jsonb's text, so that both servers measure content alike."""
+    return json.dumps(value, ensure_ascii=False).encode()
+
+
+def _content(kind: RecordKind, value: object, is_create: bool) -> Json:
+    check = check_session if kind == "session" else check_plan
+    path = f"payload.{kind}"
+    _, content = check(value, path, refuse_child_ids=WORKOUT.contract if is_create else None)
+    if (size := len(jsonb_bytes(content))) > MAX_CONTENT_BYTES:
+        raise expected(WORKOUT.size, path, f"at most {MAX_CONTENT_BYTES:,} bytes", size)
+    return content

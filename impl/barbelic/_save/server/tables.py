@@ -1,0 +1,133 @@
+"""The reference server's state, in SQLite. The tables mirror PostgreSQL's."""
+
+import sqlite3
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from barbelic._save.database import use_wal
+
+FORMAT = 1
+_APPLICATION_ID = 0x42425356  # "BBSV"
+_OPEN_SECONDS = 10
+_SCHEMA = (
+    """create table records (
+        id text primary key, user_id text not null, kind text not null, source_ref text not null,
+        revision integer not null, updated_at text not null, generation integer not null,
+        planned_session_id text, content blob,
+        unique (source_ref, kind, user_id), unique (user_id, generation))""",
+    """create table receipts (
+        user_id text, key text, request_hash text not null, receipt blob not null,
+        primary key (user_id, key))""",
+    f"pragma application_id = {_APPLICATION_ID}",
+    f"pragma user_version = {FORMAT}",
+)
+
+
+class Record(NamedTuple):
+    id: str
+    user_id: str
+    kind: str
+    source_ref: str
+    revision: int
+    updated_at: str
+    generation: int
+    planned_session_id: str | None
+    content: bytes | None  # None marks a deleted record
+
+
+class Tables:
+    """One connection, for one thread at a time."""
+
+    def __init__(self, path: str | None, timeout: float = _OPEN_SECONDS) -> None:
+        self._db = sqlite3.connect(
+            path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
+        )
+        self.close = weakref.finalize(self, self._db.close)
+        self._on_disk = path is not None
+        try:
+            if path is None:
+                self._create()
+            else:
+                self._open(path, timeout)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def transaction(self, timeout: float, *, writes: bool) -> Iterator[None]:
+        if self._on_disk:
+            self._db.execute(f"pragma busy_timeout = {int(min(timeout, 86_400) * 1000)}")
+        self._db.execute("begin immediate" if writes else "begin")
+        with self._db:
+            yield
+
+    def by_id(self, user_id: str, kind: str, record_id: str | None) -> Record | None:
+        return self._record("id = ? and kind = ? and user_id = ?", record_id, kind, user_id)
+
+    def by_source_ref(self, user_id: str, kind: str, source_ref: str) -> Record | None:
+        return self._record(
+            "source_ref = ? and kind = ? and user_id = ?", source_ref, kind, user_id
+        )
+
+    def written_after(self, user_id: str, generation: int) -> Iterator[Record]:
+        query = "select * from records where user_id = ? and generation > ? order by generation"
+        return map(Record._make, self._db.execute(query, (user_id, generation)))
+
+    def generation(self, user_id: str) -> int:
+        """No record is ever removed, so the one last written holds the owner's counter."""
+        query = "select max(generation) from records where user_id = ?"
+        return self._db.execute(query, (user_id,)).fetchone()[0] or 0
+
+    def put(self, record: Record) -> None:
+        if record.revision == 1:
+            self._db.execute("insert into records values (?, ?, ?, ?, ?, ?, ?, ?, ?)", record)
+            return
+        self._db.execute(
+            "update records set revision = ?, updated_at = ?, generation = ?, content = ?"
+            " where id = ?",
+            (record.revision, record.updated_at, record.generation, record.content, record.id),
+        )
+
+    def receipt(self, user_id: str, key: str) -> tuple[str, bytes] | None:
+        query = "select request_hash, receipt from receipts where user_id = ? and key = ?"
+        found: tuple[str, bytes] | None = self._db.execute(query, (user_id, key)).fetchone()
+        return found
+
+    def keep_receipt(self, user_id: str, key: str, request_hash: str, receipt: bytes) -> None:
+        row = (user_id, key, request_hash, receipt)
+        self._db.execute("insert into receipts values (?, ?, ?, ?)", row)
+
+    def _record(self, condition: str, *values: str | None) -> Record | None:
+        row = self._db.execute(f"select * from records where {condition}", values).fetchone()
+        return None if row is None else Record._make(row)
+
+    def _create(self) -> None:
+        for statement in _SCHEMA:
+            self._db.execute(statement)
+
+    def _open(self, path: str, timeout: float) -> None:
+        is_empty = self._check_format(path)
+        use_wal(self._db, timeout)
+        self._db.execute("pragma synchronous = full")
+        if is_empty:
+            with self.transaction(timeout, writes=True):
+                if self._check_format(path):  # another process may have got there first
+                    self._create()
+
+    def _check_format(self, path: str) -> bool:
+        """Whether the file is still empty. It raises for one that must be left alone."""
+        application, version, objects = self._db.execute(
+            "select *, (select count(*) from sqlite_master)"
+            " from pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if (application, version, objects) == (0, 0, 0):
+            return True
+        if application != _APPLICATION_ID:
+            raise ValueError(f"{path} is not a reference server's file")
+        if version > FORMAT:
+            raise ValueError(
+                f"{path} has format {version}, and this Barbelic reads up to {FORMAT}: upgrade it"
+            )
+        return False

@@ -1,0 +1,188 @@
+"""Straight to PostgreSQL, for a trusted back end: whoever holds the DSN can act as any user.
+
+A call is one transaction and one round trip. It sets the role and the claims as PostgREST does,
+for that transaction only, and prepares nothing: a pooler may give the next call another session.
+"""
+
+import math
+import selectors
+import weakref
+from functools import lru_cache
+from typing import final
+
+import orjson
+import psycopg
+from psycopg import pq, sql
+from psycopg.conninfo import make_conninfo
+from psycopg.pq.abc import PGresult
+
+from barbelic._save.transport.bounds import MAX_REPLY_BYTES, TOO_LARGE, Deadline, Idle
+from barbelic._save.transport.dsn import connection_options, reason
+from barbelic_contracts import Answered, Credentials, Failed, NoReply, Reply, RpcName
+
+_ACT_AS_USER = (
+    b"select set_config('role', 'authenticated', true), set_config('request.jwt.claims', $1, true),"
+    b" set_config('statement_timeout', $2, true)"
+)
+# The server does not notice a caller who left while it was blocked, so it gets a limit of its own.
+_SERVER_GRACE_MS = 250
+_ARGUMENT_TYPES = {
+    "p_request": "jsonb",
+    "p_session_id": "uuid",
+    "p_after": "bigint",
+    "p_limit": "integer",
+}
+
+
+@final
+class PostgresTransport:
+    def __init__(self, dsn: str) -> None:
+        self._options = connection_options(dsn)
+        self._idle: Idle[_Connection] = Idle()
+
+    def call(
+        self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
+    ) -> Reply:
+        deadline = Deadline(timeout)
+        names = _argument_names(arguments)
+        if names is None:
+            return Failed(code="22P02", message="expected the arguments as a JSON object")
+        try:
+            claims = orjson.dumps({"sub": credentials.user_id, "role": "authenticated"})
+            query = _query(function, names)
+            connection = self._connection(deadline)
+            try:
+                results = connection.exchange(claims, query, bytes(arguments), deadline)
+            except BaseException:
+                connection.close()
+                raise
+            self._idle.keep(connection)
+            return _reply(results)
+        except TimeoutError:
+            return deadline.missed()
+        except Exception as fault:
+            return NoReply(message=reason(fault))
+
+    def close(self) -> None:
+        """Closes the idle connections. A later call connects again."""
+        self._idle.close()
+
+    def _connection(self, deadline: Deadline) -> "_Connection":
+        while (connection := self._idle.take()) is not None:
+            if connection.is_quiet():
+                return connection
+            connection.close()
+        options = {"connect_timeout": str(math.ceil(deadline.left()) + 1)} | self._options
+        return deadline.wait_for(lambda: _Connection(make_conninfo(**options)))
+
+
+class _Connection:
+    """Drives libpq itself, because psycopg's own waits take no deadline."""
+
+    def __init__(self, conninfo: str) -> None:
+        db = psycopg.connect(conninfo, autocommit=True)
+        self._selector = selectors.DefaultSelector()
+        self._close = weakref.finalize(self, _close, db, self._selector)
+        self._pq = db.pgconn
+        self._socket = self._pq.socket
+        self._selector.register(self._socket, selectors.EVENT_READ)
+        self._pq.enter_pipeline_mode()
+
+    def close(self) -> None:
+        self._close()
+
+    def is_quiet(self) -> bool:
+        """A server that speaks unasked is saying goodbye."""
+        return not self._selector.select(0)
+
+    def exchange(
+        self, claims: bytes, query: bytes, arguments: bytes, deadline: Deadline
+    ) -> list[PGresult]:
+        """The results of acting as the user and of the query, then of the commit if it failed."""
+        limit = b"%d" % (deadline.left() * 1000 + _SERVER_GRACE_MS)
+        self._pq.send_query_params(_ACT_AS_USER, [claims, limit])
+        self._pq.send_query_params(query, [arguments])
+        self._pq.pipeline_sync()
+        while self._pq.flush():
+            self._wait(selectors.EVENT_READ | selectors.EVENT_WRITE, deadline)
+        results: list[PGresult] = []
+        while True:
+            while self._pq.is_busy():
+                self._wait(selectors.EVENT_READ, deadline)
+            result = self._pq.get_result()
+            if result is not None and result.status == pq.ExecStatus.PIPELINE_SYNC:
+                return results
+            if result is not None and _is_fatal(result):
+                raise psycopg.OperationalError(_message(result))
+            if result is not None:
+                results.append(result)
+            deadline.left()
+
+    def _wait(self, events: int, deadline: Deadline) -> None:
+        self._selector.modify(self._socket, events)
+        self._selector.select(deadline.left())
+        self._pq.consume_input()
+
+
+def _close(db: psycopg.Connection, selector: selectors.BaseSelector) -> None:
+    selector.close()
+    db.close()
+
+
+def _argument_names(arguments: bytes) -> tuple[str, ...] | None:
+    try:
+        named = orjson.loads(arguments)
+    except orjson.JSONDecodeError:
+        return None
+    return tuple(named) if isinstance(named, dict) else None
+
+
+@lru_cache(maxsize=32)
+def _query(function: str, names: tuple[str, ...]) -> bytes:
+    """PostgreSQL reads the arguments from the caller's own bytes, as it does under PostgREST."""
+    passed = [sql.SQL("{0} => given.{0}").format(sql.Identifier(name)) for name in names]
+    columns = [
+        sql.SQL("{} {}").format(sql.Identifier(name), sql.SQL(_ARGUMENT_TYPES.get(name, "text")))
+        for name in names or ["unused"]
+    ]
+    query = sql.SQL("select left(public.{}({})::text, {}) from json_to_record($1) as given({})")
+    comma = sql.SQL(", ")
+    return query.format(
+        sql.Identifier(function), comma.join(passed), MAX_REPLY_BYTES + 1, comma.join(columns)
+    ).as_bytes(None)
+
+
+def _reply(results: list[PGresult]) -> Reply:
+    acting, *calling = results
+    if acting.status != pq.ExecStatus.TUPLES_OK:  # a fault of the set-up, never of this request
+        return NoReply(
+            message=f"cannot act as the role authenticated: {_message(acting)}. Run"
+            " `barbelic server install`, and grant authenticated to the DSN's user"
+        )
+    for result in calling:
+        if result.status != pq.ExecStatus.TUPLES_OK:
+            return Failed(
+                code=_field(result, pq.DiagnosticField.SQLSTATE),
+                message=_message(result),
+                details=_field(result, pq.DiagnosticField.MESSAGE_DETAIL),
+            )
+    body = calling[0].get_value(0, 0) or b"null"
+    return TOO_LARGE if len(body) > MAX_REPLY_BYTES else Answered(body=body)
+
+
+def _is_fatal(result: PGresult) -> bool:
+    """Whether the connection ended, which says nothing about the request."""
+    return result.status == pq.ExecStatus.FATAL_ERROR and (
+        _field(result, pq.DiagnosticField.SQLSTATE) is None
+        or _field(result, pq.DiagnosticField.SEVERITY_NONLOCALIZED) != "ERROR"
+    )
+
+
+def _message(result: PGresult) -> str:
+    primary = _field(result, pq.DiagnosticField.MESSAGE_PRIMARY)
+    return primary or result.error_message.decode(errors="replace")
+
+
+def _field(result: PGresult, name: pq.DiagnosticField) -> str | None:
+    value = result.error_field(name)
+    return None if value is None else value.decode(errors="replace")
