@@ -24,7 +24,7 @@ ORDERS = {
         "database",
     ],
 }
-PURE = ["outbox/rules.py", "outbox/choices.py", "outbox/model.py", "dispatch/verdicts.py"]
+PURE = ["outbox/rules.py", "outbox/choices.py", "outbox/model.py", "dispatch/replies.py"]
 INPUT_OUTPUT = {
     "io",
     "os",

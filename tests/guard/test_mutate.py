@@ -8,9 +8,9 @@ import pytest
 
 from barbelic._gate.cases import load_cases
 from barbelic._guard.checkout import Project
+from barbelic._guard.mutant_bench import Bench
 from barbelic._guard.mutants import derive_mutants
 from barbelic._guard.mutation import EXCUSES_PATH, try_mutants
-from barbelic._guard.trial import Bench
 
 FIXTURE = r"""
 - case: a_base_names_a_workout

@@ -53,7 +53,7 @@ class App:
     def crash(self):
         """Nothing more is written, and no timer fires."""
         self.client._database.close()
-        self.client._link.snapshots.close()
+        self.client._syncer.snapshots.close()
         self.start()
 
     def __getattr__(self, name):

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from barbelic import ReferenceServer, _database, connect
+from barbelic import ReferenceServer, connect
+from barbelic._save import database
 from tests.support.devices import Device
 
 
@@ -19,7 +20,7 @@ def server(request):
 
 @pytest.fixture
 def impatient_locks(monkeypatch):
-    monkeypatch.setattr(_database, "LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.05)
 
 
 @pytest.fixture

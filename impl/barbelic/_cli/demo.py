@@ -16,7 +16,7 @@ from barbelic._save.codec.catalog import ANY_EXERCISE
 from barbelic._save.codec.wire import content_json
 from barbelic._save.dispatch.auth import FixedAuth
 from barbelic._save.dispatch.caller import Caller, Detail
-from barbelic._save.dispatch.verdicts import Answer
+from barbelic._save.dispatch.replies import Answer
 from barbelic_contracts import (
     Credentials,
     Exercise,

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from barbelic._cli.terminal import CannotRun
-from barbelic._save.client.trial import use_embedded_server, use_real_server
+from barbelic._save.client.server_choice import use_embedded_server, use_real_server
 from barbelic._save.dispatch.auth import FixedAuth
 from barbelic._save.dispatch.dispatcher import Dispatcher
 from barbelic._save.outbox.outbox import Outbox

@@ -10,14 +10,14 @@ from barbelic._gate.judge import Failure, judge, judge_lines
 from barbelic._gate.run_mypy import check_cases
 from barbelic._gate.workspace import workspace
 
-Verdict: TypeAlias = Literal["holds", "gaps", "fails"]
+GuaranteeStatus: TypeAlias = Literal["holds", "gaps", "fails"]
 
 
 @dataclass(frozen=True)
 class Guarantee:
     name: str
     forbidden_lines: int
-    verdicts: dict[str, Verdict]  # by checker
+    verdicts: dict[str, GuaranteeStatus]  # by checker
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def prove(cases: Sequence[Case], others: Sequence[str], advance: Callable[[int],
         if (asked := tuple(name for name in others if name in checkers))
     ]
 
-    def verdict(guarantee: str, checker: str) -> Verdict:
+    def verdict(guarantee: str, checker: str) -> GuaranteeStatus:
         if any(failure.case.guarantee == guarantee for failure in failures[checker]):
             return "fails"
         has_gap = any(gap.guarantee == guarantee and checker in gap.checkers for gap in gaps)

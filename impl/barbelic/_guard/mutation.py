@@ -17,8 +17,8 @@ from barbelic._gate import GateError
 from barbelic._gate.cases import load_cases
 from barbelic._guard.checkout import Project
 from barbelic._guard.lockfile import CannotJudge
+from barbelic._guard.mutant_bench import Bench, Outcome, copy_packages
 from barbelic._guard.mutants import Mutant, derive_mutants
-from barbelic._guard.trial import Bench, Outcome, copy_packages
 
 EXCUSES_PATH = "typecheck_fixtures/signatures/excuses.toml"
 _MOST_WORKERS = 8

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from barbelic import ANY_EXERCISE, Client, FixedAuth
-from barbelic._save.client import link
+from barbelic._save.client import syncer
 from barbelic_contracts import Credentials, Failed
 from tests.support.apps import Time
 from tests.support.devices import Network, held, lose_request
@@ -214,7 +214,7 @@ def test_the_app_is_never_called_under_one_of_our_locks(app):
     app.catalog = SimpleNamespace(get=unlocked(ANY_EXERCISE.get))
     app.auth.current = unlocked(app.auth.current)
     app.restart()
-    locks += [app._link._owner_lock, app._database._lock, app._link.snapshots._lock]
+    locks += [app._syncer._owner_lock, app._database._lock, app._syncer.snapshots._lock]
     assert app.log("one").kind == "saved"
     app.refresh()
     app.logout(USER)
@@ -238,7 +238,7 @@ def test_behind_a_long_queue_a_save_stops_waiting_at_the_deadline(app, server, m
     queue_offline(app, 30)
     app.network.up = True
     app.restart()
-    monkeypatch.setattr(link, "time", SimpleNamespace(monotonic=lambda: len(app.network.writes)))
+    monkeypatch.setattr(syncer, "time", SimpleNamespace(monotonic=lambda: len(app.network.writes)))
     assert (app.log("last").kind, len(held(server))) == ("queued", 11)
     app.time.passes()
     assert len(held(server)) == 31
@@ -247,7 +247,7 @@ def test_behind_a_long_queue_a_save_stops_waiting_at_the_deadline(app, server, m
 def test_closing_waits_for_the_send_in_flight_and_starts_no_other(app):
     def closes_meanwhile(send):
         closer.start()
-        while not app._link._closed:
+        while not app._syncer._closed:
             closer.join(0.001)
         closer.join(0.05)
         return send()

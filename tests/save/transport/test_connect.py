@@ -76,7 +76,8 @@ def test_a_missing_extra_is_named_with_its_install_command(server, extra, librar
 
 def test_nothing_loads_an_extra_before_it_is_needed():
     program = (
-        "import sys, barbelic._save.transport.connect, barbelic._save.server.reference, barbelic._cli.server;"
+        "import sys, barbelic._save.transport.connect, barbelic._save.server.reference,"
+        " barbelic._cli.server;"
         "print(sys.modules.keys() & {'httpx', 'psycopg'})"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

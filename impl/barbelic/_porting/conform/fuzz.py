@@ -9,7 +9,7 @@ from barbelic._porting.conform.generate import generate, slots
 from barbelic._porting.conform.judge import outcome
 from barbelic._porting.conform.port import Port
 from barbelic._porting.conform.runner import Ruling, Runner
-from barbelic._porting.kit.json_text import Spelt
+from barbelic._porting.kit.json_text import RawJson
 from barbelic._save.codec.wire import Json
 
 BATCH = 2_000
@@ -63,8 +63,8 @@ def _smaller(command: Json) -> Iterator[Json]:
         if isinstance(value, str | list) and len(value) > 1:
             half = len(value) // 2
             simpler = [value[:half], value[half:], value[1:], value[:-1]]
-        elif isinstance(value, Spelt) and value.text != "1":
-            simpler = [Spelt("1")]
+        elif isinstance(value, RawJson) and value.text != "1":
+            simpler = [RawJson("1")]
         for holder[key] in simpler:
             yield copy.deepcopy(command)
         holder[key] = value

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any, get_args
 
-from barbelic._porting.kit.json_text import Spelt
+from barbelic._porting.kit.json_text import RawJson
 from barbelic._save.codec.wire import Json
 from barbelic._save.prepare.command import COMMANDS
 from barbelic_contracts import Measure, SetType, WeightUnit
@@ -162,18 +162,18 @@ class _Draw(random.Random):
             return "".join(chr(self.randint(*self.choice(ranges))) for _ in range(length))
         return "".join(self.choices(self.choice(_ALPHABETS), k=length))
 
-    def spelt(self, number: float) -> Spelt:
+    def spelt(self, number: float) -> RawJson:
         if number == 0:
-            return Spelt(self.choice(("0", "-0", "0.0", "-0.0", "0e0")))
-        return Spelt(self.choice((repr(number), repr(float(number)), f"{number:.17e}")))
+            return RawJson(self.choice(("0", "-0", "0.0", "-0.0", "0e0")))
+        return RawJson(self.choice((repr(number), repr(float(number)), f"{number:.17e}")))
 
-    def whole(self) -> Spelt:
+    def whole(self) -> RawJson:
         return self.spelt(self.randint(0, self.choice((3, 100, limit.MAX_NUMBER))))
 
-    def revision(self) -> Spelt:
+    def revision(self) -> RawJson:
         return self.spelt(self.randint(1, self.choice((9, 2**33, limit.MAX_REVISION))))
 
-    def amount(self, most: int) -> Spelt:
+    def amount(self, most: int) -> RawJson:
         number = limit.MIN_NUMBER * (most / limit.MIN_NUMBER) ** self.random()
         return self.spelt(min(most, round(number, self.choice((0, 1, 2, 3, 20)))))
 
@@ -208,7 +208,7 @@ class _Draw(random.Random):
         elif isinstance(value, str) and way < 0.7:
             at = self.randint(0, len(value))
             holder[key] = value[:at] + self.choice(("", *_TYPOS)) + value[at + self.randint(0, 1) :]
-        elif isinstance(value, Spelt) and way < 0.7:
+        elif isinstance(value, RawJson) and way < 0.7:
             holder[key] = self.choice(_EDGES)
         elif isinstance(value, dict) and way < 0.5:
             value[self.choice(_SPARE)] = self.choice((None, 1))

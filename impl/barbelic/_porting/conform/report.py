@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import get_args
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from barbelic._porting.conform.runner import Ruling, Verdict
+from barbelic._porting.conform.runner import CaseStatus, Ruling
 from barbelic._save.codec.wire import Json
 from barbelic_contracts._describe import printable
 
@@ -16,7 +16,7 @@ _JUNIT_TAGS = {"wrong": "failure", "crashed": "error", "timed_out": "error", "sk
 
 def counts(rulings: Sequence[Ruling]) -> dict[str, int]:
     seen = Counter(ruling.verdict for ruling in rulings)
-    return {verdict: seen[verdict] for verdict in get_args(Verdict)}
+    return {verdict: seen[verdict] for verdict in get_args(CaseStatus)}
 
 
 def cut(line: str, length: int) -> str:

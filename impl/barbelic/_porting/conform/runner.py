@@ -9,14 +9,14 @@ from barbelic._porting.conform.judge import judge, outcome
 from barbelic._porting.conform.port import Fault, Port
 from barbelic._save.codec.wire import Json
 
-Verdict: TypeAlias = Literal["passed", "wrong", "crashed", "timed_out", "skipped"]
+CaseStatus: TypeAlias = Literal["passed", "wrong", "crashed", "timed_out", "skipped"]
 MAX_FAULTS, MAX_TIMEOUTS = 40, 3
 
 
 @dataclass(frozen=True)
 class Ruling:
     name: str
-    verdict: Verdict
+    verdict: CaseStatus
     why: Sequence[str] = ()
     line: str | None = None  # the input, kept where it failed
     outcome: str | None = None  # the port's, where it gave a wrong answer

@@ -9,7 +9,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Spelt:
+class RawJson:
     """A value written exactly like this, such as `1e2`."""
 
     text: str
@@ -49,7 +49,7 @@ class Writer:
                 return "{" + ",".join(fields) + "}"
             case list():
                 return "[" + ",".join(self.write(item, sort=sort) for item in value) + "]"
-            case Spelt(text):
+            case RawJson(text):
                 return text
             case Long(text, times, tail):
                 return '"' + self._marker(self.write(text)[1:-1], times) + self.write(tail)[1:]

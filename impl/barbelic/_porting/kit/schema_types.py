@@ -11,7 +11,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NewType, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import barbelic_contracts as contract
-from barbelic._porting.kit.stating import Json
+from barbelic._porting.kit.vector_builder import Json
 from barbelic._save.codec.instants import DAY_PATTERN, INSTANT_PATTERN
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import _limits as limit

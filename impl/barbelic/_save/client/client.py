@@ -8,12 +8,12 @@ from typing import Any, Literal, Self, TypeVar, final, overload
 
 from barbelic._save.client.drafts import Drafts
 from barbelic._save.client.journal import Journal
-from barbelic._save.client.link import Link
 from barbelic._save.client.opening import Opener
 from barbelic._save.client.saving import NOT_SIGNED_IN, Saver
+from barbelic._save.client.server_choice import use_embedded_server, use_real_server
 from barbelic._save.client.sign_in import SignIn
+from barbelic._save.client.syncer import Syncer
 from barbelic._save.client.timers import ThreadTimers
-from barbelic._save.client.trial import use_embedded_server, use_real_server
 from barbelic._save.dispatch.caller import DEADLINE_SECONDS, check_wiring
 from barbelic._save.dispatch.dispatcher import Dispatcher
 from barbelic._save.outbox.outbox import Outbox
@@ -90,26 +90,26 @@ class Client:
                 use_real_server(folder)
             self._dispatcher = Dispatcher(self._outbox, transport, self._sign_in, deadline=deadline)
             self._database = self._outbox._database
-            self._link = Link(folder, self._dispatcher, self._sign_in, self._timers)
-            stack.callback(self._link.close)
+            self._syncer = Syncer(folder, self._dispatcher, self._sign_in, self._timers)
+            stack.callback(self._syncer.close)
             self._drafts = Drafts(self._database, self._timers)
             stack.callback(self._drafts.close)
-            self._journal = Journal(self._database, self._link.snapshots)
-            self._opener = Opener(self._database, self._link)
+            self._journal = Journal(self._database, self._syncer.snapshots)
+            self._opener = Opener(self._database, self._syncer)
             deps = Deps(identity=identity, clock=clock, catalog=catalog)
-            self._saver = Saver(self._outbox, self._link, self._drafts, deps)
-            self._link.set_network(network_available)
-            self._link.owner()
+            self._saver = Saver(self._outbox, self._syncer, self._drafts, deps)
+            self._syncer.set_network(network_available)
+            self._syncer.owner()
             self._closing = stack.pop_all()
 
     def new_workout(
         self, session: Session, *, planned_session_id: PlannedSessionId | None = None
     ) -> Result[WorkoutDraft, Unavailable]:
         fields = {"session": session, "base": None, "planned_session_id": planned_session_id}
-        return self._draft(WorkoutDraft, self._link.owner(), fields)
+        return self._draft(WorkoutDraft, self._syncer.owner(), fields)
 
     def new_plan(self, plan: Plan) -> Result[PlanDraft, Unavailable]:
-        return self._draft(PlanDraft, self._link.owner(), {"plan": plan, "base": None})
+        return self._draft(PlanDraft, self._syncer.owner(), {"plan": plan, "base": None})
 
     def open_workout(
         self, record_id: SessionId | PendingSessionId
@@ -128,7 +128,7 @@ class Client:
 
     def draft(self) -> WorkoutDraft | PlanDraft | None:
         """The signed-in user's unsaved draft, also from before a restart."""
-        owner = self._link.owner()
+        owner = self._syncer.owner()
         return self._drafts.current(owner) if owner else None
 
     def discard_draft(self, draft: WorkoutDraft | PlanDraft) -> None:
@@ -160,15 +160,15 @@ class Client:
         """A page, newest day first, from this device alone. Pass its last entry for the next."""
         if limit < 1:
             raise ValueError(f"limit: expected at least 1, got {limit}")
-        owner = self._link.owner()
+        owner = self._syncer.owner()
         return self._journal.page(owner, after, limit) if owner else ()
 
     def statistics(self) -> Statistics:
-        owner = self._link.owner()
+        owner = self._syncer.owner()
         return self._journal.statistics(owner) if owner else Statistics(workouts=0, sets=0)
 
     def parked(self) -> tuple[Parked, ...]:
-        owner = self._link.owner()
+        owner = self._syncer.owner()
         rows = self._outbox._rows(owner, parked_only=True) if owner else ()
         return tuple(row for row in rows if isinstance(row, Parked))
 
@@ -176,34 +176,34 @@ class Client:
         self, parked: Parked, choice: Choice
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
         """Carries out one of `parked.choices`. What it queues is sent in the background."""
-        if parked.user_id is None or parked.user_id != self._link.owner():
+        if parked.user_id is None or parked.user_id != self._syncer.owner():
             return Err(NOT_SIGNED_IN)
         result = self._dispatcher.resolve(parked, choice)
         if isinstance(result, Ok):
-            self._link.emit("journal", parked.record_id)
-            self._link.wake()
+            self._syncer.emit("journal", parked.record_id)
+            self._syncer.wake()
         return result
 
     def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
         """The listener runs on whichever thread made the change. Returns what unsubscribes it."""
-        return self._link.subscribe(listener)
+        return self._syncer.subscribe(listener)
 
     @property
     def connectivity(self) -> Connectivity:
-        return self._link.connectivity
+        return self._syncer.connectivity
 
     def set_network(self, *, available: bool) -> None:
         """Pass on what the system reports. Without a network nothing is tried."""
-        self._link.set_network(available)
+        self._syncer.set_network(available)
 
     def resume(self) -> None:
         """A screen was entered again: read the server's changes and send what waits."""
-        self._link.owner()
-        self._link.wake()
+        self._syncer.owner()
+        self._syncer.wake()
 
     def sync(self) -> Connectivity:
         """`resume`, but in this thread, for a script or pull-to-refresh."""
-        self._link.sync()
+        self._syncer.sync()
         return self.connectivity
 
     def signed_in(self) -> None:
@@ -216,7 +216,7 @@ class Client:
 
         Drafts and queued saves stay.
         """
-        self._link.log_out(user_id.lower())
+        self._syncer.log_out(user_id.lower())
         self._opener.forget()
 
     def close(self) -> None:
@@ -241,14 +241,14 @@ class Client:
     def _open(
         self, cls: type[_Draft], content: str, record_id: RecordId
     ) -> Result[_Draft, Unavailable | StorageFailure]:
-        owner = self._link.owner()
+        owner = self._syncer.owner()
         if owner is None:
             return Err(NOT_SIGNED_IN)
         try:
             start = self._opener.open(owner, str(record_id).lower(), plan=cls is PlanDraft)
         except OutboxFailure as failure:
             return Err(StorageFailure(message=failure.error.message))
-        if self._link.owner() != owner:  # it changed while we waited for the server
+        if self._syncer.owner() != owner:  # it changed while we waited for the server
             return Err(NOT_SIGNED_IN)
         if isinstance(start, Unavailable):
             return Err(start)
@@ -258,7 +258,7 @@ class Client:
         owner, plan = draft.user_id.lower(), isinstance(draft, PlanDraft)
 
         def reread() -> None:
-            if self._link.owner() == owner and self._link.is_live(owner):
+            if self._syncer.owner() == owner and self._syncer.is_live(owner):
                 self._opener.read_detail(owner, record_id, plan=plan)
 
         self._timers.call_later(0, reread)

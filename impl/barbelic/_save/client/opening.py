@@ -4,13 +4,13 @@ import threading
 from collections import OrderedDict
 from typing import Any
 
-from barbelic._save.client.link import Link
 from barbelic._save.client.snapshots import Version
+from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec.instants import to_instant
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Detail
 from barbelic._save.dispatch.new_plans import unavailable
-from barbelic._save.dispatch.verdicts import Park, Stop
+from barbelic._save.dispatch.replies import Park, Stop
 from barbelic._save.outbox import rules, tables
 from barbelic._save.outbox.model import CARRIERS, CREATE, PENDING, Record, Row
 from barbelic._save.outbox.receipts import newest_receipt
@@ -35,9 +35,9 @@ Start = tuple[SessionWithIds | PlanWithIds, Any]  # content, and the base that g
 
 
 class Opener:
-    def __init__(self, database: Database, link: Link) -> None:
+    def __init__(self, database: Database, syncer: Syncer) -> None:
         self._database = database
-        self._link = link
+        self._syncer = syncer
         self._lock = threading.Lock()
         self._details: OrderedDict[tuple[str, str], Writable] = OrderedDict()
 
@@ -50,14 +50,14 @@ class Opener:
         return start
 
     def read_detail(self, owner: str, record: str, *, plan: bool) -> Detail | Park | Stop:
-        detail = self._link.caller.detail(owner, record, plan=plan)
+        detail = self._syncer.caller.detail(owner, record, plan=plan)
         if isinstance(detail, Stop):
-            self._link.set_back(owner, detail)
+            self._syncer.set_back(owner, detail)
         elif isinstance(detail, Detail):
-            with self._link.unless_logged_out(owner) as wanted, self._lock:
+            with self._syncer.unless_logged_out(owner) as wanted, self._lock:
                 if wanted:
                     copy = detail.copy
-                    self._link.snapshots.put(owner, Version(record, copy.revision, copy))
+                    self._syncer.snapshots.put(owner, Version(record, copy.revision, copy))
                     self._details.pop((owner, record), None)
                     self._details[owner, record] = copy
                 if len(self._details) > _DETAILS_KEPT:
@@ -69,7 +69,7 @@ class Opener:
             self._details.clear()
 
     def _from_copy(self, owner: str, name: str, plan: bool) -> Start | Unavailable:
-        if self._link.is_live(owner):
+        if self._syncer.is_live(owner):
             detail = self.read_detail(owner, name, plan=plan)
             if isinstance(detail, Park) or (
                 isinstance(detail, Stop) and detail.stop == "signed_out"
@@ -83,7 +83,7 @@ class Opener:
             record = tables.load_workout(db, owner, name, copy.source_ref if copy else "")
         if queued := _from_queue(record):
             return queued
-        listed_revision, deleted = self._link.snapshots.newest(owner, name)
+        listed_revision, deleted = self._syncer.snapshots.newest(owner, name)
         if deleted:
             return _not_found(name)
         if copy is None or copy.revision < listed_revision:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from barbelic._save.client.drafts import Drafts
-from barbelic._save.client.link import Link
 from barbelic._save.client.preparing import first_key, plain
+from barbelic._save.client.syncer import Syncer
 from barbelic._save.database import Database
 from barbelic._save.dispatch.new_plans import create_plan, unavailable
-from barbelic._save.dispatch.verdicts import Conflict, Park, Stop
+from barbelic._save.dispatch.replies import Conflict, Park, Stop
 from barbelic._save.outbox import rules, tables
 from barbelic._save.outbox.model import Origin, Record, row_of
 from barbelic._save.outbox.receipts import newest_receipt
@@ -31,9 +31,9 @@ from barbelic_contracts import (
 
 
 class PlanCreation:
-    def __init__(self, database: Database, link: Link, drafts: Drafts, deps: Deps) -> None:
+    def __init__(self, database: Database, syncer: Syncer, drafts: Drafts, deps: Deps) -> None:
         self._database = database
-        self._link = link
+        self._syncer = syncer
         self._drafts = drafts
         self._deps = deps
         self._one_at_a_time = threading.RLock()  # so that a double click sends once
@@ -60,7 +60,7 @@ class PlanCreation:
                 return base
             self._drafts.consume(db, draft)
         if not known:
-            self._link.emit("delivered", base.session_id)
+            self._syncer.emit("delivered", base.session_id)
         return Saved(copy=copy)
 
     def base_of(self, owner: str, draft: PlanDraft) -> PlanEditIntent | None:
@@ -72,15 +72,15 @@ class PlanCreation:
         verdict: Receipt | Park | Conflict | Stop = Stop(
             "transient", "a new plan needs a connection"
         )
-        if self._link.is_live(owner):
-            verdict = create_plan(self._database, self._link.caller, request)
+        if self._syncer.is_live(owner):
+            verdict = create_plan(self._database, self._syncer.caller, request)
             if isinstance(verdict, Park) and verdict.code == "LG001":
                 # A lost reply, then new content. Under another key, the conflict names the plan.
                 key = self._deps.identity.client_mutation_id_from_hash(request.request_hash)
                 asking = replace(request, client_mutation_id=key)
-                verdict = create_plan(self._database, self._link.caller, asking)
+                verdict = create_plan(self._database, self._syncer.caller, asking)
             if isinstance(verdict, Stop):
-                self._link.set_back(owner, verdict)
+                self._syncer.set_back(owner, verdict)
         if isinstance(verdict, Park | Stop):
             return Refused(error=unavailable(verdict))
         plan_id, key = verdict.session_id, request.client_mutation_id

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from barbelic._save.client.drafts import Drafts
-from barbelic._save.client.link import Link
 from barbelic._save.client.plan_creation import PlanCreation
 from barbelic._save.client.preparing import Prepared, prepare_delete, prepare_save
+from barbelic._save.client.syncer import Syncer
 from barbelic._save.outbox import choices, tables
 from barbelic._save.outbox.model import DELETES, Record, Row
 from barbelic._save.outbox.outbox import Outbox, queueable_row
@@ -54,13 +54,13 @@ class _Accepted(NamedTuple):
 
 
 class Saver:
-    def __init__(self, outbox: Outbox, link: Link, drafts: Drafts, deps: Deps) -> None:
+    def __init__(self, outbox: Outbox, syncer: Syncer, drafts: Drafts, deps: Deps) -> None:
         self._outbox = outbox
         self._database = outbox._database
-        self._link = link
+        self._syncer = syncer
         self._drafts = drafts
         self._deps = deps
-        self._plans = PlanCreation(self._database, link, drafts, deps)
+        self._plans = PlanCreation(self._database, syncer, drafts, deps)
 
     def save(self, draft: WorkoutDraft | PlanDraft) -> SaveOutcome[Any]:
         outcome = self._as_owner(draft, lambda owner: self._save(owner, draft))
@@ -89,7 +89,7 @@ class Saver:
     def _as_owner(
         self, subject: _Subject, work: Callable[[str], SaveOutcome[Any]]
     ) -> SaveOutcome[Any]:
-        owner = self._link.owner()
+        owner = self._syncer.owner()
         if owner != subject.user_id.lower():
             return Refused(error=NOT_SIGNED_IN)
         try:
@@ -112,8 +112,8 @@ class Saver:
             if isinstance(subject, WorkoutDraft | PlanDraft):
                 self._drafts.consume(db, subject)
         if enqueued.value.outcome != "already_queued":
-            self._link.emit("queued", name)
-        self._link.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
+            self._syncer.emit("queued", name)
+        self._syncer.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
         return self._fate(accepted)
 
     def _fate(self, accepted: _Accepted) -> SaveOutcome[Any]:

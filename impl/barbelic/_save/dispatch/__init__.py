@@ -1,1 +1,1 @@
-"""Sends the outbox to the server. `verdicts` decides what a reply means, without I/O."""
+"""Sends the outbox to the server. `replies` decides what a reply means, without I/O."""

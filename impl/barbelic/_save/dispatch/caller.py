@@ -8,13 +8,13 @@ from typing import Literal
 import orjson
 
 from barbelic._save.codec.copies import decode_plan_detail, decode_session_detail
-from barbelic._save.dispatch.verdicts import (
+from barbelic._save.dispatch.replies import (
     Answer,
     Conflict,
     Park,
+    ReplyMeaning,
     Stop,
     Unauthorised,
-    Verdict,
     classify,
 )
 from barbelic_contracts import (
@@ -86,7 +86,7 @@ class Caller:
 
     def _send(
         self, function: RpcName, arguments: bytes, credentials: Credentials | Stop
-    ) -> Verdict:
+    ) -> ReplyMeaning:
         if isinstance(credentials, Stop):
             return credentials
         try:

@@ -8,7 +8,7 @@ from barbelic._save.codec.stored_rows import decode_stored_row
 from barbelic._save.dispatch.backoff import backoff_seconds
 from barbelic._save.dispatch.caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
 from barbelic._save.dispatch.new_plans import save_plan_as_new
-from barbelic._save.dispatch.verdicts import Answer, Conflict, Park, Stop, receipt_for
+from barbelic._save.dispatch.replies import Answer, Conflict, Park, Stop, receipt_for
 from barbelic._save.outbox import sending
 from barbelic._save.outbox.model import DELETES, PLANS, Row, row_of
 from barbelic._save.outbox.outbox import Outbox

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.verdicts import Answer, Conflict, Park, Stop, receipt_for
+from barbelic._save.dispatch.replies import Answer, Conflict, Park, Stop, receipt_for
 from barbelic._save.outbox import choices, rules, tables
 from barbelic._save.outbox.model import IDENTITY, Record, Row, key_after, on_revision, row_of
 from barbelic._save.outbox.outbox import enqueue_row, still_parked

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from barbelic._porting.kit.json_text import json_text
-from barbelic._porting.kit.stating import (
+from barbelic._porting.kit.vector_builder import (
     ABSENT,
     BARE_SET,
     EXERCISE,

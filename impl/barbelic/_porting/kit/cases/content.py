@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.json_text import Spelt
-from barbelic._porting.kit.stating import (
+from barbelic._porting.kit.json_text import RawJson
+from barbelic._porting.kit.vector_builder import (
     ABSENT,
     BARE_SET,
     EARLIER,
@@ -145,14 +145,14 @@ def numbers() -> Iterator[Json]:
         "100.000000000000000001": 100,
         "9999999.0000000001": 9999999,
     }.items():
-        yield accepted(spelling, "create", {weight: Spelt(spelling)}, {weight: written})
+        yield accepted(spelling, "create", {weight: RawJson(spelling)}, {weight: written})
     for spelling in ("0.00001", "5e-324", "-0.5", "9007199254740993", "1e21", "1e308", "1" * 30):
-        yield refused(spelling, "create", {weight: Spelt(spelling)}, "VALUE_LIMIT")
+        yield refused(spelling, "create", {weight: RawJson(spelling)}, "VALUE_LIMIT")
     for path in _NUMBER_PATHS:
         field = path.split(".")[-1]
         yield accepted(f"{field}-zero-is-a-value", "create", {path: 0})
-        yield accepted(f"{field}-minus-zero", "create", {path: Spelt("-0.0")}, {path: 0})
-        yield accepted(f"{field}-8.0", "create", {path: Spelt("8.0")}, {path: 8})
+        yield accepted(f"{field}-minus-zero", "create", {path: RawJson("-0.0")}, {path: 0})
+        yield accepted(f"{field}-8.0", "create", {path: RawJson("8.0")}, {path: 8})
         yield refused(f"{field}-negative", "create", {path: -1}, "VALUE_LIMIT")
         yield refused(f"{field}-true", "create", {path: True})
         yield refused(f"{field}-in-quotes", "create", {path: "5"})

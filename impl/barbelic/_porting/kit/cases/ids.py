@@ -2,8 +2,17 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.json_text import Spelt
-from barbelic._porting.kit.stating import ABSENT, EXERCISE, KEY, OTHER, SET, Json, accepted, refused
+from barbelic._porting.kit.json_text import RawJson
+from barbelic._porting.kit.vector_builder import (
+    ABSENT,
+    EXERCISE,
+    KEY,
+    OTHER,
+    SET,
+    Json,
+    accepted,
+    refused,
+)
 
 _NOT_UUIDS: Json = {
     "empty": "",
@@ -103,7 +112,7 @@ def revisions() -> Iterator[Json]:
         "1e15": 10**15,
         "9007199254740991.0": 2**53 - 1,
     }.items():
-        given, written = {"expectedRevision": Spelt(spelling)}, {"expectedRevision": revision}
+        given, written = {"expectedRevision": RawJson(spelling)}, {"expectedRevision": revision}
         yield accepted(spelling, "delete", given, written)
     wrong = (
         "-0.0",
@@ -116,7 +125,7 @@ def revisions() -> Iterator[Json]:
         "null",
     )
     others: Json = {"in-quotes": "3", "in-a-list": [3]}
-    for name, value in ({spelling: Spelt(spelling) for spelling in wrong} | others).items():
+    for name, value in ({spelling: RawJson(spelling) for spelling in wrong} | others).items():
         yield refused(name, "delete", {"expectedRevision": value}, "revision_missing")
     for plain, path in (
         ("update", "base.expectedRevision"),
@@ -124,5 +133,5 @@ def revisions() -> Iterator[Json]:
         ("plan_edit", "intent.expectedRevision"),
         ("plan_delete", "expectedRevision"),
     ):
-        yield accepted(f"{plain}-7.0", plain, {path: Spelt("7.0")}, {path: 7})
+        yield accepted(f"{plain}-7.0", plain, {path: RawJson("7.0")}, {path: 7})
         yield refused(f"{plain}-0", plain, {path: 0}, "revision_missing")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from barbelic._porting.kit.json_text import Long, Many
-from barbelic._porting.kit.stating import (
+from barbelic._porting.kit.vector_builder import (
     BARE_SET,
     KEY,
     Json,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.json_text import Spelt
-from barbelic._porting.kit.stating import EXERCISE, KEY, SET, Json, accepted, refused
+from barbelic._porting.kit.json_text import RawJson
+from barbelic._porting.kit.vector_builder import EXERCISE, KEY, SET, Json, accepted, refused
 
 _KEPT = {
     "copyright-sign": "\u00a9",
@@ -51,7 +51,7 @@ _NOTE = "session.note"
 def text() -> Iterator[Json]:
     for name, kept in _KEPT.items():
         yield accepted(name, "create", {_NOTE: kept})
-    escaped = Spelt('"\\u0041\\u00A9\\ud83d\\uDCAA\\/\\u000a\\u001F"')
+    escaped = RawJson('"\\u0041\\u00A9\\ud83d\\uDCAA\\/\\u000a\\u001F"')
     yield accepted("escapes-in", "create", {_NOTE: escaped}, {_NOTE: "A\u00a9\U0001f4aa/\n\x1f"})
     awkward = " Ae\u0301\u00e9/<\r\n\U0001f4aa "
     for field, path in (_FIELDS | {"sourceRef": "sourceRef"}).items():

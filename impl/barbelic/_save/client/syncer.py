@@ -17,7 +17,7 @@ from barbelic._save.client.timers import Alarm
 from barbelic._save.dispatch.backoff import CAP_SECONDS, backoff_seconds
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.dispatcher import Dispatcher
-from barbelic._save.dispatch.verdicts import Answer, Stop
+from barbelic._save.dispatch.replies import Answer, Stop
 from barbelic_contracts import (
     Change,
     Connectivity,
@@ -31,7 +31,7 @@ from barbelic_contracts._controller import ChangeKind
 log = logging.getLogger("barbelic")
 
 
-class Link:
+class Syncer:
     def __init__(
         self, directory: Path, dispatcher: Dispatcher, sign_in: SignIn, timers: Timers
     ) -> None:

@@ -66,10 +66,10 @@ class Unauthorised:
     message: str
 
 
-Verdict: TypeAlias = Answer | Park | Conflict | Stop | Unauthorised
+ReplyMeaning: TypeAlias = Answer | Park | Conflict | Stop | Unauthorised
 
 
-def classify(reply: Reply) -> Verdict:
+def classify(reply: Reply) -> ReplyMeaning:
     if isinstance(reply, NoReply):
         return Stop("transient", _text(reply.message), reached_server=False)
     if isinstance(reply, Answered):
