@@ -28,6 +28,7 @@ from ._content import (
 )
 from ._controller import (
     Change,
+    ChangeKind,
     Connectivity,
     JournalEntry,
     PlanDraft,
@@ -53,7 +54,16 @@ from ._copies import (
     base_of,
     intent_of,
 )
-from ._delivery import Choice, Enqueued, FlushReport, Parked, Waiting
+from ._delivery import (
+    Choice,
+    Enqueued,
+    EnqueueOutcome,
+    FlushReport,
+    FlushStop,
+    Parked,
+    ParkReason,
+    Waiting,
+)
 from ._errors import (
     IdentityConflict,
     IdentityUnavailable,
@@ -134,6 +144,7 @@ __all__ = [
     "Attempt",
     "Auth",
     "Change",
+    "ChangeKind",
     "Choice",
     "ClientMutationId",
     "Connectivity",
@@ -143,6 +154,7 @@ __all__ = [
     "DeleteRequest",
     "DurableKind",
     "DurableRequest",
+    "EnqueueOutcome",
     "Enqueued",
     "Err",
     "Exercise",
@@ -151,6 +163,7 @@ __all__ = [
     "ExerciseRowId",
     "Failed",
     "FlushReport",
+    "FlushStop",
     "IdentityConflict",
     "IdentityUnavailable",
     "InputErrorCode",
@@ -167,6 +180,7 @@ __all__ = [
     "OutboxEnqueueError",
     "OutboxFailure",
     "OutboxPort",
+    "ParkReason",
     "Parked",
     "PendingDeleteRequest",
     "PendingEditRequest",
