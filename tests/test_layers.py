@@ -78,7 +78,7 @@ def test_imports_point_down(package):
 
 
 def test_importing_barbelic_loads_no_checker_cli_or_driver():
-    program = "import sys, barbelic; print(*sys.modules)"
+    program = "import sys; from barbelic import Client; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "barbelic._save.client" in loaded
     assert (

@@ -79,7 +79,7 @@ def _modules(packages: Mapping[str, Path]) -> Iterator[_Module]:
     """In the contract, private classes and aliases count too: exported types are made of them."""
     for package, folder in packages.items():
         exported: dict[str, set[str]] = {}
-        for node in _parse(folder / "__init__.py")[1].body:
+        for node in ast.walk(_parse(folder / "__init__.py")[1]):
             if isinstance(node, ast.ImportFrom):
                 path = f"{node.module}".replace(".", "/") + ".py"
                 exported.setdefault(path, set()).update(alias.name for alias in node.names)
