@@ -9,9 +9,8 @@ from barbelic._cli import demo
 from barbelic._cli.main import main
 from tests.support.cli import ROOT, as_lines, barbelic, json_lines
 from tests.support.devices import create, details, edit, held, pending_delete, pending_edit
+from tests.support.real_data import real_data
 from tests.support.samples import OTHER_USER, USER, uid
-
-REAL = ROOT.parent / "shared" / "data" / "real-workouts.jsonl"
 
 
 def save(store, *commands):
@@ -22,10 +21,9 @@ def sync(store, server="embedded", user=USER, **options):
     return barbelic("sync", "--store", store, "--server", server, "--user", user, **options)
 
 
-@pytest.mark.skipif(not REAL.is_file(), reason="the real workouts are not beside this checkout")
 def test_the_real_workouts_reach_postgres_and_read_back_digit_for_digit(tmp_path, dsn):
-    assert barbelic("save", "--store", tmp_path, REAL).returncode == 0
-    commands = json_lines(REAL.read_text("utf-8"))
+    assert barbelic("save", "--store", tmp_path, real_data("real-workouts.jsonl")).returncode == 0
+    commands = json_lines(real_data("real-workouts.jsonl").read_text("utf-8"))
     sent = [request_json(prepare_command(each).unwrap().request) for each in commands]
     stored = {}
     with closing(connect(dsn)) as server:

@@ -7,22 +7,21 @@ from importlib.metadata import version
 import pytest
 
 from barbelic._cli.main import _SUBCOMMANDS
-from tests.support.cli import BARBELIC, ROOT, as_lines, barbelic, json_lines
+from tests.support.cli import BARBELIC, as_lines, barbelic, json_lines
+from tests.support.real_data import real_data
 from tests.support.samples import COMMAND_NAMES, KEY, NOW_TEXT, command, content_json
 
-REAL = ROOT.parent / "shared" / "data"
 GOOD = json.dumps(command("delete", deps={"now": NOW_TEXT})).encode()
 
 
-@pytest.mark.skipif(not REAL.is_dir(), reason="the real workouts are not beside this checkout")
 def test_the_real_workouts_get_their_expected_keys_and_hashes():
-    done = barbelic("prepare", REAL / "real-workouts.jsonl")
+    done = barbelic("prepare", real_data("real-workouts.jsonl"))
     got = [
         f"{r['value']['clientMutationId']}\t{r['value']['requestHash']}"
         for r in json_lines(done.stdout)
     ]
     assert (done.returncode, len(got)) == (0, 787)
-    assert got == (REAL / "real-workouts.expected.tsv").read_text().splitlines()
+    assert got == (real_data("real-workouts.expected.tsv")).read_text().splitlines()
 
 
 def test_every_command_gives_one_line_in_order():

@@ -17,12 +17,12 @@ from barbelic._save.codec.wire import result_json
 from barbelic._save.prepare.command import COMMANDS, prepare_command
 from barbelic_contracts import InputErrorCode, SavePreparationError, _limits, _parsers
 from tests.support.cli import ROOT
+from tests.support.real_data import real_data
 
 FILES = sorted((ROOT / "contracts" / "vectors").glob("*.jsonl"))
 VECTORS = [json.loads(line) for path in FILES for line in path.read_bytes().splitlines()]
 CASES = [case for case in load_vectors() if case.line.lstrip().endswith("}")]
 LIMITS = [name for name in vars(_limits) if name.startswith(("MAX_", "MIN_"))]
-PUBLIC_FILES = ROOT.parent / "shared" / "data" / "rfc8785"
 
 
 def failures(cases, prepare=prepare_command, as_json=result_json):
@@ -49,12 +49,11 @@ def test_canonical_bytes_are_what_the_rfc8785_package_writes():
         assert hashlib.sha256(canonical).hexdigest() == vector["requestHash"], vector["name"]
 
 
-@pytest.mark.skipif(not PUBLIC_FILES.is_dir(), reason="the public RFC 8785 files are not here")
 def test_the_rfc8785_package_passes_the_public_test_files():
-    inputs = list((PUBLIC_FILES / "input").iterdir())
+    inputs = list((real_data("rfc8785") / "input").iterdir())
     assert inputs
     for path in inputs:
-        wanted = (PUBLIC_FILES / "output" / path.name).read_bytes()
+        wanted = (real_data("rfc8785") / "output" / path.name).read_bytes()
         assert rfc8785.dumps(json.loads(path.read_bytes())) == wanted
 
 

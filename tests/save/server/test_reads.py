@@ -13,10 +13,8 @@ from barbelic._save.server.limits import MAX_CONTENT_BYTES, MAX_PAGE_BYTES
 from barbelic_contracts import Err, without_child_ids
 from barbelic_contracts._limits import MAX_HASHED_BYTES
 from tests.save.server.caller import body_of, code_of, new_id
-from tests.support.cli import ROOT
+from tests.support.real_data import real_data
 from tests.support.samples import command, content_json
-
-REAL_WORKOUTS = ROOT.parent / "shared" / "data" / "real-workouts.jsonl"
 
 
 def read_back(user, content):
@@ -94,9 +92,11 @@ def test_a_refusal_names_the_field(user):
         assert reply.message.startswith(f"payload.session.exercises[0].sets[1].{path}: ")
 
 
-@pytest.mark.skipif(not REAL_WORKOUTS.exists(), reason="the real workouts are not on this machine")
 def test_real_workouts_read_back_equal(user):
-    sessions = [json.loads(line)["session"] for line in REAL_WORKOUTS.read_bytes().splitlines()]
+    sessions = [
+        json.loads(line)["session"]
+        for line in real_data("real-workouts.jsonl").read_bytes().splitlines()
+    ]
     for session in sessions[::8]:
         assert repr(read_back(user, session)) == repr(written(read_session(session)))
 

@@ -16,7 +16,6 @@ from barbelic._save.transport.bounds import MAX_REPLY_BYTES, TOO_LARGE
 from barbelic._save.transport.connect import connect
 from barbelic_contracts import Answered, Credentials, Failed, NoReply
 from tests.save.server.caller import Caller, body_of
-from tests.support.cli import ROOT
 from tests.support.gateway import (
     LOGIN_PAGE,
     Gateway,
@@ -27,9 +26,9 @@ from tests.support.gateway import (
     respond,
     stay_silent,
 )
+from tests.support.real_data import real_data
 from tests.support.samples import USER
 
-DERIVED = ROOT.parent / "shared" / "data" / "postgrest-responses.json"
 TOKEN, KEY = "secret.token", "secret-key"
 FINE = respond(200, b"{}")
 MISSED = NoReply(message="no reply within 0.3 s")
@@ -105,9 +104,10 @@ def test_a_lost_reply_is_made_good_by_a_replay(gateway):
         assert user.save(request)["sessionId"] == applied["sessionId"]
 
 
-@pytest.mark.skipif(not DERIVED.exists(), reason="PostgREST's responses are not on this machine")
 def test_each_of_postgrests_responses_is_read(reply_to):
-    for name, case in json.loads(DERIVED.read_bytes())["http_derived"].items():
+    for name, case in json.loads(real_data("postgrest-responses.json").read_bytes())[
+        "http_derived"
+    ].items():
         status, body = case["status"], case["body"]
         headers = {field: text.replace("<seconds>", "2") for field, text in case["headers"].items()}
         reply = reply_to(respond(status, json.dumps(body).encode(), headers))
