@@ -10,6 +10,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 SHIPPED = (
     "contracts/contract.lock",
+    "contracts/contract.toml",
     "contracts/schemas",
     "contracts/vectors",
     "mypy.ini",

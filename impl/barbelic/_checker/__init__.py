@@ -1,0 +1,1 @@
+"""What a contract is, and the only code that imports mypy."""

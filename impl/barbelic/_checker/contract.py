@@ -1,0 +1,87 @@
+"""A contract's description: the `[tool.barbelic.contract]` table of a TOML file."""
+
+import difflib
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from barbelic._files import shipped
+
+
+class CannotCheck(Exception):
+    """A tool could not look. That is never a pass."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contract:
+    """Each field but `file` is a key of the table, and holds dotted names."""
+
+    file: Path
+    packages: tuple[str, ...]
+    disjoint: tuple[tuple[str, ...], ...] = ()
+    factory_only: tuple[str, ...] = ()
+    must_use: tuple[str, ...] = ()
+
+    @property
+    def source_roots(self) -> list[Path]:
+        """Where the packages are looked up, before the installed ones."""
+        return [path for path in (self.file.parent / "src", self.file.parent) if path.is_dir()]
+
+    def owns(self, dotted_name: str) -> bool:
+        return any(f"{dotted_name}.".startswith(f"{package}.") for package in self.packages)
+
+
+def builtin_contract() -> Contract:
+    """The one that ships with Barbelic."""
+    contract = read_contract(shipped("contracts/contract.toml"))
+    assert contract is not None
+    return contract
+
+
+def find_contract(start: Path) -> Contract | None:
+    """The table of the nearest `pyproject.toml` that has one, within the repository."""
+    for folder in (start.resolve(), *start.resolve().parents):
+        file = folder / "pyproject.toml"
+        if file.is_file() and (contract := read_contract(file)):
+            return contract
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def read_contract(file: Path) -> Contract | None:
+    table = read_tool_table(file).get("contract")
+    if table is None:
+        return None
+    where = f"{file}: [tool.barbelic.contract]"
+    if not isinstance(table, dict) or not table.get("packages"):
+        raise CannotCheck(f'{where} needs packages, such as packages = ["shop.contract"]')
+    keys = {each.name.replace("_", "-"): each for each in fields(Contract) if each.name != "file"}
+    values = {}
+    for key, value in table.items():
+        if key not in keys:
+            raise CannotCheck(f"{where} has no key {key}{did_you_mean(key, keys)}")
+        values[keys[key].name] = _names(value, str(keys[key].type).count("tuple"), f"{where} {key}")
+    return Contract(file=file, **values)  # type: ignore[arg-type]
+
+
+def read_tool_table(file: Path) -> dict[str, object]:
+    """`[tool.barbelic]`, or an empty table."""
+    try:
+        return dict(tomllib.loads(file.read_text("utf-8-sig")).get("tool", {}).get("barbelic", {}))
+    except (OSError, ValueError, TypeError, AttributeError) as fault:
+        raise CannotCheck(f"{file} cannot be read: {fault}") from fault
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    return "".join(f"; did you mean {each}?" for each in difflib.get_close_matches(name, known, 1))
+
+
+def _names(value: object, depth: int, where: str) -> object:
+    if depth and isinstance(value, list):
+        return tuple(_names(each, depth - 1, where) for each in value)
+    if not depth and isinstance(value, str) and all(map(str.isidentifier, value.split("."))):
+        return value
+    wanted = "a list" if depth else "a dotted name"
+    raise CannotCheck(f"{where}: expected {wanted}, got {value!r}")
