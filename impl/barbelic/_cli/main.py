@@ -11,11 +11,14 @@ import re
 import sys
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import NoReturn
 
-from barbelic._cli.terminal import CannotRun, warn
+from barbelic._cli.terminal import CannotRun, defused, warn
 
 _SUBCOMMANDS = {
     "check": "prove that forbidden programs fail to type-check, and gate an app's code",
+    "explain": "say what a rule of the gate finds, why, and how to fix it",
+    "init": "write the fixtures and the lock for a project's own contract",
     "guard": "compare the contract with its lock, or test the fixtures with mutants",
     "prepare": "turn JSON commands into requests",
     "conform": "test a port against the vectors",
@@ -28,6 +31,11 @@ _SUBCOMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(defused(message))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if sys.stdout is None:
@@ -35,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="barbelic", description="A typed save contract, and the save path under it."
     )
     parser.add_argument("--version", action="store_true", help="print the version and exit")

@@ -1,37 +1,72 @@
-"""Output that is readable in a terminal and plain in a pipe. Users' text stays text."""
+"""All output goes through here: readable in a terminal, plain in a pipe, and inert in a CI log.
 
+Users' text stays text. What could steer a terminal, or read as a command to GitHub Actions, Azure
+Pipelines or TeamCity, is written as an escape. JSON and XML still parse to the same value.
+"""
+
+import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-import orjson
-
-from barbelic_contracts._describe import printable
-
 _COLOURS = {"good": "32", "bad": "31", "note": "33", "dim": "2"}
+# The second mark of `##[`, `##vso[` or `::error::`. A test's id, `file::name`, is left alone.
+_CI_COMMAND = re.compile(
+    r"(?<=#)#(?=[A-Za-z]*\[)"
+    r"|(?<=(?<!\w):):(?=[A-Za-z])"
+    r"|(?<=:):(?=(?i:error|warning|notice)\b|[A-Za-z-]+::)"
+)
 
 
 class CannotRun(Exception):
     """A wrong call or an unusable input: the message is printed, and the exit status is 2."""
 
 
+def defused(text: str) -> str:
+    """The text as one harmless line."""
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+    return re.sub("^( *):(?=:)", r"\1\\u003a", _without_commands(text, "\\u{:04x}"))
+
+
 def say(line: str = "", tone: Literal["good", "bad", "note", "dim"] | None = None) -> None:
-    """Prints one line, with its control characters escaped."""
-    text = printable(line)
+    text = defused(line)
     if tone and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         text = f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m"
     print(text, flush=True)
 
 
 def warn(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
+    print(defused(line), file=sys.stderr, flush=True)
+
+
+def say_ci_command(name: str, rest: str) -> None:
+    """Our own command, `::name rest`. The caller has escaped `rest` as that command requires."""
+    print(f"::{name} {_without_commands(rest, '%{:02X}', only='#')}", flush=True)
 
 
 def say_json(value: object) -> None:
     """One line of UTF-8 JSON, flushed so that a program can converse with the command."""
-    sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE))
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    _write(_without_commands(text, "\\u{:04x}"))
+
+
+def say_xml(document: str) -> None:
+    _write(_without_commands(document, "&#{};"))
+
+
+def _without_commands(text: str, escape: str, only: str = "#:") -> str:
+    if "::" not in text and "##" not in text:
+        return text
+    return _CI_COMMAND.sub(lambda m: escape.format(ord(m[0])) if m[0] in only else m[0], text)
+
+
+def _write(text: str) -> None:
+    """A lone surrogate comes out as its escape."""
+    sys.stdout.buffer.write(f"{text}\n".encode(errors="backslashreplace"))
     sys.stdout.buffer.flush()
 
 
