@@ -1,0 +1,25 @@
+"""GitHub Actions' annotations, which show on the lines of a pull request."""
+
+from collections.abc import Iterable
+
+from barbelic._cli.formats.record import Record, checkout, shown
+from barbelic._cli.terminal import defused, say_ci_command
+
+
+def say_annotations(records: Iterable[Record]) -> None:
+    for record in records:
+        file = _property(shown(record.path, checkout()))
+        title = _property(f"barbelic {record.rule}")
+        say_ci_command(
+            "notice" if record.level == "note" else record.level,
+            f"file={file},line={max(record.line, 1)},title={title}::{_escaped(record.text)}",
+        )
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return text if text.isprintable() else defused(text)
+
+
+def _property(text: str) -> str:
+    return _escaped(text).replace(":", "%3A").replace(",", "%2C")
