@@ -136,6 +136,41 @@ def test_a_server_that_says_nothing_ends_at_the_deadline(silent_port):
     assert user.call("list_sessions_v5", timeout=0.3) == MISSED
 
 
+def with_hosts(dsn, *hosts):
+    names, ports = (",".join(map(str, each)) for each in zip(*hosts, strict=True))
+    return Caller(connect(psycopg.conninfo.make_conninfo(dsn, host=names, port=ports)))
+
+
+@pytest.mark.parametrize("first", ["silent_port", "closed_port"])
+def test_the_second_host_is_reached_within_one_call(request, postgres, dsn, first):
+    hosts = ("127.0.0.1", request.getfixturevalue(first)), (postgres.socket_folder, 5432)
+    assert body_of(with_hosts(dsn, *hosts).call("list_sessions_v5", timeout=3))["items"] == []
+
+
+def test_a_stuck_lookup_does_not_hide_the_second_host(postgres, dsn, closed_port, stuck_lookup):
+    user = with_hosts(dsn, ("localhost", closed_port), (postgres.socket_folder, 5432))
+    assert body_of(user.call("list_sessions_v5", timeout=3))["items"] == []
+
+
+def test_a_host_that_hangs_once_connected_goes_last(postgres, dsn, tunnel):
+    through, swallowing = tunnel
+    port = psycopg.conninfo.conninfo_to_dict(through)["port"]
+    user = with_hosts(dsn, ("127.0.0.1", port), (postgres.socket_folder, 5432))
+    user.page()
+    swallowing.set()
+    assert user.call("list_sessions_v5", timeout=0.3) == MISSED
+    assert user.transport._hosts[-1]["host"] == "127.0.0.1"
+    assert user.page()["items"] == []
+
+
+def test_a_kept_connection_that_went_read_only_is_made_again(dsn, user):
+    define(dsn, "to_jsonb(set_config('default_transaction_read_only', 'on', false))")
+    user.call("probe")
+    request = user.create()
+    assert code_of(user.send(request)) == "25006"
+    assert user.save(request)["revision"] == 1
+
+
 def test_a_stuck_lookup_ends_at_the_deadline(closed_port, stuck_lookup):
     user = Caller(connect(f"host=localhost port={closed_port}"))
     assert user.call("list_sessions_v5", timeout=0.3) == MISSED

@@ -1,5 +1,6 @@
 import json
 import logging
+import socket
 import ssl
 import subprocess
 import threading
@@ -167,6 +168,24 @@ def test_the_connection_is_kept_but_no_cookie(stub, reply_to):
         reply_to(step)
     assert len({request.client_port for request in stub.requests}) == 1
     assert not any("cookie" in request.headers for request in stub.requests)
+
+
+@pytest.mark.parametrize("status", [502, 503, 504])
+def test_a_connection_to_a_failing_gateway_is_made_again(stub, reply_to, status):
+    for step in (respond(status), FINE):
+        reply_to(step)
+    assert len({request.client_port for request in stub.requests}) == 2
+
+
+def test_a_names_second_address_is_reached_when_the_first_is_silent(stub, monkeypatch):
+    # A listener whose queue is full drops new connections without a word.
+    with socket.create_server(("127.0.0.1", 0), backlog=0) as full:
+        addresses = [full.getsockname(), ("127.0.0.1", httpx.URL(stub.url).port)]
+        found = [(socket.AF_INET, socket.SOCK_STREAM, 0, "", each) for each in addresses]
+        with socket.create_connection(addresses[0]), closing(connect(stub.url)) as transport:
+            monkeypatch.setattr(socket, "getaddrinfo", lambda *_: found)
+            stub.script(FINE)
+            assert call(transport, timeout=3).kind == "answered"
 
 
 def test_it_connects_again_by_itself(stub, transport, reply_to):

@@ -11,6 +11,7 @@ from barbelic_contracts import NoReply
 
 MAX_REPLY_BYTES: Final = 16 * 1024 * 1024  # four times the largest page
 TOO_LARGE: Final = NoReply(message=f"the reply was larger than {MAX_REPLY_BYTES:,} bytes")
+_LONGEST_HEAD_START = 2.0
 _LONGEST_WAIT = 86_400.0  # sockets and locks refuse an infinite one
 
 
@@ -37,25 +38,33 @@ class Deadline:
     def missed(self) -> NoReply:
         return NoReply(message=f"no reply within {self._timeout:g} s")
 
-    def wait_for(self, work: Callable[[], _T]) -> _T:
-        """Runs the work on a thread that can be left behind: nothing interrupts a name lookup."""
-        outcome: queue.SimpleQueue[tuple[_T] | Exception] = queue.SimpleQueue()
+    def first_of(self, *attempts: Callable[[], _T]) -> _T:
+        """The first result, or the last failure. An attempt that is slow is joined by the next.
 
-        def run() -> None:
+        Each runs on a thread that can be left behind: nothing interrupts a name lookup.
+        """
+        outcomes: queue.SimpleQueue[tuple[_T] | Exception] = queue.SimpleQueue()
+
+        def run(attempt: Callable[[], _T]) -> None:
             try:
-                outcome.put((work(),))
+                outcomes.put((attempt(),))
             except Exception as fault:
-                outcome.put(fault)
+                outcomes.put(fault)
 
-        self.left()
-        threading.Thread(target=run, name="barbelic-transport", daemon=True).start()
-        try:
-            result = outcome.get(timeout=self.left())
-        except queue.Empty:
-            raise TimeoutError from None
-        if isinstance(result, Exception):
-            raise result
-        return result[0]
+        head_start = min(_LONGEST_HEAD_START, self.left() / (len(attempts) + 1))
+        waiting, failures = deque(attempts), 0
+        while True:
+            if waiting:
+                name, next_one = "barbelic-transport", [waiting.popleft()]
+                threading.Thread(target=run, args=next_one, name=name, daemon=True).start()
+            try:
+                outcome = outcomes.get(timeout=head_start if waiting else self.left())
+            except queue.Empty:
+                continue
+            if not isinstance(outcome, Exception):
+                return outcome[0]
+            if (failures := failures + 1) == len(attempts):
+                raise outcome
 
 
 class Idle(Generic[_Connection]):
@@ -70,8 +79,13 @@ class Idle(Generic[_Connection]):
         except IndexError:
             return None
 
-    def keep(self, connection: _Connection) -> None:
-        self._connections.append(connection)
+    def give_back(self, connection: _Connection, *, is_sound: bool) -> None:
+        """One that failed takes the others with it: they share its network and its server."""
+        if is_sound:
+            self._connections.append(connection)
+        else:
+            connection.close()
+            self.close()
 
     def close(self) -> None:
         while (connection := self.take()) is not None:

@@ -1,5 +1,6 @@
 """Reads a PostgreSQL URL or DSN without ever repeating it: it may hold a password."""
 
+import random
 import re
 
 import psycopg
@@ -24,6 +25,20 @@ def connection_options(dsn: str) -> dict[str, str]:
     if not options or "\0" in dsn or not ports_are_numbers or _SPILLED_PASSWORD.match(dsn):
         raise ValueError(_MALFORMED)
     return {"fallback_application_name": "barbelic"} | options | {"client_encoding": "UTF8"}
+
+
+def each_host(options: dict[str, str]) -> list[dict[str, str]]:
+    """The options once for each host that they list. libpq judges lists that do not pair up."""
+    lists = {name: text.split(",") for name, text in options.items() if name.startswith("host")}
+    count = max(map(len, lists.values()), default=1)
+    if "," in options.get("port", ""):
+        lists["port"] = options["port"].split(",")
+    if any(len(each) != count for each in lists.values()):
+        return [options]
+    hosts = [options | {name: each[i] for name, each in lists.items()} for i in range(count)]
+    if options.get("load_balance_hosts") == "random":
+        random.shuffle(hosts)
+    return hosts
 
 
 def reason(fault: Exception) -> str:

@@ -20,7 +20,12 @@ from typing import Any, final
 import httpx
 import orjson
 
-from barbelic._save.transport.bounds import MAX_REPLY_BYTES, TOO_LARGE, Deadline, Idle
+from barbelic._save.transport.bounds import (
+    MAX_REPLY_BYTES,
+    TOO_LARGE,
+    Deadline,
+    Idle,
+)
 from barbelic_contracts import Answered, Credentials, Failed, NoReply, Reply, RpcName
 
 _SECRET = re.compile("[!-~]+")  # visible ASCII: anything else could split or break a header
@@ -32,6 +37,7 @@ _HEADERS = {
     "User-Agent": "barbelic",
 }
 _LONGEST_MESSAGE = 2_000
+_BAD_ROUTE = (408, 421, 502, 503, 504)  # a new connection may reach another machine
 
 
 @final
@@ -56,19 +62,16 @@ class HttpTransport:
             headers["apikey"] = self._api_key
         url = f"{self._base}/rpc/{function}"
         connection = self._idle.take() or _Connection()
+        reply: Reply = deadline.missed()
         try:
-            try:
-                reply = deadline.wait_for(
-                    lambda: connection.post(url, headers, arguments, deadline)
-                )
-            except BaseException:
-                connection.close()
-                raise
-            self._idle.keep(connection)
+            reply = deadline.first_of(lambda: connection.post(url, headers, arguments, deadline))
         except (TimeoutError, httpx.TimeoutException):
-            reply = deadline.missed()
+            pass
         except Exception as fault:
             reply = NoReply(message=f"{type(fault).__name__}: {fault}")
+        finally:
+            is_lost = isinstance(reply, NoReply) or getattr(reply, "status", 0) in _BAD_ROUTE
+            self._idle.give_back(connection, is_sound=not is_lost)
         return _without_secrets(reply, token, self._api_key)
 
     def close(self) -> None:
@@ -102,7 +105,8 @@ class _Connection:
             url,
             content=body,
             headers=headers,
-            timeout=deadline.left(),
+            # Each address of a name gets this long, so a silent one leaves time for the next.
+            timeout=httpx.Timeout(deadline.left(), connect=deadline.left() / 2),
             extensions={"trace": trace},
         ) as response:
             received = bytearray()

@@ -7,17 +7,22 @@ for that transaction only, and prepares nothing: a pooler may give the next call
 import math
 import selectors
 import weakref
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import final
 
 import orjson
 import psycopg
 from psycopg import pq, sql
-from psycopg.conninfo import make_conninfo
+from psycopg.conninfo import conninfo_attempts, make_conninfo
 from psycopg.pq.abc import PGresult
 
-from barbelic._save.transport.bounds import MAX_REPLY_BYTES, TOO_LARGE, Deadline, Idle
-from barbelic._save.transport.dsn import connection_options, reason
+from barbelic._save.transport.bounds import (
+    MAX_REPLY_BYTES,
+    TOO_LARGE,
+    Deadline,
+    Idle,
+)
+from barbelic._save.transport.dsn import connection_options, each_host, reason
 from barbelic_contracts import Answered, Credentials, Failed, NoReply, Reply, RpcName
 
 _ACT_AS_USER = (
@@ -37,7 +42,7 @@ _ARGUMENT_TYPES = {
 @final
 class PostgresTransport:
     def __init__(self, dsn: str) -> None:
-        self._options = connection_options(dsn)
+        self._hosts = each_host(connection_options(dsn))
         self._idle: Idle[_Connection] = Idle()
 
     def call(
@@ -51,13 +56,15 @@ class PostgresTransport:
             claims = orjson.dumps({"sub": credentials.user_id, "role": "authenticated"})
             query = _query(function, names)
             connection = self._connection(deadline)
+            is_sound = False
             try:
-                results = connection.exchange(claims, query, bytes(arguments), deadline)
-            except BaseException:
-                connection.close()
-                raise
-            self._idle.keep(connection)
-            return _reply(results)
+                reply = _reply(connection.exchange(claims, query, bytes(arguments), deadline))
+                is_sound = _is_from_our_functions(reply)
+            finally:
+                self._idle.give_back(connection, is_sound=is_sound)
+                if not is_sound:  # it may be a standby, or hung: the other hosts go first
+                    self._hosts = sorted(self._hosts, key=lambda host: host is connection.host)
+            return reply
         except TimeoutError:
             return deadline.missed()
         except Exception as fault:
@@ -72,14 +79,21 @@ class PostgresTransport:
             if connection.is_quiet():
                 return connection
             connection.close()
-        options = {"connect_timeout": str(math.ceil(deadline.left()) + 1)} | self._options
-        return deadline.wait_for(lambda: _Connection(make_conninfo(**options)))
+        return deadline.first_of(*(partial(_connect, host, deadline) for host in self._hosts))
+
+
+def _connect(host: dict[str, str], deadline: Deadline) -> "_Connection":
+    """A name may have several addresses, and one of them may be silent too."""
+    options = {"connect_timeout": str(math.ceil(deadline.left()) + 1)} | host
+    addresses = [make_conninfo("", **each) for each in conninfo_attempts(options)]
+    return deadline.first_of(*(partial(_Connection, address, host) for address in addresses))
 
 
 class _Connection:
     """Drives libpq itself, because psycopg's own waits take no deadline."""
 
-    def __init__(self, conninfo: str) -> None:
+    def __init__(self, conninfo: str, host: dict[str, str]) -> None:
+        self.host = host
         db = psycopg.connect(conninfo, autocommit=True)
         self._selector = selectors.DefaultSelector()
         self._close = weakref.finalize(self, _close, db, self._selector)
@@ -168,6 +182,13 @@ def _reply(results: list[PGresult]) -> Reply:
             )
     body = calling[0].get_value(0, 0) or b"null"
     return TOO_LARGE if len(body) > MAX_REPLY_BYTES else Answered(body=body)
+
+
+def _is_from_our_functions(reply: Reply) -> bool:
+    """After anything else, such as a standby's refusal to write, a new connection may do better."""
+    if isinstance(reply, Failed):
+        return str(reply.code).startswith("LG")
+    return isinstance(reply, Answered)
 
 
 def _is_fatal(result: PGresult) -> bool:
