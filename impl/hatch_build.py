@@ -1,13 +1,11 @@
-"""Puts the data that `barbelic._files.shipped` looks for into a wheel.
+"""Adds what lies outside a package's own folder to each of the two distributions."""
 
-A static force-include would also go into an editable install, where the stray `barbelic` folder
-that it makes could hide the real package from type checkers.
-"""
-
+from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+# What `barbelic._files.shipped` looks for.
 SHIPPED = (
     "contracts/contract.lock",
     "contracts/contract.toml",
@@ -18,7 +16,11 @@ SHIPPED = (
 )
 
 
-class ShipData(BuildHookInterface):
+class AddOutsideFiles(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if version != "editable":
-            build_data["force_include"] |= {path: f"barbelic/_shipped/{path}" for path in SHIPPED}
+        added = build_data["force_include"]
+        if self.metadata.name == "barbelic-runtime":
+            if not Path(self.root, "barbelic_contracts").is_dir():
+                added["../contracts/barbelic_contracts"] = "barbelic_contracts"
+        elif version != "editable":  # its stray `barbelic` folder would hide the real package
+            added |= {path: f"barbelic/_shipped/{path}" for path in SHIPPED}

@@ -12,7 +12,17 @@ from tests.support.cli import ROOT
 PACKAGE = ROOT / "impl" / "barbelic"
 # Each part may import those after it.
 ORDERS = {
-    "barbelic": ["__main__", "_cli", "_porting", "_guard", "_gate", "_checker", "_files", "_save"],
+    "barbelic": [
+        "__main__",
+        "_cli",
+        "_porting",
+        "_guard",
+        "_gate",
+        "_checker",
+        "_files",
+        "_save",
+        "_installation",
+    ],
     "barbelic._save": [
         "client",
         "dispatch",

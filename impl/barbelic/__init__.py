@@ -42,9 +42,14 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import _save
+        import warnings
 
-        return globals().setdefault(name, getattr(_save, name))
+        from . import _installation, _save
+
+        if problem := _installation.mixed_installation():
+            warnings.warn(problem, RuntimeWarning, stacklevel=2)
+        globals().update({each: getattr(_save, each) for each in __all__})
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -41,6 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if sys.stdout is None:
         warn("barbelic: standard output is closed")
         return 2
+    if problem := _installation_problem():
+        warn(f"barbelic: {problem}")
+        return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = _Parser(
@@ -72,10 +75,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
-    except (CannotRun, OSError) as problem:
-        for line in f"barbelic {words[0]}: {problem}".split("\n"):
+    except (CannotRun, OSError) as fault:
+        for line in f"barbelic {words[0]}: {fault}".split("\n"):
             warn(line)
         return 2
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _installation_problem() -> str | None:
+    try:
+        from barbelic._installation import mixed_installation
+    except ImportError:
+        return (
+            "uninstalling barbelic-runtime removed files that this command shares with it."
+            " Run `pip uninstall barbelic`, then install it again."
+        )
+    return mixed_installation()

@@ -36,6 +36,6 @@ def load(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as fault:
         raise ValueError(
-            f"this needs the extra barbelic[{extra}] ({fault}). In Barbelic's checkout, run:"
-            f" pip install '.[{extra}]'"
+            f"this needs the extra barbelic[{extra}] or barbelic-runtime[{extra}] ({fault})."
+            f" In Barbelic's checkout, run: pip install '.[{extra}]'"
         ) from None
