@@ -1,0 +1,1 @@
+"""A package's public types, read through mypy. The package itself is never imported."""
