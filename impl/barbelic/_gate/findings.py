@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
 
-Kind: TypeAlias = Literal[
-    "fixture", "switched-off", "violation", "hidden", "cast", "rewrapped", "any", "hand-made"
-]
+Kind = str
 
 
 @dataclass(frozen=True, order=True)
 class Finding:
     path: Path
     line: int
-    kind: Kind
+    kind: str
     message: str
     fix: str
     guarantees: tuple[str, ...] = ()  # those that it shows not to hold
+    rule: str = ""  # finer than the kind, where several rules share one
+
+    def __post_init__(self) -> None:
+        if not self.rule:
+            object.__setattr__(self, "rule", self.kind)
