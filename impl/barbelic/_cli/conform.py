@@ -1,40 +1,51 @@
-"""`barbelic conform`: tests any program that speaks the JSON Lines of `barbelic prepare`."""
+"""`barbelic conform`: tests a port of `prepare`, or a server."""
 
 import argparse
 import shlex
 import signal
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from barbelic._cli.server_users import server_and_users
 from barbelic._cli.terminal import CannotRun, progress, say, say_json
-from barbelic._porting.conform.cases import Case, load_vectors
-from barbelic._porting.conform.fuzz import fuzz
 from barbelic._porting.conform.port import CannotStart, Port
 from barbelic._porting.conform.report import Report, counts, cut
-from barbelic._porting.conform.runner import Ruling, Runner
+from barbelic._porting.conform.runner import Ruling
+from barbelic._porting.conform.suite import PrepareSuite, Suite
+from barbelic._porting.server_suite.suite import ServerSuite
 
 _MOST_SHOWN, _LONGEST_INPUT_SHOWN = 10, 1_000
 _LONGEST_TIMEOUT = 86_400
+_PORT_SUITES = {"prepare": PrepareSuite}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [options] -- COMMAND..."
+    parser.usage = "%(prog)s [options] (-- COMMAND... | --suite server --server URL_OR_DSN)"
     add = parser.add_argument
-    add("command", nargs="+", metavar="COMMAND", help="starts the port, such as: node port.js")
+    add("command", nargs="*", metavar="COMMAND", help="starts the port, such as: node port.js")
+    suites = [*_PORT_SUITES, "server"]
+    add("--suite", choices=suites, default="prepare", help="what to test (default: prepare)")
+    add(
+        "--server",
+        metavar="URL_OR_DSN",
+        help="a PostgreSQL DSN, 'embedded', or a PostgREST URL, for which BARBELIC_TOKEN and"
+        " BARBELIC_OTHER_TOKEN hold two test users' tokens",
+    )
     for option, verb in (("--only", "run only"), ("--skip", "leave out")):
-        summary = f"{verb} the vectors whose names match, such as 'text/*'; may be repeated"
+        summary = f"{verb} the cases whose names match, such as 'text/*'; may be repeated"
         add(option, action="append", default=[], metavar="PATTERN", help=summary)
     add(
         "--timeout",
         type=float,
         default=10,
         metavar="SECONDS",
-        help="how long the port may go without giving an answer (default: 10)",
+        help="how long the port or server may go without giving an answer (default: 10)",
     )
-    add("--fuzz", type=int, default=0, metavar="N", help="also compare N generated commands")
-    add("--seed", type=int, default=0, metavar="S", help="picks those commands (default: 0)")
+    add("--fuzz", type=int, default=0, metavar="N", help="also compare N generated cases")
+    add("--seed", type=int, default=0, metavar="S", help="picks those cases (default: 0)")
     add("--json", action="store_true", help="print the report as one JSON object")
     add("--junit", type=Path, metavar="FILE", help="also write the report as JUnit XML")
 
@@ -44,56 +55,70 @@ def run(arguments: argparse.Namespace) -> int:
         raise CannotRun(f"--timeout: expected over 0 and at most {_LONGEST_TIMEOUT:,} seconds")
     if arguments.fuzz < 0 or not 0 <= arguments.seed < 2**53:
         raise CannotRun("--fuzz and --seed: expected whole numbers from 0, and a seed under 2^53")
-    vectors = load_vectors()
-    chosen = _matching(vectors, arguments.only) if arguments.only else vectors
-    skipped = {case.name for case in _matching(vectors, arguments.skip)}
-    cases = [case for case in chosen if case.name not in skipped]
-    if not cases and not arguments.fuzz:
-        raise CannotRun("no vector is left to run")
-    # The port has its own process group, so only our clean-up would end it.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Opened first, so that a bad path costs no run and an old report cannot outlive a failed start.
-    with arguments.junit.open("wb") if arguments.junit else nullcontext() as junit:
-        with progress("Testing the port", len(cases) + arguments.fuzz) as advance:
-            runner = Runner(Port(arguments.command, arguments.timeout), advance)
+    with ExitStack() as stack:
+        suite = _suite(arguments, stack)
+        chosen = _matching(suite, arguments.only or ["*"])
+        skipped = set(_matching(suite, arguments.skip))
+        names = [name for name in chosen if name not in skipped]
+        if not names and not arguments.fuzz:
+            raise CannotRun(f"no {suite.noun} is left to run")
+        # Only our clean-up ends a port, which has its own process group, or deletes test records.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Opened first: a bad path then costs no run, and no old report outlives a failed start.
+        junit = arguments.junit and stack.enter_context(arguments.junit.open("wb"))
+        with progress("Testing", len(names) + arguments.fuzz) as advance:
             try:
-                rulings = runner.run(cases)
-                generated = fuzz(runner, arguments.fuzz, arguments.seed)
+                report = suite.run(names, advance)
             except CannotStart as problem:
                 raise CannotRun(str(problem)) from problem
-        why = ["left out by --skip"]
-        rulings += [Ruling(case.name, "skipped", why) for case in chosen if case.name in skipped]
-        report = Report(rulings, generated, arguments.seed, runner.problem())
+        left = [
+            Ruling(each, "skipped", ["left out by --skip"]) for each in chosen if each in skipped
+        ]
+        report = replace(report, vectors=[*report.vectors, *left])
         if junit:
             junit.write(report.junit())
-    say_json(report.json()) if arguments.json else _show(report, arguments.command)
+    say_json(report.json()) if arguments.json else _show(report, suite.noun, arguments)
     return 0 if report.ok else 1
 
 
-def _matching(vectors: Sequence[Case], patterns: Sequence[str]) -> list[Case]:
+def _suite(arguments: argparse.Namespace, stack: ExitStack) -> Suite:
+    if arguments.suite != "server":
+        if arguments.server or not arguments.command:
+            raise CannotRun("required: COMMAND, after --. For a server, give --suite server")
+        port = Port(arguments.command, arguments.timeout)
+        return _PORT_SUITES[arguments.suite](port, arguments.fuzz, arguments.seed)
+    if not arguments.server or arguments.command or arguments.fuzz:
+        raise CannotRun("--suite server takes --server URL_OR_DSN, and no COMMAND or --fuzz")
+    server, users = server_and_users(arguments.server)
+    return ServerSuite(stack.enter_context(closing(server)), users, arguments.timeout)
+
+
+def _matching(suite: Suite, patterns: Sequence[str]) -> list[str]:
+    names = suite.names()
     for pattern in patterns:
-        if not any(fnmatchcase(case.name, pattern) for case in vectors):
-            groups = ", ".join(sorted({f"{case.name.split('/')[0]}/*" for case in vectors}))
-            raise CannotRun(f"no vector is named {pattern}; the groups are {groups}")
-    return [case for case in vectors if any(fnmatchcase(case.name, each) for each in patterns)]
+        if not any(fnmatchcase(name, pattern) for name in names):
+            groups = ", ".join(sorted({f"{name.split('/')[0]}/*" for name in names}))
+            raise CannotRun(f"no {suite.noun} is named {pattern}; the groups are {groups}")
+    return [name for name in names if any(fnmatchcase(name, each) for each in patterns)]
 
 
-def _show(report: Report, command: Sequence[str]) -> None:
-    for rulings in (report.vectors, report.fuzz):
-        failures = [ruling for ruling in rulings if ruling.failed]
-        for ruling in failures[:_MOST_SHOWN]:
-            say(f"{ruling.verdict.replace('_', ' ')}: {ruling.name}", "bad")
-            for line in ruling.why:
-                say(f"  {line}")
-            say(f"  input: {cut(ruling.line or '', _LONGEST_INPUT_SHOWN)}", "dim")
-            words = ["barbelic", "conform", *_rerun(ruling, report.seed), "--", *command]
-            say(f"  rerun: {shlex.join(words)}", "dim")
-        if len(failures) > _MOST_SHOWN:
-            say(f"and {len(failures) - _MOST_SHOWN:,} more, which --json lists")
+def _show(report: Report, noun: str, arguments: argparse.Namespace) -> None:
+    causes = report.causes()
+    for ruling, *alike in causes[:_MOST_SHOWN]:
+        say(f"{ruling.verdict.replace('_', ' ')}: {ruling.name}", "bad")
+        for line in ruling.why:
+            say(f"  {line}")
+        say(f"  input: {cut(ruling.line or '', _LONGEST_INPUT_SHOWN)}", "dim")
+        say(f"  rerun: {_rerun(ruling, arguments)}", "dim")
+        if alike:
+            others = ", ".join(each.name for each in alike[:3]) + ", ..." * (len(alike) > 3)
+            say(f"  {len(alike):,} more failed in the same way: {others}", "dim")
+    if rest := sum(map(len, causes[_MOST_SHOWN:])):
+        say(f"and {rest:,} more, which --json lists")
     for line in report.problem:
         say(line, "bad")
     for label, rulings in (
-        ("vectors", report.vectors),
+        (f"{noun}s", report.vectors),
         (f"fuzz (seed {report.seed})", report.fuzz),
     ):
         if rulings:
@@ -102,8 +127,17 @@ def _show(report: Report, command: Sequence[str]) -> None:
     say("PASS", "good") if report.ok else say("FAIL", "bad")
 
 
-def _rerun(ruling: Ruling, seed: int) -> list[str]:
+def _rerun(ruling: Ruling, arguments: argparse.Namespace) -> str:
     group, name = ruling.name.split("/", 1)
+    words = [
+        "barbelic",
+        "conform",
+        *(["--suite", arguments.suite] * (arguments.suite != "prepare")),
+    ]
     if group == "fuzz":
-        return ["--skip", "*", "--fuzz", str(int(name) + 1), "--seed", str(seed)]
-    return ["--only", ruling.name]
+        words += ["--skip", "*", "--fuzz", str(int(name) + 1), "--seed", str(arguments.seed)]
+    else:
+        words += ["--only", ruling.name]
+    # An address may hold a password.
+    target = ["--server", "URL_OR_DSN"] if arguments.server else ["--", *arguments.command]
+    return shlex.join([*words, *target])

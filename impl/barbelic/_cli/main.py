@@ -21,7 +21,7 @@ _SUBCOMMANDS = {
     "init": "write the fixtures and the lock for a project's own contract",
     "guard": "compare the contract with its lock, or test the fixtures with mutants",
     "prepare": "turn JSON commands into requests",
-    "conform": "test a port against the vectors",
+    "conform": "test a port, or a server, against the contract",
     "kit": "write the schemas and vectors to a folder",
     "save": "prepare JSON commands and queue them in a store",
     "sync": "send a user's queued saves now",

@@ -26,13 +26,20 @@ def cut(line: str, length: int) -> str:
 @dataclass(frozen=True)
 class Report:
     vectors: Sequence[Ruling]
-    fuzz: Sequence[Ruling]
-    seed: int
-    problem: Sequence[str]
+    fuzz: Sequence[Ruling] = ()
+    seed: int = 0
+    problem: Sequence[str] = ()
 
     @property
     def failures(self) -> list[Ruling]:
         return [ruling for ruling in (*self.vectors, *self.fuzz) if ruling.failed]
+
+    def causes(self) -> list[list[Ruling]]:
+        """The failures, with those of one cause together."""
+        groups: dict[object, list[Ruling]] = {}
+        for ruling in self.failures:
+            groups.setdefault(ruling.cause or tuple(ruling.why), []).append(ruling)
+        return list(groups.values())
 
     @property
     def ok(self) -> bool:

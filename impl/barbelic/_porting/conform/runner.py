@@ -20,6 +20,7 @@ class Ruling:
     why: Sequence[str] = ()
     line: str | None = None  # the input, kept where it failed
     outcome: str | None = None  # the port's, where it gave a wrong answer
+    cause: str | None = None  # failures that share it are shown as one
 
     @property
     def failed(self) -> bool:

@@ -1,0 +1,39 @@
+"""What `barbelic conform` asks of a suite, and the suite for a port of `prepare`."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from barbelic._porting.conform.cases import load_vectors
+from barbelic._porting.conform.fuzz import fuzz
+from barbelic._porting.conform.port import Port
+from barbelic._porting.conform.report import Report
+from barbelic._porting.conform.runner import Runner
+
+
+class Suite(Protocol):
+    @property
+    def noun(self) -> str:
+        """What one of its cases is called."""
+
+    def names(self) -> list[str]:
+        """Each is `group/case`."""
+
+    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
+        """Raises `CannotStart` if there is nothing to talk to."""
+
+
+class PrepareSuite:
+    noun = "vector"
+
+    def __init__(self, port: Port, fuzz_count: int, seed: int) -> None:
+        self._port, self._fuzz_count, self._seed = port, fuzz_count, seed
+        self._vectors = {case.name: case for case in load_vectors()}
+
+    def names(self) -> list[str]:
+        return list(self._vectors)
+
+    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
+        runner = Runner(self._port, advance)
+        rulings = runner.run([self._vectors[name] for name in names])
+        generated = fuzz(runner, self._fuzz_count, self._seed)
+        return Report(rulings, generated, self._seed, runner.problem())

@@ -1,0 +1,1 @@
+"""Tests any implementation of the v5 functions, through its public calls alone."""
