@@ -1,0 +1,204 @@
+"""A process that has imported mypy and never runs it: each job is done in a fork.
+
+It reads a pickled `Job` from stdin, and answers on stdout with any number of `Reply`s and then
+None. A reply holds outputs, and tasks that must be tried again in other company.
+"""
+
+import gc
+import os
+import pickle
+import shutil
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import BinaryIO, TypeVar
+
+from mypy import main
+from mypy.defaults import RECURSION_LIMIT
+
+from barbelic._checker.batch.inputs import EVERY_NAME
+from barbelic._checker.batch.invocation import Invocation, write_files
+from barbelic._checker.batch.library import Library
+from barbelic._checker.batch.plugin_state import PluginState
+from barbelic._checker.batch.programs import MAIN, Files, Job, Output, Reply, Task, top_name
+
+_T = TypeVar("_T")
+_LONGEST_RUN = 250  # programs in one fork, which bounds its memory
+_MODULES_FOR_A_FORK = 8  # comparing this many modules of the library costs as much as one fork
+_SETTLE = "settle"
+
+
+def serve() -> None:
+    jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    gc.freeze()
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        while True:
+            job: Job = pickle.load(jobs)
+            if len(job.tasks) == 1:
+                _send(replies, _check_alone(job))
+            elif _forked(partial(_check_group, job, replies)) == _SETTLE:
+                _forked(partial(_check_group, _settled(job), replies))
+            _send(replies, None)
+    os._exit(0)
+
+
+def _check_alone(job: Job) -> Reply:
+    """An ordinary run of mypy, which saves only the time to start it."""
+    found = _forked(partial(_run_mypy, job))
+    if found == _SETTLE:
+        found = _forked(partial(_run_mypy, _settled(job)))
+    if not isinstance(found, Reply) or found.outputs[job.tasks[0].index].doubt:
+        found = _forked(partial(_run_mypy, _settled(job), distrust_cache=True))
+    died = Reply({job.tasks[0].index: Output(2, doubt="mypy crashed")})
+    return found if isinstance(found, Reply) else died
+
+
+def _run_mypy(job: Job, *, distrust_cache: bool = False) -> Reply | str:
+    (task,) = job.tasks
+    _empty_folder()
+    write_files(task.files)
+    mypy = Invocation(job)
+    try:
+        mypy.read_options()
+    except SystemExit as stop:
+        return Reply({task.index: Output(int(stop.code or 0), *mypy.take_text())})
+    if setting := mypy.unusual_setting():
+        return Reply({task.index: Output(2, doubt=f"mypy's {setting} is set")})
+    with mypy.cache(wait=False):
+        try:
+            if distrust_cache and not mypy.is_from_source:
+                shutil.rmtree(mypy.options.cache_dir, ignore_errors=True)
+            built, messages, blocked = main.run_build(
+                mypy.sources, mypy.options, mypy.files, time.time(), sys.stdout, sys.stderr
+            )
+        except (SystemExit, Exception):
+            traceback.print_exc()
+            return Reply({task.index: Output(2, *mypy.take_text(), doubt="mypy crashed")})
+    if built and built._result and mypy.should_settle(built._result):
+        return _SETTLE
+    return Reply({task.index: mypy.output(messages, blocked=blocked)}, inputs=mypy.watcher.report())
+
+
+def _check_group(job: Job, replies: BinaryIO) -> str | None:
+    _empty_folder()
+    write_files(((MAIN, ""), *job.tasks[0].shared_files))
+    mypy, library = Invocation(job), None
+    with suppress(SystemExit, Exception):  # each program then meets the fault for itself
+        mypy.read_options()
+        if not mypy.unusual_setting():
+            library = Library(mypy, job.tasks)
+    if library and library.should_settle:
+        return _SETTLE
+    sought = mypy.watcher.sought | (library.names_sought() if library else set())
+    tasks, regrouped = [], []
+    for task in job.tasks:
+        own = set(map(top_name, task.own_files))
+        if needed := own if EVERY_NAME in sought else own & sought:
+            regrouped.append(replace(task, shared=task.shared | needed))
+        else:
+            tasks.append(task)
+    _send(replies, Reply(again=regrouped))
+    if library:
+        gc.freeze()
+        for reply in _check_against(library, mypy, tasks):
+            _send(replies, reply)
+            if os.path.exists(f"{mypy.folder}.stop"):
+                break
+    return None
+
+
+def _check_against(library: Library, mypy: Invocation, tasks: list[Task]) -> Iterator[Reply]:
+    """A fork for each program keeps them apart, whatever they do, but costs more than most checks.
+
+    So plain programs take turns in one fork. Their outputs count only if the library and the
+    plugins are afterwards as they were before. Once that fails, each program gets its own fork.
+    """
+    plain = [task for task in tasks if _is_plain(task)]
+    done: set[int] = set()
+    if len(plain) > len(library) / _MODULES_FOR_A_FORK:
+        digest, plugins = library.digest(), library.plugin_state()
+        gc.freeze()
+        while plain and plugins.is_visible:
+            turns = partial(_take_turns, library, mypy, plain[:_LONGEST_RUN], digest, plugins)
+            if not (reply := _forked(turns)):
+                break
+            done.update(reply.outputs, (task.index for task in reply.again))
+            plain = [task for task in plain if task.index not in done]
+            yield reply
+    for task in tasks:
+        if task.index not in done:
+            reply = _forked(partial(_take_turn, library, mypy, task))
+            if task.own_files.keys() != {MAIN}:
+                _empty_folder(keep=task.shared_files)
+            yield reply or Reply(again=[replace(task, alone=True)])
+
+
+def _is_plain(task: Task) -> bool:
+    """One file of its own, which does not set options for itself."""
+    files = task.own_files
+    return files.keys() == {MAIN} and "mypy:" not in files[MAIN]
+
+
+def _take_turns(
+    library: Library, mypy: Invocation, tasks: Sequence[Task], digest: bytes, plugins: PluginState
+) -> Reply | None:
+    reply = Reply()
+    for task in tasks:
+        try:
+            reply.add(task.index, library.check(task))
+        except (SystemExit, Exception):
+            reply.again.append(replace(task, alone=True))
+            break  # mypy was stopped midway, so this fork is of no more use
+        if not plugins.is_unchanged():
+            return None
+    return replace(reply, inputs=mypy.watcher.report()) if library.digest() == digest else None
+
+
+def _take_turn(library: Library, mypy: Invocation, task: Task) -> Reply:
+    reply = Reply()
+    reply.add(task.index, library.check(task))
+    return replace(reply, inputs=mypy.watcher.report())
+
+
+def _forked(work: Callable[[], _T]) -> _T | None:
+    """What the work returns in a copy of this process, or None if it raises or dies."""
+    if not hasattr(os, "fork"):
+        return work()  # the runner then starts a worker for each program
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            with open(writing, "wb") as pipe:
+                pickle.dump(work(), pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading, "rb") as pipe:
+        data = pipe.read()
+    is_sound = os.waitpid(child, 0)[1] == 0 and data
+    return pickle.loads(data) if is_sound else None
+
+
+def _settled(job: Job) -> Job:
+    return replace(job, settings=replace(job.settings, settle=False))
+
+
+def _send(replies: BinaryIO, reply: Reply | None) -> None:
+    replies.write(pickle.dumps(reply))
+    replies.flush()
+
+
+def _empty_folder(keep: Files = ()) -> None:
+    for entry in os.listdir():
+        if os.path.isdir(entry):
+            shutil.rmtree(entry)
+        else:
+            os.unlink(entry)
+    write_files(keep)
