@@ -132,7 +132,7 @@ def test_no_case_is_no_pass(tmp_path):
         ("# ok", "# ok # type: ignore", "only marks"),
         (MARK, f"{MARK}  # gap: ty", "run-time test"),
         (MARK, f"{MARK}  # gap: mypy", "malformed"),
-        ("  guarantee: Ids\n", "", "needs guarantee"),
+        ("guarantee: Ids", "guarantee: ''", "needs guarantee"),
         ("  guarantee: Ids\n", "  guarantee: Ids\n  main: pass\n", "unexpected key 'main'"),
         ("case: sound", "case: ../sound", "letters"),
         ("def use(", "def use((", "not Python"),

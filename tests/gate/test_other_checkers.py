@@ -7,6 +7,7 @@ import sysconfig
 
 import pytest
 
+from barbelic._checker.batch.diagnose import Setup
 from barbelic._cli.main import main
 from barbelic._gate import GateError
 from barbelic._gate.cases import OTHER_CHECKERS, load_cases
@@ -61,7 +62,7 @@ def test_a_gap_that_closes_fails(with_gap):
 
 def test_a_gap_that_is_not_listed_fails(installed, with_gap):
     unlisted = [dataclasses.replace(with_gap, gaps={}), load_cases()[0]]
-    failures = judge_lines(unlisted, check_cases_with("ty", unlisted), "ty")
+    failures = judge_lines(unlisted, check_cases_with("ty", unlisted, Setup()), "ty")
     assert [(each.case.name, each.kind) for each in failures] == [(with_gap.name, "accepted")]
 
 
@@ -81,7 +82,7 @@ def test_a_checker_that_checked_no_case_is_never_a_pass(only_programs_in, with_g
     (only_programs_in / "ty").write_text(f"#!/bin/sh\n{script}\n")
     (only_programs_in / "ty").chmod(0o755)
     with pytest.raises(GateError, match="ty checked no case"):
-        check_cases_with("ty", [with_gap])
+        check_cases_with("ty", [with_gap], Setup())
 
 
 def test_an_unknown_checker_is_a_wrong_call():

@@ -1,22 +1,27 @@
 """Loads the fixtures, and refuses any that could pass for the wrong reason.
 
-A fixture is a pytest-mypy-plugins case, held to the narrower form that docs/gate.md describes.
+A fixture is a pytest-mypy-plugins case, with a `guarantee`, held to the narrower form that
+docs/fixtures.md describes. A case without that key is an ordinary one, and is read as it stands.
 """
 
 import ast
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
 
+from barbelic._checker.contract import Contract, builtin_contract
 from barbelic._files import shipped
 from barbelic._gate import GateError
+from barbelic._gate.ordinary import Ordinary, read_ordinary
 from barbelic._gate.twins import points_of_difference, statement_at
 
 OTHER_CHECKERS = ("basedpyright", "ty", "pyrefly", "zuban")
+FIXTURES = "typecheck_fixtures"
+OTHER_CASES = "Other cases"  # stands for the guarantee of an ordinary case
 _REQUIRED_KEYS = ("case", "guarantee", "main")
 _KEYS = (*_REQUIRED_KEYS, "needs", "runtime")
 _EXPECTATION = re.compile(r"ER: \.\*((?:\w+\.\*)+)\\\[([a-z-]+)\\\]")
@@ -43,10 +48,17 @@ class Case:
     source: str
     file: Path
     offset: int  # line n of the source is line offset + n of the file
-    expectations: tuple[Expectation, ...]
-    gaps: Mapping[int, tuple[str, ...]]  # the checkers that are known to get a line wrong
-    needs: str | None  # an opt-in mypy setting, without which an app gets only a hint
-    runtime: str | None  # the test that covers its gaps at run time
+    expectations: tuple[Expectation, ...] = ()
+    gaps: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # who gets a line wrong
+    needs: str | None = None  # an opt-in mypy setting, without which an app gets only a hint
+    runtime: str | None = None  # the test that covers its gaps at run time
+    ordinary: Ordinary | None = None  # in place of expectations
+
+    @property
+    def forbidden_lines(self) -> int:
+        if self.ordinary:
+            return self.ordinary.forbidden_lines
+        return len({each.line for each in self.expectations})
 
     @property
     def module(self) -> str:
@@ -56,18 +68,22 @@ class Case:
         return "".join(self.source.split("\n")[line - 1 : line]).split(" # ")[0].strip()
 
 
+def fixture_folder(contract: Contract) -> Path:
+    return shipped(FIXTURES) if contract == builtin_contract() else contract.file.parent / FIXTURES
+
+
 def load_cases(folder: Path | None = None) -> list[Case]:
     """Every case in or below the folder, which is the shipped fixtures by default."""
-    folder = folder or shipped("typecheck_fixtures")
+    folder = folder or shipped(FIXTURES)
     files = sorted(folder.rglob("*.y*ml"), key=lambda file: (len(file.parts), file))
-    cases: dict[str, Case] = {}
-    for case in (case for file in files for case in _read_file(file)):
-        if first := cases.get(case.name.lower()):
+    cases = [case for file in files for case in _read_file(file, folder)]
+    named: dict[str, Case] = {}
+    for case in cases:
+        if not case.ordinary and (first := named.setdefault(case.name.lower(), case)) is not case:
             raise GateError(f"{case.file}: the name {case.name} is taken, in {first.file}")
-        cases[case.name.lower()] = case
     if not cases:
         raise GateError(f"{folder} holds no fixture, so nothing was proved")
-    return list(cases.values())
+    return cases
 
 
 def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
@@ -84,17 +100,35 @@ def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
     return paths
 
 
-def _read_file(file: Path) -> Iterator[Case]:
+def _read_file(file: Path, folder: Path) -> Iterator[Case]:
     if not file.name.startswith(("test_", "test-")):
         raise GateError(f"{file}: pytest would skip this file; name it test_{file.name}")
     try:
         root = yaml.compose(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.YAMLError as fault:
         raise GateError(f"{file}: not YAML: {fault}") from None
+    except OSError as fault:
+        raise GateError(f"{file} cannot be read: {fault.strerror}") from None
     if not isinstance(root, yaml.SequenceNode) or not root.value:
         raise GateError(f"{file}: expected a list of cases")
     for node in root.value:
-        yield _read_case(file, node)
+        pairs = node.value if isinstance(node, yaml.MappingNode) else []
+        if not pairs or any(key.value == "guarantee" for key, _ in pairs):
+            yield _read_case(file, node)
+        else:
+            yield from _read_ordinary(file, node, folder)
+
+
+def _read_ordinary(file: Path, node: yaml.MappingNode, folder: Path) -> Iterator[Case]:
+    place = f"{file}:{node.start_mark.line + 1}"
+    try:
+        fields = yaml.constructor.SafeConstructor().construct_document(node)
+    except yaml.YAMLError as fault:
+        raise GateError(f"{place}: not YAML: {fault}") from None
+    starts = (value.start_mark.line for key, value in node.value if key.value == "main")
+    offset = next(starts, node.start_mark.line) + 1
+    for name, case in read_ordinary(fields, folder, place):
+        yield Case(name, OTHER_CASES, case.files[0][1], file, offset, ordinary=case)
 
 
 def _read_case(file: Path, node: yaml.Node) -> Case:

@@ -7,31 +7,19 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
+from barbelic._checker.batch.diagnose import Diagnostic as Diagnostic
 from barbelic._gate.cases import Case, Expectation
-
-
-@dataclass(frozen=True)
-class Diagnostic:
-    """An error from a checker. Notes and warnings are not diagnostics."""
-
-    path: str
-    line: int
-    code: str
-    message: str
-    extent: tuple[int, int | None, int | None] | None = None  # mypy's column, end line, end column
-
-    def __str__(self) -> str:
-        return f"{self.message} [{self.code}]"
 
 
 @dataclass(frozen=True)
 class Failure:
     """A forbidden line was `accepted` or rejected for the `wrong_reason`, an error was
-    `unexpected`, or a checker now gets right a line that is listed as its gap (`gap_closed`)."""
+    `unexpected`, or a checker now gets right a line that is listed as its gap (`gap_closed`).
+    An ordinary case's output `differs` from what it expects."""
 
     case: Case
     line: int
-    kind: Literal["accepted", "wrong_reason", "unexpected", "gap_closed"]
+    kind: Literal["accepted", "wrong_reason", "unexpected", "gap_closed", "differs"]
     wanted: str
     got: str
 
@@ -43,7 +31,7 @@ class Failure:
 def judge(cases: Iterable[Case], diagnostics: Iterable[Diagnostic]) -> list[Failure]:
     """Holds mypy to each line, code and name. Errors outside the cases' modules are left out."""
     by_module = _by_module(diagnostics)
-    return [failure for case in cases for failure in _pinned(case, by_module[case.module])]
+    return [failure for case in cases for failure in judge_case(case, by_module[case.module])]
 
 
 def judge_lines(
@@ -69,7 +57,8 @@ def _by_module(diagnostics: Iterable[Diagnostic]) -> dict[str, list[Diagnostic]]
     return by_module
 
 
-def _pinned(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
+def judge_case(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
+    """Holds mypy to each line, code and name, given the errors of this case alone."""
     left, unmet = list(diagnostics), []
     for expectation in case.expectations:
         if match := next((each for each in left if _meets(each, expectation)), None):

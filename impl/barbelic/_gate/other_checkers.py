@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from barbelic._checker.batch.diagnose import Diagnostic, Setup
 from barbelic._gate import GateError
 from barbelic._gate.cases import Case, write_cases
-from barbelic._gate.judge import Diagnostic
 
 _TIMEOUT_SECONDS = 300
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -93,10 +93,15 @@ def find_checker(name: str) -> str:
     )
 
 
-def check_cases_with(name: str, cases: Sequence[Case]) -> list[Diagnostic]:
+def check_cases_with(name: str, cases: Sequence[Case], setup: Setup) -> list[Diagnostic]:
     checker = _CHECKERS[name]
-    command = [find_checker(name), *checker.options.split(), sys.executable]
+    command = [find_checker(name), *checker.options.split(), str(setup.python or sys.executable)]
     environment = {key: value for key, value in os.environ.items() if not key.startswith("MYPY")}
+    if roots := [str(path.absolute()) for path in setup.search_first]:
+        environment["MYPYPATH"] = os.pathsep.join(roots)  # zuban wants no py.typed there
+        environment["PYTHONPATH"] = os.pathsep.join(
+            [*roots, *filter(None, [os.getenv("PYTHONPATH")])]
+        )
     with tempfile.TemporaryDirectory(prefix="barbelic-") as folder:
         write_cases(cases, Path(folder))
         Path(folder, checker.config_name).write_text(checker.config, "utf-8")

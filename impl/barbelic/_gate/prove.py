@@ -1,14 +1,18 @@
 """Proves the guarantees: runs every fixture under each checker, and sums up by guarantee."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from barbelic._gate.cases import Case
+from barbelic._checker.batch.diagnose import Diagnostic, Setup, diagnose, outputs_in_order
+from barbelic._checker.batch.programs import MAIN
+from barbelic._checker.contract import Contract, builtin_contract
+from barbelic._files import shipped
+from barbelic._gate import GateError
+from barbelic._gate.cases import Case, fixture_folder
 from barbelic._gate.findings import Finding
-from barbelic._gate.judge import Failure, judge, judge_lines
-from barbelic._gate.run_mypy import check_cases
-from barbelic._gate.workspace import workspace
+from barbelic._gate.judge import Failure, judge_case, judge_lines
 
 GuaranteeStatus: TypeAlias = Literal["holds", "gaps", "fails"]
 
@@ -18,6 +22,7 @@ class Guarantee:
     name: str
     forbidden_lines: int
     verdicts: dict[str, GuaranteeStatus]  # by checker
+    needs: tuple[str, ...] = ()  # the opt-in mypy settings that its cases rely on
 
 
 @dataclass(frozen=True)
@@ -37,14 +42,66 @@ class Proof:
     findings: list[Finding]
 
 
-def prove(cases: Sequence[Case], others: Sequence[str], advance: Callable[[int], None]) -> Proof:
-    with workspace("fixtures") as folder:
-        failures = {"mypy": judge(cases, check_cases(cases, folder))}
+@dataclass(frozen=True)
+class Trial:
+    """One case under mypy."""
+
+    case: Case
+    failures: list[Failure]
+    elsewhere: list[Diagnostic]  # the errors of the modules that it imports
+
+
+def fixture_setup(contract: Contract) -> Setup:
+    """Strict mypy on the contract's own source, unless the fixtures have a mypy.ini beside them."""
+    own_config = fixture_folder(contract) / "mypy.ini"
+    return Setup(
+        config=own_config if own_config.is_file() else shipped("mypy.ini"),
+        search_first=() if contract == builtin_contract() else tuple(contract.source_roots),
+        remember=True,
+    )
+
+
+def try_cases(cases: Sequence[Case], setup: Setup) -> Generator[Trial, None, None]:
+    """In order. Closing the generator stops the work."""
+    sources = [case.source for case in cases if not case.ordinary]
+    programs = [case.ordinary.program(setup) for case in cases if case.ordinary]
+    with (
+        closing(diagnose(sources, setup)) as errors,
+        closing(outputs_in_order(programs, remember=setup.remember)) as outputs,
+    ):
+        for case in cases:
+            if not case.ordinary:
+                found = next(errors)
+                failures = judge_case(case, [each for each in found if each.path == MAIN])
+                yield Trial(case, list(failures), [each for each in found if each.path != MAIN])
+            elif mismatch := case.ordinary.mismatch(next(outputs)):
+                line, account = mismatch
+                yield Trial(case, [Failure(case, line, "differs", "its output", account)], [])
+            else:
+                yield Trial(case, [], [])
+
+
+def prove(
+    cases: Sequence[Case],
+    others: Sequence[str],
+    advance: Callable[[int], None],
+    setup: Setup | None = None,
+) -> Proof:
+    """Under mypy and the other checkers. With no setup, the cases are the built-in contract's."""
+    setup = setup or fixture_setup(builtin_contract())
+    failures: dict[str, list[Failure]] = {"mypy": []}
+    with closing(try_cases(cases, setup)) as trials:
+        for trial in trials:
+            if blocker := next((x for x in trial.elsewhere if x.code == "syntax"), None):
+                place = f"{blocker.path}:{max(blocker.line, 1)}"
+                raise GateError(f"mypy could not check the code:\n{place}: {blocker.message}")
+            failures["mypy"] += trial.failures
     advance(1)
+    fixtures = [case for case in cases if not case.ordinary]  # the rest expect mypy's own words
     for name in others:
         from barbelic._gate.other_checkers import check_cases_with
 
-        failures[name] = judge_lines(cases, check_cases_with(name, cases), name)
+        failures[name] = judge_lines(fixtures, check_cases_with(name, fixtures, setup), name)
         advance(1)
     gaps = [
         Gap(case.guarantee, asked, case.code_on(line), case.runtime)
@@ -54,6 +111,8 @@ def prove(cases: Sequence[Case], others: Sequence[str], advance: Callable[[int],
     ]
 
     def verdict(guarantee: str, checker: str) -> GuaranteeStatus:
+        if checker != "mypy" and all(case.guarantee != guarantee for case in fixtures):
+            return "gaps"  # it did not look
         if any(failure.case.guarantee == guarantee for failure in failures[checker]):
             return "fails"
         has_gap = any(gap.guarantee == guarantee and checker in gap.checkers for gap in gaps)
@@ -62,10 +121,9 @@ def prove(cases: Sequence[Case], others: Sequence[str], advance: Callable[[int],
     guarantees = [
         Guarantee(
             name,
-            sum(
-                len({e.line for e in case.expectations}) for case in cases if case.guarantee == name
-            ),
+            sum(case.forbidden_lines for case in cases if case.guarantee == name),
             {checker: verdict(name, checker) for checker in failures},
+            tuple(dict.fromkeys(x.needs for x in cases if x.needs and x.guarantee == name)),
         )
         for name in dict.fromkeys(case.guarantee for case in cases)
     ]
@@ -75,12 +133,12 @@ def prove(cases: Sequence[Case], others: Sequence[str], advance: Callable[[int],
 
 def _finding(failure: Failure, checker: str) -> Finding:
     case = failure.case
+    account = failure.got if case.ordinary else f"wanted {failure.wanted}, got {failure.got}"
     return Finding(
         case.file,
         case.offset + failure.line,
         "fixture",
-        f"{case.guarantee}, under {checker}: {failure.text}\n"
-        f"wanted {failure.wanted}, got {failure.got}",
+        f"{case.guarantee}, under {checker}: {failure.text}\n{account}",
         f"mend the contract or the case {case.name}, and rerun barbelic check"
         + ("" if checker == "mypy" else f" --checker {checker}"),
         (case.guarantee,),
