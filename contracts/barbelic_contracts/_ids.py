@@ -3,18 +3,31 @@
 from typing import NewType, TypeAlias
 
 UserId = NewType("UserId", str)
+"""The owner of a record. A UUID."""
 
-SessionId = NewType("SessionId", str)  # a completed workout that the server holds
+SessionId = NewType("SessionId", str)
+"""A completed workout that the server holds. A UUID."""
 PlannedSessionId = NewType("PlannedSessionId", str)
-PendingSessionId = NewType("PendingSessionId", str)  # "pending:" and a create's first key
+"""A plan that the server holds. A UUID."""
+PendingSessionId = NewType("PendingSessionId", str)
+"""A workout's name until the server gives it one: "pending:" and its create's first key."""
 RecordId: TypeAlias = SessionId | PlannedSessionId | PendingSessionId
+"""Any name of a workout or a plan."""
 
-OperationId = NewType("OperationId", str)  # a draft's identity; it stands for one content
-ClientMutationId = NewType("ClientMutationId", str)  # the idempotency key
+OperationId = NewType("OperationId", str)
+"""A draft's identity, which ends in a UUID. It stands for one content."""
+ClientMutationId = NewType("ClientMutationId", str)
+"""A request's key, a UUID. The server applies a key once, however often it arrives."""
 RequestHash = NewType("RequestHash", str)
-SourceRef = NewType("SourceRef", str)  # where a record came from; unique for its owner
+"""The hash of a request's kind, user, source and payload, as 64 hex digits."""
+SourceRef = NewType("SourceRef", str)
+"""Where a record came from. No two records of one owner share it."""
 Revision = NewType("Revision", int)
+"""A record's version: 1 when it is new, and 1 more with each write."""
 
-ExerciseId = NewType("ExerciseId", str)  # a catalog entry
-ExerciseRowId = NewType("ExerciseRowId", str)  # the server's ids for a record's children
+ExerciseId = NewType("ExerciseId", str)
+"""An entry of the exercise catalog, such as "squat"."""
+ExerciseRowId = NewType("ExerciseRowId", str)
+"""The server's id for one exercise of a record. A UUID."""
 SetRowId = NewType("SetRowId", str)
+"""The server's id for one set of a record. A UUID."""

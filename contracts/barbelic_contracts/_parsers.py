@@ -36,40 +36,47 @@ _Id = TypeVar("_Id")
 
 
 def parse_user_id(value: str | UUID, path: str = "userId") -> Result[UserId, InvalidInput]:
+    """Reads a user's id: a UUID in either case, and gives it in lower case."""
     return _uuid(UserId, value, path)
 
 
 def parse_session_id(value: str | UUID, path: str = "sessionId") -> Result[SessionId, InvalidInput]:
+    """Reads a workout's id: a UUID in either case, and gives it in lower case."""
     return _uuid(SessionId, value, path)
 
 
 def parse_planned_session_id(
     value: str | UUID, path: str = "plannedSessionId"
 ) -> Result[PlannedSessionId, InvalidInput]:
+    """Reads a plan's id: a UUID in either case, and gives it in lower case."""
     return _uuid(PlannedSessionId, value, path)
 
 
 def parse_client_mutation_id(
     value: str | UUID, path: str = "clientMutationId"
 ) -> Result[ClientMutationId, InvalidInput]:
+    """Reads a request's key: a UUID in either case, and gives it in lower case."""
     return _uuid(ClientMutationId, value, path)
 
 
 def parse_exercise_row_id(
     value: str | UUID, path: str = "existingExerciseId"
 ) -> Result[ExerciseRowId, InvalidInput]:
+    """Reads an exercise's child id: a UUID in either case, and gives it in lower case."""
     return _uuid(ExerciseRowId, value, path)
 
 
 def parse_set_row_id(
     value: str | UUID, path: str = "existingSetId"
 ) -> Result[SetRowId, InvalidInput]:
+    """Reads a set's child id: a UUID in either case, and gives it in lower case."""
     return _uuid(SetRowId, value, path)
 
 
 def parse_operation_id(
     value: str | UUID, path: str = "operationId"
 ) -> Result[OperationId, InvalidInput]:
+    """Reads a UUID, alone or after a prefix that ends in ":". The prefix keeps its case."""
     text = _text(value)
     if _fits(text, MAX_OPERATION_ID_LENGTH) and _OPERATION_ID.fullmatch(text):
         return Ok(OperationId(text[:-UUID_LENGTH] + text[-UUID_LENGTH:].lower()))
@@ -80,6 +87,7 @@ def parse_operation_id(
 def parse_pending_session_id(
     value: str | UUID, path: str = "pendingSessionId"
 ) -> Result[PendingSessionId, InvalidInput]:
+    """Reads "pending:" and a UUID, and gives it in lower case."""
     text = _text(value)
     if _PENDING_ID.fullmatch(text):
         return Ok(PendingSessionId(text.lower()))
@@ -87,6 +95,7 @@ def parse_pending_session_id(
 
 
 def parse_source_ref(value: str | UUID, path: str = "sourceRef") -> Result[SourceRef, InvalidInput]:
+    """Reads text of 1 to 256 characters, and keeps it exactly as it is."""
     text = _text(value)
     if _fits(text, MAX_SOURCE_REF_LENGTH):
         return Ok(SourceRef(text))
@@ -96,6 +105,7 @@ def parse_source_ref(value: str | UUID, path: str = "sourceRef") -> Result[Sourc
 def parse_exercise_id(
     value: str | UUID, path: str = "exerciseId"
 ) -> Result[ExerciseId, InvalidInput]:
+    """Reads text of 1 to 200 characters, and keeps it exactly as it is."""
     text = _text(value)
     if _fits(text, MAX_NAME_LENGTH):
         return Ok(ExerciseId(text))
@@ -105,6 +115,7 @@ def parse_exercise_id(
 
 
 def parse_request_hash(value: str, path: str = "requestHash") -> Result[RequestHash, InvalidInput]:
+    """Reads 64 hex digits in either case, and gives them in lower case."""
     text = _text(value)
     if _HASH.fullmatch(text):
         return Ok(RequestHash(text.lower()))
@@ -114,7 +125,7 @@ def parse_request_hash(value: str, path: str = "requestHash") -> Result[RequestH
 def parse_revision(
     value: float, path: str = "expectedRevision"
 ) -> Result[Revision, RevisionMissing]:
-    """`3.0` is 3; `True` and `"3"` are not numbers."""
+    """Reads a whole number from 1 to 2^53 - 1. `3.0` is 3; `True` and `"3"` are refused."""
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     if is_number and 1 <= value <= MAX_REVISION and value == int(value):
         return Ok(Revision(int(value)))
@@ -130,6 +141,8 @@ def _uuid(make: Callable[[str], _Id], value: object, path: str) -> Result[_Id, I
 
 def _text(value: object) -> str:
     """Plain text, even from a subclass; "" for what is not text, which every parser refuses."""
+    if type(value) is str:
+        return value
     if isinstance(value, str):
         return str.__str__(value)
     return str(value) if isinstance(value, UUID) else ""

@@ -22,18 +22,24 @@ class _NoTruthValue:
 @final
 @dataclass(frozen=True)
 class Ok(_NoTruthValue, Generic[T_co]):
+    """A success, with its `value`."""
+
     value: T_co
 
     def unwrap(self) -> T_co:
+        """The value."""
         return self.value
 
 
 @final
 @dataclass(frozen=True)
 class Err(_NoTruthValue, Generic[E_co]):
+    """A failure, with its `error`."""
+
     error: E_co
 
     def unwrap(self) -> NoReturn:
+        """Raises `SavePreparationFailure` or `OutboxFailure`, or for another error `ValueError`."""
         if isinstance(self.error, SavePreparationError):
             raise SavePreparationFailure(self.error)
         if isinstance(self.error, OutboxEnqueueError):
@@ -42,3 +48,4 @@ class Err(_NoTruthValue, Generic[E_co]):
 
 
 Result: TypeAlias = Ok[T_co] | Err[E_co]
+"""An `Ok` or an `Err`. Tell them apart with `match` or `isinstance`; `if result:` raises."""

@@ -21,6 +21,8 @@ class SystemClock:
 @final
 @dataclass(frozen=True, kw_only=True)
 class Deps:
+    """What an assembler needs besides its input: hashes and keys, the time, and the catalog."""
+
     identity: MutationIdentity = field(default_factory=StandardIdentity)
     clock: PreparationClock = field(default_factory=SystemClock)
     catalog: ExerciseCatalog = ANY_EXERCISE
