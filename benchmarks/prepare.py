@@ -1,6 +1,8 @@
 """An assembler against pydantic + rfc8785 + SHA-256, and the memory of `barbelic prepare`.
 
 python benchmarks/prepare.py [COMMANDS.jsonl]
+
+Without a file it takes real-workouts.jsonl from BARBELIC_TEST_DATA, or else makes some up.
 """
 
 import datetime as dt
@@ -13,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -85,6 +88,15 @@ def seconds_each(work: Callable[[Any], object], inputs: Sequence[object]) -> flo
     return (time.process_time() - start) / len(inputs)
 
 
+def as_an_app_builds_it(session: Any) -> Any:
+    """Through the constructors, in lists, and with every weight a float."""
+    exercises = [
+        replace(e, sets=[replace(s, weight=s.weight and float(s.weight)) for s in e.sets])
+        for e in session.exercises
+    ]
+    return replace(session, exercises=exercises)
+
+
 def speed(commands: list[dict[str, Any]]) -> None:
     requests: list[Any] = [prepare_command(command).unwrap() for command in commands]
     same = sum(peer(c) == r.request.request_hash for c, r in zip(commands, requests, strict=True))
@@ -93,19 +105,19 @@ def speed(commands: list[dict[str, Any]]) -> None:
         {
             "user_id": c["userId"],
             "operation_id": c["operationId"],
-            "session": r.request.payload.session,
+            "session": as_an_app_builds_it(r.request.payload.session),
         }
         for c, r in zip(commands, requests, strict=True)
     ]
-    contenders: dict[str, tuple[Callable[[Any], object], Sequence[object]]] = {
-        "assembler, typed content": (lambda a: prepare_completed_session_create(**a), typed),
-        "prepare_command, JSON": (prepare_command, commands),
+    contenders: dict[str, tuple[Callable[[Any], object], Sequence[object], int]] = {
+        "assembler, typed content": (lambda a: prepare_completed_session_create(**a), typed, 5),
+        "prepare_command, JSON": (prepare_command, commands, 4),
     }
-    for name, (work, inputs) in contenders.items():
+    for name, (work, inputs, target) in contenders.items():
         rounds = [(seconds_each(peer, commands), seconds_each(work, inputs)) for _ in range(ROUNDS)]
         ratio = statistics.median(theirs / ours for theirs, ours in rounds)
         micros = statistics.median(ours for _, ours in rounds) * 1e6
-        print(f"{name}: {ratio:.1f}x the peer's speed (target 3x, aim 5x), {micros:.0f} us each")
+        print(f"{name}: {ratio:.1f}x the peer's speed (target {target}x), {micros:.0f} us each")
 
 
 def peak_mib(count: int) -> float:
@@ -122,7 +134,8 @@ def peak_mib(count: int) -> float:
 if __name__ == "__main__":
     small, large = peak_mib(10_000), peak_mib(100_000)
     print(f"barbelic prepare: {small:.1f} MiB for 10,000 commands, {large:.1f} MiB for 100,000")
-    if len(sys.argv) > 1:
-        speed([json.loads(line) for line in Path(sys.argv[1]).read_bytes().splitlines()])
+    data = os.environ.get("BARBELIC_TEST_DATA")
+    if name := sys.argv[1] if len(sys.argv) > 1 else data and f"{data}/real-workouts.jsonl":
+        speed([json.loads(line) for line in Path(name).read_bytes().splitlines()])
     else:
         speed(list(real_sized_commands(500)))

@@ -1,10 +1,12 @@
 """Every limit and version, stated once. Lengths count code points."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 # These two rise together whenever the hashed bytes or a key rule change.
 MUTATION_IDENTITY_VERSION: Final = 1
+"""The version of the rules that give a request its key."""
 REQUEST_HASH_CONTRACT_VERSION: Final = 1
+"""The version of the bytes that are hashed. It is among them, as `contractVersion`."""
 
 MAX_EXERCISES: Final = 100
 MAX_SETS: Final = 1_000
@@ -20,3 +22,12 @@ MAX_RPE: Final = 10
 MAX_OPERATION_ID_LENGTH: Final = 200
 MAX_SOURCE_REF_LENGTH: Final = 256
 MAX_REVISION: Final = 9_007_199_254_740_991  # 2**53 - 1, exact in a double
+
+
+class Rule(NamedTuple):
+    """What a content field's type cannot say. It stands beside the type, in `Annotated`."""
+
+    at_most: int | None = None  # a number's value, a text's length, or a list's items in all
+    not_before: str | None = None  # the field whose day or instant this one may not precede
+    always_written: bool = False  # in the JSON even when it holds its default
+    written_with: str | None = None  # in the JSON when that field is, and only then

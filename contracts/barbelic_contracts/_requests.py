@@ -1,7 +1,7 @@
 """Requests. Five are durable: they wait in the outbox and reach the server exactly once.
 
-Two carriers only tell the outbox to change a create that is still queued, and `create_plan` is
-online only. None of those three can be a `PreparedMutation`.
+Two more, the carriers, only tell the outbox to change a create that is still queued, and
+`create_plan` is online only. None of those three can be a `PreparedMutation`.
 """
 
 from dataclasses import dataclass
@@ -27,11 +27,14 @@ DurableKind: TypeAlias = Literal[
     "save_plan",
     "delete_planned_session",
 ]
+"""The `kind` of each durable request."""
 
 
 @final
 @dataclass(frozen=True, kw_only=True)
 class CreatePayload:
+    """A new workout, and the plan that it carries out, if any."""
+
     session: Session
     planned_session_id: PlannedSessionId | None
 
@@ -39,6 +42,8 @@ class CreatePayload:
 @final
 @dataclass(frozen=True, kw_only=True)
 class UpdatePayload:
+    """A workout's new content, and the revision that it replaces."""
+
     session_id: SessionId
     session: SessionWithIds
     expected_revision: Revision
@@ -47,6 +52,8 @@ class UpdatePayload:
 @final
 @dataclass(frozen=True, kw_only=True)
 class DeletePayload:
+    """The workout to delete, and the revision that the user saw."""
+
     session_id: SessionId
     expected_revision: Revision
 
@@ -54,6 +61,8 @@ class DeletePayload:
 @final
 @dataclass(frozen=True, kw_only=True)
 class PlanSavePayload:
+    """A plan's new content, and the version that it replaces."""
+
     session_id: PlannedSessionId
     plan: PlanWithIds
     expected_revision: Revision
@@ -63,6 +72,8 @@ class PlanSavePayload:
 @final
 @dataclass(frozen=True, kw_only=True)
 class PlanDeletePayload:
+    """The plan to delete, and the version that the user saw."""
+
     session_id: PlannedSessionId
     expected_revision: Revision
     expected_updated_at: datetime | None
@@ -71,6 +82,8 @@ class PlanDeletePayload:
 @final
 @dataclass(frozen=True, kw_only=True)
 class PendingEditPayload:
+    """New content for a workout that is named by its pending id."""
+
     pending_session_id: PendingSessionId
     session: Session
 
@@ -78,19 +91,24 @@ class PendingEditPayload:
 @final
 @dataclass(frozen=True, kw_only=True)
 class PendingDeletePayload:
+    """The workout to take back, named by its pending id."""
+
     pending_session_id: PendingSessionId
 
 
 @final
 @dataclass(frozen=True, kw_only=True)
 class CreatePlanPayload:
+    """A new plan."""
+
     plan: Plan
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Identified:
     """`request_hash` is the SHA-256 of the RFC 8785 bytes of
-    `{contractVersion, kind, userId, sourceRef, payload}`. It is never computed twice."""
+    `{contractVersion, kind, userId, sourceRef, payload}`. So a request with any field replaced is
+    refused wherever it is taken: change the input, and prepare it again."""
 
     user_id: UserId
     source_ref: SourceRef
@@ -101,6 +119,8 @@ class _Identified:
 @final
 @dataclass(frozen=True, kw_only=True)
 class CreateRequest(_Identified):
+    """Saves a new workout."""
+
     kind: Literal["save_workout"] = "save_workout"
     payload: CreatePayload
 
@@ -113,6 +133,8 @@ class CreateRequest(_Identified):
 @final
 @dataclass(frozen=True, kw_only=True)
 class UpdateRequest(_Identified):
+    """Replaces the content of a workout that the server holds."""
+
     kind: Literal["update_completed_session"] = "update_completed_session"
     payload: UpdatePayload
 
@@ -120,6 +142,8 @@ class UpdateRequest(_Identified):
 @final
 @dataclass(frozen=True, kw_only=True)
 class DeleteRequest(_Identified):
+    """Deletes a workout that the server holds."""
+
     kind: Literal["delete_completed_session"] = "delete_completed_session"
     payload: DeletePayload
 
@@ -127,6 +151,8 @@ class DeleteRequest(_Identified):
 @final
 @dataclass(frozen=True, kw_only=True)
 class PlanSaveRequest(_Identified):
+    """Replaces the content of a plan that the server holds."""
+
     kind: Literal["save_plan"] = "save_plan"
     payload: PlanSavePayload
 
@@ -134,6 +160,8 @@ class PlanSaveRequest(_Identified):
 @final
 @dataclass(frozen=True, kw_only=True)
 class PlanDeleteRequest(_Identified):
+    """Deletes a plan that the server holds."""
+
     kind: Literal["delete_planned_session"] = "delete_planned_session"
     payload: PlanDeletePayload
 
@@ -141,6 +169,8 @@ class PlanDeleteRequest(_Identified):
 @final
 @dataclass(frozen=True, kw_only=True)
 class PendingEditRequest(_Identified):
+    """Tells the outbox to change a queued create. It never goes to the server."""
+
     kind: Literal["pending_edit"] = "pending_edit"
     payload: PendingEditPayload
 
@@ -148,6 +178,8 @@ class PendingEditRequest(_Identified):
 @final
 @dataclass(frozen=True, kw_only=True)
 class PendingDeleteRequest(_Identified):
+    """Tells the outbox to take back a queued create. It never goes to the server."""
+
     kind: Literal["pending_delete"] = "pending_delete"
     payload: PendingDeletePayload
 
@@ -155,6 +187,8 @@ class PendingDeleteRequest(_Identified):
 @final
 @dataclass(frozen=True, kw_only=True)
 class CreatePlanRequest(_Identified):
+    """Creates a plan. It goes straight to the server, and is never queued."""
+
     kind: Literal["create_plan"] = "create_plan"
     payload: CreatePlanPayload
 
@@ -162,13 +196,17 @@ class CreatePlanRequest(_Identified):
 DurableRequest: TypeAlias = (
     CreateRequest | UpdateRequest | DeleteRequest | PlanSaveRequest | PlanDeleteRequest
 )
+"""A request that waits in the outbox until the server has applied it."""
+AnyRequest: TypeAlias = (
+    DurableRequest | CreatePlanRequest | PendingEditRequest | PendingDeleteRequest
+)
 Durable_co = TypeVar("Durable_co", bound=DurableRequest, covariant=True)
 
 
 @final
 @dataclass(frozen=True, kw_only=True)
 class Attempt:
-    """Delivery bookkeeping. It is not hashed."""
+    """When a save was prepared. It is not hashed, and the other fields always start empty."""
 
     enqueued_at: datetime
     count: int = 0
@@ -179,8 +217,11 @@ class Attempt:
 @final
 @dataclass(frozen=True, kw_only=True)
 class PreparedMutation(Generic[Durable_co]):
+    """A durable request that is ready for the outbox, and when it was prepared."""
+
     request: Durable_co
     attempt: Attempt
 
 
 Queueable: TypeAlias = PreparedMutation[DurableRequest] | PendingEditRequest | PendingDeleteRequest
+"""What the outbox takes: a prepared mutation, or a change to a create that is still queued."""

@@ -15,7 +15,7 @@ from barbelic._porting.conform.judge import judge
 from barbelic._porting.kit.json_text import expand
 from barbelic._save.codec.wire import result_json
 from barbelic._save.prepare.command import COMMANDS, prepare_command
-from barbelic_contracts import InputErrorCode, SavePreparationError, _limits, _parsers
+from barbelic_contracts import InputErrorCode, SavePreparationError, _limits
 from tests.support.cli import ROOT
 from tests.support.real_data import real_data
 
@@ -74,11 +74,11 @@ def test_a_limit_that_is_off_by_one_fails_a_vector(name, step, monkeypatch):
     value = getattr(_limits, name)
     moved = value + step if isinstance(value, int) else math.nextafter(value, value + step)
     monkeypatch.setattr(_limits, name, moved)
-    monkeypatch.setattr(_parsers, name, moved, raising=False)
-    # The assemblers copy limits as they load, so load them again.
+    # The content classes and the assemblers copy limits as they load, so load them again.
     monkeypatch.setattr(barbelic, "_save", barbelic._save)
-    for module in [module for module in sys.modules if module.startswith("barbelic._save")]:
-        monkeypatch.delitem(sys.modules, module)
+    for module in sys.modules.keys() - {_limits.__name__}:
+        if module.startswith(("barbelic._save", "barbelic_contracts")):
+            monkeypatch.delitem(sys.modules, module)
     prepare = importlib.import_module("barbelic._save.prepare.command").prepare_command
     as_json = importlib.import_module("barbelic._save.codec.wire").result_json
     limit_cases = (case for case in CASES if case.name.startswith("limits/"))

@@ -4,12 +4,14 @@ import random
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta, timezone
+from functools import partial
 from typing import Any, get_args
 
 from barbelic._porting.kit.json_text import RawJson
+from barbelic._save.codec.description import CONTENT_CLASSES, Field, fields_of
 from barbelic._save.codec.wire import Json
 from barbelic._save.prepare.command import COMMANDS
-from barbelic_contracts import Measure, SetType, WeightUnit
+from barbelic_contracts import Measure, Plan, Session
 from barbelic_contracts import _limits as limit
 
 _ALPHABETS = (
@@ -22,12 +24,11 @@ _TYPOS = "0123456789-:.,+ TtZzgG\n\0\uff11"
 _JUNK: tuple[object, ...] = (None, True, False, 0, 1, -1, 1.5, "", " ", "5", "null", [], [None])
 _EDGES = (0.0009, 0.001, 0.5, 10, 10.5, 9_999_999.5, 10**7, 2**31, 2**53 - 1, 2**53 + 1, 1e21, -0.5)
 _SPARE = ("extra", "Note", "constructor", "__proto__")
-_LONGEST = {
-    "title": limit.MAX_NAME_LENGTH,
-    "exerciseId": limit.MAX_NAME_LENGTH,
-    "note": limit.MAX_NOTE_LENGTH,
-    "sourceRef": limit.MAX_SOURCE_REF_LENGTH,
-}
+_FIELDS = [field for cls in CONTENT_CLASSES for field in fields_of(cls)]
+_LONGEST = {f.json_name: f.at_most for f in _FIELDS if f.kind in ("text", "exercise_id")}
+_LONGEST["sourceRef"] = limit.MAX_SOURCE_REF_LENGTH
+_IN_CONTENT = {field.json_name for field in _FIELDS}
+_CHILD_IDS = {field.json_name for field in _FIELDS if field.kind == "child_id"}
 
 
 def generate(seed: int, index: int) -> Json:
@@ -90,9 +91,9 @@ class _Draw(random.Random):
             "plan_delete": lambda: who | version | dated,
             "legacy_plan_row": self.old_row,
         }[name]()
-        for root in ("session", "plan"):
+        for root, cls in (("session", Session), ("plan", Plan)):
             if root in COMMANDS[name].fields:
-                fields = fields | {root: self.content(root)}
+                fields = fields | {root: self.content(cls)}
         deps: Json = {"now": self.instant(), "randomUuids": [self.uuid(), self.uuid()]}
         if self.chance(0.2):
             deps["catalog"] = self.catalog
@@ -104,7 +105,7 @@ class _Draw(random.Random):
         if self.chance(0.5):
             row["kind"] = "save_plan"
             body["intent"] = {"kind": "edit", "sessionId": self.uuid()}
-            body["plan"] = self.content("plan")
+            body["plan"] = self.content(Plan)
         else:
             row["kind"], body["sessionId"] = "delete_planned_session", self.uuid()
         makers: Json = {
@@ -116,40 +117,41 @@ class _Draw(random.Random):
         needed = {name: make() for name, make in makers.items() if body.get(name) is None}
         return {"row": row, "base": self.fields({}, **makers) | needed}
 
-    def content(self, root: str) -> Json:
-        day = self.moment().date().isoformat()
-        exercises = [self.exercise() for _ in range(self.randint(1, 3))]
-        optional: Json = {"title": self.text, "note": self.text}
-        if root == "session":
-            start = self.moment()
-            end = start + timedelta(microseconds=self.choice((0, 1, 999, 10**3, 10**10)))
-            optional |= {
-                "startedAt": lambda: self.instant(start),
-                "endedAt": lambda: self.instant(end),
-            }
-        return self.fields({"date": day, "exercises": exercises}, **optional)
+    def content(self, cls: type) -> Json:
+        """An object with the fields that the class describes."""
+        required, optional = {}, {}
+        moment = self.moment()
+        for field in fields_of(cls):
+            if field.rule.not_before:
+                moment += timedelta(microseconds=self.choice((0, 1, 999, 10**3, 10**10)))
+            if field.required:
+                required[field.json_name] = self.value(field, moment)
+            elif field.kind != "child_id" or self.ids_allowed:
+                optional[field.json_name] = partial(self.value, field, moment)
+        return self.fields(required, **optional)
 
-    def exercise(self) -> Json:
-        name = self.choice(("squat", "constructor", self.text(1)))
-        self.catalog[name] = list(get_args(Measure))
-        sets = [self.workout_set() for _ in range(self.randint(1, 3))]
-        ids = {"existingExerciseId": self.uuid} if self.ids_allowed else {}
-        required = {"exerciseId": name, "sets": sets}
-        return self.fields(required, note=self.text, supersetGroup=self.whole, **ids)
-
-    def workout_set(self) -> Json:
-        return self.fields(
-            {},
-            type=lambda: self.choice(get_args(SetType)),
-            weight=lambda: self.amount(limit.MAX_NUMBER),
-            weightUnit=lambda: self.choice(get_args(WeightUnit)),
-            reps=self.whole,
-            rpe=lambda: self.amount(limit.MAX_RPE),
-            durationSeconds=self.whole,
-            distanceMeters=lambda: self.amount(limit.MAX_NUMBER),
-            note=self.text,
-            **({"existingSetId": self.uuid} if self.ids_allowed else {}),
-        )
+    def value(self, field: Field, moment: datetime) -> object:
+        match field.kind:
+            case "whole":
+                return self.spelt(self.randint(0, min(field.at_most, self.choice((3, 100, 10**9)))))
+            case "amount":
+                return self.amount(field.at_most)
+            case "text":
+                return self.text()[: field.at_most]
+            case "exercise_id":
+                name = self.choice(("squat", "constructor", self.text(1)))
+                self.catalog[name] = list(get_args(Measure))
+                return name
+            case "choice":
+                return self.choice(field.choices)
+            case "day":
+                return moment.date().isoformat()
+            case "instant":
+                return self.instant(moment)
+            case "child_id":
+                return self.uuid()
+            case "parts":
+                return [self.content(field.part) for _ in range(self.randint(1, 3))]
 
     def uuid(self) -> str:
         text = str(uuid.UUID(int=self.getrandbits(128)))
@@ -166,9 +168,6 @@ class _Draw(random.Random):
         if number == 0:
             return RawJson(self.choice(("0", "-0", "0.0", "-0.0", "0e0")))
         return RawJson(self.choice((repr(number), repr(float(number)), f"{number:.17e}")))
-
-    def whole(self) -> RawJson:
-        return self.spelt(self.randint(0, self.choice((3, 100, limit.MAX_NUMBER))))
 
     def revision(self) -> RawJson:
         return self.spelt(self.randint(1, self.choice((9, 2**33, limit.MAX_REVISION))))
@@ -190,15 +189,16 @@ class _Draw(random.Random):
 
     def spoil(self, command: Json) -> None:
         """Changes one field. The command may happen to stay valid."""
-        holder, key = self.choice([slot for slot in slots(command) if _may_spoil(command, *slot)])
+        spoilable = [slot for slot in slots(command) if _may_spoil(command, *slot)]
+        if self.chance(0.2):  # or else the many fields of content would crowd out the rest
+            spoilable = [slot for slot in spoilable if slot[1] not in _IN_CONTENT]
+        holder, key = self.choice(spoilable)
         value = holder[key]
         way = self.random()
         if key in _LONGEST and holder is not self.catalog and way < 0.4:
             holder[key] = self.choice("a\ud55c\U0001f4aa") * (_LONGEST[key] + self.randint(0, 1))
-        elif key in ("existingSetId", "existingExerciseId") and way < 0.5:
-            holder[key] = self.choice(
-                [h[k] for h, k in slots(command) if str(k).startswith("exis")]
-            )
+        elif key in _CHILD_IDS and way < 0.5:
+            holder[key] = self.choice([h[k] for h, k in slots(command) if k in _CHILD_IDS])
         elif key in ("exercises", "sets") and way < 0.02:
             most = limit.MAX_SETS if key == "sets" else limit.MAX_EXERCISES
             item = {} if key == "sets" else {"exerciseId": value[0]["exerciseId"], "sets": [{}]}

@@ -4,21 +4,32 @@ A type has two forms. *Given* is what a command may hold: either case, null for 
 *Written* is the one spelling that comes out.
 """
 
-import dataclasses
 import datetime as dt
 from collections.abc import Collection, Sequence
 from types import NoneType, UnionType
-from typing import Any, Literal, NewType, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NewType,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import barbelic_contracts as contract
 from barbelic._porting.kit.vector_builder import Json
+from barbelic._save.codec.description import CONTENT_CLASSES, Field, fields_of
 from barbelic._save.codec.instants import DAY_PATTERN, INSTANT_PATTERN
 from barbelic._save.codec.shape import json_name
+from barbelic_contracts import _content
 from barbelic_contracts import _limits as limit
 from barbelic_contracts._parsers import HASH_PATTERN, UUID_PATTERN
 
 NULL: Json = {"type": "null"}
-_CONTENT = (contract.Session, contract.Plan, contract.Exercise, contract.WorkoutSet)
+_ALIASES = {hint: name for name, hint in vars(_content).items() if get_origin(hint) is Annotated}
 _SCALARS = {str: "string", bool: "boolean", int: "integer", float: "number", NoneType: "null"}
 _NO_NUL = "[^\\x00]*"
 _WRITTEN_INSTANT = f"{DAY_PATTERN}T[0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}\\.[0-9]{{3}}Z"
@@ -89,7 +100,7 @@ class Types:
         if hint in _SCALARS:
             return {"type": _SCALARS[hint]}
         cls = origin or hint
-        if cls in _CONTENT:
+        if cls in CONTENT_CLASSES:
             has_ids = with_ids or any(get_args(argument) for argument in arguments)
             return self._content(cls, has_ids)
         if cls in (contract.SessionCopy, contract.PlanCopy):  # as JSON, a copy is its detail
@@ -108,11 +119,7 @@ class Types:
             pattern if self.given else pattern.replace("A-F", "")
             for pattern in (UUID_PATTERN, HASH_PATTERN)
         )
-        if name in ("UserId", "SessionId", "PlannedSessionId", "ClientMutationId"):
-            return _matching(uuid)
         return {
-            "ExerciseRowId": _matching(uuid),
-            "SetRowId": _matching(uuid),
             "PendingSessionId": _matching(f"pending:{uuid}"),
             "OperationId": _matching(f"({_NO_NUL}:)?{uuid}")
             | {"maxLength": limit.MAX_OPERATION_ID_LENGTH},
@@ -120,45 +127,46 @@ class Types:
             "SourceRef": _text(1, limit.MAX_SOURCE_REF_LENGTH),
             "ExerciseId": _text(1, limit.MAX_NAME_LENGTH),
             "Revision": {"type": "integer", "minimum": 1, "maximum": limit.MAX_REVISION},
-        }[name]
+        }.get(name, _matching(uuid))
 
     def _content(self, cls: Any, with_ids: bool) -> Json:
-        hints = get_type_hints(cls)
-        properties, optional = {}, []
-        for field in dataclasses.fields(cls):
-            name = json_name(field.name)
-            members = self.of(hints[field.name], with_ids=with_ids)
-            values = [self._bounded(name, m) for m in members.get("anyOf", [members]) if m != NULL]
-            has_default = field.default is not dataclasses.MISSING
-            if has_default and (self.given or name != "type"):
-                optional.append(name)
-            if has_default and self.given:
+        properties, optional, together = {}, [], dict[str, list[str]]()
+        for field in fields_of(cls):
+            members = self._bounded(field, self.of(field.hint, with_ids=with_ids))
+            values = [member for member in members.get("anyOf", [members]) if member != NULL]
+            has_value = field.default is not None
+            if not field.required and (self.given or not (field.rule.always_written and has_value)):
+                optional.append(field.json_name)
+            if not field.required and self.given:
                 values.append(NULL)
             if values:
-                properties[name] = any_of(*values)
-        schema = record(properties, optional)
-        if "weight" in properties and not self.given:
-            schema["dependentRequired"] = {"weight": ["weightUnit"], "weightUnit": ["weight"]}
+                properties[field.json_name] = any_of(*values)
+            if field.rule.written_with and not self.given:
+                other = json_name(field.rule.written_with)
+                if has_value:
+                    together.setdefault(other, []).append(field.json_name)
+                together.setdefault(field.json_name, []).append(other)
+        schema = record(properties, optional) | (
+            {"dependentRequired": together} if together else {}
+        )
         return self.named(cls.__name__ + ("WithIds" if with_ids else ""), schema)
 
-    def _bounded(self, name: str, schema: Json) -> Json:
-        match schema.get("type"):
-            case "string":
-                longest = {"title": limit.MAX_NAME_LENGTH, "note": limit.MAX_NOTE_LENGTH}[name]
-                return self.named(name.capitalize(), _text(0 if self.given else 1, longest))
-            case "integer":
-                return self.named("Whole", schema | {"minimum": 0, "maximum": limit.MAX_NUMBER})
-            case "number":
-                most = limit.MAX_RPE if name == "rpe" else limit.MAX_NUMBER
-                positive = schema | {"minimum": limit.MIN_NUMBER, "maximum": most}
-                return self.named(
-                    "Rpe" if name == "rpe" else "Amount", any_of({"const": 0}, positive)
-                )
-            case "array":
-                most = {"exercises": limit.MAX_EXERCISES, "sets": limit.MAX_SETS}[name]
-                return schema | {"minItems": 1, "maxItems": most}
+    def _bounded(self, field: Field, schema: Json) -> Json:
+        match field.kind:
+            case "text":
+                schema = _text(0 if self.given else 1, field.at_most)
+            case "whole":
+                schema |= {"minimum": 0, "maximum": field.at_most}
+            case "amount":
+                positive = schema | {"minimum": limit.MIN_NUMBER, "maximum": field.at_most}
+                schema = any_of({"const": 0}, positive)
+            case "parts":
+                shortest = 0 if self.given and not field.required else 1
+                schema |= {"minItems": shortest, "maxItems": field.at_most}
             case _:
-                return schema
+                pass
+        name = _ALIASES.get(Annotated[field.hint, limit.Rule(at_most=field.at_most)])
+        return self.named(name, schema) if name else schema
 
 
 def is_nullable(schema: Json) -> bool:

@@ -12,7 +12,6 @@ INSTANT_PATTERN = (
 )
 _DAY = re.compile(DAY_PATTERN)
 _INSTANT = re.compile(INSTANT_PATTERN)
-_MICROSECOND = timedelta(microseconds=1)
 _400_YEARS = timedelta(days=146_097)
 
 
@@ -47,26 +46,26 @@ def to_instant(value: object) -> datetime | None:
     try:
         if isinstance(value, str):
             value = _parse(value)
-        if not isinstance(value, datetime) or value.utcoffset() is None:
+        if not isinstance(value, datetime) or (
+            value.tzinfo is not UTC and value.utcoffset() is None
+        ):
             return None
         utc = value.astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    if type(utc) is not datetime or utc.microsecond % 1000:
-        utc = datetime.combine(utc, utc.timetz()) - _MICROSECOND * (utc.microsecond % 1000)
-    return utc
+    if type(utc) is not datetime:
+        utc = datetime.combine(utc, utc.timetz())
+    return utc - timedelta(0, 0, spare) if (spare := utc.microsecond % 1000) else utc
 
 
 def instant_text(instant: datetime) -> str:
-    return instant.astimezone(UTC).isoformat("T", "milliseconds")[:23] + "Z"
+    utc = instant.astimezone(UTC)
+    return f"{utc.date().isoformat()}T{utc.time().isoformat('milliseconds')}Z"
 
 
 def _parse(text: str) -> datetime | None:
-    match = _INSTANT.fullmatch(text)
-    if match is None:
+    if not _INSTANT.fullmatch(text):
         return None
-    day, time, fraction, offset = match.groups("")
-    rest = f"{day[4:]}T{time}{fraction[:4]}{offset.upper()}"
-    if day.startswith("0000"):  # Python has no year 0, yet its last hours can be year 1 in UTC
-        return datetime.fromisoformat(f"0400{rest}").astimezone(UTC) - _400_YEARS
-    return datetime.fromisoformat(day[:4] + rest)
+    if text.startswith("0000"):  # Python has no year 0, yet its last hours can be year 1 in UTC
+        return datetime.fromisoformat(f"0400{text[4:].upper()}").astimezone(UTC) - _400_YEARS
+    return datetime.fromisoformat(text.upper())

@@ -1,7 +1,6 @@
 """Reads a contract class or its JSON form alike, so that one validator serves both."""
 
 import dataclasses
-import difflib
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from operator import attrgetter
@@ -27,6 +26,8 @@ def json_object(
         raise expected(codes.contract, path, "an object", value)
     for key in value:
         if key not in known:
+            import difflib  # only a refusal needs it
+
             name = str(key)[:_LONGEST_NAME_SHOWN]
             name = name if is_storable(name) else printable(name)
             close = difflib.get_close_matches(name, known, n=1)
@@ -41,17 +42,10 @@ class Shape:
         names = [field.name for field in dataclasses.fields(cls)]
         self._cls = cls
         self._attributes: Callable[[object], tuple[Any, ...]] = attrgetter(*names)
-        self._absent: dict[str, Any] = dict.fromkeys(map(json_name, names))
+        self._names = tuple(map(json_name, names))
 
     def read(self, value: object, path: str, codes: Codes) -> tuple[Any, ...]:
         """The unchecked values in the order of the class's fields; `None` where absent."""
         if type(value) is self._cls:
             return self._attributes(value)
-        return tuple(map(json_object(value, self._absent, path, codes).get, self._absent))
-
-    def quick(self, value: object) -> Collection[Any] | None:
-        """`read` for the class itself or a well-formed dict, which need no path; else `None`."""
-        if type(value) is dict:
-            filled = self._absent | value
-            return filled.values() if len(filled) == len(self._absent) else None
-        return self._attributes(value) if type(value) is self._cls else None
+        return tuple(map(json_object(value, self._names, path, codes).get, self._names))
