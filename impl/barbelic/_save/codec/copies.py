@@ -8,12 +8,15 @@ from dataclasses import replace
 from typing import Any, Literal, TypeVar, get_args, overload
 
 from barbelic._save.codec.content import read_plan, read_session
+from barbelic._save.codec.identity import STANDARD_IDENTITY
 from barbelic._save.codec.instants import read_instant
 from barbelic._save.codec.refusal import PLAN, WORKOUT, Codes, as_err, expected
+from barbelic._save.codec.wire import any_request_json
 from barbelic_contracts import (
     CreatePlanRequest,
     CreateRequest,
     DurableKind,
+    MutationIdentity,
     Ok,
     PlanCopy,
     PlannedSessionId,
@@ -72,17 +75,31 @@ def decode_receipt(receipt: Mapping[str, object]) -> Result[Receipt, SavePrepara
 
 @overload
 def adopt_receipt(
-    request: CreateRequest | UpdateRequest, receipt: Receipt
+    request: CreateRequest | UpdateRequest,
+    receipt: Receipt,
+    *,
+    identity: MutationIdentity = STANDARD_IDENTITY,
 ) -> Result[SessionCopy[Literal["receipt"]], SavePreparationError]: ...
 @overload
 def adopt_receipt(
-    request: PlanSaveRequest | CreatePlanRequest, receipt: Receipt
+    request: PlanSaveRequest | CreatePlanRequest,
+    receipt: Receipt,
+    *,
+    identity: MutationIdentity = STANDARD_IDENTITY,
 ) -> Result[PlanCopy[Literal["receipt"]], SavePreparationError]: ...
 def adopt_receipt(
-    request: CreateRequest | UpdateRequest | PlanSaveRequest | CreatePlanRequest, receipt: Receipt
+    request: CreateRequest | UpdateRequest | PlanSaveRequest | CreatePlanRequest,
+    receipt: Receipt,
+    *,
+    identity: MutationIdentity = STANDARD_IDENTITY,
 ) -> Result[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]], SavePreparationError]:
-    """What the request wrote, with the revision and child ids from its receipt."""
+    """What the request wrote, with the revision and child ids from its receipt.
+
+    It refuses the receipt of another request, and a request that was changed after it was
+    prepared. It uses `identity` as `request_json` does.
+    """
     try:
+        any_request_json(request, identity)  # a changed request is not what the server wrote
         asked = (request.kind, request.client_mutation_id, request.request_hash)
         if asked != (receipt.kind, receipt.client_mutation_id, receipt.request_hash):
             wanted = f"the receipt of {request.client_mutation_id}"

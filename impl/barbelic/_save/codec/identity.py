@@ -2,6 +2,7 @@
 
 import hashlib
 import uuid
+from typing import Final
 
 import orjson
 
@@ -30,6 +31,7 @@ class StandardIdentity:
     """The contract's identity. Override `random_client_mutation_id` for repeatable keys."""
 
     def request_hash_of(self, canonical: bytes, /) -> RequestHash:
+        """The SHA-256 of the request's bytes, in lower-case hex."""
         return RequestHash(hashlib.sha256(canonical).hexdigest())
 
     def client_mutation_id_from_hash(self, request_hash: RequestHash, /) -> ClientMutationId:
@@ -39,4 +41,8 @@ class StandardIdentity:
         return ClientMutationId(f"{h[:8]}-{h[8:12]}-5{h[13:16]}-{variant}{h[17:20]}-{h[20:32]}")
 
     def random_client_mutation_id(self) -> ClientMutationId:
+        """A random UUID, of version 4."""
         return ClientMutationId(str(uuid.uuid4()))
+
+
+STANDARD_IDENTITY: Final = StandardIdentity()

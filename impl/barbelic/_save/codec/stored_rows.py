@@ -7,14 +7,17 @@ import json
 from collections.abc import Mapping
 from typing import Any, get_args
 
+from barbelic._save.codec.identity import STANDARD_IDENTITY
 from barbelic._save.codec.instants import instant_text, read_instant
 from barbelic._save.codec.refusal import WORKOUT, expected
+from barbelic._save.codec.shape import json_name
 from barbelic._save.codec.wire import Json, any_request_json
 from barbelic_contracts import (
     ClientMutationId,
     DurableKind,
     DurableRequest,
     LegacyPlanRow,
+    MutationIdentity,
     PreparedMutation,
     PreparedRow,
     RequestHash,
@@ -31,19 +34,21 @@ from barbelic_contracts import (
 from barbelic_contracts._describe import describe
 
 PAYLOAD_FIELDS: dict[DurableKind, tuple[str, ...]] = {
-    "save_workout": ("session", "plannedSessionId"),
-    "update_completed_session": ("sessionId", "session", "expectedRevision"),
-    "delete_completed_session": ("sessionId", "expectedRevision"),
-    "save_plan": ("sessionId", "plan", "expectedRevision", "expectedUpdatedAt"),
-    "delete_planned_session": ("sessionId", "expectedRevision", "expectedUpdatedAt"),
+    cls.kind: tuple(map(json_name, cls.__annotations__["payload"].__annotations__))
+    for cls in get_args(DurableRequest)
 }
 
 
-def encode_stored_row(mutation: PreparedMutation[DurableRequest]) -> dict[str, object]:
-    """The row for a prepared save. A plan row keeps every field that an old reader looks for."""
+def encode_stored_row(
+    mutation: PreparedMutation[DurableRequest], *, identity: MutationIdentity = STANDARD_IDENTITY
+) -> dict[str, object]:
+    """The row for a prepared save. A plan row keeps every field that an old reader looks for.
+
+    It refuses a changed request, and uses `identity`, as `request_json` does.
+    """
     if mutation.request.kind not in get_args(DurableKind):
         raise TypeError(f"a {mutation.request.kind} request is not durable, so it has no row")
-    body = any_request_json(mutation.request)
+    body = any_request_json(mutation.request, identity)
     kind = body.pop("kind")
     body |= body.pop("payload")
     if kind == "save_plan":
@@ -76,7 +81,7 @@ def _decode(value: object, original: str) -> PreparedRow | LegacyPlanRow:
         raise expected(WORKOUT.contract, "kind", " or ".join(PAYLOAD_FIELDS), kind)
     common: dict[str, Any] = {
         "kind": kind,
-        "user_id": parse_user_id(_get(body, "userId"), "request.userId").unwrap(),
+        "user_id": parse_user_id(body.get("userId"), "request.userId").unwrap(),
         "client_mutation_id": _key(row, body),
         "enqueued_at": read_instant(row.get("enqueuedAt"), "enqueuedAt", WORKOUT),
         "original": original,
@@ -85,19 +90,19 @@ def _decode(value: object, original: str) -> PreparedRow | LegacyPlanRow:
     if body.get("requestHash") is None and kind in ("save_plan", "delete_planned_session"):
         plan_id = parse_planned_session_id(payload["sessionId"]).unwrap()
         return LegacyPlanRow(session_id=plan_id, **common)
-    parse_request_hash(_get(body, "requestHash"), "request.requestHash").unwrap()
+    parse_request_hash(body.get("requestHash"), "request.requestHash").unwrap()
     if "expectedRevision" in payload:
         parse_revision(payload["expectedRevision"], "request.expectedRevision").unwrap()
     return PreparedRow(
-        source_ref=parse_source_ref(_get(body, "sourceRef"), "request.sourceRef").unwrap(),
+        source_ref=parse_source_ref(body.get("sourceRef"), "request.sourceRef").unwrap(),
         request_hash=RequestHash(body["requestHash"]),
         payload_json=json.dumps(payload, allow_nan=False, separators=(",", ":")),
         **common,
     )
 
 
-def _key(row: Json, body: Json) -> ClientMutationId:
-    key = parse_client_mutation_id(_get(row, "clientMutationId")).unwrap()
+def _key(row: Any, body: Json) -> ClientMutationId:
+    key = parse_client_mutation_id(row.get("clientMutationId")).unwrap()
     repeated = body.get("clientMutationId")
     if repeated is not None and str(repeated).lower() != key:
         raise expected(WORKOUT.contract, "request.clientMutationId", "the row's key", repeated)
@@ -105,7 +110,7 @@ def _key(row: Json, body: Json) -> ClientMutationId:
 
 
 def _payload(kind: DurableKind, body: Json) -> Json:
-    payload = {name: _get(body, name) for name in PAYLOAD_FIELDS[kind]}
+    payload: Json = {name: body.get(name) for name in PAYLOAD_FIELDS[kind]}
     id_path = "request.sessionId"
     if kind == "save_plan":
         intent = _object(body.get("intent"), "request.intent")
@@ -119,12 +124,7 @@ def _payload(kind: DurableKind, body: Json) -> Json:
     return payload
 
 
-def _object(value: object, path: str) -> Json:
+def _object(value: object, path: str) -> Any:
     if not isinstance(value, dict):
         raise expected(WORKOUT.contract, path, "an object", value)
     return value
-
-
-def _get(source: Json, name: str) -> Any:
-    """For a parser, which checks the value itself."""
-    return source.get(name)

@@ -4,13 +4,16 @@ from datetime import datetime
 from typing import Any, TypeAlias
 
 from barbelic._save.codec.content import check_plan, check_session
+from barbelic._save.codec.identity import STANDARD_IDENTITY
 from barbelic._save.codec.instants import instant_text
+from barbelic._save.codec.seals import SEAL, checked_bytes, sealed_bytes
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import (
     CreatePlanRequest,
     DurableRequest,
     Err,
     InvalidInput,
+    MutationIdentity,
     OutboxEnqueueError,
     PendingDeleteRequest,
     PendingEditRequest,
@@ -26,28 +29,35 @@ from barbelic_contracts import (
     SessionWithIds,
     WriteSource,
 )
+from barbelic_contracts._requests import AnyRequest as AnyRequest
 
 Json: TypeAlias = dict[str, Any]
-AnyRequest: TypeAlias = (
-    DurableRequest | CreatePlanRequest | PendingEditRequest | PendingDeleteRequest
-)
 
 
-def request_json(request: DurableRequest | CreatePlanRequest) -> dict[str, object]:
-    """The `p_request` that the server's functions take. A carrier never goes there."""
+def request_json(
+    request: DurableRequest | CreatePlanRequest, *, identity: MutationIdentity = STANDARD_IDENTITY
+) -> dict[str, object]:
+    """The JSON object that the server's functions take as `p_request`.
+
+    A request that was changed after it was prepared raises `SavePreparationFailure`. `identity`
+    is needed only for a request that you built and hashed yourself, with another identity.
+    """
     if isinstance(request, PendingEditRequest | PendingDeleteRequest):
         raise TypeError(f"a {request.kind} request is for the outbox only, never for the server")
-    return any_request_json(request)
+    return any_request_json(request, identity)
 
 
-def any_request_json(request: AnyRequest) -> Json:
+def any_request_json(request: AnyRequest, identity: MutationIdentity = STANDARD_IDENTITY) -> Json:
+    payload = fields_json(request.payload)
+    if sealed_bytes(request) is None:
+        checked_bytes(request, payload, identity)
     return {
         "kind": request.kind,
         "userId": request.user_id,
         "sourceRef": request.source_ref,
         "clientMutationId": request.client_mutation_id,
         "requestHash": request.request_hash,
-        "payload": fields_json(request.payload),
+        "payload": payload,
     }
 
 
@@ -76,7 +86,8 @@ def detail_json(copy: SessionCopy[WriteSource] | PlanCopy[WriteSource]) -> Json:
 
 def fields_json(value: object, content: Json | None = None) -> Json:
     """`content` is the JSON of the value's session or plan, where the caller has it already."""
-    return {json_name(name): _field_json(field, content) for name, field in vars(value).items()}
+    fields = vars(value).items()
+    return {json_name(name): _field_json(field, content) for name, field in fields if name != SEAL}
 
 
 def content_json(content: SessionWithIds | PlanWithIds) -> Json:

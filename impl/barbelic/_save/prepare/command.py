@@ -58,7 +58,7 @@ def prepare_command(
     """Calls the assembler that `command["command"]` names. Its `"deps"` override `deps`."""
     codes = WORKOUT
     try:
-        if not isinstance(command, Mapping):
+        if not isinstance(command, (dict, Mapping)):
             raise expected(codes.contract, "", 'an object with a "command" field', command)
         name = command.get("command")
         known = COMMANDS.get(name) if isinstance(name, str) else None

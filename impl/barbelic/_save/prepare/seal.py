@@ -1,22 +1,27 @@
 """Gives a checked payload its identity and attempt, trusting nothing that `deps` returns."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from barbelic._save.codec.identity import canonical_bytes
+from barbelic._save.codec.identity import STANDARD_IDENTITY, StandardIdentity, canonical_bytes
 from barbelic._save.codec.instants import to_instant
 from barbelic._save.codec.refusal import Codes, refusal
-from barbelic._save.codec.wire import AnyRequest, Json, fields_json
+from barbelic._save.codec.seals import checked_bytes, put_seal, sealed_bytes
+from barbelic._save.codec.wire import Json, fields_json
 from barbelic._save.prepare.deps import Deps
 from barbelic_contracts import (
     Attempt,
     ClientMutationId,
+    CreatePlanRequest,
     DurableRequest,
     IdentityUnavailable,
     InvalidInput,
+    MutationIdentity,
     Ok,
     OperationId,
     PreparedMutation,
+    RequestHash,
     Result,
     SavePreparationFailure,
     SourceRef,
@@ -29,11 +34,11 @@ from barbelic_contracts import (
 from barbelic_contracts._describe import describe
 from barbelic_contracts._limits import MAX_HASHED_BYTES
 from barbelic_contracts._parsers import UUID_LENGTH
+from barbelic_contracts._requests import AnyRequest
 
 _Request = TypeVar("_Request", bound=AnyRequest)
 _Durable = TypeVar("_Durable", bound=DurableRequest)
-_Id = TypeVar("_Id")
-_CANONICAL = "_canonical_bytes"
+_Value = TypeVar("_Value")
 
 
 def seal(
@@ -55,30 +60,30 @@ def seal(
             f"expected a request of at most {MAX_HASHED_BYTES:,} bytes, got {len(canonical):,}"
         )
         raise refusal(codes.size, None, problem)
-    digest = _ask("the hash", parse_request_hash, lambda: deps.identity.request_hash_of(canonical))
-    key = key or _ask(
-        "the key",
-        parse_client_mutation_id,
-        lambda: deps.identity.client_mutation_id_from_hash(digest),
-    )
-    build: Callable[..., _Request] = request_class
-    request = build(
+    digest, key = _identify(canonical, key, deps.identity)
+    request = _filled(
+        request_class,
         user_id=user_id,
         source_ref=source_ref,
         client_mutation_id=key,
         request_hash=digest,
+        kind=request_class.kind,
         payload=payload,
     )
-    vars(request)[_CANONICAL] = canonical
+    put_seal(request, canonical)
     return request
 
 
-def canonical_of(request: AnyRequest) -> bytes:
-    """`seal` keeps them beside the fields, where `replace` and a hand-made request have none."""
-    kept: bytes | None = vars(request).get(_CANONICAL)
-    return kept or canonical_bytes(
-        request.kind, request.user_id, request.source_ref, fields_json(request.payload)
-    )
+def canonical_of(request: AnyRequest, identity: MutationIdentity = STANDARD_IDENTITY) -> bytes:
+    """The bytes that were hashed. Raises `SavePreparationFailure` if the request was changed."""
+    return sealed_bytes(request) or checked_bytes(request, fields_json(request.payload), identity)
+
+
+def under_key(request: CreatePlanRequest, key: ClientMutationId) -> CreatePlanRequest:
+    """The same new plan under another key."""
+    moved = replace(request, client_mutation_id=key, payload=replace(request.payload))
+    put_seal(moved, canonical_of(request))
+    return moved
 
 
 def with_attempt(request: _Durable, deps: Deps) -> Ok[PreparedMutation[_Durable]]:
@@ -89,7 +94,7 @@ def with_attempt(request: _Durable, deps: Deps) -> Ok[PreparedMutation[_Durable]
         raise unavailable(f"the clock raised {type(fault).__name__}") from fault
     if instant is None:
         raise unavailable(f"the clock: expected an aware instant, got {describe(now)}")
-    return Ok(PreparedMutation(request=request, attempt=Attempt(enqueued_at=instant)))
+    return Ok(_filled(PreparedMutation, request=request, attempt=Attempt(enqueued_at=instant)))
 
 
 def random_key(deps: Deps) -> ClientMutationId:
@@ -105,17 +110,38 @@ def draft_identity(
     if operation_id is None:
         operation_id = OperationId(f"{prefix}:{random_key(deps)}")
     operation = parse_operation_id(operation_id).unwrap()
-    source = parse_source_ref(f"local:{operation}" if source_ref is None else source_ref)
-    return ClientMutationId(operation[-UUID_LENGTH:]), source.unwrap()
+    key = ClientMutationId(operation[-UUID_LENGTH:])
+    if source_ref is None:
+        return key, SourceRef(f"local:{operation}")
+    return key, parse_source_ref(source_ref).unwrap()
 
 
 def unavailable(message: str) -> SavePreparationFailure:
     return SavePreparationFailure(IdentityUnavailable(message=message))
 
 
+def _filled(cls: type[_Value], **fields: object) -> _Value:
+    """A frozen dataclass, in a third of the time that its `__init__` takes."""
+    value = object.__new__(cls)
+    value.__dict__.update(fields)
+    return value
+
+
+def _identify(
+    canonical: bytes, key: ClientMutationId | None, identity: MutationIdentity
+) -> tuple[RequestHash, ClientMutationId]:
+    if type(identity) is StandardIdentity:  # its answers need no checking
+        digest = identity.request_hash_of(canonical)
+        return digest, key or identity.client_mutation_id_from_hash(digest)
+    digest = _ask("the hash", parse_request_hash, lambda: identity.request_hash_of(canonical))
+    return digest, key or _ask(
+        "the key", parse_client_mutation_id, lambda: identity.client_mutation_id_from_hash(digest)
+    )
+
+
 def _ask(
-    what: str, parse: Callable[[str, str], Result[_Id, InvalidInput]], call: Callable[[], str]
-) -> _Id:
+    what: str, parse: Callable[[str, str], Result[_Value, InvalidInput]], call: Callable[[], str]
+) -> _Value:
     try:
         parsed = parse(call(), what)
     except SavePreparationFailure as failure:

@@ -1,0 +1,77 @@
+"""A request cannot be parted from its hash and key.
+
+With another payload under the old hash, a request would pass for a repeat, and the edit would be
+lost. So whatever takes a request asks here first.
+
+An assembler leaves a *seal* on the payload: a record of the request as it was made. `replace`,
+`copy` and `pickle` all carry it along. It vouches for a hash of any `MutationIdentity` without
+computing it again. A request that no seal vouches for must hold the hash of its own bytes.
+"""
+
+from typing import Any
+
+import orjson
+
+from barbelic._save.codec.identity import STANDARD_IDENTITY, canonical_bytes
+from barbelic._save.codec.refusal import PLAN, WORKOUT, refusal
+from barbelic_contracts import (
+    CreatePlanRequest,
+    CreateRequest,
+    MutationIdentity,
+    RequestHash,
+    SavePreparationFailure,
+)
+from barbelic_contracts._requests import AnyRequest
+
+SEAL = "_seal"  # orjson leaves out an attribute whose name starts like this
+_NO_SEAL = (None, None, None, None)
+_PICKLED_BY_0_1 = "_canonical_bytes"
+_UUID_VERSION = slice(14, 15)
+
+
+def put_seal(request: AnyRequest, canonical: bytes) -> None:
+    """The seal starts with a dump of every field at every depth, which is quick to compare."""
+    seal = orjson.dumps(request), canonical, request.request_hash, request.client_mutation_id
+    vars(request.payload)[SEAL] = seal
+
+
+def sealed_bytes(request: AnyRequest) -> bytes | None:
+    """The bytes that were hashed, if the request is exactly as its assembler made it."""
+    dump, canonical, _, _ = vars(request.payload).get(SEAL, _NO_SEAL)
+    try:
+        return canonical if orjson.dumps(request) == dump else None
+    except orjson.JSONEncodeError:
+        return None
+
+
+def checked_bytes(
+    request: AnyRequest, payload: dict[str, Any], identity: MutationIdentity
+) -> bytes:
+    """The request's bytes, written afresh. Raises if its hash or key is not theirs."""
+    canonical = canonical_bytes(request.kind, request.user_id, request.source_ref, payload)
+    digest, key = RequestHash(request.request_hash.lower()), request.client_mutation_id.lower()
+    _, sealed, sealed_digest, sealed_key = vars(request.payload).get(SEAL, _NO_SEAL)
+    if (canonical, digest) == (sealed, sealed_digest):
+        if key != sealed_key and not isinstance(request, CreatePlanRequest):
+            raise _parted(request, "clientMutationId", "the key that it was prepared with")
+    elif vars(request).get(_PICKLED_BY_0_1) != canonical:
+        makers = (identity, STANDARD_IDENTITY)
+        if not any(maker.request_hash_of(canonical).lower() == digest for maker in makers):
+            raise _parted(request, "requestHash", "the hash of its kind, user, source and payload")
+        derived = (maker.client_mutation_id_from_hash(digest).lower() for maker in makers)
+        if _is_derived(request, key) and key not in derived:
+            raise _parted(request, "clientMutationId", "the key that its hash gives")
+    return canonical
+
+
+def _is_derived(request: AnyRequest, key: str) -> bool:
+    """A new record's key comes from its draft, and an old row's is random."""
+    return key[_UUID_VERSION] == "5" and not isinstance(request, CreateRequest | CreatePlanRequest)
+
+
+def _parted(request: AnyRequest, path: str, wanted: str) -> SavePreparationFailure:
+    problem = (
+        f"expected {wanted}, but this {request.kind} request was changed after it was prepared; "
+        "change the input and prepare it again"
+    )
+    return refusal((PLAN if "plan" in request.kind else WORKOUT).contract, path, problem)
