@@ -4,7 +4,7 @@ Two more, the carriers, only tell the outbox to change a create that is still qu
 `create_plan` is online only. None of those three can be a `PreparedMutation`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, Literal, TypeAlias, TypeVar, final
 
@@ -217,10 +217,15 @@ class Attempt:
 @final
 @dataclass(frozen=True, kw_only=True)
 class PreparedMutation(Generic[Durable_co]):
-    """A durable request that is ready for the outbox, and when it was prepared."""
+    """A durable request that is ready for the outbox, and when it was prepared.
+
+    `base_updated_at` is when the copy that an edit started from was written. It is not hashed. It
+    tells two versions apart where a server that was restored gives both the same revision.
+    """
 
     request: Durable_co
     attempt: Attempt
+    base_updated_at: datetime | None = field(default=None, compare=False, repr=False)
 
 
 Queueable: TypeAlias = PreparedMutation[DurableRequest] | PendingEditRequest | PendingDeleteRequest

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, TypeVar
 
 from barbelic._save.codec.identity import STANDARD_IDENTITY, StandardIdentity, canonical_bytes
@@ -86,7 +87,9 @@ def under_key(request: CreatePlanRequest, key: ClientMutationId) -> CreatePlanRe
     return moved
 
 
-def with_attempt(request: _Durable, deps: Deps) -> Ok[PreparedMutation[_Durable]]:
+def with_attempt(
+    request: _Durable, deps: Deps, base_updated_at: datetime | None = None
+) -> Ok[PreparedMutation[_Durable]]:
     try:
         now = deps.clock.now()
         instant = to_instant(now)
@@ -94,7 +97,10 @@ def with_attempt(request: _Durable, deps: Deps) -> Ok[PreparedMutation[_Durable]
         raise unavailable(f"the clock raised {type(fault).__name__}") from fault
     if instant is None:
         raise unavailable(f"the clock: expected an aware instant, got {describe(now)}")
-    return Ok(_filled(PreparedMutation, request=request, attempt=Attempt(enqueued_at=instant)))
+    attempt = Attempt(enqueued_at=instant)
+    return Ok(
+        _filled(PreparedMutation, request=request, attempt=attempt, base_updated_at=base_updated_at)
+    )
 
 
 def random_key(deps: Deps) -> ClientMutationId:

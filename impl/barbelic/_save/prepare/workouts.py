@@ -3,6 +3,7 @@
 from typing import get_args
 
 from barbelic._save.codec.content import check_session
+from barbelic._save.codec.instants import to_instant
 from barbelic._save.codec.refusal import WORKOUT, as_err
 from barbelic._save.codec.shape import Shape
 from barbelic._save.codec.wire import Json
@@ -47,7 +48,7 @@ from barbelic_contracts._requests import (
     UpdatePayload,
 )
 
-_BASE = Shape(WriteBase)
+_BASE = Shape(WriteBase, without={"expected_updated_at"})  # a command has no such field
 _WRITABLE = get_args(WritableSource)
 
 
@@ -112,9 +113,8 @@ def prepare_completed_session_update(
             expected_revision=parse_revision(revision, "base.expectedRevision").unwrap(),
             session=content,
         )
-        return with_attempt(
-            seal(UpdateRequest, user, source, payload, deps, WORKOUT, written), deps
-        )
+        request = seal(UpdateRequest, user, source, payload, deps, WORKOUT, written)
+        return with_attempt(request, deps, to_instant(getattr(base, "expected_updated_at", None)))
     except Exception as fault:
         return as_err(fault, WORKOUT)
 
