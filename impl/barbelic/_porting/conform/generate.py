@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, get_args
 
 from barbelic._porting.kit.json_text import RawJson
-from barbelic._save.codec.description import CONTENT_CLASSES, Field, fields_of
+from barbelic._save.codec.description import ALL_FIELDS, Field, fields_of
 from barbelic._save.codec.wire import Json
 from barbelic._save.prepare.command import COMMANDS
 from barbelic_contracts import Measure, Plan, Session
@@ -24,11 +24,10 @@ _TYPOS = "0123456789-:.,+ TtZzgG\n\0\uff11"
 _JUNK: tuple[object, ...] = (None, True, False, 0, 1, -1, 1.5, "", " ", "5", "null", [], [None])
 _EDGES = (0.0009, 0.001, 0.5, 10, 10.5, 9_999_999.5, 10**7, 2**31, 2**53 - 1, 2**53 + 1, 1e21, -0.5)
 _SPARE = ("extra", "Note", "constructor", "__proto__")
-_FIELDS = [field for cls in CONTENT_CLASSES for field in fields_of(cls)]
-_LONGEST = {f.json_name: f.at_most for f in _FIELDS if f.kind in ("text", "exercise_id")}
+_LONGEST = {f.json_name: f.at_most for f in ALL_FIELDS if f.kind in ("text", "exercise_id")}
 _LONGEST["sourceRef"] = limit.MAX_SOURCE_REF_LENGTH
-_IN_CONTENT = {field.json_name for field in _FIELDS}
-_CHILD_IDS = {field.json_name for field in _FIELDS if field.kind == "child_id"}
+_IN_CONTENT = {field.json_name for field in ALL_FIELDS}
+_CHILD_IDS = {field.json_name for field in ALL_FIELDS if field.kind == "child_id"}
 
 
 def generate(seed: int, index: int) -> Json:

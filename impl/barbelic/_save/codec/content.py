@@ -8,9 +8,9 @@ from datetime import date, datetime
 from typing import Any, get_args
 
 from barbelic._save.codec.catalog import ANY_EXERCISE
-from barbelic._save.codec.description import CONTENT_CLASSES, Field
+from barbelic._save.codec.description import Field
 from barbelic._save.codec.instants import instant_text, read_day, read_instant
-from barbelic._save.codec.readers import Parts, build_reader
+from barbelic._save.codec.readers import Parts, reader_of
 from barbelic._save.codec.refusal import PLAN, WORKOUT, Codes, expected, refusal
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import (
@@ -27,7 +27,6 @@ from barbelic_contracts import (
 from barbelic_contracts._describe import describe, is_storable
 from barbelic_contracts._limits import MIN_NUMBER
 
-_READERS = {cls: build_reader(cls) for cls in CONTENT_CLASSES}
 _MEASURES = get_args(Measure)
 
 
@@ -37,7 +36,7 @@ def check_session(
     catalog: ExerciseCatalog = ANY_EXERCISE,
     refuse_child_ids: InputErrorCode | None = None,
 ) -> tuple[Session[Any, Any], dict[str, Any]]:
-    [session], [out] = _READERS[Session]([value], path, Walk(WORKOUT, catalog, refuse_child_ids))
+    [session], [out] = reader_of(Session)([value], path, Walk(WORKOUT, catalog, refuse_child_ids))
     return session, out
 
 
@@ -47,7 +46,7 @@ def check_plan(
     catalog: ExerciseCatalog = ANY_EXERCISE,
     refuse_child_ids: InputErrorCode | None = None,
 ) -> tuple[Plan[Any, Any], dict[str, Any]]:
-    [plan], [out] = _READERS[Plan]([value], path, Walk(PLAN, catalog, refuse_child_ids))
+    [plan], [out] = reader_of(Plan)([value], path, Walk(PLAN, catalog, refuse_child_ids))
     return plan, out
 
 
@@ -141,7 +140,7 @@ class Walk:
         count = self._counts[name] = self._counts.get(name, 0) + len(value)
         if count > field.at_most:
             raise self._too_many(field, path, count)
-        return _READERS[field.part](value, path, self)
+        return reader_of(field.part)(value, path, self)
 
     def too_early(self, value: date, start: date, field: Field, at: str) -> SavePreparationFailure:
         got, least = (

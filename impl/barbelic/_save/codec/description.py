@@ -9,6 +9,7 @@ from typing import (
     Annotated,
     Any,
     Literal,
+    NamedTuple,
     TypeAlias,
     TypeVar,
     Union,
@@ -40,8 +41,7 @@ _KINDS: dict[object, tuple[Kind, int]] = {
 _LARGEST_EXACT = 2**53 - 1
 
 
-@dataclasses.dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     name: str
     json_name: str
     kind: Kind
@@ -98,3 +98,7 @@ def _unwrapped(hint: Any, rule: Rule) -> tuple[Any, Rule]:
     if get_origin(hint) in (Union, UnionType) and len(inner) == 1:
         return _unwrapped(inner[0], rule)
     return hint, rule
+
+
+# Read now, so that a faulty description fails the import, and not a save.
+ALL_FIELDS = tuple(field for cls in CONTENT_CLASSES for field in fields_of(cls))

@@ -8,6 +8,7 @@ to the method of `content.Walk` that is named after the field's kind, and the ru
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 from barbelic._save.codec.description import Field, Kind, fields_of
@@ -57,7 +58,9 @@ _STORED: dict[Kind, str] = {
 }
 
 
-def build_reader(cls: type) -> Reader:
+@cache
+def reader_of(cls: type) -> Reader:
+    """Compiled on first use, which keeps the import quick."""
     fields = {field.json_name: field for field in fields_of(cls)}
     names: dict[str, Any] = {"cls": cls, "fields": fields, "known": frozenset(fields)}
     names |= {"json_object": json_object, "instant_text": instant_text}
