@@ -15,13 +15,21 @@ class CannotCheck(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Contract:
-    """Each field but `file` is a key of the table, and holds dotted names."""
+    """Each field but `file` is a key of the table, and holds dotted names. See docs/rules.md."""
 
     file: Path
     packages: tuple[str, ...]
     disjoint: tuple[tuple[str, ...], ...] = ()
     factory_only: tuple[str, ...] = ()
     must_use: tuple[str, ...] = ()
+    no_truth_value: tuple[str, ...] = ()
+    replaceable: tuple[str, ...] = ()
+    validated: tuple[str, ...] = ()
+    conversions: tuple[str, ...] = ()
+    display_fields: tuple[str, ...] = ()
+    display_literals: tuple[str, ...] = ()
+    edits: tuple[str, ...] = ()
+    fresh_starts: tuple[str, ...] = ()
 
     @property
     def source_roots(self) -> list[Path]:

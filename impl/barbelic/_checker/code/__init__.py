@@ -1,0 +1,12 @@
+"""A checked module, in our own small types. `read` makes a `Module`, which is all that a rule sees.
+
+types, values, module   what is handed out
+tree, variables         mypy's nodes, and which assignments reach a variable
+calls, models           what a call calls, also through a wrapper or a model's annotations
+flows, payloads         where each value is headed
+uses                    casts, conditions, replacements and results that are thrown away
+blame                   which of mypy's errors a contract causes
+trace, origins          where a value came from, across functions and modules
+fixtures                which pytest fixture fills a parameter
+skipped                 branches that mypy would not look at
+"""

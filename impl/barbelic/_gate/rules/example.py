@@ -1,0 +1,43 @@
+"""The small contract that the rules' examples use."""
+
+TABLE = """\
+[tool.barbelic.contract]
+packages = ["shop"]
+factory-only = ["shop.Draft"]
+must-use = ["shop.Declined"]
+display-fields = ["shop.Listing.lines"]
+edits = ["shop.Draft.with_lines"]
+fresh-starts = ["shop.new_order"]
+"""
+
+SOURCE = """\
+from dataclasses import dataclass, replace
+from typing import NewType
+
+CustomerId = NewType("CustomerId", str)
+OrderId = NewType("OrderId", str)
+
+@dataclass(frozen=True)
+class Listing:  # an order as a list shows it, which may be out of date
+    order: OrderId
+    lines: tuple[str, ...]
+
+@dataclass(frozen=True)
+class Draft:
+    order: OrderId | None
+    lines: tuple[str, ...]
+
+    def with_lines(self, lines: tuple[str, ...]) -> "Draft":
+        return replace(self, lines=lines)
+
+class Placed: ...
+class Declined: ...
+
+def parse_customer_id(text: str) -> CustomerId: ...
+def notify(customer: CustomerId) -> None: ...
+def new_order() -> Draft: ...
+def open_order(order: OrderId) -> Draft: ...
+def place(draft: Draft) -> Placed | Declined: ...
+"""
+
+IMPORT = "from shop import *\n"

@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+
+from barbelic._checker.code.module import Module
+from barbelic._gate.rules.advice import pass_a_real
+from barbelic._gate.rules.rule import Hit, Rule
+
+
+def find(module: Module) -> Iterator[Hit]:
+    rejected = {error.line for error in module.diagnostics}
+    for flow in module.flows:
+        is_unchecked = flow.route == "wrapper" and flow.value.line not in rejected
+        if is_unchecked and not flow.actual.fits(flow.wanted):
+            name = flow.wanted.guarded
+            fix = pass_a_real(name, module.vocabulary) if name else f"pass a {flow.wanted}"
+            message = f"{flow.actual} is taken as {flow.wanted} by {flow.target}"
+            yield Hit(flow.value.line, message, fix)
+
+
+RULE = Rule(
+    name="wrapped-call",
+    summary="A wrong argument to a function whose signature a wrapper hides from mypy.",
+    reason=(
+        "`functools.cache`, an untyped decorator, `getattr`, `Thread(args=...)` and a task queue "
+        "all take any arguments. The call is checked against the function that is wrapped."
+    ),
+    fix="Pass what the wrapped function asks for.",
+    fails="""
+        from functools import cache
+        from threading import Thread
+
+        class Names:
+            @cache
+            def of(self, customer: CustomerId) -> str: ...
+
+        def remind(names: Names, order: OrderId) -> None:
+            print(names.of(order))  # found
+            Thread(target=notify, args=(order,)).start()  # found
+    """,
+    passes="""
+        from functools import cache
+        from threading import Thread
+
+        class Names:
+            @cache
+            def of(self, customer: CustomerId) -> str: ...
+
+        def remind(names: Names, customer: CustomerId) -> None:
+            print(names.of(customer))
+            Thread(target=notify, args=(customer,)).start()
+    """,
+    older_kind="violation",
+    find=find,
+)
