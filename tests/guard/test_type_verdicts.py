@@ -1,46 +1,43 @@
-"""The rules for types and signatures, on small packages made for each case."""
-
-import sys
-import types
+"""The verdict on each kind of change. Each is one module of a package that is read once."""
 
 import pytest
 
-from barbelic._guard.lockfile import lock_text, parse_lock, section
+from barbelic._checker.api.read import read_api
+from barbelic._guard.baselines import from_lock
+from barbelic._guard.lockfile import FORMAT, lock_text
 from barbelic._guard.name_verdicts import name_findings
-from barbelic._guard.surface import name_sections
+from barbelic._guard.stubs import name_sections
+from barbelic._guard.witnesses import with_witnesses
 
+IDS = "from typing import NewType\nId = NewType('Id', str)\nOther = NewType('Other', str)\n"
 PRELUDE = """
-import enum
+import abc, enum, functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
-from typing import *
-from typing_extensions import TypeVar
-Id = NewType("Id", str)
-Other = NewType("Other", str)
+from typing import TYPE_CHECKING, Any, Final, Generic, List, Literal, NamedTuple, Never, NewType
+from typing import NoReturn, NotRequired, Optional, ParamSpec, Protocol, Self, TypedDict, TypeGuard
+from typing import Union, final, overload, runtime_checkable
+from typing_extensions import ReadOnly, TypeVar
+from shop.ids import Id, Other
 """
-HEAD = {"lock": {"format": "1", "series": "1"}, "versions": {}}
-
-
-@pytest.fixture
-def names(tmp_path, monkeypatch):
-    def read(source):
-        """Exports `Id`, `Other`, and whichever of `X` and `Y` the source defines."""
-        file = tmp_path / f"module{len(list(tmp_path.iterdir()))}.py"
-        file.write_text(PRELUDE + source)
-        module = types.ModuleType(f"barbelic.{tmp_path.name}_{file.stem}")
-        module.__file__ = str(file)
-        monkeypatch.setitem(sys.modules, module.__name__, module)
-        exec(compile(file.read_text(), file, "exec"), vars(module))
-        package = types.ModuleType("barbelic_contracts")
-        package.__all__ = [name for name in ("Id", "Other", "X", "Y") if hasattr(module, name)]
-        vars(package).update({name: getattr(module, name) for name in package.__all__})
-        text = lock_text(HEAD | name_sections([package], ()))
-        return section(parse_lock(text.encode(), "test"), "name")
-
-    return read
-
-
+KEYS = "class X(TypedDict):\n    {}"
+ENUM = "class X(enum.Enum):\n    {}"
+TUPLE = "class X(NamedTuple):\n    {}"
+DECORATED = """
+P = ParamSpec('P')
+R = TypeVar('R')
+def _keeps(f: Callable[P, R]) -> Callable[P, R]: ...
+def _erases(f: Callable[..., R]) -> Callable[..., R]: ...
+def _untyped(f): ...
+{}
+def X(a: Id, *, b: int = 1) -> int: ...
+"""
+SPLIT = "@overload\ndef X(a: Id) -> int: ...\n@overload\ndef X(a: int) -> int: ...\ndef X(a): ..."
+ABSTRACT = "class X(abc.ABC):\n    {}\n    def a(self) -> None: ..."
+GETTER = "class X:\n    @{}\n    def a(self) -> int: ..."
+TREE = "X = Union[int, list['X'], {}]\ndef Y(a: X) -> X: ..."
 FUNCTION = "def X{}: ..."
 FIELD = "@dataclass(frozen=True)\nclass X:\n    {}"
 PORT = "class X(Protocol):\n    def a(self) -> None: ...\n    {}"
@@ -49,7 +46,7 @@ GENERIC = "T = TypeVar('T', {})\nclass X(Generic[T]): ..."
 OVERLOAD = "@overload\ndef X(a: Id) -> Id: ...\n{}\ndef X(a): ..."
 SECOND = "@overload\ndef X(a: Other) -> {}: ..."
 FOR_CHECKERS = "if TYPE_CHECKING:\n    from pathlib import Path as P"
-HIDDEN = "@dataclass\nclass {0}:\n    a: {1}\ndef X() -> list[{0}]: ..."
+HIDDEN = "@dataclass\nclass {0}:\n    hidden: {1}\ndef X() -> list[{0}]: ..."
 
 RULES = [
     ("compatible", FUNCTION, "(a: int)", "(a: int, b: int = 0)"),
@@ -117,28 +114,113 @@ RULES = [
     ("weakened", "X = {}", "Id | None", "Id | Other | None"),
     ("breaking", "X = {}", "Literal['a', 'b']", "Literal['a']"),
     ("breaking", "X: Final = {}", "1", "2"),
-    ("weakened", "{}", HIDDEN.format("A", "Id"), HIDDEN.format("A", "str")),
-    (None, "{}", HIDDEN.format("A", "Id"), HIDDEN.format("B", "Id")),
-    (None, "{}\ndef X(a: 'P'): ...", "P = Path", FOR_CHECKERS),
+    ("weakened", "{}", HIDDEN.format("_A", "Id"), HIDDEN.format("_A", "str")),
+    (None, "{}", HIDDEN.format("_A", "Id"), HIDDEN.format("_B", "Id")),
+    (None, "{}\ndef X(a: 'P'): ...", "from pathlib import Path as P", FOR_CHECKERS),
+    ("compatible", FUNCTION, "(a)", "(a: int) -> str"),
+    ("compatible", FUNCTION, "() -> None", "() -> int"),
+    ("breaking", FUNCTION, "(a: int)", "(b: int)"),
+    ("breaking", FUNCTION, "(a: Any)", "(a: int)"),
+    ("breaking", FUNCTION, "(a: object) -> TypeGuard[int]", "(a: object) -> TypeGuard[str]"),
+    ("breaking", FUNCTION, "(a: object) -> TypeGuard[int]", "(a: object) -> bool"),
+    ("breaking", "import fractions\ndef X(a: {}): ...", "fractions.Fraction", "Decimal"),
+    ("weakened", FUNCTION, "(a: int)", "(*args, **kwargs)"),
+    ("weakened", FUNCTION, "() -> Id", "() -> str"),
+    ("weakened", FUNCTION, "(a: Literal['a'])", "(a: Literal['a', 'b'])"),
+    ("weakened", FUNCTION, "(f: Callable[[int], str])", "(f: Callable[..., str])"),
+    (None, FUNCTION, "(a: float = 1)", "(a: int | float = 1.0)"),
+    (None, FUNCTION, "(a: object)", "(a: Any)"),
+    (None, "_N = 5\ndef X(a: int = {}): ...", "5", "_N"),
+    (None, "{}", "def X(a: Id | Other): ...", "_Y = Other | Id\ndef X(a: _Y): ..."),
+    (None, "{0} = TypeVar('{0}')\ndef X(a: {0}) -> {0}: ...", "T", "S"),
+    (None, "{}", "def X(a: Id | int) -> int: ...", SPLIT),
+    (None, DECORATED, "", "@_keeps"),
+    ("weakened", DECORATED, "", "@functools.lru_cache(maxsize=8)"),
+    ("weakened", DECORATED, "", "@functools.cache"),
+    ("weakened", DECORATED, "", "@_erases"),
+    ("weakened", DECORATED, "", "@_untyped"),
+    ("breaking", DECORATED, "@functools.cache", ""),
+    ("weakened", "class X:\n    {}\n    def a(self, b: Id) -> int: ...", "", "@functools.cache"),
+    (None, GETTER, "property", "functools.cached_property"),
+    ("breaking", CLASS, "a: int", "@property\n    def a(self) -> int: ..."),
+    ("breaking", CLASS, "def a(self) -> Self: ...", "def a(self) -> 'X': ..."),
+    (None, "class X(dict[str, int]):\n    {}", "def clear(self) -> None: ...", "pass"),
+    (None, CLASS, "def __eq__(self, other: object) -> bool: ...", "pass"),
+    ("breaking", ABSTRACT, "", "@abc.abstractmethod"),
+    ("breaking", "{}\nclass X(Protocol):\n    def a(self): ...", "@runtime_checkable", ""),
+    ("weakened", "@dataclass({})\nclass X:\n    a: int", "frozen=True", ""),
+    ("breaking", "@dataclass({})\nclass X:\n    a: int", "", "frozen=True"),
+    ("breaking", "@dataclass({})\nclass X:\n    a: int", "", "kw_only=True"),
+    ("compatible", FIELD, "a: int", "a: int; b: list[int] = field(default_factory=list)"),
+    ("compatible", KEYS, "a: int", "a: int; b: NotRequired[int]"),
+    ("breaking", KEYS, "a: int", "a: int; b: int"),
+    ("breaking", KEYS, "a: int; b: int", "a: int"),
+    ("breaking", KEYS, "a: NotRequired[int]", "a: int"),
+    ("breaking", KEYS, "a: int", "a: ReadOnly[int]"),
+    ("weakened", KEYS, "a: int", "a: NotRequired[int]"),
+    ("weakened", KEYS, "a: Id", "a: str"),
+    (None, "{}", KEYS.format("a: int"), "X = TypedDict('X', {'a': int})"),
+    ("breaking", ENUM, "A = 1; B = 2", "A = 1"),
+    ("breaking", ENUM, "A = 1; B = 2", "A = 1; B = 2; C = 3"),
+    (None, ENUM, "A = 1; B = 2", "B = 2; A = 1"),
+    ("compatible", "class X(enum.Flag):\n    {}", "A = 1", "A = 1; B = 2"),
+    ("breaking", TUPLE, "a: int", "a: int; b: int = 0"),
+    ("weakened", "X = {}\ndef Y(a: X) -> X: ...", "NewType('X', str)", "str"),
+    ("weakened", "X = NewType('X', str)\nY = {}", "NewType('Y', str)", "X"),
+    ("weakened", "X = NewType('X', {})", "str", "Id"),
+    ("breaking", "X = {}", "str", "NewType('X', str)"),
+    ("breaking", TREE, "str", "bytes"),
+    (None, TREE, "str, bytes", "bytes, str"),
+    ("breaking", "def X(): ...\ndef Y(): ...\n__all__ = {}", "['X', 'Y']", "['X']"),
+    ("breaking", "{}", "from fractions import Fraction as Fraction", ""),
+    ("compatible", "{}", "class X: ...", "class Y: ...\nX = Y"),
+    (None, "VERSION: Final = {}", "'1.0'", "'1.1'"),
 ]  # fmt: skip
+# No checker can see these: a value changes, or two like fields swap.
+UNPROVABLE = ["(a: int = 2)", "b: int; a: int", "2"]
 
 
-@pytest.mark.parametrize(("verdict", "template", "old", "new"), RULES)
-def test_a_change_gets_its_verdict(names, verdict, template, old, new):
-    findings = list(name_findings(names(template.format(old)), names(template.format(new))))
-    verdicts = {finding.verdict for finding in findings}
-    assert (verdicts - {"compatible"} or verdicts) == ({verdict} if verdict else set()), findings
+@pytest.fixture(scope="module")
+def sides(tmp_path_factory):
+    roots = [tmp_path_factory.mktemp(side) for side in ("old", "new")]
+    for side, root in enumerate(roots):
+        (root / "shop").mkdir()
+        (root / "shop/__init__.py").touch()
+        (root / "shop/ids.py").write_text(IDS)
+        for number, (_, template, *texts) in enumerate(RULES):
+            (root / f"shop/case{number}.py").write_text(PRELUDE + template.format(texts[side]))
+    return [(root, read_api(["shop"], [root])) for root in roots]
 
 
-def test_giving_a_union_a_name_changes_none_of_its_uses(names):
-    use = "def X(a: Id | Other | None): ...\n"
-    old, new = names(use), names(use + "Y = Id | Other")
-    assert new["X"]["def"] == "(a: Y | None) -> Any"
-    assert [(each.verdict, each.subject) for each in name_findings(old, new)] == [
-        ("compatible", "Y")
-    ]
+def locked(api, current, folder):
+    head = {"lock": {"format": FORMAT, "series": "1", "packages": "shop"}}
+    return from_lock(
+        lock_text(head | name_sections(api)).encode(), "lock", current, folder, None
+    ).api
 
 
-def test_an_inherited_field_has_the_type_that_the_subclass_gave_it(names):
-    base = "T = TypeVar('T')\n@dataclass\nclass _Base(Generic[T]):\n    a: list[T]\n"
-    assert names(base + "@dataclass\nclass X(_Base[Id]): ...")["X"]["field a"] == "list[Id]"
+@pytest.fixture(scope="module", params=["source", pytest.param("lock", marks=pytest.mark.slow)])
+def findings(request, sides, tmp_path_factory):
+    (old_root, old), (new_root, new) = sides
+    if request.param == "lock":
+        old_root = tmp_path_factory.mktemp("stubs")
+        old = locked(old, new, old_root)
+    return with_witnesses(list(name_findings(old, new)), [old_root], [new_root], None)
+
+
+@pytest.mark.parametrize("number", range(len(RULES)))
+def test_a_change_gets_its_verdict_and_a_witness(findings, number):
+    verdict, _, _, new = RULES[number]
+    found = [each for each in findings if each.places[0].file.stem == f"case{number}"]
+    verdicts = {each.verdict for each in found}
+    assert (verdicts - {"compatible"} or verdicts) == ({verdict} - {None}), (RULES[number], found)
+    if verdict in ("breaking", "weakened"):
+        sides = {each.witness.accepted for each in found if each.witness}
+        wanted = set() if new in UNPROVABLE else {"before" if verdict == "breaking" else "after"}
+        assert sides == wanted, (RULES[number], found)
+
+
+def test_a_lock_loses_nothing(sides, tmp_path):
+    _, api = sides[1]
+    found = name_findings(locked(api, api, tmp_path), api)
+    assert [(each.subject, each.change) for each in found] == []

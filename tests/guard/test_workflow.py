@@ -1,165 +1,225 @@
-"""--against, --accept, the way through for a breaking change, and what cannot be judged."""
+"""The command on a project's own contract: the lock, --against, allowances and formats."""
 
-import os
-import shutil
-import subprocess
-import sys
-from pathlib import Path
+import json
+from xml.etree import ElementTree
 
 import pytest
-import typing_extensions
 
-import barbelic
-import barbelic_contracts
-from barbelic._guard.fixed_requests import identities
-from barbelic._guard.lockfile import CannotJudge, parse_lock, section
-from barbelic._guard.verdicts import compare
-from barbelic._save.prepare.command import COMMANDS
-from tests.support import cli
+from barbelic._checker.contract import CannotCheck
+from barbelic._guard.findings import breaking
+from barbelic._guard.lockfile import parse_lock
+from barbelic._guard.series import decide
 
-LOCK = "contracts/contract.lock"
+SETTINGS, MODULE, LOCK = "pyproject.toml", "src/shop/contract.py", "contract.lock"
+TABLE = """\
+[project]
+version = "0.1.0"
+[tool.barbelic.contract]
+packages = ["shop.contract"]
+disjoint = [["shop.contract.PriceError", "shop.contract.StockError"]]
+"""
+SOURCE = """\
+from dataclasses import dataclass
+from typing import Literal, NewType
 
+raise SystemExit("the guard must not run this")
 
-def remove_a_field(copy):
-    copy.edit("_controller.py", "    sets: int\n", "")
+Sku = NewType("Sku", str)
+Currency = Literal["eur", "usd"]
+PriceError = Literal["stale", "negative"]
+StockError = Literal["sold_out", "unknown"]
 
+@dataclass(frozen=True)
+class Quote:
+    sku: Sku
+    cents: int
 
-def test_the_lock_covers_every_export_and_every_command(locked_project):
-    lock = parse_lock((locked_project / LOCK).read_bytes(), LOCK)
-    for package in (barbelic, barbelic_contracts):
-        locked = {
-            n for n, f in section(lock, "name").items() if package.__name__ in f["from"].split(", ")
-        }
-        assert {name.removeprefix("barbelic.") for name in locked} == set(package.__all__)
-    assert {name.split()[0] for name in identities()} == {*COMMANDS, "create_plan"}
-    assert all(text.startswith("hash ") for text in lock["identities"].values())
-
-
-def test_a_change_cannot_approve_itself(copy):
-    copy.commit()
-    remove_a_field(copy)
-    copy.path(LOCK).unlink()
-    assert copy.guard("--accept")[0] == 0
-    status, output = copy.guard("--against", "HEAD")
-    assert status == 1
-    assert "breaking: Statistics.sets was removed" in output
+def quote(sku: Sku, currency: Currency) -> Quote: ...
+"""
+AGAINST = ("--against", "HEAD")
 
 
-def test_against_a_ref_the_lock_must_be_current_too(copy):
-    copy.commit()
-    copy.edit("_limits.py", "MAX_SETS: Final = ", "MAX_SETS: Final = 1 + ")
-    status, output = copy.guard("--against", "HEAD")
-    assert (status, "--accept" in output) == (1, True)
-    assert copy.guard("--accept")[0] == copy.guard("--against", "HEAD")[0] == 0
+@pytest.fixture
+def shop(checkout):
+    checkout.write(SETTINGS, TABLE)
+    checkout.write("src/shop/__init__.py", "")
+    checkout.write(MODULE, SOURCE)
+    checkout.commit()
+    return checkout
 
 
-def test_a_new_series_lets_one_release_break_things(copy):
-    copy.commit()
-    remove_a_field(copy)
-    copy.release("0.2.0")
-    assert copy.guard()[0] == 1
-    assert copy.guard("--accept")[0] == 0
-    copy.edit("_controller.py", "    workouts: int\n", "")
-    assert copy.guard("--accept")[0] == 1
-    assert copy.guard("--accept", "--against", "HEAD")[0] == 0
-    assert copy.guard("--against", "HEAD")[0] == 0
+def weaken(shop, comment=""):
+    shop.edit(MODULE, '"usd"]', f'"usd", "gbp"]{comment}')
+
+
+def test_a_finding_says_what_changed_who_is_hurt_what_to_do_and_proves_it(shop):
+    weaken(shop)
+    before = shop.git("status", "--porcelain", "--ignored")
+    assert shop.guard(*AGAINST) == (
+        1,
+        """\
+weakened: Currency gained 'gbp'
+  hurts: apps that rely on the contract: a wrong value that was refused here now type-checks
+  to do: undo it, or raise the version in pyproject.toml to 0.2.0
+  witness: mypy rejected this before the change, and now accepts it
+    from shop.contract import Currency
+    def witness() -> None:
+        result: Currency = 'gbp'
+1 weakened since HEAD: refused
+""",
+    )
+    assert shop.git("status", "--porcelain", "--ignored") == before
+    shop.edit(SETTINGS, "0.1.0", "0.2.0")
+    assert shop.guard(*AGAINST)[0] == 0
+
+
+def test_a_compatible_change_passes_against_a_ref_and_waits_for_the_lock(shop):
+    assert "--accept` writes it" in shop.refusal()
+    assert shop.guard("--accept") == (0, "wrote contract.lock\n")
+    shop.edit(MODULE, "cents: int", "cents: int\n    note: str = ''")
+    assert shop.guard(*AGAINST)[0] == 0
+    status, output = shop.guard()
+    assert (status, "compatible: Quote.note is a new optional field" in output) == (1, True)
+    assert shop.guard("--accept")[0] == 0
+    assert shop.guard() == (0, "the contract matches contract.lock\n")
+
+
+def test_a_harmful_change_cannot_be_accepted_or_approve_itself(shop):
+    shop.guard("--accept")
+    lock = (shop.root / LOCK).read_bytes()
+    shop.edit(MODULE, '"negative"]', '"negative", "unknown"]')
+    (finding,) = shop.report("--accept")["findings"]
+    assert finding["change"] == "now overlaps StockError in 'unknown'"
+    assert (finding["file"], finding["line"], finding["witness"]["accepted"]) == (
+        MODULE,
+        8,
+        "after",
+    )
+    assert (shop.root / LOCK).read_bytes() == lock
+    (shop.root / LOCK).unlink()
+    shop.edit(SETTINGS, "disjoint", "# disjoint")
+    assert shop.guard("--accept")[0] == 0
+    assert "now overlaps" in shop.guard(*AGAINST)[1]
+
+
+def test_moving_and_respelling_leave_the_lock_as_it_is(shop):
+    shop.guard("--accept")
+    shop.write("src/shop/_moved.py", SOURCE.replace('"eur", "usd"', '"usd", "eur"'))
+    shop.write(MODULE, "from shop._moved import *")
+    assert shop.report("--accept") == {
+        "ok": True,
+        "lockIsCurrent": True,
+        "lockWritten": False,
+        "findings": [],
+    }
+
+
+def test_an_allowance_covers_the_change_that_brings_it_and_no_later_one(shop):
+    weaken(shop, "  # barbelic: allow[weakened] we now sell in Britain")
+    shop.edit(MODULE, "def quote(", "# barbelic: allow[breaking] quote is not in use\ndef _quote(")
+    assert [each["allowance"] for each in shop.report(*AGAINST)["findings"]] == [
+        "we now sell in Britain",
+        "quote is not in use",
+    ]
+    assert shop.guard("--accept")[0] == 0
+    shop.commit()
+    shop.edit(MODULE, '"gbp"', '"gbp", "chf"')
+    assert shop.guard(*AGAINST)[0] == shop.guard()[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("comment", "fault"),
+    [("[breaking] in case", "accepts no finding"), ("[breaking]", "no reason")],
+)
+def test_an_allowance_needs_a_finding_and_a_reason(shop, comment, fault):
+    shop.edit(MODULE, "@dataclass", f"# barbelic: allow{comment}\n@dataclass")
+    status, output = shop.guard(*AGAINST)
+    assert (status, fault in output) == (1, True)
+    shop.edit(MODULE, "    cents: int\n", "")
+    assert shop.guard(*AGAINST)[0] == (fault == "no reason")
+
+
+def test_each_format_carries_the_finding(shop):
+    weaken(shop)
+    shown = {
+        form: shop.guard(*AGAINST, "--format", form)
+        for form in ("github", "sarif", "junit", "markdown")
+    }
+    assert {status for status, _ in shown.values()} == {1}
+    assert shown["github"][1].startswith(f"::error file={MODULE},line=7,title=barbelic weakened::")
+    assert json.loads(shown["sarif"][1])["runs"][0]["results"][0]["ruleId"] == "weakened"
+    assert len(list(ElementTree.fromstring(shown["junit"][1]).iter("failure"))) == 1
+    assert "### weakened: Currency gained 'gbp'" in shown["markdown"][1]
+    assert "```python\nfrom shop.contract import Currency\n" in shown["markdown"][1]
+
+
+def test_a_missing_dependency_does_no_harm_and_is_named(shop):
+    shop.edit(
+        MODULE, "def quote", "from no_such_library import Money\ndef pay(a: Money): ...\ndef quote"
+    )
+    assert shop.report("--accept")["unseen"] == ["Money"]
+    shop.edit(MODULE, "def quote", "def refund(): ...\ndef quote")
+    assert [each["subject"] for each in shop.report()["findings"]] == ["refund"]
+
+
+def test_a_dynamic_version_is_read_from_the_package_or_a_tag(shop):
+    shop.edit(SETTINGS, 'version = "0.1.0"', 'dynamic = ["version"]')
+    shop.commit()
+    shop.git("tag", "v1.4.0")
+    weaken(shop)
+    assert "to 2.0.0" in shop.guard(*AGAINST)[1]
+    shop.write("src/shop/__init__.py", '__version__ = "2.0.0"')
+    assert shop.guard(*AGAINST)[0] == 0
 
 
 @pytest.mark.parametrize(
     ("old", "new", "allowed"),
-    [("0.1", "0.1", False), ("0.9", "0.10", True), ("0.9", "1", True), ("2", "1", False)],
+    [
+        ("0.1", "0.1", False),
+        ("0.9", "0.10", True),
+        ("0.9", "1", True),
+        ("2", "1", False),
+        ("unknown", "1", False),
+    ],
 )
-def test_only_a_higher_series_allows_a_breaking_change(locked_project, old, new, allowed):
-    before, after = (parse_lock((locked_project / LOCK).read_bytes(), LOCK) for _ in range(2))
-    before["lock"]["series"], after["lock"]["series"] = old, new
-    after["limits"]["MIN_NUMBER"] = "0.5"
-    assert all(finding.allowed for finding in compare(before, after)) == allowed
+def test_only_a_higher_series_allows_a_breaking_change(old, new, allowed):
+    findings = decide([breaking("X", "was removed", "all")], old, new, has_lock=True)
+    assert all(each.allowed for each in findings) == allowed
 
 
-def test_a_patch_or_minor_release_after_1_0_is_no_new_series(copy):
-    copy.release("1.0.0")
-    assert copy.guard("--accept")[0] == 0
-    copy.release("1.4.2")
-    remove_a_field(copy)
-    (finding,) = copy.report()["findings"]
-    assert not finding["allowed"]
-    assert "2.0.0" in finding["remedy"]
-
-
-def test_what_cannot_be_judged_is_never_a_pass(copy):
-    def refusal(*words):
-        status, output = copy.guard(*words)
-        assert status == 2
-        return output
-
-    assert "needs a git repository" in refusal("--against", "HEAD")
-    lock = copy.path(LOCK).rename(copy.root.parent / "lock")
-    assert "--accept` writes it" in refusal()
-    copy.commit()
-    lock.rename(copy.path(LOCK))
-    assert f"HEAD has no {LOCK}" in refusal("--against", "HEAD")
+def test_what_cannot_be_judged_is_never_a_pass(shop):
     for ref in ("no-such-branch", " ", "--all"):
-        assert "git knows no commit" in refusal(f"--against={ref}")
-    assert "leave out --accept" in refusal("--mutate", "--accept")
-    copy.edit(LOCK, "MAX_SETS: 1000", "MAX_SETS: many")
-    assert "Restore the lock" in refusal()
-    copy.append("_ids.py", "import no_such_module")
-    assert "no_such_module" in refusal("--accept")
+        assert "git knows no commit" in shop.refusal(f"--against={ref}")
+    assert "leave out --accept" in shop.refusal("--mutate", "--accept")
+    shop.write(LOCK, "lock\n    format: 2\n    series: 0.1\n")
+    assert "Restore the lock" in shop.refusal()
+    shop.edit(SETTINGS, "StockError", "StokError")
+    assert "did you mean shop.contract.StockError?" in shop.refusal()
+    shop.edit(MODULE, "def quote(", "def quote((")
+    assert "contract.py:16" in shop.refusal()
+    shop.edit(SETTINGS, '["shop.contract"]', '["shop.contrcat"]')
+    assert "did you mean shop.contract?" in shop.refusal()
 
 
-def test_a_lock_reads_the_same_with_a_bom_and_crlf(locked_project):
-    data = (locked_project / LOCK).read_bytes()
-    assert parse_lock(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"), "") == parse_lock(data, "")
+LOCK_TEXT = (
+    b"lock\n    format: 2\n    series: 1\n\nname X\n    stub: class X:\n            a: int\n"
+)
+
+
+def test_a_lock_reads_the_same_with_a_bom_and_crlf():
+    saved = b"\xef\xbb\xbf" + LOCK_TEXT.replace(b"\n", b"\r\n")
+    assert parse_lock(saved, "") == parse_lock(LOCK_TEXT, "")
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"),
+    ("spoilt", "cause"),
     [
-        (lambda data: b"", "empty"),
-        (lambda data: data.decode().encode("utf-16"), "UTF-8"),
-        (lambda data: data.replace(b"limits", b"<<<<<<< HEAD\nlimits", 1), "merge conflict"),
-        (lambda data: data.replace(b"format: 1", b"format: 2"), "has format 2"),
+        (b"", "empty"),
+        (LOCK_TEXT.decode().encode("utf-16"), "UTF-8"),
+        (LOCK_TEXT.replace(b"name", b"<<<<<<< HEAD\nname"), "merge conflict"),
+        (LOCK_TEXT.replace(b"format: 2", b"format: 3"), "has format 3"),
     ],
 )
-def test_a_damaged_lock_is_refused_with_its_cause(locked_project, spoil, cause):
-    with pytest.raises(CannotJudge, match=cause):
-        parse_lock(spoil((locked_project / LOCK).read_bytes()), LOCK)
-
-
-def test_an_install_is_compared_with_the_lock_that_came_with_it(copy, tmp_path):
-    copy.release(cli.barbelic("--version").stdout.split()[1])
-    copy.guard("--accept")
-    site = tmp_path / "site"
-    shutil.copytree(copy.root / "impl", site)
-    shutil.copytree(copy.path("contracts/barbelic_contracts"), site / "barbelic_contracts")
-    (site / "barbelic/_shipped/contracts").mkdir(parents=True)
-    shutil.copy(copy.path(LOCK), site / "barbelic/_shipped/contracts")
-    installed = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
-    done = cli.barbelic("guard", **installed)
-    assert (done.returncode, "installed contract matches" in done.stdout) == (0, True)
-    done = cli.barbelic("guard", "--accept", **installed)
-    assert (done.returncode, "in a checkout" in done.stderr) == (2, True)
-
-
-def test_the_lock_is_the_same_on_another_python(copy, tmp_path):
-    """The other Python has no packages, so it is lent typing_extensions and a plain orjson."""
-    wanted = "python3.13" if sys.version_info[:2] == (3, 11) else "python3.11"
-    pyenv = (Path.home() / ".pyenv/versions").glob(f"*/bin/{wanted}")
-    other = next(pyenv, None) or shutil.which(wanted)
-    if other is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{wanted} is not installed")
-    lent = tmp_path / "lent"
-    lent.mkdir()
-    shutil.copy(typing_extensions.__file__, lent)
-    (lent / "orjson.py").write_text(
-        "import json\n"
-        "from json import JSONDecodeError, loads\n"
-        "OPT_SORT_KEYS = 1\n"
-        "def dumps(value, option=0):\n"
-        "    style = dict(sort_keys=True, ensure_ascii=False, separators=(',', ':'))\n"
-        "    return json.dumps(value, **style).encode()\n"
-    )
-    folders = os.pathsep.join(map(str, [copy.root / "contracts", copy.root / "impl", lent]))
-    command = [other, "-m", "barbelic._guard.snapshot", copy.root, "0.1.0"]
-    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": folders}, capture_output=True)
-    assert done.stdout == copy.path(LOCK).read_bytes(), done.stderr.decode()
+def test_a_damaged_lock_is_refused_with_its_cause(spoilt, cause):
+    with pytest.raises(CannotCheck, match=cause):
+        parse_lock(spoilt, LOCK)

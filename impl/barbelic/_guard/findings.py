@@ -1,10 +1,22 @@
-"""A finding says what changed, who is hurt and what to do."""
+"""A finding says what changed, who is hurt and what to do, and shows a program that proves it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from barbelic._checker.api.model import Place
+
 Verdict: TypeAlias = Literal["identity changed", "weakened", "breaking", "compatible"]
-ERROR_UNIONS = ("SavePreparationError", "OutboxEnqueueError")
+ACCEPT = "run `barbelic guard --accept` and commit the lock"
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A program that mypy should accept on one side of a change, and reject on the other."""
+
+    code: str
+    accepted: Literal["before", "after"]
+    setting: int = 0  # its first lines, which only set the scene: an error there proves nothing
+    error: str = ""  # mypy's, once the program has been run
 
 
 @dataclass(frozen=True)
@@ -13,22 +25,27 @@ class Finding:
     subject: str
     change: str
     hurts: str
-    remedy: str = ""  # `verdicts.compare` fills these two in, since it knows the versions
+    remedy: str = ""  # unless it is given, `series.decide` fills in this and `allowed`
     allowed: bool = False
+    places: tuple[Place, ...] = field(default=(), compare=False)  # its own, then its class's
+    candidates: tuple[Witness, ...] = field(default=(), compare=False)
+    # Only mypy can tell whether it is real: it is dropped if both sides accept its candidates.
+    doubtful: bool = field(default=False, compare=False)
+    witness: Witness | None = None
+    allowance: str = ""  # the reason in the comment that allows it
 
 
 def compatible(subject: str, change: str) -> Finding:
     return Finding("compatible", subject, change, "nobody")
 
 
-def breaking(subject: str, change: str, hurts: str) -> Finding:
-    return Finding("breaking", subject, change, hurts)
+def breaking(subject: str, change: str, hurts: str, *candidates: Witness) -> Finding:
+    return Finding("breaking", subject, change, hurts, candidates=candidates)
 
 
-def weakened(subject: str, change: str, mistake: str) -> Finding:
-    return Finding("weakened", subject, change, f"apps that rely on the contract: {mistake}")
+def weakened(subject: str, change: str, mistake: str, *candidates: Witness) -> Finding:
+    hurts = f"apps that rely on the contract: {mistake}"
+    return Finding("weakened", subject, change, hurts, candidates=candidates)
 
 
-def identity_changed(subject: str, change: str) -> Finding:
-    hurts = "users with a save in flight, and every port: the same save could be applied twice"
-    return Finding("identity changed", subject, change, hurts)
+ERROR_UNIONS = ("SavePreparationError", "OutboxEnqueueError")

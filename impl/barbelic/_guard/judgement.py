@@ -1,18 +1,39 @@
-"""Judges a project against its lock, or against the lock at a git ref."""
+"""Judges a project against its lock, or against a git ref."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from barbelic._guard.checkout import LOCK_PATH, Project
+from barbelic._checker.api.model import Api, Place
+from barbelic._checker.api.read import read_api
+from barbelic._checker.contract import CannotCheck, Contract, did_you_mean
+from barbelic._guard.allowed import allow, read_comments
+from barbelic._guard.baselines import Baseline, from_lock, from_ref
 from barbelic._guard.findings import Finding
-from barbelic._guard.lockfile import CannotJudge, Lock, damaged, parse_lock
-from barbelic._guard.verdicts import compare
+from barbelic._guard.lockfile import FORMAT, Lock, damaged, lock_text
+from barbelic._guard.name_verdicts import name_findings
+from barbelic._guard.project import Project
+from barbelic._guard.series import decide, series_of
+from barbelic._guard.stubs import name_sections
+from barbelic._guard.witnesses import with_witnesses
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a contract promises beyond its types, as further sections of its lock."""
+
+    read: Callable[[Project], Lock]
+    judge: Callable[[Lock, Lock], Iterable[Finding]]
 
 
 @dataclass(frozen=True)
 class Judgement:
-    findings: list[Finding]
-    lock_is_current: bool
-    lock_written: bool
+    findings: list[Finding] = field(default_factory=list)
+    faults: list[tuple[Place, str]] = field(default_factory=list)  # of allowances
+    unseen: list[str] = field(default_factory=list)  # types from imports that mypy cannot follow
+    lock_is_current: bool = True
+    lock_written: bool = False
 
     @property
     def refused(self) -> list[Finding]:
@@ -20,37 +41,104 @@ class Judgement:
 
     @property
     def passed(self) -> bool:
-        return self.lock_is_current and not self.refused
+        return self.lock_is_current and not self.refused and not self.faults
 
 
-def judge_project(project: Project, against: str | None, accept: bool) -> Judgement:
-    """With `against`, the project's own lock approves nothing. It only has to be current."""
-    if (accept or against is not None) and not project.is_checkout:
-        raise CannotJudge("--accept and --against work in a checkout of Barbelic; run this in one")
-    file = project.lock_file
-    if not (accept or file.exists()):
-        raise CannotJudge(
-            f"there is no {file}\nIn a checkout, `barbelic guard --accept` writes it."
+def judge_project(
+    project: Project,
+    against: str | None = None,
+    accept: bool = False,
+    extras: Extras | None = None,
+    python: Path | None = None,
+) -> Judgement:
+    """With `against`, the project's own lock approves nothing."""
+    if (accept or against is not None) and project.is_installed:
+        raise CannotCheck(
+            "--accept and --against need a [tool.barbelic.contract] table in pyproject.toml, "
+            "or else work in a checkout of Barbelic"
         )
-    baseline = None if against is None else project.lock_at(against)
-    text = project.current_lock()
-    current = parse_lock(text, "the contract")
-    stored = file.read_bytes() if file.exists() else None
-    unaccepted = []
-    if stored is not None and not (accept and baseline):
-        unaccepted = _compare(parse_lock(stored, LOCK_PATH), current, LOCK_PATH)
-    findings = _compare(baseline, current, f"{against}:{LOCK_PATH}") if baseline else unaccepted
-    if accept and all(finding.allowed for finding in findings):
-        if stored != text:
-            draft = file.with_suffix(".new")
-            draft.write_bytes(text)
-            draft.replace(file)
-        return Judgement(findings, lock_is_current=True, lock_written=stored != text)
-    return Judgement(findings, lock_is_current=not (unaccepted or accept), lock_written=False)
+    file = project.lock_file
+    # Only the lock holds the extra facts, so with those it must be current for the next change.
+    needs_lock = against is None or extras is not None
+    if needs_lock and not (accept or file.exists()):
+        raise CannotCheck(f"there is no {file}\n`barbelic guard --accept` writes it.")
+    with TemporaryDirectory(prefix="barbelic-") as temporary:
+        baseline = (
+            None if against is None else from_ref(project, against, Path(temporary, "ref"), python)
+        )
+        current = _Current(project, extras, python, needs_lock or accept)
+        stored = file.read_bytes() if file.exists() else None
+        by_lock = Judgement()
+        if stored not in (None, current.text) and needs_lock and not (accept and baseline):
+            by_lock = current.judge(
+                from_lock(
+                    stored or b"", project.lock_name, current.api, Path(temporary, "lock"), python
+                )
+            )
+        judgement = replace(
+            current.judge(baseline) if baseline else by_lock, unseen=_unseen(current.api)
+        )
+    if not accept or not judgement.passed:
+        return replace(judgement, lock_is_current=not (by_lock.findings or accept))
+    if stored != current.text:
+        draft = file.with_suffix(".new")
+        draft.write_bytes(current.text)
+        draft.replace(file)
+    return replace(judgement, lock_written=stored != current.text)
 
 
-def _compare(old: Lock, new: Lock, origin: str) -> list[Finding]:
-    try:
-        return compare(old, new)
-    except (LookupError, ValueError, SyntaxError, RecursionError) as fault:
-        raise damaged(origin, f"a fact is missing or malformed ({fault!r})") from fault
+class _Current:
+    def __init__(
+        self, project: Project, extras: Extras | None, python: Path | None, has_lock: bool
+    ) -> None:
+        self.project, self.extras, self.python, self.has_lock = project, extras, python, has_lock
+        contract = project.contract
+        self.api = read_api(contract.packages, project.roots, python)
+        if not project.is_builtin:
+            _check_names(contract, self.api)
+        self.comments = read_comments(self.api, contract.file)
+        self.series = series_of(project, project.root)
+        allowances = {
+            str(n): text for n, text in enumerate(sorted(c.text for c in self.comments), 1)
+        }
+        self.lock: Lock = {
+            "lock": {
+                "format": FORMAT,
+                "series": self.series,
+                "packages": ", ".join(contract.packages),
+            },
+            **({"allowances": allowances} if allowances else {}),
+            **name_sections(self.api),
+            **(extras.read(project) if extras else {}),
+        }
+        self.text = lock_text(self.lock).encode()
+
+    def judge(self, old: Baseline) -> Judgement:
+        disjoint = (*self.project.contract.disjoint, *old.disjoint)
+        findings = list(name_findings(old.api, self.api, disjoint))
+        findings = with_witnesses(findings, old.roots, self.project.roots, self.python)
+        try:
+            findings += self.extras.judge(old.lock, self.lock) if self.extras else ()
+            findings, faults = allow(findings, self.comments, old.allowances)
+            return Judgement(decide(findings, old.series, self.series, self.has_lock), faults)
+        except (LookupError, ValueError, SyntaxError, RecursionError) as fault:
+            raise damaged(old.origin, f"a fact is missing or malformed ({fault!r})") from fault
+
+
+def _check_names(contract: Contract, api: Api) -> None:
+    if not api.exports:
+        raise CannotCheck(f"{' and '.join(contract.packages)} has no public name to guard")
+    for name in (
+        *(n for group in contract.disjoint for n in group),
+        *contract.factory_only,
+        *contract.must_use,
+    ):
+        if contract.owns(name) and not api.defines(name):
+            raise CannotCheck(
+                f"{contract.file}: there is no {name}{did_you_mean(name, api.exports)}"
+            )
+
+
+def _unseen(api: Api) -> list[str]:
+    types = (each for symbol in api.symbols.values() for each in (*symbol.types, *symbol.bases))
+    return sorted({each.written for of in types for each in of.walk() if each.kind == "unknown"})

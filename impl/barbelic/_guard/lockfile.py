@@ -3,20 +3,19 @@
 import re
 from typing import TypeAlias
 
+from barbelic._checker.contract import CannotCheck
+
 Facts: TypeAlias = dict[str, str]
 Lock: TypeAlias = dict[str, Facts]
 
-FORMAT = "1"
+FORMAT = "2"
+_READABLE = ("1", FORMAT)
 _HEADER = """\
-# The Barbelic contract as it was last accepted. `barbelic guard --accept` writes this file.
-# In a type, 'a' is Literal["a"]; T1 is a class's first type parameter and U1 a function's.
+# The contract as it was last accepted. `barbelic guard --accept` writes this file.
+# Each name is a stub for mypy, where X_T1 is the first type parameter of X.
 """
 _FACT = re.compile(r"    (\S.*?): (.*)")
 _MORE = " " * 8
-
-
-class CannotJudge(Exception):
-    """The guard has nothing sound to compare. The message says why, and what to do."""
 
 
 def lock_text(lock: Lock) -> str:
@@ -38,7 +37,7 @@ def parse_lock(data: bytes, origin: str) -> Lock:
         if not line or line.startswith("#"):
             continue
         if facts is not None and key and line.startswith(_MORE):
-            facts[key] += "\n" + line.strip()
+            facts[key] += "\n" + line.removeprefix(_MORE)
         elif facts is not None and fact and fact[1] not in facts:
             key = fact[1]
             facts[key] = fact[2]
@@ -48,15 +47,15 @@ def parse_lock(data: bytes, origin: str) -> Lock:
             cause = "a merge conflict" if line.startswith("<<<<<<<") else "not a line of a lock"
             raise damaged(f"{origin}:{number}", f"{cause} (a lock is UTF-8 text)")
     found = lock.get("lock", {}).get("format")
-    if found is not None and found != FORMAT:
-        raise CannotJudge(f"{origin} has format {found}; this barbelic reads format {FORMAT}")
-    if found is None or "series" not in lock["lock"] or "versions" not in lock:
+    if found is not None and found not in _READABLE:
+        raise CannotCheck(f"{origin} has format {found}; this barbelic reads format {FORMAT}")
+    if found is None or "series" not in lock["lock"]:
         raise damaged(origin, "it is empty or cut short")
     return lock
 
 
-def damaged(place: str, cause: str) -> CannotJudge:
-    return CannotJudge(
+def damaged(place: str, cause: str) -> CannotCheck:
+    return CannotCheck(
         f"{place}: {cause}\nRestore the lock from git, then run `barbelic guard --accept`."
     )
 
@@ -65,3 +64,6 @@ def section(lock: Lock, word: str) -> Lock:
     """The sections titled `word NAME`, by name."""
     prefix = f"{word} "
     return {t.removeprefix(prefix): facts for t, facts in lock.items() if t.startswith(prefix)}
+
+
+CannotJudge = CannotCheck

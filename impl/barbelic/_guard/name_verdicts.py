@@ -1,200 +1,230 @@
-"""Verdicts on the public names."""
+"""Verdicts on the public names, and on what each stands for."""
 
-import ast
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from barbelic._guard.findings import ERROR_UNIONS, Finding, breaking, compatible, weakened
-from barbelic._guard.lockfile import Facts, Lock
-from barbelic._guard.subtypes import Type, shown
-from barbelic._guard.type_verdicts import TypeJudge
+from barbelic._checker.api.model import ANY, OBJECT, Api, Place, Symbol, Type, union
+from barbelic._guard.class_verdicts import ClassChange
+from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
+from barbelic._guard.generic_verdicts import parameter_findings
+from barbelic._guard.member_verdicts import described, member_findings
+from barbelic._guard.programs import Program, Site
+from barbelic._guard.type_verdicts import type_findings
+from barbelic._guard.versions import VALUES, Versions
 
-_HIDDEN = "not exported"
-_NO_INIT = "() -> None"
-_BY_SHAPE = "classes that match it by shape alone"
-_MARKS_DROPPED = {
-    "frozen": "a value can be changed after it was checked or hashed",
-    "final": "a subclass can stand in for it, and a match on it is no longer exhaustive",
-}
-_MARKS_ADDED = {
-    "frozen": "code that assigns to its fields",
-    "final": "code that subclasses it",
-    "eq=False": "code that compares two of them: equal values now differ",
-}
+_STANDS_IN = "another id or a bare value can stand in for it"
 
 
-def name_findings(old: Lock, new: Lock) -> Iterator[Finding]:
-    old = _with_hidden_renames(old, new)
-    judge = TypeJudge(old, new)
-    for name in sorted(old.keys() | new.keys()):
-        before, after = _homes(old.get(name)), _homes(new.get(name))
-        for home in sorted(before - after):
-            yield breaking(name, f"was removed from {home}", "code that imports it")
-        for home in sorted(after - before):
-            yield compatible(name, f"is new in {home}")
-        if name in old and name in new and old[name] != new[name]:
-            yield from _changed(judge, name, old[name], new[name])
+def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) -> Iterator[Finding]:
+    """`disjoint` has groups of public names whose types must not overlap."""
+    versions = Versions(old, new)
+    yield from _exports(versions)
+    pairs: dict[tuple[str, str], str] = {}
+    for name, public_names in old.public_names.items():
+        for public in (each for each in public_names if each in new.exports):
+            pairs.setdefault((name, new.exports[public]), public)
+    for name in _reached(old) & versions.successors.keys() - old.public_names.keys():
+        pairs[name, versions.successors[name]] = name
+    for (before, after), public in sorted(pairs.items(), key=lambda pair: pair[1].split(".")[::-1]):
+        was, now = old.symbols[before], new.symbols[after]
+        groups = [[new.exports.get(name, name) for name in group] for group in disjoint]
+        apart = [name for group in groups if after in group for name in group if name != after]
+        for found in _NameChange(versions, public, was, now, apart).findings():
+            yield replace(found, places=(*found.places, *filter(None, [now.place])))
 
 
-def _homes(facts: Facts | None) -> set[str]:
-    return set(facts["from"].split(", ")) - {_HIDDEN} if facts else set()
+def _exports(versions: Versions) -> Iterator[Finding]:
+    old, new = versions.old, versions.new
+    for module in sorted(old.modules.keys() - new.modules.keys()):
+        if module.rpartition(".")[0] not in old.modules.keys() - new.modules.keys() and any(
+            n.startswith(f"{module}.") for n in old.exports
+        ):
+            yield breaking(
+                module, "was removed", "code that imports it", Witness(f"import {module}", "before")
+            )
+    for public in sorted(old.exports.keys() ^ new.exports.keys()):
+        module, _, name = public.rpartition(".")
+        if public in new.exports:
+            place = new.symbols[new.exports[public]].place or Place(new.modules[module], 1)
+            yield replace(compatible(name, f"is new in {module}"), places=(place,))
+        elif module in new.modules:
+            uses = (
+                Witness(code, "before")
+                for code in (f"from {module} import {name}", f"from {module} import *\n{name}")
+            )
+            found = breaking(name, f"was removed from {module}", "code that imports it", *uses)
+            yield replace(found, places=(Place(new.modules[module], 1),))
 
 
-def _with_hidden_renames(old: Lock, new: Lock) -> Lock:
-    """Nobody can import a class that is not exported, so its name is no promise."""
-    for name in [name for name in old if name not in new and old[name]["from"] == _HIDDEN]:
-        twin = next((other for other in new if other not in old and new[other] == old[name]), None)
-        if twin:
-            word = re.compile(rf"\b{re.escape(name)}\b")
-            renamed = {
-                twin if title == name else title: {k: word.sub(twin, v) for k, v in facts.items()}
-                for title, facts in old.items()
-            }
-            return _with_hidden_renames(renamed, new)
-    return old
+def _reached(api: Api) -> set[str]:
+    """The definitions of which a program can hold a value. A private base is not one."""
+    found, waiting = set(), list(api.public_names)
+    while waiting:
+        if (name := waiting.pop()) in api.symbols and name not in found:
+            found.add(name)
+            waiting += {each.name for of in api.symbols[name].types for each in of.walk()}
+    return found
 
 
-def _changed(judge: TypeJudge, name: str, old: Facts, new: Facts) -> Iterator[Finding]:
-    (*old_marks, was), (*new_marks, now) = old["is"].split(), new["is"].split()
-    if was != now and {was, now} != {"class", "dataclass"}:
-        change = f"was {_described(old)}, is now {_described(new)}"
-        if was == "NewType" or new.get("of") in ("Any", "object"):
-            yield weakened(name, change, "another id or a bare value can stand in for it")
+class _NameChange:
+    def __init__(
+        self, versions: Versions, public: str, old: Symbol, new: Symbol, apart: Sequence[str]
+    ) -> None:
+        self.versions, self.public, self.old, self.new, self.apart = (
+            versions,
+            public,
+            old,
+            new,
+            apart,
+        )
+        subject = versions.subject(public) if public in versions.old.exports else new.short_name
+        variables = tuple(each.map(versions.rename) for each in old.variables)
+        self.site = Site(versions, subject, self._get, self._put, variables=variables)
+
+    def findings(self) -> Iterator[Finding]:
+        old, new, site, versions = self.old, self.new, self.site, self.versions
+        kinds = {old.kind, new.kind}
+        if kinds <= set(VALUES):
+            value = replace(site, get=lambda p: p.imported(self.public), put=None)
+            yield from member_findings(value, old, new)
+        elif kinds & set(VALUES):
+            yield from self._became_another_kind()
+        elif old.kind == "alias" or versions.successors.get(old.name) != new.name:
+            yield from self._alias()
+        elif versions.predecessors[new.name] != old.name and old.kind == "NewType":
+            other = Type("class", new.name)
+            use = site.after(lambda p: [self._put(p, other)])
+            yield weakened(
+                site.subject, f"is now the same type as {versions.show(other)}", _STANDS_IN, use
+            )
+        elif kinds == {"NewType"}:
+            yield from self._new_type()
+        elif len(kinds) == 1 and "alias" not in kinds:
+            yield from ClassChange(versions, site.subject, old, new).findings()
         else:
-            yield breaking(name, change, "code that uses it as what it was")
-        return
-    for mark in sorted(set(old_marks) - set(new_marks)):
-        if mark in _MARKS_DROPPED:
-            yield weakened(name, f"is no longer {mark}", _MARKS_DROPPED[mark])
+            yield from self._became_another_kind()
+
+    def _became_another_kind(self) -> Iterator[Finding]:
+        old, new, site = self.old, self.new, self.site
+        change = f"was {self._described(old)}, is now {self._described(new)}"
+        target = self.versions.after(new.type or ANY)
+        if old.kind == "NewType" or (
+            new.type
+            and (target.kind in ("any", "unknown") or target == OBJECT)
+            and old.type != new.type
+        ):
+            yield weakened(
+                site.subject, change, _STANDS_IN, *replace(site, get=None).loosened(OBJECT, target)
+            )
+        elif old.type and old.type.kind in ("any", "unknown"):
+            yield compatible(site.subject, change)
         else:
-            hurts = "code that compares by identity" if mark == "eq=False" else _BY_SHAPE
-            yield breaking(name, f"is no longer {mark}", hurts)
-    for mark in sorted(set(new_marks) - set(old_marks)):
-        if mark == "runtime_checkable":
-            yield compatible(name, f"is now {mark}")
+            made = old.members.get("__init__", old).signatures[:1]
+            calls = (
+                site.before(lambda p: [p.call(p.imported(self.public), made[0], {})]) for _ in made
+            )
+            annotation = site.before(lambda p: [f"result: {p.imported(self.public)}"])
+            yield breaking(
+                site.subject, change, "code that uses it as what it was", *calls, annotation
+            )
+
+    def _new_type(self) -> Iterator[Finding]:
+        was, now, versions = self.old.type or ANY, self.new.type or ANY, self.versions
+        parent = versions.new.symbols.get(now.name)
+        if parent and parent.kind == "NewType" and not versions.is_same(was, now):
+            name = versions.show(now)
+            use = self.site.after(lambda p: [f"result: {p.type(now)} = {self._get(p)}"])
+            yield weakened(
+                self.site.subject, f"is now a kind of {name}", f"it can stand in for a {name}", use
+            )
         else:
-            yield breaking(name, f"is now {mark}", _MARKS_ADDED.get(mark, "code that makes one"))
-    port = "protocol" in old_marks
-    for key in sorted((old.keys() | new.keys()) - {"is", "from"}):
-        if old.get(key) == new.get(key):
-            continue
-        word = key.split()[0]
-        if key == "of" and was == "alias":
-            yield from _alias(judge, name, old[key], new[key])
-        elif key == "of" and judge.new.names.get(new[key], {}).get("is") == "NewType":
-            change = f"is now a kind of {new[key]}"
-            yield weakened(name, change, f"it can stand in for a {new[key]}")
-        elif key == "of":
-            yield from judge.type(name, old[key], new[key], "both")
-        elif word in ("bound", "default", "variance"):
-            yield from _type_parameter(judge, name, key, old, new)
-        elif word in ("bases", "positional"):
-            yield from _listed(name, key, old.get(key, ""), new.get(key, ""))
-        else:
-            yield from _member(judge, name, key, old, new, port)
+            made = replace(self.site, put=lambda p, of: f"{p.imported(self.public)}({p.value(of)})")
+            yield from type_findings(made, was, now, "both")
 
-
-def _described(facts: Facts) -> str:
-    kind = facts["is"].split()[-1]
-    return f"{'an' if kind == 'alias' else 'a'} {kind}" + (
-        f" of {facts['of']}" if "of" in facts else ""
-    )
-
-
-def _alias(judge: TypeJudge, name: str, old: str, new: str) -> Iterator[Finding]:
-    if (both := judge.changed(old, new)) is None:
-        return
-    before, after = both
-    added, change = after - before, f"gained {shown(after - before)}"
-    other = next((each for each in ERROR_UNIONS if each != name), "")
-    shared: Type = added & judge.new.read(other) if name in ERROR_UNIONS else frozenset()
-    is_new_case = all(
-        each.name in judge.new.names and each.name not in judge.old.names for each in added
-    )
-    is_open = any(each.name in ("Any", "object", "str") for each in added)
-    if shared:
-        change = f"now overlaps {other} in {shown(shared)}"
-        yield weakened(name, change, "one side's error can be passed off as the other's")
-    elif before < after and not is_open and (name.endswith(("Error", "ErrorCode")) or is_new_case):
-        yield breaking(name, change, "code that handles every case: it now misses one")
-    else:
-        yield from judge.type(name, " ".join(old.split()), " ".join(new.split()), "both")
-
-
-def _type_parameter(
-    judge: TypeJudge, name: str, key: str, old: Facts, new: Facts
-) -> Iterator[Finding]:
-    word, _, variable = key.partition(" ")
-    subject, bound = f"{name}[{variable}]", f"bound {variable}"
-    before, after = old.get(key), new.get(key)
-    if bound not in old or bound not in new:
-        # A function's own variable comes and goes with a signature, which is judged instead.
-        if word != "bound" or variable.startswith("U"):
+    def _alias(self) -> Iterator[Finding]:
+        versions, site = self.versions, self.site
+        was, now = _meaning(self.old), _meaning(self.new)
+        if self.old.kind == self.new.kind == "alias":
+            yield from parameter_findings(site, self.old, self.new)
+        elif self.new.kind == "NewType":
+            use = site.before(lambda p: [self._put(p, versions.before(was))])
+            yield breaking(
+                site.subject,
+                f"was {self._described(self.old)}, is now a NewType",
+                "code that passes a bare value",
+                use,
+            )
             return
-        if f"default {variable}" in new:
-            yield compatible(subject, "is a new type parameter with a default")
-        else:
-            change = "was added" if after else "was removed"
-            yield breaking(subject, change, "annotations that give the old type arguments")
-    elif word == "bound" and after == "object":
-        yield weakened(subject, f"lost its bound, {before}", "any type is now accepted")
-    elif before is None:
-        yield compatible(subject, f"now defaults to {after}")
-    elif after is None:
-        yield weakened(subject, f"lost its default, {before}", "the bare name accepts anything")
-    elif word != "variance":
-        yield from judge.type(f"{subject} {word}", before, after, "both")
-    elif before == "invariant":
-        yield weakened(subject, f"is now {after}", "one type argument can stand in for another")
-    else:
-        yield breaking(subject, f"was {before}, is now {after}", "code that relies on subtyping")
-
-
-def _listed(name: str, key: str, old: str, new: str) -> Iterator[Finding]:
-    before, after = (text.split(", ") if text else [] for text in (old, new))
-    what = "bases" if key == "bases" else "positional fields"
-    change = f"{what} were ({old}), are now ({new})"
-    if set(before) <= set(after) if key == "bases" else after[: len(before)] == before:
-        yield compatible(name, change)
-    else:
-        yield breaking(name, change, f"code that relies on the old {what}")
-
-
-def _member(
-    judge: TypeJudge, name: str, key: str, old: Facts, new: Facts, port: bool
-) -> Iterator[Finding]:
-    word, member = key.split()[0], key.split()[-1]
-    subject = name if old["is"] in ("function", "constant") else f"{name}.{member}"
-    if key == "def __init__":
-        yield from judge.function(name, old.get(key, _NO_INIT), new.get(key, _NO_INIT), port)
-    elif key not in new:
-        other = next((each for each in new if each.endswith(f" {member}") and each not in old), "")
-        change = f"was `{key}`, is now `{other}`" if other else "was removed"
-        yield breaking(subject, change, "code that uses it")
-    elif key not in old:
-        if any(each.endswith(f" {member}") and each not in new for each in old):
+        if versions.is_same(was, now):
             return
-        if port:
-            yield breaking(subject, "is new", "classes that implement this port")
-        elif word == "field" and _typed_value(new[key])[1] is None:
-            yield breaking(subject, "is a new required field", f"code that makes a {name}")
+        before, after = versions.before(was), versions.after(now)
+        added = union(*set(after.members) - set(before.members))
+        is_new_case = all(
+            t.name in versions.new.symbols and t.name not in versions.predecessors
+            for t in added.members
+        )
+        is_error = self.apart or self.public.endswith(("Error", "ErrorCode"))
+        is_open = any(
+            t.kind == "any" or (t.name in ("builtins.object", "builtins.str") and t.kind == "class")
+            for t in added.members
+        )
+        if overlap := self._overlap(before, added):
+            yield overlap
+        elif (
+            set(before.members) < set(after.members)
+            and not is_open
+            and (is_error or is_new_case)
+            and not versions.fits(after, before)
+        ):
+            hurts = "code that handles every case: it now misses one"
+            yield breaking(
+                site.subject, f"gained {versions.show(added)}", hurts, *site.broken(before, after)
+            )
         else:
-            yield compatible(subject, "is a new optional field" if word == "field" else "is new")
-    elif word in ("field", "attribute", "property"):
-        (was, old_value), (now, new_value) = _typed_value(old[key]), _typed_value(new[key])
-        is_read_only = (word == "property" and not port) or old["is"] == "constant"
-        yield from judge.type(subject, was, now, "got" if is_read_only else "both")
-        if word == "field":
-            yield from judge.default(subject, was, old_value, new_value)
-        elif old_value and old_value != new_value:
-            change = f"was {old_value}, is now {new_value or 'unset'}"
-            yield breaking(subject, change, "code and data that hold the old value")
-    else:
-        yield from judge.function(subject, old[key], new[key], port)
+            yield from type_findings(site, was, now, "both")
+
+    def _overlap(self, before: Type, added: Type) -> Finding | None:
+        versions = self.versions
+        for name in filter(versions.new.symbols.__contains__, self.apart):
+            other = versions.after(_meaning(versions.new.symbols[name]))
+            if shared := [
+                t
+                for t in added.members
+                if any(versions.fits(t, o) or versions.fits(o, t) for o in other.members)
+            ]:
+                theirs = versions.show(Type("class", name))
+                change = f"now overlaps {theirs} in {versions.show(union(*shared))}"
+                uses = (
+                    *self.site.loosened(before, union(*shared)),
+                    *self.site.broken(before, added),
+                )
+                return weakened(
+                    self.site.subject,
+                    change,
+                    "one side's error can be passed off as the other's",
+                    *uses,
+                )
+        return None
+
+    def _described(self, symbol: Symbol) -> str:
+        has_target = symbol.type and symbol.kind in ("alias", "NewType")
+        return described(symbol) + (
+            f" of {self.versions.show(symbol.type or ANY)}" if has_target else ""
+        )
+
+    def _annotation(self, program: Program) -> str:
+        args = ", ".join(program.type(Type("variable", each.name)) for each in self.old.variables)
+        return program.imported(self.public) + (f"[{args}]" if args else "")
+
+    def _get(self, program: Program) -> str:
+        return program.parameter("it", self._annotation(program))
+
+    def _put(self, program: Program, of: Type) -> str:
+        return f"result: {self._annotation(program)} = {program.value(of)}"
 
 
-def _typed_value(text: str) -> tuple[str, str | None]:
-    """The two sides of `int = 0`."""
-    line = ast.parse(f"_: {text}").body[0]
-    assert isinstance(line, ast.AnnAssign)
-    return ast.unparse(line.annotation), ast.unparse(line.value) if line.value else None
+def _meaning(symbol: Symbol) -> Type:
+    """The type that a name stands for in an annotation."""
+    if symbol.kind == "alias" and symbol.type:
+        return symbol.type
+    return Type("class", symbol.name, tuple(each.default or ANY for each in symbol.variables))

@@ -16,12 +16,12 @@ from mypy.plugin import Plugin, ReportConfigContext
 from mypy.types import instance_cache
 
 from barbelic._checker.contract import CannotCheck
-from barbelic._gate.workspace import workspace
+from barbelic._checker.workspace import workspace
 
 
 class Build:
     def __init__(
-        self, modules: Mapping[str, Path], roots: Sequence[Path], python: str | None
+        self, modules: Mapping[str, Path], roots: Sequence[Path], python: Path | None
     ) -> None:
         self._sources = [BuildSource(str(file.absolute()), name) for name, file in modules.items()]
         self._roots, self._python = roots, python
@@ -36,6 +36,10 @@ class Build:
         if modules_state.node_fixer is not self._fixer:
             modules_state.modules, modules_state.node_fixer = self.modules, self._fixer
             instance_cache.reset()
+
+    def defines(self, dotted_name: str) -> bool:
+        self.resume()
+        return self.find(dotted_name) is not None
 
     def find(self, dotted_name: str) -> SymbolNode | None:
         parts = dotted_name.split(".")
@@ -61,7 +65,7 @@ class Build:
     def _run(self) -> None:
         options = Options()
         options.mypy_path = [str(root.absolute()) for root in self._roots]
-        options.python_executable = self._python or sys.executable
+        options.python_executable = str(self._python or sys.executable)
         options.ignore_errors = options.ignore_missing_imports = True
         # The trees are kept for their lines and values, but no function's body is checked.
         options.preserve_asts = True

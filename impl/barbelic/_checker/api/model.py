@@ -76,6 +76,10 @@ class Type:
         """Of a union. Any other type is its own one member."""
         return self.args if self.kind in ("union", "never") else (self,)
 
+    @property
+    def is_guard(self) -> bool:
+        return self.name in ("typing_extensions.TypeGuard", "typing_extensions.TypeIs")
+
     def walk(self) -> Iterator[Type]:
         """This type, and each type inside it."""
         yield self
@@ -204,10 +208,12 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Api:
+    modules: Mapping[str, Path]  # the public ones
     exports: Mapping[str, str]  # each public name, and the name of its definition
     symbols: Mapping[str, Symbol]  # those definitions, and the private ones that they lead to
     # For each definition, its public names. The first is the one to import it by.
     public_names: Mapping[str, tuple[str, ...]]
+    defines: Callable[[str], bool] = field(compare=False, repr=False)  # also a private name
     # Whether mypy takes the first type for a subtype of the second, in this version of the package.
     is_subtype: Callable[[Type, Type], bool] = field(compare=False, repr=False)
 

@@ -1,7 +1,7 @@
 """Reads the public names of a package, and each private definition that they lead to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,8 +11,8 @@ from mypy.expandtype import expand_type_by_instance
 from mypy.lookup import lookup_stdlib_typeinfo
 from mypy.maptype import map_instance_to_supertype
 from mypy.modules_state import modules_state
-from mypy.subtypes import find_member
-from mypy.typeops import function_type
+from mypy.subtypes import find_member, infer_class_variances
+from mypy.typeops import callable_type
 from mypy.typevars import fill_typevars
 
 from barbelic._checker.api.build import Build
@@ -43,7 +43,7 @@ class SymbolReader:
         self._build = build
         self._nodes: dict[str, nodes.SymbolNode] = {}
 
-    def api(self, modules: Sequence[str]) -> Api:
+    def api(self, modules: Mapping[str, Path]) -> Api:
         exports = {}
         for module in modules:
             for name, node in self._public(self._build.modules[module]):
@@ -66,7 +66,14 @@ class SymbolReader:
             key=lambda n: (n.rpartition(".")[2] != symbols[exports[n]].short_name, n.count("."), n),
         ):
             public[exports[name]] = (*public.get(exports[name], ()), name)
-        return Api(exports, dict(sorted(symbols.items())), public, partial(is_subtype, self._build))
+        return Api(
+            modules,
+            exports,
+            dict(sorted(symbols.items())),
+            public,
+            self._build.defines,
+            partial(is_subtype, self._build),
+        )
 
     def _public(self, module: nodes.MypyFile) -> Iterator[tuple[str, nodes.SymbolNode]]:
         # An `__all__` that is computed hides nothing from mypy, and so lists nothing either.
@@ -93,10 +100,10 @@ class SymbolReader:
 
     def _class_behind(self, node: nodes.SymbolNode) -> nodes.SymbolNode:
         """`Old = New` gives one of our classes a second name."""
-        if isinstance(node, nodes.TypeAlias) and node.no_args:
+        if isinstance(node, nodes.TypeAlias):
             target = types.get_proper_type(node.target)
             if isinstance(target, types.Instance) and self._build.owns(target.type.fullname):
-                return target.type
+                return target.type if node.no_args or not target.args else node
         return node
 
     def _reader(self, outer: Sequence[types.TypeVarLikeType] = ()) -> TypeReader:
@@ -139,6 +146,7 @@ class SymbolReader:
         )
 
     def _class(self, found: Symbol, info: nodes.TypeInfo) -> Symbol:
+        infer_class_variances(info)
         reader = self._reader(info.defn.type_vars)
         made = info.metadata.get("dataclass") or info.metadata.get("attrs") or {}
         kind: SymbolKind = "enum" if info.is_enum else "protocol" if info.is_protocol else "class"
@@ -233,10 +241,8 @@ class SymbolReader:
             owner.is_named_tuple and self._build.owns(owner.fullname)
         )
         parameters = signatures[0].parameters if is_generated and signatures else ()
-        taken = [members.get(each.name) for each in parameters]
         if not is_generated or not all(
-            each and each.kind == "attribute" and each.type == p.type
-            for each, p in zip(taken, parameters, strict=True)
+            self._is_field(members.get(p.name), p.type) for p in parameters
         ):
             return members | {"__init__": made}
         fields = {}
@@ -252,6 +258,12 @@ class SymbolReader:
             made, signatures=(Signature(with_values, NONE),), marks=made.marks | {"generated"}
         )
         return fields | members | {"__init__": made}
+
+    def _is_field(self, member: Symbol | None, taken: Type) -> bool:
+        """Not so where the constructor takes another name or type, as with a converter."""
+        if not (member and member.type and member.kind == "attribute"):
+            return False
+        return member.type == taken or is_subtype(self._build, taken, member.type)
 
     def _member(
         self, info: nodes.TypeInfo, owner: nodes.TypeInfo, name: str, node: nodes.SymbolNode
@@ -370,12 +382,15 @@ def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
 def _declared(node: nodes.SymbolNode) -> types.Type | None:
     if isinstance(node, nodes.OverloadedFuncDef) and node.is_property:
         return _declared(node.items[0])
-    if isinstance(node, nodes.FuncDef):
-        return function_type(
-            node,
-            types.Instance(lookup_stdlib_typeinfo("builtins.function", modules_state.modules), []),
-        )
+    if isinstance(node, nodes.FuncDef) and node.type is None:
+        untyped = callable_type(node, _standard("builtins.function"))
+        coroutine = _standard("typing.Coroutine", *[untyped.ret_type] * 3)
+        return untyped.copy_modified(ret_type=coroutine) if node.is_coroutine else untyped
     return getattr(node, "type", None)
+
+
+def _standard(name: str, *args: types.Type) -> types.Instance:
+    return types.Instance(lookup_stdlib_typeinfo(name, modules_state.modules), args)
 
 
 def _without_own_variables(of: Type) -> Type:

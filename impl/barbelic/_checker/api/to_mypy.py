@@ -21,13 +21,9 @@ def is_subtype(build: Build, small: Type, large: Type) -> bool:
     """A type variable is related to itself alone, and so is a class that no longer exists."""
     build.resume()
     named = (each for side in (small, large) for each in side.walk())
-    build.load({t.name for t in named if t.kind in ("class", "literal") and not _is_guard(t)})
+    build.load({t.name for t in named if t.kind in ("class", "literal") and not t.is_guard})
     writer = _Writer(build)
     return mypy_is_subtype(writer.type(small), writer.type(large))
-
-
-def _is_guard(of: Type) -> bool:
-    return of.name in ("typing_extensions.TypeGuard", "typing_extensions.TypeIs")
 
 
 class _Writer:
@@ -55,7 +51,7 @@ class _Writer:
                 return types.UnpackType(args[0])
             case "callable" | "parameters" if of.signature:
                 return self._callable(of.signature, whole=of.kind == "callable")
-            case "class" if _is_guard(of):
+            case "class" if of.is_guard:
                 return self._builtin("bool")
             case "class" if isinstance(node, nodes.TypeInfo):
                 return self._instance(node, args)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from barbelic._guard.findings import Finding, breaking, compatible, identity_changed, weakened
-from barbelic._guard.kit_facts import NAMED_SCHEMAS, SAME_AS
+from barbelic._guard.findings import Finding, breaking, compatible, weakened
 from barbelic._guard.lockfile import Facts, Lock
+from barbelic._porting.promises.identity import identity_changed
+from barbelic._porting.promises.kit_facts import NAMED_SCHEMAS, SAME_AS
 
 _PORTS = "ports, and programs that read or write this JSON"
 _LOOSER = "JSON that was refused now validates"
@@ -23,7 +24,8 @@ def schema_findings(old: Lock, new: Lock) -> Iterator[Finding]:
         elif file not in new:
             yield breaking(file, "was removed", _PORTS)
         else:
-            for finding in _named("", _trees(old, file), _trees(new, file)):
+            before, after = _trees(old, file), _trees(new, file)
+            for finding in _named("", _inlined(before, after), _inlined(after, before)):
                 files_of.setdefault(finding, []).append(file)
     for finding, files in files_of.items():
         yield replace(finding, subject=f"{finding.subject} in {_some(files)}")
@@ -47,6 +49,27 @@ def _trees(schemas: Lock, file: str) -> dict[str, Any]:
             level = level[parent].setdefault("properties", {})
         level[name] = json.loads(text)
     return trees
+
+
+def _inlined(trees: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    """With each definition that the other side lacks put where it is used: a `$ref` is spelling."""
+    used = set()
+
+    def inline(schema: Any, within: tuple[str, ...]) -> Any:
+        if isinstance(schema, list):
+            return [inline(each, within) for each in schema]
+        if not isinstance(schema, dict):
+            return schema
+        rest = {word: inline(value, within) for word, value in schema.items()}
+        name = str(schema.get("$ref")).removeprefix("#/$defs/")
+        if name in other or name in within or not isinstance(trees.get(name), dict):
+            return rest
+        used.add(name)
+        del rest["$ref"]
+        return inline(trees[name], (*within, name)) | rest
+
+    inlined = {name: inline(tree, (name,)) for name, tree in trees.items()}
+    return {name: tree for name, tree in inlined.items() if name not in used}
 
 
 def _named(prefix: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Finding]:

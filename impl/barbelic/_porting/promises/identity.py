@@ -1,59 +1,63 @@
-"""Compares two locks, and decides which findings the versions allow."""
+"""The versions, the limits and the hashes of fixed requests: their sections and their verdicts."""
 
 from ast import literal_eval
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import get_args
 
-from barbelic._guard.findings import Finding, Verdict, breaking, compatible, identity_changed
-from barbelic._guard.kit_verdicts import schema_findings, vector_findings
-from barbelic._guard.lockfile import Facts, Lock, section
-from barbelic._guard.name_verdicts import name_findings
+from barbelic._guard.findings import ACCEPT, Finding, breaking, compatible
+from barbelic._guard.lockfile import Facts, Lock
+from barbelic_contracts import _limits as limits
 
 _IDENTITY_VERSIONS = ("MUTATION_IDENTITY_VERSION", "REQUEST_HASH_CONTRACT_VERSION")
-ACCEPT = "run `barbelic guard --accept` and commit the lock"
 
 
-def compare(old: Lock, new: Lock) -> list[Finding]:
-    """The gravest first."""
-    was, now = (tuple(map(int, lock["lock"]["series"].split("."))) for lock in (old, new))
-    both_rose = all(
+def constants() -> Lock:
+    found = {name: repr(value) for name, value in sorted(vars(limits).items()) if name.isupper()}
+    return {
+        "versions": {k: v for k, v in found.items() if k.endswith("_VERSION")},
+        "limits": {k: v for k, v in found.items() if not k.endswith("_VERSION")},
+    }
+
+
+def fixed_requests() -> Lock:
+    from barbelic._porting.promises.fixed_requests import identities  # loads the save path
+
+    return {"identities": identities()}
+
+
+def constant_findings(old: Lock, new: Lock) -> Iterator[Finding]:
+    yield from _versions(old["versions"], new["versions"], _both_rose(old, new))
+    yield from _limits(old["limits"], new["limits"])
+
+
+def request_findings(old: Lock, new: Lock) -> Iterator[Finding]:
+    return _identities(old["identities"], new["identities"])
+
+
+def rules_moved(old: Lock, new: Lock) -> bool:
+    """Whether a limit eased or the identity versions rose, so that cases at an edge move too."""
+    eased = any(each.verdict == "compatible" for each in _limits(old["limits"], new["limits"]))
+    return eased or _both_rose(old, new)
+
+
+def identity_changed(subject: str, change: str) -> Finding:
+    hurts = "users with a save in flight, and every port: the same save could be applied twice"
+    return Finding("identity changed", subject, change, hurts)
+
+
+def decided(finding: Finding, old: Lock, new: Lock) -> Finding:
+    """No release series allows a change of identity."""
+    if finding.verdict != "identity changed":
+        return finding
+    remedy = f"undo it, or raise both {' and '.join(_IDENTITY_VERSIONS)}, then {ACCEPT}"
+    return replace(finding, allowed=_both_rose(old, new), remedy=remedy)
+
+
+def _both_rose(old: Lock, new: Lock) -> bool:
+    return all(
         int(new["versions"].get(name, 0)) > int(old["versions"][name])
         for name in _IDENTITY_VERSIONS
     )
-    limits = list(_limits(old.get("limits", {}), new.get("limits", {})))
-    eased = any(each.verdict == "compatible" for each in limits)
-    findings = [
-        *_series(old["lock"]["series"], new["lock"]["series"], now > was),
-        *_versions(old["versions"], new["versions"], both_rose),
-        *limits,
-        *_identities(old.get("identities", {}), new.get("identities", {})),
-        *name_findings(section(old, "name"), section(new, "name")),
-        *schema_findings(section(old, "schema"), section(new, "schema")),
-        *vector_findings(section(old, "vectors"), section(new, "vectors"), eased or both_rose),
-    ]
-    next_version = f"0.{was[1] + 1}.0" if was[0] == 0 else f"{was[0] + 1}.0.0"
-    release = f"undo it, or raise the version in pyproject.toml to {next_version}, then {ACCEPT}"
-    identity = f"undo it, or raise both {' and '.join(_IDENTITY_VERSIONS)}, then {ACCEPT}"
-    ways: dict[Verdict, tuple[bool, str]] = {
-        "identity changed": (both_rose, identity),
-        "weakened": (now > was, release),
-        "breaking": (now > was, release),
-        "compatible": (True, ACCEPT),
-    }
-    decided = []
-    for finding in dict.fromkeys(findings):
-        allowed, remedy = ways[finding.verdict]
-        decided.append(replace(finding, allowed=allowed, remedy=ACCEPT if allowed else remedy))
-    return sorted(decided, key=lambda each: get_args(Verdict).index(each.verdict))
-
-
-def _series(old: str, new: str, rose: bool) -> Iterator[Finding]:
-    """Locked, so that one rise cannot excuse the changes of later releases too."""
-    if rose:
-        yield compatible("package version", f"rose from {old}.x to {new}.x")
-    elif old != new:
-        yield breaking("package version", f"fell from {old}.x to {new}.x", "everyone who upgrades")
 
 
 def _versions(old: Facts, new: Facts, both_rose: bool) -> Iterator[Finding]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from barbelic._guard.lockfile import CannotJudge, Facts, Lock
+from barbelic._checker.contract import CannotCheck
+from barbelic._guard.lockfile import Facts, Lock
 
 SAME_AS = "as in "
 NAMED_SCHEMAS = ("properties", "patternProperties", "dependentSchemas", "$defs")
@@ -41,7 +42,7 @@ def vector_sections(folder: Path) -> Lock:
             vector = _object(line, f"{file.name}:{number}")
             name = vector.pop("name", None)
             if not (name and isinstance(name, str)) or _escaped(name) in facts:
-                raise CannotJudge(f"{file.name}:{number}: a vector needs a name of its own")
+                raise CannotCheck(f"{file.name}:{number}: a vector needs a name of its own")
             facts[_escaped(name)] = _vector(vector)
         sections[f"vectors {quote(file.name)}"] = dict(sorted(facts.items()))
     return sections
@@ -64,9 +65,9 @@ def _object(data: bytes, place: str) -> dict[str, Any]:
     try:
         value = json.loads(data)
     except ValueError as fault:
-        raise CannotJudge(f"{place}: not JSON: {fault}") from None
+        raise CannotCheck(f"{place}: not JSON: {fault}") from None
     if not isinstance(value, dict):
-        raise CannotJudge(f"{place}: expected a JSON object")
+        raise CannotCheck(f"{place}: expected a JSON object")
     return value
 
 

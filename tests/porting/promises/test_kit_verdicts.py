@@ -5,9 +5,10 @@ import json
 
 import pytest
 
-from barbelic._guard.kit_facts import schema_sections, vector_sections
-from barbelic._guard.kit_verdicts import schema_findings, vector_findings
-from barbelic._guard.lockfile import CannotJudge, lock_text, parse_lock, section
+from barbelic._checker.contract import CannotCheck
+from barbelic._guard.lockfile import lock_text, parse_lock, section
+from barbelic._porting.promises.kit_facts import schema_sections, vector_sections
+from barbelic._porting.promises.kit_verdicts import schema_findings, vector_findings
 
 HEAD = {"lock": {"format": "1", "series": "1"}, "versions": {}}
 GONE = object()
@@ -144,19 +145,19 @@ def test_many_vectors_that_change_alike_are_one_finding(vectors):
 
 @pytest.mark.parametrize("lines", [[ACCEPTED, ACCEPTED], [ACCEPTED, {}], [ACCEPTED, []]])
 def test_a_vector_without_a_name_of_its_own_is_refused(vectors, lines):
-    with pytest.raises(CannotJudge, match=r"a\.jsonl:2"):
+    with pytest.raises(CannotCheck, match=r"a\.jsonl:2"):
         vectors(*lines)
 
 
-@pytest.mark.parametrize(
-    "raised", [["MAX_SETS"], ["MUTATION_IDENTITY_VERSION", "REQUEST_HASH_CONTRACT_VERSION"]]
-)
-def test_a_vector_may_follow_a_raised_limit_or_identity(copy, raised):
-    copy.append("contracts/vectors/a.jsonl", json.dumps(REFUSED))
-    copy.append("contracts/schemas/a.json", json.dumps(SCHEMA))
-    assert len(copy.verdicts("--accept")) == 2
-    copy.edit("contracts/vectors/a.jsonl", '"[]"', '"[1]"')
-    assert copy.guard("--accept")[0] == 1
-    for name in raised:
-        copy.edit("_limits.py", f"{name}: Final = ", f"{name}: Final = 1 + ")
-    assert copy.guard("--accept")[0] == 0
+def test_a_vector_may_follow_a_moved_rule(vectors):
+    old, new = vectors(REFUSED), vectors(REFUSED | {"input": "[1]"})
+    assert [each.verdict for each in vector_findings(old, new, True)] == ["compatible"]
+
+
+@pytest.mark.parametrize(("units", "verdicts"), [(["lb", "kg"], []), (["kg"], ["breaking"])])
+def test_a_reference_is_only_a_spelling(schemas, units, verdicts):
+    moved = changed("Set/~unit", {"$ref": "#/$defs/Unit"})
+    moved["$defs"]["Unit"] = {"enum": units}
+    inline, behind = schemas(a=SCHEMA), schemas(a=moved)
+    assert [each.verdict for each in schema_findings(inline, behind)] == verdicts
+    assert len(list(schema_findings(behind, inline))) == len(verdicts)

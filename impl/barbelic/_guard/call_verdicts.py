@@ -1,0 +1,230 @@
+"""Verdicts on the signatures of a function, a method or a constructor."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from barbelic._checker.api.model import NONE, OBJECT, UNANNOTATED, Parameter, Signature, Type
+from barbelic._checker.api.spelling import Shower
+from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
+from barbelic._guard.programs import Program, Site, is_required
+from barbelic._guard.type_verdicts import bound_findings, default_findings, described, type_findings
+from barbelic._guard.versions import takes_anything
+
+IMPLEMENTERS = "classes that implement this port"
+_UNCHECKED = "a call with wrong arguments now type-checks"
+_STARS = ("*", "**")
+
+
+def call_findings(
+    site: Site, old: Sequence[Signature], new: Sequence[Signature], port: bool
+) -> Iterator[Finding]:
+    """`site.get` gives the function. Each old overload is judged against the closest new one."""
+    if len(new) == 1 and takes_anything(new[0]) and not any(map(takes_anything, old)):
+        yield lost_signature(site, "now takes any arguments, as a checker sees it")
+        return
+    is_overloaded = len(old) > 1 or len(new) > 1
+    unmatched = list(new)
+    for before in old:
+        judged = {
+            after: list(_Call(site, before, after, port, is_overloaded).findings()) for after in new
+        }
+        closest = min(
+            judged,
+            key=lambda a: (sum(f.verdict != "compatible" for f in judged[a]), len(judged[a])),
+        )
+        unmatched = [each for each in unmatched if each != closest]
+        # Another overload may take the call, so there a program decides.
+        yield from (
+            replace(f, doubtful=f.doubtful or (is_overloaded and not port)) for f in judged[closest]
+        )
+    inputs = [site.versions.before(p.type) for each in old for p in each.parameters]
+    for added in unmatched:
+        change = f"gained the overload {Shower(site.versions.new).signature(added)}"
+        if any(map(site.versions.is_guarding, inputs)):
+            use = replace(
+                _Call(site, added, added, port, typed=True).use(added, None), accepted="after"
+            )
+            yield replace(
+                weakened(site.subject, change, "a call that was refused now type-checks", use),
+                doubtful=True,
+            )
+        else:
+            yield addition(site.subject, change, port)
+
+
+def lost_signature(site: Site, change: str) -> Finding:
+    get = site.get
+    assert get is not None
+    return weakened(
+        site.subject, change, _UNCHECKED, site.after(lambda p: [f"{get(p)}(no_such_parameter=0)"])
+    )
+
+
+def addition(subject: str, change: str, port: bool) -> Finding:
+    return breaking(subject, change, IMPLEMENTERS) if port else compatible(subject, change)
+
+
+@dataclass(frozen=True)
+class _Call:
+    """Users both call and implement a port, so no change to one of its methods is free."""
+
+    function: Site
+    old: Signature
+    new: Signature
+    port: bool
+    typed: bool  # whether the other arguments need their true types, to pick an overload
+
+    def findings(self) -> Iterator[Finding]:
+        left = list(self.new.parameters)
+        for was in self.old.parameters:
+            now = self._successor(was)
+            left = [each for each in left if each is not now]
+            yield from self._parameter(was, now)
+        for now in left:
+            site = self._site(now)
+            if is_required(now):
+                yield breaking(
+                    site.subject, "is new and required", "every caller", self.use(self.old, None)
+                )
+            else:
+                yield addition(site.subject, "is new and optional", self.port)
+        yield from self._result()
+        if len(self.old.variables) == len(self.new.variables):
+            yield from self._bounds()
+
+    def use(self, signature: Signature, given: Parameter | None, by_name: bool = True) -> Witness:
+        def write(program: Program) -> list[str]:
+            if given is None:
+                return [self._call(program, signature, {})]
+            value = program.value(self.function.versions.renamed(given.type))
+            return [self._call(program, signature, {given.name: value}, by_name)]
+
+        return self._site(None).before(write)
+
+    def _call(
+        self, program: Program, signature: Signature, given: dict[str, str], by_name: bool = False
+    ) -> str:
+        assert self.function.get is not None
+        if signature is self.old:
+            signature = signature.map(self.function.versions.rename)
+        typed = self.typed or bool(signature.variables)
+        return program.call(self.function.get(program), signature, given, typed, by_name)
+
+    def _site(self, parameter: Parameter | None) -> Site:
+        site = self.function
+        own = tuple(each.map(site.versions.rename) for each in self.old.variables)
+        site = replace(site, variables=(*site.variables, *self.new.variables, *own))
+        if parameter is None:
+            return replace(
+                site, subject=f"{site.subject}() result", get=lambda p: self._call(p, self.old, {})
+            )
+        name = parameter.passing if parameter.passing in _STARS else parameter.name
+        return replace(
+            site,
+            subject=f"{site.subject}({name})",
+            get=None,
+            put=lambda p, of: self._call(p, self.old, {parameter.name: p.value(of)}),
+        )
+
+    def _successor(self, was: Parameter) -> Parameter | None:
+        """The parameter of its name, else one that is new in its place, else a starred one."""
+        names = {each.name for each in self.old.parameters}
+        at = _position(self.old, was)
+        tests: list[Callable[[Parameter], bool]] = [
+            lambda p: was.passing in _STARS and p.passing == was.passing,
+            lambda p: (
+                was.passing in ("either", "keyword")
+                and p.passing not in _STARS
+                and p.name == was.name
+            ),
+            lambda p: (
+                at is not None
+                and _position(self.new, p) == at
+                and (was.passing == "position" or p.name not in names)
+            ),
+            lambda p: (
+                p.passing == {"position": "*", "either": "**", "keyword": "**"}.get(was.passing)
+            ),
+        ]
+        return next((each for test in tests for each in self.new.parameters if test(each)), None)
+
+    def _parameter(self, was: Parameter, now: Parameter | None) -> Iterator[Finding]:
+        site = self._site(was)
+        if now is None:
+            yield breaking(
+                site.subject, "was removed", "code that passes it", self.use(self.old, was)
+            )
+            return
+        at, now_at = _position(self.old, was), _position(self.new, now)
+        is_absorbed = now.passing in _STARS and was.passing not in _STARS
+        if was.passing == "either" and now.passing == "either" and was.name != now.name:
+            yield breaking(
+                site.subject,
+                f"was renamed to {now.name}",
+                "code that passes it by name",
+                self.use(self.old, was),
+            )
+        elif at not in (None, now_at) or (
+            was.passing in ("either", "keyword") and now.passing == "position"
+        ):
+            uses = (self.use(self.old, was, by_name) for by_name in (False, True))
+            found = breaking(
+                site.subject, "moved", "code that passes it in the old place or by name", *uses
+            )
+            yield replace(found, doubtful=is_absorbed)
+        elif was.passing != now.passing and not is_absorbed:
+            yield addition(site.subject, "can be passed in a new way", self.port)
+        yield from type_findings(site, was.type, now.type, "both" if self.port else "given")
+        if now.passing not in _STARS and was.default != now.default:
+            rest = tuple(replace(p, default="...") if p is was else p for p in self.old.parameters)
+            left_out = self.use(replace(self.old, parameters=rest).map(site.versions.rename), None)
+            yield from default_findings(site, was.type, was.default, now.default, left_out)
+
+    def _result(self) -> Iterator[Finding]:
+        site, was, now = self._site(None), self.old.result, self.new.result
+        if now.name == "typing.Coroutine" and was in (NONE, UNANNOTATED):
+            use = site.before(lambda p: [self._call(p, self.old, {})])
+            hurts = "callers that do not await it"
+            yield breaking(self.function.subject, "is now async", hurts, use)
+        elif was == NONE != now and not self.port and now.kind != "any":
+            # mypy lets no program use the result of a function that returns nothing.
+            yield compatible(site.subject, f"was None, is now {site.versions.show(now)}")
+        elif was.is_guard and self.old.parameters:
+            yield from self._narrowing(site, was, now)
+        else:
+            yield from type_findings(site, was, now, "both" if self.port else "got")
+
+    def _narrowing(self, site: Site, was: Type, now: Type) -> Iterator[Finding]:
+        """A TypeGuard is a `bool` to mypy, but it narrows its first argument."""
+        versions, first = site.versions, self.old.parameters[0]
+        before = versions.before(was.args[0])
+
+        def write(program: Program) -> list[str]:
+            value = program.value(
+                versions.renamed(first.type) if first.type.kind != "any" else OBJECT
+            )
+            call = self._call(program, self.old, {first.name: value})
+            return [f"if {call}:", f"    result: {program.type(before)} = {value}"]
+
+        if not (
+            now.is_guard
+            and (
+                versions.is_same(was.args[0], now.args[0])
+                or versions.fits(versions.after(now.args[0]), before)
+            )
+        ):
+            hurts = "code that relies on it to narrow a type"
+            yield breaking(site.subject, described(site, was, now), hurts, site.before(write))
+
+    def _bounds(self) -> Iterator[Finding]:
+        for was, now in zip(self.old.variables, self.new.variables, strict=True):
+            takers = [p for p in self.old.parameters if p.type == Type("variable", was.name)]
+            site = self._site(takers[0]) if takers else replace(self.function, get=None)
+            yield from bound_findings(
+                replace(site, subject=f"{self.function.subject}[{was.name}]"), was, now
+            )
+
+
+def _position(signature: Signature, parameter: Parameter) -> int | None:
+    is_positional = parameter.passing in ("position", "either")
+    return signature.parameters.index(parameter) if is_positional else None

@@ -1,0 +1,105 @@
+"""Verdicts on a function, a constant or a member of a class that both versions have."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from barbelic._checker.api.model import ANY, Symbol
+from barbelic._guard.call_verdicts import addition, call_findings, lost_signature
+from barbelic._guard.findings import Finding, breaking, weakened
+from barbelic._guard.programs import Site
+from barbelic._guard.type_verdicts import Flow, differs, type_findings
+from barbelic._guard.versions import takes_anything
+
+_ON_THE_CLASS = ("classmethod", "staticmethod")
+
+
+def member_findings(site: Site, old: Symbol, new: Symbol, port: bool = False) -> Iterator[Finding]:
+    """`site.get` reads it, and `site.put` gives it a value."""
+    get = site.get
+    assert get is not None
+    change = f"was {described(old)}, is now {described(new)}"
+    if (old.kind == "member") != (new.kind == "member"):
+        yield breaking(site.subject, change, "code that uses it as what it was")
+    elif old.type and new.type:
+        yield from _value(site, old, new, port)
+    elif old.signatures and new.signatures:
+        if old.kind in _ON_THE_CLASS and new.kind == "method":
+            use = site.before(
+                lambda p: [p.call(f"type({p.it()}).{old.name}", old.signatures[0], {})]
+            )
+            yield breaking(site.subject, change, "code that calls it on the class", use)
+        elif (
+            old.type
+            and old.type.kind == "class"
+            and site.versions.old.symbols.get(old.type.name, old).kind != "protocol"
+        ):
+            use = site.before(
+                lambda p: [f"result: {p.type(site.versions.renamed(old.type or ANY))} = {get(p)}"]
+            )
+            yield replace(
+                breaking(site.subject, change, "code that uses it as more than a function", use),
+                doubtful=True,
+            )
+        elif (
+            new.type and takes_anything(new.signatures[0]) and not takes_anything(old.signatures[0])
+        ):
+            wrapper = site.versions.show(new.type)
+            yield lost_signature(site, f"lost its parameters: a checker now sees {wrapper}")
+        else:
+            yield from call_findings(site, old.signatures, new.signatures, port)
+    elif old.signatures and new.type and new.type.kind in ("any", "unknown"):
+        yield lost_signature(site, "lost its signature: a checker now sees Any")
+    elif old.type and old.type.kind in ("any", "unknown") and old.kind != "property":
+        yield addition(site.subject, "now has a signature", port)
+    elif old.kind != "member":
+        use = site.before(
+            lambda p: [
+                p.call(get(p), old.signatures[0], {})
+                if old.signatures
+                else f"result: {p.type(site.versions.renamed(old.type or ANY))} = {get(p)}"
+            ]
+        )
+        yield breaking(site.subject, change, "code that uses it as what it was", use)
+    is_fixed = old.kind == "member" or ("final" in old.marks and old.kind != "field")
+    # A version is meant to change.
+    if (
+        is_fixed
+        and differs(old.value, new.value)
+        and (old.kind == "member" or "version" not in old.short_name.lower())
+    ):
+        yield breaking(
+            site.subject,
+            f"was {old.value}, is now {new.value}",
+            "code and data that hold the old value",
+        )
+
+
+def _value(site: Site, old: Symbol, new: Symbol, port: bool) -> Iterator[Finding]:
+    assert old.type and new.type and site.get
+    get = site.get
+    is_given = port or old.kind == "field" or is_writable(old)
+    flow: Flow = "both" if is_given else "got"
+    yield from type_findings(
+        site if is_given else replace(site, put=None), old.type, new.type, flow
+    )
+    assignment = site.before(lambda p: [f"{get(p)} = {p.value(ANY)}"])
+    if is_writable(old) and not is_writable(new):
+        yield breaking(site.subject, "is now read-only", "code that assigns to it", assignment)
+    elif "final" in old.marks - new.marks or (
+        old.kind == "key" and is_writable(new) > is_writable(old)
+    ):
+        mistake = "it can be given another value"
+        yield weakened(
+            site.subject, "is no longer read-only", mistake, replace(assignment, accepted="after")
+        )
+    elif port and is_writable(new) > is_writable(old):
+        yield addition(site.subject, "must now be writable", port)
+
+
+def is_writable(symbol: Symbol) -> bool:
+    return symbol.kind in ("field", "attribute", "key") and "read_only" not in symbol.marks
+
+
+def described(symbol: Symbol) -> str:
+    kind = "enum member" if symbol.kind == "member" else symbol.kind
+    return f"{'an' if kind[0] in 'ae' else 'a'} {kind}"

@@ -1,0 +1,182 @@
+"""Writes the small programs that may become witnesses."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from barbelic._checker.api.model import (
+    ANY,
+    OBJECT,
+    Parameter,
+    Signature,
+    Symbol,
+    Type,
+    TypeVariable,
+)
+from barbelic._checker.api.spelling import Speller
+from barbelic._guard.findings import Witness
+from barbelic._guard.stubs import member_lines
+from barbelic._guard.versions import Versions
+
+_LOCALS = ("witness", "result", "it", "value", "other", "Mine", "Own", "Wrong")
+
+
+class Program(Speller):
+    """A function whose parameters are the values that it needs, so that it makes none itself.
+
+    It takes types in the new version's names, and imports them by the old version's.
+    """
+
+    def __init__(
+        self, versions: Versions, variables: Sequence[TypeVariable], owner: Type | None
+    ) -> None:
+        super().__init__(versions.new, _LOCALS)
+        self._versions, self._owner = versions, owner
+        self._bounds = {each.name: each for each in variables}
+        self._parameters: dict[str, str] = {}
+        self._classes: dict[str, list[str]] = {}
+
+    def name(self, dotted: str) -> str:
+        old, new = self._versions.old, self._versions.new
+        if dotted in _LOCALS:
+            self._classes.setdefault(dotted, [f"class {dotted}: ..."])
+            return dotted
+        names = old.public_names.get(self._versions.predecessors.get(dotted, dotted), ())
+        return (
+            self.imported(min(names, key=lambda n: n not in new.exports))
+            if names
+            else super().name(dotted)
+        )
+
+    def type(self, of: Type) -> str:
+        return super().type(of.map(self._concrete))
+
+    def value(self, of: Type, name: str = "value") -> str:
+        if of.kind == "none" or (of.kind == "literal" and of.name.startswith("builtins.")):
+            return of.value or "None"
+        return self.parameter(name, self.type(of))
+
+    def parameter(self, name: str, annotation: str) -> str:
+        while self._parameters.setdefault(name, annotation) != annotation:
+            name += "_"
+        return name
+
+    def it(self) -> str:
+        """An instance of the class whose member is judged."""
+        return self.value(self._owner or ANY, "it")
+
+    def call(
+        self,
+        function: str,
+        signature: Signature,
+        given: dict[str, str],
+        typed: bool = False,
+        by_name: bool = True,
+    ) -> str:
+        """Passes `given`, by name where that is wanted and possible, and each required argument."""
+        parameters = signature.parameters
+        forced = [
+            at
+            for at, p in enumerate(parameters)
+            if (
+                p.name in given
+                and (p.passing in ("position", "*") or (p.passing == "either" and not by_name))
+            )
+        ]
+        words, in_order = [], True
+        for at, each in enumerate(parameters):
+            is_forced = at <= max(forced, default=-1)
+            if not (each.name in given or is_forced or is_required(each)):
+                in_order = False
+                continue
+            text = given.get(each.name) or self.value(
+                each.type if typed else ANY, each.name if typed else "other"
+            )
+            in_order = (
+                is_forced
+                or each.passing == "position"
+                or (in_order and each.passing == "either" and not (by_name and each.name in given))
+            )
+            words.append(
+                text if in_order else f"{'anything' if each.passing == '**' else each.name}={text}"
+            )
+        return f"{function}({', '.join(words)})"
+
+    def define(self, base: str, members: Iterable[Symbol] = ()) -> str:
+        """Declares the class `Mine`, with members of the old version."""
+        lines = []
+        for member in members:
+            plain = replace(member.map(self._versions.rename), marks=member.marks - {"abstract"})
+            lines += member_lines(self, plain, "raise NotImplementedError")
+        head = f"class Mine({base}):" if base else "class Mine:"
+        self._classes["Mine"] = (
+            [head, *(f"    {line}" for line in lines)] if lines else [f"{head} ..."]
+        )
+        return "Mine"
+
+    def witness(self, body: Sequence[str], accepted: Literal["before", "after"]) -> Witness:
+        parameters = ", ".join(f"{name}: {text}" for name, text in self._parameters.items())
+        lines = [line for each in self._classes.values() for line in each]
+        if body:
+            lines += [f"def witness({parameters}) -> None:", *(f"    {line}" for line in body)]
+        return Witness("\n".join([*self.imports(), *lines]), accepted, len(self.imports()))
+
+    def _concrete(self, of: Type) -> Type:
+        """A type variable becomes a type that meets its bound."""
+        if of.kind == "unknown":
+            return ANY
+        if of.kind != "variable":
+            return of
+        if of.name == "Self" and self._owner:
+            return self._owner.map(self._concrete)
+        variable = self._bounds.get(of.name)
+        if variable is None or variable.kind != "TypeVar":
+            return ANY
+        chosen = (*variable.choices, variable.bound)[0]
+        return Type("class", "Own") if chosen == OBJECT else chosen
+
+
+def is_required(parameter: Parameter) -> bool:
+    return parameter.default is None and parameter.passing not in ("*", "**")
+
+
+@dataclass(frozen=True)
+class Site:
+    """A thing that changed, and how a program reaches it."""
+
+    versions: Versions
+    subject: str
+    get: Callable[[Program], str] | None = None  # an expression that has its type
+    put: Callable[[Program, Type], str] | None = None  # a statement that gives it such a value
+    owner: Type | None = None
+    variables: tuple[TypeVariable, ...] = ()
+
+    def before(self, write: Callable[[Program], Sequence[str]]) -> Witness:
+        """A program that only the old version should accept."""
+        program = Program(self.versions, self.variables, self.owner)
+        return program.witness(write(program), "before")
+
+    def after(self, write: Callable[[Program], Sequence[str]]) -> Witness:
+        return replace(self.before(write), accepted="after")
+
+    def broken(self, before: Type, after: Type) -> list[Witness]:
+        """Programs that give or expect the old type."""
+        get, put, found = self.get, self.put, []
+        lost = OBJECT if before == ANY else self.versions.beyond(before, after)
+        if put and lost.members:
+            found.append(self.before(lambda p: [put(p, lost)]))
+        if get:
+            found.append(self.before(lambda p: [f"result: {p.type(before)} = {get(p)}"]))
+        return found
+
+    def loosened(self, before: Type, after: Type) -> list[Witness]:
+        """Programs that use a value which only the new type takes."""
+        wrong = after.map(lambda t: Type("class", "Wrong") if t.kind in ("any", "unknown") else t)
+        gained = [each for each in wrong.members if each not in before.members]
+        return [witness for each in gained[:3] for witness in self._taking(each)]
+
+    def _taking(self, wrong: Type) -> Iterator[Witness]:
+        if put := self.put:
+            yield self.after(lambda p: [put(p, wrong)])
+        if get := self.get:
+            yield self.after(lambda p: [f"result = {get(p)}", f"result = {p.value(wrong)}"])

@@ -1,0 +1,157 @@
+"""Two versions of an API: which definition became which, and how their types relate."""
+
+from collections import Counter
+from dataclasses import replace
+
+from barbelic._checker.api.model import ANY, OBJECT, Api, Signature, Symbol, Type, union
+from barbelic._checker.api.spelling import Shower
+
+VALUES = ("function", "constant")
+
+
+class Versions:
+    """An old type is compared in the new version's names, where mypy can be asked about it."""
+
+    def __init__(self, old: Api, new: Api) -> None:
+        self.old, self.new = old, new
+        self.successors = _successors(old, new)
+        # Where two names became one definition, it goes back to the one whose name it has.
+        self.predecessors: dict[str, str] = {}
+        for was, now in self.successors.items():
+            if now not in self.predecessors or _stem(old.symbols[was]) == _stem(new.symbols[now]):
+                self.predecessors[now] = was
+        self._shower = Shower(new)
+        self._short_names = Counter(each.short_name for each in old.public)
+
+    def subject(self, public_name: str) -> str:
+        short = public_name.rpartition(".")[2]
+        return public_name if self._short_names[short] > 1 else short
+
+    def show(self, of: Type) -> str:
+        return self._shower.type(of)
+
+    def before(self, old: Type) -> Type:
+        return _plain(self.renamed(self.old.expand(old)))
+
+    def after(self, new: Type) -> Type:
+        return _plain(self.new.expand(new))
+
+    def is_same(self, old: Type, new: Type) -> bool:
+        """A change inside an alias is reported at the alias, not at each of its uses."""
+        return self.after(new) in (self.before(old), self.after(self.renamed(old)))
+
+    def renamed(self, old: Type) -> Type:
+        return old.map(self.rename)
+
+    def rename(self, old: Type) -> Type:
+        """One step of `renamed`, for `map`."""
+        if old.name not in self.successors:
+            is_gone = old.kind == "alias" and old.name in self.old.symbols
+            if is_gone and not _is_recursive(self.old, old.name):
+                return self.renamed(self.old.expand(old))
+            return old
+        now = self.new.symbols[self.successors[old.name]]
+        if old.kind == "literal":
+            return replace(old, name=now.name)
+        missing = now.variables[len(old.args) :]
+        args = (*old.args, *(variable.default or ANY for variable in missing))
+        if now.kind != "alias":
+            return Type("class", now.name, args if now.variables else ())
+        alias = Type("alias", now.name, args)
+        return alias if old.kind == "alias" else self.new.expand(alias)
+
+    def fits(self, small: Type, large: Type) -> bool:
+        return small == large or self.new.is_subtype(small, large)
+
+    def beyond(self, one: Type, other: Type) -> Type:
+        """The members of one type that the other does not take."""
+        return union(*(each for each in one.members if not self.fits(each, other)))
+
+    def is_guarding(self, before: Type) -> bool:
+        """Whether a type keeps mistakes out: it has a literal, or one of the contract's values."""
+        for each in before.walk():
+            symbol = self.old.symbols.get(self.predecessors.get(each.name, each.name))
+            if each.kind == "literal" or (
+                symbol
+                and symbol.kind != "alias"
+                and (symbol.kind != "class" or symbol.marks & {"dataclass", "frozen"})
+            ):
+                return True
+        return False
+
+
+def erases(before: Type, after: Type) -> bool:
+    """Whether `Any` now stands where a checker used to see a type."""
+    if any(each.kind in ("any", "unknown") for each in before.members) or before == OBJECT:
+        return False
+    if any(each.kind in ("any", "unknown") for each in after.members):
+        return True
+    lost = [each for each in before.members if each not in after.members]
+    gained = [each for each in after.members if each not in before.members]
+    for was in lost:
+        alike = [each for each in gained if (each.kind, each.name) == (was.kind, was.name)]
+        for now in alike or (gained if len(lost) == len(gained) == 1 else []):
+            if was.signature and now.signature:
+                if erases(was.signature.result, now.signature.result) or (
+                    takes_anything(now.signature) and not takes_anything(was.signature)
+                ):
+                    return True
+                was, now = (replace(t, args=t.signature.types) for t in (was, now) if t.signature)
+            if len(was.args) == len(now.args) and any(map(erases, was.args, now.args)):
+                return True
+    return False
+
+
+def takes_anything(signature: Signature) -> bool:
+    return [each.passing for each in signature.parameters] == ["*", "**"] and all(
+        each.type.kind != "variable" for each in signature.parameters
+    )
+
+
+def _plain(of: Type) -> Type:
+    return of.map(lambda each: ANY if each.kind == "any" else each)
+
+
+def _is_recursive(api: Api, name: str) -> bool:
+    return any(each.kind == "alias" for each in api.expand(Type("alias", name)).walk())
+
+
+def _successors(old: Api, new: Api) -> dict[str, str]:
+    found = {}
+    for name, public_names in old.public_names.items():
+        if kept := [new.exports[each] for each in public_names if each in new.exports]:
+            found[name] = min(
+                kept, key=lambda each: new.symbols[each].kind != old.symbols[name].kind
+            )
+    # Nobody can import the rest, so a class's name and module are no promise.
+    left = [
+        each for each in old.symbols.values() if each.name not in found and each.kind not in VALUES
+    ]
+    for key in (lambda each: each.name, _stem, _shape):
+        free = [
+            each
+            for each in new.symbols.values()
+            if each.name not in found.values() and each.kind not in VALUES
+        ]
+        for was in left:
+            twins = [each for each in free if key(each) == key(was)]
+            if (
+                was.name not in found
+                and twins
+                and (key is not _shape or was.name not in old.public_names)
+            ):
+                found[was.name] = twins[0].name
+                free.remove(twins[0])
+    return {
+        was: now
+        for was, now in found.items()
+        if (old.symbols[was].kind in VALUES) == (new.symbols[now].kind in VALUES)
+    }
+
+
+def _stem(symbol: Symbol) -> object:
+    return symbol.short_name.partition("@")[0].strip("_").partition("__")[0]
+
+
+def _shape(symbol: Symbol) -> object:
+    return symbol.kind, sorted(symbol.members)

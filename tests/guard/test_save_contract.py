@@ -1,0 +1,89 @@
+"""The command on a copy of Barbelic's own contract, and on the lock that 0.1.0 wrote."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import cli
+
+pytestmark = pytest.mark.slow
+LOCK = "contracts/contract.lock"
+TYPES = "contracts/barbelic_contracts"
+HARM = {
+    ("breaking", "Timers"): ("__init__.py", '    "Timers",\n', ""),
+    ("breaking", "Statistics.sets"): ("_controller.py", "    sets: int\n", ""),
+    ("breaking", "MAX_SETS"): ("_limits.py", "SETS: Final = 1_000", "SETS: Final = 999"),
+    ("breaking", "InputErrorCode"): ("_errors.py", '"id_not_uuid",', '"id_not_uuid", "new",'),
+    ("breaking", "Ok"): ("_result.py", "(frozen=True)", "(frozen=True, eq=False)"),
+    ("weakened", "WritableSource"): (
+        "_copies.py",
+        '"detail", "receipt"]',
+        '"detail", "receipt", "display"]',
+    ),
+    ("weakened", "UserId"): ("_ids.py", 'NewType("UserId", str)', "str"),
+    ("weakened", "PendingSessionId"): (
+        "_ids.py",
+        '"PendingSessionId", str',
+        '"PendingSessionId", SessionId',
+    ),
+    ("weakened", "PreparedMutation[T1]"): ("_requests.py", "bound=DurableRequest, ", ""),
+    ("weakened", "OutboxEnqueueError"): (
+        "_errors.py",
+        "| TargetDeleted |",
+        "| TargetDeleted | InvalidInput |",
+    ),
+    ("weakened", "SessionCopy.revision"): (
+        "_copies.py",
+        "    revision: Revision",
+        "    revision: int",
+    ),
+}
+
+
+@pytest.fixture
+def copy(checkout):
+    for folder in ("contracts", "impl/barbelic"):
+        skipped = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(cli.ROOT / folder, checkout.root / folder, ignore=skipped)
+    shutil.copy(cli.ROOT / "pyproject.toml", checkout.root)
+    shutil.copy(Path(__file__).with_name("0.1.0.lock"), checkout.root / LOCK)
+    return checkout
+
+
+def test_all_since_the_first_release_is_compatible_and_the_lock_must_follow(copy):
+    copy.commit()
+    report = copy.report("--against", "HEAD")
+    assert (report["findings"], report["lockIsCurrent"]) == ([], False)
+    assert {each["verdict"] for each in copy.report("--accept")["findings"]} == {"compatible"}
+    assert copy.guard() == (0, f"the contract matches {LOCK}\n")
+
+
+def test_each_harmful_change_is_one_finding(copy):
+    for file, old, new in HARM.values():
+        copy.edit(f"{TYPES}/{file}", old, new)
+    findings = [each for each in copy.report("--accept")["findings"] if not each["allowed"]]
+    found = [(each["verdict"], each["subject"]) for each in findings]
+    assert sorted(found) == sorted([*HARM, ("weakened", "PlanCopy.revision")])
+    assert {each["subject"] for each in findings if not each["witness"]} == {"MAX_SETS", "Ok"}
+
+
+def test_another_envelope_changes_identity(copy):
+    file = copy.root / "impl/barbelic/_save/codec/identity.py"
+    file.write_text(re.sub('"userId"', '"ownerId"', file.read_text("utf-8")), "utf-8")
+    finding = copy.report()["findings"][0]
+    assert (finding["verdict"], finding["change"]) == ("identity changed", "hash differently: all")
+
+
+def test_an_install_is_compared_with_the_lock_that_came_with_it(copy, tmp_path):
+    copy.guard("--accept")
+    site = shutil.copytree(copy.root / "impl", tmp_path / "site")
+    shutil.copytree(copy.root / TYPES, site / "barbelic_contracts")
+    shutil.copytree(copy.root / "contracts", site / "barbelic/_shipped/contracts")
+    installed = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    done = cli.barbelic("guard", **installed)
+    assert (done.returncode, "installed contract matches" in done.stdout) == (0, True), done
+    done = cli.barbelic("guard", "--accept", **installed)
+    assert (done.returncode, "in a checkout" in done.stderr) == (2, True)
