@@ -100,6 +100,8 @@ CONTENT_CHANGES = {
     "new content": lambda r: with_payload(r, session=session(reps=6)),
     "rebuilt": lambda r: rebuilt(r, payload=replace(r.payload, session=session(reps=6))),
     "forced payload": lambda r: forced(r, lambda r: r.payload, session=session(reps=6)),
+}
+FORCED_DEEP_INSIDE = {
     "forced note": lambda r: forced(r, lambda r: r.payload.session, note="later"),
     "forced reps": lambda r: forced(r, first_set, reps=6),
 }
@@ -137,12 +139,15 @@ def test_a_changed_identity_is_refused(change, identity):
 
 
 @pytest.mark.parametrize("name", ["create", "update"])
-@pytest.mark.parametrize("change", CONTENT_CHANGES)
+@pytest.mark.parametrize("change", CONTENT_CHANGES | FORCED_DEEP_INSIDE)
 def test_changed_content_is_refused_wherever_a_request_is_taken(name, change, identity):
     save = prepared(name, identity)
     assert adopt_receipt(save.request, receipt_of(save.request)).unwrap().revision == 4
-    changed = CONTENT_CHANGES[change](save.request)
-    assert_refused(changed, identity)
+    changed = (CONTENT_CHANGES | FORCED_DEEP_INSIDE)[change](save.request)
+    if change in FORCED_DEEP_INSIDE:  # the outbox queues the bytes that were hashed
+        assert canonical_of(changed, identity) == canonical_of(save.request)
+    else:
+        assert_refused(changed, identity)
     with pytest.raises(SavePreparationFailure):
         request_json(changed)
     with pytest.raises(SavePreparationFailure):

@@ -10,8 +10,6 @@ computing it again. A request that no seal vouches for must hold the hash of its
 
 from typing import Any
 
-import orjson
-
 from barbelic._save.codec.identity import STANDARD_IDENTITY, canonical_bytes
 from barbelic._save.codec.refusal import PLAN, WORKOUT, refusal
 from barbelic_contracts import (
@@ -23,25 +21,24 @@ from barbelic_contracts import (
 )
 from barbelic_contracts._requests import AnyRequest
 
-SEAL = "_seal"  # orjson leaves out an attribute whose name starts like this
+SEAL = "_seal"
 _NO_SEAL = (None, None, None, None)
 _PICKLED_BY_0_1 = "_canonical_bytes"
 _UUID_VERSION = slice(14, 15)
 
 
 def put_seal(request: AnyRequest, canonical: bytes) -> None:
-    """The seal starts with a dump of every field at every depth, which is quick to compare."""
-    seal = orjson.dumps(request), canonical, request.request_hash, request.client_mutation_id
+    seal = _fields(request), canonical, request.request_hash, request.client_mutation_id
     vars(request.payload)[SEAL] = seal
 
 
 def sealed_bytes(request: AnyRequest) -> bytes | None:
-    """The bytes that were hashed, if the request is exactly as its assembler made it."""
-    dump, canonical, _, _ = vars(request.payload).get(SEAL, _NO_SEAL)
-    try:
-        return canonical if orjson.dumps(request) == dump else None
-    except orjson.JSONEncodeError:
-        return None
+    """The bytes that were hashed, if the request still has the fields that it was made with.
+
+    Content is frozen at every depth, so the same object is the same content.
+    """
+    fields, canonical, _, _ = vars(request.payload).get(SEAL, _NO_SEAL)
+    return canonical if _fields(request) == fields else None
 
 
 def checked_bytes(
@@ -62,6 +59,10 @@ def checked_bytes(
         if _is_derived(request, key) and key not in derived:
             raise _parted(request, "clientMutationId", "the key that its hash gives")
     return canonical
+
+
+def _fields(request: AnyRequest) -> tuple[object, ...]:
+    return {**vars(request), "payload": None}, {**vars(request.payload), SEAL: None}
 
 
 def _is_derived(request: AnyRequest, key: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from barbelic._save.codec.content import check_plan, check_session
 from barbelic._save.codec.identity import STANDARD_IDENTITY
 from barbelic._save.codec.instants import instant_text
-from barbelic._save.codec.seals import SEAL, checked_bytes, sealed_bytes
+from barbelic._save.codec.seals import SEAL, checked_bytes
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import (
     CreatePlanRequest,
@@ -49,8 +49,7 @@ def request_json(
 
 def any_request_json(request: AnyRequest, identity: MutationIdentity = STANDARD_IDENTITY) -> Json:
     payload = fields_json(request.payload)
-    if sealed_bytes(request) is None:
-        checked_bytes(request, payload, identity)
+    checked_bytes(request, payload, identity)
     return {
         "kind": request.kind,
         "userId": request.user_id,
