@@ -1,5 +1,6 @@
 """Runs the selected cases in batches. Each case's `runtest` then only compares its output."""
 
+import gc
 import os
 import pickle
 import re
@@ -14,6 +15,7 @@ from typing import Any
 import pytest
 from pytest_mypy_plugins import item as stock
 from pytest_mypy_plugins.item import YamlTestItem
+from pytest_mypy_plugins.utils import TypecheckAssertionError
 
 from barbelic._checker.batch.programs import FOLDER, Output, Program
 from barbelic._checker.batch.runner import run_programs
@@ -70,8 +72,11 @@ class Batch:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
-        self, item: pytest.Item
+        self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        if call.excinfo and _HOW in item.stash and call.excinfo.type is TypecheckAssertionError:
+            # The stock report parses the source of every frame, and shows only the last.
+            call.excinfo.traceback = call.excinfo.traceback[-1:]
         report = yield
         if report.when == "call" and _HOW in item.stash:
             setattr(report, HOW_IT_RAN, item.stash[_HOW])  # which pytest-xdist carries along
@@ -79,6 +84,7 @@ class Batch:
 
     def _start(self, items: list[YamlTestItem]) -> None:
         self._plans = dict(zip(items, plan_cases(items), strict=True))
+        gc.freeze()  # or each full collection would walk all of mypy and every case
         plans = (each for each in self._plans.values() if isinstance(each, Plan))
         programs = list(dict.fromkeys(plan.program for plan in plans))
         shared = getattr(self._config, "workerinput", {}).get(_SHARED_FOLDER)
