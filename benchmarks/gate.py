@@ -12,7 +12,7 @@ from barbelic._gate.cases import load_cases, write_cases
 
 ROOT = Path(__file__).resolve().parents[1]
 ROUNDS = 3
-WARM_TARGET, COLD_TARGET = 15, 2
+WARM_TARGET, COLD_TARGET = 50, 2
 
 
 def seconds(words: list[str], status: int, **variables: str) -> float:

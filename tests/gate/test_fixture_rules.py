@@ -7,10 +7,11 @@ import textwrap
 
 import pytest
 
+from barbelic._checker.contract import builtin_contract
 from barbelic._gate import GateError
 from barbelic._gate.cases import load_cases
 from barbelic._gate.judge import judge
-from barbelic._gate.run_mypy import check_cases
+from barbelic._gate.prove import fixture_setup, try_cases
 from tests.support.cli import ROOT
 
 MARK = r"# ER: .*user.*SessionId.*\[arg-type\]"
@@ -48,11 +49,10 @@ def write(folder, text, name="test_it.yml"):
 
 @pytest.fixture(scope="module")
 def failures_of(tmp_path_factory):
-    work = tmp_path_factory.mktemp("work")
-
     def run(text):
         cases = load_cases(write(tmp_path_factory.mktemp("cases"), text))
-        return [(each.line, each.kind) for each in judge(cases, check_cases(cases, work))]
+        (trial,) = try_cases(cases, fixture_setup(builtin_contract()))
+        return [(each.line, each.kind) for each in trial.failures]
 
     return run
 
@@ -70,6 +70,7 @@ def test_a_hole_in_the_plugin_is_red_here(tmp_path, hole):
         load_cases(write(tmp_path, text))
 
 
+@pytest.mark.slow
 def test_the_holes_are_green_in_the_plugin_until_our_conftest_is_there(tmp_path):
     for number, (text, _) in enumerate(HOLES.values()):
         write(tmp_path, text, f"test_{number}.yml")
@@ -157,6 +158,6 @@ def test_a_file_in_any_subfolder_may_start_a_guarantee(tmp_path):
 
 
 def test_the_example_in_the_docs_is_a_sound_case(failures_of):
-    page = (ROOT / "docs/gate.md").read_text("utf-8")
+    page = (ROOT / "docs/fixtures.md").read_text("utf-8")
     example = page[page.index("- case:") :].partition("```")[0]
     assert failures_of(textwrap.dedent(example)) == []

@@ -1,0 +1,188 @@
+"""Programs in a batch do not see each other, and a remembered result is never stale."""
+
+import os
+import textwrap
+from contextlib import closing
+
+import pytest
+
+from barbelic._checker.batch import runner
+from barbelic._checker.batch.diagnose import Setup, diagnose, outputs_in_order
+from barbelic._checker.batch.programs import Program
+from barbelic._checker.contract import CannotCheck
+
+# Enough plain programs around the ones under test that they take turns in one fork.
+CROWD = [f"x: int = {number}" for number in range(12)]
+PLUGIN = """
+    import itertools, os
+    from mypy.nodes import GDEF, SymbolTableNode, Var
+    from mypy.plugin import Plugin
+    {state}
+
+    def hook(ctx):
+        {effect}
+        return ctx.default_return_type
+
+    class Mine(Plugin):
+        def get_function_hook(self, name):
+            return hook if name == "builtins.ascii" else None
+
+    def plugin(version):
+        return Mine
+"""
+
+
+def messages(sources, setup):
+    return [[each.message for each in found] for found in diagnose(sources, setup)]
+
+
+@pytest.fixture(scope="module")
+def plugin_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plugin")
+    (folder / "mypy.ini").write_text("[mypy]\nplugins = mine.py\n")
+    return folder
+
+
+@pytest.fixture
+def with_plugin(plugin_folder):
+    def write(effect, state="", **options):
+        text = textwrap.dedent(PLUGIN).format(state=state, effect=effect)
+        (plugin_folder / "mine.py").write_text(text)
+        variables = {"PYTHONDONTWRITEBYTECODE": "1"}
+        return Setup(config=plugin_folder / "mypy.ini", environment=variables, **options)
+
+    return write
+
+
+def test_a_program_says_the_same_in_company_as_alone():
+    sources = [
+        "import xml.dom.minidom\nclass A: x = 1\nxml.dom.minidom.parse",
+        "import xml\nxml.dom.minidom",
+        "class A: ...\nA.x",
+        "import not_there",
+        "import not_there\nnot_there.x",
+        "def (",
+        "# mypy: no-strict-optional\nx: int = None",
+        "x: int = None",
+        "x: int = ''  # type: ignore",
+        "x: int = ''",
+        "def f():\n    try: pass\n    except ValueError:\n        import json\nimport os\nos.nope",
+    ]
+    settings = Setup().settings()
+    programs = [Program((("main.py", each),), settings) for each in sources + CROWD]
+    together = list(outputs_in_order(programs, remember=False))[: len(sources)]
+    alone = [next(outputs_in_order([each], remember=False)) for each in programs[: len(sources)]]
+    assert together == alone
+    assert [each.status for each in together] == [0, 1, 1, 1, 1, 2, 0, 1, 0, 1, 1]
+    assert "note: See https://" in together[4].stdout
+
+
+def test_files_of_one_name_stay_apart_even_when_an_import_needs_them(tmp_path):
+    (tmp_path / "library.py").write_text("from settings import VALUE as VALUE  # type: ignore\n")
+    settings = Setup(search_first=(tmp_path,)).settings()
+    wanted = [
+        ("from library import VALUE", {"settings.py": "VALUE: int"}, "int"),
+        ("from library import VALUE;", {"settings.py": "VALUE: int"}, "int"),
+        ("from library import VALUE", {"settings.py": "VALUE: str"}, "str"),
+        ("from library import VALUE", {}, "Any"),
+        ("from helper import VALUE", {"helper.py": "VALUE: bytes"}, "bytes"),
+        ("from helper import VALUE", {"helper/__init__.py": "VALUE: float"}, "float"),
+        ("from helper import VALUE", {}, "Any"),
+    ]
+    programs = [
+        Program((("main.py", f"{source}\nreveal_type(VALUE)"), *files.items()), settings)
+        for source, files, _ in wanted
+    ]
+    outputs = outputs_in_order(programs, remember=False)
+    assert [each.stdout.split('"')[-2] for each in outputs] == [kind for *_, kind in wanted]
+
+
+def test_an_imported_modules_errors_reach_only_those_who_import_it(tmp_path):
+    (tmp_path / "wrong.py").write_text("x: int = ''\n")
+    (tmp_path / "broken.py").write_text("def (\n")
+    sources = ["import wrong", "import os", "import broken", "import sys"]
+    found = diagnose(sources, Setup(search_first=(tmp_path,)))
+    assert [{(each.path, each.code) for each in errors} for errors in found] == [
+        {(str(tmp_path / "wrong.py"), "assignment")},
+        set(),
+        {(str(tmp_path / "broken.py"), "syntax")},
+        set(),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("state", "effect"),
+    [
+        ("seen = []", "ctx.api.fail(str(len(seen)), ctx.context); seen.append(1)"),
+        ("count = itertools.count()", "ctx.api.fail(str(next(count)), ctx.context)"),
+        (
+            "",
+            "names = ctx.api.modules['builtins'].names['int'].node.metadata;"
+            "ctx.api.fail(str(len(names)), ctx.context); names['mine'] = {}",
+        ),
+    ],
+    ids=["a list", "a counter", "an imported class"],
+)
+def test_what_a_plugin_keeps_does_not_reach_the_next_program(with_plugin, state, effect):
+    sources = [f"ascii({number})" for number in range(12)]
+    assert messages(sources, with_plugin(effect, state)) == [["0"]] * 12
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("effect", ["raise ValueError", "os._exit(3)"])
+def test_a_crash_is_its_own_programs(with_plugin, effect):
+    settings = with_plugin(effect).settings()
+    sources = [*CROWD[:6], "ascii(1)", *CROWD[6:]]
+    programs = [Program((("main.py", each),), settings) for each in sources]
+    doubts = [each.doubt for each in outputs_in_order(programs, remember=False)]
+    assert doubts == [""] * 6 + ["mypy crashed"] + [""] * 6
+
+
+def test_a_configuration_that_cannot_be_read_is_no_pass(tmp_path):
+    with pytest.raises(CannotCheck, match="Cannot find config file"):
+        messages(["1", "2"], Setup(config=tmp_path / "missing.ini"))
+
+
+def test_a_result_is_recalled_until_something_it_rests_on_changes(tmp_path, monkeypatch):
+    first, second = tmp_path / "first", tmp_path / "second"
+    first.mkdir(), second.mkdir()
+    (second / "ids.py").write_text("Id = int\n")
+    setup = Setup(search_first=(first, second), remember=True)
+
+    def counts():
+        return [len(each) for each in messages(["from ids import Id\nx: Id = 1", "1"], setup)]
+
+    assert counts() == [0, 0]
+    with monkeypatch.context() as patch:
+        patch.setattr(runner._Worker, "hire", None)
+        (first / "report.xml").touch()
+        assert counts() == [0, 0]
+    before = (second / "ids.py").stat()
+    (second / "ids.py").write_text("Id = str\n")
+    os.utime(second / "ids.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert counts() == [1, 0]
+    (first / "ids.pyi").write_text("Id = int\n")
+    assert counts() == [0, 0]
+
+
+@pytest.mark.slow
+def test_a_file_that_a_plugin_reads_is_an_input_too(with_plugin, tmp_path):
+    word = tmp_path / "word.txt"
+    setup = with_plugin(f"ctx.api.fail(open({str(word)!r}).read(), ctx.context)", remember=True)
+    for text in ("one", "two"):
+        word.write_text(text)
+        assert messages(["ascii(1)", "1"], setup) == [[text], []]
+
+
+def test_a_run_that_is_closed_early_leaves_the_next_one_sound():
+    with closing(diagnose([f"# mypy: strict-optional\n{x}" for x in CROWD], Setup())) as found:
+        assert next(found) == []
+    assert [len(each) for each in diagnose(["x: int = ''", "1"], Setup())] == [1, 0]
+
+
+def test_without_fork_each_program_gets_a_process(monkeypatch):
+    monkeypatch.setattr(runner, "CAN_FORK", False)
+    monkeypatch.setattr(runner, "_START", f"import os; del os.fork; {runner._START}")
+    setup = Setup(environment={"NO_FORK": "1"})
+    assert [len(each) for each in diagnose(["x: int = ''", "1"], setup)] == [1, 0]

@@ -1,0 +1,98 @@
+"""A project's fixtures are proved against its own source, with ordinary cases beside them."""
+
+import sys
+
+import pytest
+
+from barbelic._checker.contract import CannotCheck, read_contract
+from barbelic._gate import GateError
+from barbelic._gate.cases import fixture_folder, load_cases
+from barbelic._gate.prove import fixture_setup, prove
+from tests.gate.test_other_checkers import installed  # noqa: F401
+
+IDS = 'from typing import NewType\nSku = NewType("Sku", str)\ndef find(sku: Sku) -> int: return 1\n'
+CASES = r"""
+- case: a_str_is_no_sku
+  guarantee: Ids
+  main: |
+    from shop import Sku, find
+    def use(sku: Sku, text: str) -> None:
+        find(sku)  # ok
+        find(text)  # ER: .*str.*Sku.*\[arg-type\]
+- case: by_hand
+  parametrized: [{value: 1}, {value: b''}]
+  main: |
+    from helper import sku
+    from shop import find
+    reveal_type(sku)  # N: Revealed type is "shop.Sku"
+    find({{ value }})  # ER: .*incompatible type.*
+    def untyped(): return
+  out: |
+    main:5: error: Function is missing a return type annotation  [no-untyped-def]
+    main:5: note: Use "-> None" if function does not return a value
+  files:
+    - path: helper.py
+      content: "from shop import Sku\nsku: Sku"
+- case: skipped
+  skip: true
+  main: "x: int = ''"
+"""
+
+
+@pytest.fixture
+def shop(tmp_path):
+    files = {
+        "pyproject.toml": '[tool.barbelic.contract]\npackages = ["shop"]\n'
+        '[tool.pytest.ini_options]\naddopts = "--mypy-ini-file=types.ini"\n',
+        "types.ini": "[mypy]\n[mypy-main]\ndisallow_untyped_defs = True\n",
+        "src/shop/__init__.py": IDS,
+        "typecheck_fixtures/test_shop.yml": CASES,
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def proof_of(root, *others):
+    contract = read_contract(root / "pyproject.toml")
+    cases = load_cases(fixture_folder(contract))
+    return prove(cases, others, lambda _: None, fixture_setup(contract))
+
+
+def test_they_hold_until_the_contract_is_weakened(shop):
+    proof = proof_of(shop)
+    assert proof.findings == []
+    assert [(x.name, x.forbidden_lines) for x in proof.guarantees] == [
+        ("Ids", 1),
+        ("Other cases", 4),
+    ]
+    (shop / "src/shop/__init__.py").write_text(IDS.replace('NewType("Sku", str)', "str"))
+    findings = proof_of(shop).findings
+    assert [each.line for each in findings] == [8, 14, 14]
+    assert 'Revealed type is "str"' in findings[1].message
+
+
+def test_a_syntax_error_in_the_contract_is_named(shop):
+    (shop / "src/shop/__init__.py").write_text("def (\n")
+    with pytest.raises(GateError, match=r"shop/__init__.py:1: "):
+        proof_of(shop)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("checker", ["basedpyright", "ty", "pyrefly", "zuban"])
+@pytest.mark.usefixtures("installed")
+def test_another_checker_reads_the_projects_source(shop, checker):
+    assert proof_of(shop, checker).findings == []
+
+
+def test_a_misspelt_guarantee_does_not_make_a_case_ordinary(shop):
+    (shop / "typecheck_fixtures/test_shop.yml").write_text(CASES.replace("guarantee", "garantee"))
+    with pytest.raises(CannotCheck, match=r"test_shop.yml:2: .*garantee"):
+        proof_of(shop)
+
+
+def test_an_ordinary_case_says_what_it_needs_installed(shop, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pytest_mypy_plugins", None)
+    with pytest.raises(CannotCheck, match="pip install pytest-mypy-plugins"):
+        proof_of(shop)
