@@ -1,8 +1,14 @@
+import contextlib
+import gc
+import io
+import itertools
 import json
+import subprocess
 import textwrap
 
 import pytest
 
+from barbelic._cli.main import main
 from tests.support.cli import barbelic
 
 
@@ -16,8 +22,11 @@ def own_cache(tmp_path_factory):
 class App:
     """A folder that holds an app, at the top of its own repository."""
 
+    _runs = itertools.count(1)
+
     def __init__(self, root):
         self.root = root
+        self.alone = False  # set it to run the gate in a process of its own
         (root / ".git").mkdir()
 
     def write(self, files):
@@ -28,15 +37,39 @@ class App:
             path.write_bytes(data)
         return self
 
-    def check(self, *words, **options):
-        return barbelic("check", *(words or ["."]), cwd=self.root, **options)
+    def run(self, *words):
+        """`barbelic check` with exactly these words."""
+        if self.alone:
+            return barbelic("check", *words, cwd=self.root)
+        out, err = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
+        with (
+            contextlib.chdir(self.root),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+        ):
+            status = main(["check", *map(str, words)])
+        gc.unfreeze()
+        if next(self._runs) % 20 == 0:
+            gc.collect()  # mypy sets the collector to run too seldom for this many builds
+        return subprocess.CompletedProcess(
+            words, status, out.buffer.getvalue().decode(), err.getvalue()
+        )
 
-    def findings(self, *words):
+    def check(self, *words):
+        return self.run(*(words or ["."]))
+
+    def report(self, *words):
         done = self.check(*(words or ["."]), "--json")
         assert done.returncode in (0, 1), done.stderr
-        findings = json.loads(done.stdout)["findings"]
-        assert done.returncode == bool(findings)
-        return findings
+        report = json.loads(done.stdout)
+        assert done.returncode == bool(report["findings"])
+        return report
+
+    def findings(self, *words):
+        return self.report(*words)["findings"]
+
+    def places(self, *words):
+        return sorted((each["path"], each["line"], each["rule"]) for each in self.findings(*words))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,9 @@
 """`barbelic check PATH` fails where an app's mypy settings switch a guarantee off."""
 
 import pytest
+from mypy.options import Options
+
+from barbelic._checker.project.options import OWN_VALUES, RETIRED, ROLES, Role
 
 HONEST = """
     from barbelic_contracts import UserId, parse_user_id
@@ -40,9 +43,18 @@ OVERRIDES = """
             "Ids",
         ),
         ("mypy.ini", "[mypy]\nstrict_optional = False\n", 2, "strict_optional", "Write source"),
-        ("mypy.ini", "[mypy]\npython_version = 3.10\n", 2, "python_version = 3.10", "Results"),
+        pytest.param(
+            *("mypy.ini", "[mypy]\npython_version = 3.10\n", 2, "python_version = 3.10", "Results"),
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            *("mypy.ini", "[mypy]\nno_site_packages = True\n", 2, "no_site_packages", "Ids"),
+            marks=pytest.mark.slow,
+        ),
         ("mypy.ini", b"[mypy]\r\rDisable_Error_Code = arg-type\r", 3, "arg-type", "Ids"),
         ("mypy.ini", "[mypy]\nexclude = saves\n", 2, "exclude", "Results"),
+        ("mypy.ini", "[mypy]\n\nexclude_gitignore = True\n", 3, "exclude_gitignore", "Ids"),
+        ("mypy.ini", "[mypy]\nsemantic_analysis_only = True\n", 2, "semantic_analysis", "Ids"),
         ("shop/saves.py", "# mypy: ignore-errors\nimport barbelic\n", 1, "ignore-errors", "Ids"),
         ("shop/saves.py", "#!python\n# type: ignore\nimport barbelic\n", 2, "type: ignore", "Ids"),
         (
@@ -57,7 +69,7 @@ OVERRIDES = """
 def test_the_setting_is_named_with_what_it_switches_off(
     new_app, name, text, line, setting, guarantee
 ):
-    (finding,) = new_app(FILES | {name: text}).findings("shop")
+    (finding,) = new_app(FILES | {".gitignore": "saves.py", name: text}).findings("shop")
     assert (finding["path"], finding["line"], finding["kind"]) == (name, line, "switched-off")
     assert setting in finding["message"]
     assert guarantee in " ".join(finding["guarantees"])
@@ -133,6 +145,7 @@ def test_each_path_is_checked_under_its_own_configuration(new_app):
         ("mypy.ini", "[mypy]\ndisable_error_code = argtype\n", "argtype"),
         ("mypy.ini", "[mypy]\nplugins = absent_plugin\n", "absent_plugin"),
         ("mypy.ini", "[mypy]\n".encode("utf-8-sig"), "byte order mark"),
+        ("mypy.ini", "[mypy]\nexclude = (\n", "regular expression"),
         ("pyproject.toml", "[tool.mypy\n", "not TOML"),
         ("pyproject.toml", "[tool]\nmypy = 3\n", "pyproject.toml"),
         ("pyproject.toml", "[tool.barbelic]\nwritable = []\n", "writable-source-modules"),
@@ -142,3 +155,41 @@ def test_a_bad_configuration_is_never_a_pass(new_app, name, text, cause):
     done = new_app(FILES | {name: text}).check("shop")
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+def test_each_of_mypys_options_is_decided():
+    options = Options().snapshot()
+    assert sorted(ROLES) == sorted(options)
+    assert OWN_VALUES.keys() <= options.keys() and options.keys().isdisjoint(RETIRED)
+
+
+def test_no_option_that_the_gate_sets_itself_hides_a_mistake(new_app):
+    defaults, ours = Options(), (Role.STRICTNESS, Role.RUNNING)
+    flags = [n for n, role in ROLES.items() if role in ours and type(getattr(defaults, n)) is bool]
+    flipped = "".join(f"{name} = {not getattr(defaults, name)}\n" for name in flags)
+    source = """
+        from barbelic_contracts import SessionId, UserId
+        DEBUG = False
+        def owner(workout: SessionId):
+            if DEBUG:
+                user: UserId = workout
+    """
+    config = f"[mypy]\nalways_false = DEBUG\nfiles = absent.py\njunit_xml = out.xml\n{flipped}"
+    app = new_app({"mypy.ini": config, "app.py": source})
+    assert app.places() == [("app.py", 5, "violation")]
+    assert sorted(each.name for each in app.root.iterdir()) == [".git", "app.py", "mypy.ini"]
+
+
+@pytest.mark.parametrize("setting", ["exclude = app", "exclude_gitignore = True"])
+def test_a_file_that_mypy_leaves_out_is_read_all_the_same(new_app, setting):
+    wrong = "from barbelic_contracts import UserId\nuser: UserId = 'me'\n"
+    files = {"mypy.ini": f"[mypy]\n{setting}\n", ".gitignore": "app/", "app/conftest.py": wrong}
+    app = new_app(files | {"conftest.py": ""})
+    assert app.places() == [("app/conftest.py", 2, "violation"), ("mypy.ini", 2, "switched-off")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", ["3.10", "3.9"])
+def test_an_older_app_that_does_not_use_the_contract_passes(new_app, version):
+    config = f"[mypy]\npython_version = {version}\nforce_uppercase_builtins = True\n"
+    assert new_app({"mypy.ini": config, "app.py": "count: int = 'a'\n"}).findings() == []

@@ -2,26 +2,49 @@
 
 import argparse
 import gc
-import os
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from barbelic._cli.terminal import CannotRun, progress, say, say_json
-from barbelic._gate import GateError
-from barbelic._gate.cases import OTHER_CHECKERS, load_cases
-from barbelic._gate.findings import Finding
-from barbelic._gate.prove import Proof, prove
+from barbelic._checker.contract import CannotCheck
+from barbelic._cli.check_report import as_json, as_records, say_report
+from barbelic._cli.terminal import CannotRun, progress, say_json
+from barbelic._gate.cases import OTHER_CHECKERS
+from barbelic._gate.check import Report, Request, check
 
-if TYPE_CHECKING:
-    from barbelic._gate.app.check import AppReport
-
-_CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
+_TOOL = "barbelic check"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="*", type=Path, metavar="PATH", help="an app's Python files or folders"
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="an app's Python files or folders (default: the paths in [tool.barbelic], if any)",
+    )
+    parser.add_argument(
+        "--app", action="store_true", help="gate this folder if no path is given or configured"
+    )
+    parser.add_argument(
+        "--python",
+        metavar="PATH",
+        help="the app's interpreter or virtual environment (default: the one that runs the gate)",
+    )
+    parser.add_argument(
+        "--config-file",
+        type=Path,
+        metavar="FILE",
+        help="the app's mypy configuration (default: the nearest one in or above each PATH)",
+    )
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        metavar="FILE",
+        help="the findings that do not fail (default: barbelic-baseline.json in the project)",
+    )
+    parser.add_argument(
+        "--write-baseline",
+        action="store_true",
+        help="record today's findings in the baseline, so that only new ones fail",
     )
     parser.add_argument(
         "--checker",
@@ -33,47 +56,52 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help=f"also run the fixtures under {', '.join(OTHER_CHECKERS)} (by commas; default: all)",
     )
-    parser.add_argument(
-        "--config-file",
-        type=Path,
-        metavar="FILE",
-        help="the app's mypy configuration (default: the nearest one in or above each PATH)",
-    )
     output = parser.add_mutually_exclusive_group()
     output.add_argument(
         "--format",
-        choices=["text", "github"],
+        choices=["text", "github", "sarif", "junit"],
         default="text",
-        help="github also annotates a pull request",
+        help="github is the text with annotations for a pull request",
     )
     output.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.config_file and not arguments.paths:
-        raise CannotRun("--config-file is for an app, so give a PATH too")
-    others = list(dict.fromkeys(arguments.checker))
-    app = None
+    request = Request(
+        paths=arguments.paths,
+        wants_app=any(
+            (arguments.app, arguments.python, arguments.baseline, arguments.write_baseline)
+        ),
+        config=arguments.config_file,
+        python=arguments.python,
+        baseline=arguments.baseline,
+        write_baseline=arguments.write_baseline,
+        other_checkers=list(dict.fromkeys(arguments.checker)),
+    )
     try:
-        cases = load_cases()
-        with progress("Checking", 1 + len(others) + bool(arguments.paths)) as advance:
-            if arguments.paths:
-                from barbelic._gate.app.check import check_app
-
-                app = check_app(cases, arguments.paths, arguments.config_file)
-                advance(1)
-            proof = prove(cases, others, advance)
-    except GateError as fault:
+        with progress("Checking", None) as advance:
+            report = check(request, advance)
+    except CannotCheck as fault:
         raise CannotRun(str(fault)) from None
     gc.freeze()  # freeing mypy's trees at exit would take half as long as building them
-    findings = proof.findings + (app.findings if app else [])
-    if arguments.json:
-        say_json(_as_json(proof, app, findings))
+    _say(report, "json" if arguments.json else arguments.format)
+    return 1 if report.findings else 0
+
+
+def _say(report: Report, form: str) -> None:
+    if form == "json":
+        say_json(as_json(report))
+    elif form == "sarif":
+        from barbelic._cli.formats.sarif import say_sarif
+        from barbelic._gate.rules import RULES
+
+        say_sarif(_TOOL, as_records(report), {name: rule.summary for name, rule in RULES.items()})
+    elif form == "junit":
+        from barbelic._cli.formats.junit import say_junit
+
+        say_junit(_TOOL, as_records(report))
     else:
-        _print_guarantees(proof, app)
-        _print_findings(findings, annotate=arguments.format == "github")
-        _print_summary(proof, app, len(findings))
-    return 1 if findings else 0
+        say_report(report, annotate=form == "github")
 
 
 def _checker_names(text: str) -> list[str]:
@@ -83,113 +111,3 @@ def _checker_names(text: str) -> list[str]:
             f"unknown checker {min(unknown)!r}; choose from all, {', '.join(OTHER_CHECKERS)}"
         )
     return [name for name in names if name != "mypy"]
-
-
-def _switched_off(app: "AppReport | None") -> set[str]:
-    return {name for finding in app.findings for name in finding.guarantees} if app else set()
-
-
-def _print_guarantees(proof: Proof, app: "AppReport | None") -> None:
-    off = _switched_off(app)
-    rows = [
-        ["Guarantee", "Forbidden", *proof.guarantees[0].verdicts, *(["your mypy"] if app else [])]
-    ]
-    for each in proof.guarantees:
-        cells = [_CELLS[verdict] for verdict in each.verdicts.values()]
-        cells += ["OFF" if each.name in off else "ok"] if app else []
-        rows.append([each.name, str(each.forbidden_lines), *cells])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = [row[0].ljust(widths[0]), row[1].rjust(widths[1])]
-        line = "  ".join(cells + list(map(str.ljust, row[2:], widths[2:]))).rstrip()
-        say(line, "dim" if row is rows[0] else "bad" if {"FAIL", "OFF"} & set(row[2:]) else "good")
-    if proof.gaps:
-        say()
-    for gap in proof.gaps:
-        say(f"known gap in {', '.join(gap.checkers)} ({gap.guarantee}): {gap.code}", "note")
-        say(f"    at run time: {gap.runtime_test}")
-
-
-def _print_findings(findings: list[Finding], *, annotate: bool) -> None:
-    for finding in findings:
-        first, *rest = finding.message.split("\n")
-        say()
-        say(
-            _not_a_command(f"{_shown(finding.path)}:{finding.line}: {finding.kind}: {first}"), "bad"
-        )
-        for line in (*rest, f"fix: {finding.fix}"):
-            say(_not_a_command(f"    {line}"))
-        if annotate:
-            say(_annotation(finding))
-
-
-def _print_summary(proof: Proof, app: "AppReport | None", findings: int) -> None:
-    say()
-    if app:
-        for hint in app.hints:
-            say(f"hint: {hint}", "note")
-        configs = ", ".join(_shown(each) if each else "mypy's defaults" for each in app.configs)
-        say(f"Checked {_count(app.files, 'file')} under {configs}.")
-    if findings:
-        say(f"Failed: {_count(findings, 'finding')}.", "bad")
-    else:
-        lines = sum(each.forbidden_lines for each in proof.guarantees)
-        held = (
-            f"{len(proof.guarantees)} guarantees hold, and mypy rejects all {lines} forbidden lines"
-        )
-        say(f"Passed: {held}.", "good")
-
-
-def _as_json(proof: Proof, app: "AppReport | None", findings: list[Finding]) -> dict[str, object]:
-    off = _switched_off(app)
-    return {
-        "ok": not findings,
-        "guarantees": [
-            {
-                "name": each.name,
-                "forbiddenLines": each.forbidden_lines,
-                "checkers": each.verdicts,
-                "switchedOff": each.name in off,
-            }
-            for each in proof.guarantees
-        ],
-        "gaps": [
-            {
-                "guarantee": gap.guarantee,
-                "checkers": gap.checkers,
-                "code": gap.code,
-                "runtimeTest": gap.runtime_test,
-            }
-            for gap in proof.gaps
-        ],
-        "findings": [asdict(each) | {"path": _shown(each.path)} for each in findings],
-        "hints": app.hints if app else [],
-        "files": app.files if app else 0,
-    }
-
-
-def _annotation(finding: Finding) -> str:
-    """GitHub counts a file from the top of the checkout, wherever the step runs."""
-    file = _shown(finding.path, Path(os.environ.get("GITHUB_WORKSPACE") or "."))
-    file = _escaped(file).replace(":", "%3A").replace(",", "%2C")
-    text = _escaped(f"{finding.message}\nfix: {finding.fix}")
-    return f"::error file={file},line={finding.line},title=barbelic {finding.kind}::{text}"
-
-
-def _escaped(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _not_a_command(line: str) -> str:
-    """A GitHub runner obeys a line that starts with `::` or holds `##[`."""
-    return (f"./{line}" if line.lstrip().startswith("::") else line).replace("##[", "## [")
-
-
-def _shown(path: Path, base: Path = Path()) -> str:
-    base = base.absolute()
-    text = (path.relative_to(base) if path.is_relative_to(base) else path).as_posix()
-    return os.fsencode(text).decode(errors="backslashreplace")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

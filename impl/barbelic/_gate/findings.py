@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-Kind = str
-
 
 @dataclass(frozen=True, order=True)
 class Finding:

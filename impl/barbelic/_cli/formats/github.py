@@ -16,10 +16,10 @@ def say_annotations(records: Iterable[Record]) -> None:
         )
 
 
-def _escaped(text: str) -> str:
-    text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+def _escaped(text: str, marks: str = "%\r\n") -> str:
+    text = text.translate({ord(mark): f"%{ord(mark):02X}" for mark in marks})
     return text if text.isprintable() else defused(text)
 
 
 def _property(text: str) -> str:
-    return _escaped(text).replace(":", "%3A").replace(",", "%2C")
+    return _escaped(text, "%\r\n:,")

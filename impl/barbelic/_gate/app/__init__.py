@@ -1,8 +1,8 @@
-"""The gate for an app that uses the contract. It has two halves.
+"""The gate for an app that uses a contract.
 
-    switched_off   runs the fixtures under each set of mypy settings that the app's modules get
-    scan           checks the app with nothing silenced, and reads the typed tree for
-                   `violations` and `bypasses`
-
-`project` finds the configuration and the files, and `check` joins the halves.
+project.py        the project's [tool.barbelic]
+check.py          has each module examined by the rules, and gathers the findings
+switched_off.py   the mypy settings under which a guarantee no longer holds
+accepted.py       allowances
+baseline.py       the findings that a project had when it took up the gate
 """

@@ -1,28 +1,29 @@
 """Gates the code under some paths."""
 
 import contextlib
-import os
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
-from mypy.modulefinder import BuildSource
-from mypy.options import Options
-
-from barbelic._gate.app.project import (
-    Project,
-    find_project,
-    find_sources,
-    name_as_imported,
-    setting_line,
-    without_clashes,
-)
-from barbelic._gate.app.scan import scan
-from barbelic._gate.app.silencers import read_silencers
-from barbelic._gate.app.switched_off import find_switched_off
-from barbelic._gate.cases import Case
+from barbelic._checker.code.module import Module
+from barbelic._checker.contract import CannotCheck
+from barbelic._checker.project.config import config_text, find_config
+from barbelic._checker.project.session import Scan, scan
+from barbelic._checker.project.settings import Settings
+from barbelic._checker.project.silencers import ignores, no_type_checks
+from barbelic._checker.project.sources import Source, find_sources, without_clashes
+from barbelic._checker.vocabulary import read_vocabulary
+from barbelic._gate.allowances import read_allowances, read_setting_allowances
+from barbelic._gate.app.accepted import apply_allowances
+from barbelic._gate.app.project import Project, folders_up_from
+from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
 from barbelic._gate.findings import Finding
-from barbelic._gate.run_mypy import read_options
+from barbelic._gate.suites import Suite
+
+_MOST_NAMES = 5
 
 
 @dataclass
@@ -30,57 +31,180 @@ class AppReport:
     findings: list[Finding] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     configs: list[Path | None] = field(default_factory=list)
+    switched_off: set[tuple[Path, str]] = field(default_factory=set)  # contract file, guarantee
     files: int = 0
     files_using_contract: int = 0
+    allowed: int = 0  # findings that an allowance or an exception accepts
+    checked: list[Path] = field(default_factory=list)  # files that the cache did not answer for
 
 
-def check_app(cases: Sequence[Case], paths: Sequence[Path], config: Path | None) -> AppReport:
-    """Each path is checked under its own configuration, unless `config` names one."""
-    projects: dict[Project, list[Path]] = {}
-    for path in (Path(os.path.abspath(path)) for path in paths):
-        project = find_project(path, config.absolute() if config else None)
-        projects.setdefault(project, []).append(path)
-    report = AppReport()
-    for project, own_paths in projects.items():
-        # A configuration's relative paths count from where mypy is run, which is beside it.
-        with contextlib.chdir(project.config.parent if project.config and not config else "."):
-            options = read_options(project.config)
-            included, excluded = find_sources(own_paths, options)
-            name_as_imported(included + excluded, project.import_roots)
-            for sources in without_clashes(included + excluded):
-                _check_sources(cases, project, options, sources, excluded, report)
-        report.configs.append(project.config)
-    report.configs = list(dict.fromkeys(report.configs))
-    report.findings = sorted(set(report.findings))
-    report.hints = list(dict.fromkeys(report.hints))
-    if not report.files_using_contract:
-        report.hints.append("none of these files uses the contract")
-    return report
-
-
-def _check_sources(
-    cases: Sequence[Case],
+def check_app(
     project: Project,
-    options: Options,
-    sources: list[BuildSource],
-    excluded: list[BuildSource],
-    report: AppReport,
-) -> None:
-    silencers = {each.module: read_silencers(Path(each.path or ""), options) for each in sources}
-    found = scan(project, sources, silencers, options)
-    switched_off, hints = find_switched_off(cases, options, found.users, silencers)
-    report.findings += found.findings + switched_off
-    for source in found.users:
-        # mypy checks an excluded file all the same when it follows an import to it.
-        followed = options.clone_for_module(source.module).follow_imports == "normal"
-        unchecked = source in excluded and not (followed and source.module in found.imported)
-        if project.config and unchecked:
-            line = setting_line(project.config, "exclude")
-            message = f"exclude switches off every guarantee for {source.module}"
-            fix = "narrow it to files that do not use the contract"
-            names = tuple(dict.fromkeys(case.guarantee for case in cases))
-            finding = Finding(project.config, line, "switched-off", message, fix, names)
-            report.findings.append(finding)
-    report.hints += hints
-    report.files += len(sources)
-    report.files_using_contract += len(found.users)
+    paths: Sequence[Path],
+    suites: Sequence[Suite],
+    config: Path | None = None,
+    python: str | None = None,
+) -> AppReport:
+    """Each path is checked under its own mypy configuration, unless `config` names one."""
+    groups: dict[Path | None, list[Path]] = {}
+    for path in paths:
+        if not path.exists():
+            raise CannotCheck(f"{path}: no such file or folder")
+        if path.is_file() and path.suffix not in (".py", ".pyi"):
+            raise CannotCheck(f"{path}: not a Python file")
+        groups.setdefault(config or find_config(folders_up_from(path)), []).append(path)
+    packages = [package for suite in suites for package in suite.contract.packages]
+    run = _Run(project, suites)
+    for own_config, own_paths in groups.items():
+        # A configuration's relative paths count from where mypy is run, which is beside it.
+        with contextlib.chdir(own_config.parent if own_config and not config else "."):
+            settings = Settings(own_config, python, project.import_roots, packages)
+            run.check(settings, find_sources(own_paths, settings.options, settings.roots, packages))
+    return run.finish()
+
+
+class _Run:
+    def __init__(self, project: Project, suites: Sequence[Suite]) -> None:
+        self._project, self._suites = project, suites
+        self._report = AppReport()
+        self._sources: dict[Path, Source] = {}
+        self._findings: set[Finding] = set()
+        self._summaries: dict[Path, str] = {}
+        self._not_found: set[str] = set()
+
+    def check(self, settings: Settings, sources: Sequence[Source]) -> None:
+        contracts = [suite.contract for suite in self._suites]
+        vocabulary = read_vocabulary(contracts, settings.search_path)
+        for group in without_clashes(sources):
+            scanned = scan(settings, group, vocabulary, self._examine, self._stamp)
+            using = {source for source in group if self._take(source, scanned)}
+            users = {suite: _users(suite, group, using, scanned) for suite in self._suites}
+            for suite in filter(users.get, self._suites):
+                self._judge_settings(suite, settings, scanned, group, users[suite])
+            all_users = {source for sources in users.values() for source in sources}
+            self._not_found.update(n for each in all_users for n in scanned.not_found[each.module])
+            self._report.files_using_contract += len(all_users)
+            self._report.checked += [each.path for each in group if each.module in scanned.checked]
+        self._report.configs.append(settings.config)
+
+    def finish(self) -> AppReport:
+        report = self._report
+        if any(self._summaries.values()):
+            from barbelic._gate.rules.examine import link
+
+            self._findings.update(link(dict(sorted(self._summaries.items()))))
+        left = [each for each in self._unallowed() if not self._is_exempt(each)]
+        report.findings = sorted(set(left))
+        report.allowed = len(self._findings.difference(left))
+        report.files = len(self._sources)
+        if names := sorted({name.partition(".")[0] for name in self._not_found}):
+            more = ", ..." if names[_MOST_NAMES:] else ""
+            report.hints.append(
+                f"mypy finds no types for {', '.join(names[:_MOST_NAMES])}{more}, so it cannot "
+                "follow a value through them; --python names the app's environment"
+            )
+        return report
+
+    def _examine(self, module: Module, source: Source) -> str:
+        from barbelic._gate.rules.examine import examine
+
+        found = examine(
+            module,
+            source.path,
+            ignores=ignores(source.text),
+            no_type_checks=no_type_checks(source.text),
+            is_maker=self._is_maker(source),
+        )
+        findings = [
+            (f.line, f.kind, f.message, f.fix, f.guarantees, f.rule) for f in found.findings
+        ]
+        return json.dumps([found.uses_contract, found.summary, findings])
+
+    def _stamp(self, source: Source) -> str:
+        return f"{_own_code()} {self._is_maker(source)}"
+
+    def _take(self, source: Source, scanned: Scan) -> bool:
+        """Notes what `_examine` found, in this run or an earlier one. Is a contract used?"""
+        uses, summary, findings = json.loads(scanned.results[source.module] or '[false, "", []]')
+        self._sources[source.path] = source
+        if summary:
+            self._summaries[source.path] = summary
+        for line, kind, message, fix, names, rule in findings:
+            self._findings.add(Finding(source.path, line, kind, message, fix, tuple(names), rule))
+        return bool(uses)
+
+    def _judge_settings(
+        self,
+        suite: Suite,
+        settings: Settings,
+        scanned: Scan,
+        sources: Sequence[Source],
+        users: Sequence[Source],
+    ) -> None:
+        for source in users:
+            if missing := set(suite.contract.packages) & set(scanned.not_found[source.module]):
+                raise CannotCheck(
+                    f"{source.path} imports {min(missing)}, which mypy does not find for "
+                    f"{settings.environment.python}; install it there, or name the app's "
+                    "environment with --python"
+                )
+        found = [
+            *find_switched_off(suite, settings, scanned, sources, users),
+            *find_excluded(suite, settings, scanned, users),
+        ]
+        self._findings.update(found)
+        self._report.switched_off |= {(suite.contract.file, g) for f in found for g in f.guarantees}
+        self._report.hints += opt_in_hints(suite, settings, users)
+
+    def _unallowed(self) -> Iterator[Finding]:
+        by_path: dict[Path, list[Finding]] = {path: [] for path in self._sources}
+        by_path |= {config: [] for config in self._report.configs if config}
+        for finding in sorted(self._findings):
+            by_path.setdefault(finding.path, []).append(finding)
+        for path, findings in by_path.items():
+            if path in self._sources:
+                allowances = read_allowances(self._sources[path].text)
+                yield from apply_allowances(path, allowances, findings)
+            elif path in self._report.configs:  # it also holds for code outside this run's paths
+                allowances = read_setting_allowances(config_text(path))
+                yield from apply_allowances(path, allowances, findings, whole=False)
+            else:
+                yield from findings
+
+    def _is_exempt(self, finding: Finding) -> bool:
+        source = self._sources.get(finding.path)
+        return source is not None and any(
+            self._project.matches(each.modules, source.module, source.path)
+            for each in self._project.exceptions
+            if finding.rule in each.rules or finding.kind in each.rules
+        )
+
+    def _is_maker(self, source: Source) -> bool:
+        return self._project.matches(self._project.makers, source.module, source.path)
+
+
+def _users(
+    suite: Suite, sources: Sequence[Source], using: Collection[Source], scanned: Scan
+) -> list[Source]:
+    """The sources that import the contract, or that meet its types through other modules."""
+    owned = {
+        name for name in (*scanned.paths, *suite.contract.packages) if suite.contract.owns(name)
+    }
+    return [
+        source
+        for source in sources
+        if not owned.isdisjoint(
+            (*scanned.imports[source.module], *scanned.not_found[source.module])
+        )
+        or (source in using and not owned.isdisjoint(scanned.meets[source.module]))
+    ]
+
+
+@cache
+def _own_code() -> str:
+    """A result that other rules found is of no use."""
+    package = Path(__file__).parents[2]
+    files = sorted(
+        file for part in ("_checker", "_gate") for file in (package / part).rglob("*.py")
+    )
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -1,31 +1,9 @@
-"""What `barbelic check PATH` finds in an app's code, and what it leaves alone."""
+"""Which of an app's files `barbelic check PATH` reads, and under which names."""
 
-import re
 from pathlib import Path
 
 import pytest
 
-from barbelic._files import shipped
-from barbelic._gate.cases import load_cases
-
-APPS = Path(__file__).parent / "apps"
-OWN_NAMES = """
-    from typing import NewType
-
-    UserId = NewType("UserId", str)
-
-    class Session:
-        def commit(self) -> None: ...
-
-    class WriteBase:
-        def __init__(self, write_source: str) -> None: ...
-
-    def sign_in(user: UserId) -> None: ...
-"""
-CONFIGS = {
-    "default": {},
-    "strict": {"mypy.ini": "[mypy]\nstrict = True\ndisallow_any_expr = True\npretty = True\n"},
-}
 SWAPPED = """
     from barbelic_contracts import SessionId, UserId
 
@@ -45,43 +23,6 @@ def places(findings):
     return sorted({(each["path"], each["line"], each["kind"]) for each in findings})
 
 
-@pytest.mark.parametrize("config", CONFIGS)
-def test_each_way_round_the_contract_is_found_on_its_line(new_app, config):
-    source = (APPS / "dishonest.txt").read_text("utf-8")
-    lines = source.split("\n")
-    wanted = {
-        (number, kind, line.strip())
-        for number, line in enumerate(lines, 1)
-        for kind in (line.partition("  # -> ")[2]).split()
-    }
-    findings = new_app({"app.py": source, **CONFIGS[config]}).findings()
-    assert {(f["line"], f["kind"], lines[f["line"] - 1].strip()) for f in findings} == wanted
-    assert all(each["fix"] for each in findings)
-
-
-@pytest.mark.parametrize("config", CONFIGS)
-def test_honest_code_passes_whatever_else_is_wrong_with_it(new_app, config):
-    files = {
-        "app.py": (APPS / "honest.txt").read_text("utf-8"),
-        "own.py": OWN_NAMES,
-        "legacy.py": "# mypy: ignore-errors\nimport own\nown.sign_in(3)\n",
-        "older.py": "# type: ignore\ncount: int = 'three'\n",
-        "typed.py": '# mypy: disable-error-code="import-not-found"\nimport barbelic, absent\n',
-    }
-    assert new_app(files | CONFIGS[config]).findings() == []
-
-
-def test_an_ignore_hides_no_line_that_a_guarantee_forbids(new_app):
-    top = shipped("typecheck_fixtures")
-    cases = [case for case in load_cases() if case.file.parent == top]
-    files = {f"{case.name}.py": re.sub("# ER: .*", "# type: ignore", case.source) for case in cases}
-    files["mypy.ini"] = shipped("mypy.ini").read_text("utf-8")
-    hidden = [each for each in new_app(files).findings() if each["kind"] == "hidden"]
-    assert {(each["path"], each["line"]) for each in hidden} == {
-        (f"{case.name}.py", expectation.line) for case in cases for expectation in case.expectations
-    }
-
-
 def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
     source = """
         from barbelic_contracts import SessionId, UserId
@@ -95,11 +36,6 @@ def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
             return found
     """
     assert places(new_app({"app.py": source}).findings()) == [("app.py", 7, "violation")]
-
-
-def test_one_wrong_argument_is_one_finding(new_app):
-    source = "import barbelic\noptions: dict[str, object] = {}\nbarbelic.Client('.', **options)\n"
-    assert [each["line"] for each in new_app({"app.py": source}).findings()] == [3]
 
 
 def test_a_lone_file_is_checked_without_its_ignores(new_app):
@@ -193,18 +129,6 @@ def test_a_file_reads_the_same_however_it_was_saved(new_app):
         "with space.py": text.rstrip().encode(),
     }
     assert places(new_app(files).findings()) == sorted((name, 3, "hidden") for name in files)
-
-
-def test_github_annotations_keep_names_and_messages_as_text(new_app):
-    source = "from barbelic_contracts import WritableSource\nx: WritableSource = b'%0A'\n"
-    done = new_app({"::a,b%.py": source}).check(".", "--format", "github")
-    commands = [line for line in done.stdout.split("\n") if line.lstrip().startswith("::")]
-    assert done.returncode == 1
-    assert len(commands) == 1
-    assert commands[0].startswith(
-        "::error file=%3A%3Aa%2Cb%25.py,line=2,title=barbelic violation::"
-    )
-    assert "%0Afix: " in commands[0]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,12 @@
+"""Runs mypy on an app.
+
+options.py       what the gate does with each of mypy's options
+config.py        finds the app's mypy configuration, and the line of a setting in it
+environment.py   the interpreter whose packages the app uses
+settings.py      the configuration as read, and the settings in it that may weaken a check
+plugins.py       loads the app's mypy plugins from the app's environment
+sources.py       the app's files, and their names as modules
+silencers.py     what a file says to silence mypy, and its text without that
+session.py       checks the app with nothing silenced, or programs under the app's settings
+build.py         one mypy build, which keeps a result for each module in mypy's cache
+"""

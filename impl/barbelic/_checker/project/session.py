@@ -1,0 +1,155 @@
+"""The two things that the gate asks of mypy about an app."""
+
+import json
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from mypy.build import PRI_INDIRECT, State
+from mypy.options import Options
+from mypy.version import __version__
+
+from barbelic._checker.batch.diagnose import Diagnostic
+from barbelic._checker.code.module import Module
+from barbelic._checker.code.skipped import reveal_skipped
+from barbelic._checker.contract import CannotCheck
+from barbelic._checker.project.build import Built, File, build, digest
+from barbelic._checker.project.settings import Settings, Weakening
+from barbelic._checker.project.silencers import without_silencers
+from barbelic._checker.project.sources import Source
+from barbelic._checker.vocabulary import Vocabulary
+from barbelic._checker.workspace import workspace
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Each mapping is by module."""
+
+    results: Mapping[str, str]  # empty for a module that has nothing to do with a contract
+    imports: Mapping[str, Sequence[str]]
+    meets: Mapping[str, Sequence[str]]  # its imports, and modules whose types come through them
+    not_found: Mapping[str, Sequence[str]]
+    paths: Mapping[str, str]  # of the sources, and of all that they import
+    checked: Sequence[str]  # the sources that the cache did not answer for
+
+
+def scan(
+    settings: Settings,
+    sources: Sequence[Source],
+    vocabulary: Vocabulary,
+    examine: Callable[[Module, Source], str],
+    stamp: Callable[[Source], str],
+) -> Scan:
+    """Checks the sources with nothing silenced, and examines each that has changed.
+
+    `stamp` stands for all that `examine` depends on, besides the module and its text.
+    """
+    by_module = {source.module: source for source in sources}
+
+    def inspect(state: State) -> str:
+        from barbelic._checker.code.read import read_module
+
+        assert state.tree
+        if state.tree.ignored_lines:
+            line = min(state.tree.ignored_lines)
+            raise CannotCheck(f"{state.path}:{line}: cannot see behind this ignore comment")
+        errors = state.manager.errors.error_info_map.get(state.xpath, [])
+        module = read_module(
+            state.tree, state.type_map(), state.options, state.manager.modules, errors, vocabulary
+        )
+        return examine(module, by_module[state.id]) if module else ""
+
+    files = [
+        File(
+            str(source.path),
+            source.module,
+            str(source.base),
+            f"{vocabulary.digest} {stamp(source)}\n".encode() + source.data,
+            partial(_bare_text, source),
+        )
+        for source in sources
+    ]
+    options = settings.unsilenced(sources)
+    plugins, versions = settings.load_plugins(options)
+    with workspace(_purpose(options, versions)) as folder:
+        built = build(files, options, plugins, folder, inspect)
+    return Scan(
+        built.results,
+        {name: _direct(built.graph[name], built.graph[name].dependencies) for name in by_module},
+        {name: built.graph[name].dependencies for name in by_module},
+        {name: _not_found(built, name) for name in by_module},
+        {name: state.xpath for name, state in built.graph.items()},
+        built.checked,
+    )
+
+
+def diagnose(
+    settings: Settings,
+    scanned: Scan,
+    programs: Mapping[str, str],
+    weakenings: Collection[Weakening],
+    near: Source,
+) -> list[Diagnostic]:
+    """The errors in these programs, by module name, were they beside `near` and so weakened."""
+    if any(each.option in ("ignore_errors", "semantic_analysis_only") for each in weakenings):
+        return []
+    options = settings.weakened(weakenings, programs)
+    plugins, versions = settings.load_plugins(options)
+    with workspace(_purpose(options, versions)) as folder:
+        # A folder for each set of settings keeps the results of all of them.
+        home = (
+            folder / "programs" / digest(repr([(w.option, w.value) for w in weakenings]).encode())
+        )
+        home.mkdir(parents=True, exist_ok=True)
+        files = []
+        for module, text in programs.items():
+            path = os.path.join(home, f"{module}.py")
+            if not os.path.exists(path):
+                Path(path).touch()
+            files.append(File(path, module, str(near.base), text.encode(), text.encode))
+        built = build(files, options, plugins, folder, _errors)
+    return [
+        Diagnostic(f"{module}.py", *error)
+        for module, errors in built.results.items()
+        for error in json.loads(errors)
+    ]
+
+
+def _bare_text(source: Source) -> bytes:
+    return reveal_skipped(without_silencers(source.text)).encode()
+
+
+def _direct(state: State, modules: Sequence[str]) -> list[str]:
+    return [name for name in modules if state.priorities.get(name) != PRI_INDIRECT]
+
+
+def _not_found(built: Built, module: str) -> list[str]:
+    state = built.graph[module]
+    skipped = state.manager.options.clone_for_module
+    return sorted(
+        name for name in _direct(state, state.suppressed) if skipped(name).follow_imports != "skip"
+    )
+
+
+def _errors(state: State) -> str:
+    errors = state.manager.errors.error_info_map.get(state.xpath, [])
+    found = {(e.line, e.code.code, e.message) for e in errors if e.code and e.severity == "error"}
+    return json.dumps(sorted(found))
+
+
+def _purpose(options: Options, plugin_versions: Mapping[str, str]) -> str:
+    """Builds that differ here share no cache. mypy itself compares the rest, module by module."""
+    return repr(
+        (
+            "app",
+            __version__,
+            options.python_executable,
+            options.select_options_affecting_cache(),
+            options.abs_custom_typeshed_dir,
+            options.custom_typing_module,
+            options.allow_empty_bodies,
+            plugin_versions,
+        )
+    )

@@ -1,0 +1,61 @@
+"""What a file can say to silence mypy, and its text without that."""
+
+import re
+from dataclasses import dataclass
+
+_IGNORE = re.compile(r"#[ \t]*(?:type|mypy)[ \t]*:[ \t]*ignore(?![-\w])(?:[ \t]*\[([^]\n]*)\])?")
+_DIRECTIVE = re.compile(r"#[ \t]*mypy[ \t]*:")
+_NO_TYPE_CHECK = re.compile(r"\bno_type_check\b")
+_ENCODING = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding)[:=]")
+_SETTINGS_PREFIX = "# mypy: "
+
+
+@dataclass(frozen=True)
+class Comment:
+    """One that holds settings for its whole file."""
+
+    line: int
+    text: str
+
+    @property
+    def settings(self) -> str:
+        return "ignore-errors" if _IGNORE.match(self.text) else self.text[len(_SETTINGS_PREFIX) :]
+
+
+def ignores(text: str) -> dict[int, tuple[str, ...]]:
+    """The `type: ignore` comments by line, each with its codes. None means every code."""
+    return {
+        number: tuple(re.findall(r"[\w-]+", found[1] or ""))
+        for number, line in enumerate(text.split("\n"), 1)
+        if "ignore" in line and (found := _IGNORE.search(line))
+    }
+
+
+def no_type_checks(text: str) -> set[int]:
+    lines = enumerate(text.split("\n"), 1)
+    return {n for n, line in lines if "no_type_check" in line and _NO_TYPE_CHECK.search(line)}
+
+
+def file_wide_comments(text: str) -> list[Comment]:
+    comments = []
+    if _SETTINGS_PREFIX in text:
+        comments += [
+            Comment(number, line.strip())
+            for number, line in enumerate(text.split("\n"), 1)
+            if line.startswith(_SETTINGS_PREFIX) and not _IGNORE.match(line)
+        ]
+    head = re.match(r"(?:[ \t\f]*(?:#.*)?\n)*", text)
+    for number, line in enumerate(head[0].split("\n") if head else (), 1):
+        # Above the first statement, an ignore without codes covers the whole file.
+        if (found := _IGNORE.match(line.strip())) and not found[1]:
+            comments.append(Comment(number, line.strip()))
+    return comments
+
+
+def without_silencers(text: str) -> str:
+    """On the same lines. It declares no encoding, since mypy will get it as UTF-8."""
+    text = _ENCODING.sub(r"\1 ", _DIRECTIVE.sub("#", _IGNORE.sub("#", text)))
+    if "no_type_check" in text:
+        # typing.final comes from the same module, and leaves a function's types alone.
+        text = _NO_TYPE_CHECK.sub("final", text)
+    return text

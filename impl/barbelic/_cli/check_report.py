@@ -1,0 +1,135 @@
+"""What `barbelic check` found: as text, as JSON, and as records for the other formats."""
+
+from dataclasses import asdict
+
+from barbelic._cli.formats.github import say_annotations
+from barbelic._cli.formats.record import Record, shown
+from barbelic._cli.terminal import say
+from barbelic._gate.check import Report
+from barbelic._gate.findings import Finding
+from barbelic._gate.prove import Proof
+from barbelic._gate.suites import Suite
+
+_CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
+_SHRINK = "barbelic check --write-baseline takes it out"
+
+
+def say_report(report: Report, *, annotate: bool) -> None:
+    for suite, proof in report.proofs.items():
+        _say_guarantees(suite, proof, report)
+    for finding in report.findings:
+        first, *rest = finding.message.split("\n")
+        rule = "" if finding.rule == finding.kind else f" ({finding.rule})"
+        say()
+        say(f"{shown(finding.path)}:{finding.line}: {finding.kind}{rule}: {first}", "bad")
+        for line in (*rest, f"fix: {finding.fix}"):
+            say(f"    {line}")
+    if annotate:
+        say_annotations(as_records(report))
+    say()
+    _say_summary(report)
+
+
+def as_records(report: Report) -> list[Record]:
+    return [*map(_record, report.findings), *_needless(report)]
+
+
+def as_json(report: Report) -> dict[str, object]:
+    return {
+        "ok": not report.findings,
+        "guarantees": [
+            {
+                "name": each.name,
+                "contract": suite.contract.packages[0],
+                "forbiddenLines": each.forbidden_lines,
+                "checkers": each.verdicts,
+                "switchedOff": (suite.contract.file, each.name) in report.switched_off,
+            }
+            for suite, proof in report.proofs.items()
+            for each in proof.guarantees
+        ],
+        "gaps": [
+            {
+                "guarantee": gap.guarantee,
+                "checkers": gap.checkers,
+                "code": gap.code,
+                "runtimeTest": gap.runtime_test,
+            }
+            for proof in report.proofs.values()
+            for gap in proof.gaps
+        ],
+        "findings": [asdict(each) | {"path": shown(each.path)} for each in report.findings],
+        "hints": _hints(report),
+        "files": report.files,
+        "allowed": report.allowed,
+        "baseline": {
+            "accepted": report.in_baseline,
+            "needless": [asdict(entry) for _, entry in report.needless],
+        },
+    }
+
+
+def _record(finding: Finding) -> Record:
+    return Record(finding.rule, finding.path, finding.line, finding.message, finding.fix)
+
+
+def _needless(report: Report) -> list[Record]:
+    return [
+        Record("baseline", file, 1, f"this entry is no longer needed: {about}", _SHRINK, "note")
+        for file, entry in report.needless
+        for about in [f"{entry.path}: {entry.rule}: {' '.join(entry.code.split())}"]
+    ]
+
+
+def _hints(report: Report) -> list[str]:
+    needless = [f"in {shown(each.path)}, {each.message}; {each.fix}" for each in _needless(report)]
+    return report.hints + needless
+
+
+def _say_guarantees(suite: Suite, proof: Proof, report: Report) -> None:
+    title = f"Guarantee of {suite.contract.packages[0]}" if suite.is_own else "Guarantee"
+    rows = [[title, "Forbidden", *proof.guarantees[0].verdicts]]
+    rows[0] += ["your mypy"] if report.configs else []
+    for each in proof.guarantees:
+        cells = [_CELLS[verdict] for verdict in each.verdicts.values()]
+        if report.configs:
+            cells.append("OFF" if (suite.contract.file, each.name) in report.switched_off else "ok")
+        rows.append([each.name, str(each.forbidden_lines), *cells])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if suite.is_own:
+        say()
+    for row in rows:
+        cells = [row[0].ljust(widths[0]), row[1].rjust(widths[1])]
+        line = "  ".join(cells + list(map(str.ljust, row[2:], widths[2:]))).rstrip()
+        say(line, "dim" if row is rows[0] else "bad" if {"FAIL", "OFF"} & set(row[2:]) else "good")
+    if proof.gaps:
+        say()
+    for gap in proof.gaps:
+        say(f"known gap in {', '.join(gap.checkers)} ({gap.guarantee}): {gap.code}", "note")
+        say(f"    at run time: {gap.runtime_test}")
+
+
+def _say_summary(report: Report) -> None:
+    for hint in _hints(report):
+        say(f"hint: {hint}", "note")
+    if report.configs:
+        configs = ", ".join(shown(each) if each else "mypy's defaults" for each in report.configs)
+        say(f"Checked {_count(report.files, 'file')} under {configs}.")
+    if report.allowed:
+        say(f"Allowances and exceptions accept {_count(report.allowed, 'finding')}.")
+    if report.written:
+        files = ", ".join(map(shown, report.written))
+        say(f"Wrote {_count(report.in_baseline, 'finding')} to {files}.")
+    elif report.in_baseline:
+        say(f"The baseline accepts {_count(report.in_baseline, 'finding')}.")
+    if report.findings:
+        say(f"Failed: {_count(len(report.findings), 'finding')}.", "bad")
+    else:
+        guarantees = [each for proof in report.proofs.values() for each in proof.guarantees]
+        lines = sum(each.forbidden_lines for each in guarantees)
+        held = f"{len(guarantees)} guarantees hold, and mypy rejects all {lines} forbidden lines"
+        say(f"Passed: {held}.", "good")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

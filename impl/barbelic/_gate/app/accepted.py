@@ -1,0 +1,49 @@
+"""Takes out the findings that an allowance accepts, and reports the allowances at fault."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from barbelic._checker.contract import did_you_mean
+from barbelic._gate.allowances import FORM, Allowance
+from barbelic._gate.findings import Finding
+from barbelic._gate.rules import RULES
+
+_OF_THE_GUARD = ("breaking", "weakened", "identity-changed")
+
+
+def apply_allowances(
+    path: Path, allowances: Sequence[Allowance], findings: Sequence[Finding], *, whole: bool = True
+) -> list[Finding]:
+    """What is left of one file's findings. Only a run that finds the `whole` of a file's findings
+    can tell that an allowance is unused."""
+    left = list(findings)
+    faults = [each for allowance in allowances for each in _faults(path, allowance)]
+    unused = [(each, rule) for each in allowances if not each.fault for rule in each.rules]
+    # Each takes its own line first, so that one further off cannot take that line from it.
+    for exact in (True, False):
+        for allowance, rule in list(unused):
+            reach = [allowance.target] if exact else allowance.statement
+            of_rule = [f for f in left if rule in (f.rule, f.kind) and f.line in reach]
+            if of_rule:
+                line = min((f.line for f in of_rule), key=lambda n: abs(n - allowance.target))
+                left = [f for f in left if f not in of_rule or f.line != line]
+                unused.remove((allowance, rule))
+    faults += [
+        _finding(path, allowance, f"allow[{rule}] accepts no finding", "delete it")
+        for allowance, rule in unused
+        if whole and rule in RULES
+    ]
+    return left + faults
+
+
+def _faults(path: Path, allowance: Allowance) -> Iterator[Finding]:
+    if allowance.fault:
+        yield _finding(path, allowance, allowance.fault, f"write it as {FORM}")
+    for rule in allowance.rules:
+        if rule not in RULES and rule not in _OF_THE_GUARD:
+            message = f"there is no rule {rule}{did_you_mean(rule, RULES)}"
+            yield _finding(path, allowance, message, "`barbelic explain` lists the rules")
+
+
+def _finding(path: Path, allowance: Allowance, message: str, fix: str) -> Finding:
+    return Finding(path, allowance.line, "allowance", message, fix)

@@ -1,0 +1,168 @@
+"""The baseline: findings that a project had when it took up the gate, and that do not fail it.
+
+An entry holds no line number. It names a finding by its file, its rule, the function around it and
+its statement as Python would print it, so it outlasts moved lines and a formatter.
+"""
+
+import ast
+import copy
+import json
+import os
+import tokenize
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from barbelic._checker.contract import CannotCheck
+from barbelic._gate.findings import Finding
+
+_VERSION = 1
+_NOT_ABOUT_CODE = ("switched-off", "allowance")
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@dataclass(frozen=True, order=True)
+class Entry:
+    path: str  # from the baseline's folder
+    scope: str
+    rule: str
+    code: str  # the message, for a finding that is not about a statement
+
+
+class Baseline:
+    """`checked` are the paths of this run. Entries for other code are left as they are."""
+
+    def __init__(self, file: Path, checked: Sequence[Path]) -> None:
+        self.file = file
+        self._checked = checked
+        self._statements = cache(_statements)
+
+    def write(self, findings: Sequence[Finding]) -> None:
+        kept = [entry for entry in self._read() if not self._covers(entry)]
+        entries = sorted([*kept, *map(self._entry, findings)])
+        document = {"version": _VERSION, "findings": [asdict(entry) for entry in entries]}
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.file.with_name(f".{self.file.name}.{os.getpid()}")
+        draft.write_bytes(f"{json.dumps(document, indent=2)}\n".encode())
+        draft.replace(self.file)
+
+    def apply(self, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:
+        """The findings that are new, and the entries that are no longer needed."""
+        unused = dict(enumerate(filter(self._covers, self._read())))
+        new = list(findings)
+        for loosen in (_as_it_is, self._without_lost_scope, self._without_lost_file):
+            numbers: dict[Entry, list[int]] = {}
+            for number, entry in unused.items() if new else ():
+                for part in _parts(loosen(entry)):
+                    numbers.setdefault(part, []).append(number)
+            new = [each for each in new if not self._take(each, numbers, unused)]
+        return new, list(unused.values())
+
+    def _take(
+        self, finding: Finding, numbers: dict[Entry, list[int]], unused: dict[int, Entry]
+    ) -> bool:
+        for part in _parts(self._entry(finding)) if unused else ():
+            for key in (part, replace(part, scope="*"), replace(part, path="*")):
+                if any(unused.pop(number, None) for number in numbers.get(key, ())):
+                    return True
+        return False
+
+    def _without_lost_scope(self, entry: Entry) -> Entry:
+        """A function that is gone may have been renamed."""
+        scopes = {each.scope for each in self._statements(self._place(entry))}
+        return entry if entry.scope in scopes else replace(entry, scope="*")
+
+    def _without_lost_file(self, entry: Entry) -> Entry:
+        return entry if self._place(entry).exists() else replace(entry, path="*")
+
+    def _place(self, entry: Entry) -> Path:
+        return Path(os.path.abspath(self.file.parent / entry.path))
+
+    def _covers(self, entry: Entry) -> bool:
+        place = self._place(entry)
+        is_elsewhere = not any(map(place.is_relative_to, self._checked))
+        return not (is_elsewhere and place.suffix in (".py", ".pyi") and place.exists())
+
+    def _entry(self, finding: Finding) -> Entry:
+        path = Path(os.path.relpath(finding.path, self.file.parent)).as_posix()
+        # A formatter can move an ignore comment to where it no longer hides the error.
+        rule = "violation" if finding.rule == "hidden" else finding.rule
+        statements = () if rule in _NOT_ABOUT_CODE else self._statements(finding.path)
+        around = [each for each in statements if finding.line in each.lines]
+        if not around:
+            return Entry(path, "", rule, finding.message)
+        # Of several statements on one line, any may be at fault, and a formatter parts them.
+        own = [each for each in around if each.lines[0] == finding.line or each is around[-1]]
+        return Entry(path, own[-1].scope, rule, "\n".join(_header(each.node) for each in own))
+
+    def _read(self) -> list[Entry]:
+        if not self.file.exists():
+            return []
+        try:
+            document = json.loads(self.file.read_bytes())
+            if document["version"] != _VERSION:
+                raise CannotCheck(f"{self.file}: a later release of Barbelic wrote this baseline")
+            entries = [Entry(**each) for each in document["findings"]]
+            if not all(type(getattr(e, f.name)) is str for e in entries for f in fields(Entry)):
+                raise ValueError("an entry holds something other than text")
+        except (ValueError, TypeError, KeyError, RecursionError) as fault:
+            advice = "mend it, or delete it and run barbelic check --write-baseline"
+            raise CannotCheck(f"{self.file}: not a baseline ({fault!r}); {advice}") from None
+        return entries
+
+
+class _Statement(NamedTuple):
+    lines: range
+    scope: str
+    node: ast.stmt
+
+
+def _as_it_is(entry: Entry) -> Entry:
+    return entry
+
+
+def _statements(path: Path) -> list[_Statement]:
+    """None, if the file is newer Python than the gate runs on. Its messages then stand in."""
+    try:
+        with tokenize.open(path) as file:
+            return list(_within(_parsed(file.read()), ""))
+    except (OSError, SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _within(parent: ast.AST, scope: str) -> Iterator[_Statement]:
+    for node in ast.iter_child_nodes(parent):
+        if isinstance(node, ast.expr):
+            continue
+        inner = f"{scope}.{node.name}".lstrip(".") if isinstance(node, _SCOPES) else scope
+        if isinstance(node, ast.stmt):
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            yield _Statement(range(first, (node.end_lineno or first) + 1), inner, node)
+        yield from _within(node, inner)
+
+
+def _header(statement: ast.stmt) -> str:
+    """The statement without the statements inside it."""
+    header = copy.deepcopy(statement)
+    for node in ast.walk(header):
+        for name, value in ast.iter_fields(node):
+            if value and isinstance(value, list) and isinstance(value[0], ast.stmt):
+                setattr(node, name, [] if name == "orelse" else [ast.Pass()])
+    return ast.unparse(header)
+
+
+def _parts(entry: Entry) -> list[Entry]:
+    """One for each statement, printed anew, since releases of Python print in different ways."""
+    try:
+        codes = [ast.unparse(each) for each in _parsed(entry.code).body]
+    except (SyntaxError, ValueError, RecursionError):
+        codes = []
+    return [replace(entry, code=code) for code in codes] or [entry]
+
+
+def _parsed(text: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):  # such as an invalid escape in the app's code
+        return ast.parse(text)

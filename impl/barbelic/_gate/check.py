@@ -1,0 +1,161 @@
+"""One run of the gate: it proves each contract's fixtures, and gates the app beside that."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from barbelic._checker.contract import CannotCheck
+from barbelic._gate.app.project import Project, find_project
+from barbelic._gate.findings import Finding
+from barbelic._gate.prove import Proof, fixture_setup, prove
+from barbelic._gate.suites import Suite, builtin_suite
+
+if TYPE_CHECKING:
+    from barbelic._gate.app.baseline import Entry
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What the command line asks for. Paths count from the working directory."""
+
+    paths: Sequence[Path] = ()
+    wants_app: bool = False  # with no paths given or configured, gate the working directory
+    config: Path | None = None
+    python: str | None = None
+    baseline: Path | None = None
+    write_baseline: bool = False
+    other_checkers: Sequence[str] = ()
+
+
+@dataclass
+class Report:
+    proofs: dict[Suite, Proof] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    configs: list[Path | None] = field(default_factory=list)  # empty if no app was gated
+    switched_off: set[tuple[Path, str]] = field(default_factory=set)  # contract file, guarantee
+    files: int = 0
+    files_using_contract: int = 0
+    checked: list[Path] = field(default_factory=list)  # files that the cache did not answer for
+    allowed: int = 0  # findings that an allowance or an exception accepts
+    in_baseline: int = 0
+    needless: "list[tuple[Path, Entry]]" = field(default_factory=list)  # with their baseline
+    written: list[Path] = field(default_factory=list)  # baselines
+
+
+def check(request: Request, advance: Callable[[int], None] = lambda steps: None) -> Report:
+    projects = _projects(request)
+    builtin = builtin_suite()
+    own = {p.contract: Suite(p.contract, is_own=True) for p in projects if p.contract}
+    pythons = {own[p.contract]: _python(request, p) for p in projects if p.contract}
+    report = Report()
+
+    def prove_all() -> None:
+        for suite in (builtin, *own.values()):
+            if suite.cases:
+                python = pythons.get(suite)
+                setup = replace(
+                    fixture_setup(suite.contract), python=Path(python) if python else None
+                )
+                others = () if suite.is_own else request.other_checkers
+                report.proofs[suite] = prove(suite.cases, others, advance, setup)
+
+    for suite in own.values():
+        if not suite.cases:
+            report.hints.append("the project's contract has no fixtures; barbelic init writes them")
+    if any(projects.values()):
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(1) as beside:  # the proof's work is done in other processes
+            proving = beside.submit(prove_all)
+            found = {}
+            for project, paths in projects.items():
+                suites = [builtin, *([own[project.contract]] if project.contract else [])]
+                found[project] = _gate(request, project, paths, suites, report)
+            advance(1)
+            proving.result()
+        _apply_baselines(request, projects, found, report)
+    else:
+        for suite in own.values():
+            from barbelic._checker.vocabulary import read_vocabulary
+
+            read_vocabulary([suite.contract])  # refuses a name that does not exist
+        prove_all()
+    report.findings[:0] = [each for proof in report.proofs.values() for each in proof.findings]
+    report.hints = list(dict.fromkeys(report.hints))
+    return report
+
+
+def _projects(request: Request) -> dict[Project, list[Path]]:
+    """Each project, with the paths to gate in it."""
+    projects: dict[Project, list[Path]] = {}
+    for path in (Path(os.path.abspath(path)) for path in request.paths):
+        projects.setdefault(find_project(path), []).append(path)
+    if not projects:
+        project = find_project(Path.cwd())
+        projects[project] = [*project.paths] or ([Path.cwd()] if request.wants_app else [])
+        if request.config and not projects[project]:
+            raise CannotCheck("--config-file is for an app, so give a PATH too")
+    return projects
+
+
+def _python(request: Request, project: Project) -> str | None:
+    if not (named := request.python or project.python):
+        return None
+    from barbelic._checker.project.environment import find_environment
+
+    return find_environment(named).python
+
+
+def _gate(
+    request: Request, project: Project, paths: list[Path], suites: list[Suite], report: Report
+) -> list[Finding]:
+    from barbelic._gate.app.check import check_app
+
+    config = request.config and Path(os.path.abspath(request.config))
+    app = check_app(project, paths, suites, config, _python(request, project))
+    report.hints += app.hints
+    report.configs += [each for each in app.configs if each not in report.configs]
+    report.switched_off |= app.switched_off
+    report.checked += app.checked
+    report.files += app.files
+    report.files_using_contract += app.files_using_contract
+    report.allowed += app.allowed
+    return app.findings
+
+
+def _apply_baselines(
+    request: Request,
+    projects: dict[Project, list[Path]],
+    found: dict[Project, list[Finding]],
+    report: Report,
+) -> None:
+    if not report.files_using_contract:
+        report.hints.append("none of these files uses the contract")
+    # A guarantee that fails under the shipped settings is not the fault of the app's.
+    broken = {g for proof in report.proofs.values() for f in proof.findings for g in f.guarantees}
+    named = request.baseline and Path(os.path.abspath(request.baseline))
+    if named and not (named.exists() or request.write_baseline):
+        raise CannotCheck(f"{named}: no such baseline; --write-baseline makes it")
+    for file in dict.fromkeys(named or project.baseline for project in projects):
+        sharing = [project for project in projects if (named or project.baseline) == file]
+        findings = sorted(
+            finding
+            for project in sharing
+            for finding in found[project]
+            if finding.kind != "switched-off" or not broken.issuperset(finding.guarantees)
+        )
+        if request.write_baseline or file.exists():
+            from barbelic._gate.app.baseline import Baseline
+
+            baseline = Baseline(file, [path for project in sharing for path in projects[project]])
+            if request.write_baseline:
+                baseline.write(findings)
+                report.written.append(file)
+            new, needless = baseline.apply(findings)
+            report.in_baseline += len(findings) - len(new)
+            report.needless += [(file, entry) for entry in needless]
+            findings = new
+        report.findings += findings

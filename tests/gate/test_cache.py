@@ -1,0 +1,167 @@
+"""A cached run finds exactly what a cold one does, and checks only what has changed."""
+
+import contextlib
+import os
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from barbelic._gate.check import Request, check
+from barbelic._gate.rules import examine
+
+IMPORTS = "import json\nfrom typing import Any, cast\nfrom barbelic_contracts import *\n"
+TYPES = ["UserId", "SessionId", "str", "Any"]
+NAMES = ["a", "b", "c", "d", "e"]
+MYPY_SETTINGS = [
+    "",
+    "strict = true",
+    "semantic_analysis_only = true",
+    "ignore_errors = true",
+    "implicit_optional = true",
+    "exclude = ['/b']",
+    "exclude_gitignore = true",
+    "always_false = ['DEBUG']",
+    "[[tool.mypy.overrides]]\nmodule = 'shop.a'\ndisable_error_code = ['arg-type']",
+]
+OWN_SETTINGS = [
+    "",
+    "[tool.barbelic]\nwritable-source-modules = ['shop.a', 'shop.c']",
+    "[[tool.barbelic.exceptions]]\nmodules = ['shop.b']\nrules = ['any']\nreason = 'old'",
+    "[tool.barbelic.contract]\npackages = ['shop.ids']",
+]
+
+
+def module(chance):
+    """It imports others, which may be missing, or import it in turn."""
+    one, other = chance.sample(NAMES, 2)
+    lines = [
+        f"{one}.take({other}.give())",
+        f"take({one}.relay())  # type: ignore",
+        f"{other}.take(cast(UserId, json.loads('')))",
+        f"take({one}.held)  # barbelic: allow[violation] known",
+        f"UserId({other}.text(workout))",
+        "replace(base, expected_revision=Revision(2))",
+        "order: ids.OrderId = ids.CartId('')",
+        "if DEBUG: take(workout)",
+        "maybe()",
+    ]
+    body = "".join(f"    {line}\n" for line in chance.sample(lines, 4))
+    return (
+        chance.choice(["", "", "\n\n", "# mypy: ignore-errors\n"])
+        + f"{IMPORTS}from dataclasses import replace\nfrom shop import ids, {one}, {other}\n"
+        f"DEBUG = False\nheld: {chance.choice(TYPES)}\n"
+        f"def give() -> {chance.choice(TYPES)}: raise NotImplementedError\n"
+        f"def take(value: {chance.choice(TYPES)}) -> None: print(value)\n"
+        f"def relay() -> {chance.choice(TYPES)}: return {other}.give()\n"
+        f"def text(value: SessionId) -> str: return {chance.choice(['str(value)', 'input()'])}\n"
+        "def maybe(user: UserId = None) -> None: print(user)\n"
+        f"def use(workout: SessionId, base: WriteBase) -> None:\n{body}"
+    )
+
+
+def change(app, chance):
+    files = sorted((app.root / "shop").glob("?.py"))
+    kind = chance.choice(["edit", "edit", "retype", "rename", "delete", "settings", "settings"])
+    if kind == "settings":
+        text = f"[tool.mypy]\n{chance.choice(MYPY_SETTINGS)}\n{chance.choice(OWN_SETTINGS)}\n"
+        app.write({"pyproject.toml": text})
+    elif kind == "edit" or not files:
+        app.write({f"shop/{chance.choice(NAMES)}.py": module(chance)})
+    elif kind == "retype":  # to the same size and time
+        file = chance.choice(files)
+        before = file.stat()
+        file.write_text(file.read_text().replace(": str", ": Any").replace("-> Any", "-> str"))
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    elif kind == "rename":
+        chance.choice(files).replace(app.root / f"shop/{chance.choice(NAMES)}.py")
+    else:
+        chance.choice(files).unlink()
+
+
+def run(root, *paths):
+    with contextlib.chdir(root):
+        return check(Request(paths=[Path(each) for each in paths or ["."]]))
+
+
+def forget(folder):
+    """Only what the cache holds on the standard library and the contract is left."""
+    for cached in Path(os.environ["XDG_CACHE_HOME"]).glob(f"barbelic/*/cache/*/{folder}"):
+        shutil.rmtree(cached)
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+def test_after_any_changes_a_cached_run_equals_a_cold_one(new_app, seed):
+    chance = random.Random(seed)
+    ids = "from typing import NewType\nOrderId = NewType('OrderId', str)\n"
+    app = new_app({f"shop/{name}.py": module(chance) for name in NAMES})
+    app.write({"shop/ids.py": ids + "CartId = NewType('CartId', str)", ".gitignore": "c.py"})
+    app.write({"shop/__init__.py": ""})
+    history = []
+    for _ in range(10):
+        change(app, chance)
+        paths = [chance.choice(["shop", "shop", *map(str, sorted(app.root.glob("shop/?.py")))])]
+        paths = [os.path.relpath(app.root / path, app.root) for path in paths]
+        copy = new_app({})
+        shutil.copytree(app.root, copy.root, dirs_exist_ok=True)
+        history.append((copy, paths, app.report(*paths)))
+    assert len({str(report["findings"]) for _, _, report in history}) > 5
+    for copy, paths, cached in history:
+        forget("shop")  # and at a path of its own, the copy has no cached results
+        assert copy.report(*paths) == cached
+
+
+def test_only_what_an_edit_can_affect_is_checked_again(new_app):
+    give = IMPORTS + "def give() -> UserId: return UserId('me')\n"
+    use = IMPORTS + "from a import give\nuser: UserId = give()\n"
+    app = new_app({"a.py": give, "b.py": use, "c.py": IMPORTS + "user: UserId = 'me'\n"})
+
+    def checked():
+        report = run(app.root)
+        return [each.name for each in report.checked], [f.path.name for f in report.findings]
+
+    assert checked() == (["a.py", "b.py", "c.py"], ["c.py"])
+    assert checked() == ([], ["c.py"])
+    app.write({"a.py": give.replace("me'", "you'")})
+    assert checked() == (["a.py"], ["c.py"])
+    app.write({"a.py": give.replace("UserId", "SessionId")})
+    assert checked() == (["a.py", "b.py"], ["b.py", "c.py"])
+
+
+def test_an_ignore_that_comes_or_goes_shows(new_app):
+    app = new_app({"a.py": IMPORTS + "user: UserId = 'me'  # type: ignore\n"})
+    assert app.places() == [("a.py", 4, "hidden")]
+    app.write({"a.py": IMPORTS + "user: UserId = 'me'  #\n"})
+    assert app.places() == [("a.py", 4, "violation")]
+
+
+def test_one_apps_settings_do_not_spoil_anothers_verdict(new_app):
+    lax = "[mypy]\nsemantic_analysis_only = True\nskip_cache_mtime_checks = True\nbazel = True\n"
+    swapped = IMPORTS + "def owner(workout: SessionId) -> UserId: return workout\n"
+    wanted = [("app.py", 4, "violation"), ("mypy.ini", 2, "switched-off")]
+    assert new_app({"mypy.ini": lax, "app.py": swapped}).places() == wanted
+    assert new_app({"app.py": IMPORTS}).places() == []
+
+
+def test_a_damaged_result_is_found_again(new_app):
+    app = new_app({"a.py": IMPORTS + "damaged: UserId = b'me'\n"})
+    before = app.findings()
+    results = Path(os.environ["XDG_CACHE_HOME"]).glob("barbelic/*/cache/*/by-path/*")
+    (result,) = (each for each in results if not each.suffix and '"bytes' in each.read_text())
+    result.write_text(result.read_text().partition("\n")[0] + "\n")
+    assert app.findings() == before != []
+
+
+@pytest.mark.slow
+def test_a_run_that_was_stopped_leaves_no_stale_result(new_app, monkeypatch):
+    def stop(*arguments, **options):
+        raise KeyboardInterrupt
+
+    app = new_app({"a.py": IMPORTS})
+    assert app.places() == []
+    app.write({"a.py": IMPORTS + "def f() -> UserId: return 'me'\n"})
+    with monkeypatch.context() as patch:
+        patch.setattr(examine, "examine", stop)
+        assert app.check().returncode == 130
+    assert app.places() == [("a.py", 4, "violation")]

@@ -1,0 +1,86 @@
+"""`[tool.barbelic]`: paths, and a contract of the project's own."""
+
+import pytest
+
+TABLE = '[tool.barbelic.contract]\npackages = ["shop.contract"]\n'
+CONTRACT = """
+    from typing import NewType
+    OrderId = NewType("OrderId", str)
+    CartId = NewType("CartId", str)
+    def pay(order: OrderId) -> None: ...
+"""
+USE = "from shop.contract import CartId, pay\ndef go(cart: CartId) -> None:\n    pay(cart)\n"
+SAVE = "from barbelic_contracts import UserId\nuser: UserId = 'me'\n"
+FIXTURE = r"""
+    - case: a_cart_is_no_order
+      guarantee: Ids
+      main: |
+        from shop.contract import CartId, OrderId, pay
+        def use(order: OrderId, cart: CartId) -> None:
+            pay(order)  # ok
+            pay(cart)  # ER: .*CartId.*OrderId.*\[arg-type\]
+"""
+SHOP = {"pyproject.toml": TABLE, "src/shop/__init__.py": "", "src/shop/contract.py": CONTRACT}
+
+
+def test_an_app_is_held_to_its_own_contract_and_the_save_contract_at_once(new_app):
+    app = new_app(SHOP | {"src/shop/till.py": USE, "tests/test_saves.py": SAVE})
+    wanted = [("src/shop/till.py", 3, "violation"), ("tests/test_saves.py", 2, "violation")]
+    assert app.places() == wanted
+    assert "barbelic init" in app.run().stdout
+    assert app.write({"pyproject.toml": ""}).places() == wanted[1:]
+
+
+def test_a_setting_is_judged_by_the_contract_that_a_module_uses(new_app):
+    app = new_app(SHOP | {"pyproject.toml": TABLE + "[tool.mypy]\nstrict_optional = false\n"})
+    report = app.write({"src/shop/till.py": "import shop.contract\n"}).report()
+    assert [(f["line"], f["guarantees"]) for f in report["findings"]] == [
+        (4, ["Your contract's types"])
+    ]
+    assert not any(each["switchedOff"] for each in report["guarantees"])
+
+
+@pytest.mark.slow
+def test_the_projects_own_fixtures_are_proven(new_app):
+    app = new_app(SHOP | {"typecheck_fixtures/test_ids.yml": FIXTURE})
+    done = app.run()
+    assert (done.returncode, "Guarantee of shop.contract" in done.stdout) == (0, True)
+    app.write({"src/shop/contract.py": CONTRACT.replace('NewType("OrderId", str)', "str")})
+    app.write({"pyproject.toml": TABLE + '[tool.mypy]\nmypy_path = "src"\n'})
+    app.write({"src/shop/till.py": "import shop.contract\n"})
+    report = app.report("src")
+    assert [(f["path"], f["line"], f["kind"]) for f in report["findings"]] == [
+        ("typecheck_fixtures/test_ids.yml", 7, "fixture")
+    ]
+    ids = {g["contract"]: g["checkers"]["mypy"] for g in report["guarantees"] if g["name"] == "Ids"}
+    assert ids == {"barbelic_contracts": "holds", "shop.contract": "fails"}
+    assert app.check("src", "--write-baseline").returncode == 1
+
+
+def test_the_configured_paths_are_gated_from_any_folder(new_app):
+    files = dict.fromkeys(("a/one.py", "b/x/two.py", "c/three.py"), SAVE)
+    app = new_app(files | {"pyproject.toml": '[tool.barbelic]\npaths = ["a", "b/*"]\n'})
+    app.root /= "c"
+    done = app.run()
+    assert [name in done.stdout for name in ("one.py", "two.py", "three.py")] == [True, True, False]
+    assert app.places(".") == [("three.py", 2, "violation")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[tool.barbelic]\npath = ["a"]', "has no key path; did you mean paths?"),
+        ('[tool.barbelic]\npaths = "a"', "paths: expected a list"),
+        ('[tool.barbelic]\npaths = ["absent"]', "absent: no such file"),
+        ("[tool.barbelic]\npython = 3", "python: expected some text"),
+        ("[tool.barbelic.exceptions]", "[[tool.barbelic.exceptions]]"),
+        ("[[tool.barbelic.exceptions]]\nmodule = 'a'", "no key module; did you mean modules?"),
+        ("[[tool.barbelic.exceptions]]\nmodules = ['a']\nrules = ['cast']", "and a reason"),
+        ("[[tool.barbelic.exceptions]]\nmodules=['a']\nrules=['csat']\nreason='a'", "mean cast?"),
+        (TABLE.replace('contract"', 'contarct"'), "did you mean shop.contract?"),
+    ],
+)
+def test_a_fault_in_the_table_is_named(new_app, text, cause):
+    done = new_app(SHOP | {"pyproject.toml": text}).run()
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
