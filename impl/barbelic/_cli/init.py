@@ -1,0 +1,51 @@
+"""`barbelic init`: writes a contract's description, its fixtures and its lock."""
+
+import argparse
+import os
+
+from barbelic._checker.contract import CannotCheck
+from barbelic._cli.terminal import CannotRun, progress, say
+from barbelic._gate import GateError
+from barbelic._guard.init.run import InitReport, initialize
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Run it in your project. Run again, it adds what is missing, and leaves alone each file "
+        "that you wrote or changed."
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        with progress("Writing fixtures", None):
+            report = initialize()
+    except (CannotCheck, GateError) as problem:
+        raise CannotRun(str(problem)) from problem
+    if contract := report.described:
+        say(f"described {', '.join(contract.packages)} in {os.path.relpath(contract.file)}")
+    for verb, files in (("wrote", report.written), ("removed", report.removed)):
+        for file in files:
+            say(f"{verb} {os.path.relpath(file)}")
+    for title, refusal in report.unheld.items():
+        say(f"no case for {title}: {refusal.reason}", "note")
+    for file, titles in report.broken.items():
+        say(f"{os.path.relpath(file)} fails, and is left as it is. The contract lost:", "bad")
+        for title in titles:
+            say(f"  {title}")
+        say("If that is meant, delete the file and run `barbelic init` again.")
+    if report.is_lock_refused:
+        say(
+            "the lock is left as it is, since `barbelic guard` refuses a change",
+            "note",
+        )
+    if not report.broken:
+        say(_summary(report), "good" if report.promises else "note")
+    return 1 if report.broken else 0
+
+
+def _summary(report: InitReport) -> str:
+    if not report.promises:
+        return "no fixture is needed: the contract has no id, closed set, bound or frozen class"
+    held = report.promises - len(report.unheld)
+    return f"the fixtures hold {held} of the contract's {report.promises} promises"

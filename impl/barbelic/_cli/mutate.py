@@ -1,0 +1,44 @@
+"""`barbelic guard --mutate`: tests the fixtures with mutants."""
+
+import os
+import shlex
+
+from barbelic._checker.contract import CannotCheck
+from barbelic._cli.terminal import CannotRun, progress, say, say_json
+from barbelic._gate import GateError
+from barbelic._guard.mutate.run import MutationReport, try_mutants
+from barbelic._guard.project import find_project
+
+
+def run_mutants(named: str, as_json: bool) -> int:
+    try:
+        report = try_mutants(find_project(), named, progress)
+    except (CannotCheck, GateError) as problem:
+        raise CannotRun(str(problem)) from problem
+    if as_json:
+        mutants = [
+            {"name": o.mutant.name, "status": o.status, "detail": o.detail, "diff": o.mutant.diff}
+            for o in report.outcomes
+        ]
+        say_json({"ok": report.passed, "mutants": mutants, "staleExcuses": report.stale_excuses})
+    else:
+        _tell(report)
+    return 0 if report.passed else 1
+
+
+def _tell(report: MutationReport) -> None:
+    killed, survived = report.having("killed"), report.having("survived")
+    for outcome in (*report.having("invalid"), *report.having("excused")):
+        say(f"{outcome.status}, not counted: {outcome.mutant.name}: {outcome.detail}", "note")
+    for outcome in survived:
+        say(f"survived: {outcome.mutant.name}", "bad")
+        for line in outcome.mutant.diff.split("\n"):
+            say(f"  {line}")
+    if survived:
+        say("Run `barbelic init`, or write a case that each survivor would turn red.")
+        say(f"Try one again with: barbelic guard --mutate {shlex.quote(survived[0].mutant.name)}")
+    for name, cause in report.stale_excuses.items():
+        file = os.path.relpath(report.excuses_file)
+        say(f"stale excuse: {name}: {cause}; take it out of {file}", "bad")
+    score = f"the fixtures killed {len(killed)} of {len(killed) + len(survived)} mutants"
+    say(score, "good" if report.passed else "bad")

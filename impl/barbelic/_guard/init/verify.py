@@ -1,0 +1,117 @@
+"""Has mypy pick, for each promise, the first twins that it tells apart."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from barbelic._checker.batch.diagnose import Diagnostic, Setup, diagnose
+from barbelic._gate.twins import points_of_difference
+from barbelic._guard.init.programs import function, names_in, program
+from barbelic._guard.init.spelling import Spelling
+from barbelic._guard.init.twins import Proposer, Twins
+from barbelic._guard.promises.promises import Promise
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why a promise has no case."""
+
+    reason: str
+    is_unenforced: bool = False  # mypy lets programs break it already, so no case could hold it
+
+
+def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, Twins | Refusal]:
+    """The twins come with their marks."""
+    spell = proposer.spell
+    proposals = {
+        promise: [each for each in dict.fromkeys(proposer.propose(promise)) if _are_twins(each)]
+        for promise in proposer.promises.all
+    }
+    tried = list(dict.fromkeys(each for proposed in proposals.values() for each in proposed))
+    source = program({f"_{number}": twins for number, twins in enumerate(tried)}, spell)
+    imports = "".join(f"from {module} import {name}\n" for module, name in spell.imports.values())
+    import_errors, errors = map(_by_line, diagnose([imports, source], setup))
+    missing = _missing_names(spell, import_errors)
+    functions = [node for node in ast.parse(source).body if getattr(node, "name", " ")[0] == "_"]
+    outcomes = {}
+    for twins, node in zip(tried, functions, strict=True):
+        last = node.end_lineno or 0
+        before = [each for line in range(node.lineno, last) for each in errors[line]]
+        lacking = [
+            missing[name] for name in names_in(function("_", twins, spell)) if name in missing
+        ]
+        outcomes[twins] = (lacking or before, errors[last])
+    return {
+        promise: _best([_judged(promise, each, *outcomes[each], spell) for each in proposed])
+        for promise, proposed in proposals.items()
+    }
+
+
+def _are_twins(twins: Twins) -> bool:
+    try:
+        return points_of_difference(ast.parse("\n".join(twins)), 1, 2) == 1
+    except SyntaxError:  # a field of a functional NamedTuple may be any text
+        return False
+
+
+def _by_line(diagnostics: Sequence[Diagnostic]) -> dict[int, list[Diagnostic]]:
+    by_line = defaultdict(list)
+    for each in diagnostics:
+        if each.path == "main.py":
+            by_line[each.line].append(each)
+    return by_line
+
+
+def _missing_names(spell: Spelling, errors: dict[int, list[Diagnostic]]) -> dict[str, Diagnostic]:
+    """mypy reports a missing module once, however many names come from it."""
+    imports = list(spell.imports.items())
+    names, modules = {}, {}
+    for line, (error, *_) in errors.items():
+        local, (module, _) = imports[line - 1]
+        names[local] = error
+        if error.code.startswith("import"):
+            modules[module] = error
+    return names | {local: modules[module] for local, (module, _) in imports if module in modules}
+
+
+def _judged(
+    promise: Promise,
+    twins: Twins,
+    before: Sequence[Diagnostic],
+    errors: Sequence[Diagnostic],
+    spell: Spelling,
+) -> Twins | Refusal:
+    if before and before[0].code.startswith("import"):
+        return Refusal(f"mypy cannot read a library in its type: {before[0]}", is_unenforced=True)
+    if before:
+        return Refusal(f"mypy rejects `{twins.accepted}`: {before[0]}")
+    if not errors:
+        return Refusal(f"mypy accepts even `{twins.forbidden}`", is_unenforced=True)
+    is_bound = promise.place and promise.place.role == "bound"
+    if not is_bound and any(e.message.startswith("Type argument") for e in errors):
+        return Refusal(f"mypy rejects `{twins.forbidden}` for another reason: {errors[0]}")
+    good, bad = (set(re.findall(r"\w+", function("_", [line], spell))) for line in twins)
+    marks = "".join(f"  # ER: {_pattern(each, good ^ bad, good & bad)}" for each in errors)
+    return Twins(f"{twins.accepted}  # ok", twins.forbidden + marks)
+
+
+def _best(outcomes: list[Twins | Refusal]) -> Twins | Refusal:
+    return min(
+        outcomes,
+        key=lambda each: (isinstance(each, Refusal), not getattr(each, "is_unenforced", True)),
+        default=Refusal("no two lines that differ in one point can show it"),
+    )
+
+
+def _pattern(error: Diagnostic, differing: set[str], shared: set[str]) -> str:
+    """One name for each thing that the message quotes, since its wording changes with mypy."""
+    quotes = [re.findall(r"\w+", each) for each in re.findall(r'"([^"]*)"', error.message)]
+    names = [
+        max(words, key=lambda word: (word in differing, word in shared))
+        for words in quotes
+        if words and words != ["Expect"]
+    ]
+    shown = names[:4] or re.findall(r"\w+", error.message)[:1]
+    return rf".*{'.*'.join(shown)}.*\[{error.code}\]"

@@ -1,0 +1,1 @@
+"""`barbelic guard --mutate`: weakens a contract in many small ways, to test its fixtures."""

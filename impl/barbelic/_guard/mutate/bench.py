@@ -1,0 +1,112 @@
+"""Tries mutants, one after another, on a private copy of the contract's packages."""
+
+import re
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from barbelic._checker.batch.diagnose import Diagnostic, Setup, diagnose
+from barbelic._checker.contract import CannotCheck
+from barbelic._gate.cases import Case
+from barbelic._gate.prove import Trial, try_cases
+from barbelic._guard.mutate.mutants import Mutant
+from barbelic._guard.promises.modules import Module, Modules
+from barbelic._guard.promises.promises import titles_in
+
+# mypy then skips the bodies of a module's functions, which is most of its work.
+_UNCHECKED = b"\n# mypy: ignore-errors\n"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`detail` is the fixture line that killed the mutant, or why it is invalid or excused."""
+
+    mutant: Mutant
+    status: Literal["killed", "survived", "invalid", "excused"]
+    detail: str = ""
+
+
+class Bench:
+    def __init__(self, modules: Modules, cases: Sequence[Case], setup: Setup, folder: Path) -> None:
+        self.cases, self.copy = cases, folder / "source"
+        self.setup = replace(
+            setup,
+            search_first=(self.copy, *setup.search_first),
+            cache=folder / "cache",
+            remember=False,
+        )
+        self._titles = [set(titles_in(case.source)) for case in cases]
+        self._errors_before: dict[Module, set[tuple[int, str]]] = {}
+        for top, root in modules.roots.items():
+            for file in (*root.glob(f"{top}.py*"), *(root / top).rglob("*")):
+                if file.suffix in (".py", ".pyi") and file.is_file():
+                    copied = self.copy / file.relative_to(root)
+                    copied.parent.mkdir(parents=True, exist_ok=True)
+                    copied.write_bytes(file.read_bytes() + _UNCHECKED)
+
+    def require_sound_fixtures(self) -> None:
+        for trial in try_cases(self.cases, self.setup):
+            for failure in trial.failures:
+                raise CannotCheck(
+                    f"{trial.case.file}:{trial.case.offset + failure.line} fails without any "
+                    "mutant, so a kill would prove nothing\nMake `barbelic check` pass first."
+                )
+
+    def attempt(self, mutant: Mutant) -> Outcome:
+        with self._holding(mutant.files), closing(self._trials(mutant)) as trials:
+            outcome, errors = Outcome(mutant, "survived"), list[Diagnostic]()
+            for trial in trials:
+                errors += trial.elsewhere
+                # A line that is still rejected, only in other words, has noticed nothing.
+                if failure := next((f for f in trial.failures if f.kind != "wrong_reason"), None):
+                    place = f"{trial.case.file.name}:{trial.case.offset + failure.line}"
+                    outcome = Outcome(mutant, "killed", place)
+                    break
+        for module in mutant.files:
+            for each in self._within(module, errors):
+                is_new = mutant.changes(module, each.line) and each.code != "used-before-def"
+                if (is_new or each.code == "syntax") and (
+                    each.line,
+                    each.code,
+                ) not in self._unmutated(module):
+                    return Outcome(mutant, "invalid", str(each))
+        return outcome
+
+    def _trials(self, mutant: Mutant) -> Generator[Trial, None, None]:
+        """The likeliest killers go alone, so that mypy reads only what they import."""
+        promise = mutant.promise
+        name = re.compile(rf"\b{re.escape((promise.subject.owner or promise.subject).name)}\b")
+        batches: list[list[Case]] = [[], [], []]
+        for case, titles in zip(self.cases, self._titles, strict=True):
+            batches[0 if promise.title in titles else 1 if name.search(case.source) else 2].append(
+                case
+            )
+        try:
+            for batch in filter(None, batches):
+                yield from try_cases(batch, self.setup)
+        except CannotCheck as fault:
+            raise CannotCheck(f"while trying {mutant.name!r}: {fault}") from None
+
+    def _unmutated(self, module: Module) -> set[tuple[int, str]]:
+        """A contract need not be clean under the fixtures' settings."""
+        if module not in self._errors_before:
+            with self._holding({module: module.text}):
+                [errors] = diagnose([f"import {module.name}"], self.setup)
+            self._errors_before[module] = {(e.line, e.code) for e in self._within(module, errors)}
+        return self._errors_before[module]
+
+    def _within(self, module: Module, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
+        return [each for each in errors if Path(each.path) == self.copy / module.path]
+
+    @contextmanager
+    def _holding(self, texts: Mapping[Module, str]) -> Iterator[None]:
+        before = {module: (self.copy / module.path).read_bytes() for module in texts}
+        try:
+            for module, text in texts.items():
+                (self.copy / module.path).write_text(text, "utf-8")
+            yield
+        finally:
+            for module, data in before.items():
+                (self.copy / module.path).write_bytes(data)

@@ -1,0 +1,44 @@
+"""excuses.toml: the mutants that no program can tell from the original, each with the reason."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomlkit
+
+from barbelic._checker.contract import CannotCheck
+
+_OURS = "barbelic init: "
+
+
+def signatures_folder(fixtures: Path) -> Path:
+    """Where the written cases and the excuses go. A project may keep them apart from its own."""
+    return fixtures / "signatures" if (fixtures / "signatures").is_dir() else fixtures
+
+
+def excuses_file(fixtures: Path) -> Path:
+    return signatures_folder(fixtures) / "excuses.toml"
+
+
+def read_excuses(file: Path) -> dict[str, str]:
+    try:
+        excuses = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
+    except ValueError as fault:
+        raise CannotCheck(f"{file} is not UTF-8 TOML: {fault}") from None
+    for name, reason in excuses.items():
+        if not (isinstance(reason, str) and reason.strip()):
+            raise CannotCheck(f'{file}: expected "mutant name" = "reason", at {name!r}')
+    return excuses
+
+
+def with_excuses(file: Path, reasons: Mapping[str, str]) -> str:
+    """The file's text with these in place of those that `barbelic init` gave before."""
+    old = read_excuses(file)
+    document = tomlkit.parse(file.read_text("utf-8-sig") if file.exists() else "")
+    for name in dict.fromkeys([*old, *reasons]):
+        if old.get(name, _OURS).startswith(_OURS):
+            if name in reasons:
+                document[name] = _OURS + reasons[name]
+            else:
+                del document[name]
+    return document.as_string()

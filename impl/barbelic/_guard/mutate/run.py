@@ -1,0 +1,122 @@
+"""Requires a fixture to notice every mutant that is valid and not excused."""
+
+import os
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TypeAlias
+
+from barbelic._checker.api.modules import installed_roots
+from barbelic._checker.batch.diagnose import Setup
+from barbelic._checker.contract import CannotCheck
+from barbelic._gate.cases import Case, load_cases
+from barbelic._gate.prove import fixture_setup
+from barbelic._guard.mutate.bench import Bench, Outcome
+from barbelic._guard.mutate.excuses import excuses_file, read_excuses
+from barbelic._guard.mutate.mutants import Mutant, derive_mutants
+from barbelic._guard.project import Project
+from barbelic._guard.promises.modules import Modules
+from barbelic._guard.promises.promises import Promises
+from barbelic._guard.promises.surface import Surface
+
+_MOST_WORKERS = 8
+_MUTANTS_WORTH_A_WORKER = 40  # each starts with a cold cache
+
+_Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+
+
+@dataclass(frozen=True)
+class MutationReport:
+    outcomes: list[Outcome]
+    stale_excuses: Mapping[str, str]  # name: why it is stale
+    excuses_file: Path
+
+    def having(self, status: str) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.status == status]
+
+    @property
+    def passed(self) -> bool:
+        return not (self.having("survived") or self.stale_excuses)
+
+
+def fixtures_of(project: Project) -> Path:
+    return project.root / "typecheck_fixtures"
+
+
+def promises_of(project: Project) -> Promises:
+    return Promises(Surface(project.contract, project.roots or installed_roots()))
+
+
+def setup_of(project: Project) -> Setup:
+    return replace(fixture_setup(project.contract), search_first=tuple(project.roots))
+
+
+def try_mutants(project: Project, named: str, progress: _Progress) -> MutationReport:
+    """Tries the mutants whose name holds `named`."""
+    folder = fixtures_of(project)
+    excuses = read_excuses(excuses_file(folder))
+    promises = promises_of(project)
+    derived = derive_mutants(promises)
+    chosen = [mutant for mutant in derived if named in mutant.name]
+    if not derived:
+        raise CannotCheck("the contract has no id, closed set, bound or frozen class to weaken")
+    if not chosen:
+        raise CannotCheck(f"no mutant has {named!r} in its name")
+    if not any(folder.rglob("*.y*ml")):
+        raise CannotCheck(f"{folder} holds no fixture; `barbelic init` writes them")
+    modules, cases = promises.surface.modules, load_cases(folder)
+    outcomes = attempts(chosen, modules, cases, setup_of(project), progress)
+    if all(outcome.status == "invalid" for outcome in outcomes):
+        raise CannotCheck(f"no mutant was valid, so nothing was proved: {outcomes[0].detail}")
+    names = {mutant.name for mutant in derived}
+    stale = {name: "no mutant has this name" for name in excuses if name not in names}
+    for index, outcome in enumerate(outcomes):
+        name = outcome.mutant.name
+        if name in excuses and outcome.status == "survived":
+            outcomes[index] = replace(outcome, status="excused", detail=excuses[name])
+        elif name in excuses:
+            stale[name] = f"the mutant is {outcome.status} ({outcome.detail})"
+    return MutationReport(outcomes, stale, excuses_file(folder))
+
+
+def attempts(
+    mutants: Sequence[Mutant],
+    modules: Modules,
+    cases: Sequence[Case],
+    setup: Setup,
+    progress: _Progress = lambda label, total: nullcontext(lambda amount: None),
+) -> list[Outcome]:
+    """In order. The threads only wait: mypy runs in processes of its own."""
+    workers = min(_cores(), _MOST_WORKERS, 1 + len(mutants) // _MUTANTS_WORTH_A_WORKER)
+    idle = SimpleQueue[Bench]()
+
+    def attempt(mutant: Mutant) -> Outcome:
+        bench = idle.get()
+        try:
+            return bench.attempt(mutant)
+        finally:
+            idle.put(bench)
+
+    with tempfile.TemporaryDirectory(prefix="barbelic-mutants-") as temporary:
+        folders = [Path(temporary, str(number)).resolve() for number in range(workers)]
+        benches = [Bench(modules, cases, setup, folder) for folder in folders]
+        for bench in benches:
+            idle.put(bench)
+        pool, outcomes = ThreadPoolExecutor(workers), []
+        try:
+            with progress("Trying mutants", len(mutants)) as advance:
+                benches[0].require_sound_fixtures()
+                for outcome in pool.map(attempt, mutants):
+                    outcomes.append(outcome)
+                    advance(1)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return outcomes
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,194 @@
+"""`barbelic init`, and what `barbelic check` then notices."""
+
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from barbelic._guard.init.table import guessed_contract, with_table
+
+IDS = "typecheck_fixtures/test_tiny_ids.yml"
+MODELS, ERRORS = "src/shop/models.py", "src/shop/errors.py"
+IN_BOTH = "class Both: ...\nPriceError = Union[NoPrice, Expired, Both]"
+
+
+def forbidden_lines(folder):
+    return sum(text.count(b"# ER: ") for text in folder.files().values())
+
+
+def test_straight_afterwards_all_passes_and_a_second_run_changes_nothing(shop):
+    before = shop.files()
+    assert shop.run("init") == (0, "the fixtures hold 58 of the contract's 58 promises\n")
+    assert shop.files() == before
+    assert shop.run("check")[0] == shop.run("guard")[0] == 0
+
+
+@pytest.mark.slow
+def test_no_mutant_survives(shop):
+    assert {each["status"] for each in shop.mutate()["mutants"]} == {"killed"}
+
+
+@pytest.mark.slow
+def test_the_stock_runner_agrees_although_the_package_is_not_installed(shop):
+    shop.edit("src/shop/_inner/ids.py", 'NewType("Quantity", int)', "int")
+    words = [
+        "-m",
+        "pytest",
+        "-q",
+        f"--mypy-testing-base={shop.root}",
+        "-k",
+        "shop_ids or shop_closed",
+    ]
+    done = subprocess.run([sys.executable, *words], capture_output=True, text=True)
+    assert "1 failed, 1 passed" in done.stdout, done.stdout
+    assert "test_shop_ids.yml::shop_ids" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("src/shop/_inner/ids.py", 'NewType("Sku", str)', "OrderId"),
+        (MODELS, "Literal['web', 'till']", "Literal['web', 'till', 'phone']"),
+        (MODELS, "NotRequired[OrderId]", "NotRequired[CustomerId]"),
+        (MODELS, "class Line(NamedTuple)", "class Line"),
+        (ERRORS, "class OutOfStock:", "class OutOfStock(Expired):"),
+        (ERRORS, "PriceError = Union[NoPrice, Expired]", IN_BOTH),
+    ],
+)
+def test_the_check_fails_for_weakenings_that_are_no_mutant(shop, file, old, new):
+    shop.edit(file, old, new)
+    assert shop.run("check")[0] == 1
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is new in Python 3.12")
+def test_type_statements_and_type_parameters(tiny):
+    tiny.append(
+        "tiny.py",
+        "type Key = OrderId | UserId\ntype Pair[T: str] = tuple[T, OrderId]\n"
+        "class Box[K: Key, **P]:\n    def get(self) -> K: ...\n"
+        "def same[S: Status](value: S) -> S: ...",
+    )
+    assert tiny.run("init")[0] == 0
+    found = {each["name"]: each["status"] for each in tiny.mutate()["mutants"]}
+    assert set(found.values()) == {"killed"}
+    assert set(found) >= {"any Key", "unbind Pair.T", "any Box.get() result", "unbind same.S"}
+
+
+def test_the_suite_grows_in_step_with_the_contract(tiny):
+    lines, files = forbidden_lines(tiny), set(tiny.files())
+    for number in range(30):
+        tiny.append("tiny.py", f'Id{number} = NewType("Id{number}", str)')
+        tiny.append("tiny.py", f"def use{number}(a: Id{number}) -> None: ...")
+    assert tiny.run("init")[0] == 0
+    assert (forbidden_lines(tiny), set(tiny.files())) == (lines + 60, files)
+
+
+def test_a_file_that_a_person_changed_is_left_alone_and_the_rest_goes_beside_it(tiny):
+    tiny.edit(IDS, "def use_order(", "def my_own_name(")
+    mine, lines = tiny.files()[IDS], forbidden_lines(tiny)
+    tiny.append("tiny.py", "    payer: UserId")
+    status, output = tiny.run("init")
+    assert (status, "wrote typecheck_fixtures/test_tiny_ids_2.yml" in output) == (0, True)
+    assert (tiny.files()[IDS], forbidden_lines(tiny)) == (mine, lines + 1)
+    assert tiny.mutate("Order.payer")["ok"]
+
+
+def test_other_line_endings_and_a_renamed_guarantee_are_no_edit(tiny):
+    text = tiny.files()[IDS].replace(b"guarantee: Ids", b"guarantee: Our keys")
+    (tiny.root / IDS).write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))
+    tiny.append("tiny.py", "    payer: UserId")
+    assert tiny.run("init")[0] == 0
+    assert b"Order.payer" in tiny.files()[IDS]
+    assert b"guarantee: Our keys" in tiny.files()[IDS]
+
+
+def test_running_it_again_does_not_approve_a_weakening(tiny):
+    tiny.edit("tiny.py", "user: UserId", "user: str")
+    before = tiny.files()
+    status, output = tiny.run("init")
+    assert (status, "The contract lost:\n  Order.user\n" in output) == (1, True), output
+    assert tiny.files() == before
+    (tiny.root / IDS).unlink()
+    assert tiny.run("init")[0] == tiny.run("check")[0] == 0
+
+
+def test_a_closed_set_that_grew_is_written_again_and_left_to_the_guard(tiny):
+    tiny.edit("tiny.py", '"paid"', '"paid", "void"')
+    assert tiny.run("check")[0] == 1
+    status, output = tiny.run("init")
+    assert (status, "the lock is left as it is" in output) == (0, True)
+    assert (tiny.run("check")[0], tiny.run("guard")[0]) == (0, 1)
+
+
+def test_what_mypy_does_not_enforce_is_said_and_excused_while_that_lasts(tiny):
+    tiny.append("tiny.py", "import functools\n@functools.cache\ndef load(id: OrderId) -> int: ...")
+    status, output = tiny.run("init")
+    assert (status, "no case for load(id): mypy accepts even `load(" in output) == (0, True)
+    assert [each["status"] for each in tiny.mutate("load")["mutants"]] == ["excused"]
+    tiny.edit("tiny.py", "@functools.cache\n", "")
+    assert "removed typecheck_fixtures/excuses.toml" in tiny.run("init")[1]
+
+
+def test_what_cannot_be_written_is_said_and_not_excused(tiny):
+    tiny.append("tiny.py", "from typing import Callable")
+    tiny.append("tiny.py", "def boxed(f: Callable[[], object]) -> Callable[[], int]: ...")
+    tiny.append("tiny.py", "@boxed\ndef newest() -> OrderId: ...")
+    assert "no case for newest() result: mypy rejects" in tiny.run("init")[1]
+    assert not tiny.mutate("newest")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('disjoint = [["tiny.OrderId", "tiny.UserID"]]', "did you mean tiny.UserId?"),
+        ('disjoint = [["tiny.Status", "tiny.Paid"]]', "overlap"),
+    ],
+)
+def test_a_description_that_is_not_true_writes_nothing(tiny, line, cause):
+    tiny.append("tiny.py", 'Paid = Literal["paid"]')
+    tiny.append("pyproject.toml", line)
+    before = tiny.files()
+    status, output = tiny.run("init")
+    assert (status, cause in output, tiny.files() == before) == (2, True, True), output
+
+
+@pytest.mark.parametrize(
+    ("files", "packages"),
+    [
+        (["src/my_shop/__init__.py", "src/other/__init__.py"], ["my_shop"]),
+        (["src/a/__init__.py", "src/b/__init__.pyi", "tests/__init__.py"], ["a", "b"]),
+        (["store/__init__.py", "tests/__init__.py", "run.py"], ["store"]),
+        (["store.py", "setup.py", "test_store.py"], ["store"]),
+        (["src/company/store/__init__.py"], ["company"]),
+    ],
+)
+def test_the_projects_package_is_found(empty, files, packages):
+    empty.write("".join(f"=== {name}\n" for name in files))
+    empty.write('=== pyproject.toml\n[project]\nname = "My-Shop"')
+    table = tomllib.loads(with_table(guessed_contract(empty.root / "pyproject.toml")).decode())
+    assert table["tool"]["barbelic"]["contract"] == {"packages": packages}
+
+
+def test_the_table_leaves_the_rest_of_the_file_as_it_was(empty):
+    old = b"\xef\xbb\xbf# mine\r\n[tool.ruff]\r\nline-length  = 90 # so\r\n"
+    empty.write("=== shop.py\n")
+    (empty.root / "pyproject.toml").write_bytes(old)
+    added = b'\r\n[tool.barbelic.contract]\r\npackages = ["shop"]\r\n'
+    assert with_table(guessed_contract(empty.root / "pyproject.toml")) == old + added
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ("=== README.md\n", "found no Python package"),
+        ("=== a.py\n=== pyproject.toml\n[project", "cannot be read"),
+        ("=== a.py\n=== pyproject.toml\ntool = { ruff = {} }", "inline table"),
+        ("=== a.py\ndef (\n=== pyproject.toml\n", "is not Python"),
+    ],
+)
+def test_a_project_that_cannot_be_read_is_left_as_it_was(empty, files, cause):
+    empty.write(files)
+    before = empty.files()
+    status, output = empty.run("init")
+    assert (status, cause in output, empty.files() == before) == (2, True, True), output

@@ -1,0 +1,384 @@
+# Written by `barbelic init` (2d43ebc6). Once you edit this file, it is yours.
+- case: barbelic_contracts_closed_sets
+  guarantee: Results
+  main: |
+    from collections.abc import Collection
+    from typing import Any, Generic, Literal, TypeVar
+
+    from barbelic_contracts import (
+        Answered, Change, ChangeKind, Choice, Connectivity, CreatePlanRequest, CreateRequest,
+        DeleteRequest, DurableKind, EnqueueOutcome, Enqueued, ExerciseCatalog, ExerciseId, Failed,
+        FlushReport, FlushStop, IdentityConflict, IdentityUnavailable, InputErrorCode, InvalidInput,
+        LegacyPlanRow, Measure, NeedsCanonicalBase, NoReply, ParkReason, Parked,
+        PendingDeleteRequest, PendingEditRequest, PlanCopy, PlanCreateIntent, PlanDeleteRequest,
+        PlanEditIntent, PlanEntry, PlanSaveRequest, PreparedRow, Queued, Receipt, Refused,
+        RevisionMissing, RpcName, Saved, SessionCopy, SetRowId, SetType, StorageFailure,
+        TargetDeleted, Transport, Unavailable, UnreadableRow, UpdateRequest, Waiting, WeightUnit,
+        WorkoutEntry, WorkoutSet, WritableSource, WriteBase, WriteBaseNotWritable, WriteSource,
+        base_of, intent_of,
+    )
+    from barbelic_contracts._errors import BaseField
+
+    T = TypeVar("T")
+
+    class Expect(Generic[T]):
+        def __init__(self, value: T) -> None: ...
+
+    def use_set_type(set_type: SetType) -> None:
+        # promise: SetType
+        Expect[Literal["normal", "warmup", "dropset", "failure"]](set_type)  # ok
+        Expect[Literal["normal", "warmup", "dropset"]](set_type)  # ER: .*failure.*Literal.*\[arg-type\]
+
+    def use_weight_unit(weight_unit: WeightUnit) -> None:
+        # promise: WeightUnit
+        Expect[Literal["kg", "lb"]](weight_unit)  # ok
+        Expect[Literal["kg"]](weight_unit)  # ER: .*lb.*Literal.*\[arg-type\]
+
+    def use_measure(measure: Measure) -> None:
+        # promise: Measure
+        Expect[Literal["weight", "reps", "durationSeconds", "distanceMeters"]](measure)  # ok
+        Expect[Literal["weight", "reps", "durationSeconds"]](measure)  # ER: .*distanceMeters.*Literal.*\[arg-type\]
+
+    def use_workout_set(workout_set_set_row_id: WorkoutSet[SetRowId | None]) -> None:
+        # promise: WorkoutSet.type
+        Expect[SetType](workout_set_set_row_id.type)  # ok
+        Expect[Literal["normal", "warmup", "dropset"]](workout_set_set_row_id.type)  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: WorkoutSet.weight_unit
+        Expect[WeightUnit](workout_set_set_row_id.weight_unit)  # ok
+        Expect[Literal["kg"]](workout_set_set_row_id.weight_unit)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_connectivity(connectivity: Connectivity) -> None:
+        # promise: Connectivity
+        Expect[Literal["starting", "online", "degraded", "offline", "upgrade_required"]](connectivity)  # ok
+        Expect[Literal["starting", "online", "degraded", "offline"]](connectivity)  # ER: .*upgrade_required.*Literal.*\[arg-type\]
+
+    def use_change_kind(change_kind: ChangeKind) -> None:
+        # promise: ChangeKind
+        Expect[Literal["queued", "delivered", "parked", "journal", "connectivity", "signed_out"]](change_kind)  # ok
+        Expect[Literal["queued", "delivered", "parked", "journal", "connectivity"]](change_kind)  # ER: .*signed_out.*Literal.*\[arg-type\]
+
+    def use_unavailable(unavailable: Unavailable) -> None:
+        # promise: Unavailable.kind
+        Expect[Literal["unavailable"]](unavailable.kind)  # ok
+        Expect[Literal["another"]](unavailable.kind)  # ER: .*Literal.*another.*\[arg-type\]
+        # promise: Unavailable.reason
+        Expect[Literal["signed_out", "offline", "not_found", "rejected"]](unavailable.reason)  # ok
+        Expect[Literal["signed_out", "offline", "not_found"]](unavailable.reason)  # ER: .*rejected.*Literal.*\[arg-type\]
+
+    def use_copy_co(anything: Any) -> None:
+        # promise: Copy_co in Literal
+        Expect[Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None]](anything)  # ok
+        Expect[Saved[SessionCopy[Literal["detail"]] | PlanCopy[Literal["receipt"]] | None]](anything)  # ER: .*detail.*Saved.*SessionCopy.*\[type-var\]
+        # promise: Copy_co in Literal (2)
+        Expect[Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["detail"]] | None]](anything)  # ER: .*detail.*Saved.*SessionCopy.*\[type-var\]
+
+    def use_saved(
+        saved_session_copy_literal_receipt: Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None],
+    ) -> None:
+        # promise: Saved.kind
+        Expect[Literal["saved"]](saved_session_copy_literal_receipt.kind)  # ok
+        Expect[Literal["another"]](saved_session_copy_literal_receipt.kind)  # ER: .*saved.*another.*\[arg-type\]
+
+    def use_queued(queued: Queued) -> None:
+        # promise: Queued.kind
+        Expect[Literal["queued"]](queued.kind)  # ok
+        Expect[Literal["signed_out"]](queued.kind)  # ER: .*Literal.*signed_out.*\[arg-type\]
+
+    def use_refused(refused: Refused) -> None:
+        # promise: Refused.kind
+        Expect[Literal["refused"]](refused.kind)  # ok
+        Expect[Literal["another"]](refused.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_entry(plan_entry: PlanEntry) -> None:
+        # promise: _Entry.sync
+        Expect[Literal["synced", "sync_pending", "parked"]](plan_entry.sync)  # ok
+        Expect[Literal["synced", "sync_pending"]](plan_entry.sync)  # ER: .*parked.*Literal.*\[arg-type\]
+        # promise: _Entry.write_source
+        Expect[Literal["display"]](plan_entry.write_source)  # ok
+        Expect[Literal["receipt"]](plan_entry.write_source)  # ER: .*display.*receipt.*\[arg-type\]
+
+    def use_workout_entry(workout_entry: WorkoutEntry) -> None:
+        # promise: WorkoutEntry.kind
+        Expect[Literal["workout"]](workout_entry.kind)  # ok
+        Expect[Literal["another"]](workout_entry.kind)  # ER: .*workout.*another.*\[arg-type\]
+
+    def use_plan_entry(plan_entry: PlanEntry) -> None:
+        # promise: PlanEntry.kind
+        Expect[Literal["plan"]](plan_entry.kind)  # ok
+        Expect[Literal["another"]](plan_entry.kind)  # ER: .*plan.*another.*\[arg-type\]
+
+    def use_change(change: Change) -> None:
+        # promise: Change.kind
+        Expect[ChangeKind](change.kind)  # ok
+        Expect[Literal["queued", "delivered", "parked", "journal", "connectivity"]](change.kind)  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: Change.connectivity
+        Expect[Connectivity](change.connectivity)  # ok
+        Expect[Literal["starting", "online", "degraded", "offline"]](change.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_writable_source(writable_source: WritableSource) -> None:
+        # promise: WritableSource
+        Expect[Literal["detail", "receipt"]](writable_source)  # ok
+        Expect[Literal["detail"]](writable_source)  # ER: .*receipt.*Literal.*\[arg-type\]
+
+    def use_write_source(write_source: WriteSource) -> None:
+        # promise: WriteSource
+        Expect[Literal["detail", "receipt", "display"]](write_source)  # ok
+        Expect[Literal["detail", "receipt"]](write_source)  # ER: .*display.*Literal.*\[arg-type\]
+
+    def use_copy(plan_copy_write_source: PlanCopy[WriteSource]) -> None:
+        # promise: _Copy.write_source
+        Expect[WriteSource](plan_copy_write_source.write_source)  # ok
+        Expect[Literal["detail", "receipt"]](plan_copy_write_source.write_source)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_write_base(write_base: WriteBase) -> None:
+        # promise: WriteBase.write_source
+        Expect[WritableSource](write_base.write_source)  # ok
+        Expect[Literal["detail"]](write_base.write_source)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_plan_edit_intent(plan_edit_intent: PlanEditIntent) -> None:
+        # promise: PlanEditIntent.kind
+        Expect[Literal["edit"]](plan_edit_intent.kind)  # ok
+        Expect[Literal["another"]](plan_edit_intent.kind)  # ER: .*edit.*another.*\[arg-type\]
+
+    def use_plan_create_intent(plan_create_intent: PlanCreateIntent) -> None:
+        # promise: PlanCreateIntent.kind
+        Expect[Literal["create"]](plan_create_intent.kind)  # ok
+        Expect[Literal["another"]](plan_create_intent.kind)  # ER: .*create.*another.*\[arg-type\]
+
+    def use_base_of(
+        session_copy_writable_source: SessionCopy[WritableSource],
+        session_copy_literal_display: SessionCopy[Literal["display"]],
+    ) -> None:
+        # promise: base_of(copy) in WritableSource
+        base_of(session_copy_writable_source)  # ok
+        base_of(session_copy_literal_display)  # ER: .*base_of.*Literal.*Literal.*\[arg-type\]
+
+    def use_intent_of(
+        plan_copy_writable_source: PlanCopy[WritableSource],
+        plan_copy_literal_display: PlanCopy[Literal["display"]],
+    ) -> None:
+        # promise: intent_of(copy) in WritableSource
+        intent_of(plan_copy_writable_source)  # ok
+        intent_of(plan_copy_literal_display)  # ER: .*intent_of.*Literal.*Literal.*\[arg-type\]
+
+    def use_choice(choice: Choice) -> None:
+        # promise: Choice
+        Expect[Literal["retry", "discard", "keep_mine", "save_as_new"]](choice)  # ok
+        Expect[Literal["retry", "discard", "keep_mine"]](choice)  # ER: .*save_as_new.*Literal.*\[arg-type\]
+
+    def use_park_reason(park_reason: ParkReason) -> None:
+        # promise: ParkReason
+        Expect[Literal["blocked", "conflict", "gone", "rejected", "unreadable"]](park_reason)  # ok
+        Expect[Literal["blocked", "conflict", "gone", "rejected"]](park_reason)  # ER: .*unreadable.*Literal.*\[arg-type\]
+
+    def use_enqueue_outcome(enqueue_outcome: EnqueueOutcome) -> None:
+        # promise: EnqueueOutcome
+        Expect[Literal["queued", "already_queued", "merged_into_create", "dropped_create", "replaced"]](enqueue_outcome)  # ok
+        Expect[Literal["queued", "already_queued", "merged_into_create", "dropped_create"]](enqueue_outcome)  # ER: .*replaced.*Literal.*\[arg-type\]
+
+    def use_flush_stop(flush_stop: FlushStop) -> None:
+        # promise: FlushStop
+        Expect[Literal["drained", "transient", "upgrade_required", "signed_out", "auth_unavailable", "storage"]](flush_stop)  # ok
+        Expect[Literal["drained", "transient", "upgrade_required", "signed_out", "auth_unavailable"]](flush_stop)  # ER: .*storage.*Literal.*\[arg-type\]
+
+    def use_enqueued(enqueued: Enqueued) -> None:
+        # promise: Enqueued.outcome
+        Expect[EnqueueOutcome](enqueued.outcome)  # ok
+        Expect[Literal["queued", "already_queued", "merged_into_create", "dropped_create"]](enqueued.outcome)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_row(parked: Parked) -> None:
+        # promise: _Row.request_kind
+        Expect[DurableKind | Literal["pending_edit", "pending_delete"] | None](parked.request_kind)  # ok
+        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"] | Literal["pending_edit", "pending_delete"] | None](parked.request_kind)  # ER: .*save_workout.*save_workout.*\[arg-type\]
+        # promise: _Row.request_kind in Literal
+        Expect[DurableKind | Literal["pending_edit"] | None](parked.request_kind)  # ER: .*pending_delete.*Literal.*\[arg-type\]
+
+    def use_waiting(waiting: Waiting) -> None:
+        # promise: Waiting.kind
+        Expect[Literal["waiting"]](waiting.kind)  # ok
+        Expect[Literal["another"]](waiting.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_parked(parked: Parked) -> None:
+        # promise: Parked.kind
+        Expect[Literal["parked"]](parked.kind)  # ok
+        Expect[Literal["signed_out"]](parked.kind)  # ER: .*Literal.*signed_out.*\[arg-type\]
+        # promise: Parked.reason
+        Expect[ParkReason](parked.reason)  # ok
+        Expect[Literal["blocked", "conflict", "gone", "rejected"]](parked.reason)  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: Parked.choices in Choice
+        Expect[tuple[Choice, ...]](parked.choices)  # ok
+        Expect[tuple[Literal["retry", "discard", "keep_mine"], ...]](parked.choices)  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: Parked.theirs in Literal
+        Expect[SessionCopy[Literal["display"]] | PlanCopy[Literal["display"]] | None](parked.theirs)  # ok
+        Expect[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["display"]] | None](parked.theirs)  # ER: .*SessionCopy.*receipt.*\[arg-type\]
+        # promise: Parked.theirs in Literal (2)
+        Expect[SessionCopy[Literal["display"]] | PlanCopy[Literal["receipt"]] | None](parked.theirs)  # ER: .*SessionCopy.*receipt.*\[arg-type\]
+
+    def use_flush_report(flush_report: FlushReport) -> None:
+        # promise: FlushReport.stop
+        Expect[FlushStop](flush_report.stop)  # ok
+        Expect[Literal["drained", "transient", "upgrade_required", "signed_out", "auth_unavailable"]](flush_report.stop)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_input_error_code(input_error_code: InputErrorCode) -> None:
+        # promise: InputErrorCode
+        Expect[Literal["id_not_uuid", "pending_id_invalid", "source_ref_invalid", "resend_carries_child_identity", "plan_intent_not_edit", "exercise_unknown", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT", "LG_PLAN_SIZE_LIMIT"]](input_error_code)  # ok
+        Expect[Literal["id_not_uuid", "pending_id_invalid", "source_ref_invalid", "resend_carries_child_identity", "plan_intent_not_edit", "exercise_unknown", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT"]](input_error_code)  # ER: .*LG_PLAN_SIZE_LIMIT.*Literal.*\[arg-type\]
+
+    def use_base_field(base_field: BaseField) -> None:
+        # promise: BaseField
+        Expect[Literal["sourceRef", "expectedRevision", "expectedUpdatedAt"]](base_field)  # ok
+        Expect[Literal["sourceRef", "expectedRevision"]](base_field)  # ER: .*expectedUpdatedAt.*Literal.*\[arg-type\]
+
+    def use_invalid_input(invalid_input: InvalidInput) -> None:
+        # promise: InvalidInput.kind
+        Expect[Literal["invalid_input"]](invalid_input.kind)  # ok
+        Expect[Literal["another"]](invalid_input.kind)  # ER: .*Literal.*another.*\[arg-type\]
+        # promise: InvalidInput.code
+        Expect[InputErrorCode](invalid_input.code)  # ok
+        Expect[Literal["id_not_uuid", "pending_id_invalid", "source_ref_invalid", "resend_carries_child_identity", "plan_intent_not_edit", "exercise_unknown", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT"]](invalid_input.code)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_write_base_not_writable(write_base_not_writable: WriteBaseNotWritable) -> None:
+        # promise: WriteBaseNotWritable.kind
+        Expect[Literal["write_base_not_writable"]](write_base_not_writable.kind)  # ok
+        Expect[Literal["another"]](write_base_not_writable.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_revision_missing(revision_missing: RevisionMissing) -> None:
+        # promise: RevisionMissing.kind
+        Expect[Literal["revision_missing"]](revision_missing.kind)  # ok
+        Expect[Literal["another"]](revision_missing.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_identity_unavailable(identity_unavailable: IdentityUnavailable) -> None:
+        # promise: IdentityUnavailable.kind
+        Expect[Literal["identity_unavailable"]](identity_unavailable.kind)  # ok
+        Expect[Literal["another"]](identity_unavailable.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_needs_canonical_base(needs_canonical_base: NeedsCanonicalBase) -> None:
+        # promise: NeedsCanonicalBase.kind
+        Expect[Literal["needs_canonical_base"]](needs_canonical_base.kind)  # ok
+        Expect[Literal["another"]](needs_canonical_base.kind)  # ER: .*Literal.*another.*\[arg-type\]
+        # promise: NeedsCanonicalBase.missing in BaseField
+        Expect[tuple[BaseField, ...]](needs_canonical_base.missing)  # ok
+        Expect[tuple[Literal["sourceRef", "expectedRevision"], ...]](needs_canonical_base.missing)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_identity_conflict(identity_conflict: IdentityConflict) -> None:
+        # promise: IdentityConflict.kind
+        Expect[Literal["identity_conflict"]](identity_conflict.kind)  # ok
+        Expect[Literal["another"]](identity_conflict.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_target_deleted(target_deleted: TargetDeleted) -> None:
+        # promise: TargetDeleted.kind
+        Expect[Literal["target_deleted"]](target_deleted.kind)  # ok
+        Expect[Literal["another"]](target_deleted.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_storage_failure(storage_failure: StorageFailure) -> None:
+        # promise: StorageFailure.kind
+        Expect[Literal["storage"]](storage_failure.kind)  # ok
+        Expect[Literal["auth_unavailable"]](storage_failure.kind)  # ER: .*storage.*auth_unavailable.*\[arg-type\]
+
+    def use_exercise_catalog(exercise_catalog: ExerciseCatalog, exercise_id: ExerciseId) -> None:
+        # promise: ExerciseCatalog.get() result in Measure
+        Expect[Collection[Measure] | None](exercise_catalog.get(exercise_id))  # ok
+        Expect[Collection[Literal["weight", "reps", "durationSeconds"]] | None](exercise_catalog.get(exercise_id))  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_transport(
+        transport: Transport,
+        rpc_name: RpcName,
+        anything: Any,
+        literal_another: Literal["another"],
+    ) -> None:
+        # promise: Transport.call(function)
+        transport.call(rpc_name, anything, anything, timeout=anything)  # ok
+        transport.call(literal_another, anything, anything, timeout=anything)  # ER: .*call.*Transport.*Literal.*Literal.*\[arg-type\]
+
+    def use_rpc_name(rpc_name: RpcName) -> None:
+        # promise: RpcName
+        Expect[Literal["save_session_v5", "delete_session_v5", "get_completed_session_detail", "get_planned_session_detail", "list_sessions_v5"]](rpc_name)  # ok
+        Expect[Literal["save_session_v5", "delete_session_v5", "get_completed_session_detail", "get_planned_session_detail"]](rpc_name)  # ER: .*list_sessions_v5.*Literal.*\[arg-type\]
+
+    def use_answered(answered: Answered) -> None:
+        # promise: Answered.kind
+        Expect[Literal["answered"]](answered.kind)  # ok
+        Expect[Literal["another"]](answered.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_failed(failed: Failed) -> None:
+        # promise: Failed.kind
+        Expect[Literal["failed"]](failed.kind)  # ok
+        Expect[Literal["another"]](failed.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_no_reply(no_reply: NoReply) -> None:
+        # promise: NoReply.kind
+        Expect[Literal["no_reply"]](no_reply.kind)  # ok
+        Expect[Literal["another"]](no_reply.kind)  # ER: .*Literal.*another.*\[arg-type\]
+
+    def use_receipt(receipt: Receipt) -> None:
+        # promise: Receipt.kind
+        Expect[DurableKind | Literal["create_plan"]](receipt.kind)  # ok
+        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"] | Literal["create_plan"]](receipt.kind)  # ER: .*save_workout.*save_workout.*\[arg-type\]
+        # promise: Receipt.kind in Literal
+        Expect[DurableKind | Literal["another"]](receipt.kind)  # ER: .*create_plan.*another.*\[arg-type\]
+
+    def use_durable_kind(durable_kind: DurableKind) -> None:
+        # promise: DurableKind
+        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan", "delete_planned_session"]](durable_kind)  # ok
+        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"]](durable_kind)  # ER: .*delete_planned_session.*Literal.*\[arg-type\]
+
+    def use_create_request(create_request: CreateRequest) -> None:
+        # promise: CreateRequest.kind
+        Expect[Literal["save_workout"]](create_request.kind)  # ok
+        Expect[Literal["delete_planned_session"]](create_request.kind)  # ER: .*save_workout.*delete_planned_session.*\[arg-type\]
+
+    def use_update_request(update_request: UpdateRequest) -> None:
+        # promise: UpdateRequest.kind
+        Expect[Literal["update_completed_session"]](update_request.kind)  # ok
+        Expect[Literal["delete_planned_session"]](update_request.kind)  # ER: .*update_completed_session.*delete_planned_session.*\[arg-type\]
+
+    def use_delete_request(delete_request: DeleteRequest) -> None:
+        # promise: DeleteRequest.kind
+        Expect[Literal["delete_completed_session"]](delete_request.kind)  # ok
+        Expect[Literal["delete_planned_session"]](delete_request.kind)  # ER: .*delete_completed_session.*delete_planned_session.*\[arg-type\]
+
+    def use_plan_save_request(plan_save_request: PlanSaveRequest) -> None:
+        # promise: PlanSaveRequest.kind
+        Expect[Literal["save_plan"]](plan_save_request.kind)  # ok
+        Expect[Literal["delete_planned_session"]](plan_save_request.kind)  # ER: .*save_plan.*delete_planned_session.*\[arg-type\]
+
+    def use_plan_delete_request(plan_delete_request: PlanDeleteRequest) -> None:
+        # promise: PlanDeleteRequest.kind
+        Expect[Literal["delete_planned_session"]](plan_delete_request.kind)  # ok
+        Expect[Literal["save_plan"]](plan_delete_request.kind)  # ER: .*delete_planned_session.*save_plan.*\[arg-type\]
+
+    def use_pending_edit_request(pending_edit_request: PendingEditRequest) -> None:
+        # promise: PendingEditRequest.kind
+        Expect[Literal["pending_edit"]](pending_edit_request.kind)  # ok
+        Expect[Literal["another"]](pending_edit_request.kind)  # ER: .*pending_edit.*another.*\[arg-type\]
+
+    def use_pending_delete_request(pending_delete_request: PendingDeleteRequest) -> None:
+        # promise: PendingDeleteRequest.kind
+        Expect[Literal["pending_delete"]](pending_delete_request.kind)  # ok
+        Expect[Literal["another"]](pending_delete_request.kind)  # ER: .*pending_delete.*another.*\[arg-type\]
+
+    def use_create_plan_request(create_plan_request: CreatePlanRequest) -> None:
+        # promise: CreatePlanRequest.kind
+        Expect[Literal["create_plan"]](create_plan_request.kind)  # ok
+        Expect[Literal["another"]](create_plan_request.kind)  # ER: .*create_plan.*another.*\[arg-type\]
+
+    def use_prepared_row(prepared_row: PreparedRow) -> None:
+        # promise: PreparedRow.status
+        Expect[Literal["prepared"]](prepared_row.status)  # ok
+        Expect[Literal["another"]](prepared_row.status)  # ER: .*prepared.*another.*\[arg-type\]
+        # promise: PreparedRow.kind
+        Expect[DurableKind](prepared_row.kind)  # ok
+        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"]](prepared_row.kind)  # ER: .*Literal.*Literal.*\[arg-type\]
+
+    def use_legacy_plan_row(legacy_plan_row: LegacyPlanRow) -> None:
+        # promise: LegacyPlanRow.status
+        Expect[Literal["needs_preparation"]](legacy_plan_row.status)  # ok
+        Expect[Literal["another"]](legacy_plan_row.status)  # ER: .*needs_preparation.*another.*\[arg-type\]
+        # promise: LegacyPlanRow.kind
+        Expect[Literal["save_plan", "delete_planned_session"]](legacy_plan_row.kind)  # ok
+        Expect[Literal["save_plan"]](legacy_plan_row.kind)  # ER: .*delete_planned_session.*Literal.*\[arg-type\]
+
+    def use_unreadable_row(unreadable_row: UnreadableRow) -> None:
+        # promise: UnreadableRow.status
+        Expect[Literal["unreadable"]](unreadable_row.status)  # ok
+        Expect[Literal["rejected"]](unreadable_row.status)  # ER: .*unreadable.*rejected.*\[arg-type\]
