@@ -4,7 +4,8 @@ Only a draft can be saved, and only the client makes one, so a journal entry or 
 never be the base of an edit.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Generic, Literal, Self, TypeAlias, TypeVar, final
 
 from ._content import PlanWithIds, SessionWithIds
@@ -23,9 +24,12 @@ from ._ids import (
 )
 
 Connectivity: TypeAlias = Literal["starting", "online", "degraded", "offline", "upgrade_required"]
+"""How a client's last calls to the server went."""
+
 ChangeKind: TypeAlias = Literal[
     "queued", "delivered", "parked", "journal", "connectivity", "signed_out"
 ]
+"""What a `Change` is about."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,23 +41,30 @@ class _Draft:
 @final
 @dataclass(frozen=True, kw_only=True)
 class WorkoutDraft(_Draft):
-    """`base` is `None` for a new workout, and a pending id for one that is still queued."""
+    """A workout that is being edited.
+
+    `base` is `None` for a new workout, and a pending id for one that is still queued.
+    """
 
     session: SessionWithIds
     base: WriteBase | PendingSessionId | None
     planned_session_id: PlannedSessionId | None = None
 
     def with_session(self, session: SessionWithIds) -> Self:
+        """The same draft with other content."""
         return replace(self, session=session)
 
 
 @final
 @dataclass(frozen=True, kw_only=True)
 class PlanDraft(_Draft):
+    """A plan that is being edited. `base` is `None` for a new plan."""
+
     plan: PlanWithIds
     base: PlanEditIntent | None
 
     def with_plan(self, plan: PlanWithIds) -> Self:
+        """The same draft with other content."""
         return replace(self, plan=plan)
 
 
@@ -102,6 +113,7 @@ class Refused:
 
 
 SaveOutcome: TypeAlias = Saved[Copy_co] | Queued | Parked | Refused
+"""How a save or a delete ended, as far as the screen waits for it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,11 +123,14 @@ class _Entry:
     revision: Revision | None  # none until the server has the record
     sync: Literal["synced", "sync_pending", "parked"]
     write_source: Literal["display"] = "display"
+    updated_at: datetime | None = field(default=None, compare=False)  # of that revision
 
 
 @final
 @dataclass(frozen=True, kw_only=True)
 class WorkoutEntry(_Entry):
+    """A workout in the journal. To edit it, pass its `record_id` to `open_workout`."""
+
     kind: Literal["workout"] = "workout"
     record_id: SessionId | PendingSessionId
     session: SessionWithIds
@@ -124,12 +139,15 @@ class WorkoutEntry(_Entry):
 @final
 @dataclass(frozen=True, kw_only=True)
 class PlanEntry(_Entry):
+    """A plan in the journal. To edit it, pass its `record_id` to `open_plan`."""
+
     kind: Literal["plan"] = "plan"
     record_id: PlannedSessionId
     plan: PlanWithIds
 
 
 JournalEntry: TypeAlias = WorkoutEntry | PlanEntry
+"""One line of the journal. It can be shown or deleted, but not saved."""
 
 
 @final

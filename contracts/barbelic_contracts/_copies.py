@@ -1,11 +1,11 @@
 """Copies of a record, and which of them an edit may start from.
 
 A copy gets its write source from its maker alone: the detail decoder gives "detail", adopting a
-receipt gives "receipt", and a list or snapshot gives "display". A display copy may be stale, so
-it is never the base of an edit.
+receipt gives "receipt", and what is only for showing is "display". A display copy may not be
+what the server held at its revision, so it is never the base of an edit.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, Literal, TypeAlias, TypeVar, final, get_args
 
@@ -15,7 +15,10 @@ from ._errors import SavePreparationFailure, WriteBaseNotWritable
 from ._ids import OperationId, PlannedSessionId, Revision, SessionId, SourceRef
 
 WritableSource: TypeAlias = Literal["detail", "receipt"]
+"""The sources of a copy that an edit may start from."""
+
 WriteSource: TypeAlias = Literal["detail", "receipt", "display"]
+"""Where a copy came from."""
 
 Source_co = TypeVar("Source_co", bound=WriteSource, covariant=True)
 
@@ -31,6 +34,8 @@ class _Copy(Generic[Source_co]):
 @final
 @dataclass(frozen=True, kw_only=True)
 class SessionCopy(_Copy[Source_co]):
+    """A workout at one revision, with where that copy came from."""
+
     session_id: SessionId
     session: SessionWithIds
 
@@ -38,6 +43,8 @@ class SessionCopy(_Copy[Source_co]):
 @final
 @dataclass(frozen=True, kw_only=True)
 class PlanCopy(_Copy[Source_co]):
+    """A plan at one revision, with where that copy came from."""
+
     session_id: PlannedSessionId
     plan: PlanWithIds
 
@@ -51,6 +58,8 @@ class WriteBase:
     source_ref: SourceRef
     expected_revision: Revision
     write_source: WritableSource
+    # A restored server uses a revision again, but not with the same time. It is not hashed.
+    expected_updated_at: datetime | None = field(default=None, compare=False)
 
 
 @final
@@ -91,6 +100,7 @@ def base_of(copy: SessionCopy[WritableSource]) -> WriteBase:
         source_ref=copy.source_ref,
         expected_revision=copy.revision,
         write_source=copy.write_source,
+        expected_updated_at=copy.updated_at,
     )
 
 

@@ -14,12 +14,24 @@ from ._result import Result
 
 
 class MutationIdentity(Protocol):
-    def request_hash_of(self, canonical: bytes, /) -> RequestHash: ...
-    def client_mutation_id_from_hash(self, request_hash: RequestHash, /) -> ClientMutationId: ...
-    def random_client_mutation_id(self) -> ClientMutationId: ...
+    """Makes the hash and the key of a request."""
+
+    def request_hash_of(self, canonical: bytes, /) -> RequestHash:
+        """The SHA-256 of a request's canonical bytes, in hexadecimal."""
+        ...
+
+    def client_mutation_id_from_hash(self, request_hash: RequestHash, /) -> ClientMutationId:
+        """A key that is always the same for the same hash."""
+        ...
+
+    def random_client_mutation_id(self) -> ClientMutationId:
+        """A key that has never been used."""
+        ...
 
 
 class PreparationClock(Protocol):
+    """Tells when a save was prepared. No hash or order depends on it."""
+
     def now(self) -> datetime:
         """An aware instant."""
         ...
@@ -34,10 +46,16 @@ class ExerciseCatalog(Protocol):
 
 
 class OutboxPort(Protocol):
-    def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]: ...
+    """Where prepared saves are queued."""
+
+    def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
+        """When this returns `Ok`, the save is on disk."""
+        ...
 
 
 class Transport(Protocol):
+    """The way to a server."""
+
     def call(
         self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
     ) -> Reply:
@@ -47,10 +65,14 @@ class Transport(Protocol):
         """
         ...
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Lets go of its connections. Whoever made the transport calls this."""
+        ...
 
 
 class Auth(Protocol):
+    """The app's sign-in."""
+
     def current(self) -> Credentials | None:
         """Who is signed in, answered at once from memory."""
         ...
@@ -61,6 +83,8 @@ class Auth(Protocol):
 
 
 class Timers(Protocol):
+    """Runs a client's background work. The default uses threads."""
+
     def call_later(self, seconds: float, callback: Callable[[], None], /) -> Callable[[], None]:
         """Run the callback later, never inside this call. Returns a function that cancels it."""
         ...
