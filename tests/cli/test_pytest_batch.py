@@ -127,7 +127,8 @@ def test_selection_works_as_usual(suite, tmp_path):
     ],
 )
 def test_it_batches_under(suite, words, result):
-    done = suite("--mypy-batch", *words.split(), test_a_yml=PLAIN)
+    files = {"test_a_yml": PLAIN, "mypy_ini": "[mypy]"}
+    done = suite("--mypy-batch", "--mypy-ini-file=mypy.ini", *words.split(), **files)
     assert "3 batched, 0 run" in done.stdout
     assert result in done.stdout
 

@@ -102,7 +102,7 @@ class _Planner:
             raise StockOnly("it writes a file outside its folder")
         if MAIN not in files or files.keys() & _NOT_PLAIN_MAIN or "main" in _folders(files):
             raise StockOnly("its files change what main.py is")
-        names = set(map(top_name, files))
+        names = {top_name(path) for path in files if path.endswith(".py")}
         can_import_own = case.same_process or case.modify_pythonpath
         if can_import_own and names & (sys.stdlib_module_names | _MYPY_IMPORTS):
             raise StockOnly("its files hide a module that mypy imports")
