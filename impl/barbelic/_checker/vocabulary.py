@@ -1,6 +1,7 @@
 """What the tables of some contracts say, with each name resolved to where it is defined."""
 
 import ast
+import difflib
 import hashlib
 import json
 import re
@@ -11,7 +12,7 @@ from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
-from barbelic._checker.contract import CannotCheck, Contract, did_you_mean
+from barbelic._checker.contract import CannotCheck, Contract
 from barbelic._checker.definitions import Definition, Definitions
 
 _PARSES = re.compile(r"(parse|to|as|make|validate)_")
@@ -112,17 +113,24 @@ def _listed(index: Definitions, contract: Contract, key: str) -> Iterable[str]:
 def _require(index: Definitions, name: str, contract: Contract, key: str) -> Definition:
     if found := index.find(name):
         return found
+    hint = _nearest(index, name, [] if key == "packages" else _exports(index, contract))
+    raise CannotCheck(f"{_where(contract)} {_spelt(key)}: {name} does not exist{hint}")
+
+
+def _nearest(index: Definitions, name: str, exports: list[Definition]) -> str:
+    """It mends the first part that is wrong, or else looks for the last part anywhere."""
     parts = name.split(".")
     known = next((at for at in range(len(parts), 0, -1) if index.find(".".join(parts[:at]))), 0)
     holder = index.find(".".join(parts[:known])) if known else None
     words = index.names_in(holder) if holder else index.top_names()
-    near = [".".join([*parts[:known], word, *parts[known + 1 :]]) for word in words]
-    hint = did_you_mean(name, near)
-    if key != "packages":  # it may be right, but for its module
-        public = {each.short_name: each.name for each in _exports(index, contract)}
-        hint = f"; did you mean {public[parts[-1]]}?" if parts[-1] in public else hint
-        hint = hint or did_you_mean(name, public.values())
-    raise CannotCheck(f"{_where(contract)} {_spelt(key)}: {name} does not exist{hint}")
+    mended = [
+        ".".join([*parts[:known], word, *parts[known + 1 :]])
+        for word in difflib.get_close_matches(parts[known], words)
+    ]
+    found = [each for each in mended if (it := index.find(each)) and bool(it.node) == bool(exports)]
+    public = {each.short_name: each.name for each in exports}
+    found += [public[word] for word in difflib.get_close_matches(parts[-1], public)]
+    return "".join(f"; did you mean {each}?" for each in (found + mended)[:1])
 
 
 def _where(contract: Contract) -> str:

@@ -7,6 +7,6 @@ flows, payloads         where each value is headed
 uses                    casts, conditions, replacements and results that are thrown away
 blame                   which of mypy's errors a contract causes
 trace, origins          where a value came from, across functions and modules
-fixtures                which pytest fixture fills a parameter
+fixtures, injected      what pytest or FastAPI fills a parameter with
 skipped                 branches that mypy would not look at
 """

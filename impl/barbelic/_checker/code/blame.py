@@ -6,6 +6,7 @@ message counts only if a type at that place bears it: an app may have a `UserId`
 """
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -136,35 +137,60 @@ class Blame:
         return False
 
     def _is_caused(self, node: n.Node, code: str, message: str) -> bool:
-        tree = self._tree
-        flows = self._flows.get(node, [])
-        if code not in _NOT_ABOUT_A_FLOW and any(
-            flow.wanted.contract_names and not flow.actual.fits(flow.wanted) for flow in flows
-        ):
-            return True
-        types = [*self._types_in(node), *(flow.wanted for flow in flows)]
-        names = {name for each in types for name in each.contract_names}
-        names.update(filter(self._owns, (base for each in types for base in each.lineage)))
         words = set(re.findall(r"\w+", " ".join(_CALLEE.sub("", message).split('"')[1::2])))
-        if any(short(name) in words for name in names):
-            return True
-        operands = [each for each in (node, *children(node)) if isinstance(each, n.Expression)]
-        if isinstance(node, n.CallExpr):
-            operands.remove(node.callee)
-        for operand in operands:
-            type_ = tree.type_of(operand)
+        return (
+            self._misses_its_type(node, code)
+            or self._names_a_type(node, words)
+            or self._has_operand(node, code, words)
+            or self._is_misuse(node, code)
+        )
+
+    def _misses_its_type(self, node: n.Node, code: str) -> bool:
+        is_target = node in getattr(parent := self._tree.parents[node], "lvalues", ())
+        flows = self._flows.get(parent if is_target else node, [])
+        return code not in _NOT_ABOUT_A_FLOW and any(
+            flow.wanted.contract_names and not flow.actual.fits(flow.wanted) for flow in flows
+        )
+
+    def _names_a_type(self, node: n.Node, words: set[str]) -> bool:
+        """The nearest type that bears a name says what it means, and else the module does."""
+        tree = self._tree
+        near = [*self._types_in(node), *(flow.wanted for flow in self._flows.get(node, ()))]
+        for types in (near, [*self._types_in(tree.statement_of(node))]):
+            parts = [part for each in types for part in each.parts]
+            ours = {name for each in types for name in each.contract_names}
+            ours.update(filter(self._owns, (base for each in parts for base in each.lineage)))
+            ours.update(_protocols_over_a_contract(parts))
+            if words.intersection(map(short, ours)):
+                return True
+            words = words - {short(each.name) for each in parts}
+        symbols = filter(None, map(tree.file.names.get, words))
+        return any(isinstance(s.node, n.TypeInfo) and self._owns(s.fullname) for s in symbols)
+
+    def _has_operand(self, node: n.Node, code: str, words: set[str]) -> bool:
+        """Whether it is about a contract's value that the message names in other words."""
+        tree = self._tree
+        inner = below(tree.statement_of(node)) if code == "str-format" else children(node)
+        for operand in (node, *inner):
+            if not isinstance(operand, n.Expression):
+                continue
+            type_, variable = tree.type_of(operand), getattr(operand, "node", None)
+            declared = tree.types.of(variable.type) if isinstance(variable, n.Var) else type_
+            if declared.literals and declared.contract_names and words & {"Literal", "str"}:
+                return True  # mypy spells out an alias of literals
+            if isinstance(node, n.CallExpr) and operand is node.callee:
+                continue
             is_whole = operand is node or not isinstance(node, n.MemberExpr)
-            is_unnamed = code in ("misc", "type-var") or "Literal" in words
-            if type_.contract_names and is_whole and is_unnamed:
+            is_unnamed = code in ("misc", "type-var", "str-unpack") or "Literal" in words
+            if (type_.contract_names or declared.contract_names) and is_whole and is_unnamed:
                 return True
-            is_only_none = any(each.is_none for each in type_.members) and (
-                "None" in words or code == "misc"
-            )
-            # An argument is at fault only where the error points at it, or names its type.
-            is_named = operand is node or words.intersection(re.findall(r"\w+", str(type_)))
-            if self._is_given(operand, plain=True) and is_named and not is_only_none:
+            may_be_none = any(each.is_none for each in type_.members)
+            if may_be_none and ("None" in words or code == "misc"):
+                continue  # an optional field that nobody tested is no matter for the contract
+            is_at_fault = operand is node or words.intersection(re.findall(r"\w+", str(type_)))
+            if is_at_fault and self._is_given(operand, plain=True):
                 return True
-        return self._is_misuse(node, code)
+        return False
 
     def _is_misuse(self, node: n.Node, code: str) -> bool:
         """Errors whose message names no type."""
@@ -191,8 +217,8 @@ class Blame:
             )
         if isinstance(node, n.MatchStmt):
             return code == "exhaustive-match" and self._tells_apart(node)
-        if isinstance(node, n.Decorator):
-            node = node.func
+        if isinstance(node, n.Argument | n.Decorator):
+            node = node.func if isinstance(node, n.Decorator) else tree.parents[node]
         if isinstance(node, n.FuncDef):
             if code == "return":
                 return any(map(self._tells_apart, node.body.body[-1:]))
@@ -228,7 +254,7 @@ class Blame:
 
     def _types_in(self, node: n.Node) -> Iterator[Type]:
         tree, of = self._tree, self._tree.types.of
-        parent = tree.parents[node]
+        parent = tree.parents.get(node, node)
         if isinstance(parent, n.CallExpr):
             yield tree.type_of(parent.callee)
         is_part = isinstance(node, n.Argument) or isinstance(
@@ -255,3 +281,14 @@ class Blame:
             for base in defined.info.mro[1:]:
                 if symbol := base.names.get(node.name):
                     yield from map(self._tree.types.of, (t.Instance(base, []), symbol.type))
+
+
+def _protocols_over_a_contract(types: list[Type]) -> Iterator[str]:
+    """The app's protocols with a member that a contract types, there or in one of these classes."""
+    types = [each for each in types if each.name.partition(".")[0] not in sys.stdlib_module_names]
+    for protocol in types:
+        members = (
+            protocol.info.protocol_members if protocol.info and protocol.info.is_protocol else []
+        )
+        if any(each.type_of(name).contract_names for name in members for each in types):
+            yield protocol.name

@@ -258,11 +258,7 @@ def _is_passed_on(site: Site, argument: Argument) -> bool:
     """Whether it goes to a `*args` or `**kwargs` that says nothing of its type."""
     bound = [each for found in site.bindings[:1] for each in found if each.argument == argument]
     of = site.call.value.tree.types.of
-    return all(
-        each.kind.is_star()
-        and (of(each.wanted).is_any or of(each.wanted).name == "builtins.object")
-        for each in bound
-    )
+    return all(each.kind.is_star() and of(each.wanted).says_nothing for each in bound)
 
 
 def _bind(arguments: list[Argument], signature: t.CallableType) -> Iterator[Binding]:

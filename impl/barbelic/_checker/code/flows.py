@@ -7,6 +7,7 @@ from mypy import nodes as n
 from mypy import types as t
 
 from barbelic._checker.code.calls import Calls, Site
+from barbelic._checker.code.injected import injected_flows
 from barbelic._checker.code.models import model_flows
 from barbelic._checker.code.tree import Tree
 from barbelic._checker.code.types import arguments_as, item_of, short, value_at
@@ -27,7 +28,7 @@ _LITERALS = (
 
 def find_flows(tree: Tree, calls: Calls) -> list[Flow]:
     """Those in which a contract has a part."""
-    flows = (*_Finder(tree, calls).flows(), *model_flows(tree, calls))
+    flows = (*_Finder(tree, calls).flows(), *model_flows(tree, calls), *injected_flows(tree))
     return [each for each in flows if each.wanted.contract_names or each.actual.contract_names]
 
 

@@ -23,6 +23,7 @@ _PACKS = ("defaults", "create_defaults", "update")
 def model_flows(tree: Tree, calls: Calls) -> Iterator[Flow]:
     for site in calls.at.values():
         yield from _keywords(tree, site)
+        yield from _by_key_or_name(tree, site)
         if isinstance(callee := site.node.callee, n.MemberExpr) and callee.name in _MEMBERSHIP:
             for given in site.node.args:
                 yield from _compared(tree, callee.expr, given, tree.item_type(given))
@@ -59,6 +60,25 @@ def _keywords(tree: Tree, site: Site) -> Iterator[Flow]:
             yield Flow(
                 Value(value, tree), actual, wanted, site.node, route == "field", route, target
             )
+
+
+def _by_key_or_name(tree: Tree, site: Site) -> Iterator[Flow]:
+    """`db.get(Row, key)`, whose key must be an id that the row has, and `setattr(row, "id", x)`."""
+    match site.node.args:
+        case [n.RefExpr(node=n.TypeInfo() as model), key] if _method(site) in ("get", "get_one"):
+            fields = (each.type for base in model.mro for each in base.names.values())
+            stored = (_stored(tree, tree.types.of(each)) for each in fields)
+            keys = t.UnionType.make_union([each.raw for each in stored if each.ids and each.raw])
+            given, target = Value(key, tree), f"the key of {model.name}"
+            yield Flow(given, given.type, tree.types.of(keys), site.node, False, "query", target)
+        case [row, n.StrExpr(value=name), value] if site.call.name == "builtins.setattr":
+            holder = tree.type_of(row)
+            if holder.info and not holder.is_frozen and (symbol := holder.info.get(name)):
+                given, wanted = Value(value, tree), _stored(tree, tree.types.of(symbol.type))
+                target = f"{holder.info.name}.{name}"
+                yield Flow(given, given.type, wanted, site.node, True, "field", target)
+        case _:
+            pass
 
 
 def _unchecked_keywords(tree: Tree, site: Site) -> Iterator[tuple[str, n.Expression, Type]]:

@@ -35,6 +35,7 @@ class Module:
     guards: list[Guard]
     step: Callable[[Value], int]  # a value's place in the graph
     item_step: Callable[[Value], int]  # and that of its items
+    outcome_step: Callable[[Value], int]  # and that of the outcome which it may be
     graph: Callable[[], Graph]
 
     def defines(self, dotted_name: str) -> bool:

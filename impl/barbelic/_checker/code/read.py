@@ -60,6 +60,7 @@ def read_module(
         guards=[*uses.guards(tree, variables)],
         step=lambda value: tracer.step(value.node),
         item_step=lambda value: tracer.item_step(value.node),
+        outcome_step=lambda value: tracer.outcome_step(value.node),
         graph=tracer.graph,
     )
 

@@ -1,7 +1,7 @@
 """Writes down where a module's values come from, as the steps that `origins` describes.
 
-The labels are `id NAME` for an id, `shown CLASS.FIELD` for content that is only for display, and
-`made FUNCTION` for a factory-only value.
+The labels are `id NAME` for an id, `shown CLASS.FIELD` for content that is only for display,
+`made FUNCTION` for a factory-only value, and `outcome TYPE` for a result that must be used.
 """
 
 import sys
@@ -48,10 +48,20 @@ class Tracer:
         """With all that another function or module might need."""
         tree, graph = self._tree, self._graph
         results: dict[n.FuncItem | None, list[int]] = defaultdict(list)
+        outcomes: dict[str, list[int]] = defaultdict(list)
         ends: list[n.ReturnStmt | n.YieldExpr | n.YieldFromExpr]
         ends = [*tree.each(n.ReturnStmt), *tree.each(n.YieldExpr), *tree.each(n.YieldFromExpr)]
         for end in ends:
             results[tree.function_of(end)] += [self.step(end.expr)] if end.expr else []
+            if isinstance(end, n.ReturnStmt) and not isinstance(
+                tree.function_of(end), n.LambdaExpr
+            ):
+                outcomes[tree.scope_of(end)].append(
+                    self.outcome_step(end.expr) if end.expr else NOTHING
+                )
+        for name, steps in outcomes.items():
+            if all(steps):  # else it may return None, and be tested for that
+                graph.returns[f"outcome of {name}"] = self._join("same", steps)
         for function, steps in results.items():
             if isinstance(function, n.FuncDef):
                 result = graph.returns[function.fullname] = self._join("same", steps)
@@ -78,6 +88,16 @@ class Tracer:
             elif not type_.is_none and type_.name != "builtins.bool":
                 self._steps[node] = self._typed(type_, self._expression(node))
         return self._steps[node]
+
+    def outcome_step(self, node: n.Expression) -> int:
+        """A `must-use` value, also where an unannotated function returns it."""
+        type_, held = self._tree.type_of(node), self._tree.held(node)
+        held = held.expr if isinstance(held, n.AwaitExpr) else held
+        if type_.may_be(self._words.must_use) and type_.members == type_.classes:
+            return self._add(["label", f"outcome {type_.brief}"])
+        name = self._calls.at[held].call.name if isinstance(held, n.CallExpr) else ""
+        is_lost = type_.says_nothing and self._is_the_apps(name)
+        return self._add(["call", f"outcome of {name}", {}, NOTHING]) if is_lost else NOTHING
 
     def item_step(self, node: n.Expression) -> int:
         return self._typed(self._tree.type_of(node).item, self.step(node))

@@ -9,8 +9,9 @@ from mypy import nodes as n
 from mypy import types as t
 from mypy.options import Options
 from mypy.patterns import AsPattern
+from mypy.subtypes import find_member
 
-from barbelic._checker.code.types import Type, Types
+from barbelic._checker.code.types import Type, Types, arguments_as
 
 _Node = TypeVar("_Node", bound=n.Node)
 
@@ -36,7 +37,7 @@ class Tree:
     ) -> None:
         self.file, self.options, self.modules, self.types = file, options, modules, types
         self.vocabulary = types.vocabulary
-        self.raw_type = type_map.get
+        self._type_map = type_map
         self.parents: dict[n.Node, n.Node] = {}
         self._by_kind: dict[type, list[n.Node]] = defaultdict(list)
         waiting: list[n.Node] = [file]
@@ -47,6 +48,24 @@ class Tree:
                 if child not in self.parents:
                     self.parents[child] = node
                     waiting.append(child)
+
+    def raw_type(self, node: n.Expression) -> t.Type | None:
+        found = self._type_map.get(node)
+        is_lost = isinstance(found, t.AnyType) and isinstance(node, n.RefExpr | n.IndexExpr)
+        return (self._picked(node) or found) if is_lost else found
+
+    def _picked(self, node: n.Expression, depth: int = 6) -> t.Type | None:
+        """mypy takes `items[at]` for `Any` when `at` is `Any`, as it might be a slice."""
+        node = self.held(node)
+        if isinstance(node, n.IndexExpr) and not isinstance(node.index, n.SliceExpr):
+            return next(iter(arguments_as(self._type_map.get(node.base), "typing.Sequence")), None)
+        if isinstance(node, n.MemberExpr) and depth:
+            is_lost = isinstance(self._type_map.get(node.expr), t.AnyType)
+            holder = t.get_proper_type(self._picked(node.expr, depth - 1)) if is_lost else None
+            return (
+                find_member(node.name, holder, holder) if isinstance(holder, t.Instance) else None
+            )
+        return None
 
     def type_of(self, node: n.Expression) -> Type:
         return self.types.of(self.raw_type(node))

@@ -17,7 +17,8 @@ _PLAIN = Options()
 
 
 def short(dotted_name: str) -> str:
-    return dotted_name.rpartition(".")[2]
+    """mypy adds `@line` to the name of a class in a function."""
+    return dotted_name.rpartition(".")[2].partition("@")[0]
 
 
 class Types:
@@ -97,12 +98,21 @@ class Type:
         """Whether that field or method of this class is among the names."""
         return any(f"{name}.{member}" in names for name in self.lineage)
 
+    def type_of(self, member: str) -> "Type":
+        """As its class declares it."""
+        symbol = self.info.get(member) if self.info else None
+        return self._of(symbol.type if symbol else None)
+
     def has(self, member: str) -> bool:
         return bool(self.info and self.info.get(member))
 
     @property
     def is_any(self) -> bool:
         return isinstance(self.proper, t.AnyType)
+
+    @property
+    def says_nothing(self) -> bool:
+        return self.is_any or self.name == "builtins.object"
 
     @property
     def is_none(self) -> bool:
@@ -162,8 +172,7 @@ class Type:
 
     def is_tag(self, field: str) -> bool:
         """Whether that field's type is one of the class's arguments."""
-        symbol = self.info.get(field) if self.info else None
-        return bool(symbol and isinstance(t.get_proper_type(symbol.type), t.TypeVarType))
+        return isinstance(self.type_of(field).proper, t.TypeVarType)
 
     @property
     def may_be_for_display(self) -> bool:

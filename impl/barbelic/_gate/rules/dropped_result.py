@@ -2,14 +2,14 @@ from collections.abc import Iterator
 
 from barbelic._checker.code.module import Module
 from barbelic._checker.code.values import Call
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named, short
 
 _TAKES_OUT = ("pop", "popleft", "popitem", "setdefault", "get", "get_nowait", "next")
 _ONLY_LOOKS = ("assert_type", "reveal_type")
 _FAILURES = ("Err", "Error", "Failure")
 
 
-def find(module: Module) -> Iterator[Hit]:
+def find(module: Module) -> Iterator[Hit | Question]:
     replaced = {each.value for each in module.replacements if each.subject.type.classes}
     for call in module.discarded:
         name = short(call.name) or "this call"
@@ -20,12 +20,19 @@ def find(module: Module) -> Iterator[Hit]:
             message = f"nothing looks at the result of {name}, which has no other effect"
             yield Hit(call.line, message, f"use the {call.result.brief} that it returns")
         elif _may_say_it_failed(call, module):
-            message = f"nothing looks at the result of {name}, so a failure would go unseen"
-            yield Hit(
-                call.line,
-                message,
-                f"handle the {call.result.brief}, or write `_ = ...` if you mean it",
-            )
+            yield _unseen(call.line, name, call.result.brief)
+        elif call.result.says_nothing and (step := module.outcome_step(call.value)):
+            yield Question(call.line, "", {"result": step}, {"name": name})
+
+
+def answer(question: Question, labels: Labels) -> Hit | None:
+    outcomes = named(labels(question.steps["result"], "itself"), "outcome")
+    return _unseen(question.line, question.facts["name"], min(outcomes)) if outcomes else None
+
+
+def _unseen(line: int, name: str, outcome: str) -> Hit:
+    message = f"nothing looks at the result of {name}, so a failure would go unseen"
+    return Hit(line, message, f"handle the {outcome}, or write `_ = ...` if you mean it")
 
 
 def _only_returns(call: Call, module: Module) -> bool:
@@ -69,4 +76,5 @@ RULE = Rule(
             _ = place(draft)
     """,
     find=find,
+    answer=answer,
 )

@@ -27,10 +27,11 @@ def find(module: Module) -> Iterator[Hit]:
                 fields = ", ".join(a.keyword or "fields" for a in fixed)
                 made.append((change.value, each, f"given another {fields} by hand"))
     for value, type_, how in made:
-        if type_.is_a(words.factory_only) and not (module.is_maker or module.defines(type_.name)):
+        name = next((each for each in type_.lineage if each in words.factory_only), None)
+        if name and not (module.is_maker or module.defines(name)):
             allow = f"or list {module.name} under [tool.barbelic] writable-source-modules"
-            message = f"this {short(type_.name)} is {how}, but only the contract may make one"
-            yield Hit(value.line, message, f"{how_to_get(type_.name, words)}, {allow}")
+            message = f"this {short(name)} is {how}, but only the contract may make one"
+            yield Hit(value.line, message, f"{how_to_get(name, words)}, {allow}")
 
 
 def _builds(call: Call, module: Module) -> bool:

@@ -2,22 +2,32 @@ from collections.abc import Iterator
 
 from barbelic._checker.code.module import Module
 from barbelic._checker.code.values import Condition
-from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named
+
+_FIX = "tell the kinds apart with isinstance or match"
 
 
-def find(module: Module) -> Iterator[Hit]:
-    fix = "tell the kinds apart with isinstance or match"
+def find(module: Module) -> Iterator[Hit | Question]:
     for test in module.conditions:
         if test.value.expects_failure:
             continue
         if test.type.may_be(module.vocabulary.no_truth_value) and not test.is_against_none:
             message = f"{test.type.brief} is neither true nor false, so this test raises"
-            yield Hit(test.value.line, message, fix)
+            yield Hit(test.value.line, message, _FIX)
         elif _is_an_outcome(test, module):
             always = "never None" if test.is_against_none else "always true"
             yield Hit(
-                test.value.line, f"{test.type.brief} is {always}, also when it is a failure", fix
+                test.value.line, f"{test.type.brief} is {always}, also when it is a failure", _FIX
             )
+        elif test.type.says_nothing and (step := module.outcome_step(test.value)):
+            yield Question(test.value.line, "", {"value": step}, {})
+
+
+def answer(question: Question, labels: Labels) -> Hit | None:
+    outcomes = named(labels(question.steps["value"], "itself"), "outcome")
+    if not outcomes:
+        return None
+    return Hit(question.line, f"{min(outcomes)} is no truth value: a failure is not false", _FIX)
 
 
 def _is_an_outcome(test: Condition, module: Module) -> bool:
@@ -52,4 +62,5 @@ RULE = Rule(
     """,
     older_kind="violation",
     find=find,
+    answer=answer,
 )

@@ -21,7 +21,8 @@ RULE = Rule(
     summary="A wrong argument to a function whose signature a wrapper hides from mypy.",
     reason=(
         "`functools.cache`, an untyped decorator, `getattr`, `Thread(args=...)` and a task queue "
-        "all take any arguments. The call is checked against the function that is wrapped."
+        "all take any arguments. The call is checked against the function that is wrapped. "
+        "A FastAPI dependency is checked against its parameter."
     ),
     fix="Pass what the wrapped function asks for.",
     fails="""

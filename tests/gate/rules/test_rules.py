@@ -1,0 +1,79 @@
+"""Each rule's own examples, and the save contract's cases, all in one app with both contracts."""
+
+import re
+from textwrap import dedent
+
+import pytest
+
+from barbelic._files import shipped
+from barbelic._gate.cases import load_cases
+from barbelic._gate.rules import RULES, example
+from barbelic._gate.rules.manual import with_rules
+from tests.gate.rules.marks import app_files, found, marked
+from tests.support.cli import ROOT
+
+EXAMPLES = {
+    f"example_{rule.name.replace('-', '_')}_{side}.py": example.IMPORT
+    + dedent(getattr(rule, side)).replace("  # found", f"  # -> {rule.name}")
+    for rule in RULES.values()
+    if rule.find
+    for side in ("fails", "passes")
+}
+CASES = app_files(
+    "dishonest", "honest", "own", "helpers", "stale", "results", "wrappers", "billing"
+)
+FIXTURES = [case for case in load_cases() if case.file.parent == shipped("typecheck_fixtures")]
+IGNORED = {
+    f"{case.name}.py": re.sub("# ER: .*", "# type: ignore", case.source) for case in FIXTURES
+}
+SETTINGS = '[tool.mypy]\nenable_error_code = ["exhaustive-match"]\n'
+
+
+@pytest.fixture(scope="module")
+def findings(new_app):
+    table = example.TABLE.replace('["shop"]', '["shop", "money"]').replace(
+        'Draft"]', 'Draft", "money.Hold"]', 1
+    )
+    files = {"pyproject.toml": SETTINGS + table, "shop.py": example.SOURCE, **app_files("money")}
+    return new_app(files | EXAMPLES | CASES | IGNORED).findings()
+
+
+@pytest.mark.parametrize("name", EXAMPLES | CASES)
+def test_each_marked_line_gets_its_finding_and_no_other_line_gets_any(findings, name):
+    source = (EXAMPLES | CASES)[name]
+    assert found(findings, name, source) == marked(source)
+    assert bool(marked(source)) or "fails" not in name
+
+
+def test_a_contracts_own_code_may_make_its_values(findings):
+    assert [each for each in findings if each["path"] in ("shop.py", "money.py")] == []
+
+
+def test_an_ignore_hides_no_line_that_a_guarantee_forbids(findings):
+    hidden = (each for each in findings if each["path"] in IGNORED and each["kind"] == "hidden")
+    assert {(each["path"], each["line"]) for each in hidden} == {
+        (f"{case.name}.py", each.line) for case in FIXTURES for each in case.expectations
+    }
+
+
+def test_what_was_a_violation_keeps_that_kind(findings):
+    renamed = {each["rule"]: each["kind"] for each in findings if each["rule"] != each["kind"]}
+    assert renamed == dict.fromkeys(["truth-value", "frozen-write", "wrapped-call"], "violation")
+
+
+@pytest.mark.parametrize(
+    ("name", "fix"),
+    [
+        ("violation", "pass a real CustomerId: parse the value with parse_customer_id"),
+        ("hand_made", "get the Draft from new_order or open_order, or list "),
+        ("dropped_result", "handle the Placed | Declined, or write `_ = ...` if you mean it"),
+    ],
+)
+def test_a_fix_names_the_users_own_types(findings, name, fix):
+    fixes = (each["fix"] for each in findings if each["path"] == f"example_{name}_fails.py")
+    assert any(each.startswith(fix) for each in fixes)
+
+
+def test_the_manual_is_made_from_the_rules():
+    page = (ROOT / "docs" / "rules.md").read_text("utf-8")
+    assert page == with_rules(page), "run: python -m barbelic._gate.rules.manual docs/rules.md"
