@@ -43,11 +43,16 @@ class _Row:
 @final
 @dataclass(frozen=True, kw_only=True)
 class Waiting(_Row):
-    """A row that will be sent, once any row of its record before it has gone."""
+    """A row that will be sent, once any row of its record before it has gone.
+
+    `failures` counts the sends that failed for what may be this row's own reason, which `message`
+    gives. Such a row holds up no other record. Show it to the user.
+    """
 
     kind: Literal["waiting"] = "waiting"
     maybe_sent: bool
     attempts: int
+    failures: int = 0
 
 
 @final
@@ -72,3 +77,4 @@ class FlushReport:
     parked: int
     message: str = ""
     retry_in: float | None = None  # seconds, where trying again may help
+    failed: int = 0  # rows that failed for what may be their own reason, and still wait

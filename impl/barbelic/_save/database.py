@@ -1,15 +1,22 @@
-"""A versioned SQLite file that threads and processes may share."""
+"""A versioned SQLite file that threads and processes may share, readable by its owner alone."""
 
+import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from barbelic_contracts import OutboxFailure, StorageFailure
 
 LOCK_WAIT_SECONDS = 5.0
+_LOG_BYTES = 4 * 2**20  # about where SQLite would checkpoint by itself
+_creating = threading.Lock()
+
+Migration: TypeAlias = str | Callable[[sqlite3.Connection], None]
 
 
 class Database:
@@ -19,55 +26,77 @@ class Database:
     Without a path the database lives in memory.
     """
 
-    def __init__(self, path: Path | None, migrations: Sequence[str], *, durable: bool) -> None:
+    def __init__(
+        self, path: Path | None, migrations: Sequence[Migration], *, durable: bool
+    ) -> None:
         self._name = path or "memory"
+        self._path = path and os.path.abspath(path)
+        self._durable = self._syncing = durable
         self._lock = threading.RLock()
         try:
             if path:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(
-                path or ":memory:",
-                timeout=LOCK_WAIT_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-            )
+            self._connection = open_private(self._path, LOCK_WAIT_SECONDS)
         except (OSError, ValueError, sqlite3.Error) as fault:
             raise self._failure(fault) from fault
+        # Damaged text must reach the checksum of its row, not fail the whole query.
+        self._connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         try:
-            self._open(migrations, durable)
+            self._open(migrations)
         except BaseException:
             self._connection.close()
             raise
 
     @contextmanager
-    def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
+    def transaction(self, *, write: bool = True, sync: bool = True) -> Iterator[sqlite3.Connection]:
+        """Without `sync`, a commit outlives the process, but a power cut may undo it."""
         connection = self._connection
         with self._lock:
             try:
                 try:
+                    if write and self._durable and sync != self._syncing:
+                        connection.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
+                        self._syncing = sync
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield connection
                     connection.execute("COMMIT")
                 finally:
                     if connection.in_transaction:
                         connection.execute("ROLLBACK")
+            except (sqlite3.Error, UnicodeDecodeError) as fault:  # the latter: a damaged schema
+                raise self._failure(fault) from fault
+            if write and self._path:
+                checkpoint_if_due(connection, self._path)
+
+    def scrub(self) -> None:
+        """Rewrites the file and empties its log, so that nothing deleted can be read in either."""
+        with self._lock:
+            try:
+                self._connection.execute("VACUUM")
+                busy, _, _ = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             except sqlite3.Error as fault:
                 raise self._failure(fault) from fault
+        if busy:
+            raise self._failure("another process is using it, so its log was not emptied")
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
-    def _open(self, migrations: Sequence[str], durable: bool) -> None:
+    def _open(self, migrations: Sequence[Migration]) -> None:
         with self.transaction(write=False) as connection:
             version = self._version(connection, len(migrations))
-        self._configure(durable)
+        try:
+            use_wal(connection, LOCK_WAIT_SECONDS, durable=self._durable)
+        except sqlite3.Error as fault:
+            raise self._failure(fault) from fault
         if version < len(migrations):
-            with self.transaction() as connection:
-                for script in migrations[self._version(connection, len(migrations)) :]:
-                    for statement in script.split(";\n"):  # executescript would commit
-                        connection.execute(statement)
+            with self.transaction():
+                for step in migrations[self._version(connection, len(migrations)) :]:
+                    run_script(connection, step) if isinstance(step, str) else step(connection)
                 connection.execute(f"PRAGMA user_version = {len(migrations)}")
+            if self._path and version:
+                make_private(self._path)
 
     def _version(self, connection: sqlite3.Connection, newest: int) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
@@ -75,21 +104,45 @@ class Database:
             raise self._failure(f"format {version} is newer than {newest}; upgrade barbelic")
         return version
 
-    def _configure(self, durable: bool) -> None:
-        try:
-            use_wal(self._connection, LOCK_WAIT_SECONDS)
-            self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        except sqlite3.Error as fault:
-            raise self._failure(fault) from fault
-
     def _failure(self, cause: object) -> OutboxFailure:
         return OutboxFailure(StorageFailure(message=f"{self._name}: {cause}"))
 
 
-def use_wal(connection: sqlite3.Connection, timeout: float) -> None:
-    """SQLite does not wait for the lock that the first switch to WAL needs."""
+def run_script(connection: sqlite3.Connection, script: str) -> None:
+    for statement in script.split(";\n"):  # executescript would commit
+        connection.execute(statement)
+
+
+def open_private(path: str | None, timeout: float) -> sqlite3.Connection:
+    """A new file is for its owner alone. SQLite gives the log and its index the file's mode."""
+    with _creating:  # closing our descriptor would drop the locks of another thread's connection
+        if path:
+            with suppress(FileExistsError):
+                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        return sqlite3.connect(
+            path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
+        )
+
+
+def make_private(path: str) -> None:
+    """For the files of an older release. One that others may write was shared on purpose."""
+    for name in (path, f"{path}-wal", f"{path}-shm"):
+        with suppress(OSError):
+            if not (mode := os.stat(name).st_mode) & 0o022:
+                os.chmod(name, mode & 0o700)
+
+
+def use_wal(connection: sqlite3.Connection, timeout: float, *, durable: bool) -> None:
+    """Whoever commits must then call `checkpoint_if_due`."""
+    run_script(
+        connection,
+        f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'};\n"
+        "PRAGMA fullfsync = ON;\n"  # on macOS and iOS, a plain fsync stops at the drive's cache
+        "PRAGMA wal_autocheckpoint = 0;\n"
+        f"PRAGMA journal_size_limit = {_LOG_BYTES}",
+    )
     deadline = time.monotonic() + timeout
-    while True:
+    while True:  # SQLite does not wait for the lock that the first switch to WAL needs
         try:
             connection.execute("PRAGMA journal_mode = WAL")
             return
@@ -97,3 +150,16 @@ def use_wal(connection: sqlite3.Connection, timeout: float) -> None:
             if fault.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.005)
+
+
+def checkpoint_if_due(connection: sqlite3.Connection, path: str) -> None:
+    """Moves a long log into the file, while a second connection keeps all writers out.
+
+    Up to SQLite 3.51.2, a checkpoint that runs beside another connection's commit can lose that
+    commit. A checkpoint that fails here is tried again after the next commit.
+    """
+    with suppress(OSError, sqlite3.Error):
+        if os.stat(f"{path}-wal").st_size > _LOG_BYTES:
+            with closing(sqlite3.connect(path, timeout=0.1, isolation_level=None)) as doorman:
+                doorman.execute("BEGIN IMMEDIATE")
+                connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()

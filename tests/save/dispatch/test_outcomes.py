@@ -17,16 +17,14 @@ FRESH = Credentials(user_id=USER, token="fresh")
 PARKS = {
     "blocked": [
         Failed(code="42501", status=403),
-        Failed(code="42501", status=401),
         Failed(code="42501", status=504, message="timeout"),
         Answered(body=b"null"),
         Answered(body=b'{"id": 1}'),
     ],
     "gone": [Failed(code="LG404", status=400)],
     "rejected": [
-        *(Failed(code=code, status=400) for code in ("LG001", "LG422", "22P05", "PGRST102")),
+        *(Failed(code=code, status=400) for code in ("LG422", "22P05", "PGRST102")),
         Failed(code="23505", status=409),
-        Failed(code="XX000", status=500),
         Failed(status=413),
     ],
 }
@@ -38,8 +36,9 @@ STOPS = {
         Answered(body=b""),
         Failed(code="LG409", status=400),
         Failed(code="LG409", details="not json"),
-        *(Failed(code=code) for code in ("08006", "25006", "40001", "53100", "55P03", "57014")),
-        *(Failed(status=status) for status in (302, 400, 404, 429, 500)),
+        *(Failed(code=code) for code in ("08006", "25006", "40001", "53100", "55P03", "42P05")),
+        *(Failed(code=code) for code in ("PT429", "PT503", "PT402", "58030", "42P01")),
+        *(Failed(status=status) for status in (302, 402, 429, 503)),
         Failed(code="PGRST000", status=503),
     ],
 }
@@ -110,7 +109,7 @@ def test_back_off_grows_to_a_cap_is_jittered_and_resets(two_queued):
     assert len(set(waits[-3:])) == 3
     assert backoff_seconds(10**6, None) <= 300
     two_queued.network.up = True
-    two_queued.network.script(lambda send: send(), Failed(status=500))
+    two_queued.network.script(lambda send: send(), Failed(status=503))
     assert two_queued.flush().retry_in <= 1
 
 
@@ -119,7 +118,17 @@ def test_retry_after_is_honoured(two_queued):
     assert two_queued.flush().retry_in == 900
 
 
-@pytest.mark.parametrize("reply", [EXPIRED, Failed(status=403)])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        EXPIRED,
+        Failed(status=403),
+        Failed(code="42501", status=401),
+        Failed(code="LG422", status=401),
+        Failed(code="28000", status=403),
+    ],
+    ids=str,
+)
 @pytest.mark.parametrize("refreshes", [[FRESH], [None, FRESH]])
 def test_the_same_owner_gets_one_retry_with_a_fresh_token(two_queued, server, reply, refreshes):
     two_queued.network.script(reply)

@@ -2,7 +2,7 @@
 
 import threading
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import orjson
@@ -13,10 +13,12 @@ from barbelic._save.dispatch.replies import (
     Conflict,
     Park,
     ReplyMeaning,
+    Restored,
     Stop,
     Unauthorised,
     classify,
 )
+from barbelic._save.outbox.model import DELETES
 from barbelic_contracts import (
     Auth,
     Credentials,
@@ -29,6 +31,7 @@ from barbelic_contracts import (
 )
 
 DEADLINE_SECONDS = 10.0
+_BYTES_PER_DEADLINE = 100_000  # a large save gets longer, or a slow link would never carry it
 SIGNED_OUT = Stop("signed_out", "the owner of these saves is not signed in")
 
 
@@ -48,11 +51,17 @@ class Detail:
     body: bytes
 
 
+@dataclass
+class ServerFacts:
+    guards: bool = False  # its feed showed that it checks `baseUpdatedAt` and `lastReceipt`
+
+
 @dataclass(frozen=True)
 class Caller:
     transport: Transport
     auth: Auth
     deadline: float = DEADLINE_SECONDS
+    server: ServerFacts = field(default_factory=ServerFacts)
 
     def credentials(self, owner: str) -> Credentials | Stop:
         try:
@@ -61,22 +70,39 @@ class Caller:
             return Stop("auth_unavailable", f"reading the sign-in raised {type(fault).__name__}")
 
     def call(
-        self, owner: str, function: RpcName, arguments: bytes
-    ) -> Answer | Park | Conflict | Stop:
-        verdict = self._send(function, arguments, self.credentials(owner))
-        if isinstance(verdict, Unauthorised):
-            verdict = self._send(function, arguments, self._recheck(owner))
-        if isinstance(verdict, Unauthorised):
-            return Stop("auth_unavailable", f"the server refuses the token ({verdict.message})")
+        self, owner: str, function: RpcName, arguments: bytes, size: int = 0
+    ) -> Answer | Park | Conflict | Restored | Stop:
+        """`size` is how many bytes the reply is likely to have."""
+        deadlines = 1 + (len(arguments) + size) // _BYTES_PER_DEADLINE
+        timeout = min(self.deadline * deadlines, threading.TIMEOUT_MAX)
+        verdict = self._send(function, arguments, self.credentials(owner), timeout)
+        if not isinstance(verdict, Unauthorised):
+            return verdict
+        credentials = self._recheck(owner)
+        if isinstance(credentials, Stop) and credentials.stop == "auth_unavailable":
+            return verdict.if_repeated if verdict.if_repeated.may_be_the_row else credentials
+        verdict = self._send(function, arguments, credentials, timeout)
+        return verdict.if_repeated if isinstance(verdict, Unauthorised) else verdict
+
+    def write(
+        self, owner: str, kind: str, request: bytes
+    ) -> Answer | Park | Conflict | Restored | Stop:
+        function: RpcName = "delete_session_v5" if kind in DELETES else "save_session_v5"
+        return self.call(owner, function, b'{"p_request":%b}' % request)
+
+    def read(
+        self, owner: str, function: RpcName, size: int = 0, **arguments: object
+    ) -> Answer | Park | Stop:
+        verdict = self.call(owner, function, orjson.dumps(arguments), size)
+        if isinstance(verdict, Conflict | Restored):
+            return Stop("transient", "a read lost a race")
         return verdict
 
-    def read(self, owner: str, function: RpcName, **arguments: object) -> Answer | Park | Stop:
-        verdict = self.call(owner, function, orjson.dumps(arguments))
-        return Stop("transient", "a read lost a race") if isinstance(verdict, Conflict) else verdict
-
-    def detail(self, owner: str, session_id: str, *, plan: bool) -> Detail | Park | Stop:
+    def detail(
+        self, owner: str, session_id: str, *, plan: bool, size: int = 0
+    ) -> Detail | Park | Stop:
         function: RpcName = "get_planned_session_detail" if plan else "get_completed_session_detail"
-        answer = self.read(owner, function, p_session_id=session_id)
+        answer = self.read(owner, function, size, p_session_id=session_id)
         if not isinstance(answer, Answer):
             return answer
         decoded = decode_plan_detail(answer.value) if plan else decode_session_detail(answer.value)
@@ -85,12 +111,12 @@ class Caller:
         return Detail(decoded.value, answer.body)
 
     def _send(
-        self, function: RpcName, arguments: bytes, credentials: Credentials | Stop
+        self, function: RpcName, arguments: bytes, credentials: Credentials | Stop, timeout: float
     ) -> ReplyMeaning:
         if isinstance(credentials, Stop):
             return credentials
         try:
-            reply = self.transport.call(function, arguments, credentials, timeout=self.deadline)
+            reply = self.transport.call(function, arguments, credentials, timeout=timeout)
         except Exception as fault:  # only its type: the text of an app's own fault may hold a token
             reply = NoReply(message=f"the transport raised {type(fault).__name__}")
         return classify(reply)

@@ -1,49 +1,54 @@
-"""Sends an owner's rows in order, until none is left or a failure stops the flush."""
+"""Sends an owner's rows in turn, until none is left or a failure stops the flush."""
 
 import logging
-from collections.abc import Callable, Iterator
-from typing import final
+from collections import Counter
+from collections.abc import Callable, Container, Generator, Iterator
+from dataclasses import replace
+from typing import TypeAlias, final
 
-from barbelic._save.codec.stored_rows import decode_stored_row
 from barbelic._save.dispatch.backoff import backoff_seconds
-from barbelic._save.dispatch.caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
+from barbelic._save.dispatch.caller import DEADLINE_SECONDS, Caller, check_wiring
+from barbelic._save.dispatch.courier import Courier
 from barbelic._save.dispatch.new_plans import save_plan_as_new
-from barbelic._save.dispatch.replies import Answer, Conflict, Park, Stop, receipt_for
-from barbelic._save.outbox import sending
-from barbelic._save.outbox.model import DELETES, PLANS, Row, row_of
+from barbelic._save.dispatch.replies import Restored, Setback, Stop
+from barbelic._save.dispatch.restores import check_while_idle, find_dropped_creates
+from barbelic._save.outbox import damage
+from barbelic._save.outbox.model import PLANS, Row
 from barbelic._save.outbox.outbox import Outbox
-from barbelic._save.prepare.plans import prepare_legacy_plan_row
+from barbelic._save.outbox.outcomes import Wait
+from barbelic._save.outbox.sending import Sending, shown_to
 from barbelic_contracts import (
     Auth,
     Choice,
-    Err,
     FlushReport,
-    LegacyPlanBase,
-    LegacyPlanRow,
-    NeedsCanonicalBase,
     OutboxFailure,
     Parked,
     Receipt,
     RecordId,
     Result,
-    RpcName,
     StorageFailure,
     Transport,
     Unavailable,
     UserId,
+    Waiting,
 )
 
 log = logging.getLogger("barbelic")
 log.addHandler(logging.NullHandler())
 
 WORTH_RETRYING = ("transient", "auth_unavailable", "storage")
+_ROWS_THAT_MEAN_DOWN = 3  # so many different rows fail, and none gets through: it is the server
+_SUSPECT_FROM_SEND = 3
+
+Event: TypeAlias = Receipt | Parked | Setback | Stop
 
 
 @final
 class Dispatcher:
     """Needs no lock: two that send the same row get the same receipt.
 
-    `deadline` bounds each send, and each check of the sign-in, in seconds.
+    `deadline` bounds each check of the sign-in and each send, in seconds. A send gets that long
+    again for each full 100 kB.
     """
 
     def __init__(
@@ -59,27 +64,35 @@ class Dispatcher:
         self._database = outbox._database
         self._caller = Caller(transport, auth, deadline)
         self._failures = 0
+        self._failing: set[int | None] = set()  # the rows that failed since one last got through
+        self._audited = 0
 
     def flush(
         self, user_id: UserId, *, on_row: Callable[[Receipt | Parked], object] | None = None
     ) -> FlushReport:
-        """Sends now. `on_row` hears of each row that was delivered or parked."""
-        delivered = parked = 0
+        """Tries each row once, now. `on_row` hears of each that was delivered or parked."""
+        counts: Counter[type] = Counter()
+        setbacks, stop = [], None
         for event in self._events(user_id.lower()):
-            if isinstance(event, Stop):
-                retry_in = self._backoff(event) if event.stop in WORTH_RETRYING else None
-                return FlushReport(
-                    stop=event.stop,
-                    delivered=delivered,
-                    parked=parked,
-                    message=event.message,
-                    retry_in=retry_in,
-                )
-            delivered += isinstance(event, Receipt)
-            parked += isinstance(event, Parked)
-            if on_row:
+            counts[type(event)] += 1
+            if isinstance(event, Setback):
+                setbacks.append(event)
+            elif isinstance(event, Stop):
+                stop = event
+            elif on_row:
                 on_row(event)
-        return FlushReport(stop="drained", delivered=delivered, parked=parked)
+        report = FlushReport(
+            stop="drained", delivered=counts[Receipt], parked=counts[Parked], failed=len(setbacks)
+        )
+        if stop:
+            retry_in = self._backoff(stop) if stop.stop in WORTH_RETRYING else None
+            return replace(report, stop=stop.stop, message=stop.message, retry_in=retry_in)
+        self._failures = 0
+        if setbacks:
+            first = min(setbacks, key=lambda setback: setback.retry_in)
+            message, retry_in = first.row.message, first.retry_in
+            return replace(report, stop="transient", message=message, retry_in=retry_in)
+        return report
 
     def resolve(
         self, parked: Parked, choice: Choice
@@ -93,14 +106,19 @@ class Dispatcher:
         self._failures += 1
         return backoff_seconds(self._failures, stop.retry_after)
 
-    def _events(self, owner: str) -> Iterator[Receipt | Parked | Stop]:
-        """Each is yielded once it is on disk. A `Stop` comes last, if at all."""
+    def _events(
+        self, owner: str, resting: Container[int] = (), check: bool = True
+    ) -> Iterator[Event]:
+        """Each is yielded once it is in the store. A `Stop` comes last, if at all.
+
+        Rows whose sequence is in `resting` are not sent. With `check`, restores are looked for.
+        """
         credentials = self._caller.credentials(owner)
         if isinstance(credentials, Stop):
             yield credentials
             return
         try:
-            for event in self._drain(owner):
+            for event in self._flush(owner, resting, check):
                 _log(event)
                 yield event
         except OutboxFailure as failure:
@@ -108,75 +126,71 @@ class Dispatcher:
             _log(stop)
             yield stop
 
-    def _drain(self, owner: str) -> Iterator[Receipt | Parked | Stop]:
-        claim = sending.claim(self._database, owner)
+    def _flush(self, owner: str, resting: Container[int], check: bool) -> Iterator[Event]:
+        failed: set[int | None] = set()
+        courier = Courier(self._database, self._caller)
+        sending = Sending(self._database, owner, lambda row: row in failed or row in resting)
+        try:
+            stop = yield from self._drain(sending, courier, failed)
+            if check and not stop:
+                damaged, self._audited = damage.audit(self._database, self._audited)
+                yield from (row for row in shown_to(owner, damaged) if isinstance(row, Parked))
+                stop = None if failed else self._look_for_restores(owner, courier)
+                stop = stop or (yield from self._drain(sending, courier, failed))
+        finally:
+            sending.end()
+        if stop:
+            yield stop
+
+    def _look_for_restores(self, owner: str, courier: Courier) -> Stop | None:
+        """A look that fails is made again by the next flush. It stops this one only if told to."""
+        found = None if courier.checked else check_while_idle(self._database, self._caller, owner)
+        if not isinstance(found, Stop):
+            found = find_dropped_creates(self._database, self._caller, owner)
+        return found if found and found.retry_after is not None else None
+
+    def _drain(
+        self, sending: Sending, courier: Courier, failed: set[int | None]
+    ) -> Generator[Event, None, Stop | None]:
+        turn, stop = sending.next(), None
         while True:
-            yield from (row for row in claim.parked if isinstance(row, Parked))
-            if (row := claim.row) is None:
+            for event in turn.events:
+                if not isinstance(event, Waiting):
+                    yield event
+                elif event.sequence in failed:
+                    yield Setback(event, backoff_seconds(event.failures, None))
+            if (row := turn.row) is None:
+                return stop
+            sent = courier.send(row, turn.last_receipt)
+            if isinstance(sent, Restored):
+                turn = sending.next()
+            elif isinstance(sent, Stop):
+                if sent.may_be_the_row:
+                    failed.add(row.sequence)
+                    self._failing.add(row.sequence)
+                if not sent.may_be_the_row or len(self._failing) >= _ROWS_THAT_MEAN_DOWN:
+                    stop = sent
+                wait = Wait(sent.message, _counts_against(row, sent))
+                turn = sending.next((row, wait), more=stop is None)
+            else:
                 self._failures = 0
-                return
-            outcome = self._send(row)
-            if isinstance(outcome, Stop):
-                sending.amend(self._database, row, message=outcome.message)
-                yield outcome
-                return
-            if isinstance(outcome, tuple):
-                self._failures = 0
-                taken, claim = sending.deliver(self._database, row, *outcome)
-                if taken:
-                    yield outcome[0]
-                continue
-            if outcome is not None:
-                changes = {"message": outcome.message, "theirs": outcome.theirs}
-                shown = sending.amend(self._database, row, parked=outcome.reason, **changes)
-                if isinstance(shown, Parked):
-                    yield shown
-            claim = sending.claim(self._database, owner)
-
-    def _send(self, row: Row) -> tuple[Receipt, bytes] | Park | Stop | None:
-        """`None` if another process dealt with the row meanwhile."""
-        if row.body is None:
-            prepared = self._prepare_legacy(row)
-            return self._send(prepared) if isinstance(prepared, Row) else prepared
-        function: RpcName = "delete_session_v5" if row.kind in DELETES else "save_session_v5"
-        verdict = self._caller.call(row.owner, function, row.arguments())
-        if isinstance(verdict, Answer):
-            receipt = receipt_for(row, verdict)
-            return receipt if isinstance(receipt, Park) else (receipt, verdict.body)
-        if isinstance(verdict, Conflict):
-            theirs = self._caller.detail(row.owner, verdict.session_id, plan=row.kind in PLANS)
-            if not isinstance(theirs, Detail):
-                return theirs
-            message = f"the server holds another version, revision {theirs.copy.revision}"
-            return Park("conflict", message, theirs.body)
-        return verdict
-
-    def _prepare_legacy(self, row: Row) -> Row | Park | Stop | None:
-        legacy = decode_stored_row((row.original or b"").decode(errors="surrogatepass"))
-        if not isinstance(legacy, LegacyPlanRow):
-            return Park("unreadable", "the stored row is damaged")
-        result = prepare_legacy_plan_row(row=legacy)
-        if isinstance(result, Err) and isinstance(result.error, NeedsCanonicalBase):
-            detail = self._caller.detail(row.owner, row.target, plan=True)
-            if not isinstance(detail, Detail):
-                return detail
-            base = LegacyPlanBase(
-                source_ref=detail.copy.source_ref,
-                expected_revision=detail.copy.revision,
-                expected_updated_at=detail.copy.updated_at,
-            )
-            result = prepare_legacy_plan_row(row=legacy, base=base)
-        if isinstance(result, Err):
-            return Park("rejected", result.error.message)
-        prepared = row_of(result.value.request)
-        return sending.complete_legacy(self._database, row, prepared)
+                self._failing.clear()
+                turn = sending.next((row, sent))
 
 
-def _log(event: Receipt | Parked | Stop) -> None:
+def _counts_against(row: Row, stop: Stop) -> bool:
+    """A fault that looks general may meet one row alone, which must not stay first for ever."""
+    suspect = stop.stop == "transient" and row.attempts >= _SUSPECT_FROM_SEND
+    return stop.may_be_the_row or suspect
+
+
+def _log(event: Event) -> None:
     """Ids and classes only: a message may quote a note."""
     if isinstance(event, Receipt):
         log.debug("delivered %s as revision %d", event.session_id, event.revision)
     elif isinstance(event, Parked):
         log.warning("parked row %d of %s: %s", event.sequence, event.record_id, event.reason)
+    elif isinstance(event, Setback):
+        log.info("row %d failed, and waits", event.row.sequence)
     else:
         log.info("flush stopped: %s", event.stop)

@@ -1,14 +1,16 @@
 """`create_plan` goes straight to the server and is never queued."""
 
-from dataclasses import replace
-
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.replies import Answer, Conflict, Park, Stop, receipt_for
+from barbelic._save.dispatch.courier import Courier
+from barbelic._save.dispatch.replies import Conflict, Park, Restored, Stop
 from barbelic._save.outbox import choices, rules, tables
 from barbelic._save.outbox.model import IDENTITY, Record, Row, key_after, on_revision, row_of
 from barbelic._save.outbox.outbox import enqueue_row, still_parked
+from barbelic._save.outbox.outcomes import Delivered
+from barbelic._save.outbox.receipts import last_receipt, note_receipt
 from barbelic._save.prepare.plans import prepare_plan_create
+from barbelic._save.prepare.seal import under_key
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,
@@ -33,15 +35,18 @@ def create_plan(
     database: Database, caller: Caller, request: CreatePlanRequest
 ) -> Receipt | Park | Conflict | Stop:
     """The receipt is noted like any other, so that the plan opens offline afterwards."""
-    row = row_of(request)
-    verdict = caller.call(row.owner, "save_session_v5", row.arguments())
-    if not isinstance(verdict, Answer):
+    row, courier = row_of(request), Courier(database, caller)
+    while True:
+        with database.transaction(write=False) as db:
+            last = last_receipt(db, row.owner)
+        if not isinstance(verdict := courier.write(row, last), Restored):
+            break
+    if not isinstance(verdict, Delivered):
         return verdict
-    receipt = receipt_for(row, verdict)
-    if isinstance(receipt, Receipt):
-        done = rules.settle(Record(receipt.session_id), row, receipt).applied[-1]
-        with database.transaction() as db:
-            tables.note_receipt(db, row.owner, receipt.session_id, done, verdict.body, row.body)
+    receipt = verdict.receipt
+    (done,) = rules.settle(Record(receipt.session_id), row, receipt).applied
+    with database.transaction() as db:
+        note_receipt(db, row, done, receipt, verdict.reply)
     return receipt
 
 
@@ -89,7 +94,7 @@ def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
     if isinstance(prepared, Err):
         return Unavailable(reason="rejected", message=prepared.error.message)
     key = IDENTITY.client_mutation_id_from_hash(prepared.value.request_hash)
-    return replace(prepared.value, client_mutation_id=key)
+    return under_key(prepared.value, key)
 
 
 def unavailable(verdict: Park | Conflict | Stop) -> Unavailable:

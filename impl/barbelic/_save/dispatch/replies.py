@@ -1,6 +1,5 @@
-"""What a reply means: by its error code first, and by its HTTP status second. Pure."""
+"""Reads a reply, by the rules of `reply_table`. Pure."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -8,7 +7,9 @@ from typing import Any, TypeAlias
 import orjson
 
 from barbelic._save.codec.copies import decode_receipt
+from barbelic._save.dispatch.reply_table import meaning_of
 from barbelic._save.outbox.model import Row
+from barbelic._save.outbox.outcomes import Park as Park
 from barbelic_contracts import (
     Answered,
     Failed,
@@ -16,21 +17,13 @@ from barbelic_contracts import (
     Ok,
     Receipt,
     Reply,
-    SessionId,
+    Waiting,
     parse_revision,
     parse_session_id,
 )
-from barbelic_contracts._delivery import FlushStop, ParkReason
+from barbelic_contracts._delivery import FlushStop
 from barbelic_contracts._describe import printable
 
-_SQLSTATE = re.compile("(?=.*[0-9])[0-9A-Z]{5}")
-_TRANSIENT_CLASSES = ("08", "25", "40", "53", "55", "57")
-_OUTDATED = ("LG426", "PGRST202", "42883")  # a retired function, or an unknown one
-_PARKING_CODES: dict[str, ParkReason] = {
-    "42501": "blocked",
-    "LG404": "gone",
-    "PGRST102": "rejected",  # the body itself was refused, so a replay can never succeed
-}
 _LONGEST_MESSAGE = 500
 
 
@@ -41,16 +34,21 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Park:
-    reason: ParkReason
-    message: str
-    theirs: bytes | None = None
-    code: str = ""
+class Restored:
+    """The server has gone back to an earlier state."""
+
+
+@dataclass(frozen=True)
+class Setback:
+    """A row failed for what may be its own reason. It backs off, and the flush goes on."""
+
+    row: Waiting
+    retry_in: float
 
 
 @dataclass(frozen=True)
 class Conflict:
-    session_id: SessionId
+    session_id: str
 
 
 @dataclass(frozen=True)
@@ -59,14 +57,15 @@ class Stop:
     message: str
     retry_after: float | None = None
     reached_server: bool = True
+    may_be_the_row: bool = False
 
 
 @dataclass(frozen=True)
 class Unauthorised:
-    message: str
+    if_repeated: Stop
 
 
-ReplyMeaning: TypeAlias = Answer | Park | Conflict | Stop | Unauthorised
+ReplyMeaning: TypeAlias = Answer | Park | Conflict | Restored | Stop | Unauthorised
 
 
 def classify(reply: Reply) -> ReplyMeaning:
@@ -77,21 +76,29 @@ def classify(reply: Reply) -> ReplyMeaning:
             return Answer(orjson.loads(reply.body), reply.body)
         except orjson.JSONDecodeError:
             return Stop("transient", "the reply is not JSON; a network may be asking for a login")
-    code, status = reply.code or "", reply.status
+    code, status, wait = reply.code or "", reply.status, reply.retry_after
     message = _text(f"{code or f'HTTP {status}'}: {reply.message}".removesuffix(": "))
-    transient = Stop("transient", message, reply.retry_after)
-    rejected = Park("rejected", message, code=code)
-    if code in _PARKING_CODES:
-        return Park(_PARKING_CODES[code], message)
-    if code in _OUTDATED:
-        return Stop("upgrade_required", message)
-    if code == "LG409":
-        return _conflict(reply) or transient  # with no revision it is a lost serialisation race
-    if _SQLSTATE.fullmatch(code):
-        return transient if code.startswith(_TRANSIENT_CLASSES) else rejected
-    if status in (401, 403):
-        return Unauthorised(message)
-    return rejected if status == 413 else transient
+    # A server that says how long to wait says it for all rows.
+    all_wait = Stop("transient", message, wait)
+    row_waits = Stop("transient", message, wait, may_be_the_row=wait is None)
+    match meaning := meaning_of(code, status):
+        case "blocked" | "gone" | "rejected":
+            return Park(meaning, message, code=code)
+        case "conflict":
+            return _conflict(reply) or all_wait  # with no revision it is a lost serialisation race
+        case "restored":
+            return Restored()
+        case "recheck_owner":
+            refused = f"the server refuses the token ({message})"
+            return Unauthorised(Stop("auth_unavailable", refused, wait))
+        case "recheck_owner_or_row_waits":
+            return Unauthorised(row_waits) if wait is None else row_waits
+        case "upgrade_required":
+            return Stop(meaning, message)
+        case "all_wait":
+            return all_wait
+        case "row_waits":
+            return row_waits
 
 
 def receipt_for(row: Row, answer: Answer) -> Receipt | Park:

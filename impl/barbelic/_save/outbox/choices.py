@@ -10,6 +10,7 @@ from barbelic._save.outbox.model import (
     CARRIERS,
     CREATE,
     DELETES,
+    NO_RECORD,
     PENDING,
     PLANS,
     Origin,
@@ -31,8 +32,6 @@ from barbelic_contracts import (
     Waiting,
 )
 from barbelic_contracts._delivery import ParkReason
-
-NO_RECORD = "unknown:"  # and its key: an unreadable row that names no record holds up none
 
 CHOICES: dict[ParkReason, tuple[Choice, ...]] = {
     "blocked": ("retry", "discard"),
@@ -56,7 +55,7 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
     assert row.sequence is not None
     user_id = UserId(row.owner) if row.owner else None
     if row.parked is None:
-        first = siblings[0].sequence
+        first = (siblings or (row,))[0].sequence
         why = row.message or ("sent, with no receipt yet" if row.attempts else "not sent yet")
         return Waiting(
             sequence=row.sequence,
@@ -68,8 +67,9 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
             message=why if first == row.sequence else f"behind row {first} of the same record",
             maybe_sent=bool(row.maybe_sent),
             attempts=row.attempts,
+            failures=row.failures,
         )
-    last = row if row.parked == "unreadable" else newest(siblings)
+    last = row if row.parked == "unreadable" else newest(siblings or (row,))
     mine = last.readable_content()
     choices = CHOICES[row.parked]
     if mine is None and not (row.parked == "conflict" and last.kind in DELETES):
@@ -95,7 +95,7 @@ def choose(
 ) -> list[Record]:
     """The record after the choice, then any new record that the choice made."""
     if choice == "retry":
-        retried = row._replace(parked=None, message="")
+        retried = row._replace(parked=None, message="", failures=0)
         return [record._replace(rows=tuple(retried if r == row else r for r in record.rows))]
     if choice == "discard":
         return [discarded(record, row)]

@@ -9,6 +9,7 @@ from barbelic._save.codec.identity import StandardIdentity, canonical_bytes, req
 from barbelic._save.codec.wire import AnyRequest, Json, content_json
 from barbelic._save.prepare.seal import canonical_of
 from barbelic_contracts import (
+    MutationIdentity,
     PlanWithIds,
     RequestHash,
     SavePreparationFailure,
@@ -22,6 +23,7 @@ CARRIERS = ("pending_edit", "pending_delete")
 DELETES = ("delete_completed_session", "delete_planned_session", "pending_delete")
 PLANS = ("save_plan", "delete_planned_session", "create_plan")
 PENDING = "pending:"
+NO_RECORD = "unknown:"  # and its key: an unreadable row that names no record holds up none
 
 IDENTITY = StandardIdentity()
 
@@ -50,10 +52,10 @@ class Row(NamedTuple):
     parked: ParkReason | None = None
     message: str = ""
     theirs: bytes | None = None
+    failures: int = 0  # sends that failed for what may be this row's own reason
+    base_updated_at: str | None = None  # with `base`, the version that the save was made from
+    lost: str | None = None  # a `Loss`, where the row holds a version that the server has lost
     sequence: int | None = None  # None until stored
-
-    def arguments(self) -> bytes:
-        return b'{"p_request":%b}' % (self.body or b"")
 
     def payload(self) -> Json:
         try:
@@ -103,6 +105,33 @@ class Applied(NamedTuple):
     base: int | None
     revision: int
     updated_at: str
+    base_updated_at: str | None = None
+
+
+class Loss(NamedTuple):
+    """What a row needs, besides its content, to put back a version that the server has lost."""
+
+    earlier: tuple[tuple[int, str], ...]  # the versions that came before it, which it may replace
+    plan_id: str | None  # the plan that a lost create was linked to
+
+    def text(self) -> str:
+        return orjson.dumps(tuple(self)).decode()
+
+    @staticmethod
+    def of(row: Row) -> "Loss":
+        earlier, plan_id = orjson.loads(row.lost or "[[], null]")
+        return Loss(tuple(map(tuple, earlier)), plan_id)
+
+
+class LostVersion(NamedTuple):
+    """A version that the server lost, and, once it is put back, the one that stands for it."""
+
+    record: str
+    revision: int
+    updated_at: str
+    new_record: str | None = None
+    new_revision: int | None = None
+    new_updated_at: str | None = None
 
 
 class Record(NamedTuple):
@@ -112,9 +141,10 @@ class Record(NamedTuple):
     rows: tuple[Row, ...] = ()
     origin: Origin | None = None
     applied: tuple[Applied, ...] = ()  # oldest first
+    lost: tuple[LostVersion, ...] = ()
 
 
-def row_of(request: AnyRequest) -> Row:
+def row_of(request: AnyRequest, identity: MutationIdentity = IDENTITY) -> Row:
     payload = vars(request.payload)
     content = payload.get("session") or payload.get("plan")
     return _row(
@@ -123,7 +153,7 @@ def row_of(request: AnyRequest) -> Row:
         request.source_ref,
         request.client_mutation_id,
         request.request_hash,
-        canonical_of(request),
+        canonical_of(request, identity),
         payload.get("session_id") or payload.get("pending_session_id"),
         payload.get("expected_revision"),
         content and content.date.isoformat(),
@@ -156,15 +186,24 @@ def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None
     if row.kind not in DELETES:
         payload["plan" if row.kind in PLANS else "session"] = _plain_content(row)
     if row.kind in PLANS:
-        kind, payload["expectedUpdatedAt"] = row.kind, updated_at
+        kind = "delete_planned_session" if row.kind in DELETES else "save_plan"
+        payload["expectedUpdatedAt"] = updated_at
     else:
         kind = "delete_completed_session" if row.kind in DELETES else "update_completed_session"
-    return _reissued(row, kind, row.source_ref, payload, None)
+    return _reissued(row, kind, row.source_ref, payload, None)._replace(base_updated_at=updated_at)
 
 
-def as_create(row: Row, source_ref: str, key: str, plan_id: str | None) -> Row:
+def as_create(row: Row, source_ref: str, key: str | None, plan_id: str | None) -> Row:
+    """The row's content as a new record. Without `key`, the key comes from the hash."""
+    if row.kind in PLANS:
+        return _reissued(row, "create_plan", source_ref, {"plan": _plain_content(row)}, key)
     payload = {"session": _plain_content(row), "plannedSessionId": plan_id}
     return _reissued(row, CREATE, source_ref, payload, key)
+
+
+def delete_of(owner: str, session_id: str, source_ref: str, revision: int) -> Row:
+    payload = {"sessionId": session_id, "expectedRevision": revision}
+    return row_of_json("delete_completed_session", owner, source_ref, payload, None, None)
 
 
 def _plain_content(row: Row) -> Json:

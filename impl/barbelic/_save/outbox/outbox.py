@@ -6,7 +6,9 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Self, final, get_args
 
-from barbelic._save.outbox import choices, rules, tables
+from barbelic._save.codec.instants import instant_text
+from barbelic._save.outbox import choices, damage, dropped, rules, sending, tables
+from barbelic._save.outbox.formats import open_store
 from barbelic._save.outbox.imports import imported_row
 from barbelic._save.outbox.model import IDENTITY, PLANS, Record, Row, Unreadable, row_of
 from barbelic_contracts import (
@@ -14,6 +16,7 @@ from barbelic_contracts import (
     DurableKind,
     Enqueued,
     Err,
+    IdentityConflict,
     MutationIdentity,
     Ok,
     OutboxEnqueueError,
@@ -26,6 +29,7 @@ from barbelic_contracts import (
     Queueable,
     RecordId,
     Result,
+    SavePreparationFailure,
     StorageFailure,
     Unavailable,
     UserId,
@@ -46,16 +50,22 @@ class Outbox:
     def __init__(
         self, directory: str | os.PathLike[str], *, identity: MutationIdentity = IDENTITY
     ) -> None:
-        self._database = tables.open_store(Path(directory))
+        self._database = open_store(Path(directory))
+        self._identity = identity
         self._new_key = identity.random_client_mutation_id
+        try:
+            self._inherited = sending.take_over(self._database)
+        except OutboxFailure:
+            self.close()
+            raise
 
     def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
         """When this returns `Ok`, the save is on disk."""
-        return self._write([queueable_row(save)], self._enqueue)[0]
+        return self._write([self._row(save)], self._enqueue)[0]
 
     def enqueue_all(self, saves: Iterable[Queueable]) -> list[Result[Enqueued, OutboxEnqueueError]]:
         """One transaction, and a result for each save in order. A storage failure fails all."""
-        return self._write([queueable_row(save) for save in saves], self._enqueue)
+        return self._write([self._row(save) for save in saves], self._enqueue)
 
     def import_rows(
         self, rows: Iterable[str | Mapping[str, object]]
@@ -65,7 +75,7 @@ class Outbox:
 
     def rows(self, user_id: UserId | None = None) -> Iterator[Waiting | Parked]:
         """What is still here, in sending order, for one user or for all."""
-        return self._rows(user_id and user_id.lower(), parked_only=False)
+        return self._rows(user_id and user_id.lower())
 
     def count(self, user_id: UserId) -> int:
         """How many of the user's rows are waiting or parked."""
@@ -83,6 +93,7 @@ class Outbox:
         return self._resolve(parked, choice)
 
     def close(self) -> None:
+        """Closes the file. Everything that was accepted is on disk already."""
         self._database.close()
 
     def __enter__(self) -> Self:
@@ -91,33 +102,49 @@ class Outbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _rows(self, owner: str | None, *, parked_only: bool) -> Iterator[Waiting | Parked]:
+    def _rows(
+        self, owner: str | None, *, troubled_only: bool = False
+    ) -> Iterator[Waiting | Parked]:
+        """A row is troubled if it is parked, or has failed for what may be its own reason."""
         after = 0
         clause = "sequence > ? AND owner = coalesce(?, +owner) ORDER BY sequence LIMIT ?"
-        if parked_only:
-            clause = f"parked IS NOT NULL AND {clause}"
+        if troubled_only:
+            clause = f"(parked IS NOT NULL OR failures) AND {clause}"
         while True:
             with self._database.transaction(write=False) as db:
-                page = tables.select_rows(db, clause, after, owner, _PAGE)
+                page = damage.rows_as_found(db, clause, after, owner, _PAGE)
                 listed = [choices.shown(r, tables.rows_of(db, r.owner, r.record)) for r in page]
             yield from listed
             if len(listed) < _PAGE:
                 return
             after = listed[-1].sequence
 
+    def _row(self, save: Queueable) -> Row | IdentityConflict:
+        try:
+            return queueable_row(save, self._identity)
+        except SavePreparationFailure as failure:  # the request was parted from its hash
+            return IdentityConflict(message=failure.error.message)
+
     def _write(
         self,
-        rows: list[Row],
+        rows: list[Row | IdentityConflict],
         apply: Callable[[Connection, Row], Result[Enqueued, OutboxEnqueueError]],
     ) -> list[Result[Enqueued, OutboxEnqueueError]]:
         try:
-            with self._database.transaction() as db:
-                return [apply(db, row) for row in rows]
+            return damage.mending(
+                self._database,
+                lambda db: [apply(db, row) if isinstance(row, Row) else Err(row) for row in rows],
+            )
         except OutboxFailure as failure:
             return [Err(failure.error)] * len(rows)
 
     def _enqueue(self, db: Connection, save: Row) -> Result[Enqueued, OutboxEnqueueError]:
-        return enqueue_row(db, save, self._new_key)
+        before = tables.load_for(db, save).rows if save.kind == "pending_delete" else ()
+        result = enqueue_row(db, save, self._new_key)
+        was_dropped = isinstance(result, Ok) and result.value.outcome == "dropped_create"
+        if was_dropped and (before[0].sequence or 0) <= self._inherited:
+            dropped.note(db, before[0])
+        return result
 
     def _import(self, db: Connection, row: Row) -> Result[Enqueued, OutboxEnqueueError]:
         return _decide(db, row, lambda record, held: rules.adopt(record, row, held=held))
@@ -127,6 +154,8 @@ class Outbox:
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
         try:
             with self._database.transaction() as db:
+                if parked.reason == "unreadable":  # it may be damage that only a listing has met
+                    damage.mend(db)
                 found = still_parked(db, parked, choice)
                 if isinstance(found, Unavailable):
                     return Err(found)
@@ -142,11 +171,12 @@ class Outbox:
         return Ok(choices.record_id(waiting.id, row.kind) if waiting.rows else None)
 
 
-def queueable_row(save: Queueable) -> Row:
+def queueable_row(save: Queueable, identity: MutationIdentity = IDENTITY) -> Row:
     if isinstance(save, PreparedMutation) and save.request.kind in _DURABLE:
-        return row_of(save.request)
+        row, written = row_of(save.request, identity), save.base_updated_at
+        return row._replace(base_updated_at=instant_text(written)) if written else row
     if isinstance(save, PendingEditRequest | PendingDeleteRequest):
-        return row_of(save)
+        return row_of(save, identity)
     raise TypeError(f"expected a durable PreparedMutation or a carrier, got {type(save).__name__}")
 
 

@@ -1,5 +1,6 @@
-"""What this store's newest receipt of a record says: a `receipt` copy, or that it is deleted."""
+"""The receipts that this store took. A record's newest is kept whole, with the request."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
@@ -7,36 +8,84 @@ from typing import Literal, NamedTuple
 import orjson
 
 from barbelic._save.codec.copies import decode_receipt, receipt_copy
-from barbelic._save.outbox.model import DELETES, Row, Unreadable
-from barbelic_contracts import PlanCopy, SavePreparationFailure, SessionCopy
+from barbelic._save.outbox.checksums import checksum
+from barbelic._save.outbox.model import DELETES, PENDING, Applied, Row, Unreadable
+from barbelic_contracts import PlanCopy, Receipt, SavePreparationFailure, SessionCopy
 
-_SELECT = "SELECT number, record, revision, kind, receipt, body FROM receipts"
+_APPLIED = ", ".join(Applied._fields)
+_SELECT = "SELECT owner, record, revision, kind, receipt, body, content_checksum FROM receipts"
 
 
 class Confirmed(NamedTuple):
-    number: int
+    """A record's newest receipt as the server wrote it, and the request that it answers."""
+
+    owner: str
     record: str
     revision: int
     kind: str
     receipt: bytes
-    body: bytes
+    body: bytes | None  # None once it is purged
+
+    def sent(self) -> Row:
+        return Row(self.owner, self.record, self.record, self.kind, "", "", body=self.body)
 
     def copy(self) -> SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None:
-        """`None` for a delete, and for imported content that today's codec refuses."""
+        """`None` for a delete, and for content that is purged or that today's codec refuses."""
         if self.kind not in DELETES:
             with suppress(Unreadable, SavePreparationFailure, ValueError):
                 receipt = decode_receipt(orjson.loads(self.receipt)).unwrap()
-                sent = Row("", self.record, self.record, self.kind, "", "", body=self.body)
-                return receipt_copy(sent.content(), receipt)
+                return receipt_copy(self.sent().content(), receipt)
         return None
+
+    def checksum(self) -> int:
+        return checksum(self[:3], self.receipt, self.body)
+
+
+def applied_to(db: Connection, owner: str, record: str) -> tuple[Applied, ...]:
+    if record.startswith(PENDING):
+        return ()
+    query = f"SELECT {_APPLIED}, checksum FROM receipts WHERE record = ? AND owner = ?"
+    return tuple(
+        Applied._make(done)
+        for *done, expected in db.execute(f"{query} ORDER BY revision", (record, owner))
+        if checksum((owner, record, *done)) == expected
+    )
+
+
+def note_receipt(db: Connection, sent: Row, done: Applied, receipt: Receipt, reply: bytes) -> None:
+    owner, record = sent.owner, receipt.session_id
+    kept = Confirmed(owner, record, done.revision, done.kind, reply, sent.body)
+    checksums = (checksum((owner, record, *done)), kept.checksum())
+    db.execute(
+        "INSERT OR IGNORE INTO receipts (owner, record, receipt, body, day, generation, checksum,"
+        f" content_checksum, {_APPLIED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (owner, record, reply, sent.body, sent.day, receipt.stats_generation, *checksums, *done),
+    )
+    db.execute(
+        "UPDATE receipts SET receipt = NULL, body = NULL, day = NULL, generation = NULL "
+        "WHERE record = ?1 AND owner = ?2 AND receipt IS NOT NULL AND revision < "
+        "(SELECT max(revision) FROM receipts WHERE record = ?1 AND owner = ?2)",
+        (record, owner),
+    )
 
 
 def newest_receipt(db: Connection, owner: str, record: str) -> Confirmed | None:
-    query = f"{_SELECT} WHERE record = ? AND owner = ? ORDER BY revision DESC LIMIT 1"
-    found = db.execute(query, (record, owner)).fetchone()
-    return Confirmed._make(found) if found else None
+    clause = "record = ? AND owner = ? ORDER BY revision DESC LIMIT 1"
+    return next(confirmed(db, clause, record, owner), None)
+
+
+def last_receipt(db: Connection, owner: str) -> Confirmed | None:
+    """The owner's last write, in the server's order. A server that has it has all before it."""
+    clause = "owner = ? AND generation > 0 ORDER BY generation DESC"
+    return next(confirmed(db, clause, owner), None)
+
+
+def confirmed(db: Connection, clause: str, *values: object) -> Iterator[Confirmed]:
+    """Leaves out what is damaged."""
+    for *fields, expected in db.execute(f"{_SELECT} WHERE {clause}", values):
+        if (found := Confirmed._make(fields)).checksum() == expected and found.receipt:
+            yield found
 
 
 def receipts_after(db: Connection, owner: str, number: int, limit: int) -> list[Confirmed]:
-    query = f"{_SELECT} WHERE number > ? AND owner = ? AND body IS NOT NULL ORDER BY number LIMIT ?"
-    return list(map(Confirmed._make, db.execute(query, (number, owner, limit))))
+    return []

@@ -1,7 +1,7 @@
 """What an enqueue or a receipt does to a record. Pure: a record in, the new record out.
 
 - A row that may have been sent is frozen, and later saves wait behind it.
-- A never-sent last row gives way to a newer save of its record.
+- A never-sent last row is replaced by a newer save of its record.
 - A revision advances only over this store's own receipts.
 - A repeat is judged against the record's last save only, so edit A, B, A ends as A.
 """
@@ -62,7 +62,7 @@ def enqueue(
     save = advanced(record, save)
     if record.rows and record.rows[0].parked == "rejected" and save.kind not in DELETES:
         return _replace(record, readable(record.rows), save, new_key)
-    if record.rows and gives_way(record.rows[-1], save):
+    if record.rows and is_replaceable(record.rows[-1], save):
         return _replace(record, record.rows[-1:], save, new_key)
     return _append(record, save)
 
@@ -78,7 +78,10 @@ def adopt(record: Record, row: Row, *, held: bool) -> Decision | IdentityConflic
 
 
 def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
-    """The row leaves, its receipt is noted, and the saves behind it move on to that receipt."""
+    """The row leaves, its receipt is noted, and the saves behind it move on to that receipt.
+
+    `delivered` is the request that got the receipt, under the sequence of the row that it was for.
+    """
     done = Applied(
         kind=delivered.kind,
         key=delivered.key,
@@ -86,9 +89,10 @@ def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
         base=delivered.base,
         revision=receipt.revision,
         updated_at=instant_text(receipt.updated_at),
+        base_updated_at=delivered.base_updated_at,
     )
     record = record._replace(applied=(*record.applied, done))
-    if delivered.kind == CREATE:
+    if record.id.startswith(PENDING):
         record = bound(record, receipt.session_id, receipt.revision)
     behind = [row for row in record.rows if row.sequence != delivered.sequence]
     return record._replace(rows=tuple(_moved_on(record, row) for row in behind))
@@ -117,38 +121,56 @@ def is_repeat(record: Record, save: Row) -> bool:
     return bool(last) and last[0].submitted == save.submitted
 
 
-def gives_way(last: Row, save: Row) -> bool:
+def is_replaceable(last: Row, save: Row) -> bool:
     same_target = last.target == save.target or last.kind in CARRIERS or save.kind in CARRIERS
     return same_target and not last.maybe_sent
 
 
-def own_successor(record: Record, revision: int) -> Applied | None:
-    """The newest receipt that this store's own writes reach from `revision` without a gap."""
+def own_successor(record: Record, revision: int, updated_at: str | None = None) -> Applied | None:
+    """The newest receipt that this store's own writes reach from that version without a gap."""
     reached = None
     for done in sorted(record.applied, key=lambda each: each.revision):  # a replay may be old
-        if done.base == revision and done.revision == revision + 1:
-            reached, revision = done, done.revision
+        same_time = None in (updated_at, done.base_updated_at) or updated_at == done.base_updated_at
+        if done.base == revision and done.revision == revision + 1 and same_time:
+            reached, revision, updated_at = done, done.revision, done.updated_at
     return reached
 
 
 def advanced(record: Record, save: Row) -> Row:
-    origin, base = record.origin, save.base
-    if save.kind in CARRIERS and origin:
-        save, base = save._replace(source_ref=origin.source_ref), origin.revision
-    elif save.target != record.id:
+    origin = record.origin
+    if save.kind in CARRIERS:
+        if origin is None or origin.revision is None:
+            return save
+        save = save._replace(source_ref=origin.source_ref)
+        save = on_revision(save, record.id, origin.revision, None)
+    save = _past_a_loss(record, save)
+    if save.target != record.id or save.base is None:
         return save
-    if base is None:
-        return save
-    if reached := own_successor(record, base):
+    if reached := own_successor(record, save.base, save.base_updated_at):
         return on_revision(save, record.id, reached.revision, reached.updated_at)
-    return on_revision(save, record.id, base, None) if save.kind in CARRIERS else save
+    return save
+
+
+def _past_a_loss(record: Record, save: Row) -> Row:
+    """A save made from a lost version goes onto the one that stands for it, or onto no other."""
+    if save.base_updated_at is None and any(
+        done.revision == save.base and save.target == record.id for done in record.applied
+    ):
+        return save
+    for lost in record.lost:
+        named = (save.target, save.base, save.base_updated_at or lost.updated_at)
+        if named == lost[:3] and lost.new_record and lost.new_revision:
+            save = on_revision(save, lost.new_record, lost.new_revision, lost.new_updated_at)
+        elif named == lost[:3]:
+            save = save._replace(base_updated_at=lost.updated_at)
+    return save
 
 
 def _enqueue_create(record: Record, save: Row) -> Decision | IdentityConflict:
     origin = record.origin
     if origin is None:
         origin = Origin(save.key, save.owner, save.source_ref, save.hash)
-        return _append(Record(record.id, record.rows, origin, record.applied), save)
+        return _append(record._replace(origin=origin), save)
     if origin.hash != save.hash:
         return IdentityConflict(
             message=f"the sourceRef {describe(save.source_ref)} belongs to {origin.record}; "
@@ -162,7 +184,7 @@ def _enqueue_create(record: Record, save: Row) -> Decision | IdentityConflict:
 
 def _append(record: Record, save: Row) -> Decision:
     row = save if save.record == record.id else save._replace(record=record.id)
-    return Decision("queued", Record(record.id, (*record.rows, row), record.origin, record.applied))
+    return Decision("queued", record._replace(rows=(*record.rows, row)))
 
 
 def _replace(

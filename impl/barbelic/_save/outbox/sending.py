@@ -1,50 +1,105 @@
-"""The dispatcher's transactions. An outcome applies only to the row with that sequence and key."""
+"""The dispatcher's transactions: SQL around the decisions of `outcomes`.
 
+Rows share a disk sync. Before a row is sent, one synced commit says how far ahead this flush may
+send, and the commits for the rows up to there are not synced. If the flush never ends, the next
+process to open the store marks those rows as maybe sent.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from barbelic._save.database import Database
-from barbelic._save.outbox import choices, rules, tables
-from barbelic._save.outbox.model import CARRIERS, CREATE, Record, Row, Unreadable
-from barbelic_contracts import Parked, Receipt, Waiting
+from barbelic._save.outbox import choices, damage, dropped, outcomes, receipts, tables
+from barbelic._save.outbox.model import CARRIERS, PENDING, Record, Row
+from barbelic._save.outbox.outcomes import Delivered, Outcome
+from barbelic._save.outbox.receipts import Confirmed
+from barbelic_contracts import OutboxFailure, Parked, Receipt, Waiting
+
+_SENT_BEFORE_SHARING = 8  # so that a short flush that is killed marks no row but those it sent
+_MOST_AHEAD = 64
+_IN_TURN = "SELECT sequence FROM queue WHERE sendable AND owner = ? ORDER BY failures, sequence"
 
 
-class Claim(NamedTuple):
-    """The next row to send, already marked, and the damaged rows that were parked on the way."""
+class Turn(NamedTuple):
+    """What became of rows, and the next one to send, which is marked already."""
 
+    events: list[Receipt | Waiting | Parked]
     row: Row | None
-    parked: list[Waiting | Parked]
+    last_receipt: Confirmed | None
 
 
-def claim(database: Database, owner: str) -> Claim:
-    with database.transaction() as db:
-        return _claim(db, owner)
+class Sending:
+    """One flush of one owner's rows. It passes over a row whose sequence `skips` holds true."""
+
+    def __init__(self, database: Database, owner: str, skips: Callable[[int], bool]) -> None:
+        self._database = database
+        self._owner = owner
+        self._skips = skips
+        self._claimed = 0
+        self._covered: list[int] = []
+
+    def next(self, done: tuple[Row, Outcome] | None = None, *, more: bool = True) -> Turn:
+        """Notes the outcome of the row that was sent, and claims another if `more` is wanted."""
+
+        def work(db: Connection) -> Turn:
+            events = _note(db, *done) if done else []
+            row = self._claim(db, events) if more else None
+            return Turn(events, row, row and receipts.last_receipt(db, self._owner))
+
+        turn = damage.mending(self._database, work, sync=False)
+        if turn.row:
+            self._claimed += 1
+            if turn.row.sequence not in self._covered:
+                self._mark_ahead(turn.row)
+        return turn
+
+    def end(self) -> None:
+        """Syncs what the flush has noted. If that fails, rows are only sent once more."""
+        if self._covered:
+            with suppress(OutboxFailure), self._database.transaction() as db:
+                _set_marked_ahead(db, self._owner, 0)
+
+    def _mark_ahead(self, row: Row) -> None:
+        ahead = min(2 * self._claimed, _MOST_AHEAD) if self._claimed > _SENT_BEFORE_SHARING else 0
+        with self._database.transaction() as db:
+            found = db.execute(f"{_IN_TURN} LIMIT ?", (self._owner, ahead))
+            self._covered = [row.sequence or 0, *(sequence for (sequence,) in found)]
+            _set_marked_ahead(db, self._owner, 0)  # a commit that changes nothing is not synced
+            _set_marked_ahead(db, self._owner, max(self._covered))
+
+    def _claim(self, db: Connection, events: list[Receipt | Waiting | Parked]) -> Row | None:
+        while True:
+            in_turn = (each for (each,) in db.execute(_IN_TURN, (self._owner,)))
+            sequence = next((each for each in in_turn if not self._skips(each)), None)
+            del in_turn  # an open cursor would keep the table from being mended
+            if sequence is None:
+                return None
+            rows = tables.select_rows(db, "sequence = ?", sequence)
+            if not rows or rows[0].parked or rows[0].owner != self._owner:
+                events += shown_to(self._owner, damage.mend(db))
+            elif (row := rows[0]).kind in CARRIERS:
+                record = tables.load(db, self._owner, row.record)
+                tables.store(db, record, outcomes.without_its_create(record, row))
+                if row.kind == "pending_delete":
+                    dropped.note(db, row)
+            else:
+                return _mark(db, row._replace(attempts=row.attempts + 1))
 
 
-def deliver(database: Database, sent: Row, receipt: Receipt, reply: bytes) -> tuple[bool, Claim]:
-    """Whether the row was still here. Claims the next one too, which saves a disk sync a row."""
-    with database.transaction() as db:
-        found = _find(db, sent)
-        if found:
-            record, row = found
-            if row.kind == CREATE:  # the server id may have receipts already, from imported rows
-                record = record._replace(
-                    applied=tables.applied_to(db, row.owner, receipt.session_id)
-                )
-            settled = rules.settle(record, row, receipt)
-            tables.store(db, record, settled)
-            done = settled.applied[-1]
-            tables.note_receipt(db, row.owner, receipt.session_id, done, reply, row.body)
-        return found is not None, _claim(db, sent.owner)
-
-
-def amend(database: Database, sent: Row, **changes: object) -> Waiting | Parked | None:
-    """Parks the row, or notes why it waits. `None` if it has left or was parked meanwhile."""
-    with database.transaction() as db:
-        found = _find(db, sent)
-        if found is None or found[1].parked:
-            return None
-        return _put(db, *found, **changes)
+def take_over(database: Database) -> int:
+    """Marks what a flush that never ended may have sent. Gives the last sequence so far."""
+    unfinished = "SELECT owner, marked_ahead FROM owners WHERE marked_ahead"
+    with database.transaction(write=False) as db:
+        last, flushes = tables.last_sequence(db), db.execute(unfinished).fetchall()
+    if flushes:  # a full disk must not keep the store from being read
+        with suppress(OutboxFailure), database.transaction() as db:
+            for owner, ahead in db.execute(unfinished).fetchall():
+                clause = "sendable AND owner = ? AND sequence <= ? AND NOT maybe_sent"
+                for row in tables.select_rows(db, clause, owner, ahead):
+                    _mark(db, row)
+    return last
 
 
 def complete_legacy(database: Database, legacy: Row, prepared: Row) -> Row | None:
@@ -53,42 +108,72 @@ def complete_legacy(database: Database, legacy: Row, prepared: Row) -> Row | Non
         found = _find(db, legacy)
         if found is None or found[1].parked:
             return None
-        if found[1].body is None:
-            fields = ("hash", "source_ref", "base", "body")
-            _put(db, *found, **{name: getattr(prepared, name) for name in fields})
-        return tables.select_rows(db, "sequence = ?", legacy.sequence)[0]
+        record, row = found
+        if row.body is None:
+            row = row._replace(
+                hash=prepared.hash,
+                source_ref=prepared.source_ref,
+                base=prepared.base,
+                body=prepared.body,
+            )
+            tables.store(db, record, outcomes.with_row(record, row))
+        return row
 
 
-def _claim(db: Connection, owner: str) -> Claim:
-    parked = []
-    while rows := tables.select_rows(db, "sendable AND owner = ? ORDER BY sequence LIMIT 1", owner):
-        row = rows[0]
-        try:
-            if row.kind in CARRIERS:
-                raise Unreadable("the create that it changes is no longer here")
-            if row.body is not None or row.original is None:
-                row.payload()
-        except Unreadable as fault:
-            record = tables.load(db, owner, row.record)
-            changes = {"parked": "unreadable", "message": str(fault), "maybe_sent": True}
-            parked.append(_put(db, record, row, **changes))
-            continue
-        mark = "UPDATE queue SET maybe_sent = 1, attempts = attempts + 1 WHERE sequence = ?"
-        db.execute(mark, (row.sequence,))
-        return Claim(row, parked)
-    return Claim(None, parked)
+def shown_to(owner: str, damaged: list[Row]) -> list[Waiting | Parked]:
+    return [choices.shown(row, (row,)) for row in damaged if row.owner == owner]
+
+
+def _mark(db: Connection, row: Row) -> Row:
+    row = row._replace(maybe_sent=True)
+    query = "UPDATE queue SET maybe_sent = 1, attempts = ?, checksum = ? WHERE sequence = ?"
+    db.execute(query, (row.attempts, tables.row_checksum(row), row.sequence))
+    return row
+
+
+def _set_marked_ahead(db: Connection, owner: str, sequence: int) -> None:
+    db.execute(
+        "INSERT INTO owners (owner, marked_ahead) VALUES (?1, ?2) "
+        "ON CONFLICT DO UPDATE SET marked_ahead = ?2",
+        (owner, sequence),
+    )
+
+
+def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting | Parked]:
+    """An outcome applies only to the row with that sequence and key, if it is still here."""
+    if (found := _find(db, sent)) is None:
+        return []
+    record, row = found
+    if not isinstance(outcome, Delivered):
+        changed = outcomes.after(record, row, outcome)
+        tables.store(db, record, changed)
+        now = next(each for each in changed.rows if each.sequence == row.sequence)
+        return [] if row.parked else [choices.shown(now, changed.rows)]
+    receipt = outcome.receipt
+    if row.lost:
+        record = tables.with_origin(db, row.owner, record.id, row.source_ref)
+    elif record.id.startswith(PENDING):  # imported rows may have got receipts under the server id
+        record = record._replace(applied=receipts.applied_to(db, row.owner, receipt.session_id))
+    settled = outcomes.after(record, row, outcome)
+    tables.store(db, record, settled)
+    done = settled.applied[-1]
+    if row.lost:
+        now_is = (receipt.session_id, done.revision, done.updated_at)
+        lost = outcomes.lost_version(row)
+        tables.store_lost(db, row.owner, lost._make((*lost[:3], *now_is)))
+    receipts.note_receipt(db, outcome.sent, done, receipt, outcome.reply)
+    return [receipt]
 
 
 def _find(db: Connection, sent: Row) -> tuple[Record, Row] | None:
-    query = "SELECT record FROM queue WHERE sequence = ? AND key = ?"
-    for (name,) in db.execute(query, (sent.sequence, sent.key)).fetchall():
-        record = tables.load(db, sent.owner, name)
-        return record, next(row for row in record.rows if row.sequence == sent.sequence)
+    record = tables.load(db, sent.owner, sent.record)
+    for row in record.rows:
+        if (row.sequence, row.key) == (sent.sequence, sent.key):
+            return record, row
+    for row in tables.select_rows(db, "sequence = ? AND +key = ?", sent.sequence, sent.key):
+        damage.mend(db)  # the row is here, so it has moved to another record or an index is wrong
+        record = tables.load(db, row.owner, row.record)
+        if row not in record.rows:
+            record = Record(row.record, tables.rows_of(db, row.owner, row.record))
+        return record, row
     return None
-
-
-def _put(db: Connection, record: Record, row: Row, /, **changes: object) -> Waiting | Parked:
-    changed = Row._make((row._asdict() | changes).values())
-    rows = tuple(changed if other == row else other for other in record.rows)
-    tables.store(db, record, record._replace(rows=rows))
-    return choices.shown(changed, rows)

@@ -72,7 +72,7 @@ class ReferenceServer:
         self._lock = threading.Lock()
         try:
             self._tables = Tables(self._path)
-        except sqlite3.Error as fault:
+        except (OSError, sqlite3.Error) as fault:
             raise ValueError(f"cannot open {self._path}: {fault}") from fault
 
     def call(
@@ -117,6 +117,11 @@ class ReferenceServer:
 
     def _write(self, function: str, request: object, caller: str) -> bytes:
         identity = read_identity(function, request, caller)
+        if identity.last_receipt:
+            key, updated_at = identity.last_receipt
+            last = self._tables.receipt(caller, key)
+            if last is None or orjson.loads(last[1])["updatedAt"] != updated_at:
+                raise Refused("LG410", "the server does not have lastReceipt: it was restored")
         if stored := self._tables.receipt(caller, identity.key):
             if stored[0] != identity.request_hash:
                 raise Refused("LG001", "this clientMutationId was used for another request")
@@ -140,6 +145,7 @@ class ReferenceServer:
                 **_version(record),
                 "statsGeneration": record.generation,
                 "exercises": exercises,
+                "guarded": True,
             }
         )
         self._tables.keep_receipt(caller, identity.key, identity.request_hash, receipt)
@@ -159,9 +165,8 @@ class ReferenceServer:
             record = self._tables.by_id(caller, kind, change.session_id)
         if record is None or (record.content is None and change.content is not None):
             raise _not_found()
-        is_current = change.expected_revision == record.revision and (
-            change.expected_updated_at in (None, record.updated_at)
-        )
+        times = {change.expected_updated_at, change.base_updated_at} - {None, record.updated_at}
+        is_current = change.expected_revision == record.revision and not times
         if record.content is not None and not is_current:
             details = jsonb_bytes({"sessionId": record.id, "currentRevision": record.revision})
             raise Refused("LG409", "the record has changed on the server", details.decode())
@@ -209,7 +214,15 @@ class ReferenceServer:
             else:
                 page["items"].append(_detail(record, record.content))
             page["next"] = record.generation
-        return orjson.dumps(page)
+        marks = {"mark": self._mark(caller, after), "nextMark": self._mark(caller, page["next"])}
+        return orjson.dumps(page | marks)
+
+    def _mark(self, caller: str, generation: int) -> str | None:
+        if (stored := self._tables.receipt_at(caller, generation)) is None:
+            return None
+        receipt = orjson.loads(stored)
+        name = "sessionId" if receipt["kind"].startswith("delete") else "clientMutationId"
+        return f"{receipt['updatedAt']} {receipt[name]}"
 
 
 def _caller(credentials: Credentials) -> str:

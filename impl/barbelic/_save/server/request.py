@@ -57,6 +57,7 @@ class Identity:
     record_kind: RecordKind
     key: str
     request_hash: str
+    last_receipt: tuple[str, str | None] | None  # its key and updatedAt
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Change:
     session_id: str | None
     expected_revision: int | None
     expected_updated_at: str | None
+    base_updated_at: str | None
     planned_session_id: str | None
     content: Json | None
 
@@ -93,7 +95,8 @@ def read_identity(function: str, request: Any, caller: str) -> Identity:
     if not isinstance(kind, str) or kind not in kinds:
         raise expected(WORKOUT.contract, "kind", " or ".join(kinds), kind)
     key = parse_client_mutation_id(get("clientMutationId")).unwrap()
-    return Identity(kind, kinds[kind], key, parse_request_hash(get("requestHash")).unwrap())
+    request_hash = parse_request_hash(get("requestHash")).unwrap()
+    return Identity(kind, kinds[kind], key, request_hash, _last_receipt(get("lastReceipt")))
 
 
 def read_change(identity: Identity, request: Any) -> Change:
@@ -104,13 +107,13 @@ def read_change(identity: Identity, request: Any) -> Change:
     if "sessionId" in fields:
         session_id = parse_session_id(get("sessionId"), "payload.sessionId").unwrap()
         revision = parse_revision(get("expectedRevision"), "payload.expectedRevision").unwrap()
-    instant = optional_instant(get("expectedUpdatedAt"), "payload.expectedUpdatedAt", PLAN)
+    updated_at = _time(get("expectedUpdatedAt"), "payload.expectedUpdatedAt")
+    base_updated_at = _time(request.get("baseUpdatedAt"), "baseUpdatedAt")
     if (link := get("plannedSessionId")) is not None:
         plan_id = parse_planned_session_id(link, "payload.plannedSessionId").unwrap()
     if identity.record_kind in fields:
         content = _content(identity.record_kind, get(identity.record_kind), session_id is None)
-    updated_at = None if instant is None else instant_text(instant)
-    return Change(source_ref, session_id, revision, updated_at, plan_id, content)
+    return Change(source_ref, session_id, revision, updated_at, base_updated_at, plan_id, content)
 
 
 def read_integer(value: object, name: str, bits: int) -> int | None:
@@ -128,6 +131,19 @@ def read_integer(value: object, name: str, bits: int) -> int | None:
 def jsonb_bytes(value: Json) -> bytes:
     """As long as jsonb's text, so that both servers measure content alike."""
     return json.dumps(value, ensure_ascii=False).encode()
+
+
+def _time(value: object, path: str) -> str | None:
+    instant = optional_instant(value, path, PLAN)
+    return None if instant is None else instant_text(instant)
+
+
+def _last_receipt(value: object) -> tuple[str, str | None] | None:
+    if value is None:
+        return None
+    get: Any = json_object(value, ("clientMutationId", "updatedAt"), "lastReceipt", WORKOUT).get
+    key = parse_client_mutation_id(get("clientMutationId"), "lastReceipt.clientMutationId").unwrap()
+    return key, _time(get("updatedAt"), "lastReceipt.updatedAt")
 
 
 def _content(kind: RecordKind, value: object, is_create: bool) -> Json:

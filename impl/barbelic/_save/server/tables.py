@@ -1,12 +1,11 @@
 """The reference server's state, in SQLite. The tables mirror PostgreSQL's."""
 
-import sqlite3
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from barbelic._save.database import use_wal
+from barbelic._save.database import checkpoint_if_due, open_private, use_wal
 
 FORMAT = 1
 _APPLICATION_ID = 0x42425356  # "BBSV"
@@ -23,6 +22,10 @@ _SCHEMA = (
     f"pragma application_id = {_APPLICATION_ID}",
     f"pragma user_version = {FORMAT}",
 )
+
+# An index changes no format: an older release keeps it up to date without knowing of it.
+_GENERATION = "json_extract(cast(receipt as text), '$.statsGeneration')"
+_BY_GENERATION = f"create index if not exists by_generation on receipts (user_id, {_GENERATION})"
 
 
 class Record(NamedTuple):
@@ -41,27 +44,28 @@ class Tables:
     """One connection, for one thread at a time."""
 
     def __init__(self, path: str | None, timeout: float = _OPEN_SECONDS) -> None:
-        self._db = sqlite3.connect(
-            path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
-        )
+        self._db = open_private(path, timeout)
         self.close = weakref.finalize(self, self._db.close)
-        self._on_disk = path is not None
+        self._path = path
         try:
             if path is None:
                 self._create()
             else:
                 self._open(path, timeout)
+            self._db.execute(_BY_GENERATION)
         except BaseException:
             self.close()
             raise
 
     @contextmanager
     def transaction(self, timeout: float, *, writes: bool) -> Iterator[None]:
-        if self._on_disk:
+        if self._path:
             self._db.execute(f"pragma busy_timeout = {int(min(timeout, 86_400) * 1000)}")
         self._db.execute("begin immediate" if writes else "begin")
         with self._db:
             yield
+        if writes and self._path:
+            checkpoint_if_due(self._db, self._path)
 
     def by_id(self, user_id: str, kind: str, record_id: str | None) -> Record | None:
         return self._record("id = ? and kind = ? and user_id = ?", record_id, kind, user_id)
@@ -95,6 +99,11 @@ class Tables:
         found: tuple[str, bytes] | None = self._db.execute(query, (user_id, key)).fetchone()
         return found
 
+    def receipt_at(self, user_id: str, generation: int) -> bytes | None:
+        query = f"select receipt from receipts where user_id = ? and {_GENERATION} = ?"
+        found = self._db.execute(query, (user_id, generation)).fetchone()
+        return bytes(found[0]) if found else None
+
     def keep_receipt(self, user_id: str, key: str, request_hash: str, receipt: bytes) -> None:
         row = (user_id, key, request_hash, receipt)
         self._db.execute("insert into receipts values (?, ?, ?, ?)", row)
@@ -109,8 +118,7 @@ class Tables:
 
     def _open(self, path: str, timeout: float) -> None:
         is_empty = self._check_format(path)
-        use_wal(self._db, timeout)
-        self._db.execute("pragma synchronous = full")
+        use_wal(self._db, timeout, durable=True)
         if is_empty:
             with self.transaction(timeout, writes=True):
                 if self._check_format(path):  # another process may have got there first

@@ -1,0 +1,95 @@
+"""What to do with a row, once the server's version of its record is known. Pure.
+
+A decision is a request to send for the row, or the row's outcome. Another version is replaced only
+where the row is known to come after it.
+"""
+
+from contextlib import suppress
+
+import orjson
+
+from barbelic._save.codec.copies import decode_receipt
+from barbelic._save.codec.instants import instant_text
+from barbelic._save.codec.wire import Json
+from barbelic._save.dispatch.caller import Detail
+from barbelic._save.outbox.model import (
+    CREATE,
+    Loss,
+    Origin,
+    Row,
+    Unreadable,
+    as_create,
+    on_revision,
+)
+from barbelic._save.outbox.outcomes import Delivered, Park
+from barbelic_contracts import PlanCopy, PlanWithIds, SessionWithIds, without_child_ids
+
+
+def under_another_key(row: Row, refusal: Park) -> Row | None:
+    """A draft that was saved before, with other content. Under a new key it meets its workout."""
+    if refusal.code == "LG001" and row.kind == CREATE and row.source_ref.endswith(row.key):
+        with suppress(Unreadable):
+            return as_create(row, row.source_ref, None, row.payload().get("plannedSessionId"))
+    return None
+
+
+def in_conflict(row: Row, theirs: Detail, origin: Origin | None) -> Row | Delivered | Park:
+    if (row.kind == CREATE or row.lost) and _has_same_content(row, theirs):
+        return _already_there(row, theirs)
+    if origin and row.readable_content() and _is_the_first_create(row, theirs, origin):
+        return _on_top_of(row, theirs)
+    message = f"the server holds another version, revision {theirs.copy.revision}"
+    return Park("conflict", message, theirs.body)
+
+
+def for_lost(row: Row, theirs: Detail) -> Row | Delivered | Park:
+    if _has_same_content(row, theirs):
+        return _already_there(row, theirs)
+    if (theirs.copy.revision, instant_text(theirs.copy.updated_at)) in Loss.of(row).earlier:
+        return _on_top_of(row, theirs)
+    message = "the server has lost this save, and holds another version"
+    return Park("conflict", f"{message}, revision {theirs.copy.revision}", theirs.body)
+
+
+def already_deleted(row: Row) -> Delivered:
+    version = {"sessionId": row.target, "revision": row.base, "updatedAt": row.base_updated_at}
+    return _with_own_receipt(row, version | {"exercises": []})
+
+
+def _content(theirs: Detail) -> SessionWithIds | PlanWithIds:
+    return theirs.copy.plan if isinstance(theirs.copy, PlanCopy) else theirs.copy.session
+
+
+def _has_same_content(row: Row, theirs: Detail) -> bool:
+    mine = row.readable_content()
+    return mine is not None and without_child_ids(mine) == without_child_ids(_content(theirs))
+
+
+def _is_the_first_create(row: Row, theirs: Detail, origin: Origin) -> bool:
+    """Edits were merged into a create that had been sent, before the store was restored."""
+    listed = row._replace(body=b'{"payload":%b}' % theirs.body)
+    first = as_create(listed, row.source_ref, None, row.payload().get("plannedSessionId"))
+    return theirs.copy.revision == 1 and first.hash == origin.hash
+
+
+def _on_top_of(row: Row, theirs: Detail) -> Row:
+    copy = theirs.copy
+    return on_revision(row, copy.session_id, copy.revision, instant_text(copy.updated_at))
+
+
+def _already_there(row: Row, theirs: Detail) -> Delivered:
+    copy = theirs.copy
+    ids = [
+        {"id": each.existing_exercise_id, "setIds": [one.existing_set_id for one in each.sets]}
+        for each in _content(theirs).exercises
+    ]
+    version = {"sessionId": copy.session_id, "revision": copy.revision, "exercises": ids}
+    return _with_own_receipt(row, version | {"updatedAt": instant_text(copy.updated_at)})
+
+
+def _with_own_receipt(row: Row, version: Json) -> Delivered:
+    """Nothing was written, so the receipt is made here. Its generation, 0, is none of a server."""
+    names = {"kind": row.kind, "clientMutationId": row.key, "requestHash": row.hash}
+    receipt = names | version | {"sourceRef": row.source_ref, "statsGeneration": 0}
+    applied = row._replace(base=None, base_updated_at=None)
+    return Delivered(applied, decode_receipt(receipt).unwrap(), orjson.dumps(receipt))

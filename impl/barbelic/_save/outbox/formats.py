@@ -1,0 +1,150 @@
+"""The outbox's file: its formats, oldest first, and opening it. A released format never changes."""
+
+from contextlib import suppress
+from pathlib import Path
+from sqlite3 import Connection
+
+from barbelic._save.database import Database, run_script
+from barbelic._save.outbox.checksums import checksum
+from barbelic._save.outbox.model import PENDING
+from barbelic_contracts import OutboxFailure, StorageFailure
+
+FILE_NAME = "outbox.sqlite3"
+_SMALLEST_FILE = 512
+_MADE_LATER = (
+    f"{FILE_NAME}-wal",
+    "snapshots.sqlite3",
+    "embedded-server.sqlite3",
+    "uses-a-real-server",
+)
+
+# A commit costs what its pages cost, so a new workout writes as few as it can. Its key is found
+# through its pending id, and its sourceRef through the key that ends it. Its row stands for its
+# origin until the row changes or leaves. And a trigger stands in for AUTOINCREMENT.
+KEY_IS_NOT_THE_NAME = f"record != '{PENDING}' || key"
+KEY_IS_NOT_THE_TAIL = "substr(source_ref, -36) != key"
+_FORMAT_1 = f"""
+CREATE TABLE queue (
+    owner TEXT NOT NULL, record TEXT NOT NULL, target TEXT NOT NULL, kind TEXT,
+    key TEXT NOT NULL, submitted TEXT NOT NULL, hash TEXT NOT NULL, source_ref TEXT NOT NULL,
+    base INTEGER, day TEXT, maybe_sent INTEGER NOT NULL, attempts INTEGER NOT NULL, parked TEXT,
+    sendable INTEGER NOT NULL,  -- its record's first row, and not parked
+    sequence INTEGER PRIMARY KEY,
+    message TEXT NOT NULL, body BLOB, original BLOB, theirs BLOB
+);
+CREATE INDEX queue_by_record ON queue (record);
+CREATE INDEX queue_by_key ON queue (key) WHERE {KEY_IS_NOT_THE_NAME};
+CREATE INDEX queue_by_day ON queue (owner, day, record);
+CREATE INDEX queue_sendable ON queue (owner) WHERE sendable;
+CREATE TABLE spent (sequence INTEGER PRIMARY KEY);
+CREATE TRIGGER never_reuse_a_sequence AFTER DELETE ON queue
+WHEN NOT EXISTS (SELECT 1 FROM queue WHERE sequence > old.sequence)
+    AND NOT EXISTS (SELECT 1 FROM spent WHERE sequence >= old.sequence)
+BEGIN DELETE FROM spent; INSERT INTO spent VALUES (old.sequence); END;
+CREATE TABLE origins (
+    key TEXT PRIMARY KEY, owner TEXT NOT NULL, source_ref TEXT NOT NULL, hash TEXT NOT NULL,
+    discarded INTEGER NOT NULL, session_id TEXT, revision INTEGER
+) WITHOUT ROWID;
+CREATE INDEX origins_by_source ON origins (owner, source_ref) WHERE {KEY_IS_NOT_THE_TAIL};
+CREATE TABLE receipts (
+    number INTEGER PRIMARY KEY,  -- only grows, since no receipt is ever deleted
+    owner TEXT NOT NULL, record TEXT NOT NULL, revision INTEGER NOT NULL, kind TEXT NOT NULL,
+    key TEXT NOT NULL, submitted TEXT NOT NULL, base INTEGER, updated_at TEXT NOT NULL,
+    receipt BLOB, body BLOB,  -- kept for a record's newest receipt only, so it opens offline
+    UNIQUE (record, owner, revision)
+);
+CREATE TABLE drafts (owner TEXT PRIMARY KEY, operation_id TEXT NOT NULL, body TEXT NOT NULL);
+CREATE TABLE consumed_drafts (
+    owner TEXT NOT NULL, operation_id TEXT NOT NULL, PRIMARY KEY (owner, operation_id)
+) WITHOUT ROWID
+"""
+
+_FORMAT_2 = """
+ALTER TABLE queue ADD COLUMN failures INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE queue ADD COLUMN base_updated_at TEXT;
+ALTER TABLE queue ADD COLUMN lost TEXT;
+ALTER TABLE queue ADD COLUMN checksum INTEGER;
+UPDATE queue SET checksum = checksum(3, owner, record, target, kind, key, submitted, hash,
+    source_ref, base, base_updated_at, day, lost, parked, maybe_sent, body, original, theirs);
+DROP INDEX queue_sendable;
+CREATE INDEX queue_sendable ON queue (owner, failures) WHERE sendable;
+ALTER TABLE origins ADD COLUMN checksum INTEGER;
+UPDATE origins SET checksum =
+    checksum(0, key, owner, source_ref, hash, session_id, revision, discarded);
+ALTER TABLE receipts ADD COLUMN base_updated_at TEXT;
+ALTER TABLE receipts ADD COLUMN checksum INTEGER;
+ALTER TABLE receipts ADD COLUMN day TEXT;
+ALTER TABLE receipts ADD COLUMN generation INTEGER;
+ALTER TABLE receipts ADD COLUMN content_checksum INTEGER;
+UPDATE receipts SET content_checksum = checksum(2, owner, record, revision, receipt, body),
+    checksum = checksum(
+        0, owner, record, kind, key, submitted, base, revision, updated_at, base_updated_at);
+UPDATE receipts SET generation = json_extract(CAST(receipt AS TEXT), '$.statsGeneration'),
+    day = coalesce(json_extract(CAST(body AS TEXT), '$.payload.session.date'),
+        json_extract(CAST(body AS TEXT), '$.payload.plan.date'))
+WHERE json_valid(CAST(receipt AS TEXT)) AND json_valid(CAST(body AS TEXT));
+CREATE INDEX receipts_by_day ON receipts (owner, day, record) WHERE day IS NOT NULL;
+CREATE INDEX receipts_by_generation ON receipts (owner, generation) WHERE generation > 0;
+CREATE TABLE owners (
+    owner TEXT PRIMARY KEY,
+    restores INTEGER NOT NULL DEFAULT 0,  -- rises whenever the server is found to have lost a save
+    marked_ahead INTEGER NOT NULL DEFAULT 0  -- a flush under way may send rows up to this sequence
+) WITHOUT ROWID;
+CREATE TABLE lost (  -- a version that the server lost, and the one that has taken its place
+    owner TEXT NOT NULL, record TEXT NOT NULL, revision INTEGER NOT NULL, updated_at TEXT NOT NULL,
+    new_record TEXT, new_revision INTEGER, new_updated_at TEXT, checksum INTEGER,
+    PRIMARY KEY (record, owner, revision, updated_at)
+) WITHOUT ROWID;
+CREATE TABLE dropped (  -- a deleted create that an earlier life of this store may have sent
+    owner TEXT NOT NULL, source_ref TEXT NOT NULL, searched_to INTEGER NOT NULL,
+    PRIMARY KEY (owner, source_ref)
+) WITHOUT ROWID;
+CREATE TABLE drafts_2 (
+    number INTEGER PRIMARY KEY, owner TEXT NOT NULL, record TEXT NOT NULL,
+    operation_id TEXT NOT NULL, body TEXT NOT NULL, checksum INTEGER, UNIQUE (owner, record)
+);
+INSERT INTO drafts_2 (owner, record, operation_id, body)
+SELECT owner, operation_id, operation_id, body FROM drafts;
+DROP TABLE drafts;
+ALTER TABLE drafts_2 RENAME TO drafts
+"""
+
+
+def open_store(directory: Path) -> Database:
+    path = directory / FILE_NAME
+    making = directory / f"{FILE_NAME}-new"  # while this exists, an empty file is not a loss
+    try:
+        if _is_blank(path):
+            _refuse_a_loss(path, making)
+            directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            making.touch(mode=0o600)
+    except (OSError, ValueError) as fault:
+        raise OutboxFailure(StorageFailure(message=f"{path}: {fault}")) from fault
+    database = Database(path, [_FORMAT_1, _format_2], durable=True)
+    with suppress(OSError):
+        making.unlink()
+    return database
+
+
+def _format_2(db: Connection) -> None:
+    def of_columns(blobs: int, *columns: bytes | None) -> int:
+        fields = len(columns) - blobs
+        return checksum(columns[:fields], *columns[fields:])
+
+    db.create_function("checksum", -1, of_columns)
+    run_script(db, _FORMAT_2)
+
+
+def _is_blank(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and path.stat().st_size < _SMALLEST_FILE)
+
+
+def _refuse_a_loss(path: Path, making: Path) -> None:
+    """SQLite would take an emptied file for a new one, and delete the log that is beside it."""
+    was_made = path.exists() or any(path.with_name(name).exists() for name in _MADE_LATER)
+    if was_made and not making.exists() and _is_blank(path):  # it may have been made meanwhile
+        raise ValueError(
+            f"the file is {'empty' if path.exists() else 'missing'}, so any saves that were "
+            "waiting in it are gone. Put it back from a backup, or move the store's files away "
+            "to start a new store"
+        )

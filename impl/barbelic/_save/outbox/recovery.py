@@ -1,0 +1,100 @@
+"""Queues again what this device holds and a restored server has lost."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+import orjson
+
+from barbelic._save.codec.instants import instant_text, to_instant
+from barbelic._save.database import Database
+from barbelic._save.outbox import outcomes, tables
+from barbelic._save.outbox.model import (
+    CREATE,
+    Loss,
+    Record,
+    Row,
+    Unreadable,
+    on_revision,
+    row_of_json,
+)
+from barbelic._save.outbox.receipts import Confirmed, last_receipt
+
+
+class Held(NamedTuple):
+    """A version that was read from the server, and that the server no longer has."""
+
+    record: str
+    revision: int
+    detail: Any  # its JSON; for a delete, that of the record which the server lists again
+    deleted: bool = False
+    earlier: Sequence[tuple[int, str]] = ()  # the revision and updatedAt of versions before it
+
+
+def restores(db: Connection, owner: str) -> int:
+    """A number that rises whenever the server is found to have lost one of this store's saves."""
+    query = "SELECT CAST(total(restores) AS INTEGER) FROM owners WHERE owner = ?"
+    return int(db.execute(query, (owner,)).fetchone()[0])
+
+
+def forget(database: Database, lost: Confirmed) -> None:
+    """The server lacks this receipt. The record's receipts go, and its last save is queued."""
+    owner, receipt = lost.owner, orjson.loads(lost.receipt)
+    with database.transaction() as db:
+        if last_receipt(db, owner) != lost:  # another process has been here
+            return
+        record = tables.with_origin(db, owner, lost.record, receipt["sourceRef"])
+        if not any(row.lost and (row.base or 0) > lost.revision for row in record.rows):
+            with suppress(Unreadable):  # its content is purged, so there is nothing to send
+                _queue(db, record, _as_row(lost, receipt, record))
+        db.execute("DELETE FROM receipts WHERE record = ? AND owner = ?", (lost.record, owner))
+        if last_receipt(db, owner) == lost:  # a damaged index has hidden it from the delete
+            db.execute("REINDEX receipts")
+        db.execute(
+            "INSERT INTO owners (owner, restores) VALUES (?, 1) "
+            "ON CONFLICT DO UPDATE SET restores = restores + 1",
+            (owner,),
+        )
+
+
+def send_again(database: Database, owner: str, held: Iterable[Held]) -> None:
+    """It passes over what is queued again already, and what a receipt of ours comes after."""
+    with database.transaction() as db:
+        for each in held:
+            with suppress(Unreadable):
+                row = _held_as_row(owner, each)
+                record = tables.with_origin(db, owner, each.record, row.source_ref)
+                known = [(v.revision, v.updated_at) for v in (*record.lost, *record.applied)]
+                written = row.base_updated_at or ""
+                if not any(r >= each.revision and time >= written for r, time in known):
+                    _queue(db, record, row)
+
+
+def _queue(db: Connection, record: Record, row: Row) -> None:
+    tables.store(db, record, outcomes.with_lost(record, row))
+    tables.store_lost(db, row.owner, outcomes.lost_version(row))
+
+
+def _as_row(lost: Confirmed, receipt: Any, record: Record) -> Row:
+    submitted = record.applied[-1].submitted if record.applied else ""
+    sent = lost.sent()._replace(source_ref=receipt["sourceRef"], submitted=submitted)
+    plan_id = sent.payload().get("plannedSessionId") if lost.kind == CREATE else None
+    row = on_revision(sent, lost.record, lost.revision, _time(receipt))
+    return row._replace(lost=Loss((), plan_id).text())
+
+
+def _held_as_row(owner: str, held: Held) -> Row:
+    name = "plan" if "plan" in held.detail else "session"
+    edit = "save_plan" if name == "plan" else "update_completed_session"
+    delete = "delete_planned_session" if name == "plan" else "delete_completed_session"
+    kind, content = delete if held.deleted else edit, {name: held.detail[name]}
+    read = row_of_json(kind, owner, held.detail["sourceRef"], content, None, None)
+    row = on_revision(read, held.record, held.revision, _time(held.detail))
+    return row._replace(lost=Loss(tuple(held.earlier), None).text())
+
+
+def _time(version: Any) -> str:
+    if (instant := to_instant(version["updatedAt"])) is None:
+        raise Unreadable("it has no updatedAt")
+    return instant_text(instant)
