@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -24,7 +25,7 @@ import yaml
 TARGET = 25
 RETURNS = ["typesafety", "-o", "addopts=", "--mypy-ini-file=setup.cfg"]
 EXPECTATION = re.compile(r"(# [EN]: |^ +main:\d+: \w+: )(?=\w)", re.MULTILINE)
-Verdicts = dict[tuple[str | None, str | None], list[tuple[str, str | None]]]
+Verdicts = Counter[tuple[str, ...]]  # a case's name, which may recur, and its failure if any
 # Keeps the same seeded sample of the cases, however they are run.
 SAMPLER = """
 import os, random
@@ -79,10 +80,10 @@ class Suite:
         report = self.scratch / "report.xml"
         options = ["-q", "-psampler", f"--junitxml={report}", f"--mypy-testing-base={self.scratch}"]
         cost = self.run("pytest", *self.words, *options, *words, sample=sample)
-        return cost, {
-            (case.get("classname"), case.get("name")): [(each.tag, each.text) for each in case]
+        return cost, Counter(
+            (f"{case.get('classname')}::{case.get('name')}", *(each.text or "" for each in case))
             for case in ElementTree.parse(report).iter("testcase")
-        }
+        )
 
     def bare_mypy(self) -> Cost:
         """One cold run over the programs that need nothing but their own text."""
@@ -107,10 +108,15 @@ class Suite:
             file.write_text(pattern.sub(change, file.read_text("utf-8")), "utf-8")
 
 
+def failing(verdicts: Verdicts) -> int:
+    return sum(len(each) > 1 for each in verdicts.elements())
+
+
 def agree(stock: Verdicts, batched: Verdicts, title: str) -> bool:
-    wrong = [name for name, verdict in stock.items() if batched.get(name) != verdict]
-    failed = sum(map(bool, stock.values()))
-    print(f"{title}: {len(stock)} compared, of which {failed} fail; {len(wrong)} differ", *wrong)
+    wrong = [name for name, *_ in stock - batched]
+    print(
+        f"{title}: {stock.total()} compared, {failing(stock)} failing; {len(wrong)} differ", *wrong
+    )
     return bool(stock) and not wrong
 
 
@@ -118,11 +124,11 @@ def measure(suite: Suite, sample: int, tenfold: bool) -> bool:
     cold, verdicts = suite.pytest("--mypy-batch")
     warm, _ = suite.pytest("--mypy-batch", "--cache-clear")
     stock, stock_verdicts = suite.pytest(sample=sample)
-    if len(stock_verdicts) < len(verdicts):
+    if stock_verdicts.total() < verdicts.total():
         # Collecting and filling mypy's cache happen once, so only the cases' own time is scaled.
         again, _ = suite.pytest(sample=sample)
         collecting, _ = suite.pytest("--collect-only")
-        more = len(verdicts) / len(stock_verdicts) - 1
+        more = verdicts.total() / stock_verdicts.total() - 1
         stock = Cost(
             stock.wall + more * (again.wall - collecting.wall),
             stock.cpu + more * (again.cpu - collecting.cpu),
@@ -134,8 +140,8 @@ def measure(suite: Suite, sample: int, tenfold: bool) -> bool:
     edited, _ = suite.pytest("--mypy-batch")
     first.write_text(text, "utf-8")
 
-    print(f"{len(verdicts)} cases, {sum(map(bool, verdicts.values()))} failing")
-    print(f"{'stock runner':28}{stock}  (from {len(stock_verdicts)} cases)")
+    print(f"{verdicts.total()} cases, {failing(verdicts)} failing")
+    print(f"{'stock runner':28}{stock}  (from {stock_verdicts.total()} cases)")
     print(f"{'one bare mypy run, cold':28}{suite.bare_mypy()}")
     for title, cost in ("no cache", cold), ("mypy's cache only", warm), ("one case edited", edited):
         ratios = f"{stock.wall / cost.wall:.0f}x, {stock.cpu / cost.cpu:.0f}x by CPU"
@@ -151,7 +157,7 @@ def measure(suite: Suite, sample: int, tenfold: bool) -> bool:
                 [copy], re.compile(r"main: \|\n( +)[^#\n]*(?=\n)"), rf"\g<0>  # {copy.stem}", 1
             )
         cost, many = suite.pytest("--mypy-batch", "--cache-clear")
-        print(f"{f'batch, {len(many)} cases':28}{cost}  {cost.megabytes:.0f} MB")
+        print(f"{f'batch, {many.total()} cases':28}{cost}  {cost.megabytes:.0f} MB")
         for copy in copies:
             copy.unlink()
 

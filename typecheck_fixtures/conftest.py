@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pytest_mypy_plugins.item import OutputChecker
 
-from barbelic._gate import GateError
+from barbelic._checker.contract import CannotCheck
 from barbelic._gate.cases import load_cases
 
 # The plugin looks mypy up on PATH, which holds this environment only once it is activated.
@@ -16,7 +16,7 @@ os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.envir
 # The plugin passes a skipped case, a misspelt key and more. The gate's loader refuses them.
 try:
     load_cases(Path(__file__).parent)
-except GateError as refusal:
+except CannotCheck as refusal:
     raise pytest.UsageError(str(refusal)) from None
 
 

@@ -7,11 +7,11 @@ import sysconfig
 
 import pytest
 
-from barbelic._checker.batch.diagnose import Setup
+from barbelic._checker.batch.diagnose import Diagnostic, Setup
 from barbelic._cli.main import main
 from barbelic._gate import GateError
 from barbelic._gate.cases import OTHER_CHECKERS, load_cases
-from barbelic._gate.judge import Diagnostic, judge_lines
+from barbelic._gate.judge import judge_lines
 from barbelic._gate.other_checkers import check_cases_with, find_checker
 from tests.support.cli import ROOT, barbelic
 

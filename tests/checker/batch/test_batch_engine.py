@@ -40,6 +40,7 @@ def messages(sources, setup):
 def plugin_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plugin")
     (folder / "mypy.ini").write_text("[mypy]\nplugins = mine.py\n")
+    (folder / "late.py").write_text("seen = []\n")
     return folder
 
 
@@ -121,8 +122,12 @@ def test_an_imported_modules_errors_reach_only_those_who_import_it(tmp_path):
             "names = ctx.api.modules['builtins'].names['int'].node.metadata;"
             "ctx.api.fail(str(len(names)), ctx.context); names['mine'] = {}",
         ),
+        (
+            "import sys; sys.path.append(os.path.dirname(__file__))",
+            "from late import seen; ctx.api.fail(str(len(seen)), ctx.context); seen.append(1)",
+        ),
     ],
-    ids=["a list", "a counter", "an imported class"],
+    ids=["a list", "a counter", "an imported class", "a module that it imports late"],
 )
 def test_what_a_plugin_keeps_does_not_reach_the_next_program(with_plugin, state, effect):
     sources = [f"ascii({number})" for number in range(12)]
@@ -137,6 +142,14 @@ def test_a_crash_is_its_own_programs(with_plugin, effect):
     programs = [Program((("main.py", each),), settings) for each in sources]
     doubts = [each.doubt for each in outputs_in_order(programs, remember=False)]
     assert doubts == [""] * 6 + ["mypy crashed"] + [""] * 6
+
+
+def test_an_error_names_the_file_that_was_read_and_not_its_cached_twin(tmp_path):
+    for folder in (tmp_path / "old", tmp_path / "new"):
+        folder.mkdir()
+        (folder / "twin.py").write_text("x: int = ''\n")
+        ((error,),) = diagnose(["import twin"], Setup(search_first=(folder,)))
+        assert error.path == str(folder / "twin.py")
 
 
 def test_a_configuration_that_cannot_be_read_is_no_pass(tmp_path):
@@ -181,6 +194,7 @@ def test_a_run_that_is_closed_early_leaves_the_next_one_sound():
     assert [len(each) for each in diagnose(["x: int = ''", "1"], Setup())] == [1, 0]
 
 
+@pytest.mark.slow
 def test_without_fork_each_program_gets_a_process(monkeypatch):
     monkeypatch.setattr(runner, "CAN_FORK", False)
     monkeypatch.setattr(runner, "_START", f"import os; del os.fork; {runner._START}")

@@ -18,6 +18,7 @@ Inputs: TypeAlias = dict[str, str]  # from "look path" to what was seen
 EVERY_NAME = "*"
 _IMPORTABLE = ("", ".py", ".pyi", ".so", ".pyd", ".pth", ".typed", ".dist-info")
 _MODULE_SEARCHERS = ("importlib", "_frozen_importlib", "zipimport", "mypy.", "barbelic._checker")
+_NOT_PLUGINS = sys.stdlib_module_names | {"mypy", "librt", "ast_serialize"}
 _UNSEEN_INPUTS = frozenset(
     ("subprocess.Popen", "os.system", "os.posix_spawn", "socket.connect", "sqlite3.connect")
 )
@@ -75,14 +76,10 @@ class Watcher:
         """Is it in the program's folder?"""
         return (os.path.abspath(path) + os.sep).startswith(self._folder)
 
-    def plugin_modules(self) -> list[str]:
+    def plugin_modules(self) -> set[str]:
         """What has been imported that is neither Python's nor mypy's."""
-        known = sys.stdlib_module_names | {"mypy", "librt", "ast_serialize"}
-        return [
-            name
-            for name in sys.modules.keys() - self._modules_before
-            if top_name(name) not in known
-        ]
+        new = sys.modules.keys() - self._modules_before
+        return {name for name in new if name.partition(".")[0] not in _NOT_PLUGINS}
 
     def plugin_code(self) -> Inputs:
         files = (getattr(sys.modules[name], "__file__", None) for name in self.plugin_modules())

@@ -9,6 +9,7 @@ import stat
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -149,8 +150,8 @@ class Invocation:
 
 class _FilesByContent(FileSystemCache):
     """mypy trusts its cache for a file of the same size and whole-second time, without reading
-    it. Here a file's time is a digest of its content, and a program's own file has a size that is
-    never seen twice, so that it is always analysed."""
+    it. Here a file's time is a digest of its content. Its size varies with its path, which cached
+    errors name. A program's own file never has the same size twice, so it is always analysed."""
 
     def __init__(self, watcher: Watcher) -> None:
         super().__init__()
@@ -163,7 +164,8 @@ class _FilesByContent(FileSystemCache):
         if self._watcher.is_own(path):
             return os.stat_result((*found[:6], time.time_ns() // 1000, *found[7:]))
         digest = int(self._watcher.see("content", path)[:13] or "0", 16)
-        return os.stat_result((*found[:8], digest, found[9]))
+        size = found.st_size + zlib.crc32(os.fsencode(os.path.abspath(path)))
+        return os.stat_result((*found[:6], size, found[7], digest, found[9]))
 
     def forget(self, path: str) -> None:
         for cache in (self.read_cache, self.hash_cache, self.read_error_cache):

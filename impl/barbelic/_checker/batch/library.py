@@ -77,16 +77,17 @@ class Library:
         return set(map(top_name, (*self._graph, *self._missing, *map(os.path.relpath, inside))))
 
     def digest(self) -> bytes:
-        """Of all that mypy knows about the library's symbols, as it would write it to its cache."""
+        """Of the options, and the library's symbols as mypy would write them to its cache."""
         data = WriteBuffer()
         self._show_only(self._trees)
         for tree in self._trees.values():
             tree.write(data)
-        return hashlib.sha256(data.getvalue()).digest()
+        options = repr(self._mypy.options.select_options_affecting_cache())
+        return hashlib.sha256(data.getvalue() + options.encode()).digest()
 
     def plugin_state(self) -> PluginState:
         plugins = self._manager.plugin._plugins[:-1]  # the last is mypy's own
-        return PluginState(plugins, self._mypy.watcher.plugin_modules(), self._manager.modules)
+        return PluginState(plugins, self._mypy.watcher.plugin_modules, self._manager.modules)
 
     def check(self, task: Task) -> Output | Task:
         """Or the task, amended, if it must be checked in other company. A blocker is raised."""

@@ -4,7 +4,7 @@ import gc
 import operator
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 
 from barbelic._checker.batch.programs import top_name
@@ -16,8 +16,12 @@ _KEEPS_STATE_IN_C = ("_io", "_random", "array", "ctypes", "_contextvars", "mmap"
 class PluginState:
     """Every object that the plugins' modules and instances can reach, and what each refers to."""
 
-    def __init__(self, plugins: Iterable[object], modules: list[str], but: object) -> None:
+    def __init__(
+        self, plugins: Sequence[object], imported: Callable[[], set[str]], but: object
+    ) -> None:
         self.is_visible = True
+        self._imported = imported
+        self._modules = modules = imported()
         self._owners = {*modules, *(type(plugin).__module__ for plugin in plugins)}
         self._objects = [*plugins, *(vars(sys.modules[name]) for name in modules)]
         met = {id(each) for each in (*self._objects, but, vars(sys.modules["builtins"]))}
@@ -38,6 +42,7 @@ class PluginState:
         return (
             len(now) == len(self._referents)
             and all(map(operator.is_, now, self._referents))
+            and self._modules == self._imported()
             and self._environment == dict(os.environ)
         )
 
