@@ -109,7 +109,7 @@ def main():
     parser.add_argument("--findings", action="store_true", help="print each finding")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the releases for next time")
     arguments = parser.parse_args()
-    logging.disable(logging.WARNING)
+    logging.disable()
     totals = Counter()
     with tempfile.TemporaryDirectory() as temporary:
         folder = (arguments.keep or Path(temporary)).absolute()

@@ -37,6 +37,21 @@ def X(a: Id, *, b: int = 1) -> int: ...
 SPLIT = "@overload\ndef X(a: Id) -> int: ...\n@overload\ndef X(a: int) -> int: ...\ndef X(a): ..."
 ABSTRACT = "class X(abc.ABC):\n    {}\n    def a(self) -> None: ..."
 GETTER = "class X:\n    @{}\n    def a(self) -> int: ..."
+DESCRIBED = """
+T = TypeVar('T')
+class _Lazy(Generic[T]):
+    def __get__(self, instance: object, owner: type) -> T: ...
+class X:
+    a: _Lazy[{}] = _Lazy()
+"""
+GAINS_A_PARAMETER = "T = TypeVar('T', default=int)\nclass X(Generic[T]):\n    a: T"
+ABSTRACT_SETTER = """
+class X(abc.ABC):
+    @property
+    @abc.abstractmethod
+    def a(self) -> {0}: ...
+    @a.setter
+    def a(self, value: {0}) -> None: ..."""
 TREE = "X = Union[int, list['X'], {}]\ndef Y(a: X) -> X: ..."
 FUNCTION = "def X{}: ..."
 FIELD = "@dataclass(frozen=True)\nclass X:\n    {}"
@@ -174,6 +189,19 @@ RULES = [
     ("breaking", "def X(): ...\ndef Y(): ...\n__all__ = {}", "['X', 'Y']", "['X']"),
     ("breaking", "{}", "from fractions import Fraction as Fraction", ""),
     ("compatible", "{}", "class X: ...", "class Y: ...\nX = Y"),
+    ("breaking", DESCRIBED, "int", "int | None"),
+    (None, "{}", DESCRIBED.format("int"), GETTER.format("property")),
+    ("weakened", DECORATED, "", "@functools.singledispatch"),
+    ("breaking", FUNCTION, "(*a: int)", "(a: int = 0, /)"),
+    ("breaking", "{}", "__version__ = '1'", ""),
+    (None, "{}", "__version__ = '1'", "def __getattr__(name: str) -> Any: ..."),
+    (None, "if TYPE_CHECKING:\n    {}", "class X: ...", "pass"),
+    (None, "{}", "def X(a: int) -> None: ...", "from shop._moved import X"),
+
+    ("compatible", "{}", "class X:\n    a: int", GAINS_A_PARAMETER),
+    ("compatible", "@dataclass\nclass Y: ...\ndef X(a: {}): ...", "Y", "Y | None"),
+    ("breaking", ABSTRACT_SETTER, "int", "str"),
+    ("breaking", "async def X(a: {}) -> None: ...", "int", "str"),
     (None, "VERSION: Final = {}", "'1.0'", "'1.1'"),
 ]  # fmt: skip
 # No checker can see these: a value changes, or two like fields swap.
@@ -187,6 +215,7 @@ def sides(tmp_path_factory):
         (root / "shop").mkdir()
         (root / "shop/__init__.py").touch()
         (root / "shop/ids.py").write_text(IDS)
+        (root / "shop/_moved.py").write_text("def X(a: int) -> None: ...")
         for number, (_, template, *texts) in enumerate(RULES):
             (root / f"shop/case{number}.py").write_text(PRELUDE + template.format(texts[side]))
     return [(root, read_api(["shop"], [root])) for root in roots]

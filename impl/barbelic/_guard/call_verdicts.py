@@ -20,7 +20,7 @@ def call_findings(
 ) -> Iterator[Finding]:
     """`site.get` gives the function. Each old overload is judged against the closest new one."""
     if len(new) == 1 and takes_anything(new[0]) and not any(map(takes_anything, old)):
-        yield lost_signature(site, "now takes any arguments, as a checker sees it")
+        yield lost_signature(site, old[0], "now takes any arguments, as a checker sees it")
         return
     is_overloaded = len(old) > 1 or len(new) > 1
     unmatched = list(new)
@@ -33,10 +33,14 @@ def call_findings(
             key=lambda a: (sum(f.verdict != "compatible" for f in judged[a]), len(judged[a])),
         )
         unmatched = [each for each in unmatched if each != closest]
-        # Another overload may take the call, so there a program decides.
-        yield from (
-            replace(f, doubtful=f.doubtful or (is_overloaded and not port)) for f in judged[closest]
-        )
+        for found in judged[closest]:
+            # Another overload may take the call, so a program decides. It cannot see a swap.
+            is_swap = found.change == "moved" and all(
+                found.subject in {f.subject for f in each} for each in judged.values()
+            )
+            yield (
+                replace(found, doubtful=True) if is_overloaded and not (port or is_swap) else found
+            )
     inputs = [site.versions.before(p.type) for each in old for p in each.parameters]
     for added in unmatched:
         change = f"gained the overload {Shower(site.versions.new).signature(added)}"
@@ -52,11 +56,17 @@ def call_findings(
             yield addition(site.subject, change, port)
 
 
-def lost_signature(site: Site, change: str) -> Finding:
+def lost_signature(site: Site, old: Signature, change: str) -> Finding:
     get = site.get
     assert get is not None
+    typed = [each for each in old.parameters if each.type.kind != "any" and each.type != OBJECT]
+
+    def mistyped(name: str) -> Witness:
+        return site.after(lambda p: [p.call(get(p), old, {name: "object()"}, by_name=False)])
+
+    misnamed = site.after(lambda p: [f"{get(p)}(no_such_parameter=0)"])
     return weakened(
-        site.subject, change, _UNCHECKED, site.after(lambda p: [f"{get(p)}(no_such_parameter=0)"])
+        site.subject, change, _UNCHECKED, *(mistyped(p.name) for p in typed[:3]), misnamed
     )
 
 
@@ -95,11 +105,20 @@ class _Call:
     def use(self, signature: Signature, given: Parameter | None, by_name: bool = True) -> Witness:
         def write(program: Program) -> list[str]:
             if given is None:
-                return [self._call(program, signature, {})]
+                return [self._statement(program, signature, {})]
             value = program.value(self.function.versions.renamed(given.type))
-            return [self._call(program, signature, {given.name: value}, by_name)]
+            if given.passing == "*":
+                value = ", ".join([value] * (len(self.new.parameters) + 1))
+            return [self._statement(program, signature, {given.name: value}, by_name)]
 
         return self._site(None).before(write)
+
+    def _statement(
+        self, program: Program, signature: Signature, given: dict[str, str], by_name: bool = False
+    ) -> str:
+        """mypy rejects a coroutine that is dropped."""
+        kept = "_ = " if self.old.result.name == "typing.Coroutine" else ""
+        return kept + self._call(program, signature, given, by_name)
 
     def _call(
         self, program: Program, signature: Signature, given: dict[str, str], by_name: bool = False
@@ -123,7 +142,7 @@ class _Call:
             site,
             subject=f"{site.subject}({name})",
             get=None,
-            put=lambda p, of: self._call(p, self.old, {parameter.name: p.value(of)}),
+            put=lambda p, of: self._statement(p, self.old, {parameter.name: p.value(of)}),
         )
 
     def _successor(self, was: Parameter) -> Parameter | None:

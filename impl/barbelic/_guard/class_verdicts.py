@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from barbelic._checker.api.model import ANY, Api, Mark, Signature, Symbol, Type, union
+from barbelic._checker.api.model import ANY, Api, Mark, Signature, Symbol, Type, fill, union
 from barbelic._guard.call_verdicts import IMPLEMENTERS, call_findings
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.generic_verdicts import parameter_findings
@@ -29,7 +30,7 @@ _MARKS_NEEDED: dict[Mark, str] = {
 
 class ClassChange:
     def __init__(self, versions: Versions, subject: str, old: Symbol, new: Symbol) -> None:
-        self.versions, self.old, self.new = versions, old, new
+        self.versions, self.old, self.new = versions, old, _as_before(new, len(old.variables))
         args = tuple(Type("variable", each.name, written=each.written) for each in old.variables)
         self.instance = versions.renamed(Type("class", old.name, args))
         variables = tuple(each.map(versions.rename) for each in old.variables)
@@ -93,7 +94,8 @@ class ClassChange:
         written = {base.name: base for base in map(versions.renamed, self.old.bases)}
         kept = set()
         for name in self.old.ancestors:
-            base = versions.renamed(Type("class", name))
+            variables = versions.old.symbols[name].variables if name in versions.old.symbols else ()
+            base = versions.renamed(Type("class", name, (ANY,) * len(variables)))
             base = written.get(base.name, base)
             kept.add(base.name)
             is_gone = name in versions.old.symbols and name not in versions.successors
@@ -319,6 +321,21 @@ class ClassChange:
         return self.site.before(
             lambda p: [self._make(p, {}, name=p.define(p.type(self.instance), abstract))]
         )
+
+
+def _as_before(new: Symbol, known: int) -> Symbol:
+    """A class with more type parameters, as an old program sees it.
+
+    An annotation leaves them at their defaults, while a call of the constructor infers them.
+    """
+    added = new.variables[known:]
+    left_out = {each.name: each.default or ANY for each in added}
+    inferred = {each.name: union(*each.choices) if each.choices else each.bound for each in added}
+    members = {
+        name: each.map(partial(fill, arguments=inferred if name == "__init__" else left_out))
+        for name, each in new.members.items()
+    }
+    return replace(new, members=members) if added else new
 
 
 def _is_nameable(api: Api, name: str) -> bool:

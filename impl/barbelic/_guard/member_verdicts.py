@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from barbelic._checker.api.model import ANY, Symbol
+from barbelic._checker.api.model import ANY, Symbol, Type
 from barbelic._guard.call_verdicts import addition, call_findings, lost_signature
 from barbelic._guard.findings import Finding, breaking, weakened
 from barbelic._guard.programs import Site
@@ -23,43 +23,17 @@ def member_findings(site: Site, old: Symbol, new: Symbol, port: bool = False) ->
     elif old.type and new.type:
         yield from _value(site, old, new, port)
     elif old.signatures and new.signatures:
-        if old.kind in _ON_THE_CLASS and new.kind == "method":
-            use = site.before(
-                lambda p: [p.call(f"type({p.it()}).{old.name}", old.signatures[0], {})]
-            )
-            yield breaking(site.subject, change, "code that calls it on the class", use)
-        elif (
-            old.type
-            and old.type.kind == "class"
-            and site.versions.old.symbols.get(old.type.name, old).kind != "protocol"
-        ):
-            use = site.before(
-                lambda p: [f"result: {p.type(site.versions.renamed(old.type or ANY))} = {get(p)}"]
-            )
-            yield replace(
-                breaking(site.subject, change, "code that uses it as more than a function", use),
-                doubtful=True,
-            )
-        elif (
-            new.type and takes_anything(new.signatures[0]) and not takes_anything(old.signatures[0])
-        ):
-            wrapper = site.versions.show(new.type)
-            yield lost_signature(site, f"lost its parameters: a checker now sees {wrapper}")
-        else:
-            yield from call_findings(site, old.signatures, new.signatures, port)
+        yield from _callable(site, old, new, port)
     elif old.signatures and new.type and new.type.kind in ("any", "unknown"):
-        yield lost_signature(site, "lost its signature: a checker now sees Any")
+        yield lost_signature(site, old.signatures[0], "lost its signature: a checker now sees Any")
     elif old.type and old.type.kind in ("any", "unknown") and old.kind != "property":
         yield addition(site.subject, "now has a signature", port)
-    elif old.kind != "member":
-        use = site.before(
-            lambda p: [
-                p.call(get(p), old.signatures[0], {})
-                if old.signatures
-                else f"result: {p.type(site.versions.renamed(old.type or ANY))} = {get(p)}"
-            ]
-        )
-        yield breaking(site.subject, change, "code that uses it as what it was", use)
+    elif old.signatures:
+        use = site.before(lambda p: [p.call(get(p), old.signatures[0], {})])
+        yield breaking(site.subject, change, "code that calls it", use)
+    elif old.type:
+        uses = replace(site, put=None).broken(site.versions.before(old.type), ANY)
+        yield breaking(site.subject, change, "code that uses it as what it was", *uses)
     is_fixed = old.kind == "member" or ("final" in old.marks and old.kind != "field")
     # A version is meant to change.
     if (
@@ -72,6 +46,26 @@ def member_findings(site: Site, old: Symbol, new: Symbol, port: bool = False) ->
             f"was {old.value}, is now {new.value}",
             "code and data that hold the old value",
         )
+
+
+def _callable(site: Site, old: Symbol, new: Symbol, port: bool) -> Iterator[Finding]:
+    """Both can be called, and at least one is a plain function or method."""
+    versions, was = site.versions, old.signatures[0]
+    wrapper = Type("class", old.type.name) if old.type and old.type.kind == "class" else None
+    if old.kind in _ON_THE_CLASS and new.kind == "method":
+        use = site.before(lambda p: [p.call(f"type({p.it()}).{old.name}", was, {})])
+        change = f"was {described(old)}, is now a method"
+        yield breaking(site.subject, change, "code that calls it on the class", use)
+    elif wrapper and versions.old.symbols.get(wrapper.name, old).kind != "protocol":
+        change = f"was a {versions.show(wrapper)}, is now a plain {new.kind}"
+        uses = replace(site, put=None).broken(versions.renamed(wrapper), ANY)
+        found = breaking(site.subject, change, "code that uses it as more than a function", *uses)
+        yield replace(found, doubtful=True)
+    elif new.type and takes_anything(new.signatures[0]) and not takes_anything(was):
+        seen = versions.show(replace(new.type, args=()))
+        yield lost_signature(site, was, f"lost its parameters: a checker now sees {seen}")
+    else:
+        yield from call_findings(site, old.signatures, new.signatures, port)
 
 
 def _value(site: Site, old: Symbol, new: Symbol, port: bool) -> Iterator[Finding]:

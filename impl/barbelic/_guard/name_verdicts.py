@@ -1,5 +1,6 @@
 """Verdicts on the public names, and on what each stands for."""
 
+import builtins
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from barbelic._guard.findings import Finding, Witness, breaking, compatible, wea
 from barbelic._guard.generic_verdicts import parameter_findings
 from barbelic._guard.member_verdicts import described, member_findings
 from barbelic._guard.programs import Program, Site
+from barbelic._guard.stubs import STUB_MODULE
 from barbelic._guard.type_verdicts import type_findings
 from barbelic._guard.versions import VALUES, Versions
 
@@ -17,6 +19,13 @@ _STANDS_IN = "another id or a bare value can stand in for it"
 
 def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) -> Iterator[Finding]:
     """`disjoint` has groups of public names whose types must not overlap."""
+    # A definition that moved is still there for those who import it from its old module.
+    moved = [
+        name
+        for name in old.exports.keys() - new.exports.keys()
+        if old.exports[name] == name or old.exports[name].rpartition(".")[0].endswith(STUB_MODULE)
+    ]
+    new = new.including(moved) if moved else new
     versions = Versions(old, new)
     yield from _exports(versions)
     pairs: dict[tuple[str, str], str] = {}
@@ -48,12 +57,12 @@ def _exports(versions: Versions) -> Iterator[Finding]:
             place = new.symbols[new.exports[public]].place or Place(new.modules[module], 1)
             yield replace(compatible(name, f"is new in {module}"), places=(place,))
         elif module in new.modules:
-            uses = (
-                Witness(code, "before")
-                for code in (f"from {module} import {name}", f"from {module} import *\n{name}")
-            )
+            uses = [Witness(f"from {module} import {name}", "before")]
+            uses += [Witness(f"from {module} import *\n{name}", "before")] * (name[0] != "_")
             found = breaking(name, f"was removed from {module}", "code that imports it", *uses)
-            yield replace(found, places=(Place(new.modules[module], 1),))
+            # `__getattr__` often takes over `__version__`, and a builtin takes over its backport.
+            place = Place(new.modules[module], 1)
+            yield replace(found, places=(place,), doubtful=name in ("__version__", *dir(builtins)))
 
 
 def _reached(api: Api) -> set[str]:
@@ -124,9 +133,10 @@ class _NameChange:
                 site.before(lambda p: [p.call(p.imported(self.public), made[0], {})]) for _ in made
             )
             annotation = site.before(lambda p: [f"result: {p.imported(self.public)}"])
-            yield breaking(
+            found = breaking(
                 site.subject, change, "code that uses it as what it was", *calls, annotation
             )
+            yield replace(found, doubtful=target.name == f"builtins.{old.short_name}")
 
     def _new_type(self) -> Iterator[Finding]:
         was, now, versions = self.old.type or ANY, self.new.type or ANY, self.versions

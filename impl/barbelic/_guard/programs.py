@@ -16,7 +16,7 @@ from barbelic._checker.api.model import (
 from barbelic._checker.api.spelling import Speller
 from barbelic._guard.findings import Witness
 from barbelic._guard.stubs import member_lines
-from barbelic._guard.versions import Versions
+from barbelic._guard.versions import Versions, takes_anything
 
 _LOCALS = ("witness", "result", "it", "value", "other", "Mine", "Own", "Wrong")
 
@@ -126,7 +126,11 @@ class Program(Speller):
         if of.kind == "unknown":
             return ANY
         if of.kind != "variable":
-            return of
+            was = self._versions.old.symbols.get(self._versions.predecessors.get(of.name, ""))
+            is_longer = (
+                was and of.kind != "literal" and all(v.kind == "TypeVar" for v in was.variables)
+            )
+            return replace(of, args=of.args[: len(was.variables)]) if was and is_longer else of
         if of.name == "Self" and self._owner:
             return self._owner.map(self._concrete)
         variable = self._bounds.get(of.name)
@@ -134,6 +138,14 @@ class Program(Speller):
             return ANY
         chosen = (*variable.choices, variable.bound)[0]
         return Type("class", "Own") if chosen == OBJECT else chosen
+
+
+def _wrong(of: Type) -> Type:
+    """`Any` becomes a class that nothing else takes, and `...` becomes two of them."""
+    if of.signature and takes_anything(of.signature):
+        two = (Parameter("", Type("class", "Wrong"), "position"),) * 2
+        return replace(of, signature=replace(of.signature, parameters=two))
+    return Type("class", "Wrong") if of.kind in ("any", "unknown") else of
 
 
 def is_required(parameter: Parameter) -> bool:
@@ -171,7 +183,7 @@ class Site:
 
     def loosened(self, before: Type, after: Type) -> list[Witness]:
         """Programs that use a value which only the new type takes."""
-        wrong = after.map(lambda t: Type("class", "Wrong") if t.kind in ("any", "unknown") else t)
+        wrong = after.map(_wrong)
         gained = [each for each in wrong.members if each not in before.members]
         return [witness for each in gained[:3] for witness in self._taking(each)]
 

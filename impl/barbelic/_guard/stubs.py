@@ -16,6 +16,7 @@ from barbelic._guard.lockfile import Lock, section
 from barbelic._guard.versions import Versions
 
 HIDDEN = "not exported"
+STUB_MODULE = "._locked"
 _WIDTH = 88
 
 
@@ -36,7 +37,7 @@ def name_sections(api: Api) -> Lock:
 
 
 def write_stubs(lock: Lock, packages: Sequence[str], folder: Path) -> None:
-    home = f"{packages[0].partition('.')[0]}._locked"
+    home = f"{packages[0].partition('.')[0]}{STUB_MODULE}"
     names = section(lock, "name")
     exports: dict[str, dict[str, str]] = {package: {} for package in packages}
     for label, facts in names.items():
@@ -204,7 +205,7 @@ def _class(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
 
 
 def _field_options(member: Symbol, by_keyword: bool) -> str:
-    if member.kind == "attribute" and "ClassVar" not in member.marks:
+    if member.kind == "attribute" and not member.marks & {"ClassVar", "abstract"}:
         return "init=False"
     if "keyword_only" in member.marks and not by_keyword:
         return "kw_only=True" + (f", default={member.value}" if member.value else "")
@@ -221,6 +222,12 @@ def member_lines(speller: Speller, member: Symbol, body: str = "...") -> list[st
     """A function, a constant or a member of a class, as a stub has it."""
     if member.kind == "member":
         return [f"{member.name} = {member.value}"]
+    if member.kind == "attribute" and "abstract" in member.marks and not member.signatures:
+        setter = (
+            f"def {member.name}(self, value: {speller.type(member.type or ANY)}) -> None: {body}"
+        )
+        getter = member_lines(speller, replace(member, kind="property"), body)
+        return [*getter, f"@{member.name}.setter", setter]
     if member.type and member.kind != "property":
         has_value = member.value and (member.kind == "field" or "final" in member.marks)
         value = f" = {member.value}" if has_value else ""

@@ -1,6 +1,7 @@
 """Two versions of an API: which definition became which, and how their types relate."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from barbelic._checker.api.model import ANY, OBJECT, Api, Signature, Symbol, Type, union
@@ -49,6 +50,9 @@ class Versions:
             is_gone = old.kind == "alias" and old.name in self.old.symbols
             if is_gone and not _is_recursive(self.old, old.name):
                 return self.renamed(self.old.expand(old))
+            gone = self.old.symbols.get(old.name)
+            if gone and gone.kind == "protocol" and list(gone.members) == ["__call__"]:
+                return self._as_callable(gone.members["__call__"])
             return old
         now = self.new.symbols[self.successors[old.name]]
         if old.kind == "literal":
@@ -59,6 +63,15 @@ class Versions:
             return Type("class", now.name, args if now.variables else ())
         alias = Type("alias", now.name, args)
         return alias if old.kind == "alias" else self.new.expand(alias)
+
+    def _as_callable(self, call: Symbol) -> Type:
+        """What a callback protocol that is gone stood for."""
+
+        def plain(each: Type) -> Type:
+            is_gone = each.name in self.old.symbols and each.name not in self.successors
+            return ANY if each.kind == "variable" or is_gone else self.rename(each)
+
+        return Type("callable", signature=call.signatures[0].map(plain)) if call.signatures else ANY
 
     def fits(self, small: Type, large: Type) -> bool:
         return small == large or self.new.is_subtype(small, large)
@@ -74,7 +87,7 @@ class Versions:
             if each.kind == "literal" or (
                 symbol
                 and symbol.kind != "alias"
-                and (symbol.kind != "class" or symbol.marks & {"dataclass", "frozen"})
+                and (symbol.kind != "class" or "frozen" in symbol.marks)
             ):
                 return True
         return False
@@ -119,29 +132,35 @@ def _is_recursive(api: Api, name: str) -> bool:
 def _successors(old: Api, new: Api) -> dict[str, str]:
     found = {}
     for name, public_names in old.public_names.items():
-        if kept := [new.exports[each] for each in public_names if each in new.exports]:
-            found[name] = min(
-                kept, key=lambda each: new.symbols[each].kind != old.symbols[name].kind
-            )
-    # Nobody can import the rest, so a class's name and module are no promise.
-    left = [
-        each for each in old.symbols.values() if each.name not in found and each.kind not in VALUES
-    ]
-    for key in (lambda each: each.name, _stem, _shape):
-        free = [
-            each
-            for each in new.symbols.values()
-            if each.name not in found.values() and each.kind not in VALUES
-        ]
-        for was in left:
-            twins = [each for each in free if key(each) == key(was)]
+        kept = [new.symbols[new.exports[each]] for each in public_names if each in new.exports]
+        if kept:
+            found[name] = min(kept, key=lambda each: each.kind != old.symbols[name].kind).name
+
+    def pair(was: str, now: str) -> bool:
+        is_free = was not in found and now not in found.values()
+        if is_free := is_free and was in old.symbols and now in new.symbols:
+            found[was] = now
+        return is_free
+
+    # The rest are known by their names, or else by where they are used.
+    for name in old.symbols:
+        pair(name, name)
+    stems: dict[str, list[str]] = {}
+    for each in new.symbols.values():
+        stems.setdefault(_stem(each), []).append(each.name)
+    for each in old.symbols.values():
+        if len(alike := stems.get(_stem(each), [])) == 1:
+            pair(each.name, alike[0])
+    waiting = list(found)
+    while waiting:
+        name = waiting.pop()
+        for was, now in _side_by_side(old.symbols[name], new.symbols[found[name]]):
             if (
-                was.name not in found
-                and twins
-                and (key is not _shape or was.name not in old.public_names)
+                was.name not in old.public_names
+                and was.kind == now.kind
+                and pair(was.name, now.name)
             ):
-                found[was.name] = twins[0].name
-                free.remove(twins[0])
+                waiting.append(was.name)
     return {
         was: now
         for was, now in found.items()
@@ -149,9 +168,19 @@ def _successors(old: Api, new: Api) -> dict[str, str]:
     }
 
 
-def _stem(symbol: Symbol) -> object:
+def _side_by_side(old: Symbol, new: Symbol) -> Iterator[tuple[Type, Type]]:
+    """The types that stand in the same place in two versions of a definition."""
+    pairs = [(old.type, new.type), *zip(old.bases, new.bases, strict=False)]
+    for was, now in zip(old.signatures, new.signatures, strict=False):
+        taken = {each.name: each.type for each in now.parameters}
+        pairs += [(was.result, now.result), *((p.type, taken.get(p.name)) for p in was.parameters)]
+    for before, after in pairs:
+        if before and after:
+            yield from zip(before.walk(), after.walk(), strict=False)
+    for name in sorted(old.members.keys() & new.members.keys()):
+        yield from _side_by_side(old.members[name], new.members[name])
+
+
+def _stem(symbol: Symbol) -> str:
+    """Without what mypy or the lock adds to tell two names apart."""
     return symbol.short_name.partition("@")[0].strip("_").partition("__")[0]
-
-
-def _shape(symbol: Symbol) -> object:
-    return symbol.kind, sorted(symbol.members)

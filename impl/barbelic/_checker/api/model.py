@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -214,6 +214,8 @@ class Api:
     # For each definition, its public names. The first is the one to import it by.
     public_names: Mapping[str, tuple[str, ...]]
     defines: Callable[[str], bool] = field(compare=False, repr=False)  # also a private name
+    # The same, and also those of these names that a module without `__all__` merely imports.
+    including: Callable[[Collection[str]], Api] = field(compare=False, repr=False)
     # Whether mypy takes the first type for a subtype of the second, in this version of the package.
     is_subtype: Callable[[Type, Type], bool] = field(compare=False, repr=False)
 

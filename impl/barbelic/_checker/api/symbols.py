@@ -1,7 +1,7 @@
 """Reads the public names of a package, and each private definition that they lead to."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from mypy.typeops import callable_type
 from mypy.typevars import fill_typevars
 
 from barbelic._checker.api.build import Build
+from barbelic._checker.api.exports import has_all, public_names
 from barbelic._checker.api.from_mypy import TypeReader
 from barbelic._checker.api.model import (
     ANY,
@@ -29,7 +30,7 @@ from barbelic._checker.api.model import (
     Type,
 )
 from barbelic._checker.api.to_mypy import is_subtype
-from barbelic._checker.api.written import assigned, option, reexports, value_text
+from barbelic._checker.api.written import assigned, option, value_text
 
 # Dunder methods that a program does not call, or that every object has.
 _NOT_PROMISED = re.compile(
@@ -43,15 +44,21 @@ class SymbolReader:
         self._build = build
         self._nodes: dict[str, nodes.SymbolNode] = {}
 
-    def api(self, modules: Mapping[str, Path]) -> Api:
+    def api(self, modules: Mapping[str, Path], wanted: Collection[str] = ()) -> Api:
+        self._build.resume()
         exports = {}
         for module in modules:
-            for name, node in self._public(self._build.modules[module]):
-                is_ours = self._build.owns(node.fullname)
-                exports[f"{module}.{name}"] = defined = (
-                    node.fullname if is_ours else f"{module}.{name}"
-                )
-                self._nodes[defined] = node
+            tree = self._build.modules[module]
+            names = list(public_names(tree, self._build.owns))
+            if not has_all(tree):
+                names += [name for name in tree.names if f"{module}.{name}" in wanted]
+            for name in names:
+                if (node := tree.names[name].node) and not isinstance(node, nodes.MypyFile):
+                    node = self._class_behind(node)
+                    defined = (
+                        node.fullname if self._build.owns(node.fullname) else f"{module}.{name}"
+                    )
+                    exports[f"{module}.{name}"], self._nodes[defined] = defined, node
         symbols: dict[str, Symbol] = {}
         waiting = list(self._nodes)
         while waiting:
@@ -72,31 +79,9 @@ class SymbolReader:
             dict(sorted(symbols.items())),
             public,
             self._build.defines,
+            partial(SymbolReader(self._build).api, modules),
             partial(is_subtype, self._build),
         )
-
-    def _public(self, module: nodes.MypyFile) -> Iterator[tuple[str, nodes.SymbolNode]]:
-        # An `__all__` that is computed hides nothing from mypy, and so lists nothing either.
-        has_all = "__all__" in module.names and not module.names["__all__"].module_public
-        for name, entry in module.names.items():
-            node = entry.node
-            if node is None or isinstance(node, nodes.MypyFile) or not name.isidentifier():
-                continue
-            if has_all:
-                is_public = entry.module_public
-            elif name.startswith("_") or isinstance(node, nodes.TypeVarLikeExpr):
-                is_public = False
-            elif node.fullname == f"{module.fullname}.{name}" and not getattr(
-                node, "is_suppressed_import", False
-            ):
-                is_public = True
-            else:
-                is_ours = self._build.owns(node.fullname) and not getattr(
-                    node, "is_suppressed_import", False
-                )
-                is_public = reexports(module, name, is_ours)
-            if is_public:
-                yield name, self._class_behind(node)
 
     def _class_behind(self, node: nodes.SymbolNode) -> nodes.SymbolNode:
         """`Old = New` gives one of our classes a second name."""
@@ -280,11 +265,8 @@ class SymbolReader:
             return replace(found, kind="member", value=value)
         declared = _declared(node)
         if declared and owner is not info:
-            whole = fill_typevars(info)
-            instance_of = whole.partial_fallback if isinstance(whole, types.TupleType) else whole
-            declared = expand_type_by_instance(
-                declared, map_instance_to_supertype(instance_of, owner)
-            )
+            as_owner = map_instance_to_supertype(_instance(info), owner)
+            declared = expand_type_by_instance(declared, as_owner)
         return self._value(found, node, declared, owner.defn.defs.body, info)
 
     def _value(
@@ -345,6 +327,12 @@ class SymbolReader:
             )
         elif isinstance(head, nodes.Var) and head.is_property:
             found = replace(found, kind="attribute" if head.is_settable_property else "property")
+        if info and isinstance(proper, types.Instance) and proper.type.get("__get__"):
+            # A descriptor is what it gives.
+            declared = _got_from(proper)
+            found = found if proper.type.get("__set__") else replace(found, kind="property")
+            proper = types.get_proper_type(declared)
+            is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
         if isinstance(proper, types.Instance) and self._calls(proper):
             call = types.get_proper_type(find_member("__call__", proper, proper, is_operator=True))
             items = call.items if isinstance(call, types.FunctionLike) else []
@@ -374,7 +362,7 @@ def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
     if not re.fullmatch(r"__\w+__", name):
         return name.isidentifier() and not name.startswith("_")
     is_method = isinstance(entry.node, nodes.FuncBase | nodes.Decorator) or isinstance(
-        types.get_proper_type(entry.type), types.FunctionLike
+        types.get_proper_type(entry.type), types.FunctionLike | types.AnyType
     )
     return is_method and not entry.plugin_generated and not _NOT_PROMISED.fullmatch(name)
 
@@ -387,6 +375,22 @@ def _declared(node: nodes.SymbolNode) -> types.Type | None:
         coroutine = _standard("typing.Coroutine", *[untyped.ret_type] * 3)
         return untyped.copy_modified(ret_type=coroutine) if node.is_coroutine else untyped
     return getattr(node, "type", None)
+
+
+def _got_from(descriptor: types.Instance) -> types.Type:
+    """What an instance gets. The overload for `None` is what the class gets."""
+    get = types.get_proper_type(find_member("__get__", descriptor, descriptor, is_operator=True))
+    for each in get.items if isinstance(get, types.FunctionLike) else ():
+        if not any(
+            isinstance(types.get_proper_type(t), types.NoneType) for t in each.arg_types[:1]
+        ):
+            return each.ret_type
+    return descriptor
+
+
+def _instance(info: nodes.TypeInfo) -> types.Instance:
+    whole = fill_typevars(info)
+    return whole.partial_fallback if isinstance(whole, types.TupleType) else whole
 
 
 def _standard(name: str, *args: types.Type) -> types.Instance:

@@ -69,7 +69,7 @@ class _Writer:
     def _instance(self, info: nodes.TypeInfo, args: list[types.Type]) -> types.Type:
         for at, variable in enumerate(info.defn.type_vars):
             if at >= len(args):
-                args.append(variable.default if variable.has_default() else _ANY)
+                args.append(_ANY)
             elif isinstance(variable, types.ParamSpecType) != isinstance(
                 args[at], types.Parameters
             ):

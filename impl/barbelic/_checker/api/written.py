@@ -59,19 +59,3 @@ def option(definition: nodes.ClassDef, name: str) -> str | None:
         if isinstance(each, nodes.CallExpr) and name in each.arg_names:
             return value_text(each.args[each.arg_names.index(name)], {})
     return None
-
-
-def reexports(module: nodes.MypyFile, name: str, ours: bool) -> bool:
-    """For an imported name, where there is no `__all__`. `ours`: the package defines it."""
-    imports = [each for each in module.imports if each.is_top_level]
-    named = [
-        (original == alias, each.is_mypy_only)
-        for each in imports
-        if isinstance(each, nodes.ImportFrom)
-        for original, alias in each.names
-        if (alias or original) == name
-    ]
-    if not named:
-        return ours and any(isinstance(each, nodes.ImportAll) for each in imports)
-    in_package = ours and module.is_package_init_file()
-    return any(as_itself or (in_package and not for_checkers) for as_itself, for_checkers in named)
