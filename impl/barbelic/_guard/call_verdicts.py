@@ -65,9 +65,12 @@ def lost_signature(site: Site, old: Signature, change: str) -> Finding:
         return site.after(lambda p: [p.call(get(p), old, {name: "object()"}, by_name=False)])
 
     misnamed = site.after(lambda p: [f"{get(p)}(no_such_parameter=0)"])
-    return weakened(
-        site.subject, change, _UNCHECKED, *(mistyped(p.name) for p in typed[:3]), misnamed
+    # mypy has a rule of its own for calls through `singledispatch`, but not for passing it on.
+    passed_on = site.after(
+        lambda p: [f"result: {p.name('typing.Callable')}[[{p.name('Wrong')}], object] = {get(p)}"]
     )
+    uses = (*(mistyped(each.name) for each in typed[:3]), misnamed, passed_on)
+    return weakened(site.subject, change, _UNCHECKED, *uses)
 
 
 def addition(subject: str, change: str, port: bool) -> Finding:

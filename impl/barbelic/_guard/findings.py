@@ -46,6 +46,3 @@ def breaking(subject: str, change: str, hurts: str, *candidates: Witness) -> Fin
 def weakened(subject: str, change: str, mistake: str, *candidates: Witness) -> Finding:
     hurts = f"apps that rely on the contract: {mistake}"
     return Finding("weakened", subject, change, hurts, candidates=candidates)
-
-
-ERROR_UNIONS = ("SavePreparationError", "OutboxEnqueueError")

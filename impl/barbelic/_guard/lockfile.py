@@ -64,6 +64,3 @@ def section(lock: Lock, word: str) -> Lock:
     """The sections titled `word NAME`, by name."""
     prefix = f"{word} "
     return {t.removeprefix(prefix): facts for t, facts in lock.items() if t.startswith(prefix)}
-
-
-CannotJudge = CannotCheck
