@@ -68,6 +68,12 @@ class Database:
             if write and self._path:
                 checkpoint_if_due(connection, self._path)
 
+    def never_sync(self) -> None:
+        """For a store that is thrown away after a test or a measurement."""
+        with self._lock:
+            self._durable = False
+            self._connection.execute("PRAGMA synchronous = OFF")
+
     def scrub(self) -> None:
         """Rewrites the file and empties its log, so that nothing deleted can be read in either."""
         with self._lock:

@@ -209,7 +209,7 @@ def test_the_short_path_of_a_new_workout_stores_what_the_rules_would(tmp_path, s
         device = Device(tmp_path / name, server)
         outcomes = [device.save(save) for save in saves]
         device.outbox.close()
-        with closing(sqlite3.connect(device.folder / tables.FILE_NAME)) as db:
+        with closing(sqlite3.connect(device.folder / "outbox.sqlite3")) as db:
             return outcomes, list(db.iterdump())
 
     short = outcomes_and_store("short")

@@ -114,8 +114,8 @@ class Courier:
         """A server that fails to read may still take the other rows."""
         size = len(row.body or b"")
         detail = self._caller.detail(row.owner, session_id, plan=row.kind in PLANS, size=size)
-        if isinstance(detail, Stop) and detail.stop == "transient" and detail.reached_server:
-            return replace(detail, may_be_the_row=detail.retry_after is None)
+        if isinstance(detail, Stop) and detail.is_refusal:
+            return replace(detail, may_be_the_row=True)
         return detail
 
     def _prepare_legacy(self, row: Row) -> Row | Park | Stop | Restored:

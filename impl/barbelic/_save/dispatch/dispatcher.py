@@ -66,6 +66,7 @@ class Dispatcher:
         self._failures = 0
         self._failing: set[int | None] = set()  # the rows that failed since one last got through
         self._audited = 0
+        self._failed_look: Stop | None = None
 
     def flush(
         self, user_id: UserId, *, on_row: Callable[[Receipt | Parked], object] | None = None
@@ -92,6 +93,9 @@ class Dispatcher:
             first = min(setbacks, key=lambda setback: setback.retry_in)
             message, retry_in = first.row.message, first.retry_in
             return replace(report, stop="transient", message=message, retry_in=retry_in)
+        if self._failed_look:
+            message = f"could not check for a restore: {self._failed_look.message}"
+            return replace(report, message=message)
         return report
 
     def resolve(
@@ -135,7 +139,7 @@ class Dispatcher:
             if check and not stop:
                 damaged, self._audited = damage.audit(self._database, self._audited)
                 yield from (row for row in shown_to(owner, damaged) if isinstance(row, Parked))
-                stop = None if failed else self._look_for_restores(owner, courier)
+                stop = self._look_for_restores(owner, courier)
                 stop = stop or (yield from self._drain(sending, courier, failed))
         finally:
             sending.end()
@@ -147,6 +151,7 @@ class Dispatcher:
         found = None if courier.checked else check_while_idle(self._database, self._caller, owner)
         if not isinstance(found, Stop):
             found = find_dropped_creates(self._database, self._caller, owner)
+        self._failed_look = found
         return found if found and found.retry_after is not None else None
 
     def _drain(

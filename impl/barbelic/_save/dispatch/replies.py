@@ -59,6 +59,11 @@ class Stop:
     reached_server: bool = True
     may_be_the_row: bool = False
 
+    @property
+    def is_refusal(self) -> bool:
+        """The server refused this call and set no time to wait, so it may take another kind."""
+        return self.stop == "transient" and self.reached_server and self.retry_after is None
+
 
 @dataclass(frozen=True)
 class Unauthorised:

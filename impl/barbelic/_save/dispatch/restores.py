@@ -35,7 +35,7 @@ def check_while_idle(database: Database, caller: Caller, owner: str) -> bool | S
     if receipt.get("guarded"):
         after = receipt["statsGeneration"]
         page = caller.read(owner, "list_sessions_v5", p_after=after, p_limit=1)
-        if isinstance(page, Stop) and (page.retry_after is not None or page.stop != "transient"):
+        if isinstance(page, Stop) and not page.is_refusal:
             return page
         name = receipt["sessionId" if last.kind in DELETES else "clientMutationId"]
         listed = page.value if isinstance(page, Answer) and isinstance(page.value, dict) else {}
