@@ -27,7 +27,7 @@ FOLDER = ROOT / "contracts" / "schemas"
 SMALL = 20_000
 VECTORS = [case for case in load_vectors() if case.line.lstrip().endswith("}")]
 GENERATED = [reference_case(f"fuzz/{n}", generate(1, n)) for n in range(1_500)]
-# The rules that docs/porting.md lists as beyond a schema, by the reference's message.
+# The rules that docs/porting-prepare.md lists as beyond a schema, by the reference's message.
 BEYOND_A_SCHEMA = re.compile(
     "not before startedAt|used only once|sets in all|a request of at most|in the catalog"
     "|does not record|a UUID to draw|the row's key"

@@ -103,7 +103,7 @@ def test_large_cases_are_stored_compactly():
 
 
 def test_the_porting_page_gives_each_limit_command_and_code():
-    page = (ROOT / "docs" / "porting.md").read_text("utf-8")
+    page = (ROOT / "docs" / "porting-prepare.md").read_text("utf-8")
     limits = [f" {getattr(_limits, name):,}" for name in LIMITS]
     codes = [re.sub("^LG_[A-Z]+_", "", code) for code in get_args(InputErrorCode)]
     facts = [*limits, *(f"`{name}`" for name in (*COMMANDS, *codes))]
