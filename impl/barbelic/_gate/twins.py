@@ -5,6 +5,9 @@ is before and after narrowing, the bodies of their functions are compared instea
 """
 
 import ast
+import functools
+
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 
 
 def points_of_difference(tree: ast.Module, accepted: int, rejected: int) -> int:
@@ -29,18 +32,30 @@ def _body(tree: ast.Module, line: int) -> list[ast.stmt]:
     return functions[-1].body if functions else []
 
 
-def _enclosing(node: ast.AST, line: int) -> list[ast.stmt]:
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt) and child.lineno <= line <= (child.end_lineno or 0):
-            return [child, *_enclosing(child, line)]
-        is_clause = isinstance(child, ast.match_case | ast.ExceptHandler)
-        if is_clause and (found := _enclosing(child, line)):
-            return found
-    return []
+def _enclosing(tree: ast.Module, line: int) -> list[ast.stmt]:
+    return _statements_by_line(tree).get(line, [])
+
+
+@functools.lru_cache(1)
+def _statements_by_line(tree: ast.Module) -> dict[int, list[ast.stmt]]:
+    """For each line, the statements that hold it, outermost first."""
+    found: dict[int, list[ast.stmt]] = {}
+
+    def visit(node: ast.AST, outer: list[ast.stmt]) -> None:
+        for child in reversed([x for name in _BLOCKS for x in getattr(node, name, ())]):
+            if isinstance(child, ast.stmt):
+                lines = range(child.lineno, (child.end_lineno or 0) + 1)
+                found.update((line, [*outer, child]) for line in lines)
+            visit(child, [*outer, child] if isinstance(child, ast.stmt) else outer)
+
+    visit(tree, [])
+    return found
 
 
 def _differences(one: object, other: object) -> int:
     """A replaced, wrapped, added or dropped node is one point, however large it is."""
+    if one is other:  # most leaves are: None, an interned name, a context
+        return 0
     if isinstance(one, list) and isinstance(other, list):
         if len(one) == len(other):
             return sum(map(_differences, one, other))

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from barbelic._checker.batch import runner
+from barbelic._checker.batch import crew, runner
 from barbelic._checker.batch.diagnose import Setup, diagnose, outputs_in_order
 from barbelic._checker.batch.programs import Program
 from barbelic._checker.contract import CannotCheck
@@ -168,7 +168,7 @@ def test_a_result_is_recalled_until_something_it_rests_on_changes(tmp_path, monk
 
     assert counts() == [0, 0]
     with monkeypatch.context() as patch:
-        patch.setattr(runner._Worker, "hire", None)
+        patch.setattr(crew._Worker, "hire", None)
         (first / "report.xml").touch()
         assert counts() == [0, 0]
     before = (second / "ids.py").stat()
@@ -197,6 +197,7 @@ def test_a_run_that_is_closed_early_leaves_the_next_one_sound():
 @pytest.mark.slow
 def test_without_fork_each_program_gets_a_process(monkeypatch):
     monkeypatch.setattr(runner, "CAN_FORK", False)
-    monkeypatch.setattr(runner, "_START", f"import os; del os.fork; {runner._START}")
+    monkeypatch.setattr(crew, "CAN_FORK", False)
+    monkeypatch.setattr(crew, "_START", f"import os; del os.fork; {crew._START}")
     setup = Setup(environment={"NO_FORK": "1"})
     assert [len(each) for each in diagnose(["x: int = ''", "1"], setup)] == [1, 0]

@@ -1,10 +1,12 @@
 """Checks many small programs, each as if mypy had been started for it alone.
 
     programs.py      what goes in, and what comes out
-    runner.py        groups the programs, and hands each group to a worker
+    runner.py        recalls what it can, and has the rest checked
+    crew.py          groups the programs, and hands each group to a worker
     memory.py        results kept on disk for as long as their inputs are unchanged
     inputs.py        which files a check looked at, and whether they still hold the same
     diagnose.py      the same engine for callers that want errors, not mypy's text
+    stock.py         how pytest-mypy-plugins starts mypy
     worker.py        a process that has imported mypy, and forks for each group
     invocation.py    one start of mypy: its options, its cache and its output
     library.py       what a group imports, analysed once, and one program checked against it

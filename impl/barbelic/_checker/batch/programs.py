@@ -5,6 +5,7 @@ import os
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
+CAN_FORK = hasattr(os, "fork")
 MAIN = "main.py"
 FOLDER = "<folder>"  # in settings and output, stands for the folder that a program is written to
 Files = tuple[tuple[str, str], ...]  # each a relative path and its text

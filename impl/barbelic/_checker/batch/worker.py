@@ -24,7 +24,16 @@ from barbelic._checker.batch.inputs import EVERY_NAME
 from barbelic._checker.batch.invocation import Invocation, write_files
 from barbelic._checker.batch.library import Library
 from barbelic._checker.batch.plugin_state import PluginState
-from barbelic._checker.batch.programs import MAIN, Files, Job, Output, Reply, Task, top_name
+from barbelic._checker.batch.programs import (
+    CAN_FORK,
+    MAIN,
+    Files,
+    Job,
+    Output,
+    Reply,
+    Task,
+    top_name,
+)
 
 _T = TypeVar("_T")
 _LONGEST_RUN = 250  # programs in one fork, which bounds its memory
@@ -170,8 +179,8 @@ def _take_turn(library: Library, mypy: Invocation, task: Task) -> Reply:
 
 def _forked(work: Callable[[], _T]) -> _T | None:
     """What the work returns in a copy of this process, or None if it raises or dies."""
-    if not hasattr(os, "fork"):
-        return work()  # the runner then starts a worker for each program
+    if not CAN_FORK:
+        return work()  # the crew then starts a worker for each program
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:

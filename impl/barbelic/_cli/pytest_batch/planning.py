@@ -16,8 +16,15 @@ import pytest
 from pytest_mypy_plugins import item as stock
 from pytest_mypy_plugins.item import YamlTestItem
 
-from barbelic._checker.batch.programs import FOLDER, MAIN, Files, Program, Settings, top_name
-from barbelic._checker.batch.runner import CAN_FORK
+from barbelic._checker.batch.programs import (
+    CAN_FORK,
+    FOLDER,
+    MAIN,
+    Files,
+    Program,
+    Settings,
+    top_name,
+)
 from barbelic._checker.batch.stock import STOCK_ARGUMENTS, config_of, stays_in_folder
 
 # What an extension hook, or any other plugin, may change about a case.

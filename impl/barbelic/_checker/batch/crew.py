@@ -1,0 +1,216 @@
+"""Groups the programs, and hands each group to a worker process."""
+
+import atexit
+import os
+import pickle
+import queue
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import threading
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from barbelic._checker.batch.programs import (
+    CAN_FORK,
+    FOLDER,
+    Job,
+    Output,
+    Reply,
+    Settings,
+    Task,
+)
+
+_MOST_WORKERS = 8
+_SMALLEST_PART = 200  # a second worker must load the imports again, which only so many repay
+_LARGEST_PART = 2000
+# The first entry of sys.path is left as the `mypy` command has it.
+_START = (
+    "import sys; sys.path.insert(0, sys.argv[1]); del sys.path[1];"
+    "import barbelic; sys.path[0] = sys.argv[2];"
+    "from barbelic._checker.batch.worker import serve; serve()"
+)
+
+
+class Crew:
+    """A thread for each processor, which takes a job and waits on a worker."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = str(home)
+        processors = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0)
+        self._size = min(len(processors), _MOST_WORKERS)
+        self._lock = threading.Lock()
+        self._jobs: deque[Job] = deque()
+        self._busy: set[_Worker] = set()
+        self._threads = 0
+        self._is_stopping = False
+        self._news: queue.SimpleQueue[tuple[Settings, Reply] | Exception | None]
+        self._news = queue.SimpleQueue()
+        self._running = 0  # threads whose last word has not been read
+
+    def add(self, waiting: dict[Settings, list[Task]]) -> None:
+        parts = [
+            (number, part[0].index, Job(settings, part, self._home))
+            for settings, tasks in waiting.items()
+            for group in _groups(tasks)
+            for number, part in enumerate(self._parts(group))
+        ]
+        with self._lock:
+            if not self._is_stopping:
+                self._jobs.extend(job for *_, job in sorted(parts, key=lambda part: part[:2]))
+            for _ in range(min(self._size - self._threads, len(self._jobs))):
+                self._threads += 1
+                self._running += 1
+                threading.Thread(target=self._work, daemon=True).start()
+
+    def replies(self) -> Iterator[tuple[Settings, Reply]]:
+        while self._running:
+            news = self._news.get()
+            if isinstance(news, Exception):
+                raise news
+            if news:
+                yield news
+            else:
+                with self._lock:
+                    self._running -= 1
+
+    def stop(self) -> None:
+        with self._lock:
+            self._is_stopping = True
+            self._jobs.clear()
+            for worker in self._busy:
+                worker.ask_to_stop()
+        if not isinstance(sys.exception(), KeyboardInterrupt):
+            deque(self.replies(), maxlen=0)  # the caller may now edit what the workers were reading
+
+    def _parts(self, group: list[Task]) -> list[tuple[Task, ...]]:
+        size = min(max(-(-len(group) // self._size), _SMALLEST_PART), _LARGEST_PART)
+        return [tuple(group[start : start + size]) for start in range(0, len(group), size)]
+
+    def _work(self) -> None:
+        while job := self._next_job():
+            try:
+                self._do(job)
+            except Exception as fault:
+                self._news.put(fault)
+        self._news.put(None)
+
+    def _next_job(self) -> Job | None:
+        with self._lock:
+            if self._jobs:
+                return self._jobs.popleft()
+            self._threads -= 1
+            return None
+
+    def _do(self, job: Job) -> None:
+        worker = _Worker.hire(job.settings)
+        with self._lock:
+            self._busy.add(worker)
+        unanswered, again = {task.index: task for task in job.tasks}, []
+        for reply in worker.do(job):
+            again += reply.again
+            for index in (*reply.outputs, *(task.index for task in reply.again)):
+                del unanswered[index]
+            self._news.put((job.settings, reply))
+        with self._lock:
+            self._busy.remove(worker)
+        worker.release()
+        if worker.last_words is not None:
+            lost = Output(2, stderr=worker.last_words, doubt="the batch's process stopped")
+            self._news.put((job.settings, Reply(dict.fromkeys(unanswered, lost))))
+        else:  # their imports could not be loaded together: narrow down whose fault that is
+            for place, task in enumerate(unanswered.values()):
+                again.append(replace(task, half=task.half + "ab"[2 * place // len(unanswered)]))
+        self.add({job.settings: again})
+
+
+def _groups(tasks: Iterable[Task]) -> Iterable[list[Task]]:
+    groups: dict[object, list[Task]] = defaultdict(list)
+    for task in tasks:
+        groups[task.index if task.alone else (task.shared_files, task.half)].append(task)
+    return groups.values()
+
+
+class _Worker:
+    """A process with a folder of its own. It is kept for the next job, even of another run."""
+
+    _idle: ClassVar[list["_Worker"]] = []
+    _lock = threading.Lock()
+
+    def __init__(self, settings: Settings) -> None:
+        self.last_words: str | None = None
+        self._kind = _kind_of(settings)
+        self._folder = os.path.realpath(tempfile.mkdtemp(prefix="pytest-mypy-", dir=settings.base))
+        self._stop_sign = Path(f"{self._folder}.stop")
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        variables = {key: value.replace(FOLDER, self._folder) for key, value in self._kind[1]}
+        if "SYSTEMROOT" in os.environ:  # without which Python does not start on Windows
+            variables["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
+        places = [str(Path(__file__).parents[3]), sysconfig.get_path("scripts")]
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, *places],
+            cwd=self._folder,
+            env=variables,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+        )
+
+    @classmethod
+    def hire(cls, settings: Settings) -> "_Worker":
+        with cls._lock:
+            for worker in reversed(cls._idle):
+                if worker._kind == _kind_of(settings) and os.path.isdir(worker._folder):
+                    cls._idle.remove(worker)
+                    return worker
+        return cls(settings)
+
+    def do(self, job: Job) -> Iterator[Reply]:
+        assert self._process.stdin and self._process.stdout
+        try:
+            self._process.stdin.write(pickle.dumps(job))
+            self._process.stdin.flush()
+            while reply := pickle.load(self._process.stdout):
+                yield reply
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._errors.seek(0)
+            self.last_words = self._errors.read().decode(errors="replace")
+
+    def ask_to_stop(self) -> None:
+        self._stop_sign.touch()
+
+    def release(self) -> None:
+        self._stop_sign.unlink(missing_ok=True)
+        if self.last_words is not None or not CAN_FORK:
+            return self.dismiss()
+        with self._lock:
+            self._idle.append(self)
+            if len(self._idle) > _MOST_WORKERS:
+                self._idle.pop(0).dismiss()
+
+    def dismiss(self) -> None:
+        self._process.kill()
+        with suppress(OSError), self._process, self._errors:
+            pass  # closes the pipes, and waits
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _kind_of(settings: Settings) -> tuple[str | None, list[tuple[str, str]]]:
+    """What a worker cannot change once it has started. Only mypy reads MYPYPATH, and later."""
+    return settings.base, [each for each in settings.environment if each[0] != "MYPYPATH"]
+
+
+@atexit.register
+def _dismiss_idle_workers() -> None:
+    while _Worker._idle:
+        _Worker._idle.pop().dismiss()
+
+
+if CAN_FORK:
+    os.register_at_fork(after_in_child=_Worker._idle.clear)
