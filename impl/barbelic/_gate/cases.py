@@ -1,31 +1,27 @@
-"""Loads the fixtures, and refuses any that could pass for the wrong reason.
+"""The cases of a folder of fixtures.
 
 A fixture is a pytest-mypy-plugins case, with a `guarantee`, held to the narrower form that
 docs/fixtures.md describes. A case without that key is an ordinary one, and is read as it stands.
 """
 
-import ast
+import hashlib
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
+import pickle
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import yaml
-
 from barbelic._checker.contract import Contract, builtin_contract
+from barbelic._checker.workspace import cache_home, name_for
 from barbelic._files import shipped
 from barbelic._gate import GateError
-from barbelic._gate.ordinary import Ordinary, read_ordinary
-from barbelic._gate.twins import points_of_difference, statement_at
+from barbelic._gate.ordinary import Ordinary
 
 OTHER_CHECKERS = ("basedpyright", "ty", "pyrefly", "zuban")
 FIXTURES = "typecheck_fixtures"
 OTHER_CASES = "Other cases"  # stands for the guarantee of an ordinary case
-_REQUIRED_KEYS = ("case", "guarantee", "main")
-_KEYS = (*_REQUIRED_KEYS, "needs", "runtime")
-_EXPECTATION = re.compile(r"ER: \.\*((?:\w+\.\*)+)\\\[([a-z-]+)\\\]")
-_EXAMPLE = r"# ER: .*user_id.*SessionId.*\[arg-type\]"
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,7 @@ def load_cases(folder: Path | None = None) -> list[Case]:
     """Every case in or below the folder, which is the shipped fixtures by default."""
     folder = folder or shipped(FIXTURES)
     files = sorted(folder.rglob("*.y*ml"), key=lambda file: (len(file.parts), file))
-    cases = [case for file in files for case in _read_file(file, folder)]
+    cases = _read_or_recall(files, folder)
     named: dict[str, Case] = {}
     for case in cases:
         if not case.ordinary and (first := named.setdefault(case.name.lower(), case)) is not case:
@@ -100,114 +96,24 @@ def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
     return paths
 
 
-def _read_file(file: Path, folder: Path) -> Iterator[Case]:
-    if not file.name.startswith(("test_", "test-")):
-        raise GateError(f"{file}: pytest would skip this file; name it test_{file.name}")
-    try:
-        root = yaml.compose(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except yaml.YAMLError as fault:
-        raise GateError(f"{file}: not YAML: {fault}") from None
-    except OSError as fault:
-        raise GateError(f"{file} cannot be read: {fault.strerror}") from None
-    if not isinstance(root, yaml.SequenceNode) or not root.value:
-        raise GateError(f"{file}: expected a list of cases")
-    for node in root.value:
-        pairs = node.value if isinstance(node, yaml.MappingNode) else []
-        if not pairs or any(key.value == "guarantee" for key, _ in pairs):
-            yield _read_case(file, node)
-        else:
-            yield from _read_ordinary(file, node, folder)
+def _read_or_recall(files: list[Path], folder: Path) -> list[Case]:
+    """Reading takes a third of a warm gate's time, so cases are kept beside a digest of their
+    files and of the code that read them."""
+    kept = cache_home() / f"{name_for(str(folder.absolute()))}.cases"
+    key = b""
+    with suppress(Exception):  # a file that cannot be read is reported below
+        sources = (*files, *Path(__file__).parent.glob("*.py"))
+        digests = [(file, hashlib.sha256(file.read_bytes()).digest()) for file in sources]
+        key = hashlib.sha256(ascii((sys.version, digests)).encode()).digest()
+        if (data := kept.read_bytes()).startswith(key):
+            return list(pickle.loads(data.removeprefix(key)))
 
+    from barbelic._gate.case_files import read_file
 
-def _read_ordinary(file: Path, node: yaml.MappingNode, folder: Path) -> Iterator[Case]:
-    place = f"{file}:{node.start_mark.line + 1}"
-    try:
-        fields = yaml.constructor.SafeConstructor().construct_document(node)
-    except yaml.YAMLError as fault:
-        raise GateError(f"{place}: not YAML: {fault}") from None
-    starts = (value.start_mark.line for key, value in node.value if key.value == "main")
-    offset = next(starts, node.start_mark.line) + 1
-    for name, case in read_ordinary(fields, folder, place):
-        yield Case(name, OTHER_CASES, case.files[0][1], file, offset, ordinary=case)
-
-
-def _read_case(file: Path, node: yaml.Node) -> Case:
-    place = f"{file}:{node.start_mark.line + 1}"
-    fields: dict[str, str] = {}
-    offset = 0
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
-        if key.value not in _KEYS or key.value in fields:
-            raise GateError(f"{place}: unexpected key {key.value!r}; use {', '.join(_KEYS)}, once")
-        if not isinstance(value, yaml.ScalarNode):
-            raise GateError(f"{place}: {key.value} must be text")
-        fields[key.value] = value.value
-        if key.value == "main":
-            offset = value.start_mark.line + 1
-    if missing := [key for key in _REQUIRED_KEYS if not fields.get(key)]:
-        raise GateError(f"{place}: a case needs {' and '.join(missing)}")
-    if not re.fullmatch(r"\w+", fields["case"], re.ASCII):
-        raise GateError(f"{place}: a case's name holds only letters, digits and _")
-    expectations, gaps = _read_marks(fields["main"], file, offset)
-    if not expectations:
-        raise GateError(f"{place}: no line is rejected, so the case would pass unchecked")
-    if gaps and "runtime" not in fields:
-        raise GateError(f"{place}: a case with a gap names its run-time test under runtime")
-    return Case(
-        name=fields["case"],
-        guarantee=fields["guarantee"],
-        source=fields["main"],
-        file=file,
-        offset=offset,
-        expectations=expectations,
-        gaps=gaps,
-        needs=fields.get("needs"),
-        runtime=fields.get("runtime"),
-    )
-
-
-def _read_marks(
-    source: str, file: Path, offset: int
-) -> tuple[tuple[Expectation, ...], dict[int, tuple[str, ...]]]:
-    def refusal(line: int, problem: str) -> GateError:
-        return GateError(f"{file}:{offset + line}: {problem}")
-
-    try:
-        tree = ast.parse(source)
-    except SyntaxError as fault:
-        raise refusal(fault.lineno or 1, f"not Python: {fault.msg}") from None
-    expectations, gaps, twin = [], {}, None
-    for line, text in enumerate(source.split("\n"), 1):
-        if "#" not in text:
-            continue
-        if re.search(r"#\s*(type|mypy|pyright|ty|pyrefly|zuban|[ENW]R?)\s*:", _unmarked(text)):
-            raise refusal(line, f"only marks may speak to a checker, as in {_EXAMPLE}")
-        code, *marks = (part.strip() for part in text.split(" # "))
-        if not code or code.startswith("#"):
-            if any(mark.startswith(("ER:", "gap:")) or mark == "ok" for mark in marks):
-                raise refusal(line, "a mark goes at the end of a line of code")
-            continue
-        statement = statement_at(tree, line)
-        if statement is None or "#" in code:
-            raise refusal(line, f"expected a statement and then a mark, as in {_EXAMPLE}")
-        for mark in marks:
-            if mark == "ok":
-                twin = line
-            elif mark.startswith("gap: ") and set(mark.split()[1:]) <= set(OTHER_CHECKERS):
-                gaps[line] = tuple(mark.split()[1:])
-            elif found := _EXPECTATION.fullmatch(mark):
-                if twin is None or twin == line:
-                    raise refusal(line, "no accepted twin: mark one above this line with # ok")
-                if points_of_difference(tree, twin, line) != 1:
-                    problem = f"must differ in one point from its twin on line {offset + twin}"
-                    raise refusal(line, problem)
-                span = range(statement.lineno, (statement.end_lineno or line) + 1)
-                names = tuple(found[1].split(".*")[:-1])
-                expectations.append(Expectation(line, found[2], names, span))
-            else:
-                wanted = f"# ok, # gap: CHECKER, or the names at fault and a code, as in {_EXAMPLE}"
-                raise refusal(line, f"malformed mark {mark!r}; expected {wanted}")
-    return tuple(expectations), gaps
-
-
-def _unmarked(text: str) -> str:
-    return text.replace(" # ER: ", " ")
+    read = [case for file in files for case in read_file(file, folder)]
+    cases = [case for case in read if case]
+    # What an ordinary case means, and whether it is skipped, can depend on other things.
+    if key and all(case and not case.ordinary for case in read):
+        with suppress(OSError):
+            kept.write_bytes(key + pickle.dumps(cases))
+    return cases
