@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from mypy import nodes as n
 from mypy import types as t
 from mypy.argmap import map_actuals_to_formals
 from mypy.subtypes import find_member
 
+from barbelic._checker.code.lazy import lazy
 from barbelic._checker.code.tree import Tree
 from barbelic._checker.code.types import item_of, value_at
-from barbelic._checker.code.values import Argument, Call, Value
+from barbelic._checker.code.values import Argument, Call, Stars, Value
 
 _KINDS = {"": n.ARG_POS, "*": n.ARG_STAR, "**": n.ARG_STAR2}
+_STARS: dict[n.ArgKind, Stars] = {n.ARG_STAR: "*", n.ARG_STAR2: "**"}
 _UNKNOWN = t.AnyType(t.TypeOfAny.special_form)
 _CACHES = ("functools.cache", "functools.lru_cache")
 _PACKED = {"args": "*", "argument": "*", "kwargs": "**", "kwds": "**"}
@@ -41,7 +42,13 @@ class Site:
     signatures: list[t.CallableType]  # several for an overloaded function
     is_erased: bool  # mypy did not check the arguments against these signatures
 
-    @cached_property
+    @lazy
+    def is_near_a_contract(self) -> bool:
+        of = self.call.value.tree.types.of
+        given = any(each.value.type.contract_names for each in self.call.arguments)
+        return given or any(of(each).contract_names for each in self.signatures)
+
+    @lazy
     def bindings(self) -> list[list[Binding]]:
         """For each signature that the arguments might have meant, the best first."""
         tried = [(each, list(_bind(self.call.arguments, each))) for each in self.signatures]
@@ -71,9 +78,8 @@ class Calls:
         return callee.fullname if isinstance(callee, n.RefExpr) else ""
 
     def _site(self, node: n.CallExpr) -> Site:
-        stars = {kind: text for text, kind in _KINDS.items()}
         arguments = [
-            Argument(Value(value, self._tree), name, stars.get(kind, ""))  # type: ignore[arg-type]
+            Argument(Value(value, self._tree), name, _STARS.get(kind, ""))
             for value, kind, name in zip(node.args, node.arg_kinds, node.arg_names, strict=True)
         ]
         return self._called(node, node.callee, arguments)
@@ -116,6 +122,9 @@ class Calls:
         if site.call.name == "functools.partial" and arguments:
             yield self._called(site.node, site.node.args[0], arguments[1:], is_deferred=True)
             return
+        functions = [each for each in arguments if self._is_our_function(each.value.node)]
+        if not functions and getattr(callee, "name", "") not in _TASK_METHODS:
+            return
         names = {each.argument: each.name for found in site.bindings[:1] for each in found}
         packed = {
             each: stars
@@ -124,7 +133,6 @@ class Calls:
             if each.keyword or not _fills_a_star(site, each)
         }
         given = [each for pack, stars in packed.items() for each in self._unpacked(pack, stars)]
-        functions = [each for each in arguments if self._is_our_function(each.value.node)]
         function = functions[0].value.node if functions else None
         if isinstance(callee, n.MemberExpr) and callee.name in _TASK_METHODS:
             if isinstance(self._definition(callee.expr), n.Decorator):
@@ -165,9 +173,10 @@ class Calls:
 
     def _is_our_function(self, node: n.Expression) -> bool:
         """A function that takes something of a contract's."""
-        if not isinstance(node, n.RefExpr | n.LambdaExpr):
-            return False
         type_ = self._tree.type_of(node)
+        may_be_called = not type_.info or type_.has("__call__")
+        if not isinstance(node, n.RefExpr | n.LambdaExpr) or not may_be_called:
+            return False
         own = type_.proper.items if isinstance(type_.proper, t.FunctionLike) else []
         return any(
             self._tree.types.of(each).contract_names and not each.is_type_obj()

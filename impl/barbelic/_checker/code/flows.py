@@ -105,7 +105,7 @@ class _Finder:
         return Flow(Value(value, self.tree), of(actual), of(wanted), owner, stored)
 
     def _into_parameters(self, site: Site) -> Iterator[Flow]:
-        if not site.call.arguments or not site.bindings:
+        if not site.call.arguments or not site.is_near_a_contract or not site.bindings:
             return
         module, _, method = site.call.name.rpartition(".")
         looks_up = method in _LOOKUPS and module.startswith(("builtins.", "typing."))

@@ -1,12 +1,17 @@
-"""Flows from a FastAPI dependency into the parameter that it fills."""
+"""Flows from a FastAPI dependency into the parameter that it fills.
 
+mypy drops the metadata of `Annotated[Id, Depends(function)]`, so that is read from the source.
+"""
+
+import ast
 from collections.abc import Iterator
+from pathlib import Path
 
 from mypy import nodes as n
 from mypy import types as t
 
 from barbelic._checker.code.tree import Tree
-from barbelic._checker.code.types import arguments_as, short
+from barbelic._checker.code.types import arguments_as
 from barbelic._checker.code.values import Flow, Value
 
 _MARKERS = ("Depends", "Security")
@@ -14,26 +19,57 @@ _OPENED = ("typing.Iterator", "typing.AsyncIterator", "typing.Awaitable")
 
 
 def injected_flows(tree: Tree) -> Iterator[Flow]:
-    for parameter in tree.each(n.Argument):
-        yield from _into(tree, parameter.initializer, parameter.variable.type)
-    for statement in tree.each(n.AssignmentStmt):  # Name = Annotated[Type, Depends(function)]
-        alias, written = getattr(statement.lvalues[0], "node", None), statement.rvalue
-        if isinstance(alias, n.TypeAlias) and isinstance(written, n.IndexExpr):
-            for each in getattr(written.index, "items", [])[1:]:
-                yield from _into(tree, each, alias.target)
-
-
-def _into(tree: Tree, marker: n.Expression | None, wanted: t.Type | None) -> Iterator[Flow]:
-    if not isinstance(marker, n.CallExpr) or getattr(marker.callee, "name", "") not in _MARKERS:
+    if not any(name.partition(".")[0] == "fastapi" for name in tree.imported):
         return
-    for named in marker.args[:1]:
-        # mypy passes over the metadata of an annotation, so the name is looked up here.
-        symbol = tree.file.names.get(named.name) if isinstance(named, n.NameExpr) else None
-        result = tree.types.of(symbol.type if symbol else tree.raw_type(named)).result.raw
+    declared = {
+        (each.line, each.variable.name): each.variable.type for each in tree.each(n.Argument)
+    }
+    for name in tree.each(n.NameExpr):
+        if isinstance(name.node, n.TypeAlias):
+            declared[name.line, name.name] = name.node.target
+    for line, name, marker in _markers(Path(tree.file.path)):
+        function = ast.unparse(marker.args[0])
+        result = tree.types.of(_type_of(function, tree.file)).result.raw
         result = next((inner for kind in _OPENED for inner in arguments_as(result, kind)), result)
-        actual, name = tree.types.of(result), short(getattr(named, "name", ""))
-        if not actual.is_any:
-            where = f"Depends({name})"
-            yield Flow(
-                Value(marker, tree), actual, tree.types.of(wanted), named, False, "wrapper", where
-            )
+        actual, wanted = tree.types.of(result), tree.types.of(declared.get((line, name)))
+        place = n.NameExpr(function)
+        place.line = marker.lineno
+        yield Flow(
+            Value(place, tree), actual, wanted, place, False, "wrapper", f"Depends({function})"
+        )
+
+
+def _markers(file: Path) -> Iterator[tuple[int, str, ast.Call]]:
+    """Each parameter or alias that names a dependency: its line, its name, and the call."""
+    source = file.read_bytes()
+    try:
+        nodes = ast.walk(ast.parse(source if b"Depends" in source or b"Security" in source else ""))
+    except (SyntaxError, ValueError):  # mypy reads newer syntax than this Python may
+        return
+    for node in nodes:
+        written: list[tuple[ast.arg | ast.expr, ast.expr | None]] = []
+        if isinstance(node, ast.arguments):
+            ordered = node.posonlyargs + node.args
+            written += [(each, each.annotation) for each in ordered + node.kwonlyargs]
+            written += zip(reversed(ordered), reversed(node.defaults), strict=False)
+            written += zip(node.kwonlyargs, node.kw_defaults, strict=True)
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            written = [
+                (node.targets[0] if isinstance(node, ast.Assign) else node.target, node.value)
+            ]
+        for target, value in written:
+            metadata = getattr(value.slice, "elts", []) if isinstance(value, ast.Subscript) else []
+            for each in metadata or [value]:
+                if not (isinstance(each, ast.Call) and each.args):
+                    continue
+                if ast.unparse(each.func).endswith(_MARKERS):
+                    yield target.lineno, getattr(target, "arg", ast.unparse(target)), each
+
+
+def _type_of(dotted_name: str, scope: n.MypyFile) -> t.Type | None:
+    first, _, rest = dotted_name.partition(".")
+    if not (symbol := scope.names.get(first)):
+        return None
+    if rest:
+        return _type_of(rest, symbol.node) if isinstance(symbol.node, n.MypyFile) else None
+    return symbol.type

@@ -3,6 +3,7 @@
 SQLAlchemy, Django and pydantic all do this. None of them is imported or needed here.
 """
 
+import sys
 from collections.abc import Iterator
 
 from mypy import nodes as n
@@ -48,7 +49,7 @@ def _keywords(tree: Tree, site: Site) -> Iterator[Flow]:
     route: Route = "field" if model else "query"
     if not model and _method(site) in _READERS:
         model = _model_behind(tree, site.node.callee)
-    if not model:
+    if not model or not _may_be_a_model(model):
         return
     for name, value, actual in _unchecked_keywords(tree, site):
         name, _, lookup = name.partition("__")
@@ -60,6 +61,10 @@ def _keywords(tree: Tree, site: Site) -> Iterator[Flow]:
             yield Flow(
                 Value(value, tree), actual, wanted, site.node, route == "field", route, target
             )
+
+
+def _may_be_a_model(model: n.TypeInfo) -> bool:
+    return model.module_name.partition(".")[0] not in sys.stdlib_module_names
 
 
 def _by_key_or_name(tree: Tree, site: Site) -> Iterator[Flow]:

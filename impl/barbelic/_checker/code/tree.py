@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
-from typing import TypeVar
+from functools import cache
+from pathlib import PurePath
+from typing import Any, TypeVar
 
 from mypy import nodes as n
 from mypy import types as t
@@ -11,6 +12,7 @@ from mypy.options import Options
 from mypy.patterns import AsPattern
 from mypy.subtypes import find_member
 
+from barbelic._checker.code.lazy import lazy
 from barbelic._checker.code.types import Type, Types, arguments_as
 
 _Node = TypeVar("_Node", bound=n.Node)
@@ -51,8 +53,7 @@ class Tree:
 
     def raw_type(self, node: n.Expression) -> t.Type | None:
         found = self._type_map.get(node)
-        is_lost = isinstance(found, t.AnyType) and isinstance(node, n.RefExpr | n.IndexExpr)
-        return (self._picked(node) or found) if is_lost else found
+        return (self._picked(node) or found) if type(found) is t.AnyType else found
 
     def _picked(self, node: n.Expression, depth: int = 6) -> t.Type | None:
         """mypy takes `items[at]` for `Any` when `at` is `Any`, as it might be a slice."""
@@ -123,17 +124,18 @@ class Tree:
         values = self._assigned.get(node.node, []) if isinstance(node, n.NameExpr) else []
         return values[0] if len(values) == 1 and values[0] else node
 
-    @cached_property
+    @lazy
     def is_test(self) -> bool:
         name = self.file.fullname.rpartition(".")[2]
         by_name = name.startswith("test_") or name.endswith("_test") or name == "conftest"
-        return by_name or "pytest" in self.imported
+        folders = {*self.file.fullname.split("."), PurePath(self.file.path).parent.name}
+        return by_name or "tests" in folders or "pytest" in self.imported
 
-    @cached_property
+    @lazy
     def imported(self) -> list[str]:
         return [name for each in self.file.imports for name in imported_by(each, self.file)]
 
-    @cached_property
+    @lazy
     def _assigned(self) -> dict[n.SymbolNode | None, list[n.Expression | None]]:
         """`None` stands for a value that is not written out, such as a parameter's."""
         values: dict[n.SymbolNode | None, list[n.Expression | None]] = defaultdict(list)
@@ -160,7 +162,8 @@ def imported_by(node: n.Node, file: n.MypyFile) -> list[str]:
 def children(node: n.Node) -> list[n.Node]:
     found: list[n.Node] = []
     for name in _child_attributes(type(node)):  # type: ignore[arg-type]
-        _gather(getattr(node, name, None), found)
+        if value := getattr(node, name, None):
+            _gather(value, found)
     return found
 
 
@@ -178,9 +181,9 @@ def _child_attributes(kind: type) -> tuple[str, ...]:
     return tuple(name for name in _CHILDREN if hasattr(kind, name) and (name != "name" or is_named))
 
 
-def _gather(value: object, found: list[n.Node]) -> None:
+def _gather(value: Any, found: list[n.Node]) -> None:
     if isinstance(value, n.Node):
         found.append(value)
-    elif isinstance(value, list | tuple):
+    elif type(value) in (list, tuple):
         for each in value:
             _gather(each, found)

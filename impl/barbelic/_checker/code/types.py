@@ -1,7 +1,6 @@
 """A type, as a rule sees it. It is a contract's if that contract's packages define it."""
 
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterator, Sequence
 
 from mypy import nodes as n
 from mypy import types as t
@@ -11,6 +10,7 @@ from mypy.messages import format_type_bare
 from mypy.options import Options
 from mypy.subtypes import is_proper_subtype, is_subtype
 
+from barbelic._checker.code.lazy import lazy
 from barbelic._checker.vocabulary import Vocabulary
 
 _PLAIN = Options()
@@ -26,11 +26,16 @@ class Types:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self._made: dict[int, Type] = {}
+        self._made: dict[object, Type] = {}
 
     def of(self, raw: t.Type | None) -> "Type":
-        if (found := self._made.get(id(raw))) is None:
-            found = self._made[id(raw)] = Type(raw, self)
+        key: object = id(raw)
+        if type(raw) is t.Instance and not raw.args and not raw.last_known_value:
+            key = raw.type
+        elif type(raw) is t.TypeAliasType:
+            key = raw  # an alias that holds itself is a new object at each level
+        if (found := self._made.get(key)) is None:
+            found = self._made[key] = Type(raw, self)
         return found
 
 
@@ -39,6 +44,10 @@ class Type:
 
     def __init__(self, raw: t.Type | None, types: Types) -> None:
         self.raw = raw
+        self.proper = t.get_proper_type(raw)
+        self.info = _class_of(self.proper)
+        self.name = self.info.fullname if self.info else ""  # in full, if it is an instance
+        self._alias = raw.alias.fullname if type(raw) is t.TypeAliasType and raw.alias else ""
         self._of = types.of
         self._words = types.vocabulary
 
@@ -57,34 +66,14 @@ class Type:
             else " | ".join(short(each.name) or str(each) for each in self.members)
         )
 
-    @cached_property
-    def proper(self) -> t.ProperType | None:
-        return t.get_proper_type(self.raw)
-
-    @cached_property
+    @lazy
     def members(self) -> list["Type"]:
         """The alternatives of a union, or the type itself."""
         if isinstance(self.proper, t.UnionType):
             return [each for item in self.proper.items for each in self._of(item).members]
         return [self] if self.raw else []
 
-    @cached_property
-    def info(self) -> n.TypeInfo | None:
-        proper = self.proper
-        if isinstance(proper, t.TypeVarType):
-            return self._of(proper.upper_bound).info
-        if isinstance(proper, t.TupleType):
-            return proper.partial_fallback.type
-        if isinstance(proper, t.LiteralType | t.TypedDictType):
-            return proper.fallback.type
-        return proper.type if isinstance(proper, t.Instance) else None
-
-    @property
-    def name(self) -> str:
-        """The full name of its class, if it is an instance of one."""
-        return self.info.fullname if self.info else ""
-
-    @cached_property
+    @lazy
     def lineage(self) -> list[str]:
         return [each.fullname for each in self.info.mro] if self.info else []
 
@@ -139,18 +128,19 @@ class Type:
         kinds = ("dataclass", "attrs", "pydantic-mypy-metadata")
         return any(said.get(kind, {}).get("frozen") for kind in kinds)
 
-    @cached_property
+    @lazy
     def classes(self) -> list["Type"]:
         """The members that are instances of a contract's classes."""
         return [each for each in self.members if self._words.owns(each.name)]
 
-    @cached_property
+    @lazy
     def ids(self) -> frozenset[str]:
         """The ids that such a value may be. An app's NewType of an id is that id."""
-        bases = (base for each in self.members if each.info for base in each.info.mro)
+        infos = [each.info for each in self.members if each.info]
+        bases = [base for info in infos if info.is_newtype for base in info.mro]
         return frozenset(b.fullname for b in bases if b.is_newtype and self._words.owns(b.fullname))
 
-    @cached_property
+    @lazy
     def tags(self) -> set[object]:
         """The literals among its arguments: `"draft"` for `Page[Literal["draft"]]`."""
         arguments = self.proper.args if isinstance(self.proper, t.Instance) else ()
@@ -182,25 +172,29 @@ class Type:
 
     def carries(self, names: Collection[str]) -> bool:
         """Whether it may be one of these, or a container or a future of one."""
+        if not self.contract_names:
+            return False
         callables = (each for each in self.parts if each.result.raw or each.has("__call__"))
         return not any(callables) and any(each.is_a(names) for each in self.parts)
 
-    @cached_property
+    @lazy
     def parts(self) -> list["Type"]:
         """The type and all that it is made of."""
         return list(self._parts(set(), guarding=False))
 
-    @cached_property
+    @lazy
     def contract_names(self) -> frozenset[str]:
         """The contract's classes and aliases in it, and the app's NewTypes of its ids."""
-        classes = (each.name for each in self.parts if each.ids or self._words.owns(each.name))
-        aliases = (each._alias for each in self.parts if each._is_contract_alias)
-        return frozenset(filter(None, (*classes, *aliases)))
+        self.__dict__["contract_names"] = frozenset()  # for an alias that holds itself
+        own = [self._alias] if self._alias and self._is_contract_alias else []
+        if self.info and (self._words.owns(self.name) or (self.info.is_newtype and self.ids)):
+            own.append(self.name)
+        return frozenset(own).union(*[self._of(each).contract_names for each in self._inner])
 
-    @cached_property
+    @lazy
     def guarded(self) -> str | None:
         """The first thing in it that `Any` must not become: an id, a word or a value class."""
-        for part in self._parts(set(), guarding=True):
+        for part in self._parts(set(), guarding=True) if self.contract_names else ():
             if part._is_contract_alias and part.literals:
                 return part._alias
             if part.info and (part.ids or part.is_data):
@@ -258,11 +252,6 @@ class Type:
         arguments = self.proper.args if isinstance(self.proper, t.Instance) else ()
         return any(self._of(each).is_any for each in arguments)
 
-    @cached_property
-    def _alias(self) -> str:
-        alias = self.raw.alias if isinstance(self.raw, t.TypeAliasType) else None
-        return alias.fullname if alias else ""
-
     @property
     def _is_contract_alias(self) -> bool:
         """`Cents = int` and `Json = dict[str, Any]` promise nothing that is the contract's own."""
@@ -285,22 +274,35 @@ class Type:
         if not self.raw or (guarding and self.is_a(self._words.validated)):
             return
         yield self
-        proper = self.proper
-        inner: Collection[t.Type] = ()
-        if isinstance(proper, t.Instance):
-            inner = proper.args
-        elif isinstance(proper, t.UnionType | t.TupleType | t.Overloaded):
-            inner = proper.items
-        elif isinstance(proper, t.TypedDictType):
-            inner = proper.items.values()
-        elif isinstance(proper, t.CallableType):
-            inner = [proper.ret_type, *(() if guarding else proper.arg_types)]
-        elif isinstance(proper, t.TypeType):
-            inner = [proper.item]
-        elif isinstance(proper, t.TypeVarType):
-            inner = [proper.upper_bound]
-        for each in inner:
+        is_function = guarding and isinstance(self.proper, t.CallableType)
+        for each in self._inner[:1] if is_function else self._inner:
             yield from self._of(each)._parts(seen, guarding=guarding)
+
+    @lazy
+    def _inner(self) -> Sequence[t.Type]:
+        """The types that it is written with. A function's result comes first."""
+        proper = self.proper
+        if isinstance(proper, t.Instance):
+            return proper.args
+        if isinstance(proper, t.CallableType):
+            return [proper.ret_type, *proper.arg_types]
+        if isinstance(proper, t.UnionType | t.TupleType | t.Overloaded):
+            return proper.items
+        if isinstance(proper, t.TypedDictType):
+            return [*proper.items.values()]
+        if isinstance(proper, t.TypeType):
+            return [proper.item]
+        return [proper.upper_bound] if isinstance(proper, t.TypeVarType) else []
+
+
+def _class_of(proper: t.ProperType | None) -> n.TypeInfo | None:
+    if isinstance(proper, t.Instance):
+        return proper.type
+    if isinstance(proper, t.TypeVarType):
+        return _class_of(t.get_proper_type(proper.upper_bound))
+    if isinstance(proper, t.TupleType):
+        return proper.partial_fallback.type
+    return proper.fallback.type if isinstance(proper, t.LiteralType | t.TypedDictType) else None
 
 
 def arguments_as(type_: t.Type | None, fullname: str) -> tuple[t.Type, ...]:

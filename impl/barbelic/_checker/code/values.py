@@ -8,6 +8,7 @@ from mypy import nodes as n
 from barbelic._checker.code.tree import Tree, below
 from barbelic._checker.code.types import Type
 
+Stars: TypeAlias = Literal["", "*", "**"]
 Route: TypeAlias = Literal[
     "plain",  # mypy compares the two types
     "wrapper",  # a decorator or a thread stands between the call and the function
@@ -66,7 +67,7 @@ class Value:
 class Argument:
     value: Value
     keyword: str | None = None
-    stars: Literal["", "*", "**"] = ""
+    stars: Stars = ""
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,11 @@ def find(module: Module) -> Iterator[Hit]:
             if fixed and not _is_tagged_for_display(fixed):
                 fields = ", ".join(a.keyword or "fields" for a in fixed)
                 made.append((change.value, each, f"given another {fields} by hand"))
+    reported = set()  # a union is reported by its first member
     for value, type_, how in made:
         name = next((each for each in type_.lineage if each in words.factory_only), None)
-        if name and not (module.is_maker or module.defines(name)):
+        if name and value not in reported and not (module.is_maker or module.defines(name)):
+            reported.add(value)
             allow = f"or list {module.name} under [tool.barbelic] writable-source-modules"
             message = f"this {short(name)} is {how}, but only the contract may make one"
             yield Hit(value.line, message, f"{how_to_get(name, words)}, {allow}")
