@@ -85,3 +85,10 @@ def test_only_a_change_of_meaning_changes_the_digest(read):
     plain = read().digest
     assert read(**{"shop/contract/cart.py": saved_by_windows}).digest == plain
     assert read('factory-only = ["shop.contract.Cart"]').digest != plain
+
+
+def test_it_tells_which_paths_its_result_depends_on():
+    looked_at = set()
+    read_vocabulary([contract := builtin_contract()], looked_at=looked_at)
+    package = contract.file.parent / "barbelic_contracts"
+    assert {str(package / name) for name in ("", "_ids.py", "_ids.pyi")} <= looked_at

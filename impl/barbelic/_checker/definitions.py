@@ -35,7 +35,9 @@ class _Scope:
 
 
 class Definitions:
-    def __init__(self, search_path: Sequence[Path]) -> None:
+    def __init__(self, search_path: Sequence[Path], looked_at: set[str]) -> None:
+        """Each path that it tests or reads is added to `looked_at`."""
+        self._looked_at = looked_at
         self._search_path = search_path
         self._found: dict[str, Definition | None] = {}
         self._scopes: dict[str, _Scope | None] = {}
@@ -142,7 +144,8 @@ class Definitions:
         return None
 
     def _folders(self, package: str) -> list[Path]:
-        folders = (root.joinpath(*package.split(".")) for root in self._search_path)
+        folders = [root.joinpath(*package.split(".")) for root in self._search_path]
+        self._looked_at.update(map(str, folders))
         return [folder for folder in folders if folder.is_dir()]
 
     def _file(self, module: str) -> Path | None:
@@ -150,6 +153,7 @@ class Definitions:
         for root in self._search_path:
             base = os.path.join(root, *module.split("."))
             for ending in ("/__init__.pyi", "/__init__.py", ".pyi", ".py"):
+                self._looked_at.add(base + ending)
                 if os.path.isfile(base + ending):
                     return Path(base + ending)
         return next(iter(self._folders(module)), None)
@@ -157,6 +161,7 @@ class Definitions:
     def _children(self, package: str) -> list[str]:
         file = self._file(package) if package else None
         folders = [file.parent] if file and file.stem == "__init__" else self._folders(package)
+        self._looked_at.update(map(str, folders))
         names = {
             each.stem
             for folder in folders

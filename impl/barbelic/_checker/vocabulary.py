@@ -63,8 +63,15 @@ class Vocabulary:
         return {home.rpartition(".")[0] for home in self.homes}
 
 
-def read_vocabulary(contracts: Sequence[Contract], search_path: Sequence[Path] = ()) -> Vocabulary:
-    """Raises `CannotCheck` for a name that does not exist."""
+def read_vocabulary(
+    contracts: Sequence[Contract],
+    search_path: Sequence[Path] = (),
+    looked_at: set[str] | None = None,
+) -> Vocabulary:
+    """Raises `CannotCheck` for a name that does not exist.
+
+    The paths that the result depends on, present or not, are added to `looked_at`.
+    """
     keys = {each.name for each in fields(Vocabulary)} & {each.name for each in fields(Contract)}
     listed: dict[str, set[str]] = {key: set() for key in keys}
     homes: dict[str, int] = {}
@@ -73,7 +80,9 @@ def read_vocabulary(contracts: Sequence[Contract], search_path: Sequence[Path] =
     makers: dict[str, list[str]] = defaultdict(list)
     for number, contract in enumerate(contracts):
         ours = (Path(each) for each in sys.path if each)
-        index = Definitions([*contract.source_roots, *search_path, *ours])
+        index = Definitions(
+            [*contract.source_roots, *search_path, *ours], set() if looked_at is None else looked_at
+        )
         for package in contract.packages:
             if _require(index, package, contract, "packages").node:
                 raise CannotCheck(f"{_where(contract)} packages: {package} is not a module")

@@ -1,7 +1,8 @@
 """What each call really calls: through aliases, decorators, `partial`, `getattr` and threads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from mypy import nodes as n
 from mypy import types as t
@@ -21,8 +22,7 @@ _PACKED = {"args": "*", "argument": "*", "kwargs": "**", "kwds": "**"}
 _TASK_METHODS = ("delay", "s", "si", "send", "__wrapped__", "apply_async")
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(NamedTuple):
     """An argument, and the parameter that it fills."""
 
     argument: Argument
@@ -33,7 +33,7 @@ class Binding:
     wanted: t.Type
 
 
-@dataclass(frozen=True)
+@dataclass
 class Site:
     """A `Call`, with what only this package needs to know of it."""
 
@@ -168,7 +168,7 @@ class Calls:
             pairs = ((key, value) for key, value in node.items if isinstance(key, n.StrExpr))
             return [Argument(Value(value, tree), key.value) for key, value in pairs]
         if isinstance(pack.value.type.proper, t.TupleType | t.TypedDictType):
-            return [replace(pack, keyword=None, stars="*" if stars == "*" else "**")]
+            return [pack._replace(keyword=None, stars="*" if stars == "*" else "**")]
         return []
 
     def _is_our_function(self, node: n.Expression) -> bool:

@@ -49,7 +49,7 @@ def _keywords(tree: Tree, site: Site) -> Iterator[Flow]:
     route: Route = "field" if model else "query"
     if not model and _method(site) in _READERS:
         model = _model_behind(tree, site.node.callee)
-    if not model or not _may_be_a_model(model):
+    if not model or model.module_name.partition(".")[0] in sys.stdlib_module_names:
         return
     for name, value, actual in _unchecked_keywords(tree, site):
         name, _, lookup = name.partition("__")
@@ -61,10 +61,6 @@ def _keywords(tree: Tree, site: Site) -> Iterator[Flow]:
             yield Flow(
                 Value(value, tree), actual, wanted, site.node, route == "field", route, target
             )
-
-
-def _may_be_a_model(model: n.TypeInfo) -> bool:
-    return model.module_name.partition(".")[0] not in sys.stdlib_module_names
 
 
 def _by_key_or_name(tree: Tree, site: Site) -> Iterator[Flow]:
@@ -88,12 +84,15 @@ def _by_key_or_name(tree: Tree, site: Site) -> Iterator[Flow]:
 
 def _unchecked_keywords(tree: Tree, site: Site) -> Iterator[tuple[str, n.Expression, Type]]:
     bound = {each.argument: each for found in site.bindings[:1] for each in found}
+    is_typed = any(tree.types.of(each.wanted).contract_names for each in bound.values())
     for argument in site.call.arguments:
         value, binding = argument.value, bound.get(argument)
         literal = tree.held(value.node)
         is_pack = argument.stars == "**" or (
             not site.call.constructs and argument.keyword in (None, *_PACKS)
         )
+        if argument.stars and is_typed:
+            continue  # mypy checks it
         if is_pack and isinstance(literal, n.DictExpr):
             for key, item in literal.items:
                 if isinstance(key, n.StrExpr):

@@ -1,7 +1,6 @@
 """What a module does with values: casts them, tests them, changes them or throws them away."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from mypy import nodes as n
 from mypy import types as t
@@ -47,7 +46,7 @@ def replacement_in(site: Site) -> Replacement | None:
         return Replacement(call.value, call.receiver, call.arguments)
     if call.receiver and method == "model_copy" and call.arguments:
         changes = [
-            replace(each, keyword=None) for each in call.arguments if each.keyword == "update"
+            each._replace(keyword=None) for each in call.arguments if each.keyword == "update"
         ]
         return Replacement(call.value, call.receiver, changes)
     return None

@@ -1,7 +1,7 @@
 """Values, calls and flows, as a rule sees them. `node` is for this package alone."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from mypy import nodes as n
 
@@ -17,8 +17,7 @@ Route: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     """An expression."""
 
     node: n.Expression
@@ -63,15 +62,13 @@ class Value:
         return self.tree.expects_failure(self.node)
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(NamedTuple):
     value: Value
     keyword: str | None = None
     stars: Stars = ""
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """A call, or one that is set up for later, as by `functools.partial` or `Thread`."""
 
     value: Value
@@ -87,8 +84,7 @@ class Call:
         return self.value.line
 
 
-@dataclass(frozen=True)
-class Flow:
+class Flow(NamedTuple):
     """A value, and the declared type of the parameter, variable or return that it goes to."""
 
     value: Value
