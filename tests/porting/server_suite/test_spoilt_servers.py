@@ -165,6 +165,9 @@ SPOILT = {
     "owners/anothers_record": on_error("LG404", lambda _, call, named: call(named, USERS[1])),
     "owners/anothers_key": receipts_are_shared,
     "owners/anothers_feed": lists_everyone,
+    "restores/last_receipt": on_request(lambda _: {"lastReceipt": None}),
+    "restores/base_time": on_request(lambda _: {"baseUpdatedAt": None}),
+    "restores/marks": on_reply("items", lambda _: {"mark": "same", "nextMark": "same"}),
     "races/one_key": looks_before_it_locks,
     "races/one_revision": on_error("LG409", on_the_current_revision),
     "races/one_source_ref": on_error("LG409", lambda reply, *_: replace(reply, code="23505")),
@@ -184,6 +187,11 @@ def verdict(server, name):
 def test_each_check_fails_on_a_server_that_breaks_its_rule(name):
     assert verdict(Spoilt(lambda call, named: call(named)), name) == "passed"
     assert verdict(Spoilt(SPOILT[name]), name) == "wrong"
+
+
+def test_a_server_from_before_the_restore_checks_skips_them():
+    older = Spoilt(on_reply("exercises", lambda _: {"guarded": None}))
+    assert verdict(older, "restores/last_receipt") == "skipped"
 
 
 def test_our_sql_fails_once_it_no_longer_locks_the_owner(dsn):

@@ -28,6 +28,10 @@ class Unanswered(Exception):
     """The server could not be asked, which says nothing of the rule."""
 
 
+class NotOffered(Exception):
+    """The server does not claim to keep the rule, and clients can do without it."""
+
+
 def expect(got: object, wanted: object, what: str) -> None:
     if got != wanted:
         raise Broken(f"{what}: expected {_shown(wanted)}, got {_shown(got)}")

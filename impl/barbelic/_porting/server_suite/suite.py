@@ -7,11 +7,25 @@ from dataclasses import dataclass
 from barbelic._porting.conform.port import CannotStart
 from barbelic._porting.conform.report import Report
 from barbelic._porting.conform.runner import MAX_TIMEOUTS, Ruling
-from barbelic._porting.server_suite import contents, feed, owners, races, writes
-from barbelic._porting.server_suite.owner import Broken, Owner, Unanswered, new_id, outcome
+from barbelic._porting.server_suite import contents, feed, owners, races, restores, writes
+from barbelic._porting.server_suite.owner import (
+    Broken,
+    NotOffered,
+    Owner,
+    Unanswered,
+    new_id,
+    outcome,
+)
 from barbelic_contracts import Credentials, Failed, Transport
 
-_GROUPS = {"writes": writes, "content": contents, "feed": feed, "owners": owners, "races": races}
+_GROUPS = {
+    "writes": writes,
+    "content": contents,
+    "feed": feed,
+    "owners": owners,
+    "races": races,
+    "restores": restores,
+}
 CHECKS: dict[str, Callable[[Owner, Owner], None]] = {
     f"{group}/{check.__name__}": check
     for group, module in _GROUPS.items()
@@ -56,6 +70,8 @@ def _ruling(name: str, user: Owner, other: Owner) -> Ruling:
     check = CHECKS[name]
     try:
         check(user, other)
+    except NotOffered as fault:
+        return Ruling(name, "skipped", [str(fault)])
     except Unanswered as fault:
         return Ruling(name, "timed_out", [f"no answer: {fault}"], user.last_calls[-1])
     except (Broken, *_MISSHAPEN) as fault:
