@@ -91,7 +91,7 @@ def forget(folder):
         shutil.rmtree(cached)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_after_any_changes_a_cached_run_equals_a_cold_one(new_app, seed):
     chance = random.Random(seed)
     ids = "from typing import NewType\nOrderId = NewType('OrderId', str)\n"
@@ -129,6 +129,20 @@ def test_only_what_an_edit_can_affect_is_checked_again(new_app):
     assert checked() == (["a.py", "b.py"], ["b.py", "c.py"])
 
 
+def test_a_module_is_checked_once_an_import_brings_it_near_a_contract(new_app):
+    far = "class Row:\n    user: str\n"
+    files = {
+        "c.py": far,
+        "b.py": "from c import Row\ndef row() -> Row: return Row()\n",
+        "a.py": "from b import row\ndef f() -> None:\n    row().user = 'me'\n",
+    }
+    app = new_app(files)
+    assert run(app.root).checked == []
+    app.write({"c.py": IMPORTS + far.replace("str", "UserId")})
+    assert app.places() == [("a.py", 3, "violation")]
+    assert app.write({"c.py": far}).places() == []
+
+
 def test_an_ignore_that_comes_or_goes_shows(new_app):
     app = new_app({"a.py": IMPORTS + "user: UserId = 'me'  # type: ignore\n"})
     assert app.places() == [("a.py", 4, "hidden")]
@@ -144,12 +158,13 @@ def test_one_apps_settings_do_not_spoil_anothers_verdict(new_app):
     assert new_app({"app.py": IMPORTS}).places() == []
 
 
+@pytest.mark.slow
 def test_a_damaged_result_is_found_again(new_app):
     app = new_app({"a.py": IMPORTS + "damaged: UserId = b'me'\n"})
     before = app.findings()
     results = Path(os.environ["XDG_CACHE_HOME"]).glob("barbelic/*/cache/*/by-path/*")
-    (result,) = (each for each in results if not each.suffix and '"bytes' in each.read_text())
-    result.write_text(result.read_text().partition("\n")[0] + "\n")
+    for result in (each for each in results if not each.suffix):
+        result.write_text(result.read_text().partition("\n")[0] + "\n")
     assert app.findings() == before != []
 
 

@@ -58,6 +58,7 @@ def test_the_working_directory_and_environment_do_not_sway_it(tmp_path):
     assert sorted(tmp_path.iterdir()) == before
 
 
+@pytest.mark.slow
 def test_it_runs_where_no_cache_can_be_kept(tmp_path):
     (tmp_path / "file").touch()
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "file")}
@@ -87,6 +88,7 @@ def edit_unseen(path, old, new):
     assert path.stat().st_size == before.st_size
 
 
+@pytest.mark.slow
 def test_a_stale_cache_never_turns_red_to_green(checkout):
     root, check = checkout
     ids = root / "contracts/barbelic_contracts/_ids.py"
@@ -119,6 +121,7 @@ def test_a_stale_cache_hides_nothing_in_an_app(new_app):
     assert [each["kind"] for each in app.findings("app.py")] == ["violation"]
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_rebuilt(checkout):
     root, check = checkout
     check()

@@ -28,8 +28,8 @@ APP = """
     from barbelic_contracts import SessionId, UserId
 
     def use(user: UserId, workout: SessionId) -> None:
-        user = vendor.workout()
-        user = vendor.same(user)
+        wrong: UserId = vendor.workout()
+        right: UserId = vendor.same(user)
 """
 
 

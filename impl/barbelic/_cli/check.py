@@ -7,7 +7,6 @@ from pathlib import Path
 from barbelic._checker.contract import CannotCheck
 from barbelic._cli.check_report import as_json, as_records, say_report
 from barbelic._cli.terminal import CannotRun, progress, say_json
-from barbelic._gate.cases import OTHER_CHECKERS
 from barbelic._gate.check import Report, Request, check
 
 _TOOL = "barbelic check"
@@ -51,10 +50,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="extend",
         nargs="?",
         type=_checker_names,
-        const=OTHER_CHECKERS,
+        const="all",
         default=[],
         metavar="NAMES",
-        help=f"also run the fixtures under {', '.join(OTHER_CHECKERS)} (by commas; default: all)",
+        help="also run the fixtures under basedpyright, ty, pyrefly, zuban (default: all)",
     )
     output = parser.add_mutually_exclusive_group()
     output.add_argument(
@@ -105,6 +104,8 @@ def _say(report: Report, form: str) -> None:
 
 
 def _checker_names(text: str) -> list[str]:
+    from barbelic._gate.cases import OTHER_CHECKERS
+
     names = list(OTHER_CHECKERS) if text == "all" else text.split(",")
     if unknown := set(names) - {"mypy", *OTHER_CHECKERS}:
         raise argparse.ArgumentTypeError(

@@ -7,8 +7,7 @@ from barbelic._cli.formats.record import Record, shown
 from barbelic._cli.terminal import say
 from barbelic._gate.check import Report
 from barbelic._gate.findings import Finding
-from barbelic._gate.prove import Proof
-from barbelic._gate.suites import Suite
+from barbelic._gate.suites import Proven, Suite
 
 _CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
 _SHRINK = "barbelic check --write-baseline takes it out"
@@ -39,14 +38,14 @@ def as_json(report: Report) -> dict[str, object]:
         "ok": not report.findings,
         "guarantees": [
             {
-                "name": each.name,
+                "name": name,
                 "contract": suite.contract.packages[0],
-                "forbiddenLines": each.forbidden_lines,
-                "checkers": each.verdicts,
-                "switchedOff": (suite.contract.file, each.name) in report.switched_off,
+                "forbiddenLines": lines,
+                "checkers": verdicts,
+                "switchedOff": (suite.contract.file, name) in report.switched_off,
             }
             for suite, proof in report.proofs.items()
-            for each in proof.guarantees
+            for name, lines, verdicts in proof.rows
         ],
         "gaps": [
             {
@@ -86,15 +85,15 @@ def _hints(report: Report) -> list[str]:
     return report.hints + needless
 
 
-def _say_guarantees(suite: Suite, proof: Proof, report: Report) -> None:
+def _say_guarantees(suite: Suite, proof: Proven, report: Report) -> None:
     title = f"Guarantee of {suite.contract.packages[0]}" if suite.is_own else "Guarantee"
-    rows = [[title, "Forbidden", *proof.guarantees[0].verdicts]]
+    rows = [[title, "Forbidden", *proof.rows[0][2]]]
     rows[0] += ["your mypy"] if report.configs else []
-    for each in proof.guarantees:
-        cells = [_CELLS[verdict] for verdict in each.verdicts.values()]
+    for name, lines, verdicts in proof.rows:
+        cells = [_CELLS[verdict] for verdict in verdicts.values()]
         if report.configs:
-            cells.append("OFF" if (suite.contract.file, each.name) in report.switched_off else "ok")
-        rows.append([each.name, str(each.forbidden_lines), *cells])
+            cells.append("OFF" if (suite.contract.file, name) in report.switched_off else "ok")
+        rows.append([name, str(lines), *cells])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if suite.is_own:
         say()
@@ -125,9 +124,8 @@ def _say_summary(report: Report) -> None:
     if report.findings:
         say(f"Failed: {_count(len(report.findings), 'finding')}.", "bad")
     else:
-        guarantees = [each for proof in report.proofs.values() for each in proof.guarantees]
-        lines = sum(each.forbidden_lines for each in guarantees)
-        held = f"{len(guarantees)} guarantees hold, and mypy rejects all {lines} forbidden lines"
+        lines = [lines for proof in report.proofs.values() for _, lines, _ in proof.rows]
+        held = f"{len(lines)} guarantees hold, and mypy rejects all {sum(lines)} forbidden lines"
         say(f"Passed: {held}.", "good")
 
 

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._gate.app.project import Project, find_project
 from barbelic._gate.findings import Finding
-from barbelic._gate.prove import Proof, fixture_setup, prove
-from barbelic._gate.suites import Suite, builtin_suite
+from barbelic._gate.suites import Proven, Suite, builtin_suite
 
 if TYPE_CHECKING:
     from barbelic._gate.app.baseline import Entry
@@ -31,7 +30,7 @@ class Request:
 
 @dataclass
 class Report:
-    proofs: dict[Suite, Proof] = field(default_factory=dict)
+    proofs: dict[Suite, Proven] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     configs: list[Path | None] = field(default_factory=list)  # empty if no app was gated
@@ -53,18 +52,13 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
     report = Report()
 
     def prove_all() -> None:
-        for suite in (builtin, *own.values()):
-            if suite.cases:
-                python = pythons.get(suite)
-                setup = replace(
-                    fixture_setup(suite.contract), python=Path(python) if python else None
-                )
-                others = () if suite.is_own else request.other_checkers
-                report.proofs[suite] = prove(suite.cases, others, advance, setup)
+        report.proofs[builtin] = builtin.prove(request.other_checkers, None, advance)
+        for suite in own.values():
+            if suite.folder.exists():
+                report.proofs[suite] = suite.prove(request.other_checkers, pythons[suite], advance)
 
-    for suite in own.values():
-        if not suite.cases:
-            report.hints.append("the project's contract has no fixtures; barbelic init writes them")
+    if not all(suite.folder.exists() for suite in own.values()):
+        report.hints.append("the project's contract has no fixtures; barbelic init writes them")
     if any(projects.values()):
         from concurrent.futures import ThreadPoolExecutor
 

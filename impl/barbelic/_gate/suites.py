@@ -1,12 +1,42 @@
-"""The contracts that a project is held to, each with its fixtures."""
+"""The contracts that a project is held to, each with its fixtures.
+
+Reading the fixtures takes longer than the rest of a warm run, so what is asked of them is kept.
+"""
 
 import importlib.util
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from barbelic._checker.contract import Contract, builtin_contract
-from barbelic._gate.cases import Case, fixture_folder, load_cases
+from barbelic._checker.project.remembered import paths_below, remembered
+from barbelic._files import shipped
+from barbelic._gate.findings import Finding
+
+if TYPE_CHECKING:
+    from barbelic._gate.cases import Case
+    from barbelic._gate.prove import Gap
+
+_FIXTURES = "typecheck_fixtures"
+_PLAIN_TYPES = Path(__file__).parent / "plain_types"
+
+
+class Outline(NamedTuple):
+    """What a suite's probes are about."""
+
+    guarantees: tuple[str, ...]
+    codes: frozenset[str]  # of the errors that they expect
+    opt_ins: tuple[tuple[str, str], ...]  # a setting, and a guarantee that it strengthens
+
+
+@dataclass(frozen=True)
+class Proven:
+    rows: Sequence[tuple[str, int, dict[str, str]]]  # guarantee, forbidden lines, each verdict
+    gaps: "Sequence[Gap]" = ()
+    findings: Sequence[Finding] = ()
 
 
 @dataclass(eq=False)
@@ -15,16 +45,34 @@ class Suite:
     is_own: bool  # the project's, not the one that ships with Barbelic
 
     @cached_property
-    def cases(self) -> list[Case]:
-        """Empty for a project that has written no fixtures yet."""
-        folder = fixture_folder(self.contract)
-        return [] if self.is_own and not folder.exists() else load_cases(folder)
+    def folder(self) -> Path:
+        return self.contract.file.parent / _FIXTURES if self.is_own else shipped(_FIXTURES)
 
     @cached_property
-    def probes(self) -> list[Case]:
+    def cases(self) -> "list[Case]":
+        """Empty for a project that has written no fixtures yet."""
+        from barbelic._gate.cases import load_cases
+
+        return [] if self.is_own and not self.folder.exists() else load_cases(self.folder)
+
+    @cached_property
+    def probes(self) -> "list[Case]":
         """The cases to try an app's mypy settings on."""
-        fixtures = [case for case in self.cases if not case.ordinary]
-        return fixtures or load_cases(Path(__file__).parent / "plain_types")
+        from barbelic._gate.cases import load_cases
+
+        return [case for case in self.cases if not case.ordinary] or load_cases(_PLAIN_TYPES)
+
+    @cached_property
+    def outline(self) -> Outline:
+        def read(looked_at: set[str]) -> tuple[object, ...]:
+            looked_at.update(self.paths())
+            return (
+                tuple(dict.fromkeys(case.guarantee for case in self.probes)),
+                frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
+                tuple(dict.fromkeys((c.needs, c.guarantee) for c in self.probes if c.needs)),
+            )
+
+        return Outline._make(remembered(("outline", self.folder), read))
 
     @cached_property
     def homes(self) -> list[Path]:
@@ -33,6 +81,39 @@ class Suite:
             return self.contract.source_roots
         specs = filter(None, map(importlib.util.find_spec, self.contract.packages))
         return [Path(spec.origin).parents[1] for spec in specs if spec.origin]
+
+    def paths(self) -> list[str]:
+        return [str(self.folder), *paths_below(self.folder)]
+
+    def prove(
+        self, others: Sequence[str], python: str | None, advance: Callable[[int], None]
+    ) -> Proven:
+        """Under mypy and the other checkers, with the packages of this interpreter."""
+        if self.is_own or others:
+            return self._prove(others, python, advance)
+        afresh: list[Proven] = []
+
+        def passed(looked_at: set[str]) -> Sequence[tuple[str, int, dict[str, str]]]:
+            # The built-in contract's proof rests on this install alone, mypy included.
+            looked_at.update(self.paths(), installed, [str(shipped("mypy.ini"))])
+            for home, package in zip(self.homes, self.contract.packages, strict=False):
+                looked_at.update(paths_below(home / package))
+            afresh.append(self._prove((), None, advance))
+            return [] if afresh[0].findings else afresh[0].rows
+
+        installed = sys.path if sys.flags.safe_path else sys.path[1:]  # as mypy reads it
+        rows = remembered(("proof", installed), passed)
+        return afresh[0] if afresh else Proven(rows) if rows else self._prove((), None, advance)
+
+    def _prove(
+        self, others: Sequence[str], python: str | None, advance: Callable[[int], None]
+    ) -> Proven:
+        from barbelic._gate.prove import fixture_setup, prove
+
+        setup = replace(fixture_setup(self.contract), python=Path(python) if python else None)
+        proof = prove(self.cases, others, advance, setup)
+        rows = [(g.name, g.forbidden_lines, dict[str, str](g.verdicts)) for g in proof.guarantees]
+        return Proven(rows, proof.gaps, proof.findings)
 
 
 def builtin_suite() -> Suite:

@@ -9,4 +9,5 @@ sources.py       the app's files, and their names as modules
 silencers.py     what a file says to silence mypy, and its text without that
 session.py       checks the app with nothing silenced, or programs under the app's settings
 build.py         one mypy build, which keeps a result for each module in mypy's cache
+remembered.py    keeps small results on disk
 """

@@ -2,6 +2,8 @@
 
 A file is inspected when mypy checks it, and at no other time. So its result is exactly as fresh as
 mypy's own errors for it: an edit to the file, or to an interface that it relies on, renews both.
+A file from which no chain of imports leads to a contract is not inspected, and mypy skips its
+functions' bodies.
 """
 
 import gc
@@ -17,7 +19,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from mypy import build as mypy_build
-from mypy.build import BuildManager, Graph, State
+from mypy.build import PRI_INDIRECT, BuildManager, Graph, State
 from mypy.defaults import RECURSION_LIMIT
 from mypy.errors import CompileError, Errors
 from mypy.fscache import FileSystemCache
@@ -33,6 +35,8 @@ from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
 
+_SKIPPED = "skipped"  # kept in place of a result
+
 
 @dataclass(frozen=True)
 class File:
@@ -45,9 +49,10 @@ class File:
 
 @dataclass(frozen=True)
 class Built:
-    results: dict[str, str]  # by module
+    results: dict[str, str]  # by module; empty for a file that was not inspected
     graph: Graph
-    checked: list[str]  # the files' modules that the cache did not answer for
+    checked: list[str]  # the modules that were inspected in this build
+    looked_at: list[str]  # each file that mypy looked for, and each folder that it listed
 
 
 def build(
@@ -56,8 +61,12 @@ def build(
     plugins: Sequence[Plugin],
     folder: Path,
     inspect: Callable[[State], str],
+    matters: Callable[[str], bool],
 ) -> Built:
-    """`folder` is for this caller alone while it runs, and for builds with like options only."""
+    """`folder` is for this caller alone while it runs, and for builds with like options only.
+
+    `matters` tells the modules that make a file worth inspecting, if it can reach one.
+    """
     cache, unfinished = folder / "cache", folder / "unfinished"
     if unfinished.exists():  # a build was stopped between a module's interface and its result
         shutil.rmtree(cache, ignore_errors=True)
@@ -66,7 +75,7 @@ def build(
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     try:
         with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
-            built = _Build(files, options, cache, inspect).run(plugins)
+            built = _Build(files, options, cache, inspect).run(plugins, matters)
     except CompileError as fault:
         unfinished.unlink()
         lines = [line.replace(": error: ", ": ", 1) for line in fault.messages]
@@ -76,7 +85,7 @@ def build(
     except (SystemExit, Exception) as fault:
         shutil.rmtree(cache, ignore_errors=True)
         if had_cache and not cache.exists():  # it may have been damaged
-            return build(files, options, plugins, folder, inspect)
+            return build(files, options, plugins, folder, inspect, matters)
         said = output.getvalue().strip().partition("\n")[0]
         raise CannotCheck(f"mypy stopped: {fault!r} {said}".strip()) from fault
     unfinished.unlink()
@@ -94,6 +103,7 @@ class _Build(Plugin):
         self._inspect = inspect
         self._graph: Graph = {}
         self._results: dict[str, str] = {}
+        self._near: set[str] = set()
         options.cache_dir = str(cache)
         # Filed by path, two checkouts of an app, or two conftest.py, do not evict each other.
         own = cache / "{}.{}".format(*options.python_version) / "by-path"
@@ -108,7 +118,7 @@ class _Build(Plugin):
             for entry in [self._entries[file.module]]
         }
 
-    def run(self, plugins: Sequence[Plugin]) -> Built:
+    def run(self, plugins: Sequence[Plugin], matters: Callable[[str], bool]) -> Built:
         sources = [BuildSource(f.path, f.module, None, f.base) for f in self._files.values()]
         instance_cache.reset()
         reset_known_modules_cache()
@@ -123,23 +133,39 @@ class _Build(Plugin):
         finally:
             gc.enable()
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
+        self._near = _importers(self._graph, set(filter(matters, self._graph)))
+        kept = self._choose_what_to_check(manager)
         mypy_build.process_graph(self._graph, manager)
-        checked = sorted(self._results)
-        for module in self._files.keys() - self._results.keys():
-            self._results[module] = self._kept(module)
-        return Built(self._results, self._graph, checked)
+        results = dict.fromkeys(self._files, "") | kept | self._results
+        system = manager.fscache
+        looked_at = [path for path in list(system.stat_or_none_cache) if not system.isdir(path)]
+        looked_at += system.listdir_cache
+        return Built(results, self._graph, sorted(self._results), looked_at)
 
     def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
         """mypy calls this once it has checked a module, just before it frees the tree."""
         if file.fullname in self._files:
             state = self._graph[file.fullname]
-            result = self._results[state.id] = self._inspect(state)
-            Path(self._entries[state.id]).write_text(
-                f"{digest(result.encode())}\n{result}", "utf-8"
-            )
+            result = _SKIPPED
+            if state.id in self._near:
+                result = self._results[state.id] = self._inspect(state)
+            with open(self._entries[state.id], "w", encoding="utf-8") as entry:
+                entry.write(f"{digest(result.encode())}\n{result}")
             errors = state.manager.errors.error_info_map.get(state.xpath, [])
             errors[:] = [each for each in errors if each.blocker]  # mypy need not keep them too
         return set()
+
+    def _choose_what_to_check(self, manager: BuildManager) -> dict[str, str]:
+        """Returns the kept results that hold unless mypy checks their modules again."""
+        kept = {}
+        for module, file in self._files.items():
+            if module not in self._near:
+                manager.errors.ignored_files.add(file.path)
+            elif self._graph[module].meta:
+                kept[module] = self._kept(module)
+                if kept[module] == _SKIPPED:  # an import has since brought it near
+                    self._graph[module].meta = None
+        return kept
 
     def _kept(self, module: str) -> str:
         with open(self._entries[module], encoding="utf-8") as entry:
@@ -201,6 +227,25 @@ class _FileSystem(FileSystemCache):
     def exists(self, path: str, real_only: bool = False) -> bool:
         # mypy's parser reads a real file straight from the disk.
         return not (real_only and path in self._files) and super().exists(path, real_only)
+
+
+def _importers(graph: Graph, modules: set[str]) -> set[str]:
+    """These modules, and those from which a chain of imports leads to one."""
+    imported_by: dict[str, list[str]] = {}
+    for name, state in graph.items():
+        for imported in direct(state, state.dependencies):
+            imported_by.setdefault(imported, []).append(name)
+    found, waiting = set(modules), list(modules)
+    while waiting:
+        new = set(imported_by.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def direct(state: State, modules: Sequence[str]) -> list[str]:
+    """Those that the module imports itself."""
+    return [name for name in modules if state.priorities.get(name) != PRI_INDIRECT]
 
 
 def digest(data: bytes) -> str:

@@ -2,25 +2,28 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from mypy.build import PRI_INDIRECT, State
+from mypy.build import State
 from mypy.options import Options
 from mypy.version import __version__
 
-from barbelic._checker.batch.diagnose import Diagnostic
-from barbelic._checker.code.module import Module
-from barbelic._checker.code.skipped import reveal_skipped
-from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project.build import Built, File, build, digest
+from barbelic._checker.contract import CannotCheck, Contract
+from barbelic._checker.project.build import Built, File, build, digest, direct
+from barbelic._checker.project.remembered import remembered
 from barbelic._checker.project.settings import Settings, Weakening
 from barbelic._checker.project.silencers import without_silencers
 from barbelic._checker.project.sources import Source
-from barbelic._checker.vocabulary import Vocabulary
+from barbelic._checker.vocabulary import Vocabulary, read_vocabulary
 from barbelic._checker.workspace import workspace
+
+if TYPE_CHECKING:
+    from barbelic._checker.code.module import Module
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,21 @@ class Scan:
     checked: Sequence[str]  # the sources that the cache did not answer for
 
 
+def vocabulary_for(contracts: Sequence[Contract], folders: Sequence[Path]) -> Vocabulary:
+    search_path = [folder.absolute() for folder in folders]
+
+    def read(looked_at: set[str]) -> dict[str, Any]:
+        vocabulary = read_vocabulary(contracts, search_path, looked_at)
+        return {each.name: getattr(vocabulary, each.name) for each in fields(vocabulary)}
+
+    return Vocabulary(**remembered((contracts, search_path, sys.path), read))
+
+
 def scan(
     settings: Settings,
     sources: Sequence[Source],
     vocabulary: Vocabulary,
-    examine: Callable[[Module, Source], str],
+    examine: "Callable[[Module, Source], str]",
     stamp: Callable[[Source], str],
 ) -> Scan:
     """Checks the sources with nothing silenced, and examines each that has changed.
@@ -74,10 +87,10 @@ def scan(
     options = settings.unsilenced(sources)
     plugins, versions = settings.load_plugins(options)
     with workspace(_purpose(options, versions)) as folder:
-        built = build(files, options, plugins, folder, inspect)
+        built = build(files, options, plugins, folder, inspect, vocabulary.is_defined_in)
     return Scan(
         built.results,
-        {name: _direct(built.graph[name], built.graph[name].dependencies) for name in by_module},
+        {name: direct(built.graph[name], built.graph[name].dependencies) for name in by_module},
         {name: built.graph[name].dependencies for name in by_module},
         {name: _not_found(built, name) for name in by_module},
         {name: state.xpath for name, state in built.graph.items()},
@@ -87,14 +100,15 @@ def scan(
 
 def diagnose(
     settings: Settings,
-    scanned: Scan,
     programs: Mapping[str, str],
     weakenings: Collection[Weakening],
     near: Source,
-) -> list[Diagnostic]:
-    """The errors in these programs, by module name, were they beside `near` and so weakened."""
+    looked_at: set[str],
+) -> dict[str, list[tuple[int, str, str]]]:
+    """The errors of these programs, by module, were they beside `near` and so weakened. Each has
+    its line, code and message. The paths that they depend on are added to `looked_at`."""
     if any(each.option in ("ignore_errors", "semantic_analysis_only") for each in weakenings):
-        return []
+        return {}
     options = settings.weakened(weakenings, programs)
     plugins, versions = settings.load_plugins(options)
     with workspace(_purpose(options, versions)) as folder:
@@ -109,27 +123,23 @@ def diagnose(
             if not os.path.exists(path):
                 Path(path).touch()
             files.append(File(path, module, str(near.base), text.encode(), text.encode))
-        built = build(files, options, plugins, folder, _errors)
-    return [
-        Diagnostic(f"{module}.py", *error)
-        for module, errors in built.results.items()
-        for error in json.loads(errors)
-    ]
+        built = build(files, options, plugins, folder, _errors, programs.__contains__)
+    looked_at.update(path for path in built.looked_at if not path.startswith(str(folder)))
+    looked_at.update(filter(None, settings.plugin_files()))
+    return {module: json.loads(errors) for module, errors in built.results.items()}
 
 
 def _bare_text(source: Source) -> bytes:
+    from barbelic._checker.code.skipped import reveal_skipped
+
     return reveal_skipped(without_silencers(source.text)).encode()
-
-
-def _direct(state: State, modules: Sequence[str]) -> list[str]:
-    return [name for name in modules if state.priorities.get(name) != PRI_INDIRECT]
 
 
 def _not_found(built: Built, module: str) -> list[str]:
     state = built.graph[module]
     skipped = state.manager.options.clone_for_module
     return sorted(
-        name for name in _direct(state, state.suppressed) if skipped(name).follow_imports != "skip"
+        name for name in direct(state, state.suppressed) if skipped(name).follow_imports != "skip"
     )
 
 

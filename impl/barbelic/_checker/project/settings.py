@@ -3,9 +3,11 @@
 import io
 import os
 import re
+import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from mypy.config_parser import parse_config_file, parse_mypy_comments
@@ -13,6 +15,7 @@ from mypy.defaults import PYTHON3_VERSION_MIN
 from mypy.modulefinder import get_search_dirs
 from mypy.options import PER_MODULE_OPTIONS, Options
 from mypy.plugin import Plugin
+from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.config import config_text, setting_line
@@ -56,6 +59,10 @@ class Settings:
         packages: Collection[str],
     ) -> None:
         self.config, self.roots, self.packages = config, roots, packages
+        # These are asked for each module, and have few answers.
+        self._of_comments = cache(self._parse_comments)
+        self._unfollowed = cache(self._find_unfollowed)
+        self._line = cache(setting_line)
         self.options = options = Options()
         options.python_version, options.python_executable = _UNSET, None
         if config:
@@ -77,6 +84,17 @@ class Settings:
 
     def load_plugins(self, options: Options) -> tuple[list[Plugin], dict[str, str]]:
         return load_plugins(options, self.search_path, self.environment)
+
+    def identity(self) -> str:
+        """The same for as long as mypy would be set up in the same way."""
+        text = self.config and config_text(self.config)
+        where = (os.getcwd(), os.environ.get("MYPYPATH"), self.search_path)
+        return repr((__version__, self.config, text, self.environment, where))
+
+    def plugin_files(self) -> list[str | None]:
+        names = [os.path.basename(each).partition(":")[0] for each in self.options.plugins]
+        modules = [sys.modules.get(name.removesuffix(".py")) for name in names]
+        return [module.__file__ for module in modules if module]
 
     def unsilenced(self, sources: Sequence[Source] = ()) -> Options:
         """The gate's own options, with what the app's say about the meaning of its code."""
@@ -118,7 +136,7 @@ class Settings:
         )
         return options
 
-    def weakenings(self, source: Source, imported: Collection[str]) -> Iterator[Weakening]:
+    def weakenings(self, source: Source, imported: tuple[str, ...]) -> Iterator[Weakening]:
         """Those in force for a module that relies on the `imported` ones, the surest first."""
         options = self._of_module(source)
         for option in with_role(Role.SILENCER):
@@ -157,19 +175,19 @@ class Settings:
     def _of_file(self, source: Source) -> dict[str, object]:
         if not source.comments:
             return {}
-        directives = [(comment.line, comment.settings) for comment in source.comments]
-        return parse_mypy_comments(directives, self.options)[0]
+        return self._of_comments(*(comment.settings for comment in source.comments))
 
-    def _unfollowed(self, modules: Collection[str]) -> Iterator[Weakening]:
-        if self.options.follow_imports == "normal" and not self.options.per_module_options:
-            return
+    def _parse_comments(self, *texts: str) -> dict[str, object]:
+        return parse_mypy_comments([(1, text) for text in texts], self.options)[0]
+
+    def _find_unfollowed(self, modules: tuple[str, ...]) -> list[Weakening]:
         follow = {name: self.options.clone_for_module(name).follow_imports for name in modules}
-        if skipped := sorted(name for name in follow if follow[name] in _SKIPPED):
-            yield self._in_config("follow_imports", follow[skipped[0]], skipped[0], tuple(skipped))
+        skipped = tuple(sorted(name for name in follow if follow[name] in _SKIPPED))
+        return [self._in_config("follow_imports", follow[m], m, skipped) for m in skipped[:1]]
 
     def _made(self, option: str, value: object, source: Source) -> Weakening:
         for comment in source.comments:
-            made = parse_mypy_comments([(1, comment.settings)], self.options)[0].get(option)
+            made = self._of_comments(comment.settings).get(option)
             if made == value or (isinstance(made, list) and value in made):
                 return Weakening(option, value, (), source.path, comment.line, comment.text)
         return self._in_config(option, value, source.module)
@@ -188,7 +206,7 @@ class Settings:
         ]
         glob = max(globs, key=lambda glob: ("*" not in glob, len(glob)), default=None)
         text = f"{option} = {value}" + (f" for {glob}" if glob else "")
-        line = setting_line(self.config, option, glob)
+        line = self._line(self.config, option, glob)
         return Weakening(option, value, modules, self.config, line, text)
 
 

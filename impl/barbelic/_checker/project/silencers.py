@@ -7,7 +7,7 @@ _IGNORE = re.compile(r"#[ \t]*(?:type|mypy)[ \t]*:[ \t]*ignore(?![-\w])(?:[ \t]*
 _DIRECTIVE = re.compile(r"#[ \t]*mypy[ \t]*:")
 _NO_TYPE_CHECK = re.compile(r"\bno_type_check\b")
 _ENCODING = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding)[:=]")
-_SETTINGS_PREFIX = "# mypy: "
+_SETTINGS = re.compile(r"# mypy: .*")
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Comment:
 
     @property
     def settings(self) -> str:
-        return "ignore-errors" if _IGNORE.match(self.text) else self.text[len(_SETTINGS_PREFIX) :]
+        return "ignore-errors" if _IGNORE.match(self.text) else self.text.partition(":")[2]
 
 
 def ignores(text: str) -> dict[int, tuple[str, ...]]:
@@ -37,13 +37,11 @@ def no_type_checks(text: str) -> set[int]:
 
 
 def file_wide_comments(text: str) -> list[Comment]:
-    comments = []
-    if _SETTINGS_PREFIX in text:
-        comments += [
-            Comment(number, line.strip())
-            for number, line in enumerate(text.split("\n"), 1)
-            if line.startswith(_SETTINGS_PREFIX) and not _IGNORE.match(line)
-        ]
+    comments = [
+        Comment(text.count("\n", 0, found.start()) + 1, found[0].strip())
+        for found in _SETTINGS.finditer(text)
+        if text[found.start() - 1 : found.start()] in ("", "\n") and not _IGNORE.match(found[0])
+    ]
     head = re.match(r"(?:[ \t\f]*(?:#.*)?\n)*", text)
     for number, line in enumerate(head[0].split("\n") if head else (), 1):
         # Above the first statement, an ignore without codes covers the whole file.

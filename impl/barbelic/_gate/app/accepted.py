@@ -1,12 +1,11 @@
 """Takes out the findings that an allowance accepts, and reports the allowances at fault."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from barbelic._checker.contract import did_you_mean
 from barbelic._gate.allowances import FORM, Allowance
 from barbelic._gate.findings import Finding
-from barbelic._gate.rules import RULES
 
 _OF_THE_GUARD = ("breaking", "weakened", "identity-changed")
 
@@ -16,8 +15,12 @@ def apply_allowances(
 ) -> list[Finding]:
     """What is left of one file's findings. Only a run that finds the `whole` of a file's findings
     can tell that an allowance is unused."""
+    if not allowances:
+        return list(findings)
+    from barbelic._gate.rules import RULES
+
     left = list(findings)
-    faults = [each for allowance in allowances for each in _faults(path, allowance)]
+    faults = [each for allowance in allowances for each in _faults(path, allowance, RULES)]
     unused = [(each, rule) for each in allowances if not each.fault for rule in each.rules]
     # Each takes its own line first, so that one further off cannot take that line from it.
     for exact in (True, False):
@@ -36,12 +39,12 @@ def apply_allowances(
     return left + faults
 
 
-def _faults(path: Path, allowance: Allowance) -> Iterator[Finding]:
+def _faults(path: Path, allowance: Allowance, known: Collection[str]) -> Iterator[Finding]:
     if allowance.fault:
         yield _finding(path, allowance, allowance.fault, f"write it as {FORM}")
     for rule in allowance.rules:
-        if rule not in RULES and rule not in _OF_THE_GUARD:
-            message = f"there is no rule {rule}{did_you_mean(rule, RULES)}"
+        if rule not in known and rule not in _OF_THE_GUARD:
+            message = f"there is no rule {rule}{did_you_mean(rule, known)}"
             yield _finding(path, allowance, message, "`barbelic explain` lists the rules")
 
 

@@ -4,24 +4,26 @@ import contextlib
 import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from barbelic._checker.code.module import Module
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.config import config_text, find_config
-from barbelic._checker.project.session import Scan, scan
+from barbelic._checker.project.remembered import own_code
+from barbelic._checker.project.session import Scan, scan, vocabulary_for
 from barbelic._checker.project.settings import Settings
 from barbelic._checker.project.silencers import ignores, no_type_checks
 from barbelic._checker.project.sources import Source, find_sources, without_clashes
-from barbelic._checker.vocabulary import read_vocabulary
+from barbelic._checker.vocabulary import Vocabulary
 from barbelic._gate.allowances import read_allowances, read_setting_allowances
 from barbelic._gate.app.accepted import apply_allowances
 from barbelic._gate.app.project import Project, folders_up_from
 from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
 from barbelic._gate.findings import Finding
 from barbelic._gate.suites import Suite
+
+if TYPE_CHECKING:
+    from barbelic._checker.code.module import Module
 
 _MOST_NAMES = 5
 
@@ -73,8 +75,7 @@ class _Run:
         self._not_found: set[str] = set()
 
     def check(self, settings: Settings, sources: Sequence[Source]) -> None:
-        contracts = [suite.contract for suite in self._suites]
-        vocabulary = read_vocabulary(contracts, settings.search_path)
+        vocabulary = self._vocabulary(settings)
         for group in without_clashes(sources):
             scanned = scan(settings, group, vocabulary, self._examine, self._stamp)
             using = {source for source in group if self._take(source, scanned)}
@@ -105,7 +106,20 @@ class _Run:
             )
         return report
 
-    def _examine(self, module: Module, source: Source) -> str:
+    def _vocabulary(self, settings: Settings) -> Vocabulary:
+        contracts = [suite.contract for suite in self._suites]
+        try:
+            return vocabulary_for(contracts, settings.search_path)
+        except CannotCheck:
+            ours = [home for suite in self._suites if not suite.is_own for home in suite.homes]
+            vocabulary = vocabulary_for(contracts, [*ours, *settings.search_path])
+        self._report.hints.append(
+            "the app's copy of the save contract lacks names that the gate knows, so some rules "
+            "may miss its types; use the same release of Barbelic for both"
+        )
+        return vocabulary
+
+    def _examine(self, module: "Module", source: Source) -> str:
         from barbelic._gate.rules.examine import examine
 
         found = examine(
@@ -121,7 +135,7 @@ class _Run:
         return json.dumps([found.uses_contract, found.summary, findings])
 
     def _stamp(self, source: Source) -> str:
-        return f"{_own_code()} {self._is_maker(source)}"
+        return f"{own_code()} {self._is_maker(source)}"
 
     def _take(self, source: Source, scanned: Scan) -> bool:
         """Notes what `_examine` found, in this run or an earlier one. Is a contract used?"""
@@ -198,13 +212,3 @@ def _users(
         )
         or (source in using and not owned.isdisjoint(scanned.meets[source.module]))
     ]
-
-
-@cache
-def _own_code() -> str:
-    """A result that other rules found is of no use."""
-    package = Path(__file__).parents[2]
-    files = sorted(
-        file for part in ("_checker", "_gate") for file in (package / part).rglob("*.py")
-    )
-    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

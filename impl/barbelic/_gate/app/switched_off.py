@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from barbelic._checker.project.config import setting_line
+from barbelic._checker.project.remembered import remembered
 from barbelic._checker.project.session import Scan, diagnose
 from barbelic._checker.project.settings import Settings, Weakening
 from barbelic._checker.project.sources import Source
 from barbelic._gate.findings import Finding
-from barbelic._gate.judge import Failure, judge
 from barbelic._gate.suites import Suite
+
+_Miss = tuple[str, list[str]]  # a guarantee, and the codes of the errors that did not come
 
 _FIX = "remove it, or keep it to modules that do not use the contract"
 _STAND_IN = "see that neither mypy_path, a stub nor a plugin stands in for the contract"
@@ -29,34 +31,31 @@ def find_switched_off(
     suite: Suite, settings: Settings, scan: Scan, sources: Sequence[Source], users: Sequence[Source]
 ) -> Iterator[Finding]:
     """`users` are the sources that use this contract."""
-    cases = [case for case in suite.probes if not case.needs]
-    codes = {each.code for case in cases for each in case.expectations}
     given = {source.module for source in sources}
-    followed = [name for name in scan.paths if suite.contract.owns(name) and name not in given]
+    followed = tuple(filter(suite.contract.owns, sorted(scan.paths.keys() - given)))
     elsewhere = _found_elsewhere(suite, scan)
-    misses: dict[tuple[Weakening, ...], list[Failure]] = {}
+    misses: dict[tuple[Weakening, ...], list[_Miss]] = {}
     lost: dict[tuple[Path, int, str, str], set[str]] = {}
     for source in users:
         weakenings = tuple(
             each
             for each in settings.weakenings(source, followed)
-            if each.option != "disable_error_code" or each.value in codes
+            if each.option != "disable_error_code" or each.value in suite.outline.codes
         )
         if not (weakenings or elsewhere):
             continue
         if weakenings not in misses:
-            programs = {case.module: case.source for case in cases}
-            failures = judge(cases, diagnose(settings, scan, programs, weakenings, source))
-            misses[weakenings] = [each for each in failures if each.kind != "unexpected"]
-        for failure in misses[weakenings]:
-            if cause := _cause(failure, weakenings):
+            misses[weakenings] = _misses(suite, settings, scan, weakenings, source)
+        for guarantee, codes in misses[weakenings]:
+            able = (w for w in weakenings if w.option != "disable_error_code" or w.value in codes)
+            if cause := next(able, None):
                 place = (cause.path, cause.line, cause.text, _FIXES.get(cause.option, _FIX))
             else:
                 fix = f"{_STAND_IN}, and that the gate is of the same release as the contract"
                 place = (settings.config or source.path, 1, f"the contract in {elsewhere}", fix)
-            lost.setdefault(place, set()).add(failure.case.guarantee)
+            lost.setdefault(place, set()).add(guarantee)
     for (path, line, setting, fix), names in lost.items():
-        guarantees = tuple(name for name in _guarantees(suite) if name in names)
+        guarantees = tuple(name for name in suite.outline.guarantees if name in names)
         message = f"{setting} switches off: {', '.join(guarantees)}"
         yield Finding(path, line, "switched-off", message, fix, guarantees)
 
@@ -72,18 +71,39 @@ def find_excluded(
                 "switched-off",
                 f"{source.excluded_by} switches off every guarantee for {source.module}",
                 "narrow it to files that do not use the contract",
-                _guarantees(suite),
+                suite.outline.guarantees,
             )
 
 
 def opt_in_hints(suite: Suite, settings: Settings, users: Sequence[Source]) -> Iterator[str]:
-    for setting, guarantee in dict.fromkeys((c.needs, c.guarantee) for c in suite.probes):
-        if setting and not all(settings.has(setting, source) for source in users):
+    for setting, guarantee in suite.outline.opt_ins:
+        if not all(settings.has(setting, source) for source in users):
             yield f"with {setting}, mypy would catch more under {guarantee}"
 
 
-def _guarantees(suite: Suite) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(case.guarantee for case in suite.probes))
+def _misses(
+    suite: Suite, settings: Settings, scan: Scan, weakenings: Sequence[Weakening], near: Source
+) -> list[_Miss]:
+    def run(looked_at: set[str]) -> list[_Miss]:
+        from barbelic._checker.batch.diagnose import Diagnostic
+        from barbelic._gate.judge import judge_case
+
+        cases = [case for case in suite.probes if not case.needs]
+        programs = {case.module: case.source for case in cases}
+        errors = diagnose(settings, programs, weakenings, near, looked_at)
+        looked_at.update(suite.paths())
+        return [
+            (case.guarantee, [each.code for each in case.expectations if each.line == failure.line])
+            for case in cases
+            for failure in judge_case(
+                case, [Diagnostic("", *e) for e in errors.get(case.module, ())]
+            )
+            if failure.kind != "unexpected"  # an error too many takes no guarantee away
+        ]
+
+    said = [(each.option, each.value, each.modules) for each in weakenings]
+    found = [scan.paths.get(package) for package in suite.contract.packages]
+    return remembered((suite.folder, said, found, near.base, settings.identity()), run)
 
 
 def _is_reached(source: Source, settings: Settings, scan: Scan) -> bool:
@@ -101,9 +121,3 @@ def _found_elsewhere(suite: Suite, scan: Scan) -> Path | None:
             if stem not in (home.joinpath(*package.split(".")) for home in suite.homes):
                 return found
     return None
-
-
-def _cause(failure: Failure, weakenings: Sequence[Weakening]) -> Weakening | None:
-    wanted = {each.code for each in failure.case.expectations if each.line == failure.line}
-    able = (w for w in weakenings if w.option != "disable_error_code" or w.value in wanted)
-    return next(able, None)

@@ -1,0 +1,69 @@
+"""A kept result is used only while every path that it came from is untouched."""
+
+import os
+import time
+
+import pytest
+
+from barbelic._checker.project import remembered as module
+from barbelic._checker.project.remembered import paths_below, remembered
+from barbelic._gate.app import switched_off
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    monkeypatch.setattr(module, "_SETTLED_NS", 0)
+    return lambda: time.sleep(0.02)  # longer than a tick of the file system's clock
+
+
+def test_any_change_to_a_path_renews_the_result(tmp_path, settled):
+    file, runs = tmp_path / "in/a.py", []
+    file.parent.mkdir()
+    file.write_text("a")
+
+    def compute(looked_at):
+        looked_at.update(paths_below(file.parent), [str(tmp_path / "absent.py")])
+        runs.append(None)
+        return len(runs)
+
+    def ask():
+        settled()
+        return remembered(tmp_path, compute)
+
+    assert [ask(), ask()] == [1, 1]
+    before = file.stat()
+    file.write_text("b")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert [ask(), ask()] == [2, 2]
+    (tmp_path / "in/new.py").touch()
+    assert ask() == 3
+    (tmp_path / "absent.py").touch()
+    assert ask() == 4
+
+
+def test_nothing_is_kept_from_a_file_that_has_only_just_changed(tmp_path):
+    answers = iter([1, 2])
+
+    def compute(looked_at):
+        looked_at.add(str(tmp_path))
+        return next(answers)
+
+    assert [remembered(tmp_path, compute), remembered(tmp_path, compute)] == [1, 2]
+
+
+def test_fixtures_are_not_run_again_for_settings_that_have_not_changed(
+    new_app, settled, monkeypatch
+):
+    runs, diagnose = [], switched_off.diagnose
+    monkeypatch.setattr(switched_off, "diagnose", lambda *a: runs.append(a) or diagnose(*a))
+    files = {"mypy.ini": "[mypy]\nmypy_path = stubs\n", "stubs/other.pyi": ""}
+    app = new_app(files | {"app.py": "import barbelic_contracts\n"})
+    settled()
+    assert app.places("app.py") == []
+    assert app.write({"app.py": "import barbelic_contracts\nedited = 1\n"}).places("app.py") == []
+    assert len(runs) == 1
+    stub = "from typing import Any\ndef __getattr__(name: str) -> Any: ...\n"
+    app.write({"stubs/barbelic/__init__.pyi": stub})
+    report = app.report("app.py")
+    assert [(each["line"], each["rule"]) for each in report["findings"]] == [(2, "switched-off")]
+    assert "the same release" in report["hints"][0]
