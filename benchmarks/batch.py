@@ -1,6 +1,6 @@
 """Times `pytest --mypy-batch` on a suite beside the stock runner, and compares their verdicts.
 
-    python benchmarks/batch.py PROJECT -- PYTEST-ARGUMENTS
+    python benchmarks/batch.py [--sample N] [--tenfold] PROJECT -- PYTEST-ARGUMENTS
 
 With no project, it takes the suite of dry-python/returns from $BARBELIC_TEST_DATA.
 """
