@@ -85,14 +85,16 @@ class Suite:
             for case in ElementTree.parse(report).iter("testcase")
         )
 
-    def bare_mypy(self) -> Cost:
+    def bare_mypy(self) -> Cost | str:
         """One cold run over the programs that need nothing but their own text."""
         folder = self.scratch / "bare"
         folder.mkdir()
         cases = [case for file in self.files() for case in yaml.safe_load(file.read_bytes()) or ()]
         for number, case in enumerate(cases):
-            if not case.keys() & {"files", "parametrized", "skip"}:
+            if not case.keys() & {"files", "parametrized"} and case.get("skip") is not True:
                 (folder / f"case_{number}.py").write_text(case["main"], "utf-8")
+        if not any(folder.iterdir()):
+            return "no case can run without pytest"
         configs = [word.partition("=")[2] for word in self.words if re.match("--mypy.*file=", word)]
         return self.run(
             "mypy", f"--config-file={''.join(configs)}", f"--cache-dir={folder}/.cache", str(folder)
