@@ -18,24 +18,24 @@ def functions(app):
 
 
 def test_after_one_transient_failure_the_queue_drains_by_itself(app, server):
-    app.network.script(Failed(status=500))
+    app.network.script(Failed(status=503))
     assert app.log("one").kind == "queued"
     assert (app.connectivity, app.log("two").kind) == ("degraded", "queued")
     app.network.calls.clear()
     app.time.passes(1)
-    assert functions(app) == ["list_sessions_v5", "save_session_v5", "save_session_v5"]
+    assert functions(app)[:3] == ["save_session_v5", "save_session_v5", "list_sessions_v5"]
     assert (app.connectivity, held(server)) == ("online", [("one", 1), ("two", 1)])
 
 
-def test_no_flush_starts_until_a_probe_succeeds(app, server):
+def test_a_server_that_is_down_is_not_hammered(app, server):
     app.network.script(lose_request)
     app.log("one")
     app.network.up = False
     app.network.calls.clear()
     app.refresh()
     app.time.passes(3600)
-    assert (app.connectivity, set(functions(app))) == ("offline", {"list_sessions_v5"})
-    assert 10 < len(app.network.calls) < 35
+    assert app.connectivity == "offline"
+    assert 10 < len(app.network.calls) < 45
     app.network.up = True
     app.time.passes(300)
     assert held(server) == [("one", 1)]
@@ -119,7 +119,7 @@ def test_another_user_sees_sends_and_resolves_none_of_the_owners_rows(app, serve
 
 
 def test_a_screen_hears_of_each_change_in_order(app):
-    app.network.script(Failed(status=500), Failed(code="LG422"))
+    app.network.script(Failed(status=503), Failed(code="LG422"))
     app.log("one")
     app.log("two")
     app.time.passes(1)
@@ -131,6 +131,7 @@ def test_a_screen_hears_of_each_change_in_order(app):
         ("connectivity", "online"),
         ("parked", "online"),
         ("delivered", "online"),
+        ("journal", "online"),
         ("connectivity", "starting"),
         ("signed_out", "starting"),
     ]
@@ -214,7 +215,7 @@ def test_the_app_is_never_called_under_one_of_our_locks(app):
     app.catalog = SimpleNamespace(get=unlocked(ANY_EXERCISE.get))
     app.auth.current = unlocked(app.auth.current)
     app.restart()
-    locks += [app._syncer._owner_lock, app._database._lock, app._syncer.snapshots._lock]
+    locks += [app._syncer._owner_lock, app._database._lock, app._syncer.snapshots.file._lock]
     assert app.log("one").kind == "saved"
     app.refresh()
     app.logout(USER)

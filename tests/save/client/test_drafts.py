@@ -21,7 +21,7 @@ def test_a_draft_is_written_250_ms_after_the_last_change(app):
     assert app.draft() == draft
 
 
-def test_each_owner_has_one_draft_and_the_last_writer_wins(app):
+def test_draft_is_the_one_that_its_owner_changed_last(app):
     app.autosave(app.new_workout(session()).unwrap())
     app.time.passes(1)
     app.autosave(last := app.new_plan(plan()).unwrap())
@@ -100,3 +100,37 @@ def test_a_closed_client_takes_no_draft(app):
     app.close()
     with pytest.raises(OutboxFailure, match="closed"):
         app.autosave(draft)
+
+
+@pytest.mark.parametrize("changes", [10, 17, 40])
+def test_steady_typing_is_written_at_least_once_a_second(app, changes):
+    draft = app.new_workout(session()).unwrap()
+    for number in range(changes):
+        app.autosave(draft.with_session(session(str(number))))
+        app.time.passes(0.1)
+    app.crash()
+    assert int(app.draft().session.note) >= changes - 10
+
+
+def test_each_record_keeps_its_own_draft(app):
+    app.log("synced")
+    app.autosave(app.reopen().with_session(session("first try")))
+    app.autosave(workout := app.new_workout(session("half typed")).unwrap())
+    app.time.passes(1)
+    app.autosave(edit := app.reopen().with_session(session("second try")))
+    app.autosave(planned := app.new_plan(plan()).unwrap())
+    assert app.drafts() == (planned, edit, workout)
+    app.save(planned)
+    app.restart()
+    assert (app.drafts(), app.draft(), app.unsent()) == ((edit, workout), edit, 2)
+
+
+def test_a_damaged_draft_is_reported_once_and_costs_no_other(app):
+    app.autosave(whole := app.new_workout(session("whole")).unwrap())
+    app.autosave(app.new_workout(session("damaged")).unwrap())
+    app.time.passes(1)
+    with app._database.transaction() as db:
+        db.execute("UPDATE drafts SET body = replace(body, 'damaged', 'dbmaged')")
+    with pytest.raises(OutboxFailure, match="damaged"):
+        app.draft()
+    assert app.drafts() == (whole,)

@@ -5,8 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from barbelic._save.client import snapshots
+from barbelic._save.outbox.receipts import Confirmed
 from barbelic_contracts import Answered, Failed, Statistics
-from tests.support.devices import Device, locked, lose_reply
+from tests.support.devices import Device, create, locked, lose_reply
 from tests.support.samples import OTHER_USER, USER, plan, session
 
 
@@ -154,13 +156,13 @@ def test_a_broken_snapshot_file_never_stops_a_save(app, tablet, server, damage):
     assert app.shows() == [("new", "synced"), ("old", "synced")]
 
 
-def test_snapshots_are_rebuilt_without_touching_the_write_store(app, tablet):
+def test_snapshots_are_rebuilt_without_touching_the_write_store(impatient_locks, app, tablet):
     tablet.log("old")
     app.close()
     garbage(app.folder / "snapshots.sqlite3")
     app.start()
     with locked(app.folder / "outbox.sqlite3"):
-        app.open_workout(tablet.journal()[0].record_id).unwrap()
+        app.time.passes()
         assert (app.shows(), snapshot_owners(app)) == ([("old", "synced")], {USER})
 
 
@@ -180,7 +182,38 @@ def test_a_record_that_this_version_cannot_read_holds_nothing_up(app, tablet, se
     app.network.server = SimpleNamespace(call=with_a_new_field)
     app.restart()
     assert app.log("mine").kind == "saved"
-    assert app.shows() == [("mine", "synced")]
+    app.time.passes()
+    assert (app.shows(), app.hidden()) == ([("mine", "synced")], 1)
+    app.network.server = server
+    app.restart()
+    app.time.passes()
+    assert (len(app.shows()), app.hidden()) == (2, 0)
+
+
+def test_a_hidden_record_shows_after_an_upgrade_with_no_network(app, tablet, monkeypatch):
+    record = tablet.log("older").copy.session_id
+    app.refresh()
+    tablet.rewrite("newer")
+    with monkeypatch.context() as old_version:
+        old_version.setattr(snapshots.Version, "copy", lambda version: None)
+        app.refresh()
+        app.go_offline()
+        assert (app.shows(), app.hidden(), app.statistics().workouts) == ([], 1, 0)
+        assert "newer version" in app.open_workout(record).error.message
+    app.restart()
+    assert (app.shows(), app.hidden()) == ([("newer", "synced")], 0)
+
+
+def test_the_first_page_after_an_import_decodes_only_what_it_shows(app, server, monkeypatch):
+    app.go_offline()
+    other = Device(app.folder, server)
+    with other.outbox:
+        for number in range(40):
+            other.save(create("imported", number))
+        other.flush()
+    decoded, copy = [], Confirmed.copy
+    monkeypatch.setattr(Confirmed, "copy", lambda self: decoded.append(self) or copy(self))
+    assert (len(app.journal(limit=5)), app.statistics().sets, len(decoded)) == (5, 40, 5)
 
 
 def test_logout_leaves_no_text_in_the_snapshot_files_and_nothing_comes_back_offline(app):

@@ -2,7 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.samples import OTHER_USER, USER, uid
+from tests.support.devices import held
+from tests.support.samples import OTHER_USER, USER, plan, session, uid
 
 
 def test_only_a_draft_can_be_saved(app):
@@ -11,26 +12,61 @@ def test_only_a_draft_can_be_saved(app):
         app.save(app.journal()[0])
 
 
-def test_a_snapshot_alone_cannot_be_opened_for_editing(app, tablet):
-    tablet.log("from the tablet")
+def test_whatever_has_synced_is_edited_offline_after_a_restart(app, tablet, server):
+    tablet.log("workout")
+    tablet.save(tablet.new_plan(plan("plan")).unwrap())
     app.refresh()
-    [entry] = app.journal()
     app.go_offline()
-    assert app.open_workout(entry.record_id).error.reason == "offline"
+    app.restart()
+    planned, done = app.journal()
+    draft = app.open_workout(done.record_id).unwrap()
+    assert (draft.session, draft.base.write_source) == (done.session, "detail")
+    app.save(draft.with_session(session("edited")))
+    app.save(app.open_plan(planned.record_id).unwrap().with_plan(plan("replanned")))
     app.go_online()
-    app.reopen()
+    assert held(server) == [("edited", 2), ("replanned", 2)]
+
+
+def test_an_edit_of_a_stale_snapshot_is_a_conflict(app, tablet, server):
+    tablet.log("start")
+    app.refresh()
     app.go_offline()
-    assert app.reopen().base.write_source == "detail"
+    tablet.rewrite("theirs")
+    app.rewrite("mine")
+    app.go_online()
+    assert (app.parked()[0].reason, held(server)) == ("conflict", [("theirs", 2)])
 
 
-def test_a_copy_that_is_known_to_be_stale_is_not_opened(app, tablet):
+def test_a_detail_that_is_ahead_of_the_journal_opens_offline(app, tablet):
+    tablet.log("start")
+    app.refresh()
+    tablet.rewrite("theirs")
+    assert app.reopen().session.note == "theirs"
+    app.go_offline()
+    assert app.reopen().session.note == "theirs"
+
+
+def test_a_flipped_bit_in_a_snapshot_is_never_edited_and_costs_that_record(app, tablet):
+    damaged = tablet.log("damaged").copy.session_id
+    tablet.log("whole")
+    app.refresh()
+    app.go_offline()
+    flip = "UPDATE records SET detail = replace(detail, ':100', ':900') WHERE id = ?"
+    app._syncer.snapshots.file.write(lambda db: db.execute(flip, (damaged,)))
+    assert app.open_workout(damaged).error.reason == "offline"
+    assert app.shows() == [("whole", "synced")]
+    app.go_online()
+    assert [entry.session.exercises[0].sets[0].weight for entry in app.journal()] == [100, 100]
+
+
+def test_a_newer_snapshot_is_opened_rather_than_this_devices_receipt(app, tablet):
     app.log("start")
     app.time.passes()
     tablet.refresh()
     tablet.rewrite("theirs")
     app.refresh()
     app.go_offline()
-    assert app.open_workout(app.journal()[0].record_id).error.reason == "offline"
+    assert app.reopen().session.note == "theirs"
 
 
 def test_an_id_of_another_kind_or_of_nothing_is_not_found(app):

@@ -1,7 +1,7 @@
 """The client: the whole save path behind one object."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, final, overload
@@ -50,6 +50,7 @@ from barbelic_contracts import (
     Transport,
     Unavailable,
     UserId,
+    Waiting,
     WorkoutDraft,
 )
 
@@ -105,35 +106,43 @@ class Client:
     def new_workout(
         self, session: Session, *, planned_session_id: PlannedSessionId | None = None
     ) -> Result[WorkoutDraft, Unavailable]:
+        """A draft of a new workout, which may carry out a plan. Nothing is stored yet."""
         fields = {"session": session, "base": None, "planned_session_id": planned_session_id}
         return self._draft(WorkoutDraft, self._syncer.owner(), fields)
 
     def new_plan(self, plan: Plan) -> Result[PlanDraft, Unavailable]:
+        """A draft of a new plan. Nothing is stored yet."""
         return self._draft(PlanDraft, self._syncer.owner(), {"plan": plan, "base": None})
 
     def open_workout(
         self, record_id: SessionId | PendingSessionId
     ) -> Result[WorkoutDraft, Unavailable | StorageFailure]:
-        """Starts from what is queued, else the server's detail, else this device's last copy."""
+        """A draft from what is queued, else the server's detail, else this device's last copy."""
         return self._open(WorkoutDraft, "session", record_id)
 
     def open_plan(
         self, record_id: PlannedSessionId
     ) -> Result[PlanDraft, Unavailable | StorageFailure]:
+        """A draft that edits the plan. It starts from the same places as `open_workout`."""
         return self._open(PlanDraft, "plan", record_id)
 
     def autosave(self, draft: WorkoutDraft | PlanDraft) -> None:
-        """Call it on every change. The draft is written 250 ms after the last one."""
+        """Call it on every change. It is written after a pause, and at least once a second."""
         self._drafts.autosave(_checked(draft))
 
     def draft(self) -> WorkoutDraft | PlanDraft | None:
-        """The signed-in user's unsaved draft, also from before a restart."""
+        """The unsaved draft that the signed-in user changed last, also before a restart."""
+        return next(iter(self.drafts()), None)
+
+    def drafts(self) -> tuple[WorkoutDraft | PlanDraft, ...]:
+        """All of the signed-in user's unsaved drafts, one for each record, newest first."""
         owner = self._syncer.owner()
-        return self._drafts.current(owner) if owner else None
+        return self._drafts.of(owner) if owner else ()
 
     def discard_draft(self, draft: WorkoutDraft | PlanDraft) -> None:
-        with self._database.transaction() as db:
-            self._drafts.consume(db, _checked(draft))
+        """Ends a draft without saving it. If it raises `OutboxFailure`, the draft stays."""
+        with self._drafts.transaction() as (_, consume):
+            consume(_checked(draft))
 
     @overload
     def save(self, draft: WorkoutDraft) -> SaveOutcome[SessionCopy[Literal["receipt"]]]: ...
@@ -149,7 +158,7 @@ class Client:
         return outcome
 
     def delete(self, target: JournalEntry | WorkoutDraft | PlanDraft) -> SaveOutcome[None]:
-        """A delete carries no content, so a journal entry will do."""
+        """Queues a delete, as `save` does a save. It has no content, so an entry will do."""
         if not isinstance(target, JournalEntry | WorkoutDraft | PlanDraft):
             raise TypeError(f"expected a journal entry or a draft, got {type(target).__name__}")
         return self._saver.delete(target)
@@ -164,13 +173,27 @@ class Client:
         return self._journal.page(owner, after, limit) if owner else ()
 
     def statistics(self) -> Statistics:
+        """Totals over the workouts that the server has confirmed, from this device alone."""
         owner = self._syncer.owner()
         return self._journal.statistics(owner) if owner else Statistics(workouts=0, sets=0)
 
-    def parked(self) -> tuple[Parked, ...]:
+    def hidden(self) -> int:
+        """How many records the journal leaves out, because only a newer version can read them."""
         owner = self._syncer.owner()
-        rows = self._outbox._rows(owner, parked_only=True) if owner else ()
-        return tuple(row for row in rows if isinstance(row, Parked))
+        return len(self._syncer.snapshots.hidden(owner)) if owner else 0
+
+    def parked(self) -> tuple[Parked, ...]:
+        """The saves that wait for the user to make a choice with `resolve`."""
+        return tuple(row for row in self._troubled() if isinstance(row, Parked))
+
+    def delayed(self) -> tuple[Waiting, ...]:
+        """The saves that the server keeps failing on. Each is retried on its own back-off."""
+        return tuple(row for row in self._troubled() if isinstance(row, Waiting))
+
+    def unsent(self) -> int:
+        """How many saves and drafts exist only on this device. Ask before deleting the store."""
+        owner = self._syncer.owner()
+        return self._outbox.count(UserId(owner)) + len(self._drafts.of(owner)) if owner else 0
 
     def resolve(
         self, parked: Parked, choice: Choice
@@ -179,6 +202,7 @@ class Client:
         if parked.user_id is None or parked.user_id != self._syncer.owner():
             return Err(NOT_SIGNED_IN)
         result = self._dispatcher.resolve(parked, choice)
+        self._syncer.after_writing(parked.user_id)
         if isinstance(result, Ok):
             self._syncer.emit("journal", parked.record_id)
             self._syncer.wake()
@@ -186,10 +210,11 @@ class Client:
 
     def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
         """The listener runs on whichever thread made the change. Returns what unsubscribes it."""
-        return self._syncer.subscribe(listener)
+        return self._syncer.listeners.add(listener)
 
     @property
     def connectivity(self) -> Connectivity:
+        """How the last calls to the server went."""
         return self._syncer.connectivity
 
     def set_network(self, *, available: bool) -> None:
@@ -211,16 +236,17 @@ class Client:
         self._sign_in.restart()
         self.resume()
 
-    def logout(self, user_id: UserId) -> None:
-        """Purges that user's snapshots, and acts for them no more until `signed_in`.
+    def logout(self, user_id: UserId, *, purge: bool = False) -> None:
+        """Drops that user's snapshots, and acts for them no more until `signed_in`.
 
-        Drafts and queued saves stay.
+        With `purge`, no file keeps any of their synced content. If that cannot be done, it raises
+        `OutboxFailure` and the user stays signed in. Drafts and queued saves always stay.
         """
-        self._syncer.log_out(user_id.lower())
+        self._syncer.log_out(user_id.lower(), purging=purge)
         self._opener.forget()
 
     def close(self) -> None:
-        """Writes a draft that is still debounced, and raises `OutboxFailure` if it cannot."""
+        """Writes the drafts that are still waiting, and raises `OutboxFailure` if it cannot."""
         self._closing.close()
 
     def __enter__(self) -> Self:
@@ -228,6 +254,10 @@ class Client:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _troubled(self) -> Iterable[Waiting | Parked]:
+        owner = self._syncer.owner()
+        return self._outbox._rows(owner, troubled_only=True) if owner else ()
 
     def _draft(
         self, cls: type[_Draft], owner: str | None, fields: dict[str, Any]
@@ -258,7 +288,7 @@ class Client:
         owner, plan = draft.user_id.lower(), isinstance(draft, PlanDraft)
 
         def reread() -> None:
-            if self._syncer.owner() == owner and self._syncer.is_live(owner):
+            if self._syncer.owner() == owner:
                 self._opener.read_detail(owner, record_id, plan=plan)
 
         self._timers.call_later(0, reread)

@@ -1,21 +1,25 @@
-"""The journal: snapshots with the queued rows laid over them, newest day first.
+"""The journal: snapshots, receipts and queued rows laid over one another, newest day first.
 
-Both sides are read through an index from the page's start, so a page costs the same however
-many records there are.
+All three are read through an index from the page's start, so a page costs the same however many
+records there are. Nothing is copied from one file to the other, so they need not be of one age.
 """
 
 import heapq
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import partial
+from itertools import groupby, islice
 from sqlite3 import Connection
 from typing import Any
 
-from barbelic._save.client.snapshots import Snapshots, Version
+import orjson
+
+from barbelic._save.client.confirmed import base_stamp, confirmed
+from barbelic._save.client.snapshots import Place, Snapshots
 from barbelic._save.database import Database
 from barbelic._save.outbox import tables
-from barbelic._save.outbox.model import DELETES, PENDING, Row
-from barbelic._save.outbox.receipts import receipts_after
+from barbelic._save.outbox.model import DELETES, PENDING, PLANS, Row
+from barbelic._save.outbox.receipts import newest_receipt
 from barbelic_contracts import (
     JournalEntry,
     Plan,
@@ -28,7 +32,6 @@ from barbelic_contracts import (
 )
 
 _START = ("~", "")  # sorts after every day
-_CHUNK = 100
 
 
 class Journal:
@@ -38,56 +41,76 @@ class Journal:
 
     def page(self, owner: str, after: JournalEntry | None, limit: int) -> tuple[JournalEntry, ...]:
         before = _START if after is None else _place(after)
-        with self._caught_up(owner) as db:
-            sides = _queued(db, owner, before), self._confirmed(db, owner, before, limit)
-            return tuple(islice(heapq.merge(*sides, key=_place, reverse=True), limit))
+        with self._database.transaction(write=False) as db:
+            sources = (
+                partial(self._snapshots.places, owner),
+                partial(_places, db, "receipts", owner),
+                partial(_places, db, "queue", owner),
+            )
+            places = heapq.merge(*(_walk(each, before, limit) for each in sources), reverse=True)
+            # A record that was moved to another day is met at both, and belongs to its newest.
+            entries = (
+                entry
+                for place, _ in groupby(places)
+                if (entry := self._entry(db, owner, place[1])) and _place(entry) == place
+            )
+            return tuple(islice(entries, limit))
 
     def statistics(self, owner: str) -> Statistics:
-        with self._caught_up(owner):
-            return self._snapshots.statistics(owner)
+        query = "SELECT record, max(revision) FROM receipts WHERE owner = ? GROUP BY record"
+        with self._database.transaction(write=False) as db:
+            known = self._snapshots.sets(owner)
+            listed = {record for _, record in _places(db, "receipts", owner, _START, -1)}
+            for record, revision in db.execute(query, (owner,)).fetchall():
+                if revision > known.get(record, (0,))[0]:
+                    known[record] = revision, _sets(db, owner, record) if record in listed else None
+        counts = [sets for _, sets in known.values() if sets is not None]
+        return Statistics(workouts=len(counts), sets=sum(counts))
 
-    @contextmanager
-    def _caught_up(self, owner: str) -> Iterator[Connection]:
-        """A view of the write store whose receipts, whoever took them, are all in the snapshots."""
-        while True:
-            with self._database.transaction(write=False) as db:
-                start = self._snapshots.position(owner, "receipts")
-                receipts = receipts_after(db, owner, start, _CHUNK)
-                if not receipts:
-                    yield db
-                    return
-            versions = [
-                Version(each.record, each.revision, copy)
-                for each in receipts
-                if (copy := each.copy()) or each.kind in DELETES
-            ]
-            self._snapshots.follow(owner, "receipts", start, receipts[-1].number, versions)
-
-    def _confirmed(
-        self, db: Connection, owner: str, before: tuple[str, str], limit: int
-    ) -> Iterator[JournalEntry]:
-        while copies := self._snapshots.page(owner, before, limit):
-            for copy in copies:
-                content = copy.plan if isinstance(copy, PlanCopy) else copy.session
-                before = (content.date.isoformat(), copy.session_id)
-                rows = tables.load_workout(db, owner, copy.session_id, copy.source_ref).rows
-                last = _last_readable(rows)
-                # A waiting delete hides the record. A parked one must not: it needs the user.
-                if last and (last.kind not in DELETES or not rows[0].parked):
-                    continue
-                yield _entry(content, rows, owner, copy.session_id, copy.source_ref, copy.revision)
+    def _entry(self, db: Connection, owner: str, record: str) -> JournalEntry | None:
+        rows = tables.rows_of(db, owner, record)
+        if (last := _last_readable(rows)) and last.kind not in DELETES:
+            revision = None if record.startswith(PENDING) else last.base
+            return _entry(
+                last.content(), rows, owner, record, last.source_ref, revision, base_stamp(last)
+            )
+        copy = confirmed(db, self._snapshots, owner, record)
+        if isinstance(copy, str):
+            return None
+        rows = tables.load_workout(db, owner, record, copy.source_ref).rows
+        # A waiting delete hides the record. A parked one must not: it needs the user.
+        if (last := _last_readable(rows)) and (last.kind not in DELETES or not rows[0].parked):
+            return None
+        content = copy.plan if isinstance(copy, PlanCopy) else copy.session
+        return _entry(content, rows, owner, record, copy.source_ref, copy.revision, copy.updated_at)
 
 
-def _queued(db: Connection, owner: str, before: tuple[str, str]) -> Iterator[JournalEntry]:
-    clause = "owner = ? AND (day, record) < (?, ?) ORDER BY day DESC, record DESC LIMIT ?"
-    while page := tables.select_rows(db, clause, owner, *before, _CHUNK):
-        for day, record in dict.fromkeys((row.day or "", row.record) for row in page):
-            before = (day, record)
-            rows = tables.rows_of(db, owner, record)
-            last = _last_readable(rows)
-            if last and last.day == day:
-                revision = None if record.startswith(PENDING) else last.base
-                yield _entry(last.content(), rows, owner, record, last.source_ref, revision)
+def unlist_receipts(database: Database, owner: str) -> None:
+    """With no snapshots either, the journal shows nothing synced until the changes are read."""
+    with database.transaction() as db:
+        db.execute("UPDATE receipts SET day = NULL WHERE owner = ? AND day IS NOT NULL", (owner,))
+
+
+def _walk(read: Callable[[Place, int], list[Place]], before: Place, step: int) -> Iterator[Place]:
+    while places := read(before, step):
+        yield from places
+        before = places[-1]
+
+
+def _places(db: Connection, table: str, owner: str, before: Place, limit: int) -> list[Place]:
+    query = (
+        f"SELECT day, record FROM {table} WHERE owner = ? AND day IS NOT NULL "
+        "AND (day, record) < (?, ?) ORDER BY day DESC, record DESC LIMIT ?"
+    )
+    return db.execute(query, (owner, *before, limit)).fetchall()
+
+
+def _sets(db: Connection, owner: str, record: str) -> int | None:
+    """A receipt has an id for each set, so the content need not be decoded."""
+    receipt = newest_receipt(db, owner, record)
+    if receipt is None or receipt.kind in PLANS:
+        return None
+    return sum(len(exercise["setIds"]) for exercise in orjson.loads(receipt.receipt)["exercises"])
 
 
 def _last_readable(rows: tuple[Row, ...]) -> Row | None:
@@ -101,6 +124,7 @@ def _entry(
     record: str,
     source_ref: str,
     revision: int | None,
+    updated_at: datetime | None,
 ) -> JournalEntry:
     parked = any(row.parked for row in rows)
     fields: dict[str, Any] = {
@@ -108,6 +132,7 @@ def _entry(
         "record_id": record,
         "source_ref": source_ref,
         "revision": revision,
+        "updated_at": updated_at,
         "sync": "parked" if parked else "sync_pending" if rows else "synced",
     }
     if isinstance(content, Plan):

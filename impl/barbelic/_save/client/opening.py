@@ -1,10 +1,8 @@
-"""Opens a record for editing: from what is queued, else from a detail or a receipt."""
+"""Opens a record for editing: from what is queued, else from the newest confirmed version."""
 
-import threading
-from collections import OrderedDict
 from typing import Any
 
-from barbelic._save.client.snapshots import Version
+from barbelic._save.client.confirmed import Writable, base_stamp, confirmed
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec.instants import to_instant
 from barbelic._save.database import Database
@@ -13,24 +11,18 @@ from barbelic._save.dispatch.new_plans import unavailable
 from barbelic._save.dispatch.replies import Park, Stop
 from barbelic._save.outbox import rules, tables
 from barbelic._save.outbox.model import CARRIERS, CREATE, PENDING, Record, Row
-from barbelic._save.outbox.receipts import newest_receipt
 from barbelic_contracts import (
     Plan,
     PlanCopy,
     PlanEditIntent,
     PlanWithIds,
-    SessionCopy,
     SessionWithIds,
     Unavailable,
-    WritableSource,
     WriteBase,
     base_of,
     intent_of,
 )
 
-_DETAILS_KEPT = 200
-
-Writable = SessionCopy[WritableSource] | PlanCopy[WritableSource]
 Start = tuple[SessionWithIds | PlanWithIds, Any]  # content, and the base that goes with it
 
 
@@ -38,8 +30,8 @@ class Opener:
     def __init__(self, database: Database, syncer: Syncer) -> None:
         self._database = database
         self._syncer = syncer
-        self._lock = threading.Lock()
-        self._details: OrderedDict[tuple[str, str], Writable] = OrderedDict()
+        # Details that are ahead of the snapshots. Each counts until the changes are next read.
+        self._ahead: dict[tuple[str, str], tuple[int, Writable]] = {}
 
     def open(self, owner: str, name: str, *, plan: bool) -> Start | Unavailable:
         with self._database.transaction(write=False) as db:
@@ -49,49 +41,60 @@ class Opener:
             return _not_found(name)
         return start
 
-    def read_detail(self, owner: str, record: str, *, plan: bool) -> Detail | Park | Stop:
-        detail = self._syncer.caller.detail(owner, record, plan=plan)
+    def read_detail(self, owner: str, record: str, *, plan: bool) -> Detail | Park | Stop | None:
+        syncer = self._syncer
+        detail = syncer.caller.detail(owner, record, plan=plan) if syncer.may_read() else None
         if isinstance(detail, Stop):
-            self._syncer.set_back(owner, detail)
+            syncer.set_back(syncer.reading, owner, detail)
         elif isinstance(detail, Detail):
-            with self._syncer.unless_logged_out(owner) as wanted, self._lock:
+            with syncer.may_keep(owner) as wanted:
                 if wanted:
-                    copy = detail.copy
-                    self._syncer.snapshots.put(owner, Version(record, copy.revision, copy))
-                    self._details.pop((owner, record), None)
-                    self._details[owner, record] = copy
-                if len(self._details) > _DETAILS_KEPT:
-                    self._details.popitem(last=False)
+                    self._ahead = {k: v for k, v in self._ahead.items() if v[0] == syncer.readings}
+                    self._ahead[owner, record] = syncer.readings, detail.copy
         return detail
 
     def forget(self) -> None:
-        with self._lock:
-            self._details.clear()
+        self._ahead = {}
 
     def _from_copy(self, owner: str, name: str, plan: bool) -> Start | Unavailable:
-        if self._syncer.is_live(owner):
-            detail = self.read_detail(owner, name, plan=plan)
-            if isinstance(detail, Park) or (
-                isinstance(detail, Stop) and detail.stop == "signed_out"
-            ):
-                return unavailable(detail)
+        detail = self.read_detail(owner, name, plan=plan)
+        if isinstance(detail, Park) and detail.reason == "gone":
+            self._syncer.wake()  # the journal is behind, or the server has lost the record
+            return unavailable(detail)
+        if isinstance(detail, Stop) and detail.stop == "signed_out":
+            return unavailable(detail)
+        readings, read = self._ahead.get((owner, name), (None, None))
+        if readings != self._syncer.readings:
+            read = detail.copy if isinstance(detail, Detail) else None
         with self._database.transaction(write=False) as db:
-            receipt = newest_receipt(db, owner, name)
-            known = [self._details.get((owner, name)), receipt.copy() if receipt else None]
-            copy = max(filter(None, known), key=lambda each: each.revision, default=None)
+            copy = confirmed(db, self._syncer.snapshots, owner, name)
+            if read and _supersedes(read, copy, fresh=isinstance(detail, Detail)):
+                copy = read
             # A save may have been queued while we waited, or under the record's pending id.
-            record = tables.load_workout(db, owner, name, copy.source_ref if copy else "")
+            source_ref = "" if isinstance(copy, str) else copy.source_ref
+            record = tables.load_workout(db, owner, name, source_ref)
         if queued := _from_queue(record):
             return queued
-        listed_revision, deleted = self._syncer.snapshots.newest(owner, name)
-        if deleted:
-            return _not_found(name)
-        if copy is None or copy.revision < listed_revision:
-            message = f"this device has no editable copy of {name}; opening it needs a connection"
-            return Unavailable(reason="offline", message=message)
         if isinstance(copy, PlanCopy):
             return copy.plan, intent_of(copy)
-        return copy.session, base_of(copy)
+        if not isinstance(copy, str):
+            return copy.session, base_of(copy)
+        return unavailable(detail) if isinstance(detail, Park) else _missing(name, copy)
+
+
+def _supersedes(read: Writable, known: Writable | str, *, fresh: bool) -> bool:
+    if isinstance(known, str):
+        return fresh or known == "unknown"
+    return read.revision >= known.revision
+
+
+def _missing(name: str, why: str) -> Unavailable:
+    if why == "deleted":
+        return _not_found(name)
+    if why == "hidden":
+        return Unavailable(reason="rejected", message=f"{name} needs a newer version of the app")
+    message = f"{name} has not reached this device yet; opening it needs a connection"
+    return Unavailable(reason="offline", message=message)
 
 
 def _from_queue(record: Record) -> Start | Unavailable | None:
@@ -120,7 +123,7 @@ def _base(record: Record, row: Row, plan: bool) -> object:
     if plan:
         updated_at = to_instant(row.payload().get("expectedUpdatedAt"))
         return PlanEditIntent(expected_updated_at=updated_at, **base)
-    return WriteBase(write_source="detail", **base)  # the row was prepared from a writable base
+    return WriteBase(write_source="detail", expected_updated_at=base_stamp(row), **base)
 
 
 def _not_found(name: str) -> Unavailable:

@@ -1,7 +1,6 @@
 """A new plan's draft. It makes one plan, online; saving it again edits that plan."""
 
 import threading
-from dataclasses import replace
 from typing import Any
 
 from barbelic._save.client.drafts import Drafts
@@ -15,6 +14,7 @@ from barbelic._save.outbox.model import Origin, Record, row_of
 from barbelic._save.outbox.receipts import newest_receipt
 from barbelic._save.prepare.deps import Deps
 from barbelic._save.prepare.plans import prepare_plan_create
+from barbelic._save.prepare.seal import under_key
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,
@@ -52,13 +52,13 @@ class PlanCreation:
             base = known or self._send(owner, request)
         if isinstance(base, Refused):
             return base
-        with self._database.transaction() as db:
+        with self._drafts.transaction() as (db, consume):
             record = tables.load(db, owner, base.session_id)
             receipt = newest_receipt(db, owner, base.session_id)
             copy = receipt.copy() if receipt else None
             if not (copy and rules.is_repeat(record, row_of(request))):
                 return base
-            self._drafts.consume(db, draft)
+            consume(draft)
         if not known:
             self._syncer.emit("delivered", base.session_id)
         return Saved(copy=copy)
@@ -72,15 +72,16 @@ class PlanCreation:
         verdict: Receipt | Park | Conflict | Stop = Stop(
             "transient", "a new plan needs a connection"
         )
-        if self._syncer.is_live(owner):
+        if self._syncer.may_send():
             verdict = create_plan(self._database, self._syncer.caller, request)
             if isinstance(verdict, Park) and verdict.code == "LG001":
                 # A lost reply, then new content. Under another key, the conflict names the plan.
                 key = self._deps.identity.client_mutation_id_from_hash(request.request_hash)
-                asking = replace(request, client_mutation_id=key)
+                asking = under_key(request, key)
                 verdict = create_plan(self._database, self._syncer.caller, asking)
             if isinstance(verdict, Stop):
-                self._syncer.set_back(owner, verdict)
+                self._syncer.set_back(self._syncer.sending, owner, verdict)
+            self._syncer.after_writing(owner)
         if isinstance(verdict, Park | Stop):
             return Refused(error=unavailable(verdict))
         plan_id, key = verdict.session_id, request.client_mutation_id

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from barbelic._save.client.drafts import Drafts
 from barbelic._save.client.plan_creation import PlanCreation
 from barbelic._save.client.preparing import Prepared, prepare_delete, prepare_save
 from barbelic._save.client.syncer import Syncer
+from barbelic._save.codec.instants import instant_text
 from barbelic._save.outbox import choices, tables
 from barbelic._save.outbox.model import DELETES, Record, Row
 from barbelic._save.outbox.outbox import Outbox, queueable_row
@@ -28,6 +30,7 @@ from barbelic_contracts import (
     SaveOutcome,
     Unavailable,
     WorkoutDraft,
+    WriteBase,
 )
 
 NOT_SIGNED_IN = Unavailable(reason="signed_out", message="the owner is not signed in")
@@ -101,7 +104,9 @@ class Saver:
         if isinstance(prepared, Err):
             return Refused(error=prepared.error)
         save = queueable_row(prepared.value)
-        with self._database.transaction() as db:
+        if stamp := _stamp_of(subject):
+            save = save._replace(base_updated_at=instant_text(stamp))
+        with self._drafts.transaction() as (db, consume):
             before = tables.load_for(db, save)
             enqueued = self._outbox._enqueue(db, save)
             if isinstance(enqueued, Err):
@@ -110,7 +115,7 @@ class Saver:
             assert name is not None
             accepted = _Accepted(save, name, before, bool(tables.rows_of(db, owner, name)))
             if isinstance(subject, WorkoutDraft | PlanDraft):
-                self._drafts.consume(db, subject)
+                consume(subject)
         if enqueued.value.outcome != "already_queued":
             self._syncer.emit("queued", name)
         self._syncer.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
@@ -124,6 +129,8 @@ class Saver:
             if not record.rows:
                 receipt = newest_receipt(db, owner, record.id)
                 copy = receipt.copy() if receipt else None
+                if receipt and receipt.body is None:  # sent, but purged by a logout meanwhile
+                    return Queued(record_id=name)
                 as_asked = (copy is None) == (accepted.save.kind in DELETES)
                 saved = as_asked and accepted.is_covered(record)
                 return Saved(copy=copy) if saved else Refused(error=_WITHDRAWN)
@@ -131,3 +138,11 @@ class Saver:
                 return first
             name = first.record_id or name
         return Queued(record_id=name)
+
+
+def _stamp_of(subject: _Subject) -> datetime | None:
+    """The `updatedAt` of the version that the user saw. It tells a reused revision apart."""
+    if isinstance(subject, WorkoutDraft | PlanDraft):
+        base = subject.base
+        return base.expected_updated_at if isinstance(base, WriteBase | PlanEditIntent) else None
+    return subject.updated_at

@@ -20,4 +20,4 @@ def use_embedded_server(folder: Path) -> ReferenceServer:
 def use_real_server(folder: Path) -> None:
     if (folder / _EMBEDDED).exists():
         raise ValueError(f"{folder} is a trial store of the embedded server; use a new folder")
-    (folder / _REAL).touch()
+    (folder / _REAL).touch(mode=0o600)

@@ -1,28 +1,29 @@
-"""The read side's copy of the server, in a file of its own.
+"""The server's details as its changes last listed them, and this device's place in those changes.
 
-It is only a cache, so no fault in it reaches the caller: a corrupt file is made anew, and a
-locked or newer one is left alone while memory stands in.
+An edit may start from one, so each has a checksum. A detail that this version cannot read is
+kept as it came, with no day: it is hidden, until a version that can read it opens the file.
+When the changes are read again from the start, every record is doubted until it is listed again.
 """
 
 import logging
-import sqlite3
-import threading
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from sqlite3 import Connection
+from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from barbelic._save.client.cache_file import CacheFile
+from barbelic._save.client.page_size import LARGEST
 from barbelic._save.codec.copies import plan_copy, session_copy
-from barbelic._save.codec.wire import detail_json
-from barbelic._save.database import Database
+from barbelic._save.dispatch.feed import Cursor
 from barbelic_contracts import (
     OutboxFailure,
     PlanCopy,
     SavePreparationFailure,
     SessionCopy,
-    Statistics,
     WriteSource,
 )
 
@@ -39,144 +40,183 @@ CREATE TABLE cursors (
     owner TEXT NOT NULL, feed TEXT NOT NULL, position INTEGER NOT NULL, PRIMARY KEY (owner, feed)
 )
 """
-_UPSERT = """
-INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (owner, id)
-DO UPDATE SET revision = ?3, day = ?4, workout_sets = ?5, detail = ?6 WHERE revision < ?3
+_HIDDEN = "day IS NULL AND detail IS NOT NULL"
+# Format 1 kept no trace of a record that it skipped, so the changes are read again from the start.
+_FORMAT_2 = f"""
+ALTER TABLE records ADD COLUMN earlier BLOB;
+ALTER TABLE records ADD COLUMN checksum INTEGER;
+CREATE INDEX records_hidden ON records (owner) WHERE {_HIDDEN};
+CREATE TABLE doubted (owner TEXT, id TEXT, PRIMARY KEY (owner, id)) WITHOUT ROWID;
+INSERT OR IGNORE INTO doubted SELECT owner, id FROM records;
+DROP TABLE cursors;
+CREATE TABLE cursors (
+    owner TEXT PRIMARY KEY, position INTEGER NOT NULL, mark TEXT NOT NULL,
+    page_size INTEGER NOT NULL
+)
 """
-_CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_PUT = "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+_PUT_CURSOR = "INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?)"
+_FORGET = "DELETE FROM records WHERE owner = ? AND id = ?"
 
-_T = TypeVar("_T")
-Feed = Literal["server", "receipts"]
-Display = SessionCopy[Literal["display"]] | PlanCopy[Literal["display"]]
+DetailCopy = SessionCopy[Literal["detail"]] | PlanCopy[Literal["detail"]]
+Place = tuple[str, str]  # a day and a record's id
 
 log = logging.getLogger("barbelic")
 
 
 class Version(NamedTuple):
-    """A record at one revision. Without a copy it is deleted."""
+    """A record at one revision. Without a detail it is deleted."""
 
     id: str
     revision: int
-    copy: SessionCopy[WriteSource] | PlanCopy[WriteSource] | None
+    detail: bytes | None = None
+    earlier: tuple[tuple[int, str], ...] = ()  # each `stamp` that it was seen to follow
+
+    def json(self) -> Any:
+        return orjson.loads(self.detail or b"{}")
+
+    def stamp(self) -> tuple[int, str]:
+        """A restored server uses a revision again, but not with the same `updatedAt`."""
+        return self.revision, str(self.json().get("updatedAt", ""))
+
+    def copy(self) -> DetailCopy | None:
+        """`None` if it is deleted, or holds what only a newer version knows."""
+        with suppress(SavePreparationFailure):
+            if detail := self.json():
+                return (plan_copy if "plan" in detail else session_copy)(detail, "detail")
+        return None
 
 
 class Snapshots:
-    def __init__(self, directory: Path, on_reset: Callable[[], None]) -> None:
-        self._path = directory / FILE_NAME
-        self._on_reset = on_reset
-        self._lock = threading.RLock()
-        self._database: Database | None = None
-        self._in_memory = False
+    """Reads never raise. Writes raise `OutboxFailure`. `on_loss` asks for the changes."""
 
-    def position(self, owner: str, feed: Feed) -> int:
-        return self._run(lambda db: _position(db, owner, feed), write=False)
+    def __init__(self, directory: Path, on_loss: Callable[[], None]) -> None:
+        self.file = CacheFile(directory / FILE_NAME, [_FORMAT_1, _FORMAT_2], on_loss)
+        self._on_loss = on_loss
 
-    def follow(self, owner: str, feed: Feed, start: int, end: int, page: Iterable[Version]) -> None:
-        """Takes one page of a feed, unless a purge or a reset has moved the feed meanwhile."""
-        rows = [_row(owner, version) for version in page]
+    def cursor(self, owner: str) -> tuple[Cursor, int]:
+        """With the size of page to ask for next."""
+        return self.file.read(lambda db: _cursor(db, owner))
 
-        def write(db: sqlite3.Connection) -> None:
-            if _position(db, owner, feed) == start:
-                db.executemany(_UPSERT, rows)
-                db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", (owner, feed, end))
+    def follow(
+        self,
+        owner: str,
+        start: Cursor,
+        end: tuple[Cursor, int],
+        page: Iterable[Version] = (),
+        unlisted: Iterable[str] = (),
+    ) -> None:
+        """Takes one page of changes, unless a purge or a loss has moved the cursor meanwhile."""
+        rows, gone = [_row(owner, each) for each in page], [(owner, each) for each in unlisted]
 
-        self._run(write)
+        def write(db: Connection) -> None:
+            if _cursor(db, owner)[0] == start:
+                db.executemany(_PUT, rows)
+                db.executemany(_FORGET, gone)
+                settled = [*gone, *(row[:2] for row in rows)]
+                db.executemany("DELETE FROM doubted WHERE owner = ? AND id = ?", settled)
+                db.execute(_PUT_CURSOR, (owner, *end[0], end[1]))
 
-    def put(self, owner: str, version: Version) -> None:
-        self._run(lambda db: db.execute(_UPSERT, _row(owner, version)))
+        if rows or gone or end != self.cursor(owner):
+            self.file.write(write)
 
-    def newest(self, owner: str, record: str) -> tuple[int, bool]:
-        """The record's revision, or 0, and whether it is deleted."""
-        query = "SELECT revision, detail IS NULL FROM records WHERE owner = ? AND id = ?"
-        found = self._run(lambda db: db.execute(query, (owner, record)).fetchone(), write=False)
-        return (found[0], bool(found[1])) if found else (0, False)
+    def start_again(self, owner: str) -> None:
+        self.file.write(lambda db: _start_again(db, owner))
 
-    def page(self, owner: str, before: tuple[str, str], limit: int) -> list[Display]:
+    def doubted(self, owner: str) -> set[str]:
+        return {id for (id,) in self._select("SELECT id FROM doubted WHERE owner = ?", owner)}
+
+    def hidden(self, owner: str) -> list[str]:
+        query = f"SELECT id FROM records WHERE owner = ? AND {_HIDDEN}"
+        return [id for (id,) in self._select(query, owner)]
+
+    def reveal(self, owner: str, versions: Iterable[Version]) -> None:
+        """Writes hidden records again, now that they can be read."""
         query = (
-            "SELECT detail FROM records WHERE owner = ? AND (day, id) < (?, ?) "
+            "UPDATE records SET day = ?4, workout_sets = ?5, detail = ?6, earlier = ?7, "
+            f"checksum = ?8 WHERE owner = ?1 AND id = ?2 AND revision = ?3 AND {_HIDDEN}"
+        )
+        if rows := [_row(owner, version) for version in versions]:
+            self.file.write(lambda db: db.executemany(query, rows))
+
+    def version(self, owner: str, record: str) -> Version | None:
+        """A damaged one is dropped, and will be read again."""
+        query = (
+            "SELECT revision, CAST(detail AS BLOB), CAST(earlier AS BLOB), checksum FROM records "
+            "WHERE owner = ? AND id = ?"
+        )
+        for revision, detail, earlier, checksum in self._select(query, owner, record):
+            if checksum == _checksum(record, revision, detail, earlier):
+                return Version(record, revision, detail, tuple(map(tuple, orjson.loads(earlier))))
+            with suppress(ValueError):  # format 1 had no checksum
+                if checksum is None and isinstance(orjson.loads(detail or b"{}"), dict):
+                    return Version(record, revision, detail)
+            self._drop(owner, record)
+        return None
+
+    def places(self, owner: str, before: Place, limit: int) -> list[Place]:
+        query = (
+            "SELECT day, id FROM records WHERE owner = ? AND (day, id) < (?, ?) "
             "ORDER BY day DESC, id DESC LIMIT ?"
         )
+        return self._select(query, owner, *before, limit)
 
-        def read(db: sqlite3.Connection) -> list[Display]:
-            found = db.execute(query, (owner, *before, limit))
-            return [display_copy(orjson.loads(detail)) for (detail,) in found]
-
-        return self._run(read, write=False)
-
-    def statistics(self, owner: str) -> Statistics:
-        query = "SELECT count(workout_sets), total(workout_sets) FROM records WHERE owner = ?"
-        workouts, sets = self._run(lambda db: db.execute(query, (owner,)).fetchone(), write=False)
-        return Statistics(workouts=workouts, sets=int(sets))
+    def sets(self, owner: str) -> dict[str, tuple[int, int | None]]:
+        """Each record's revision and, if it is a workout that shows, its number of sets."""
+        query = "SELECT id, revision, workout_sets FROM records WHERE owner = ?"
+        return {id: (revision, sets) for id, revision, sets in self._select(query, owner)}
 
     def purge(self, owner: str) -> None:
-        def delete(db: sqlite3.Connection) -> None:
-            db.execute("PRAGMA secure_delete = ON")
-            db.execute("DELETE FROM records WHERE owner = ?", (owner,))
-            db.execute("DELETE FROM cursors WHERE owner = ? AND feed = 'server'", (owner,))
+        """It never raises."""
 
-        with self._lock:
-            self._run(delete)
-            if self._in_memory:  # the file that we could not use may still hold the owner's rows
-                self._remove_file()
-            elif self._database:  # closing empties the write-ahead log, which holds old pages
-                self._database.close()
-                self._database = None
+        def delete(db: Connection) -> None:
+            for table in "records", "doubted", "cursors":
+                db.execute(f"DELETE FROM {table} WHERE owner = ?", (owner,))
+
+        self.file.erase(delete)
 
     def close(self) -> None:
-        with self._lock:
-            if self._database:
-                self._database.close()
-            self._database, self._in_memory = None, True
+        self.file.close()
 
-    def _run(self, work: Callable[[sqlite3.Connection], _T], *, write: bool = True) -> _T:
-        with self._lock:
-            remade = False
-            while True:
-                try:
-                    with self._open().transaction(write=write) as db:
-                        return work(db)
-                except (OutboxFailure, ValueError, SavePreparationFailure) as fault:
-                    if self._in_memory:
-                        raise
-                    log.warning("the snapshots cannot be used, and will be read again")
-                    self.close()
-                    if _is_corrupt(fault) and not remade:
-                        self._remove_file()
-                        self._in_memory, remade = False, True
-                    self._on_reset()
+    def _select(self, query: str, *values: object) -> list[Any]:
+        return self.file.read(lambda db: db.execute(query, values).fetchall())
 
-    def _open(self) -> Database:
-        if self._database is None:
-            path = None if self._in_memory else self._path
-            self._database = Database(path, [_FORMAT_1], durable=False)
-        return self._database
+    def _drop(self, owner: str, record: str) -> None:
+        def delete(db: Connection) -> None:
+            db.execute(_FORGET, (owner, record))
+            _start_again(db, owner)
 
-    def _remove_file(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
-            with suppress(OSError):
-                Path(f"{self._path}{suffix}").unlink()
+        log.warning("the snapshot of %s is damaged, and will be read again", record)
+        with suppress(OutboxFailure):
+            self.file.write(delete)
+            self._on_loss()
 
 
-def display_copy(detail: Any) -> Display:
-    is_plan = isinstance(detail, dict) and "plan" in detail
-    return plan_copy(detail, "display") if is_plan else session_copy(detail, "display")
+def day_of(copy: SessionCopy[WriteSource] | PlanCopy[WriteSource]) -> str:
+    return (copy.plan if isinstance(copy, PlanCopy) else copy.session).date.isoformat()
 
 
-def _is_corrupt(fault: Exception) -> bool:
-    code = getattr(fault.__cause__, "sqlite_errorcode", None)
-    return not isinstance(fault, OutboxFailure) or code in _CORRUPT
+def _cursor(db: Connection, owner: str) -> tuple[Cursor, int]:
+    query = "SELECT position, mark, page_size FROM cursors WHERE owner = ?"
+    found = db.execute(query, (owner,)).fetchone()
+    return (Cursor(*found[:2]), found[2]) if found else (Cursor(), LARGEST)
 
 
-def _position(db: sqlite3.Connection, owner: str, feed: Feed) -> int:
-    query = "SELECT coalesce(max(position), 0) FROM cursors WHERE owner = ? AND feed = ?"
-    return int(db.execute(query, (owner, feed)).fetchone()[0])
+def _start_again(db: Connection, owner: str) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO doubted SELECT owner, id FROM records WHERE owner=?", (owner,)
+    )
+    db.execute(_PUT_CURSOR, (owner, *Cursor(), _cursor(db, owner)[1]))
+
+
+def _checksum(record: str, revision: int, detail: bytes | None, earlier: bytes | None) -> int:
+    return zlib.crc32(b"%r %r %b %b" % (record, revision, detail or b"", earlier or b""))
 
 
 def _row(owner: str, version: Version) -> tuple[object, ...]:
-    copy = version.copy
-    if copy is None:
-        return (owner, version.id, version.revision, None, None, None)
-    content = copy.plan if isinstance(copy, PlanCopy) else copy.session
-    sets = None if isinstance(copy, PlanCopy) else sum(len(each.sets) for each in content.exercises)
-    detail = orjson.dumps(detail_json(copy))
-    return (owner, version.id, version.revision, content.date.isoformat(), sets, detail)
+    record, revision, detail, earlier = *version[:3], orjson.dumps(version.earlier)
+    copy, sets = version.copy(), None
+    if isinstance(copy, SessionCopy):
+        sets = sum(len(exercise.sets) for exercise in copy.session.exercises)
+    checksum = _checksum(record, revision, detail, earlier)
+    return owner, record, revision, copy and day_of(copy), sets, detail, earlier, checksum

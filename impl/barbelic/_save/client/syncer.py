@@ -1,32 +1,47 @@
-"""Connectivity, and when the queue is flushed.
+"""When the queue is sent and the server's changes are read, and the connectivity that results.
 
-A flush starts only while "online", and the one way there is a probe that reads the server's
-changes into the snapshots. A failure leaves "online", and a back-off timer probes again.
+Sending and reading are two lanes. Neither waits for the other, and each backs off by itself.
+Only a missing network and a server's `Retry-After` stop both.
 """
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
+from barbelic._save.client.feed import Feed, Progress
+from barbelic._save.client.hold import Hold
+from barbelic._save.client.journal import unlist_receipts
+from barbelic._save.client.lane import Lane
+from barbelic._save.client.listeners import Listeners
+from barbelic._save.client.recovery import Recovery
+from barbelic._save.client.resting import Resting
 from barbelic._save.client.sign_in import SignIn, owner_of
-from barbelic._save.client.snapshots import Snapshots, Version, display_copy
-from barbelic._save.client.timers import Alarm
-from barbelic._save.dispatch.backoff import CAP_SECONDS, backoff_seconds
+from barbelic._save.client.snapshots import Snapshots
+from barbelic._save.dispatch.backoff import (
+    CAP_SECONDS,
+    LONGEST_RETRY_AFTER_SECONDS,
+    backoff_seconds,
+)
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.dispatcher import Dispatcher
-from barbelic._save.dispatch.replies import Answer, Stop
+from barbelic._save.dispatch.replies import Setback, Stop
+from barbelic._save.outbox.purge import purge
 from barbelic_contracts import (
     Change,
+    ChangeKind,
     Connectivity,
+    OutboxFailure,
     Parked,
+    Receipt,
     RecordId,
-    SavePreparationFailure,
     Timers,
 )
-from barbelic_contracts._controller import ChangeKind
+
+_SLOWER_WHILE_SENDS_FAIL = 4  # one lane is enough to notice that the server is back
 
 log = logging.getLogger("barbelic")
 
@@ -36,213 +51,251 @@ class Syncer:
         self, directory: Path, dispatcher: Dispatcher, sign_in: SignIn, timers: Timers
     ) -> None:
         self.caller: Caller = dispatcher._caller
-        self.snapshots = Snapshots(directory, on_reset=self.wake)
+        self.sending = Lane(timers, lambda: self._in_background(self.sending, self._flush))
+        self.reading = Lane(timers, lambda: self._in_background(self.reading, self._read_one))
+        self.snapshots = Snapshots(directory, on_loss=self.reading.wake)
+        self.feed = Feed(self.caller, dispatcher._database, self.snapshots, self.may_keep)
+        self.listeners = Listeners()
         self.connectivity: Connectivity = "starting"
-        self._listeners: dict[object, Callable[[Change], object]] = {}
+        self.readings = 0  # how often the changes have been read to their end
         self._dispatcher = dispatcher
+        self._database = dispatcher._database
         self._sign_in = sign_in
-        self._alarm = Alarm(timers, self._on_alarm)
-        self._syncing = threading.Lock()
-        self._syncing_thread: int | None = None
+        self._resting = Resting(timers, self.sending.wake)
+        self._purged: set[str] = set()
+        self._recovery = Recovery(self._database, self.caller)
+        self._hold = Hold(timers)
         self._owner_lock = threading.RLock()
         self._owner: str | None = None
-        self._failures = 0
-        self._told_to_wait = False
+        self._caught_up = False
+        self._last_reply: Literal["answer", "failure", "none"] = "answer"
         self._no_network = False
         self._closed = False
 
     def owner(self) -> str | None:
-        """Who is signed in. Noticing someone new starts again from a probe."""
+        """Who is signed in. Noticing someone new starts both lanes afresh."""
         try:
             owner = owner_of(self._sign_in.current())
         except Exception as fault:  # it cannot tell just now, so nothing has changed
             log.warning("reading the sign-in raised %s", type(fault).__name__)
             owner = None if self._owner in self._sign_in.logged_out else self._owner
             if owner is None:
-                self._back_off(None)
+                self._back_off(self.sending, Stop("auth_unavailable", "the sign-in is unknown"))
         with self._owner_lock:
             previous, self._owner = self._owner, owner
         if owner != previous:
-            self._failures, self._told_to_wait = 0, False
-            self._become("offline" if self._no_network else "starting")
-            self.wake() if owner else self.emit("signed_out")
+            self._start_afresh(owner)
         return owner
 
     def wake(self) -> None:
-        """Probes and flushes in the background, unless the server asked us to wait."""
-        if not (self._no_network or self._told_to_wait):
-            self._alarm.set(0)
+        """Sends and reads in the background, whatever the back-off."""
+        self._resting.clear()
+        if not self._no_network:
+            self.sending.wake()
+            self.reading.wake()
 
     def sync(self) -> None:
-        """Probes, then flushes."""
-        failures = self._failures
-        with self._turn(-1) as mine:
-            owner = None if self._closed or self._no_network else self.owner()
-            # More failures than before: whoever had the turn ahead of us has set the back-off.
-            backing_off = self._told_to_wait or self._failures > failures
-            if mine and owner and not backing_off and self._probe(owner, lambda: False):
-                self._flush(owner, lambda: False)
+        """Sends, reads every page, and sends what the reading has queued."""
+        self._resting.clear()
+        self._in_foreground(self.sending, self._flush)
+        self._in_foreground(self.reading, self._read_all)
+        if self.sending.is_wanted and not self.sending.fault:
+            self._in_foreground(self.sending, self._flush)
 
     def set_network(self, available: bool) -> None:
+        if available and self._no_network:
+            self._last_reply = "none"  # still "offline", until a call shows otherwise
         self._no_network = not available
-        self.wake() if available else self._become("offline")
+        self.wake() if available else self._assess()
 
-    def is_live(self, owner: str) -> bool:
-        """Whether to call the server now. It finishes a start that is under way first."""
-        if self.connectivity == "starting":
-            self.await_flush(owner, lambda: True)
-        return self.connectivity == "online" and not self._closed
+    def may_send(self) -> bool:
+        """Whether a screen should wait for a write now."""
+        fault = self.sending.fault
+        return not (self._stopped() or (fault and not fault.may_be_the_row))
+
+    def may_read(self) -> bool:
+        """Whether a screen should wait for a read now."""
+        unreachable = self.sending.fault and not self.sending.fault.reached_server
+        return not (self._stopped() or self.reading.fault or unreachable)
 
     def await_flush(self, owner: str, done: Callable[[], bool]) -> None:
-        """Flushes in this thread until `done`. After a deadline the rest goes on behind."""
-        if self.connectivity not in ("starting", "online"):
-            return
+        """Sends in this thread until `done`. After a deadline the rest goes on behind."""
         give_up = time.monotonic() + self.caller.deadline
-        finished = False
-        with self._turn(self.caller.deadline) as mine:
-            if mine and self.connectivity == "starting":
-                self._probe(owner, lambda: time.monotonic() > give_up)
-            if mine and self.connectivity == "online" and not done():
-                finished = self._flush(owner, lambda: time.monotonic() > give_up or done())
-        if not finished and self.connectivity in ("starting", "online"):
-            self.wake()
+        if self.may_send():
+            with self.sending.turn(self.caller.deadline) as mine:
+                if mine and self.may_send() and not done():
+                    return self._flush(owner, lambda: time.monotonic() > give_up or done())
+        if not (self._no_network or self.sending.fault):
+            self.sending.wake()
 
-    def set_back(self, owner: str, stop: Stop) -> None:
+    def set_back(self, lane: Lane, owner: str, stop: Stop) -> None:
         if stop.stop == "signed_out":
             self._sign_in.end_doubted()
-        if self.owner() != owner:
-            return
-        if stop.stop == "upgrade_required":  # or the server is ahead of its migrations
-            self._failures += 1
-            self._alarm.set(CAP_SECONDS)
-            self._become("upgrade_required")
-            return
-        self._back_off(stop.retry_after)
-        self._become("degraded" if stop.reached_server and not self._no_network else "offline")
+        if self.owner() == owner:
+            self._last_reply = "failure" if stop.reached_server else "none"
+            self._back_off(lane, stop)
+            self._assess()
 
-    @contextmanager
-    def unless_logged_out(self, owner: str) -> Iterator[bool]:
-        """Holds a logout off, so that a late reply cannot refill what the logout purged."""
+    def log_out(self, owner: str, *, purging: bool) -> None:
+        """If it raises, the owner is as signed in as before."""
         with self._owner_lock:
-            yield owner not in self._sign_in.logged_out and not self._closed
-
-    def log_out(self, owner: str) -> None:
-        with self._owner_lock:
+            if purging:
+                purge(self._database, owner)
+                self._purged.add(owner)
+            with suppress(OutboxFailure):
+                unlist_receipts(self._database, owner)
             self._sign_in.logged_out.add(owner)
             self.snapshots.purge(owner)
         self.owner()
 
-    def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
-        ticket = object()
-        self._listeners[ticket] = listener
-
-        def unsubscribe() -> None:
-            self._listeners.pop(ticket, None)
-
-        return unsubscribe
+    def after_writing(self, owner: str) -> None:
+        """A reply that was under way during a purge must not stay on disk either."""
+        with self._owner_lock, suppress(OutboxFailure):
+            if owner in self._purged and owner in self._sign_in.logged_out:
+                purge(self._database, owner)
 
     def emit(self, kind: ChangeKind, record_id: RecordId | None = None) -> None:
-        change = Change(kind=kind, connectivity=self.connectivity, record_id=record_id)
-        for listener in tuple(self._listeners.values()):
-            try:
-                listener(change)
-            except Exception as fault:  # a screen's bug must not stop a save
-                log.error("a listener raised %s on %s", type(fault).__name__, kind)
+        self.listeners.tell(Change(kind=kind, connectivity=self.connectivity, record_id=record_id))
 
     def close(self) -> None:
         self._closed = True
-        self._alarm.close()
-        with self._turn(self.caller.deadline):
+        self._hold.clear()
+        self._resting.clear()
+        self.sending.close()
+        self.reading.close()
+        with self.sending.turn(self.caller.deadline), self._owner_lock:
             self.snapshots.close()
 
-    def _on_alarm(self) -> None:
-        self._told_to_wait = False
-        try:
-            self.sync()
-        except Exception as fault:  # whatever it was, the queue must not lose its timer
-            log.error("a background sync raised %s", type(fault).__name__)
-            self._back_off(None)
-
-    def _back_off(self, retry_after: float | None) -> None:
-        self._failures += 1
-        self._told_to_wait = retry_after is not None
-        self._alarm.set(backoff_seconds(self._failures, retry_after))
+    def _start_afresh(self, owner: str | None) -> None:
+        self._hold.clear()
+        self._resting.clear()
+        self.sending.recover()
+        self.reading.recover()
+        self._caught_up, self._last_reply = False, "answer"
+        self._assess()
+        if owner:
+            self._purged.discard(owner)
+            self.feed.show_hidden(owner)
+            self.wake()
+        else:
+            self.emit("signed_out")
 
     @contextmanager
-    def _turn(self, timeout: float) -> Iterator[bool]:
-        """One sync at a time. A listener that calls back in does not wait for itself."""
-        me = threading.get_ident()
-        if self._syncing_thread == me or not self._syncing.acquire(timeout=timeout):
-            yield False
-            return
-        self._syncing_thread = me
+    def may_keep(self, owner: str) -> Iterator[bool]:
+        """Holds a logout off, so that a late reply cannot refill what the logout purged."""
+        with self._owner_lock:
+            yield owner not in self._sign_in.logged_out and not self._closed
+
+    def _stopped(self) -> bool:
+        return self._closed or self._no_network or bool(self._hold)
+
+    def _in_background(self, lane: Lane, work: Callable[[str], object]) -> None:
         try:
-            yield True
+            self._attempt(lane, work)
+        except Exception as fault:  # whatever it was, the lane must not lose its timer
+            log.error("a background sync raised %s", type(fault).__name__)
+            self._back_off(lane, Stop("transient", "the last try raised"))
+
+    def _in_foreground(self, lane: Lane, work: Callable[[str], object]) -> None:
+        failures = lane.failures
+        with lane.turn(-1) as mine:
+            if mine and lane.failures <= failures:  # else whoever was ahead has just backed off
+                self._attempt(lane, work)
+
+    def _attempt(self, lane: Lane, work: Callable[[str], object]) -> None:
+        owner = None if self._closed or self._no_network else self.owner()
+        if owner and not self._hold.puts_off(lane.wake):
+            work(owner)
+
+    def _flush(self, owner: str, enough: Callable[[], bool] = lambda: False) -> None:
+        try:
+            for event in self._dispatcher._events(owner, self._resting, check=False):
+                if isinstance(event, Stop):
+                    return self.set_back(self.sending, owner, event)
+                self._report(owner, event)
+                if self._stopped() or enough():
+                    return self.sending.wake()
+            self._recover(self.sending, owner)
         finally:
-            self._syncing_thread = None
-            self._syncing.release()
+            self.after_writing(owner)
+            if self._recovery.is_news(owner):  # the snapshots are then likely wrong too
+                self.reading.wake()
 
-    def _probe(self, owner: str, enough: Callable[[], bool]) -> bool:
-        while not (self._closed or self._no_network or enough()):
-            more = self._read_changes(owner)
-            if isinstance(more, Stop):
-                self.set_back(owner, more)
-                break
-            if not more and self.owner() == owner and not self._no_network:
-                self._become("online")
-                return True
-        return False
+    def _report(self, owner: str, event: Receipt | Parked | Setback) -> None:
+        if isinstance(event, Setback):
+            self._resting.add(event.row.sequence, event.retry_in)
+            self._last_reply = "failure"
+            self._assess()
+            if not self.reading.fault:  # a read tells whether it is the row or the server
+                self.reading.wake()
+            return self.emit("journal", event.row.record_id)
+        self._last_reply = "answer"
+        self._recover(self.sending, owner)
+        if isinstance(event, Parked):
+            self.emit("parked", event.record_id)
+        else:
+            self.emit("delivered", event.session_id)
 
-    def _read_changes(self, owner: str) -> bool | Stop:
-        """Takes one page of the server's changes, and says whether there are more."""
-        start = self.snapshots.position(owner, "server")
-        answer = self.caller.read(owner, "list_sessions_v5", p_after=start)
-        if not isinstance(answer, Answer):
-            return answer if isinstance(answer, Stop) else Stop("transient", answer.message)
-        try:
-            page = answer.value
-            versions = [version for item in page["items"] if (version := _listed(item))]
-            versions += [
-                Version(str(x["sessionId"]), int(x["revision"]), None) for x in page["deleted"]
-            ]
-            end, more = int(page["next"]), bool(page["more"])
-        except (LookupError, TypeError, ValueError):
-            return Stop("transient", "the server answered, but not with a list of records")
-        with self.unless_logged_out(owner) as wanted:
-            if wanted and end > start:
-                self.snapshots.follow(owner, "server", start, end, versions)
-        if versions:
-            self.emit("journal")
-        return more and end > start
+    def _read_one(self, owner: str) -> None:
+        """A page to a call, so that timers with a single thread can send between pages."""
+        if self._read_page(owner, patient=True):
+            self.reading.wake()
 
-    def _flush(self, owner: str, enough: Callable[[], bool]) -> bool:
-        """False if it left rows that could have been sent."""
-        for event in self._dispatcher._events(owner):
-            if isinstance(event, Stop):
-                self.set_back(owner, event)
-                return True
-            self._failures = 0
-            if isinstance(event, Parked):
-                self.emit("parked", event.record_id)
-            else:
-                self.emit("delivered", event.session_id)
-            if self._closed or self._no_network or enough():
-                return False
-        self._failures = 0
-        return True
+    def _read_all(self, owner: str) -> None:
+        while self._read_page(owner, patient=False):
+            if self._stopped():
+                return self.reading.wake()
 
-    def _become(self, connectivity: Connectivity) -> None:
-        if connectivity != self.connectivity:
-            self.connectivity = connectivity
-            log.info("connectivity: %s", connectivity)
+    def _read_page(self, owner: str, *, patient: bool) -> bool:
+        """Whether there is more."""
+        page = self.feed.advance(owner, patient=patient)
+        if isinstance(page, Progress):
+            if page.changed:
+                self.emit("journal")
+            if not page.more:
+                self.readings += 1
+                page = self._recovery.check(owner, self.emit) or page
+                if not self.sending.fault:  # either may have queued what the server lacks
+                    self.sending.wake()
+        if isinstance(page, Stop):
+            self.set_back(self.reading, owner, page)
+            return False
+        if self.owner() != owner:
+            return False
+        self._last_reply = "answer"
+        self._caught_up |= not page.more
+        self._recover(self.reading, owner)
+        return page.more
+
+    def _back_off(self, lane: Lane, stop: Stop) -> None:
+        seconds = backoff_seconds(lane.failures + 1, None)
+        if stop.stop == "upgrade_required":  # or the server is ahead of its migrations
+            seconds = CAP_SECONDS
+        if lane is self.reading and self.sending.fault:
+            seconds *= _SLOWER_WHILE_SENDS_FAIL
+        if asked := min(stop.retry_after or 0, LONGEST_RETRY_AFTER_SECONDS):
+            self._hold.start(asked)
+        lane.fail(stop, max(seconds, asked))
+
+    def _recover(self, lane: Lane, owner: str) -> None:
+        """What ailed one lane has often ailed the other, which need not sit out its back-off."""
+        if self._owner == owner and lane.recover():
+            if lane is self.sending:
+                self.reading.wake()
+            elif self.sending.fault:
+                self.sending.wake()
+        self._assess()
+
+    def _assess(self) -> None:
+        stops = {lane.fault.stop for lane in (self.sending, self.reading) if lane.fault}
+        now: Connectivity = "online" if self._caught_up else "starting"
+        if self._no_network or self._last_reply == "none":
+            now = "offline"
+        elif "upgrade_required" in stops:
+            now = "upgrade_required"
+        elif stops or self._last_reply == "failure":
+            now = "degraded"
+        if now != self.connectivity:
+            self.connectivity = now
+            log.info("connectivity: %s", now)
             self.emit("connectivity")
-
-
-def _listed(detail: object) -> Version | None:
-    """A record that a newer app wrote may be unreadable here. It must not hold up our saves."""
-    try:
-        copy = display_copy(detail)
-    except SavePreparationFailure:
-        log.warning("a listed record cannot be read by this version, and is left out")
-        return None
-    return Version(copy.session_id, copy.revision, copy)

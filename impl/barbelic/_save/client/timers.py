@@ -21,16 +21,28 @@ class Alarm:
         self._timers = timers
         self._callback = callback
         self._lock = threading.RLock()
-        self._cancel: Callable[[], None] = lambda: None
+        self._cancel: Callable[[], None] | None = None
         self._closed = False
 
     def set(self, seconds: float) -> None:
         with self._lock:
-            self._cancel()
+            self.cancel()
             if not self._closed:
                 self._cancel = self._timers.call_later(seconds, self._callback)
+
+    def set_if_idle(self, seconds: float) -> None:
+        """Leaves a pending call as it is. The callback must `cancel`, to make the alarm idle."""
+        with self._lock:
+            if self._cancel is None:
+                self.set(seconds)
+
+    def cancel(self) -> None:
+        with self._lock:
+            if self._cancel:
+                self._cancel()
+            self._cancel = None
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._cancel()
+            self.cancel()

@@ -1,0 +1,30 @@
+"""The newest version of a record that the server has confirmed to this device."""
+
+from datetime import datetime
+from sqlite3 import Connection
+from typing import Literal
+
+from barbelic._save.client.snapshots import Snapshots
+from barbelic._save.codec.instants import to_instant
+from barbelic._save.outbox.model import DELETES, Row
+from barbelic._save.outbox.receipts import newest_receipt
+from barbelic_contracts import PlanCopy, SessionCopy, WritableSource
+
+Writable = SessionCopy[WritableSource] | PlanCopy[WritableSource]
+
+
+def confirmed(
+    db: Connection, snapshots: Snapshots, owner: str, record: str
+) -> Writable | Literal["deleted", "hidden", "unknown"]:
+    """Its snapshot, or this device's receipt while the changes have not caught up with that."""
+    snapshot, receipt = snapshots.version(owner, record), newest_receipt(db, owner, record)
+    if receipt and (snapshot is None or receipt.revision > snapshot.revision):
+        return "deleted" if receipt.kind in DELETES else receipt.copy() or "unknown"
+    if snapshot is None:
+        return "unknown"
+    return snapshot.copy() or ("hidden" if snapshot.detail else "deleted")
+
+
+def base_stamp(row: Row) -> datetime | None:
+    """The `updatedAt` of the version that a queued row is based on."""
+    return to_instant(row.base_updated_at)

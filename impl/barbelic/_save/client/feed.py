@@ -1,0 +1,142 @@
+"""Reads the server's changes into the snapshots, one page at a time. Each page is kept.
+
+Nothing else adds to the snapshots. So a snapshot that is ahead of what the server lists, or that
+a reading from the start does not list at all, was lost by the server, and goes to the outbox.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import orjson
+
+from barbelic._save.client.page_size import PageSize
+from barbelic._save.client.snapshots import Snapshots, Version
+from barbelic._save.database import Database
+from barbelic._save.dispatch.caller import Caller, Detail
+from barbelic._save.dispatch.feed import Cursor, Page, read_page
+from barbelic._save.dispatch.replies import Restored, Stop
+from barbelic._save.outbox.recovery import Held, send_again
+from barbelic_contracts import OutboxFailure
+
+
+class Progress(NamedTuple):
+    more: bool
+    changed: bool = False
+
+
+class Feed:
+    """`may_keep` holds a logout off, and says whether what arrived for an owner is still wanted."""
+
+    def __init__(
+        self,
+        caller: Caller,
+        database: Database,
+        snapshots: Snapshots,
+        may_keep: Callable[[str], AbstractContextManager[bool]],
+    ) -> None:
+        self._caller = caller
+        self._database = database
+        self._snapshots = snapshots
+        self._may_keep = may_keep
+        self._sizes: dict[str, PageSize] = {}
+        self._asked_again: set[str] = set()
+
+    def advance(self, owner: str, *, patient: bool) -> Progress | Stop:
+        """Only a `patient` read may outlast the deadline, for a record too large for the link."""
+        self._snapshots.file.return_to_file()
+        start, records = self._snapshots.cursor(owner)
+        size = self._sizes.setdefault(owner, PageSize(records))
+        deadline = self._caller.deadline * (size.stretch if patient else 1)
+        page = read_page(replace(self._caller, deadline=deadline), owner, start, size.records)
+        try:
+            with self._may_keep(owner) as wanted:
+                if not wanted or self._snapshots.cursor(owner)[0] != start:
+                    return page if isinstance(page, Stop) else Progress(more=wanted)
+                progress = self._take(owner, start, page, size)
+        except OutboxFailure as failure:
+            return page if isinstance(page, Stop) else Stop("storage", failure.error.message)
+        if isinstance(progress, Progress) and not progress.more and self._ask_for_hidden(owner):
+            return progress._replace(changed=True)
+        return progress
+
+    def show_hidden(self, owner: str) -> None:
+        """Shows what an earlier version could not read, and this one can. It needs no network."""
+        with suppress(OutboxFailure):
+            self._snapshots.reveal(owner, [each for each in self._hidden(owner) if each.copy()])
+
+    def _take(
+        self, owner: str, start: Cursor, page: Page | Restored | Stop, size: PageSize
+    ) -> Progress | Stop:
+        if isinstance(page, Stop):
+            if page.stop != "transient" or page.retry_after is not None:
+                return page
+            overreached = size.failed()
+            self._snapshots.follow(owner, start, (start, size.records))  # for the next start
+            return Progress(more=True) if overreached else page
+        if isinstance(page, Restored):
+            self._snapshots.start_again(owner)
+            return Progress(more=True)
+        size.arrived(more=page.more)
+        listed = [version for item in page.items if (version := _listed(item))]
+        listed += [Version(*each) for each in page.deleted]
+        unlisted = set() if page.more else self._snapshots.doubted(owner) - {x.id for x in listed}
+        pairs = [(self._snapshots.version(owner, each.id), each) for each in listed]
+        lost = [_held(ours, theirs) for ours, theirs in pairs if ours and _is_lost(ours, theirs)]
+        lost += [
+            _held(x, None) for id in sorted(unlisted) if (x := self._snapshots.version(owner, id))
+        ]
+        if held := [each for each in lost if each]:
+            send_again(self._database, owner, held)
+        versions = [_following(ours, theirs) for ours, theirs in pairs]
+        self._snapshots.follow(owner, start, (page.next, size.records), versions, unlisted)
+        return Progress(page.more, changed=bool(listed or unlisted))
+
+    def _hidden(self, owner: str) -> list[Version]:
+        versions = (self._snapshots.version(owner, id) for id in self._snapshots.hidden(owner))
+        return [version for version in versions if version]
+
+    def _ask_for_hidden(self, owner: str) -> bool:
+        """The upgrade may have been the server's. Once a start, and only while it helps."""
+        if owner in self._asked_again:
+            return False
+        self._asked_again.add(owner)
+        mended = []
+        for hidden in self._hidden(owner):
+            detail = self._caller.detail(owner, hidden.id, plan="plan" in hidden.json())
+            if not isinstance(detail, Detail):
+                break
+            mended.append(hidden._replace(revision=detail.copy.revision, detail=detail.body))
+        with suppress(OutboxFailure):
+            self._snapshots.reveal(owner, mended)
+        return bool(mended)
+
+
+def _listed(detail: Any) -> Version | None:
+    """What has no id or revision is no record, whichever version reads it."""
+    with suppress(LookupError, TypeError, ValueError):
+        return Version(str(detail["sessionId"]), int(detail["revision"]), orjson.dumps(detail))
+    return None
+
+
+def _is_lost(ours: Version, theirs: Version) -> bool:
+    if ours.revision == theirs.revision:
+        return ours.stamp() != theirs.stamp()
+    return ours.revision > theirs.revision
+
+
+def _held(ours: Version, theirs: Version | None) -> Held | None:
+    """A delete of what the server lacks anyway needs no sending."""
+    if ours.detail:
+        return Held(ours.id, ours.revision, ours.json(), earlier=ours.earlier)
+    if theirs and theirs.detail:
+        return Held(ours.id, ours.revision, theirs.json(), deleted=True, earlier=ours.earlier)
+    return None
+
+
+def _following(ours: Version | None, theirs: Version) -> Version:
+    if ours is None:
+        return theirs
+    before = (stamp for stamp in (*ours.earlier, ours.stamp()) if stamp[0] < theirs.revision)
+    return theirs._replace(earlier=tuple(before))

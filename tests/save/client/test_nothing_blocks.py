@@ -1,0 +1,133 @@
+"""Reading, sending and each row fail by themselves."""
+
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from barbelic import ANY_EXERCISE, Client, FixedAuth
+from barbelic_contracts import Answered, Failed, NoReply
+from tests.support.devices import WRITES, held
+from tests.support.samples import USER, session
+
+READ_ONLY = Failed(code="25006", status=405)
+
+
+def answering(server, reply_to):
+    """`reply_to(function, arguments)` gives a false reply, or None for the server's own."""
+
+    def call(function, arguments, *rest, **options):
+        return reply_to(function, arguments) or server.call(function, arguments, *rest, **options)
+
+    return SimpleNamespace(call=call)
+
+
+def slow(server, bytes_a_second, timeouts):
+    def call(*arguments, timeout):
+        reply = server.call(*arguments, timeout=timeout)
+        if isinstance(reply, Answered) and len(reply.body) > bytes_a_second * timeout:
+            timeouts.append(timeout)
+            return NoReply(message="timed out")
+        return reply
+
+    return SimpleNamespace(call=call)
+
+
+@pytest.mark.parametrize("reply", [READ_ONLY, NoReply(message="timed out"), Failed(code="42883")])
+def test_saves_are_sent_while_every_read_fails(app, server, reply):
+    app.go_offline()
+    app.log("queued")
+    app.network.server = answering(server, lambda name, _: None if name in WRITES else reply)
+    app.go_online()
+    assert (app.log("fresh").kind, held(server)) == ("saved", [("queued", 1), ("fresh", 1)])
+    assert app.connectivity in ("degraded", "upgrade_required")
+    app.network.server = server
+    app.time.passes(300)
+    assert app.connectivity == "online"
+
+
+def test_a_read_that_hangs_holds_up_no_save_and_gathers_no_threads(tmp_path, server):
+    def hang(function, _):
+        if function == "list_sessions_v5":
+            reading.set()
+            release.wait(30)
+
+    reading, release = threading.Event(), threading.Event()
+    options = {"auth": FixedAuth(USER), "catalog": ANY_EXERCISE}
+    with Client(tmp_path, transport=answering(server, hang), **options) as client:
+        reading.wait(30)
+        before = set(threading.enumerate())
+        for _ in range(30):
+            client.resume()
+        assert client.save(client.new_workout(session()).unwrap()).kind == "saved"
+        while started := set(threading.enumerate()) - before:
+            (thread := started.pop()).join(5)
+            assert not thread.is_alive()
+        release.set()
+
+
+def test_a_retry_after_on_a_read_holds_for_saves_too(app, server):
+    app.network.server = answering(server, lambda *_: Failed(status=503, retry_after=60))
+    app.refresh()
+    app.network.server = server
+    app.network.calls.clear()
+    assert (app.log("one").kind, app.sync()) == ("queued", "degraded")
+    app.time.passes(59)
+    assert app.network.calls == []
+    app.time.passes(1)
+    assert (held(server), app.connectivity) == ([("one", 1)], "online")
+
+
+@pytest.mark.parametrize("reply", [Failed(status=500), Failed(code="57014"), Failed(status=403)])
+def test_a_row_that_always_fails_is_shown_and_backs_off_alone(app, server, reply):
+    app.auth.refresh = app.auth.current
+    app.network.server = answering(server, lambda _, sent: reply if b"cursed" in sent else None)
+    assert (app.log("cursed").kind, app.log("next").kind) == ("queued", "saved")
+    app.time.passes(3600)
+    (delayed,) = app.delayed()
+    assert (delayed.mine.note, app.connectivity, app.parked()) == ("cursed", "online", ())
+    assert 10 < delayed.failures < 35
+    app.network.server = server
+    app.time.passes(300)
+    assert (app.delayed(), len(held(server))) == ((), 2)
+
+
+def fill(tablet, count):
+    for _ in range(count):
+        tablet.log("x" * 5000)
+
+
+def test_a_slow_link_reads_the_whole_history_with_few_timeouts(app, tablet, server):
+    fill(tablet, 80)
+    app.network.server = slow(server, 5_000, timeouts := [])
+    app.refresh()
+    app.time.passes(60)
+    assert (app.statistics().workouts, app.connectivity) == (80, "online")
+    assert len(timeouts) <= 5
+
+
+def test_a_program_that_syncs_once_a_run_gets_through_a_slow_link(app, tablet, server):
+    fill(tablet, 30)
+    app.network.server = slow(server, 5_000, [])
+    for _ in range(5):
+        app.restart()
+        app.sync()
+    assert app.statistics().workouts == 30
+
+
+def test_a_record_that_is_too_large_for_the_deadline_gets_longer(app, tablet, server):
+    fill(tablet, 2)
+    app.network.server = slow(server, 200, [])
+    app.refresh()
+    app.time.passes(600)
+    assert app.statistics().workouts == 2
+
+
+def test_pages_grow_again_after_an_outage(app, tablet):
+    app.network.up = False
+    app.refresh()
+    app.time.passes(600)
+    fill(tablet, 60)
+    app.network.calls.clear()
+    app.go_online()
+    assert (app.statistics().workouts, len(app.network.calls) < 10) == (60, True)

@@ -1,0 +1,144 @@
+"""The server, the store, or one of the store's files goes back to an earlier moment."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from barbelic import ReferenceServer
+from tests.support.apps import App
+from tests.support.devices import held
+from tests.support.samples import session
+
+
+def back_up_server(server):
+    image = server._tables._db.serialize()
+    return lambda: server._tables._db.deserialize(image)
+
+
+def back_up(app, files="*.sqlite3"):
+    app.close()
+    images = {file: file.read_bytes() for file in app.folder.glob(files)}
+    app.start()
+
+    def restore():
+        app.close()
+        for file, image in images.items():
+            file.write_bytes(image)
+        app.start()
+
+    return restore
+
+
+def notes(server):
+    return sorted(note for note, _ in held(server))
+
+
+def test_what_a_restored_server_lost_is_sent_by_a_device_that_only_read_it(app, tablet, server):
+    tablet.log("start")
+    app.refresh()
+    restore = back_up_server(server)
+    tablet.rewrite("lost edit")
+    tablet.log("lost workout")
+    app.refresh()
+    restore()
+    assert app.sync() == "online"
+    assert notes(server) == ["lost edit", "lost workout"]
+    app.time.passes()
+    assert sorted(app.shows()) == [("lost edit", "synced"), ("lost workout", "synced")]
+
+
+def test_a_lost_delete_is_sent_again(app, tablet, server):
+    tablet.log("start")
+    app.refresh()
+    restore = back_up_server(server)
+    tablet.delete(tablet.journal()[0])
+    app.refresh()
+    restore()
+    app.refresh()
+    assert (held(server), app.shows()) == ([], [])
+
+
+def test_a_new_server_that_has_moved_past_the_cursor_is_noticed(app, tmp_path):
+    app.log("mine")
+    app.refresh()
+    app.network.server = anew = ReferenceServer()
+    with closing(App(tmp_path / "other", anew)) as other:
+        for note in "abc":
+            other.log(note)
+    app.refresh()
+    assert sorted(note for note, _ in app.shows()) == notes(anew) == ["a", "b", "c", "mine"]
+
+
+@pytest.mark.parametrize("action", ["save", "delete"])
+def test_a_reused_revision_hides_no_conflict(app, tablet, server, tmp_path, action):
+    tablet.log("start")
+    restore = back_up_server(server)
+    tablet.rewrite("lost")
+    app.refresh()
+    app.autosave(app.reopen().with_session(session("mine")))
+    app.restart()
+    (entry,) = app.journal()
+    restore()
+    with closing(App(tmp_path / "other", server)) as other:
+        other.rewrite("theirs")
+    outcome = app.save(app.draft()) if action == "save" else app.delete(entry)
+    assert (outcome.reason, held(server)) == ("conflict", [("theirs", 2)])
+
+
+def test_a_workout_deleted_in_a_restored_store_stays_deleted(app, server):
+    app.go_offline()
+    app.log("oops")
+    restore = back_up(app)
+    app.go_online()
+    app.go_offline()
+    restore()
+    app.delete(app.journal()[0])
+    app.go_online()
+    assert (app.shows(), held(server)) == ([], [])
+
+
+def test_a_restored_draft_that_had_been_saved_can_be_finished(app, server):
+    app.autosave(draft := app.new_workout(session("half")).unwrap())
+    restore = back_up(app)
+    app.save(draft.with_session(session("finished once")))
+    restore()
+    parked = app.save(app.draft().with_session(session("finished again")))
+    assert (parked.reason, parked.theirs.session.note) == ("conflict", "finished once")
+    app.resolve(parked, "keep_mine").unwrap()
+    app.time.passes()
+    assert (app.shows(), notes(server)) == ([("finished again", "synced")], ["finished again"])
+
+
+@pytest.mark.parametrize("file", ["outbox.sqlite3", "snapshots.sqlite3"])
+def test_the_files_may_come_from_different_moments(app, server, file):
+    app.go_offline()
+    app.log("first")
+    restore = back_up(app, file)
+    app.go_online()
+    app.log("second")
+    app.refresh()
+    app.go_offline()
+    restore()
+    assert sorted(note for note, _ in app.shows()) == ["first", "second"]
+    app.go_online()
+    app.log("third")
+    app.go_offline()
+    assert sorted(app.shows()) == [(note, "synced") for note in notes(server)]
+    assert len(held(server)) == 3
+
+
+def test_snapshots_of_release_0_1_0_open_offline_and_what_they_skipped_is_read(app, tablet):
+    tablet.log("skipped")
+    app.go_offline()
+    app.close()
+    (app.folder / "snapshots.sqlite3").unlink()
+    dump = Path(__file__).parents[2] / "releases/0.1.0/snapshots.sql"
+    with closing(sqlite3.connect(app.folder / "snapshots.sqlite3")) as db:
+        db.executescript(dump.read_text())
+    app.start()
+    opened = [getattr(app, f"open_{x.kind}")(x.record_id).unwrap() for x in app.journal()]
+    assert [draft.base.expected_revision for draft in opened] == [1, 2, 1, 1]
+    app.go_online()
+    assert ("skipped", "synced") in app.shows()
