@@ -90,6 +90,8 @@ PLACES = """
     v: Awaitable[W] = later
     v: Callable[[], W] = lambda: g
     v: Callable[[G], object] = take
+    w = g ;; w = ws[0]
+    for w in gs: pass ;; w = ws[0]
     ws += gs
     ws.append(g)
     ws.extend(gs)

@@ -55,6 +55,15 @@ class _Finder:
     def __init__(self, tree: Tree, calls: Calls) -> None:
         self.tree, self.calls = tree, calls
         self.type_of = tree.raw_type
+        self._annotations: dict[n.SymbolNode | None, t.Type] = {
+            parameter.variable: annotation
+            for function in tree.each(n.FuncDef)
+            if isinstance(function.type, t.CallableType)
+            for parameter, annotation in zip(
+                function.arguments, function.type.arg_types, strict=False
+            )
+            if not parameter.kind.is_star()
+        }
 
     def flows(self) -> Iterator[Flow]:
         each, type_of = self.tree.each, self.type_of
@@ -170,12 +179,12 @@ class _Finder:
         elif not isinstance(value, n.TempNode | n.EllipsisExpr):
             declared = target.node if isinstance(target, n.NameExpr) else None
             wanted = declared.type if isinstance(declared, n.Var) else self.type_of(target)
-            if isinstance(owner, n.OperatorAssignmentStmt) or not is_free(
-                self.tree, target, proper
-            ):
-                yield self._flow(
-                    value, actual, wanted, owner, stored=not self._declares(value, owner)
-                )
+            is_update = isinstance(owner, n.OperatorAssignmentStmt)
+            if not is_update and (annotation := self._annotations.get(declared)):
+                yield self._flow(value, actual, annotation, owner)._replace(route="parameter")
+            elif is_update or not is_free(self.tree, target, proper):
+                stored = not self._declares(value, owner)
+                yield self._flow(value, actual, wanted, owner, stored=stored)
 
     def _declares(self, value: n.Expression, owner: n.Node) -> bool:
         """`user: UserId = Field()` in a class, or `= Depends(...)` in a signature, is no value."""

@@ -24,14 +24,15 @@ def injected_flows(tree: Tree) -> Iterator[Flow]:
     declared = {
         (each.line, each.variable.name): each.variable.type for each in tree.each(n.Argument)
     }
-    for name in tree.each(n.NameExpr):
-        if isinstance(name.node, n.TypeAlias):
-            declared[name.line, name.name] = name.node.target
     for line, name, marker in _markers(Path(tree.file.path)):
         function = ast.unparse(marker.args[0])
         result = tree.types.of(_type_of(function, tree.file)).result.raw
         result = next((inner for kind in _OPENED for inner in arguments_as(result, kind)), result)
-        actual, wanted = tree.types.of(result), tree.types.of(declared.get((line, name)))
+        alias = getattr(tree.file.names.get(name), "node", None)
+        aliased = alias.target if isinstance(alias, n.TypeAlias) else None
+        actual, wanted = tree.types.of(result), tree.types.of(declared.get((line, name), aliased))
+        if not wanted.contract_names:  # as in `_: None = Depends(sign_in)`
+            continue
         place = n.NameExpr(function)
         place.line = marker.lineno
         yield Flow(

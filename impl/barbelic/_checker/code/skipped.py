@@ -3,8 +3,10 @@
 import ast
 import re
 
+# At the top of a module, a test of the version nearly always defines names, so it is passed over.
 _MAY_SKIP = re.compile(
-    r"not\s+(\w+\.)?TYPE_CHECKING|^[ \t]+(el)?if\b.*TYPE_CHECKING|sys\.(platform|version_info)",
+    r"^[ \t]+(el)?if\b.*(TYPE_CHECKING|sys\.platform|sys\.version_info)"
+    r"|^(el)?if\b.*(not (\w+\.)?TYPE_CHECKING|sys\.platform)",
     re.MULTILINE,
 )
 # Each becomes something of a like type, whose value mypy does not know.
@@ -18,7 +20,7 @@ _DEFINES = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, a
 
 def reveal_skipped(text: str) -> str:
     """The same lines. Outside a function, branches that define names are left: they clash."""
-    if not _MAY_SKIP.search(text):
+    if not any(word in text for word in ("TYPE_CHECKING", "sys.")) or not _MAY_SKIP.search(text):
         return text
     try:
         waiting: list[tuple[ast.AST, bool]] = [(ast.parse(text), False)]
@@ -27,7 +29,7 @@ def reveal_skipped(text: str) -> str:
     lines = text.split("\n")
     while waiting:
         node, is_local = waiting.pop()
-        if isinstance(node, ast.If) and _MAY_SKIP.search(f" if {ast.unparse(node.test)}"):
+        if isinstance(node, ast.If) and _MAY_SKIP.match(lines[node.lineno - 1]):
             clashes = () if is_local else (*_DEFINES, ast.Assign, ast.AnnAssign, ast.Raise)
             if not any(isinstance(each, clashes) for each in ast.walk(node)):
                 for at in range(node.test.lineno - 1, node.test.end_lineno or 0):

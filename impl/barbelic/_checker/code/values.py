@@ -11,6 +11,7 @@ from barbelic._checker.code.types import Type
 Stars: TypeAlias = Literal["", "*", "**"]
 Route: TypeAlias = Literal[
     "plain",  # mypy compares the two types
+    "parameter",  # it is assigned to an annotated parameter, which mypy here lets widen
     "wrapper",  # a decorator or a thread stands between the call and the function
     "field",  # a model takes any keyword, and its class annotates this one
     "query",  # a model's column is compared with the value

@@ -21,10 +21,16 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Hit(error.line, str(error), fix_for(error, module))
     rejected = {error.line for error in module.diagnostics}
     for flow in module.flows:
-        if flow.route != "plain" or not flow.stored or flow.value.line in rejected:
+        if (
+            flow.route not in ("plain", "parameter")
+            or not flow.stored
+            or flow.value.line in rejected
+        ):
             continue
-        if flow.wanted.ids and flow.actual.ids and not flow.actual.fits(flow.wanted):
-            fix = pass_a_real(min(flow.wanted.ids), module.vocabulary)
+        is_unseen = flow.route == "parameter" or (flow.wanted.ids and flow.actual.ids)
+        if is_unseen and not flow.actual.fits(flow.wanted):
+            name = flow.wanted.guarded
+            fix = pass_a_real(name, module.vocabulary) if name else "use another variable"
             yield Hit(flow.value.line, f"{flow.actual} is taken as {flow.wanted}", fix)
         elif flow.wanted.ids and flow.actual.is_any and module.is_test:  # perhaps a fixture
             fix = pass_a_real(min(flow.wanted.ids), module.vocabulary)
