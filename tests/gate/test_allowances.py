@@ -68,6 +68,15 @@ def test_a_setting_can_be_allowed_in_its_own_file(new_app):
     assert all(each["switchedOff"] for each in report["guarantees"])
 
 
+def test_an_exception_lets_its_modules_keep_a_lax_setting(new_app):
+    table = (
+        '[[tool.barbelic.exceptions]]\nmodules = ["old"]\nrules = ["switched-off"]\nreason = "a"'
+    )
+    app = new_app({"pyproject.toml": f"[tool.mypy]\nignore_errors = true\n{table}", "old.py": HEAD})
+    assert app.places() == []
+    assert app.write({"new.py": HEAD}).places() == [("pyproject.toml", 2, "switched-off")]
+
+
 def test_an_exception_holds_for_its_modules_and_rules(new_app):
     table = '[[tool.barbelic.exceptions]]\nmodules = ["tests.*"]\nrules = ["cast"]\nreason = "a"\n'
     code = f"{HEAD}a = {CAST}\nb: UserId = 'me'\n"

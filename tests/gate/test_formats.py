@@ -66,7 +66,9 @@ def test_junit_has_a_failed_test_for_each_finding(app):
 
 def test_a_pass_is_a_whole_report_too(new_app):
     app = new_app({"app.py": ""})
-    assert valid_sarif(app.check(".", "--format", "sarif"))["results"] == []
+    done = app.check(".", "--format", "sarif")
+    assert valid_sarif(done)["results"] == []
+    assert done.stderr == "hint: none of these files uses the contract\n"
     suite = ElementTree.fromstring(app.check(".", "--format", "junit").stdout.encode())[0]
     assert (suite.get("tests"), suite.get("failures"), len(suite)) == ("1", "0", 1)
 

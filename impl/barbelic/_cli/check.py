@@ -6,7 +6,7 @@ from pathlib import Path
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._cli.check_report import as_json, as_records, say_report
-from barbelic._cli.terminal import CannotRun, progress, say_json
+from barbelic._cli.terminal import CannotRun, progress, say_json, warn
 from barbelic._gate.check import Report, Request, check
 
 _TOOL = "barbelic check"
@@ -88,6 +88,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _say(report: Report, form: str) -> None:
+    for hint in report.hints if form in ("sarif", "junit") else ():  # which have no place for one
+        warn(f"hint: {hint}")
     if form == "json":
         say_json(as_json(report))
     elif form == "sarif":

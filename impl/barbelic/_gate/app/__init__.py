@@ -3,6 +3,6 @@
 project.py        the project's [tool.barbelic]
 check.py          has each module examined by the rules, and gathers the findings
 switched_off.py   the mypy settings under which a guarantee no longer holds
-accepted.py       allowances
+accepted.py       allowances and exceptions
 baseline.py       the findings that a project had when it took up the gate
 """

@@ -1,16 +1,40 @@
-"""Takes out the findings that an allowance accepts, and reports the allowances at fault."""
+"""Takes out the findings that an allowance or an exception accepts, and adds faulty allowances."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from barbelic._checker.contract import did_you_mean
-from barbelic._gate.allowances import FORM, Allowance
+from barbelic._checker.project.config import config_text
+from barbelic._checker.project.sources import Source
+from barbelic._gate.allowances import FORM, Allowance, read_allowances, read_setting_allowances
+from barbelic._gate.app.project import Project
 from barbelic._gate.findings import Finding
 
 _OF_THE_GUARD = ("breaking", "weakened", "identity-changed")
 
 
-def apply_allowances(
+def unaccepted(
+    findings: Collection[Finding],
+    project: Project,
+    sources: Mapping[Path, Source],
+    configs: Collection[Path | None],
+) -> list[Finding]:
+    by_path: dict[Path, list[Finding]] = {path: [] for path in (*sources, *configs) if path}
+    for finding in sorted(findings):
+        by_path.setdefault(finding.path, []).append(finding)
+    left: list[Finding] = []
+    for path, found in by_path.items():
+        if source := sources.get(path):
+            found = _without_allowed(path, read_allowances(source.text), found)
+            found = [f for f in found if not project.exempts((f.rule, f.kind), source.module, path)]
+        elif path in configs:  # which also holds for code outside this run's paths
+            allowances = read_setting_allowances(config_text(path))
+            found = _without_allowed(path, allowances, found, whole=False)
+        left += found
+    return left
+
+
+def _without_allowed(
     path: Path, allowances: Sequence[Allowance], findings: Sequence[Finding], *, whole: bool = True
 ) -> list[Finding]:
     """What is left of one file's findings. Only a run that finds the `whole` of a file's findings

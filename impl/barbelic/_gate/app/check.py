@@ -2,21 +2,20 @@
 
 import contextlib
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project.config import config_text, find_config
+from barbelic._checker.project.config import find_config
 from barbelic._checker.project.remembered import own_code
 from barbelic._checker.project.session import Scan, scan, vocabulary_for
 from barbelic._checker.project.settings import Settings
 from barbelic._checker.project.silencers import ignores, no_type_checks
 from barbelic._checker.project.sources import Source, find_sources, without_clashes
 from barbelic._checker.vocabulary import Vocabulary
-from barbelic._gate.allowances import read_allowances, read_setting_allowances
-from barbelic._gate.app.accepted import apply_allowances
+from barbelic._gate.app.accepted import unaccepted
 from barbelic._gate.app.project import Project, folders_up_from
 from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
 from barbelic._gate.findings import Finding
@@ -94,7 +93,7 @@ class _Run:
             from barbelic._gate.rules.examine import link
 
             self._findings.update(link(dict(sorted(self._summaries.items()))))
-        left = [each for each in self._unallowed() if not self._is_exempt(each)]
+        left = unaccepted(self._findings, self._project, self._sources, report.configs)
         report.findings = sorted(set(left))
         report.allowed = len(self._findings.difference(left))
         report.files = len(self._sources)
@@ -155,13 +154,8 @@ class _Run:
         sources: Sequence[Source],
         users: Sequence[Source],
     ) -> None:
-        for source in users:
-            if missing := set(suite.contract.packages) & set(scanned.not_found[source.module]):
-                raise CannotCheck(
-                    f"{source.path} imports {min(missing)}, which mypy does not find for "
-                    f"{settings.environment.python}; install it there, or name the app's "
-                    "environment with --python"
-                )
+        _require_installed(suite, settings, scanned, users)
+        users = [u for u in users if not self._project.exempts(["switched-off"], u.module, u.path)]
         found = [
             *find_switched_off(suite, settings, scanned, sources, users),
             *find_excluded(suite, settings, scanned, users),
@@ -169,29 +163,6 @@ class _Run:
         self._findings.update(found)
         self._report.switched_off |= {(suite.contract.file, g) for f in found for g in f.guarantees}
         self._report.hints += opt_in_hints(suite, settings, users)
-
-    def _unallowed(self) -> Iterator[Finding]:
-        by_path: dict[Path, list[Finding]] = {path: [] for path in self._sources}
-        by_path |= {config: [] for config in self._report.configs if config}
-        for finding in sorted(self._findings):
-            by_path.setdefault(finding.path, []).append(finding)
-        for path, findings in by_path.items():
-            if path in self._sources:
-                allowances = read_allowances(self._sources[path].text)
-                yield from apply_allowances(path, allowances, findings)
-            elif path in self._report.configs:  # it also holds for code outside this run's paths
-                allowances = read_setting_allowances(config_text(path))
-                yield from apply_allowances(path, allowances, findings, whole=False)
-            else:
-                yield from findings
-
-    def _is_exempt(self, finding: Finding) -> bool:
-        source = self._sources.get(finding.path)
-        return source is not None and any(
-            self._project.matches(each.modules, source.module, source.path)
-            for each in self._project.exceptions
-            if finding.rule in each.rules or finding.kind in each.rules
-        )
 
     def _is_maker(self, source: Source) -> bool:
         return self._project.matches(self._project.makers, source.module, source.path)
@@ -201,14 +172,27 @@ def _users(
     suite: Suite, sources: Sequence[Source], using: Collection[Source], scanned: Scan
 ) -> list[Source]:
     """The sources that import the contract, or that meet its types through other modules."""
-    owned = {
-        name for name in (*scanned.paths, *suite.contract.packages) if suite.contract.owns(name)
-    }
+    owns = suite.contract.owns
+    owned = set(filter(owns, scanned.paths))
     return [
         source
         for source in sources
-        if not owned.isdisjoint(
-            (*scanned.imports[source.module], *scanned.not_found[source.module])
+        if owned.intersection(
+            (scanned.meets if source in using else scanned.imports)[source.module]
         )
-        or (source in using and not owned.isdisjoint(scanned.meets[source.module]))
+        or any(map(owns, scanned.not_found[source.module]))
     ]
+
+
+def _require_installed(
+    suite: Suite, settings: Settings, scanned: Scan, users: Sequence[Source]
+) -> None:
+    absent = tuple(f"{name}." for name in suite.contract.packages if name not in scanned.paths)
+    for source in users:
+        for name in scanned.not_found[source.module]:
+            if f"{name}.".startswith(absent):
+                raise CannotCheck(
+                    f"{source.path} imports {name}, which mypy does not find for "
+                    f"{settings.environment.python}; install it there, or name the app's "
+                    "environment with --python"
+                )

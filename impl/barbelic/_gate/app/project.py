@@ -42,6 +42,14 @@ class Project:
     exceptions: tuple[Exemption, ...] = ()
     makers: tuple[str, ...] = ()  # the modules that may make a writable source by hand
 
+    def exempts(self, rules: Sequence[str], module: str, path: Path) -> bool:
+        """Whether an exception switches one of these rules off in a module."""
+        return any(
+            self.matches(each.modules, module, path)
+            for each in self.exceptions
+            if not set(rules).isdisjoint(each.rules)
+        )
+
     def matches(self, patterns: Sequence[str], module: str, path: Path) -> bool:
         """As in mypy, `app.*` is `app` and everything below it. A folder needs no `__init__.py`."""
         if not patterns:
