@@ -52,7 +52,7 @@ def initialize() -> InitReport:
     else:
         _write_fixtures(project, report)
     if not project.is_builtin:  # whose lock holds more than types, and is the guard's to write
-        judgement = judge_project(project, accept=True)
+        judgement = judge_project(project, accept=True, python=setup_of(project).python)
         report.written += [project.lock_file] if judgement.lock_written else []
         report.is_lock_refused = not judgement.passed
     return report

@@ -16,6 +16,7 @@ from barbelic._guard.promises.promises import Promise, Promises
 from barbelic._guard.promises.surface import Function, Place, is_class
 
 _NEVER = ("typing.NoReturn", "typing.Never")
+_NARROWING = ("typing.TypeGuard", "typing.TypeIs")
 _MANAGERS = {
     "contextmanager": "contextlib.AbstractContextManager",
     "asynccontextmanager": "contextlib.AbstractAsyncContextManager",
@@ -49,9 +50,15 @@ class Proposer:
             name = spell.name(subject)
             yield Twins(*(_expect(name, spell.value(t)) for t in (name, spell.type(base, {}))))
         else:
-            members = [spell.name(each) for each in self.surface.enum_members(subject)]
-            value, fewer = spell.value(spell.name(subject)), members[:-1] or ['"another"']
-            yield Twins(*(_expect(self._literal(each), value) for each in (members, fewer)))
+            yield self._closed(subject)
+
+    def _closed(self, enum: Definition) -> Twins:
+        members = [self.spell.name(each) for each in self.surface.enum_members(enum)]
+        value = self.spell.value(self.spell.name(enum))
+        if len(members) == 1:  # mypy does not take such an enum for its one `Literal`
+            rest = f"None if {value} is {members[0]} else {value}"
+            return Twins(_expect("None", rest), _expect("None", value))
+        return Twins(*(_expect(self._literal(each), value) for each in (members, members[:-1])))
 
     def _swaps(self, part: Type, *, is_passed: bool) -> Iterator[Swap]:
         """Wrong types to put in the part's place."""
@@ -171,6 +178,12 @@ class Proposer:
             call = self._call(place, holder, swap)
             ends = function.returns and self.surface.name_of(function.returns, subject) in _NEVER
             return f"lambda: {call}" if ends else call  # mypy would not read on after it
+        if place.type.head in _NARROWING and place.type.arguments:
+            tested = self.surface.arguments(subject, function)[0]
+            value, narrowed = self._argument(place, tested, {}), place.type.arguments[0]
+            return (
+                f"{self._call(place, holder, {})} and {_expect(spell.type(narrowed, swap), value)}"
+            )
         for manager in decorators & _MANAGERS.keys():
             entered = "".join(spell.type(each, swap) for each in place.type.arguments[:1])
             type_ = f"{spell.imported(_MANAGERS[manager])}[{entered}]"
@@ -196,6 +209,9 @@ class Proposer:
         leading = in_order[: max([*reach, sum(each in required for each in in_order)])]
         values = [self._argument(place, each, swap) for each in leading]
         values += [f"{e.arg}={self._argument(place, e, swap)}" for e in wanted if e not in leading]
+        rest = given.kwarg and given.kwarg.annotation
+        if rest and self.surface.name_of(rest, subject) == "typing.Unpack":  # keys may be required
+            values.append(f"**{spell.anything()}")
         if holder and subject.name in ("__init__", "__new__"):
             callee = spell.name(holder)
             if self.surface.bases(holder):  # it may be abstract, and then only a subclass is built
@@ -213,7 +229,8 @@ class Proposer:
         if argument.annotation is None:
             return self.spell.anything()
         type_ = self.surface.read(argument.annotation, place.subject)
-        matters = len(self.surface.signatures(place.subject)) > 1 or any(
+        picks = len(self.surface.signatures(place.subject)) > 1 or place.type.head in _NARROWING
+        matters = picks or any(
             self.surface.variable_kind(each.head) or self.promises.guarded_member(each)
             for each in type_.walk()
         )

@@ -31,7 +31,7 @@ def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, Twins | Re
     }
     tried = list(dict.fromkeys(each for proposed in proposals.values() for each in proposed))
     source = program({f"_{number}": twins for number, twins in enumerate(tried)}, spell)
-    imports = "".join(f"from {module} import {name}\n" for module, name in spell.imports.values())
+    imports = "".join(f"from {m} import {name} as {a}\n" for a, (m, name) in spell.imports.items())
     import_errors, errors = map(_by_line, diagnose([imports, source], setup))
     missing = _missing_names(spell, import_errors)
     functions = [node for node in ast.parse(source).body if getattr(node, "name", " ")[0] == "_"]

@@ -29,14 +29,9 @@ class Outcome:
 
 
 class Bench:
-    def __init__(self, modules: Modules, cases: Sequence[Case], setup: Setup, folder: Path) -> None:
-        self.cases, self.copy = cases, folder / "source"
-        self.setup = replace(
-            setup,
-            search_first=(self.copy, *setup.search_first),
-            cache=folder / "cache",
-            remember=False,
-        )
+    def __init__(self, modules: Modules, cases: Sequence[Case], setup: Setup, copy: Path) -> None:
+        self.cases, self.copy = cases, copy
+        self.setup = replace(setup, search_first=(copy, *setup.search_first), remember=False)
         self._titles = [set(titles_in(case.source)) for case in cases]
         self._errors_before: dict[Module, set[tuple[int, str]]] = {}
         for top, root in modules.roots.items():

@@ -132,8 +132,8 @@ def _one_more_member(enum: Definition, promises: Promises) -> Edit:
     while name in enum.members:
         name += "_ONE"
     written = ast.get_source_segment(enum.module.text, last)
-    value = promises.one_more([getattr(last.value, "value", None)])
-    return Edit(enum.module, last, f"{written}; {name} = {json.dumps(value)}")
+    value = "-1" if isinstance(getattr(last.value, "value", None), int) else '"another"'
+    return Edit(enum.module, last, f"{written}; {name} = {value}")
 
 
 def _thawed(cls: Definition, promises: Promises) -> Iterator[tuple[str, list[Edit]]]:

@@ -13,6 +13,9 @@ from typing import TypeAlias
 from barbelic._checker.api.modules import installed_roots
 from barbelic._checker.batch.diagnose import Setup
 from barbelic._checker.contract import CannotCheck
+from barbelic._checker.project.environment import find_environment
+from barbelic._checker.workspace import cache_home, name_for
+from barbelic._gate.app.project import find_project as find_app_project
 from barbelic._gate.cases import Case, load_cases
 from barbelic._gate.prove import fixture_setup
 from barbelic._guard.mutate.bench import Bench, Outcome
@@ -24,7 +27,7 @@ from barbelic._guard.promises.promises import Promises
 from barbelic._guard.promises.surface import Surface
 
 _MOST_WORKERS = 8
-_MUTANTS_WORTH_A_WORKER = 40  # each starts with a cold cache
+_MUTANTS_WORTH_A_WORKER = 20
 
 _Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
@@ -52,7 +55,11 @@ def promises_of(project: Project) -> Promises:
 
 
 def setup_of(project: Project) -> Setup:
-    return replace(fixture_setup(project.contract), search_first=tuple(project.roots))
+    """As `barbelic check` has it, with the environment that `[tool.barbelic]` names."""
+    named = None if project.is_builtin else find_app_project(project.root).python
+    python = find_environment(named).python if named else None
+    setup = replace(fixture_setup(project.contract), search_first=tuple(project.roots))
+    return replace(setup, python=Path(python) if python else None)
 
 
 def try_mutants(project: Project, named: str, progress: _Progress) -> MutationReport:
@@ -102,8 +109,10 @@ def attempts(
             idle.put(bench)
 
     with tempfile.TemporaryDirectory(prefix="barbelic-mutants-") as temporary:
-        folders = [Path(temporary, str(number)).resolve() for number in range(workers)]
-        benches = [Bench(modules, cases, setup, folder) for folder in folders]
+        benches = []
+        for number in range(workers):
+            own = replace(setup, cache=cache_home() / name_for(f"mutants {number}"))
+            benches.append(Bench(modules, cases, own, Path(temporary, str(number)).resolve()))
         for bench in benches:
             idle.put(bench)
         pool, outcomes = ThreadPoolExecutor(workers), []
