@@ -61,6 +61,12 @@ def test_the_check_fails_for_weakenings_that_are_no_mutant(shop, file, old, new)
     assert shop.run("check")[0] == 1
 
 
+def test_the_written_files_do_not_trouble_the_gate(tiny):
+    tiny.write("=== tests/conftest.py\n")
+    status, output = tiny.run("check", ".")
+    assert status == 0, output
+
+
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is new in Python 3.12")
 def test_type_statements_and_type_parameters(tiny):
     tiny.append(
@@ -71,6 +77,7 @@ def test_type_statements_and_type_parameters(tiny):
     )
     assert tiny.run("init")[0] == 0
     found = {each["name"]: each["status"] for each in tiny.mutate()["mutants"]}
+    assert found.pop("any same(value)") == "invalid"  # its result would be left unsolved
     assert set(found.values()) == {"killed"}
     assert set(found) >= {"any Key", "unbind Pair.T", "any Box.get() result", "unbind same.S"}
 

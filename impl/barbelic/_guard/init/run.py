@@ -7,7 +7,7 @@ from pathlib import Path
 from barbelic._checker.batch.diagnose import Setup
 from barbelic._checker.contract import Contract
 from barbelic._gate.cases import load_cases
-from barbelic._guard.init.runner_setup import CONFTEST
+from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
 from barbelic._guard.init.suite import plan_suite
 from barbelic._guard.init.table import guessed_contract, nearest_pyproject, with_table
 from barbelic._guard.init.verify import Refusal
@@ -64,8 +64,9 @@ def _write_fixtures(project: Project, report: InitReport) -> None:
     suite = plan_suite(promises, folder, signatures_folder(folder), setup)
     for file, text in (*suite.files.items(), *((file, "") for file in suite.outdated)):
         report.write(file, text)
-    if suite.files and not (folder / "conftest.py").exists():
+    if suite.files and not any(folder.glob("*.py")):
         report.write(folder / "conftest.py", CONFTEST)
+        report.write(folder / "__init__.py", PACKAGE)
     report.promises, report.broken = len(promises.all), suite.broken
     report.unheld = {promise.title: refusal for promise, refusal in suite.refused.items()}
     if not suite.broken:

@@ -1,7 +1,10 @@
-"""The conftest.py that `barbelic init` puts beside the fixtures. It does not need Barbelic."""
+"""The files that let plain pytest run the fixtures. They do not need Barbelic."""
+
+PACKAGE = '''"""A package, so that mypy tells this conftest.py from the tests' own."""\n'''
 
 CONFTEST = '''\
 """Lets plain pytest-mypy-plugins judge these cases as `barbelic check` does."""
+# mypy: ignore-errors
 
 import os
 import sys
@@ -13,12 +16,12 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item):  # type: ignore[no-untyped-def]
+def pytest_runtest_call(item):
     from pytest_mypy_plugins.item import OutputChecker
 
     check = OutputChecker.check
 
-    def check_errors(self, status, stdout, stderr):  # type: ignore[no-untyped-def]
+    def check_errors(self, status, stdout, stderr):
         """A case with a guarantee pins its own errors: no notes, and none of the contract's."""
         lines = stdout.splitlines(keepends=True)
         errors = [line for line in lines if line.startswith("main.py:") and ": error: " in line]

@@ -19,7 +19,7 @@ from barbelic._checker.contract import CannotCheck
 from barbelic._gate.cases import load_cases
 from barbelic._gate.prove import try_cases
 from barbelic._guard.init.programs import program
-from barbelic._guard.init.spelling import snake_case
+from barbelic._guard.init.spelling import Spelling, snake_case
 from barbelic._guard.init.twins import Proposer, Twins
 from barbelic._guard.init.verify import Refusal, verified_twins
 from barbelic._guard.promises.promises import PROMISE_MARK, Promise, Promises, titles_in
@@ -82,18 +82,20 @@ def _case_files(
         while name in taken or f"test_{name}.yml" in files:
             number += 1
             name = f"{first}_{number}"
-        source = program(_functions({each: twins[each] for each in group}), proposer.spell)
+        functions = _functions({each: twins[each] for each in group}, proposer.spell)
+        source = program(functions, proposer.spell)
         case = f"- case: {name}\n  guarantee: {renamed.get(name, guarantee)}\n  main: |\n"
         files[f"test_{name}.yml"] = _signed(case + textwrap.indent(source, "    "))
     return files
 
 
-def _functions(twins: Mapping[Promise, Twins]) -> dict[str, list[str]]:
+def _functions(twins: Mapping[Promise, Twins], spell: Spelling) -> dict[str, list[str]]:
     """A function for each class or function. Its lines share an accepted twin where they can."""
     functions: dict[str, list[str]] = defaultdict(list)
     last_accepted: dict[str, str] = {}
     for promise, (accepted, forbidden) in twins.items():
         name = f"use_{snake_case((promise.subject.owner or promise.subject).title)}"
+        name += "_" if name in spell.imports else ""
         functions[name].append(PROMISE_MARK + promise.title)
         functions[name] += (
             [forbidden] if last_accepted.get(name) == accepted else [accepted, forbidden]

@@ -140,8 +140,7 @@ class Proposer:
         mutable = self.spell.value(self.spell.imported("types.SimpleNamespace"), "mutable")
         for holder in self._heirs(cls):
             instance = self.spell.value(self.spell.applied(holder, {}))
-            for field in self.surface.fields(cls)[:_MOST_USERS]:
-                name = field.subject.name
+            for name in self.surface.frozen_fields(cls)[:_MOST_USERS]:
                 yield Twins(*(f"{to}.{name} = {instance}.{name}" for to in (mutable, instance)))
 
     def _holders(self, subject: Definition) -> list[Definition | None]:

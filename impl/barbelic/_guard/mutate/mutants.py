@@ -142,7 +142,7 @@ def _thawed(cls: Definition, promises: Promises) -> Iterator[tuple[str, list[Edi
     ancestry = [each for each in surface.ancestry(cls) if isinstance(each, Definition)]
     root = next((each for each in reversed(ancestry) if surface.freezers(each)), cls)
     family = [each for each in surface.definitions if root in surface.ancestry(each)]
-    if cls is next(each for each in family if surface.fields(each)):
+    if cls is next(each for each in family if surface.frozen_fields(each)):
         edits = [_thaw(each.module, node) for each in family for node in surface.freezers(each)]
         yield f"unfreeze {root.title}", edits
 

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from barbelic._guard.promises.annotations import LITERAL, Type
 from barbelic._guard.promises.modules import Definition
-from barbelic._guard.promises.surface import Place, Surface, is_class
+from barbelic._guard.promises.surface import Place, Surface
 
 # "typed": a part of an annotation is an id, a closed set or a member of a disjoint union.
 Kind: TypeAlias = Literal["id", "enum", "bound", "frozen", "disjoint", "literal", "typed"]
@@ -77,8 +77,7 @@ class Promises:
             yield Promise("id", f"{title} is an id", definition)
         if surface.enum_members(definition):
             yield Promise("enum", f"{title} is closed", definition)
-        is_tuple = "typing.NamedTuple" in surface.ancestry(definition) and is_class(definition)
-        if (is_tuple or surface.freezers(definition)) and surface.fields(definition):
+        if surface.frozen_fields(definition):
             yield Promise("frozen", f"{title} is frozen", definition)
         groups = [group for group in surface.disjoint if definition in group]
         if others := tuple({o: 0 for group in groups for o in group if o is not definition}):

@@ -161,15 +161,27 @@ class Surface(Types):
             [each for each in parameters if variable in (part.head for part in each.type.walk())],
         )
 
-    def fields(self, cls: Definition) -> list[Place]:
-        """Those of an instance, the class's own first."""
-        return [
-            place
-            for each in self.ancestry(cls)
-            if isinstance(each, Definition)
-            for place in self.places.get(each, ())
-            if place.role == "field" and "ClassVar" not in ast.unparse(place.subject.node)
-        ]
+    def frozen_fields(self, cls: Definition) -> list[str]:
+        """The public fields of a frozen class, its own first."""
+        ancestry = self.ancestry(cls)
+        classes = [each for each in ancestry if isinstance(each, Definition)]
+        # A decorator freezes its own class alone, but a model's setting is inherited.
+        givers = [c for c in classes if c is cls or not getattr(c.node, "decorator_list", ())]
+        if "typing.NamedTuple" not in ancestry and not any(map(self.freezers, givers)):
+            return []
+        members = (member for each in classes for member in each.members.values())
+        return [each.name for each in members if each.name[0] != "_" and self._is_field(each)]
+
+    def _is_field(self, member: Definition) -> bool:
+        if isinstance(member.node, ast.AnnAssign):
+            return self.name_of(member.node.annotation, member) not in (
+                "typing.ClassVar",
+                INIT_ONLY,
+            )
+        value = member.node.value if isinstance(member.node, ast.Assign) else None
+        return bool(
+            value and self.name_of(value, member) in ("attr.ib", "attr.field", "attrs.field")
+        )
 
 
 def is_class(definition: Definition) -> bool:
