@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from importlib import import_module
 from importlib.util import resolve_name
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from tests.support.cli import ROOT
 
 PACKAGE = ROOT / "impl" / "barbelic"
+CONTRACTS = ROOT / "contracts" / "barbelic_contracts"
 # Each part may import those after it.
 ORDERS = {
     "barbelic": [
@@ -34,7 +36,10 @@ ORDERS = {
         "database",
     ],
 }
-PURE = ["outbox/rules.py", "outbox/choices.py", "outbox/model.py", "dispatch/replies.py"]
+PURE = [
+    *("outbox/rules.py", "outbox/choices.py", "outbox/model.py", "outbox/outcomes.py"),
+    *("dispatch/replies.py", "dispatch/reply_table.py", "dispatch/decisions.py"),
+]
 INPUT_OUTPUT = {
     "io",
     "os",
@@ -85,6 +90,34 @@ def test_imports_point_down(package):
         prefixes = tuple(f"{package}.{each}." for each in above)
         upward += [(path, name) for name in imports(path) if f"{name}.".startswith(prefixes)]
     assert upward == []
+
+
+def test_a_package_is_used_through_its_init():
+    past = []
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py", PACKAGE / "__main__.py"}:
+        for name in imports(path):
+            top, *rest = name.split(".")
+            reached = {"barbelic": PACKAGE, "barbelic_contracts": CONTRACTS}.get(top)
+            while reached and rest and (reached / rest[0]).is_dir():
+                reached /= rest.pop(0)
+            if not reached or not rest or path.is_relative_to(reached):
+                continue
+            door = import_module(name.rsplit(".", len(rest))[0])
+            is_module = (reached / f"{rest[0]}.py").exists()
+            if is_module and (len(rest) > 1 or rest[0] not in getattr(door, "__all__", ())):
+                past.append((path.relative_to(PACKAGE), name))
+    assert past == []
+
+
+def test_only_the_checker_imports_mypy():
+    users = {path for path in PACKAGE.rglob("*.py") if "mypy" in top_levels([path])}
+    assert {path.relative_to(PACKAGE).parts[0] for path in users} == {"_checker"}
+
+
+@pytest.mark.parametrize("tool", ["_checker", "_gate", "_guard"])
+def test_the_tools_for_any_contract_import_nothing_of_the_save_path(tool):
+    used = {name for path in (PACKAGE / tool).rglob("*.py") for name in imports(path)}
+    assert [n for n in used if n.startswith(("barbelic_contracts", "barbelic._save"))] == []
 
 
 def test_importing_barbelic_loads_no_checker_cli_or_driver():

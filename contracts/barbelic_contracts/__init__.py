@@ -12,6 +12,8 @@ A save is prepared into a request, queued, and delivered exactly once. Read in t
     _delivery         what becomes of a queued save
     _controller       what a screen sees
     _ports            what the outside world provides
+
+`__all__` is the public surface. A name imported as `x as x` is only for `barbelic`'s own use.
 """
 
 from ._content import (
@@ -64,7 +66,14 @@ from ._delivery import (
     ParkReason,
     Waiting,
 )
+from ._describe import (
+    describe as describe,
+    echo as echo,
+    is_storable as is_storable,
+    printable as printable,
+)
 from ._errors import (
+    BaseField as BaseField,
     IdentityConflict,
     IdentityUnavailable,
     InputErrorCode,
@@ -94,8 +103,26 @@ from ._ids import (
     SourceRef,
     UserId,
 )
-from ._limits import MUTATION_IDENTITY_VERSION, REQUEST_HASH_CONTRACT_VERSION
+from ._limits import (
+    MAX_EXERCISES as MAX_EXERCISES,
+    MAX_HASHED_BYTES as MAX_HASHED_BYTES,
+    MAX_NAME_LENGTH as MAX_NAME_LENGTH,
+    MAX_NOTE_LENGTH as MAX_NOTE_LENGTH,
+    MAX_NUMBER as MAX_NUMBER,
+    MAX_OPERATION_ID_LENGTH as MAX_OPERATION_ID_LENGTH,
+    MAX_REVISION as MAX_REVISION,
+    MAX_RPE as MAX_RPE,
+    MAX_SETS as MAX_SETS,
+    MAX_SOURCE_REF_LENGTH as MAX_SOURCE_REF_LENGTH,
+    MIN_NUMBER as MIN_NUMBER,
+    MUTATION_IDENTITY_VERSION,
+    REQUEST_HASH_CONTRACT_VERSION,
+    Rule as Rule,
+)
 from ._parsers import (
+    HASH_PATTERN as HASH_PATTERN,
+    UUID_LENGTH as UUID_LENGTH,
+    UUID_PATTERN as UUID_PATTERN,
     parse_client_mutation_id,
     parse_exercise_id,
     parse_exercise_row_id,
@@ -118,20 +145,38 @@ from ._ports import (
     Timers,
     Transport,
 )
-from ._replies import Answered, Credentials, Failed, NoReply, Receipt, Reply, RpcName
+from ._replies import (
+    Answered,
+    Credentials,
+    ExerciseReceipt as ExerciseReceipt,
+    Failed,
+    NoReply,
+    Receipt,
+    Reply,
+    RpcName,
+)
 from ._requests import (
+    AnyRequest as AnyRequest,
     Attempt,
+    CreatePayload as CreatePayload,
+    CreatePlanPayload as CreatePlanPayload,
     CreatePlanRequest,
     CreateRequest,
+    DeletePayload as DeletePayload,
     DeleteRequest,
     DurableKind,
     DurableRequest,
+    PendingDeletePayload as PendingDeletePayload,
     PendingDeleteRequest,
+    PendingEditPayload as PendingEditPayload,
     PendingEditRequest,
+    PlanDeletePayload as PlanDeletePayload,
     PlanDeleteRequest,
+    PlanSavePayload as PlanSavePayload,
     PlanSaveRequest,
     PreparedMutation,
     Queueable,
+    UpdatePayload as UpdatePayload,
     UpdateRequest,
 )
 from ._result import Err, Ok, Result

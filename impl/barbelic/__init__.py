@@ -3,39 +3,36 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ._save.client.client import Client
-    from ._save.codec.catalog import ANY_EXERCISE
-    from ._save.codec.copies import (
+    from ._save import (
+        ANY_EXERCISE,
+        Client,
+        Deps,
+        Dispatcher,
+        FixedAuth,
+        Outbox,
+        ReferenceServer,
+        StandardIdentity,
         adopt_receipt,
+        connect,
         decode_plan_detail,
         decode_receipt,
         decode_session_detail,
-    )
-    from ._save.codec.identity import StandardIdentity
-    from ._save.codec.stored_rows import decode_stored_row, encode_stored_row
-    from ._save.codec.wire import request_json
-    from ._save.dispatch.auth import FixedAuth
-    from ._save.dispatch.dispatcher import Dispatcher
-    from ._save.outbox.outbox import Outbox
-    from ._save.prepare.command import prepare_command
-    from ._save.prepare.deps import Deps
-    from ._save.prepare.plans import (
-        prepare_legacy_plan_row,
-        prepare_plan_create,
-        prepare_plan_delete,
-        prepare_plan_edit,
-    )
-    from ._save.prepare.workouts import (
+        decode_stored_row,
+        encode_stored_row,
+        prepare_command,
         prepare_completed_session_create,
         prepare_completed_session_delete,
         prepare_completed_session_pending_delete,
         prepare_completed_session_pending_edit,
         prepare_completed_session_update,
         prepare_completed_session_update_resend,
+        prepare_legacy_plan_row,
         prepare_merged_create,
+        prepare_plan_create,
+        prepare_plan_delete,
+        prepare_plan_edit,
+        request_json,
     )
-    from ._save.server.reference import ReferenceServer
-    from ._save.transport.connect import connect
 
 else:
     # Loaded on first use, so that the tools and the pytest plugin start without the save path.

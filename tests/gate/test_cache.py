@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from barbelic._gate.check import Request, check
-from barbelic._gate.rules import examine
+from barbelic._gate.rules import examination
+from barbelic._gate.run import Request, check
 
 IMPORTS = "import json\nfrom typing import Any, cast\nfrom barbelic_contracts import *\n"
 TYPES = ["UserId", "SessionId", "str", "Any"]
@@ -177,6 +177,6 @@ def test_a_run_that_was_stopped_leaves_no_stale_result(new_app, monkeypatch):
     assert app.places() == []
     app.write({"a.py": IMPORTS + "def f() -> UserId: return 'me'\n"})
     with monkeypatch.context() as patch:
-        patch.setattr(examine, "examine", stop)
+        patch.setattr(examination, "examine", stop)
         assert app.check().returncode == 130
     assert app.places() == [("a.py", 4, "violation")]

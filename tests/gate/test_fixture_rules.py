@@ -7,8 +7,8 @@ import textwrap
 
 import pytest
 
+from barbelic._checker import CannotCheck
 from barbelic._checker.contract import builtin_contract
-from barbelic._gate import GateError
 from barbelic._gate.cases import load_cases
 from barbelic._gate.judge import judge
 from barbelic._gate.prove import fixture_setup, try_cases
@@ -66,7 +66,7 @@ def run_pytest(folder):
 @pytest.mark.parametrize("hole", HOLES)
 def test_a_hole_in_the_plugin_is_red_here(tmp_path, hole):
     text, cause = HOLES[hole]
-    with pytest.raises(GateError, match=rf"test_it.yml:\d+: .*{cause}"):
+    with pytest.raises(CannotCheck, match=rf"test_it.yml:\d+: .*{cause}"):
         load_cases(write(tmp_path, text))
 
 
@@ -113,9 +113,9 @@ def test_a_checker_that_never_ran_fails_every_case():
 
 
 def test_no_case_is_no_pass(tmp_path):
-    with pytest.raises(GateError, match="no fixture"):
+    with pytest.raises(CannotCheck, match="no fixture"):
         load_cases(tmp_path)
-    with pytest.raises(GateError, match="a list of cases"):
+    with pytest.raises(CannotCheck, match="a list of cases"):
         load_cases(write(tmp_path, "[]"))
 
 
@@ -141,14 +141,14 @@ def test_no_case_is_no_pass(tmp_path):
     ],
 )
 def test_the_loader_refuses(tmp_path, old, new, cause):
-    with pytest.raises(GateError, match=cause):
+    with pytest.raises(CannotCheck, match=cause):
         load_cases(write(tmp_path, SOUND.replace(old, new)))
 
 
 def test_the_loader_refuses_a_name_used_twice_and_a_file_that_pytest_skips(tmp_path):
-    with pytest.raises(GateError, match="is taken"):
+    with pytest.raises(CannotCheck, match="is taken"):
         load_cases(write(tmp_path / "twice", SOUND + SOUND))
-    with pytest.raises(GateError, match="pytest would skip"):
+    with pytest.raises(CannotCheck, match="pytest would skip"):
         load_cases(write(tmp_path / "skipped", SOUND, "ids.yml"))
 
 

@@ -7,9 +7,9 @@ import sysconfig
 
 import pytest
 
-from barbelic._checker.batch.diagnose import Diagnostic, Setup
+from barbelic._checker import CannotCheck
+from barbelic._checker.batch.diagnostics import Diagnostic, Setup
 from barbelic._cli.main import main
-from barbelic._gate import GateError
 from barbelic._gate.cases import OTHER_CHECKERS, load_cases
 from barbelic._gate.judge import judge_lines
 from barbelic._gate.other_checkers import check_cases_with, find_checker
@@ -21,7 +21,7 @@ def installed():
     try:
         for name in OTHER_CHECKERS:
             find_checker(name)
-    except GateError as missing:
+    except CannotCheck as missing:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(missing))
 
 
@@ -81,7 +81,7 @@ def test_a_missing_checker_is_exit_2_with_the_install_command(only_programs_in, 
 def test_a_checker_that_checked_no_case_is_never_a_pass(only_programs_in, with_gap, script):
     (only_programs_in / "ty").write_text(f"#!/bin/sh\n{script}\n")
     (only_programs_in / "ty").chmod(0o755)
-    with pytest.raises(GateError, match="ty checked no case"):
+    with pytest.raises(CannotCheck, match="ty checked no case"):
         check_cases_with("ty", [with_gap], Setup())
 
 

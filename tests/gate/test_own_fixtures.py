@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from barbelic._checker.contract import CannotCheck, read_contract
-from barbelic._gate import GateError
 from barbelic._gate.cases import fixture_folder, load_cases
 from barbelic._gate.prove import fixture_setup, prove
 from tests.gate.test_other_checkers import installed  # noqa: F401
@@ -75,7 +74,7 @@ def test_they_hold_until_the_contract_is_weakened(shop):
 
 def test_a_syntax_error_in_the_contract_is_named(shop):
     (shop / "src/shop/__init__.py").write_text("def (\n")
-    with pytest.raises(GateError, match=r"shop/__init__.py:1: "):
+    with pytest.raises(CannotCheck, match=r"shop/__init__.py:1: "):
         proof_of(shop)
 
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from barbelic._checker.project import remembered as module
-from barbelic._checker.project.remembered import paths_below, remembered
+from barbelic._checker.project import recall as module
+from barbelic._checker.project.recall import paths_below, remembered
 from barbelic._gate.app import switched_off
 
 

@@ -1,1 +1,5 @@
 """What a contract is, and the only code that imports mypy."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

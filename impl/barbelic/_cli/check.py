@@ -4,10 +4,10 @@ import argparse
 import gc
 from pathlib import Path
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 from barbelic._cli.check_report import as_json, as_records, say_report
 from barbelic._cli.terminal import CannotRun, progress, say_json, warn
-from barbelic._gate.check import Report, Request, check
+from barbelic._gate import Report, Request, check
 
 _TOOL = "barbelic check"
 
@@ -93,12 +93,12 @@ def _say(report: Report, form: str) -> None:
     if form == "json":
         say_json(as_json(report))
     elif form == "sarif":
-        from barbelic._cli.formats.sarif import say_sarif
+        from barbelic._cli.formats import say_sarif
         from barbelic._gate.rules import RULES
 
         say_sarif(_TOOL, as_records(report), {name: rule.summary for name, rule in RULES.items()})
     elif form == "junit":
-        from barbelic._cli.formats.junit import say_junit
+        from barbelic._cli.formats import say_junit
 
         say_junit(_TOOL, as_records(report))
     else:
@@ -106,7 +106,7 @@ def _say(report: Report, form: str) -> None:
 
 
 def _checker_names(text: str) -> list[str]:
-    from barbelic._gate.cases import OTHER_CHECKERS
+    from barbelic._gate import OTHER_CHECKERS
 
     names = list(OTHER_CHECKERS) if text == "all" else text.split(",")
     if unknown := set(names) - {"mypy", *OTHER_CHECKERS}:

@@ -2,12 +2,9 @@
 
 from dataclasses import asdict
 
-from barbelic._cli.formats.github import say_annotations
-from barbelic._cli.formats.record import Record, shown
+from barbelic._cli.formats import Record, say_annotations, shown
 from barbelic._cli.terminal import say
-from barbelic._gate.check import Report
-from barbelic._gate.findings import Finding
-from barbelic._gate.suites import Proven, Suite
+from barbelic._gate import Finding, Proven, Report, Suite
 
 _CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
 _SHRINK = "barbelic check --write-baseline takes it out"

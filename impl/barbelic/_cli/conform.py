@@ -11,11 +11,17 @@ from pathlib import Path
 
 from barbelic._cli.server_users import server_and_users
 from barbelic._cli.terminal import CannotRun, progress, say, say_json
-from barbelic._porting.conform.port import CannotStart, Port
-from barbelic._porting.conform.report import Report, counts, cut
-from barbelic._porting.conform.runner import Ruling
-from barbelic._porting.conform.suite import PrepareSuite, Suite
-from barbelic._porting.server_suite.suite import ServerSuite
+from barbelic._porting.conform import (
+    CannotStart,
+    Port,
+    PrepareSuite,
+    Report,
+    Ruling,
+    Suite,
+    counts,
+    cut,
+)
+from barbelic._porting.server_suite import ServerSuite
 
 _MOST_SHOWN, _LONGEST_INPUT_SHOWN = 10, 1_000
 _LONGEST_TIMEOUT = 86_400

@@ -11,12 +11,9 @@ from typing import Any, Literal
 
 from barbelic._cli.stores import open_transport
 from barbelic._cli.terminal import CannotRun, say, say_json
-from barbelic._save.client.client import Client
-from barbelic._save.codec.catalog import ANY_EXERCISE
-from barbelic._save.codec.wire import content_json
-from barbelic._save.dispatch.auth import FixedAuth
-from barbelic._save.dispatch.caller import Caller, Detail
-from barbelic._save.dispatch.replies import Answer
+from barbelic._save.client import Client
+from barbelic._save.codec import ANY_EXERCISE, content_json
+from barbelic._save.dispatch import Answer, Caller, Detail, FixedAuth
 from barbelic_contracts import (
     Credentials,
     Exercise,

@@ -2,10 +2,9 @@
 
 import argparse
 
-from barbelic._checker.contract import did_you_mean
+from barbelic._checker import did_you_mean
 from barbelic._cli.terminal import CannotRun, say
-from barbelic._gate.rules import RULES
-from barbelic._gate.rules.manual import explanation
+from barbelic._gate.rules import RULES, explanation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

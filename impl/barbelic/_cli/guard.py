@@ -3,12 +3,11 @@
 import argparse
 from pathlib import Path
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 from barbelic._cli.guard_report import FORMATS, Report
 from barbelic._cli.terminal import CannotRun
-from barbelic._guard.judgement import judge_project
-from barbelic._guard.project import find_project
-from barbelic._porting.promises.sections import SAVE_PROMISES
+from barbelic._guard import find_project, judge_project
+from barbelic._porting.promises import SAVE_PROMISES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

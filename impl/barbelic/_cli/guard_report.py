@@ -5,13 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from barbelic._checker.api.model import Place
-from barbelic._cli.formats.github import say_annotations
-from barbelic._cli.formats.record import Record, shown
+from barbelic._checker.api import Place
+from barbelic._cli.formats import Record, say_annotations, shown
 from barbelic._cli.terminal import say, say_json, warn
-from barbelic._guard.findings import Finding, Witness
-from barbelic._guard.judgement import Judgement
-from barbelic._guard.project import Project
+from barbelic._guard import Finding, Judgement, Project, Witness
 
 FORMATS = ("text", "github", "sarif", "junit", "markdown")
 _TOOL = "barbelic guard"
@@ -45,11 +42,11 @@ class Report:
             for line in self._markdown():
                 say(line)
         elif form == "sarif":
-            from barbelic._cli.formats.sarif import say_sarif
+            from barbelic._cli.formats import say_sarif
 
             say_sarif(_TOOL, list(self._records()), _REASONS)
         elif form == "junit":
-            from barbelic._cli.formats.junit import say_junit
+            from barbelic._cli.formats import say_junit
 
             say_junit(_TOOL, list(self._records()))
         else:

@@ -3,10 +3,9 @@
 import argparse
 import os
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 from barbelic._cli.terminal import CannotRun, progress, say
-from barbelic._gate import GateError
-from barbelic._guard.init.run import InitReport, initialize
+from barbelic._guard.init import InitReport, initialize
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +19,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         with progress("Writing fixtures", None):
             report = initialize()
-    except (CannotCheck, GateError) as problem:
+    except CannotCheck as problem:
         raise CannotRun(str(problem)) from problem
     if contract := report.described:
         say(f"described {', '.join(contract.packages)} in {os.path.relpath(contract.file)}")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 from barbelic._cli.terminal import CannotRun, progress
-from barbelic_contracts._describe import describe
+from barbelic_contracts import describe
 
 MAX_LINE_BYTES = 8 * 2**20
 MAX_JSON_FILE_BYTES = 64 * 2**20

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from barbelic._cli.terminal import CannotRun, say, say_json
-from barbelic._porting.kit.files import kit_files
+from barbelic._porting.kit import kit_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

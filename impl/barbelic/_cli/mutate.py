@@ -3,17 +3,16 @@
 import os
 import shlex
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 from barbelic._cli.terminal import CannotRun, progress, say, say_json
-from barbelic._gate import GateError
-from barbelic._guard.mutate.run import MutationReport, try_mutants
-from barbelic._guard.project import find_project
+from barbelic._guard import find_project
+from barbelic._guard.mutate import MutationReport, try_mutants
 
 
 def run_mutants(named: str, as_json: bool) -> int:
     try:
         report = try_mutants(find_project(), named, progress)
-    except (CannotCheck, GateError) as problem:
+    except CannotCheck as problem:
         raise CannotRun(str(problem)) from problem
     if as_json:
         mutants = [

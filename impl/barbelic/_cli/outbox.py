@@ -8,8 +8,8 @@ from typing import get_args
 
 from barbelic._cli.stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
 from barbelic._cli.terminal import CannotRun, say, say_json, warn
-from barbelic._save.codec.wire import Json, content_json, detail_json, fields_json
-from barbelic._save.outbox.outbox import Outbox
+from barbelic._save.codec import Json, content_json, detail_json, fields_json
+from barbelic._save.outbox import Outbox
 from barbelic_contracts import (
     Choice,
     Err,

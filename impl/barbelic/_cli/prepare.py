@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from barbelic._cli.json_input import Item, read_items
 from barbelic._cli.terminal import say, say_json, warn
-from barbelic._save.codec.wire import result_json
-from barbelic._save.prepare.command import prepare_command
+from barbelic._save.codec import result_json
+from barbelic._save.prepare import prepare_command
 from barbelic_contracts import (
     Err,
     InvalidInput,
@@ -16,8 +16,8 @@ from barbelic_contracts import (
     Queueable,
     Result,
     SavePreparationError,
+    printable,
 )
-from barbelic_contracts._describe import printable
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:

@@ -19,10 +19,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.option.mypy_batch or config.option.mypy_batch_verify:
-        from barbelic._cli.pytest_batch.versions import require_supported
+        from barbelic._cli.pytest_batch import require_supported
 
         require_supported(config)
 
-        from barbelic._cli.pytest_batch.session import register
+        from barbelic._cli.pytest_batch import register
 
         register(config)

@@ -10,9 +10,8 @@ from barbelic._cli.json_input import Item, read_items
 from barbelic._cli.prepare import add_files, prepare_item, refusal_line, unreadable_item
 from barbelic._cli.stores import add_store, open_outbox
 from barbelic._cli.terminal import say, say_json, warn
-from barbelic._save.codec.wire import error_json, fields_json
-from barbelic._save.outbox.imports import imported_row
-from barbelic._save.outbox.outbox import Outbox
+from barbelic._save.codec import error_json, fields_json
+from barbelic._save.outbox import Outbox, imported_row
 from barbelic_contracts import (
     Enqueued,
     Err,

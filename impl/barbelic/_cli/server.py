@@ -4,9 +4,9 @@ import argparse
 import os
 
 from barbelic._cli.terminal import CannotRun, say, say_json
-from barbelic._save.server.migration_files import export, migrations
-from barbelic._save.transport.connect import load
-from barbelic_contracts._describe import printable
+from barbelic._save.server import export, migrations
+from barbelic._save.transport import load
+from barbelic_contracts import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,8 @@ import os
 import uuid
 
 from barbelic._cli.terminal import CannotRun
-from barbelic._save.server.reference import ReferenceServer
-from barbelic._save.transport.connect import connect
+from barbelic._save.server import ReferenceServer
+from barbelic._save.transport import connect
 from barbelic_contracts import Credentials, SavePreparationFailure, Transport, parse_user_id
 
 

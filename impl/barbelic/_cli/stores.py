@@ -7,12 +7,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from barbelic._cli.terminal import CannotRun
-from barbelic._save.client.server_choice import use_embedded_server, use_real_server
-from barbelic._save.dispatch.auth import FixedAuth
-from barbelic._save.dispatch.dispatcher import Dispatcher
-from barbelic._save.outbox.formats import FILE_NAME
-from barbelic._save.outbox.outbox import Outbox
-from barbelic._save.transport.connect import connect
+from barbelic._save.client import use_embedded_server, use_real_server
+from barbelic._save.dispatch import Dispatcher, FixedAuth
+from barbelic._save.outbox import FILE_NAME, Outbox
+from barbelic._save.transport import connect
 from barbelic_contracts import Err, OutboxFailure, Transport, UserId, parse_user_id
 
 SERVER_HELP = (

@@ -4,7 +4,7 @@ import argparse
 
 from barbelic._cli.stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
 from barbelic._cli.terminal import progress, say, say_json
-from barbelic._save.codec.wire import fields_json
+from barbelic._save.codec import fields_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,5 @@
 """The type gate: it proves a contract's fixtures, and holds an app's code to the contract."""
 
-from barbelic._checker.contract import CannotCheck
+import lazy_loader
 
-GateError = CannotCheck
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

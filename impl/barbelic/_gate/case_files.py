@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from barbelic._gate import GateError
+from barbelic._checker import CannotCheck
 from barbelic._gate.cases import OTHER_CASES, OTHER_CHECKERS, Case, Expectation
 from barbelic._gate.ordinary import read_ordinary
 from barbelic._gate.twins import points_of_difference, statement_at
@@ -15,21 +15,21 @@ from barbelic._gate.twins import points_of_difference, statement_at
 _REQUIRED_KEYS = ("case", "guarantee", "main")
 _KEYS = (*_REQUIRED_KEYS, "needs", "runtime")
 _EXPECTATION = re.compile(r"ER: \.\*((?:\w+\.\*)+)\\\[([a-z-]+)\\\]")
-_EXAMPLE = r"# ER: .*user_id.*SessionId.*\[arg-type\]"
+_EXAMPLE = r"# ER: .*customer.*OrderId.*\[arg-type\]"
 
 
 def read_file(file: Path, folder: Path) -> Iterator[Case | None]:
     """None stands for an ordinary case that is skipped."""
     if not file.name.startswith(("test_", "test-")):
-        raise GateError(f"{file}: pytest would skip this file; name it test_{file.name}")
+        raise CannotCheck(f"{file}: pytest would skip this file; name it test_{file.name}")
     try:
         root = yaml.compose(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.YAMLError as fault:
-        raise GateError(f"{file}: not YAML: {fault}") from None
+        raise CannotCheck(f"{file}: not YAML: {fault}") from None
     except OSError as fault:
-        raise GateError(f"{file} cannot be read: {fault.strerror}") from None
+        raise CannotCheck(f"{file} cannot be read: {fault.strerror}") from None
     if not isinstance(root, yaml.SequenceNode) or not root.value:
-        raise GateError(f"{file}: expected a list of cases")
+        raise CannotCheck(f"{file}: expected a list of cases")
     for node in root.value:
         pairs = node.value if isinstance(node, yaml.MappingNode) else []
         if not pairs or any(key.value == "guarantee" for key, _ in pairs):
@@ -44,7 +44,7 @@ def _read_ordinary(file: Path, node: yaml.MappingNode, folder: Path) -> Iterator
     try:
         fields = yaml.constructor.SafeConstructor().construct_document(node)
     except yaml.YAMLError as fault:
-        raise GateError(f"{place}: not YAML: {fault}") from None
+        raise CannotCheck(f"{place}: not YAML: {fault}") from None
     starts = (value.start_mark.line for key, value in node.value if key.value == "main")
     offset = next(starts, node.start_mark.line) + 1
     for name, case in read_ordinary(fields, folder, place):
@@ -57,21 +57,23 @@ def _read_case(file: Path, node: yaml.Node) -> Case:
     offset = 0
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         if key.value not in _KEYS or key.value in fields:
-            raise GateError(f"{place}: unexpected key {key.value!r}; use {', '.join(_KEYS)}, once")
+            raise CannotCheck(
+                f"{place}: unexpected key {key.value!r}; use {', '.join(_KEYS)}, once"
+            )
         if not isinstance(value, yaml.ScalarNode):
-            raise GateError(f"{place}: {key.value} must be text")
+            raise CannotCheck(f"{place}: {key.value} must be text")
         fields[key.value] = value.value
         if key.value == "main":
             offset = value.start_mark.line + 1
     if missing := [key for key in _REQUIRED_KEYS if not fields.get(key)]:
-        raise GateError(f"{place}: a case needs {' and '.join(missing)}")
+        raise CannotCheck(f"{place}: a case needs {' and '.join(missing)}")
     if not re.fullmatch(r"\w+", fields["case"], re.ASCII):
-        raise GateError(f"{place}: a case's name holds only letters, digits and _")
+        raise CannotCheck(f"{place}: a case's name holds only letters, digits and _")
     expectations, gaps = _read_marks(fields["main"], file, offset)
     if not expectations:
-        raise GateError(f"{place}: no line is rejected, so the case would pass unchecked")
+        raise CannotCheck(f"{place}: no line is rejected, so the case would pass unchecked")
     if gaps and "runtime" not in fields:
-        raise GateError(f"{place}: a case with a gap names its run-time test under runtime")
+        raise CannotCheck(f"{place}: a case with a gap names its run-time test under runtime")
     return Case(
         name=fields["case"],
         guarantee=fields["guarantee"],
@@ -88,8 +90,8 @@ def _read_case(file: Path, node: yaml.Node) -> Case:
 def _read_marks(
     source: str, file: Path, offset: int
 ) -> tuple[tuple[Expectation, ...], dict[int, tuple[str, ...]]]:
-    def refusal(line: int, problem: str) -> GateError:
-        return GateError(f"{file}:{offset + line}: {problem}")
+    def refusal(line: int, problem: str) -> CannotCheck:
+        return CannotCheck(f"{file}:{offset + line}: {problem}")
 
     try:
         tree = ast.parse(source)

@@ -13,10 +13,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from barbelic._checker.contract import Contract, builtin_contract
-from barbelic._checker.workspace import cache_home, name_for
+from barbelic._checker import CannotCheck, Contract, builtin_contract, cache_home, name_for
 from barbelic._files import shipped
-from barbelic._gate import GateError
 from barbelic._gate.ordinary import Ordinary
 
 OTHER_CHECKERS = ("basedpyright", "ty", "pyrefly", "zuban")
@@ -76,9 +74,9 @@ def load_cases(folder: Path | None = None) -> list[Case]:
     named: dict[str, Case] = {}
     for case in cases:
         if not case.ordinary and (first := named.setdefault(case.name.lower(), case)) is not case:
-            raise GateError(f"{case.file}: the name {case.name} is taken, in {first.file}")
+            raise CannotCheck(f"{case.file}: the name {case.name} is taken, in {first.file}")
     if not cases:
-        raise GateError(f"{folder} holds no fixture, so nothing was proved")
+        raise CannotCheck(f"{folder} holds no fixture, so nothing was proved")
     return cases
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
-from barbelic._checker.batch.diagnose import Diagnostic
+from barbelic._checker.batch import Diagnostic
 from barbelic._gate.cases import Case, Expectation
 
 

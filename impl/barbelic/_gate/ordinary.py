@@ -15,10 +15,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from barbelic._checker.batch.diagnose import Setup
-from barbelic._checker.batch.programs import MAIN, Files, Output, Program
-from barbelic._checker.batch.stock import STOCK_ARGUMENTS, config_of, stays_in_folder
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
+from barbelic._checker.batch import (
+    MAIN,
+    STOCK_ARGUMENTS,
+    Files,
+    Output,
+    Program,
+    Setup,
+    config_of,
+    stays_in_folder,
+)
 
 if TYPE_CHECKING:
     from pytest_mypy_plugins.utils import OutputMatcher

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from barbelic._checker.batch.diagnose import Diagnostic, Setup
-from barbelic._gate import GateError
+from barbelic._checker import CannotCheck
+from barbelic._checker.batch import Diagnostic, Setup
 from barbelic._gate.cases import Case, write_cases
 
 _TIMEOUT_SECONDS = 300
@@ -88,7 +88,7 @@ def find_checker(name: str) -> str:
     folders = [sysconfig.get_path("scripts"), os.environ.get("PATH", "")]
     if program := shutil.which(name, path=os.pathsep.join(folders)):
         return program
-    raise GateError(
+    raise CannotCheck(
         f"{name} is not installed; install it with: {sys.executable} -m pip install {name}"
     )
 
@@ -117,12 +117,12 @@ def check_cases_with(name: str, cases: Sequence[Case], setup: Setup) -> list[Dia
                 timeout=_TIMEOUT_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise GateError(f"{name} did not finish in {_TIMEOUT_SECONDS} seconds") from None
+            raise CannotCheck(f"{name} did not finish in {_TIMEOUT_SECONDS} seconds") from None
     try:
         diagnostics = list(checker.read(done.stdout)) if done.returncode == 1 else []
     except (ValueError, KeyError, TypeError):
         diagnostics = []
     if not diagnostics:  # every case has a line to reject
         said = (done.stderr.strip() or done.stdout.strip() or "nothing")[-500:]
-        raise GateError(f"{name} checked no case; it exited {done.returncode} and said: {said}")
+        raise CannotCheck(f"{name} checked no case; it exited {done.returncode} and said: {said}")
     return diagnostics

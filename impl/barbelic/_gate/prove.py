@@ -5,11 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from barbelic._checker.batch.diagnose import Diagnostic, Setup, diagnose, outputs_in_order
-from barbelic._checker.batch.programs import MAIN
-from barbelic._checker.contract import Contract, builtin_contract
+from barbelic._checker import CannotCheck, Contract, builtin_contract
+from barbelic._checker.batch import MAIN, Diagnostic, Setup, diagnose, outputs_in_order
 from barbelic._files import shipped
-from barbelic._gate import GateError
 from barbelic._gate.cases import Case, fixture_folder
 from barbelic._gate.findings import Finding
 from barbelic._gate.judge import Failure, judge_case, judge_lines
@@ -94,7 +92,7 @@ def prove(
         for trial in trials:
             if blocker := next((x for x in trial.elsewhere if x.code == "syntax"), None):
                 place = f"{blocker.path}:{max(blocker.line, 1)}"
-                raise GateError(f"mypy could not check the code:\n{place}: {blocker.message}")
+                raise CannotCheck(f"mypy could not check the code:\n{place}: {blocker.message}")
             failures["mypy"] += trial.failures
     advance(1)
     fixtures = [case for case in cases if not case.ordinary]  # the rest expect mypy's own words

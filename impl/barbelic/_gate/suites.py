@@ -11,8 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from barbelic._checker.contract import Contract, builtin_contract
-from barbelic._checker.project.remembered import paths_below, remembered
+from barbelic._checker import Contract, builtin_contract
+from barbelic._checker.project import paths_below, remembered
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
 

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from barbelic._checker.api.model import Api, Place
-from barbelic._gate.allowances import FORM, Allowance, read_allowances, read_setting_allowances
+from barbelic._checker.api import Api, Place
+from barbelic._gate import FORM, Allowance, read_allowances, read_setting_allowances
 from barbelic._guard.findings import Finding
 
 _RULES = ("breaking", "weakened")

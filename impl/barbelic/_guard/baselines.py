@@ -3,10 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from barbelic._checker.api.model import Api
-from barbelic._checker.api.modules import public_modules
-from barbelic._checker.api.read import read_api
-from barbelic._checker.contract import CannotCheck, read_contract
+from barbelic._checker import CannotCheck, read_contract
+from barbelic._checker.api import Api, public_modules, read_api
 from barbelic._guard.allowed import read_comments
 from barbelic._guard.first_format import upgraded
 from barbelic._guard.git import commit_of, copy_source

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from barbelic._checker.api.model import NONE, OBJECT, UNANNOTATED, Parameter, Signature, Type
-from barbelic._checker.api.spelling import Shower
+from barbelic._checker.api import NONE, OBJECT, UNANNOTATED, Parameter, Shower, Signature, Type
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.programs import Program, Site, is_required
 from barbelic._guard.type_verdicts import bound_findings, default_findings, described, type_findings

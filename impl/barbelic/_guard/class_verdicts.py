@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from barbelic._checker.api.model import ANY, Api, Mark, Signature, Symbol, Type, fill, union
+from barbelic._checker.api import ANY, Api, Mark, Signature, Symbol, Type, fill, union
 from barbelic._guard.call_verdicts import IMPLEMENTERS, call_findings
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.generic_verdicts import parameter_findings

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from barbelic._checker.api.model import Place
+from barbelic._checker.api import Place
 
 Verdict: TypeAlias = Literal["identity changed", "weakened", "breaking", "compatible"]
 ACCEPT = "run `barbelic guard --accept` and commit the lock"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from barbelic._checker.api.model import ANY, NEVER, OBJECT, Symbol, Type, TypeVariable
+from barbelic._checker.api import ANY, NEVER, OBJECT, Symbol, Type, TypeVariable
 from barbelic._guard.findings import Finding, breaking, compatible, weakened
 from barbelic._guard.programs import Program, Site
 from barbelic._guard.type_verdicts import bound_findings, type_findings

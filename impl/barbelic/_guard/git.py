@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 
 _WANTED = (b".py", b".pyi", b".toml", b"contract.lock")
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from barbelic._checker.api.model import Api, Place
-from barbelic._checker.api.read import read_api
-from barbelic._checker.contract import CannotCheck, Contract, did_you_mean
+from barbelic._checker import CannotCheck, Contract, did_you_mean
+from barbelic._checker.api import Api, Place, read_api
 from barbelic._guard.allowed import allow, read_comments
 from barbelic._guard.baselines import Baseline, from_lock, from_ref
 from barbelic._guard.findings import Finding

@@ -3,7 +3,7 @@
 import re
 from typing import TypeAlias
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 
 Facts: TypeAlias = dict[str, str]
 Lock: TypeAlias = dict[str, Facts]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from barbelic._checker.api.model import ANY, Symbol, Type
+from barbelic._checker.api import ANY, Symbol, Type
 from barbelic._guard.call_verdicts import addition, call_findings, lost_signature
 from barbelic._guard.findings import Finding, breaking, weakened
 from barbelic._guard.programs import Site

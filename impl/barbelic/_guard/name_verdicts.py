@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from barbelic._checker.api.model import ANY, OBJECT, Api, Place, Symbol, Type, union
+from barbelic._checker.api import ANY, OBJECT, Api, Place, Symbol, Type, union
 from barbelic._guard.class_verdicts import ClassChange
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.generic_verdicts import parameter_findings

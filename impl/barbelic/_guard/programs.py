@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from barbelic._checker.api.model import (
+from barbelic._checker.api import (
     ANY,
     OBJECT,
     Parameter,
     Signature,
+    Speller,
     Symbol,
     Type,
     TypeVariable,
 )
-from barbelic._checker.api.spelling import Speller
 from barbelic._guard.findings import Witness
 from barbelic._guard.stubs import member_lines
 from barbelic._guard.versions import Versions, takes_anything

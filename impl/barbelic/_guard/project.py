@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from barbelic._checker.contract import Contract, builtin_contract, find_contract, read_contract
+from barbelic._checker import Contract, builtin_contract, find_contract, read_contract
 
 _BUILTIN = Path("contracts/contract.toml")
 _BUILTIN_ROOTS = ("contracts", "impl")

@@ -11,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import get_args
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 from barbelic._guard.findings import ACCEPT, Finding, Verdict, breaking, compatible
 from barbelic._guard.git import nearest_tag
 from barbelic._guard.project import Project

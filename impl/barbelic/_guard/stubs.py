@@ -10,8 +10,7 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from barbelic._checker.api.model import ANY, OBJECT, Api, Symbol, TypeVariable
-from barbelic._checker.api.spelling import Speller
+from barbelic._checker.api import ANY, OBJECT, Api, Speller, Symbol, TypeVariable
 from barbelic._guard.lockfile import Lock, section
 from barbelic._guard.versions import Versions
 

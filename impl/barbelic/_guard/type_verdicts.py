@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from barbelic._checker.api.model import ANY, OBJECT, UNANNOTATED, Type, TypeVariable, union
+from barbelic._checker.api import ANY, OBJECT, UNANNOTATED, Type, TypeVariable, union
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.programs import Site
 from barbelic._guard.versions import erases

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from barbelic._checker.api.model import ANY, OBJECT, Api, Signature, Symbol, Type, union
-from barbelic._checker.api.spelling import Shower
+from barbelic._checker.api import ANY, OBJECT, Api, Shower, Signature, Symbol, Type, union
 
 VALUES = ("function", "constant")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from barbelic._checker.batch.diagnose import Diagnostic, Setup, diagnose
+from barbelic._checker.batch import Diagnostic, Setup, diagnose
 from barbelic._guard.findings import Finding, Witness
 
 

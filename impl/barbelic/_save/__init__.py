@@ -1,38 +1,36 @@
 """The save path: client, dispatch, outbox, prepare, codec, with transport and server beside."""
 
-from barbelic._save.client.client import Client
-from barbelic._save.codec.catalog import ANY_EXERCISE
-from barbelic._save.codec.copies import (
+from barbelic._save.client import Client
+from barbelic._save.codec import (
+    ANY_EXERCISE,
+    StandardIdentity,
     adopt_receipt,
     decode_plan_detail,
     decode_receipt,
     decode_session_detail,
+    decode_stored_row,
+    encode_stored_row,
+    request_json,
 )
-from barbelic._save.codec.identity import StandardIdentity
-from barbelic._save.codec.stored_rows import decode_stored_row, encode_stored_row
-from barbelic._save.codec.wire import request_json
-from barbelic._save.dispatch.auth import FixedAuth
-from barbelic._save.dispatch.dispatcher import Dispatcher
-from barbelic._save.outbox.outbox import Outbox
-from barbelic._save.prepare.command import prepare_command
-from barbelic._save.prepare.deps import Deps
-from barbelic._save.prepare.plans import (
-    prepare_legacy_plan_row,
-    prepare_plan_create,
-    prepare_plan_delete,
-    prepare_plan_edit,
-)
-from barbelic._save.prepare.workouts import (
+from barbelic._save.dispatch import Dispatcher, FixedAuth
+from barbelic._save.outbox import Outbox
+from barbelic._save.prepare import (
+    Deps,
+    prepare_command,
     prepare_completed_session_create,
     prepare_completed_session_delete,
     prepare_completed_session_pending_delete,
     prepare_completed_session_pending_edit,
     prepare_completed_session_update,
     prepare_completed_session_update_resend,
+    prepare_legacy_plan_row,
     prepare_merged_create,
+    prepare_plan_create,
+    prepare_plan_delete,
+    prepare_plan_edit,
 )
-from barbelic._save.server.reference import ReferenceServer
-from barbelic._save.transport.connect import connect
+from barbelic._save.server import ReferenceServer
+from barbelic._save.transport import connect
 
 __all__ = [
     "ANY_EXERCISE",

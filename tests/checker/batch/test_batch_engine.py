@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from barbelic._checker.batch import crew, runner
-from barbelic._checker.batch.diagnose import Setup, diagnose, outputs_in_order
+from barbelic._checker.batch.diagnostics import Setup, diagnose, outputs_in_order
 from barbelic._checker.batch.programs import Program
 from barbelic._checker.contract import CannotCheck
 

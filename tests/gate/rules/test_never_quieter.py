@@ -1,6 +1,6 @@
 """The gate beside strict mypy, on a contract's values in many kinds of expression."""
 
-from barbelic._checker.batch.diagnose import Setup, diagnose
+from barbelic._checker.batch.diagnostics import Setup, diagnose
 from tests.gate.rules.expressions import ERASED, REAL, program
 
 

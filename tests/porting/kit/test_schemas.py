@@ -20,8 +20,7 @@ from barbelic_contracts import (
     UnreadableRow,
 )
 from tests.support import samples
-from tests.support.cli import ROOT, as_lines, json_lines
-from tests.support.cli import barbelic as cli
+from tests.support.cli import ROOT, as_lines, barbelic as cli, json_lines
 
 FOLDER = ROOT / "contracts" / "schemas"
 SMALL = 20_000

@@ -12,7 +12,7 @@ import rfc8785
 import barbelic
 from barbelic._porting.conform.cases import load_vectors
 from barbelic._porting.conform.judge import judge
-from barbelic._porting.kit.json_text import expand
+from barbelic._porting.kit.raw_json import expand
 from barbelic._save.codec.wire import result_json
 from barbelic._save.prepare.command import COMMANDS, prepare_command
 from barbelic_contracts import InputErrorCode, SavePreparationError, _limits

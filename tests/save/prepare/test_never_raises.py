@@ -5,8 +5,7 @@ from decimal import Decimal
 
 import orjson
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from barbelic import Deps, StandardIdentity, prepare_command, prepare_plan_create
 from barbelic._save.codec.wire import result_json

@@ -5,7 +5,7 @@
     crew.py          groups the programs, and hands each group to a worker
     memory.py        results kept on disk for as long as their inputs are unchanged
     inputs.py        which files a check looked at, and whether they still hold the same
-    diagnose.py      the same engine for callers that want errors, not mypy's text
+    diagnostics.py   the same engine for callers that want errors, not mypy's text
     stock.py         how pytest-mypy-plugins starts mypy
     worker.py        a process that has imported mypy, and forks for each group
     invocation.py    one start of mypy: its options, its cache and its output
@@ -14,3 +14,7 @@
 
 Only the worker imports mypy. docs/batch.md says why programs cannot affect each other.
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

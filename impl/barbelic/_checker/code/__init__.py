@@ -10,3 +10,7 @@ trace, origins          where a value came from, across functions and modules
 fixtures, injected      what pytest or FastAPI fills a parameter with
 skipped                 branches that mypy would not look at
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

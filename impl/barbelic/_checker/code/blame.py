@@ -10,8 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 from mypy.errors import ErrorInfo
 from mypy.meet import is_overlapping_types
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 from mypy.argmap import map_actuals_to_formals
 from mypy.subtypes import find_member
 

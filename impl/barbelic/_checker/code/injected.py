@@ -7,8 +7,7 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 
 from barbelic._checker.code.tree import Tree
 from barbelic._checker.code.types import arguments_as

@@ -6,8 +6,7 @@ SQLAlchemy, Django and pydantic all do this. None of them is imported or needed 
 import sys
 from collections.abc import Iterator
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 
 from barbelic._checker.code.calls import Calls, Site
 from barbelic._checker.code.tree import Tree

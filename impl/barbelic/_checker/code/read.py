@@ -3,8 +3,7 @@
 import sys
 from collections.abc import Iterable, Mapping
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 from mypy.errors import ErrorInfo
 from mypy.indirection import TypeIndirectionVisitor
 from mypy.options import Options

@@ -8,8 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from mypy import nodes as n
-from mypy import patterns as p
+from mypy import nodes as n, patterns as p
 
 from barbelic._checker.code.calls import Calls, Site, literal_getattr
 from barbelic._checker.code.fixtures import fixture_asked_for, fixture_keys

@@ -6,8 +6,7 @@ from functools import cache
 from pathlib import PurePath
 from typing import Any, TypeVar
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 from mypy.options import Options
 from mypy.patterns import AsPattern
 from mypy.subtypes import find_member

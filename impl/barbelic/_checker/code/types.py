@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 from mypy.erasetype import erase_typevars
 from mypy.maptype import map_instance_to_supertype
 from mypy.messages import format_type_bare

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from mypy import nodes as n
-from mypy import types as t
+from mypy import nodes as n, types as t
 
 from barbelic._checker.code.calls import Calls, Site
 from barbelic._checker.code.tree import Tree

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from mypy import nodes as n
-from mypy import patterns as p
+from mypy import nodes as n, patterns as p
 
 from barbelic._checker.code.tree import Tree
 

@@ -9,5 +9,9 @@ sources.py       the app's files, and their names as modules
 silencers.py     what a file says to silence mypy, and its text without that
 session.py       checks the app with nothing silenced, or programs under the app's settings
 build.py         one mypy build, which keeps a result for each module in mypy's cache
-remembered.py    keeps small results on disk
+recall.py        keeps small results on disk
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -15,7 +15,7 @@ from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck, Contract
 from barbelic._checker.project.build import Built, File, build, digest, direct
-from barbelic._checker.project.remembered import remembered
+from barbelic._checker.project.recall import remembered
 from barbelic._checker.project.settings import Settings, Weakening
 from barbelic._checker.project.silencers import without_silencers
 from barbelic._checker.project.sources import Source
@@ -23,7 +23,7 @@ from barbelic._checker.vocabulary import Vocabulary, read_vocabulary
 from barbelic._checker.workspace import workspace
 
 if TYPE_CHECKING:
-    from barbelic._checker.code.module import Module
+    from barbelic._checker.code import Module
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def scan(
     by_module = {source.module: source for source in sources}
 
     def inspect(state: State) -> str:
-        from barbelic._checker.code.read import read_module
+        from barbelic._checker.code import read_module
 
         assert state.tree
         if state.tree.ignored_lines:
@@ -130,7 +130,7 @@ def diagnose(
 
 
 def _bare_text(source: Source) -> bytes:
-    from barbelic._checker.code.skipped import reveal_skipped
+    from barbelic._checker.code import reveal_skipped
 
     return reveal_skipped(without_silencers(source.text)).encode()
 

@@ -1,1 +1,8 @@
 """The output formats that `check` and `guard` share. Each prints a list of `Record`s."""
+
+from .github import say_annotations
+from .junit import say_junit
+from .record import Record, shown
+from .sarif import say_sarif
+
+__all__ = ["Record", "say_annotations", "say_junit", "say_sarif", "shown"]

@@ -6,3 +6,7 @@ planning.py    turns a case into a program for the batch engine, or says why it 
 session.py     runs the cases
 summary.py     tells how they ran
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

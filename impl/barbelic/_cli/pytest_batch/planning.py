@@ -16,16 +16,18 @@ import pytest
 from pytest_mypy_plugins import item as stock
 from pytest_mypy_plugins.item import YamlTestItem
 
-from barbelic._checker.batch.programs import (
+from barbelic._checker.batch import (
     CAN_FORK,
     FOLDER,
     MAIN,
+    STOCK_ARGUMENTS,
     Files,
     Program,
     Settings,
+    config_of,
+    stays_in_folder,
     top_name,
 )
-from barbelic._checker.batch.stock import STOCK_ARGUMENTS, config_of, stays_in_folder
 
 # What an extension hook, or any other plugin, may change about a case.
 _FIELDS = (

@@ -17,9 +17,8 @@ from pytest_mypy_plugins import item as stock
 from pytest_mypy_plugins.item import YamlTestItem
 from pytest_mypy_plugins.utils import TypecheckAssertionError
 
-from barbelic._checker.batch.programs import FOLDER, Output, Program
-from barbelic._checker.batch.runner import run_programs
-from barbelic._checker.workspace import locked
+from barbelic._checker import locked
+from barbelic._checker.batch import FOLDER, Output, Program, run_programs
 from barbelic._cli.pytest_batch.collection import speed_up
 from barbelic._cli.pytest_batch.planning import Plan, plan_cases
 from barbelic._cli.pytest_batch.summary import HOW_IT_RAN, HowItRan, Summary, difference

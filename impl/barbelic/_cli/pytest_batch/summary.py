@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 import pytest
 from pytest_mypy_plugins.utils import sorted_by_file_and_line
 
-from barbelic._checker.batch.programs import Output
+from barbelic._checker.batch import Output
 
 HOW_IT_RAN = "mypy_batch"
 

@@ -6,3 +6,9 @@ switched_off.py   the mypy settings under which a guarantee no longer holds
 accepted.py       allowances and exceptions
 baseline.py       the findings that a project had when it took up the gate
 """
+
+from .baseline import Baseline, Entry
+from .check import check_app
+from .project import Project, find_project
+
+__all__ = ["Baseline", "Entry", "Project", "check_app", "find_project"]

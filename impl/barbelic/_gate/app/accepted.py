@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from barbelic._checker.contract import did_you_mean
-from barbelic._checker.project.config import config_text
-from barbelic._checker.project.sources import Source
+from barbelic._checker import did_you_mean
+from barbelic._checker.project import Source, config_text
 from barbelic._gate.allowances import FORM, Allowance, read_allowances, read_setting_allowances
 from barbelic._gate.app.project import Project
 from barbelic._gate.findings import Finding

@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 from barbelic._gate.findings import Finding
 
 _VERSION = 1

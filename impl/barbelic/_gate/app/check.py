@@ -7,14 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project.config import find_config
-from barbelic._checker.project.remembered import own_code
-from barbelic._checker.project.session import Scan, scan, vocabulary_for
-from barbelic._checker.project.settings import Settings
-from barbelic._checker.project.silencers import ignores, no_type_checks
-from barbelic._checker.project.sources import Source, find_sources, without_clashes
-from barbelic._checker.vocabulary import Vocabulary
+from barbelic._checker import CannotCheck, Vocabulary
+from barbelic._checker.project import (
+    Scan,
+    Settings,
+    Source,
+    find_config,
+    find_sources,
+    ignores,
+    no_type_checks,
+    own_code,
+    scan,
+    vocabulary_for,
+    without_clashes,
+)
 from barbelic._gate.app.accepted import unaccepted
 from barbelic._gate.app.project import Project, folders_up_from
 from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
@@ -22,7 +28,7 @@ from barbelic._gate.findings import Finding
 from barbelic._gate.suites import Suite
 
 if TYPE_CHECKING:
-    from barbelic._checker.code.module import Module
+    from barbelic._checker.code import Module
 
 _MOST_NAMES = 5
 
@@ -90,7 +96,7 @@ class _Run:
     def finish(self) -> AppReport:
         report = self._report
         if any(self._summaries.values()):
-            from barbelic._gate.rules.examine import link
+            from barbelic._gate.rules import link
 
             self._findings.update(link(dict(sorted(self._summaries.items()))))
         left = unaccepted(self._findings, self._project, self._sources, report.configs)
@@ -119,7 +125,7 @@ class _Run:
         return vocabulary
 
     def _examine(self, module: "Module", source: Source) -> str:
-        from barbelic._gate.rules.examine import examine
+        from barbelic._gate.rules import examine
 
         found = examine(
             module,

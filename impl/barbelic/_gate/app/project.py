@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from barbelic._checker.contract import (
+from barbelic._checker import (
     CannotCheck,
     Contract,
     did_you_mean,
     read_contract,
     read_tool_table,
 )
-from barbelic._checker.project.config import CONFIG_NAMES
+from barbelic._checker.project import CONFIG_NAMES
 
 BASELINE_NAME = "barbelic-baseline.json"
 _KEYS = ("paths", "python", "baseline", "exceptions", "writable-source-modules")

@@ -6,11 +6,15 @@ Most apps have no setting that could do so. Where one has, the fixtures are run 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from barbelic._checker.project.config import setting_line
-from barbelic._checker.project.remembered import remembered
-from barbelic._checker.project.session import Scan, diagnose
-from barbelic._checker.project.settings import Settings, Weakening
-from barbelic._checker.project.sources import Source
+from barbelic._checker.project import (
+    Scan,
+    Settings,
+    Source,
+    Weakening,
+    diagnose,
+    remembered,
+    setting_line,
+)
 from barbelic._gate.findings import Finding
 from barbelic._gate.suites import Suite
 
@@ -85,7 +89,7 @@ def _misses(
     suite: Suite, settings: Settings, scan: Scan, weakenings: Sequence[Weakening], near: Source
 ) -> list[_Miss]:
     def run(looked_at: set[str]) -> list[_Miss]:
-        from barbelic._checker.batch.diagnose import Diagnostic
+        from barbelic._checker.batch import Diagnostic
         from barbelic._gate.judge import judge_case
 
         cases = [case for case in suite.probes if not case.needs]

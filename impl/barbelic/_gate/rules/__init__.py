@@ -1,27 +1,7 @@
 """The rules for an app's code. Each is one file, whose examples are its tests and its manual."""
 
-from barbelic._gate.rules import (
-    allowance,
-    any_value,
-    cast,
-    dropped_result,
-    fixture,
-    frozen_write,
-    hand_made,
-    hidden,
-    lying_guard,
-    model_field,
-    rewrapped,
-    stale_content,
-    switched_off,
-    truth_value,
-    violation,
-    wrapped_call,
-)
+from .catalogue import RULES
+from .examination import examine, link
+from .manual import explanation
 
-_FILES = (
-    *(violation, hidden, cast, rewrapped, any_value, wrapped_call, model_field, lying_guard),
-    *(hand_made, frozen_write, stale_content, dropped_result, truth_value),
-    *(switched_off, fixture, allowance),
-)
-RULES = {each.RULE.name: each.RULE for each in _FILES}
+__all__ = ["RULES", "examine", "explanation", "link"]

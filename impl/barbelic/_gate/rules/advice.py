@@ -1,6 +1,6 @@
 """Words for a fix, in the names of the user's own contract."""
 
-from barbelic._checker.vocabulary import Vocabulary
+from barbelic._checker import Vocabulary
 from barbelic._gate.rules.rule import short
 
 

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code.module import Module
-from barbelic._checker.code.values import Cast
+from barbelic._checker.code import Cast, Module
 from barbelic._gate.rules.advice import how_to_get
 from barbelic._gate.rules.rule import Hit, Rule
 

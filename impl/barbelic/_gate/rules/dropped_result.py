@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code.module import Module
-from barbelic._checker.code.values import Call
+from barbelic._checker.code import Call, Module
 from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named, short
 
 _TAKES_OUT = ("pop", "popleft", "popitem", "setdefault", "get", "get_nowait", "next")

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code.module import Module
-from barbelic._checker.code.values import Argument, Call
+from barbelic._checker.code import Argument, Call, Module
 from barbelic._gate.rules.advice import how_to_get
 from barbelic._gate.rules.rule import Hit, Rule, short
 

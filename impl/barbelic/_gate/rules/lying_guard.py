@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code.module import Module
+from barbelic._checker.code import Module
 from barbelic._gate.rules.advice import how_to_get
 from barbelic._gate.rules.rule import Hit, Rule
 

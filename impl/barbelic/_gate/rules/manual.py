@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 from textwrap import dedent, fill
 
-from barbelic._gate.rules import RULES, example
+from barbelic._gate.rules import example
+from barbelic._gate.rules.catalogue import RULES
 from barbelic._gate.rules.rule import Rule
 
 _WIDTH = 100

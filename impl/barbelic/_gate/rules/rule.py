@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from barbelic._checker.code.origins import Reach
+from barbelic._checker.code import Reach
 
 if TYPE_CHECKING:
-    from barbelic._checker.code.module import Module
+    from barbelic._checker.code import Module
 
 
 @dataclass(frozen=True)

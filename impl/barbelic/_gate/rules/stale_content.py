@@ -1,8 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code.module import Module
-from barbelic._checker.code.origins import NOTHING, UNKNOWN
-from barbelic._checker.code.values import Value
+from barbelic._checker.code import NOTHING, UNKNOWN, Module, Value
 from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named, short
 
 

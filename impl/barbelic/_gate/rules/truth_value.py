@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code.module import Module
-from barbelic._checker.code.values import Condition
+from barbelic._checker.code import Condition, Module
 from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named
 
 _FIX = "tell the kinds apart with isinstance or match"

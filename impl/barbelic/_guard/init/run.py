@@ -4,19 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from barbelic._checker.batch.diagnose import Setup
-from barbelic._checker.contract import Contract
-from barbelic._gate.cases import load_cases
+from barbelic._checker import Contract
+from barbelic._checker.batch import Setup
+from barbelic._gate import load_cases
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
 from barbelic._guard.init.suite import plan_suite
 from barbelic._guard.init.table import guessed_contract, nearest_pyproject, with_table
 from barbelic._guard.init.verify import Refusal
 from barbelic._guard.judgement import judge_project
-from barbelic._guard.mutate.excuses import excuses_file, signatures_folder, with_excuses
-from barbelic._guard.mutate.mutants import derive_mutants
-from barbelic._guard.mutate.run import attempts, fixtures_of, promises_of, setup_of
+from barbelic._guard.mutate import (
+    attempts,
+    derive_mutants,
+    excuses_file,
+    fixtures_of,
+    promises_of,
+    setup_of,
+    signatures_folder,
+    with_excuses,
+)
 from barbelic._guard.project import Project, find_project
-from barbelic._guard.promises.promises import Promise, Promises
+from barbelic._guard.promises import Promise, Promises
 
 
 @dataclass

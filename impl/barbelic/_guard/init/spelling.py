@@ -9,9 +9,7 @@ from collections.abc import Mapping
 from itertools import count
 from typing import TypeAlias
 
-from barbelic._guard.promises.annotations import CONSTANT, LIST, UNION, Type
-from barbelic._guard.promises.modules import Definition
-from barbelic._guard.promises.surface import Surface
+from barbelic._guard.promises import CONSTANT, LIST, UNION, Definition, Surface, Type
 
 # Text to write in place of one part of a type, or of a type variable wherever it stands.
 Swap: TypeAlias = Mapping[Type | Definition, str]

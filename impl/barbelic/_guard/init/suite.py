@@ -14,15 +14,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from barbelic._checker.batch.diagnose import Setup
-from barbelic._checker.contract import CannotCheck
-from barbelic._gate.cases import load_cases
-from barbelic._gate.prove import try_cases
+from barbelic._checker import CannotCheck
+from barbelic._checker.batch import Setup
+from barbelic._gate import load_cases, try_cases
 from barbelic._guard.init.programs import program
 from barbelic._guard.init.spelling import Spelling, snake_case
 from barbelic._guard.init.twins import Proposer, Twins
 from barbelic._guard.init.verify import Refusal, verified_twins
-from barbelic._guard.promises.promises import PROMISE_MARK, Promise, Promises, titles_in
+from barbelic._guard.promises import PROMISE_MARK, Promise, Promises, titles_in
 
 
 @dataclass

@@ -4,7 +4,7 @@ import json
 import tomllib
 from pathlib import Path
 
-from barbelic._checker.contract import CannotCheck, Contract
+from barbelic._checker import CannotCheck, Contract
 
 _NOT_SHIPPED = {"benchmarks", "build", "conftest", "docs", "examples", "manage", "noxfile"}
 _NOT_SHIPPED |= {"scripts", "setup", "test", "tests", "tools", "typecheck_fixtures"}

@@ -10,10 +10,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from barbelic._guard.init.spelling import Spelling, Swap, quoted
-from barbelic._guard.promises.annotations import LITERAL, Type
-from barbelic._guard.promises.modules import Definition
-from barbelic._guard.promises.promises import Promise, Promises
-from barbelic._guard.promises.surface import Function, Place, is_class
+from barbelic._guard.promises import (
+    LITERAL,
+    Definition,
+    Function,
+    Place,
+    Promise,
+    Promises,
+    Type,
+    is_class,
+)
 
 _NEVER = ("typing.NoReturn", "typing.Never")
 _NARROWING = ("typing.TypeGuard", "typing.TypeIs")

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from barbelic._checker.batch.diagnose import Diagnostic, Setup, diagnose
-from barbelic._gate.twins import points_of_difference
+from barbelic._checker.batch import Diagnostic, Setup, diagnose
+from barbelic._gate import points_of_difference
 from barbelic._guard.init.programs import function, names_in, program
 from barbelic._guard.init.spelling import Spelling
 from barbelic._guard.init.twins import Proposer, Twins
-from barbelic._guard.promises.promises import Promise
+from barbelic._guard.promises import Promise
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from barbelic._checker.batch.diagnose import Diagnostic, Setup, diagnose
-from barbelic._checker.contract import CannotCheck
-from barbelic._gate.cases import Case
-from barbelic._gate.prove import Trial, try_cases
+from barbelic._checker import CannotCheck
+from barbelic._checker.batch import Diagnostic, Setup, diagnose
+from barbelic._gate import Case, Trial, try_cases
 from barbelic._guard.mutate.mutants import Mutant
-from barbelic._guard.promises.modules import Module, Modules
-from barbelic._guard.promises.promises import titles_in
+from barbelic._guard.promises import Module, Modules, titles_in
 
 # mypy then skips the bodies of a module's functions, which is most of its work.
 _UNCHECKED = b"\n# mypy: ignore-errors\n"

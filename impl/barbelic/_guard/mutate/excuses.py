@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tomlkit
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
 
 _OURS = "barbelic init: "
 

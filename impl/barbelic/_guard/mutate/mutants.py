@@ -8,10 +8,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from barbelic._guard.promises.annotations import LITERAL, Type
-from barbelic._guard.promises.modules import Definition, Module
-from barbelic._guard.promises.promises import Promise, Promises, numbered
-from barbelic._guard.promises.surface import is_class
+from barbelic._guard.promises import (
+    LITERAL,
+    Definition,
+    Module,
+    Promise,
+    Promises,
+    Type,
+    is_class,
+    numbered,
+)
 
 
 class Edit(NamedTuple):

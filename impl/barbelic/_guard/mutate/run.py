@@ -10,21 +10,17 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TypeAlias
 
-from barbelic._checker.api.modules import installed_roots
-from barbelic._checker.batch.diagnose import Setup
-from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project.environment import find_environment
-from barbelic._checker.workspace import cache_home, name_for
-from barbelic._gate.app.project import find_project as find_app_project
-from barbelic._gate.cases import Case, load_cases
-from barbelic._gate.prove import fixture_setup
+from barbelic._checker import CannotCheck, cache_home, name_for
+from barbelic._checker.api import installed_roots
+from barbelic._checker.batch import Setup
+from barbelic._checker.project import find_environment
+from barbelic._gate import Case, fixture_setup, load_cases
+from barbelic._gate.app import find_project as find_app_project
 from barbelic._guard.mutate.bench import Bench, Outcome
 from barbelic._guard.mutate.excuses import excuses_file, read_excuses
 from barbelic._guard.mutate.mutants import Mutant, derive_mutants
 from barbelic._guard.project import Project
-from barbelic._guard.promises.modules import Modules
-from barbelic._guard.promises.promises import Promises
-from barbelic._guard.promises.surface import Surface
+from barbelic._guard.promises import Modules, Promises, Surface
 
 _MOST_WORKERS = 8
 _MUTANTS_WORTH_A_WORKER = 20

@@ -3,3 +3,28 @@
 A mutant breaks one promise, and `barbelic init` writes a pair of lines to hold each. Both work
 on source text, which is parsed and never imported.
 """
+
+from .annotations import CONSTANT, LIST, LITERAL, UNION, Type
+from .modules import Definition, Module, Modules
+from .promises import PROMISE_MARK, Promise, Promises, numbered, titles_in
+from .surface import Function, Place, Surface, is_class
+
+__all__ = [
+    "CONSTANT",
+    "LIST",
+    "LITERAL",
+    "PROMISE_MARK",
+    "UNION",
+    "Definition",
+    "Function",
+    "Module",
+    "Modules",
+    "Place",
+    "Promise",
+    "Promises",
+    "Surface",
+    "Type",
+    "is_class",
+    "numbered",
+    "titles_in",
+]

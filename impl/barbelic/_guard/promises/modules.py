@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from barbelic._checker.api.modules import public_modules
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker import CannotCheck
+from barbelic._checker.api import public_modules
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from barbelic._checker.contract import CannotCheck, Contract, did_you_mean
+from barbelic._checker import CannotCheck, Contract, did_you_mean
 from barbelic._guard.promises.annotations import INIT_ONLY, Type, Types, keyword
 from barbelic._guard.promises.modules import Definition, Module, Modules
 

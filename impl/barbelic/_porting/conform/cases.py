@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 
 from barbelic._files import shipped
-from barbelic._porting.kit.json_text import expand, json_text
-from barbelic._save.codec.wire import Json, result_json
-from barbelic._save.prepare.command import prepare_command
+from barbelic._porting.kit import expand, json_text
+from barbelic._save.codec import Json, result_json
+from barbelic._save.prepare import prepare_command
 
 
 @dataclass(frozen=True)

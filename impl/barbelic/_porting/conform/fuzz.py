@@ -9,8 +9,8 @@ from barbelic._porting.conform.generate import generate, slots
 from barbelic._porting.conform.judge import outcome
 from barbelic._porting.conform.port import Port
 from barbelic._porting.conform.runner import Ruling, Runner
-from barbelic._porting.kit.json_text import RawJson
-from barbelic._save.codec.wire import Json
+from barbelic._porting.kit import RawJson
+from barbelic._save.codec import Json
 
 BATCH = 2_000
 _MOST_SHRUNK, _MOST_ROUNDS, _MOST_CANDIDATES = 3, 60, 300

@@ -7,12 +7,19 @@ from datetime import UTC, datetime, timedelta, timezone
 from functools import partial
 from typing import Any, get_args
 
-from barbelic._porting.kit.json_text import RawJson
-from barbelic._save.codec.description import ALL_FIELDS, Field, fields_of
-from barbelic._save.codec.wire import Json
-from barbelic._save.prepare.command import COMMANDS
-from barbelic_contracts import Measure, Plan, Session
-from barbelic_contracts import _limits as limit
+from barbelic._porting.kit import RawJson
+from barbelic._save.codec import ALL_FIELDS, Field, Json, fields_of
+from barbelic._save.prepare import COMMANDS
+from barbelic_contracts import (
+    MAX_EXERCISES,
+    MAX_REVISION,
+    MAX_SETS,
+    MAX_SOURCE_REF_LENGTH,
+    MIN_NUMBER,
+    Measure,
+    Plan,
+    Session,
+)
 
 _ALPHABETS = (
     "abcdefghij KLMNO 0123456789",
@@ -25,7 +32,7 @@ _JUNK: tuple[object, ...] = (None, True, False, 0, 1, -1, 1.5, "", " ", "5", "nu
 _EDGES = (0.0009, 0.001, 0.5, 10, 10.5, 9_999_999.5, 10**7, 2**31, 2**53 - 1, 2**53 + 1, 1e21, -0.5)
 _SPARE = ("extra", "Note", "constructor", "__proto__")
 _LONGEST = {f.json_name: f.at_most for f in ALL_FIELDS if f.kind in ("text", "exercise_id")}
-_LONGEST["sourceRef"] = limit.MAX_SOURCE_REF_LENGTH
+_LONGEST["sourceRef"] = MAX_SOURCE_REF_LENGTH
 _IN_CONTENT = {field.json_name for field in ALL_FIELDS}
 _CHILD_IDS = {field.json_name for field in ALL_FIELDS if field.kind == "child_id"}
 
@@ -169,10 +176,10 @@ class _Draw(random.Random):
         return RawJson(self.choice((repr(number), repr(float(number)), f"{number:.17e}")))
 
     def revision(self) -> RawJson:
-        return self.spelt(self.randint(1, self.choice((9, 2**33, limit.MAX_REVISION))))
+        return self.spelt(self.randint(1, self.choice((9, 2**33, MAX_REVISION))))
 
     def amount(self, most: int) -> RawJson:
-        number = limit.MIN_NUMBER * (most / limit.MIN_NUMBER) ** self.random()
+        number = MIN_NUMBER * (most / MIN_NUMBER) ** self.random()
         return self.spelt(min(most, round(number, self.choice((0, 1, 2, 3, 20)))))
 
     def moment(self) -> datetime:
@@ -199,7 +206,7 @@ class _Draw(random.Random):
         elif key in _CHILD_IDS and way < 0.5:
             holder[key] = self.choice([h[k] for h, k in slots(command) if k in _CHILD_IDS])
         elif key in ("exercises", "sets") and way < 0.02:
-            most = limit.MAX_SETS if key == "sets" else limit.MAX_EXERCISES
+            most = MAX_SETS if key == "sets" else MAX_EXERCISES
             item = {} if key == "sets" else {"exerciseId": value[0]["exerciseId"], "sets": [{}]}
             holder[key] = [dict(item) for _ in range(most + self.randint(0, 1))]
         elif key == "sets" and way < 0.4:

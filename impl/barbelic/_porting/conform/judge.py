@@ -5,9 +5,8 @@ import json
 import re
 from collections.abc import Callable
 
-from barbelic._save.codec.identity import canonical_bytes
-from barbelic._save.codec.wire import Json
-from barbelic_contracts._describe import describe
+from barbelic._save.codec import Json, canonical_bytes
+from barbelic_contracts import describe
 
 _HASHED = ("kind", "userId", "sourceRef", "payload")
 _ERROR_FIELDS = ("kind", "code", "path", "missing")

@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO, Literal
 
-from barbelic._save.codec.wire import Json
-from barbelic_contracts._describe import describe
+from barbelic._save.codec import Json
+from barbelic_contracts import describe
 
 MAX_ANSWER_BYTES = 16 * 2**20
 _STDERR_LINES, _STDERR_LINE_BYTES = 30, 300

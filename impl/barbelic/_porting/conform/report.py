@@ -7,8 +7,8 @@ from typing import get_args
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from barbelic._porting.conform.runner import CaseStatus, Ruling
-from barbelic._save.codec.wire import Json
-from barbelic_contracts._describe import printable
+from barbelic._save.codec import Json
+from barbelic_contracts import printable
 
 _LONGEST_INPUT_KEPT = 100_000
 _JUNIT_TAGS = {"wrong": "failure", "crashed": "error", "timed_out": "error", "skipped": "skipped"}

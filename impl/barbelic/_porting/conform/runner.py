@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from barbelic._porting.conform.cases import Case
 from barbelic._porting.conform.judge import judge, outcome
 from barbelic._porting.conform.port import Fault, Port
-from barbelic._save.codec.wire import Json
+from barbelic._save.codec import Json
 
 CaseStatus: TypeAlias = Literal["passed", "wrong", "crashed", "timed_out", "skipped"]
 MAX_FAULTS, MAX_TIMEOUTS = 40, 3

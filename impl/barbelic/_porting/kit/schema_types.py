@@ -6,6 +6,7 @@ A type has two forms. *Given* is what a command may hold: either case, null for 
 
 import datetime as dt
 from collections.abc import Collection, Sequence
+from inspect import getmodule
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -21,15 +22,30 @@ from typing import (
 
 import barbelic_contracts as contract
 from barbelic._porting.kit.vector_builder import Json
-from barbelic._save.codec.description import CONTENT_CLASSES, Field, fields_of
-from barbelic._save.codec.instants import DAY_PATTERN, INSTANT_PATTERN
-from barbelic._save.codec.shape import json_name
-from barbelic_contracts import _content
-from barbelic_contracts import _limits as limit
-from barbelic_contracts._parsers import HASH_PATTERN, UUID_PATTERN
+from barbelic._save.codec import (
+    CONTENT_CLASSES,
+    DAY_PATTERN,
+    INSTANT_PATTERN,
+    Field,
+    fields_of,
+    json_name,
+)
+from barbelic_contracts import (
+    HASH_PATTERN,
+    MAX_NAME_LENGTH,
+    MAX_OPERATION_ID_LENGTH,
+    MAX_REVISION,
+    MAX_SOURCE_REF_LENGTH,
+    MIN_NUMBER,
+    UUID_PATTERN,
+    Rule,
+    Session,
+)
 
 NULL: Json = {"type": "null"}
-_ALIASES = {hint: name for name, hint in vars(_content).items() if get_origin(hint) is Annotated}
+_ALIASES = {
+    hint: name for name, hint in vars(getmodule(Session)).items() if get_origin(hint) is Annotated
+}
 _SCALARS = {str: "string", bool: "boolean", int: "integer", float: "number", NoneType: "null"}
 _NO_NUL = "[^\\x00]*"
 _WRITTEN_INSTANT = f"{DAY_PATTERN}T[0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}\\.[0-9]{{3}}Z"
@@ -122,11 +138,11 @@ class Types:
         return {
             "PendingSessionId": _matching(f"pending:{uuid}"),
             "OperationId": _matching(f"({_NO_NUL}:)?{uuid}")
-            | {"maxLength": limit.MAX_OPERATION_ID_LENGTH},
+            | {"maxLength": MAX_OPERATION_ID_LENGTH},
             "RequestHash": _matching(digest),
-            "SourceRef": _text(1, limit.MAX_SOURCE_REF_LENGTH),
-            "ExerciseId": _text(1, limit.MAX_NAME_LENGTH),
-            "Revision": {"type": "integer", "minimum": 1, "maximum": limit.MAX_REVISION},
+            "SourceRef": _text(1, MAX_SOURCE_REF_LENGTH),
+            "ExerciseId": _text(1, MAX_NAME_LENGTH),
+            "Revision": {"type": "integer", "minimum": 1, "maximum": MAX_REVISION},
         }.get(name, _matching(uuid))
 
     def _content(self, cls: Any, with_ids: bool) -> Json:
@@ -158,14 +174,14 @@ class Types:
             case "whole":
                 schema |= {"minimum": 0, "maximum": field.at_most}
             case "amount":
-                positive = schema | {"minimum": limit.MIN_NUMBER, "maximum": field.at_most}
+                positive = schema | {"minimum": MIN_NUMBER, "maximum": field.at_most}
                 schema = any_of({"const": 0}, positive)
             case "parts":
                 shortest = 0 if self.given and not field.required else 1
                 schema |= {"minItems": shortest, "maxItems": field.at_most}
             case _:
                 pass
-        name = _ALIASES.get(Annotated[field.hint, limit.Rule(at_most=field.at_most)])
+        name = _ALIASES.get(Annotated[field.hint, Rule(at_most=field.at_most)])
         return self.named(name, schema) if name else schema
 
 

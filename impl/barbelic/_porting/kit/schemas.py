@@ -7,9 +7,9 @@ from typing import Any, get_args, get_type_hints
 import barbelic_contracts as contract
 from barbelic._porting.kit.schema_types import NULL, Types, any_of, is_nullable, list_of, record
 from barbelic._porting.kit.vector_builder import Json
-from barbelic._save.codec.stored_rows import PAYLOAD_FIELDS
-from barbelic._save.prepare.command import COMMANDS
-from barbelic._save.server.limits import DEFAULT_PAGE_RECORDS, MAX_PAGE_RECORDS
+from barbelic._save.codec import PAYLOAD_FIELDS
+from barbelic._save.prepare import COMMANDS
+from barbelic._save.server import DEFAULT_PAGE_RECORDS, MAX_PAGE_RECORDS
 
 _DURABLE = get_args(contract.DurableRequest)
 _CARRIERS = (contract.PendingEditRequest, contract.PendingDeleteRequest)

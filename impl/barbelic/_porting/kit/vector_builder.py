@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, Final, TypeAlias
 
-from barbelic._porting.kit.json_text import Writer, expand, json_text
+from barbelic._porting.kit.raw_json import Writer, expand, json_text
 from barbelic_contracts import REQUEST_HASH_CONTRACT_VERSION
 
 Json: TypeAlias = dict[str, Any]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from barbelic import prepare_command, prepare_plan_create
-from barbelic._guard.lockfile import Facts
+from barbelic._guard import Facts
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,

@@ -1,18 +1,21 @@
 """The versions, the limits and the hashes of fixed requests: their sections and their verdicts."""
 
+import re
 from ast import literal_eval
 from collections.abc import Iterator
 from dataclasses import replace
 
-from barbelic._guard.findings import ACCEPT, Finding, breaking, compatible
-from barbelic._guard.lockfile import Facts, Lock
-from barbelic_contracts import _limits as limits
+import barbelic_contracts
+from barbelic._guard import ACCEPT, Facts, Finding, Lock, breaking, compatible
 
 _IDENTITY_VERSIONS = ("MUTATION_IDENTITY_VERSION", "REQUEST_HASH_CONTRACT_VERSION")
 
+_LIMIT_OR_VERSION = re.compile(r"M(AX|IN)_\w+|\w+_VERSION")
+
 
 def constants() -> Lock:
-    found = {name: repr(value) for name, value in sorted(vars(limits).items()) if name.isupper()}
+    constants = sorted(vars(barbelic_contracts).items())
+    found = {name: repr(value) for name, value in constants if _LIMIT_OR_VERSION.fullmatch(name)}
     return {
         "versions": {k: v for k, v in found.items() if k.endswith("_VERSION")},
         "limits": {k: v for k, v in found.items() if not k.endswith("_VERSION")},

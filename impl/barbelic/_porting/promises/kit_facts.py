@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from barbelic._checker.contract import CannotCheck
-from barbelic._guard.lockfile import Facts, Lock
+from barbelic._checker import CannotCheck
+from barbelic._guard import Facts, Lock
 
 SAME_AS = "as in "
 NAMED_SCHEMAS = ("properties", "patternProperties", "dependentSchemas", "$defs")

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from barbelic._guard.findings import Finding, breaking, compatible, weakened
-from barbelic._guard.lockfile import Facts, Lock
+from barbelic._guard import Facts, Finding, Lock, breaking, compatible, weakened
 from barbelic._porting.promises.identity import identity_changed
 from barbelic._porting.promises.kit_facts import NAMED_SCHEMAS, SAME_AS
 

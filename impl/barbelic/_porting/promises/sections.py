@@ -11,11 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 
-from barbelic._checker.contract import CannotCheck
-from barbelic._guard.findings import Finding
-from barbelic._guard.judgement import Extras
-from barbelic._guard.lockfile import Lock, section
-from barbelic._guard.project import Project
+from barbelic._checker import CannotCheck
+from barbelic._guard import Extras, Finding, Lock, Project, section
 from barbelic._porting.promises import identity
 from barbelic._porting.promises.kit_facts import schema_sections, vector_sections
 from barbelic._porting.promises.kit_verdicts import schema_findings, vector_findings

@@ -4,9 +4,9 @@ import json
 import random
 
 from barbelic._porting.server_suite.owner import KINDS, Owner, answer, content, expect, outcome
-from barbelic._save.codec.wire import Json
-from barbelic._save.server.limits import MAX_CONTENT_BYTES
-from barbelic_contracts._limits import (
+from barbelic._save.codec import Json
+from barbelic._save.server import MAX_CONTENT_BYTES
+from barbelic_contracts import (
     MAX_EXERCISES,
     MAX_NAME_LENGTH,
     MAX_NOTE_LENGTH,

@@ -1,8 +1,8 @@
 """Checks on the change feed. A docstring is the rule that its check holds."""
 
 from barbelic._porting.server_suite.owner import Owner, answer, content, expect, outcome
-from barbelic._save.server.limits import MAX_PAGE_RECORDS
-from barbelic_contracts._limits import MAX_NOTE_LENGTH
+from barbelic._save.server import MAX_PAGE_RECORDS
+from barbelic_contracts import MAX_NOTE_LENGTH
 
 
 def order(user: Owner, _: Owner) -> None:

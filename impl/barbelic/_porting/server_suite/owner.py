@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 from typing import Literal, TypeAlias
 
-from barbelic._save.codec.wire import Json
+from barbelic._save.codec import Json
 from barbelic_contracts import Answered, Credentials, Failed, NoReply, RpcName, Transport
 
 Kind: TypeAlias = Literal["session", "plan"]

@@ -9,7 +9,7 @@ from barbelic._porting.server_suite.owner import (
     new_id,
     outcome,
 )
-from barbelic._save.codec.wire import Json
+from barbelic._save.codec import Json
 
 _ANOTHER_TIME = "2020-01-01T00:00:00.000Z"
 

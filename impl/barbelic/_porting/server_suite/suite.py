@@ -4,9 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from barbelic._porting.conform.port import CannotStart
-from barbelic._porting.conform.report import Report
-from barbelic._porting.conform.runner import MAX_TIMEOUTS, Ruling
+from barbelic._porting.conform import MAX_TIMEOUTS, CannotStart, Report, Ruling
 from barbelic._porting.server_suite import contents, feed, owners, races, restores, writes
 from barbelic._porting.server_suite.owner import (
     Broken,

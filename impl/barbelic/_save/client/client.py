@@ -14,10 +14,9 @@ from barbelic._save.client.server_choice import use_embedded_server, use_real_se
 from barbelic._save.client.sign_in import SignIn
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.client.timers import ThreadTimers
-from barbelic._save.dispatch.caller import DEADLINE_SECONDS, check_wiring
-from barbelic._save.dispatch.dispatcher import Dispatcher
-from barbelic._save.outbox.outbox import Outbox
-from barbelic._save.prepare.deps import DEFAULT_DEPS, Deps
+from barbelic._save.dispatch import DEADLINE_SECONDS, Dispatcher, check_wiring
+from barbelic._save.outbox import Outbox
+from barbelic._save.prepare import DEFAULT_DEPS, Deps
 from barbelic_contracts import (
     Auth,
     Change,

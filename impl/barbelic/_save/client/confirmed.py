@@ -5,9 +5,8 @@ from sqlite3 import Connection
 from typing import Literal
 
 from barbelic._save.client.snapshots import Snapshots
-from barbelic._save.codec.instants import to_instant
-from barbelic._save.outbox.model import DELETES, Row
-from barbelic._save.outbox.receipts import newest_receipt
+from barbelic._save.codec import to_instant
+from barbelic._save.outbox import DELETES, Row, newest_receipt
 from barbelic_contracts import PlanCopy, SessionCopy, WritableSource
 
 Writable = SessionCopy[WritableSource] | PlanCopy[WritableSource]

@@ -15,7 +15,7 @@ from barbelic._save.client.draft_codec import decode_draft, encode_draft
 from barbelic._save.client.preparing import first_key
 from barbelic._save.client.timers import Alarm
 from barbelic._save.database import Database
-from barbelic._save.outbox.model import PENDING
+from barbelic._save.outbox import PENDING
 from barbelic_contracts import (
     OutboxFailure,
     PlanDraft,

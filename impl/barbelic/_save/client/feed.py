@@ -14,10 +14,8 @@ import orjson
 from barbelic._save.client.page_size import PageSize
 from barbelic._save.client.snapshots import Snapshots, Version
 from barbelic._save.database import Database
-from barbelic._save.dispatch.caller import Caller, Detail
-from barbelic._save.dispatch.feed import Cursor, Page, read_page
-from barbelic._save.dispatch.replies import Restored, Stop
-from barbelic._save.outbox.recovery import Held, send_again
+from barbelic._save.dispatch import Caller, Cursor, Detail, Page, Restored, Stop, read_page
+from barbelic._save.outbox import Held, send_again
 from barbelic_contracts import OutboxFailure
 
 

@@ -17,9 +17,7 @@ import orjson
 from barbelic._save.client.confirmed import base_stamp, confirmed
 from barbelic._save.client.snapshots import Place, Snapshots
 from barbelic._save.database import Database
-from barbelic._save.outbox import tables
-from barbelic._save.outbox.model import DELETES, PENDING, PLANS, Row
-from barbelic._save.outbox.receipts import newest_receipt
+from barbelic._save.outbox import DELETES, PENDING, PLANS, Row, newest_receipt, tables
 from barbelic_contracts import (
     JournalEntry,
     Plan,

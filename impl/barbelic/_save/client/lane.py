@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from barbelic._save.client.timers import Alarm
-from barbelic._save.dispatch.replies import Stop
+from barbelic._save.dispatch import Stop
 from barbelic_contracts import Timers
 
 

@@ -4,13 +4,10 @@ from typing import Any
 
 from barbelic._save.client.confirmed import Writable, base_stamp, confirmed
 from barbelic._save.client.syncer import Syncer
-from barbelic._save.codec.instants import to_instant
+from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
-from barbelic._save.dispatch.caller import Detail
-from barbelic._save.dispatch.new_plans import unavailable
-from barbelic._save.dispatch.replies import Park, Stop
-from barbelic._save.outbox import rules, tables
-from barbelic._save.outbox.model import CARRIERS, CREATE, PENDING, Record, Row
+from barbelic._save.dispatch import Detail, Park, Stop, unavailable
+from barbelic._save.outbox import CARRIERS, CREATE, PENDING, Record, Row, rules, tables
 from barbelic_contracts import (
     Plan,
     PlanCopy,

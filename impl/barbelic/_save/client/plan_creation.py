@@ -7,14 +7,9 @@ from barbelic._save.client.drafts import Drafts
 from barbelic._save.client.preparing import first_key, plain
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.database import Database
-from barbelic._save.dispatch.new_plans import create_plan, unavailable
-from barbelic._save.dispatch.replies import Conflict, Park, Stop
-from barbelic._save.outbox import rules, tables
-from barbelic._save.outbox.model import Origin, Record, row_of
-from barbelic._save.outbox.receipts import newest_receipt
-from barbelic._save.prepare.deps import Deps
-from barbelic._save.prepare.plans import prepare_plan_create
-from barbelic._save.prepare.seal import under_key
+from barbelic._save.dispatch import Conflict, Park, Stop, create_plan, unavailable
+from barbelic._save.outbox import Origin, Record, newest_receipt, row_of, rules, tables
+from barbelic._save.prepare import Deps, prepare_plan_create, under_key
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,

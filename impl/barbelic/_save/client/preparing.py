@@ -4,19 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 from barbelic._save.database import Database
-from barbelic._save.outbox import rules, tables
-from barbelic._save.outbox.model import PENDING, key_after
-from barbelic._save.outbox.outbox import queueable_row
-from barbelic._save.prepare.deps import Deps
-from barbelic._save.prepare.plans import prepare_plan_delete, prepare_plan_edit
-from barbelic._save.prepare.workouts import (
+from barbelic._save.outbox import PENDING, key_after, queueable_row, rules, tables
+from barbelic._save.prepare import (
+    Deps,
     prepare_completed_session_create,
     prepare_completed_session_delete,
     prepare_completed_session_pending_delete,
     prepare_completed_session_pending_edit,
     prepare_completed_session_update,
+    prepare_plan_delete,
+    prepare_plan_edit,
 )
 from barbelic_contracts import (
+    UUID_LENGTH,
     Err,
     JournalEntry,
     OperationId,
@@ -34,7 +34,6 @@ from barbelic_contracts import (
     WriteBase,
     without_child_ids,
 )
-from barbelic_contracts._parsers import UUID_LENGTH
 
 Prepared = Result[Queueable, SavePreparationError]
 

@@ -4,11 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from barbelic._save.database import Database
-from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.replies import Stop
-from barbelic._save.dispatch.restores import check_while_idle, find_dropped_creates
-from barbelic._save.outbox.damage import audit
-from barbelic._save.outbox.recovery import restores
+from barbelic._save.dispatch import Caller, Stop, check_while_idle, find_dropped_creates
+from barbelic._save.outbox import audit, restores
 from barbelic_contracts import ChangeKind, OutboxFailure
 
 

@@ -10,12 +10,18 @@ from barbelic._save.client.drafts import Drafts
 from barbelic._save.client.plan_creation import PlanCreation
 from barbelic._save.client.preparing import Prepared, prepare_delete, prepare_save
 from barbelic._save.client.syncer import Syncer
-from barbelic._save.codec.instants import instant_text
-from barbelic._save.outbox import choices, tables
-from barbelic._save.outbox.model import DELETES, Record, Row
-from barbelic._save.outbox.outbox import Outbox, queueable_row
-from barbelic._save.outbox.receipts import newest_receipt
-from barbelic._save.prepare.deps import Deps
+from barbelic._save.codec import instant_text
+from barbelic._save.outbox import (
+    DELETES,
+    Outbox,
+    Record,
+    Row,
+    choices,
+    newest_receipt,
+    queueable_row,
+    tables,
+)
+from barbelic._save.prepare import Deps
 from barbelic_contracts import (
     Err,
     JournalEntry,

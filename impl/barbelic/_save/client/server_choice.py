@@ -5,7 +5,7 @@ The embedded server would otherwise take saves that wait for the real one, and c
 
 from pathlib import Path
 
-from barbelic._save.server.reference import ReferenceServer
+from barbelic._save.server import ReferenceServer
 
 _EMBEDDED = "embedded-server.sqlite3"
 _REAL = "uses-a-real-server"

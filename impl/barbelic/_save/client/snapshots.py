@@ -17,8 +17,8 @@ import orjson
 
 from barbelic._save.client.cache_file import CacheFile
 from barbelic._save.client.page_size import LARGEST
-from barbelic._save.codec.copies import plan_copy, session_copy
-from barbelic._save.dispatch.feed import Cursor
+from barbelic._save.codec import plan_copy, session_copy
+from barbelic._save.dispatch import Cursor
 from barbelic_contracts import (
     OutboxFailure,
     PlanCopy,

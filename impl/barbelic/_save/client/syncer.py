@@ -21,15 +21,16 @@ from barbelic._save.client.recovery import Recovery
 from barbelic._save.client.resting import Resting
 from barbelic._save.client.sign_in import SignIn, owner_of
 from barbelic._save.client.snapshots import Snapshots
-from barbelic._save.dispatch.backoff import (
+from barbelic._save.dispatch import (
     CAP_SECONDS,
     LONGEST_RETRY_AFTER_SECONDS,
+    Caller,
+    Dispatcher,
+    Setback,
+    Stop,
     backoff_seconds,
 )
-from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.dispatcher import Dispatcher
-from barbelic._save.dispatch.replies import Setback, Stop
-from barbelic._save.outbox.purge import purge
+from barbelic._save.outbox import purge
 from barbelic_contracts import (
     Change,
     ChangeKind,

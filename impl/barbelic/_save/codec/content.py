@@ -14,6 +14,7 @@ from barbelic._save.codec.readers import Parts, reader_of
 from barbelic._save.codec.refusal import PLAN, WORKOUT, Codes, expected, refusal
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import (
+    MIN_NUMBER,
     Exercise,
     ExerciseCatalog,
     ExerciseId,
@@ -22,10 +23,10 @@ from barbelic_contracts import (
     Plan,
     SavePreparationFailure,
     Session,
+    describe,
+    is_storable,
     parse_set_row_id,
 )
-from barbelic_contracts._describe import describe, is_storable
-from barbelic_contracts._limits import MIN_NUMBER
 
 _MEASURES = get_args(Measure)
 

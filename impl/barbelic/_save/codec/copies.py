@@ -16,6 +16,7 @@ from barbelic_contracts import (
     CreatePlanRequest,
     CreateRequest,
     DurableKind,
+    ExerciseReceipt,
     MutationIdentity,
     Ok,
     PlanCopy,
@@ -40,7 +41,6 @@ from barbelic_contracts import (
     parse_set_row_id,
     parse_source_ref,
 )
-from barbelic_contracts._replies import ExerciseReceipt
 
 _Source = TypeVar("_Source", bound=WriteSource)
 

@@ -18,8 +18,18 @@ from typing import (
 )
 
 from barbelic._save.codec.shape import json_name
-from barbelic_contracts import Exercise, ExerciseId, Plan, Session, WorkoutSet
-from barbelic_contracts._limits import MAX_NAME_LENGTH, MAX_NOTE_LENGTH, MAX_NUMBER, MAX_SETS, Rule
+from barbelic_contracts import (
+    MAX_NAME_LENGTH,
+    MAX_NOTE_LENGTH,
+    MAX_NUMBER,
+    MAX_SETS,
+    Exercise,
+    ExerciseId,
+    Plan,
+    Rule,
+    Session,
+    WorkoutSet,
+)
 
 Kind: TypeAlias = Literal[
     "whole", "amount", "text", "exercise_id", "choice", "day", "instant", "child_id", "parts"

@@ -14,8 +14,7 @@ from typing import Any, TypeAlias
 from barbelic._save.codec.description import Field, Kind, fields_of
 from barbelic._save.codec.instants import instant_text
 from barbelic._save.codec.shape import json_object
-from barbelic_contracts import Exercise, Plan, Session
-from barbelic_contracts._limits import MIN_NUMBER
+from barbelic_contracts import MIN_NUMBER, Exercise, Plan, Session
 
 Parts: TypeAlias = tuple[tuple[Any, ...], list[dict[str, Any]]]
 Reader: TypeAlias = Callable[[Sequence[object], str, Any], Parts]

@@ -8,8 +8,9 @@ from barbelic_contracts import (
     InvalidInput,
     SavePreparationError,
     SavePreparationFailure,
+    describe,
+    printable,
 )
-from barbelic_contracts._describe import describe, printable
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,13 @@ from typing import Any
 from barbelic._save.codec.identity import STANDARD_IDENTITY, canonical_bytes
 from barbelic._save.codec.refusal import PLAN, WORKOUT, refusal
 from barbelic_contracts import (
+    AnyRequest,
     CreatePlanRequest,
     CreateRequest,
     MutationIdentity,
     RequestHash,
     SavePreparationFailure,
 )
-from barbelic_contracts._requests import AnyRequest
 
 SEAL = "_seal"
 _NO_SEAL = (None, None, None, None)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from barbelic._save.codec.refusal import Codes, expected, refusal
-from barbelic_contracts._describe import is_storable, printable
+from barbelic_contracts import is_storable, printable
 
 _LONGEST_NAME_SHOWN = 200
 

@@ -24,6 +24,7 @@ from barbelic_contracts import (
     SavePreparationFailure,
     StoredRow,
     UnreadableRow,
+    describe,
     parse_client_mutation_id,
     parse_planned_session_id,
     parse_request_hash,
@@ -31,7 +32,6 @@ from barbelic_contracts import (
     parse_source_ref,
     parse_user_id,
 )
-from barbelic_contracts._describe import describe
 
 PAYLOAD_FIELDS: dict[DurableKind, tuple[str, ...]] = {
     cls.kind: tuple(map(json_name, cls.__annotations__["payload"].__annotations__))

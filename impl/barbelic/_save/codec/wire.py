@@ -9,6 +9,7 @@ from barbelic._save.codec.instants import instant_text
 from barbelic._save.codec.seals import SEAL, checked_bytes
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import (
+    AnyRequest as AnyRequest,
     CreatePlanRequest,
     DurableRequest,
     Err,
@@ -29,7 +30,6 @@ from barbelic_contracts import (
     SessionWithIds,
     WriteSource,
 )
-from barbelic_contracts._requests import AnyRequest as AnyRequest
 
 Json: TypeAlias = dict[str, Any]
 

@@ -1,1 +1,35 @@
 """Sends the outbox to the server. `replies` decides what a reply means, without I/O."""
+
+from .auth import FixedAuth
+from .backoff import CAP_SECONDS, LONGEST_RETRY_AFTER_SECONDS, backoff_seconds
+from .caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
+from .dispatcher import Dispatcher
+from .feed import Cursor, Page, read_page
+from .new_plans import create_plan, unavailable
+from .replies import Answer, Conflict, Park, Restored, Setback, Stop
+from .restores import check_while_idle, find_dropped_creates
+
+__all__ = [
+    "CAP_SECONDS",
+    "DEADLINE_SECONDS",
+    "LONGEST_RETRY_AFTER_SECONDS",
+    "Answer",
+    "Caller",
+    "Conflict",
+    "Cursor",
+    "Detail",
+    "Dispatcher",
+    "FixedAuth",
+    "Page",
+    "Park",
+    "Restored",
+    "Setback",
+    "Stop",
+    "backoff_seconds",
+    "check_while_idle",
+    "check_wiring",
+    "create_plan",
+    "find_dropped_creates",
+    "read_page",
+    "unavailable",
+]

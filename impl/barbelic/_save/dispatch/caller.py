@@ -7,7 +7,7 @@ from typing import Literal
 
 import orjson
 
-from barbelic._save.codec.copies import decode_plan_detail, decode_session_detail
+from barbelic._save.codec import decode_plan_detail, decode_session_detail
 from barbelic._save.dispatch.replies import (
     Answer,
     Conflict,
@@ -18,7 +18,7 @@ from barbelic._save.dispatch.replies import (
     Unauthorised,
     classify,
 )
-from barbelic._save.outbox.model import DELETES
+from barbelic._save.outbox import DELETES
 from barbelic_contracts import (
     Auth,
     Credentials,

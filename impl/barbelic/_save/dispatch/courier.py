@@ -5,19 +5,28 @@ from typing import TypeAlias
 
 import orjson
 
-from barbelic._save.codec.instants import instant_text
-from barbelic._save.codec.stored_rows import decode_stored_row
-from barbelic._save.codec.wire import Json
+from barbelic._save.codec import Json, decode_stored_row, instant_text
 from barbelic._save.database import Database
 from barbelic._save.dispatch import decisions
 from barbelic._save.dispatch.caller import Caller, Detail
 from barbelic._save.dispatch.replies import Answer, Conflict, Restored, Stop, receipt_for
 from barbelic._save.dispatch.restores import find_lost_saves
-from barbelic._save.outbox import recovery, sending, tables
-from barbelic._save.outbox.model import CREATE, DELETES, PLANS, Loss, Row, as_create, row_of
-from barbelic._save.outbox.outcomes import Delivered, Park
-from barbelic._save.outbox.receipts import Confirmed
-from barbelic._save.prepare.plans import prepare_legacy_plan_row
+from barbelic._save.outbox import (
+    CREATE,
+    DELETES,
+    PLANS,
+    Confirmed,
+    Delivered,
+    Loss,
+    Park,
+    Row,
+    as_create,
+    recovery,
+    row_of,
+    sending,
+    tables,
+)
+from barbelic._save.prepare import prepare_legacy_plan_row
 from barbelic_contracts import Err, LegacyPlanBase, LegacyPlanRow, NeedsCanonicalBase
 
 # `Restored` also stands for a row that changed meanwhile: either way, the queue is read again.

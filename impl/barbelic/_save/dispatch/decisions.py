@@ -8,20 +8,19 @@ from contextlib import suppress
 
 import orjson
 
-from barbelic._save.codec.copies import decode_receipt
-from barbelic._save.codec.instants import instant_text
-from barbelic._save.codec.wire import Json
+from barbelic._save.codec import Json, decode_receipt, instant_text
 from barbelic._save.dispatch.caller import Detail
-from barbelic._save.outbox.model import (
+from barbelic._save.outbox import (
     CREATE,
+    Delivered,
     Loss,
     Origin,
+    Park,
     Row,
     Unreadable,
     as_create,
     on_revision,
 )
-from barbelic._save.outbox.outcomes import Delivered, Park
 from barbelic_contracts import PlanCopy, PlanWithIds, SessionWithIds, without_child_ids
 
 

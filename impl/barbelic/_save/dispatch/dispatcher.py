@@ -12,11 +12,7 @@ from barbelic._save.dispatch.courier import Courier
 from barbelic._save.dispatch.new_plans import save_plan_as_new
 from barbelic._save.dispatch.replies import Restored, Setback, Stop
 from barbelic._save.dispatch.restores import check_while_idle, find_dropped_creates
-from barbelic._save.outbox import damage
-from barbelic._save.outbox.model import PLANS, Row
-from barbelic._save.outbox.outbox import Outbox
-from barbelic._save.outbox.outcomes import Wait
-from barbelic._save.outbox.sending import Sending, shown_to
+from barbelic._save.outbox import PLANS, Outbox, Row, Sending, Wait, damage, shown_to
 from barbelic_contracts import (
     Auth,
     Choice,

@@ -7,7 +7,7 @@ import orjson
 
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.replies import Answer, Restored, Stop
-from barbelic._save.server.limits import MAX_PAGE_RECORDS
+from barbelic._save.server import MAX_PAGE_RECORDS
 
 _Anchor = tuple[str, int, str | None]  # a record's id, revision and updatedAt
 

@@ -4,13 +4,23 @@ from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.courier import Courier
 from barbelic._save.dispatch.replies import Conflict, Park, Restored, Stop
-from barbelic._save.outbox import choices, rules, tables
-from barbelic._save.outbox.model import IDENTITY, Record, Row, key_after, on_revision, row_of
-from barbelic._save.outbox.outbox import enqueue_row, still_parked
-from barbelic._save.outbox.outcomes import Delivered
-from barbelic._save.outbox.receipts import last_receipt, note_receipt
-from barbelic._save.prepare.plans import prepare_plan_create
-from barbelic._save.prepare.seal import under_key
+from barbelic._save.outbox import (
+    IDENTITY,
+    Delivered,
+    Record,
+    Row,
+    choices,
+    enqueue_row,
+    key_after,
+    last_receipt,
+    note_receipt,
+    on_revision,
+    row_of,
+    rules,
+    still_parked,
+    tables,
+)
+from barbelic._save.prepare import prepare_plan_create, under_key
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,

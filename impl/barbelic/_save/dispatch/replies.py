@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 
 import orjson
 
-from barbelic._save.codec.copies import decode_receipt
+from barbelic._save.codec import decode_receipt
 from barbelic._save.dispatch.reply_table import meaning_of
-from barbelic._save.outbox.model import Row
-from barbelic._save.outbox.outcomes import Park as Park
+from barbelic._save.outbox import Park as Park, Row
 from barbelic_contracts import (
     Answered,
     Failed,
+    FlushStop,
     NoReply,
     Ok,
     Receipt,
@@ -20,9 +20,8 @@ from barbelic_contracts import (
     Waiting,
     parse_revision,
     parse_session_id,
+    printable,
 )
-from barbelic_contracts._delivery import FlushStop
-from barbelic_contracts._describe import printable
 
 _LONGEST_MESSAGE = 500
 

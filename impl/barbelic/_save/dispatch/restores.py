@@ -2,15 +2,13 @@
 
 import orjson
 
-from barbelic._save.codec.copies import decode_receipt
+from barbelic._save.codec import decode_receipt
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.feed import Cursor, Page, read_page
 from barbelic._save.dispatch.replies import Answer, Park, Stop
-from barbelic._save.outbox import dropped, recovery
-from barbelic._save.outbox.model import DELETES
-from barbelic._save.outbox.receipts import Confirmed, last_receipt
-from barbelic._save.server.limits import DEFAULT_PAGE_RECORDS
+from barbelic._save.outbox import DELETES, Confirmed, dropped, last_receipt, recovery
+from barbelic._save.server import DEFAULT_PAGE_RECORDS
 from barbelic_contracts import Ok
 
 _NAMES = ("kind", "sourceRef", "clientMutationId", "requestHash")

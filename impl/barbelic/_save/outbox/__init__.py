@@ -1,1 +1,74 @@
 """The durable queue. `rules` and `choices` decide, without I/O; the rest reads and writes."""
+
+from . import choices, damage, dropped, recovery, rules, sending, tables
+from .damage import audit
+from .formats import FILE_NAME
+from .imports import imported_row
+from .model import (
+    CARRIERS,
+    CREATE,
+    DELETES,
+    IDENTITY,
+    PENDING,
+    PLANS,
+    Loss,
+    Origin,
+    Record,
+    Row,
+    Unreadable,
+    as_create,
+    key_after,
+    on_revision,
+    row_of,
+)
+from .outbox import Outbox, enqueue_row, queueable_row, still_parked
+from .outcomes import Delivered, Park, Wait
+from .purge import purge
+from .receipts import Confirmed, last_receipt, newest_receipt, note_receipt
+from .recovery import Held, restores, send_again
+from .sending import Sending, shown_to
+
+__all__ = [
+    "CARRIERS",
+    "CREATE",
+    "DELETES",
+    "FILE_NAME",
+    "IDENTITY",
+    "PENDING",
+    "PLANS",
+    "Confirmed",
+    "Delivered",
+    "Held",
+    "Loss",
+    "Origin",
+    "Outbox",
+    "Park",
+    "Record",
+    "Row",
+    "Sending",
+    "Unreadable",
+    "Wait",
+    "as_create",
+    "audit",
+    "choices",
+    "damage",
+    "dropped",
+    "enqueue_row",
+    "imported_row",
+    "key_after",
+    "last_receipt",
+    "newest_receipt",
+    "note_receipt",
+    "on_revision",
+    "purge",
+    "queueable_row",
+    "recovery",
+    "restores",
+    "row_of",
+    "rules",
+    "send_again",
+    "sending",
+    "shown_to",
+    "still_parked",
+    "tables",
+]

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import orjson
 
-from barbelic._save.codec.copies import plan_copy, session_copy
-from barbelic._save.codec.instants import instant_text
+from barbelic._save.codec import instant_text, plan_copy, session_copy
 from barbelic._save.outbox.model import (
     CARRIERS,
     CREATE,
@@ -24,6 +23,7 @@ from barbelic_contracts import (
     Choice,
     ClientMutationId,
     Parked,
+    ParkReason,
     PendingSessionId,
     PlannedSessionId,
     RecordId,
@@ -31,7 +31,6 @@ from barbelic_contracts import (
     UserId,
     Waiting,
 )
-from barbelic_contracts._delivery import ParkReason
 
 CHOICES: dict[ParkReason, tuple[Choice, ...]] = {
     "blocked": ("retry", "discard"),

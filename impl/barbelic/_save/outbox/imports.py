@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import orjson
 
-from barbelic._save.codec.stored_rows import decode_stored_row
+from barbelic._save.codec import decode_stored_row
 from barbelic._save.outbox.model import IDENTITY, NO_RECORD, Row, row_of_json
 from barbelic_contracts import (
     LegacyPlanRow,

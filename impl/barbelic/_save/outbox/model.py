@@ -4,19 +4,26 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from barbelic._save.codec.content import read_plan, read_session
-from barbelic._save.codec.identity import StandardIdentity, canonical_bytes, request_bytes
-from barbelic._save.codec.wire import AnyRequest, Json, content_json
-from barbelic._save.prepare.seal import canonical_of
+from barbelic._save.codec import (
+    AnyRequest,
+    Json,
+    StandardIdentity,
+    canonical_bytes,
+    content_json,
+    read_plan,
+    read_session,
+    request_bytes,
+)
+from barbelic._save.prepare import canonical_of
 from barbelic_contracts import (
     MutationIdentity,
+    ParkReason,
     PlanWithIds,
     RequestHash,
     SavePreparationFailure,
     SessionWithIds,
     without_child_ids,
 )
-from barbelic_contracts._delivery import ParkReason
 
 CREATE = "save_workout"
 CARRIERS = ("pending_edit", "pending_delete")

@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Self, final, get_args
 
-from barbelic._save.codec.instants import instant_text
+from barbelic._save.codec import instant_text
 from barbelic._save.outbox import choices, damage, dropped, rules, sending, tables
 from barbelic._save.outbox.formats import open_store
 from barbelic._save.outbox.imports import imported_row

@@ -18,8 +18,7 @@ from barbelic._save.outbox.model import (
     as_create,
     on_revision,
 )
-from barbelic_contracts import Receipt
-from barbelic_contracts._delivery import ParkReason
+from barbelic_contracts import ParkReason, Receipt
 
 
 @dataclass(frozen=True)

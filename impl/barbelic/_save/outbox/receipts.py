@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import orjson
 
-from barbelic._save.codec.copies import decode_receipt, receipt_copy
+from barbelic._save.codec import decode_receipt, receipt_copy
 from barbelic._save.outbox.checksums import checksum
 from barbelic._save.outbox.model import DELETES, PENDING, Applied, Row, Unreadable
 from barbelic_contracts import PlanCopy, Receipt, SavePreparationFailure, SessionCopy

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from barbelic._save.codec.instants import instant_text, to_instant
+from barbelic._save.codec import instant_text, to_instant
 from barbelic._save.database import Database
 from barbelic._save.outbox import outcomes, tables
 from barbelic._save.outbox.model import (

@@ -9,7 +9,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from barbelic._save.codec.instants import instant_text
+from barbelic._save.codec import instant_text
 from barbelic._save.outbox.model import (
     CARRIERS,
     CREATE,
@@ -23,9 +23,7 @@ from barbelic._save.outbox.model import (
     as_create,
     on_revision,
 )
-from barbelic_contracts import IdentityConflict, Receipt, TargetDeleted
-from barbelic_contracts._delivery import EnqueueOutcome
-from barbelic_contracts._describe import describe
+from barbelic_contracts import EnqueueOutcome, IdentityConflict, Receipt, TargetDeleted, describe
 
 
 class Decision(NamedTuple):

@@ -6,9 +6,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, get_args
 
-from barbelic._save.codec.instants import to_instant
-from barbelic._save.codec.refusal import PLAN, WORKOUT, Codes, as_err, expected
-from barbelic._save.codec.shape import json_name, json_object
+from barbelic._save.codec import (
+    PLAN,
+    WORKOUT,
+    Codes,
+    as_err,
+    expected,
+    json_name,
+    json_object,
+    to_instant,
+)
 from barbelic._save.prepare import plans, workouts
 from barbelic._save.prepare.deps import DEFAULT_DEPS, Deps
 from barbelic._save.prepare.seal import unavailable
@@ -22,9 +29,9 @@ from barbelic_contracts import (
     RequestHash,
     Result,
     SavePreparationError,
+    describe,
     parse_client_mutation_id,
 )
-from barbelic_contracts._describe import describe
 
 
 class Command:

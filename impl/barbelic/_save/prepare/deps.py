@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Final, final
 
-from barbelic._save.codec.catalog import ANY_EXERCISE
-from barbelic._save.codec.identity import StandardIdentity
+from barbelic._save.codec import ANY_EXERCISE, StandardIdentity
 from barbelic_contracts import (
     ExerciseCatalog,
     MutationIdentity,

@@ -5,15 +5,22 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from barbelic._save.codec.content import check_plan
-from barbelic._save.codec.instants import optional_instant
-from barbelic._save.codec.refusal import PLAN, as_err, expected, refusal
-from barbelic._save.codec.shape import Shape
-from barbelic._save.codec.stored_rows import decode_stored_row
+from barbelic._save.codec import (
+    PLAN,
+    Shape,
+    as_err,
+    check_plan,
+    decode_stored_row,
+    expected,
+    optional_instant,
+    refusal,
+)
 from barbelic._save.prepare.deps import DEFAULT_DEPS, Deps
 from barbelic._save.prepare.seal import draft_identity, seal, with_attempt
 from barbelic_contracts import (
     Attempt,
+    BaseField,
+    CreatePlanPayload,
     CreatePlanRequest,
     Err,
     LegacyPlanBase,
@@ -22,9 +29,11 @@ from barbelic_contracts import (
     Ok,
     Plan,
     PlanCreateIntent,
+    PlanDeletePayload,
     PlanDeleteRequest,
     PlanEditIntent,
     PlannedSessionId,
+    PlanSavePayload,
     PlanSaveRequest,
     PlanWithIds,
     PreparedMutation,
@@ -40,8 +49,6 @@ from barbelic_contracts import (
     parse_source_ref,
     parse_user_id,
 )
-from barbelic_contracts._errors import BaseField
-from barbelic_contracts._requests import CreatePlanPayload, PlanDeletePayload, PlanSavePayload
 
 _EDIT_INTENT, _CREATE_INTENT = Shape(PlanEditIntent), Shape(PlanCreateIntent)
 _LEGACY_BASE = Shape(LegacyPlanBase)

@@ -5,13 +5,24 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeVar
 
-from barbelic._save.codec.identity import STANDARD_IDENTITY, StandardIdentity, canonical_bytes
-from barbelic._save.codec.instants import to_instant
-from barbelic._save.codec.refusal import Codes, refusal
-from barbelic._save.codec.seals import checked_bytes, put_seal, sealed_bytes
-from barbelic._save.codec.wire import Json, fields_json
+from barbelic._save.codec import (
+    STANDARD_IDENTITY,
+    Codes,
+    Json,
+    StandardIdentity,
+    canonical_bytes,
+    checked_bytes,
+    fields_json,
+    put_seal,
+    refusal,
+    sealed_bytes,
+    to_instant,
+)
 from barbelic._save.prepare.deps import Deps
 from barbelic_contracts import (
+    MAX_HASHED_BYTES,
+    UUID_LENGTH,
+    AnyRequest,
     Attempt,
     ClientMutationId,
     CreatePlanRequest,
@@ -27,15 +38,12 @@ from barbelic_contracts import (
     SavePreparationFailure,
     SourceRef,
     UserId,
+    describe,
     parse_client_mutation_id,
     parse_operation_id,
     parse_request_hash,
     parse_source_ref,
 )
-from barbelic_contracts._describe import describe
-from barbelic_contracts._limits import MAX_HASHED_BYTES
-from barbelic_contracts._parsers import UUID_LENGTH
-from barbelic_contracts._requests import AnyRequest
 
 _Request = TypeVar("_Request", bound=AnyRequest)
 _Durable = TypeVar("_Durable", bound=DurableRequest)

@@ -2,20 +2,20 @@
 
 from typing import get_args
 
-from barbelic._save.codec.content import check_session
-from barbelic._save.codec.instants import to_instant
-from barbelic._save.codec.refusal import WORKOUT, as_err
-from barbelic._save.codec.shape import Shape
-from barbelic._save.codec.wire import Json
+from barbelic._save.codec import WORKOUT, Json, Shape, as_err, check_session, to_instant
 from barbelic._save.prepare.deps import DEFAULT_DEPS, Deps
 from barbelic._save.prepare.seal import draft_identity, random_key, seal, with_attempt
 from barbelic_contracts import (
+    CreatePayload,
     CreateRequest,
+    DeletePayload,
     DeleteRequest,
     Err,
     Ok,
     OperationId,
+    PendingDeletePayload,
     PendingDeleteRequest,
+    PendingEditPayload,
     PendingEditRequest,
     PendingSessionId,
     PlannedSessionId,
@@ -27,25 +27,19 @@ from barbelic_contracts import (
     SessionId,
     SessionWithIds,
     SourceRef,
+    UpdatePayload,
     UpdateRequest,
     UserId,
     WritableSource,
     WriteBase,
     WriteBaseNotWritable,
+    echo,
     parse_pending_session_id,
     parse_planned_session_id,
     parse_revision,
     parse_session_id,
     parse_source_ref,
     parse_user_id,
-)
-from barbelic_contracts._describe import echo
-from barbelic_contracts._requests import (
-    CreatePayload,
-    DeletePayload,
-    PendingDeletePayload,
-    PendingEditPayload,
-    UpdatePayload,
 )
 
 _BASE = Shape(WriteBase, without={"expected_updated_at"})  # a command has no such field

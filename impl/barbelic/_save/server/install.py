@@ -3,7 +3,7 @@
 import psycopg
 
 from barbelic._save.server.migration_files import migrations
-from barbelic._save.transport.dsn import connection_options, reason
+from barbelic._save.transport import connection_options, reason
 
 _INSTALL_LOCK = int.from_bytes(b"barbelic")
 _CONNECT_SECONDS = "10"

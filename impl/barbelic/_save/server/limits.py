@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from barbelic_contracts._limits import MAX_HASHED_BYTES
+from barbelic_contracts import MAX_HASHED_BYTES
 
 # Content is measured as jsonb prints it, with a space after each colon and comma. The slack covers
 # those spaces, so nothing that an assembler accepted is too large here.

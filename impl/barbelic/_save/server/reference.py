@@ -13,9 +13,8 @@ from typing import Any, final
 
 import orjson
 
-from barbelic._save.codec.instants import instant_text
-from barbelic._save.codec.wire import Json
-from barbelic._save.prepare.deps import SystemClock
+from barbelic._save.codec import Json, instant_text
+from barbelic._save.prepare import SystemClock
 from barbelic._save.server.limits import DEFAULT_PAGE_RECORDS, MAX_PAGE_BYTES, MAX_PAGE_RECORDS
 from barbelic._save.server.request import (
     Change,

@@ -7,15 +7,22 @@ from typing import Any, Literal, TypeAlias
 
 import orjson
 
-from barbelic._save.codec.content import check_plan, check_session
-from barbelic._save.codec.instants import instant_text, optional_instant
-from barbelic._save.codec.refusal import PLAN, WORKOUT, expected
-from barbelic._save.codec.shape import json_object
-from barbelic._save.codec.stored_rows import PAYLOAD_FIELDS
-from barbelic._save.codec.wire import Json
+from barbelic._save.codec import (
+    PAYLOAD_FIELDS,
+    PLAN,
+    WORKOUT,
+    Json,
+    check_plan,
+    check_session,
+    expected,
+    instant_text,
+    json_object,
+    optional_instant,
+)
 from barbelic._save.server.limits import MAX_CONTENT_BYTES
 from barbelic_contracts import (
     Ok,
+    describe,
     parse_client_mutation_id,
     parse_planned_session_id,
     parse_request_hash,
@@ -24,7 +31,6 @@ from barbelic_contracts import (
     parse_source_ref,
     parse_user_id,
 )
-from barbelic_contracts._describe import describe
 
 RecordKind: TypeAlias = Literal["session", "plan"]
 

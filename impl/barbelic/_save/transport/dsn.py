@@ -3,9 +3,6 @@
 import random
 import re
 
-import psycopg
-from psycopg.conninfo import conninfo_to_dict
-
 _MALFORMED = (
     "server: expected a PostgreSQL URL like postgresql://user:password@host:5432/db, with any"
     ' @ / ? or % in the password percent-encoded, or a DSN like "host=localhost dbname=app"'
@@ -16,6 +13,9 @@ _SPILLED_PASSWORD = re.compile("postgres(ql)?://[^?]*[@/][^?]*@")
 
 def connection_options(dsn: str) -> dict[str, str]:
     """Raises `ValueError` for a malformed one."""
+    import psycopg  # an extra, which the package must load without
+    from psycopg.conninfo import conninfo_to_dict
+
     dsn = dsn.strip()
     try:
         options = {name: str(value) for name, value in conninfo_to_dict(dsn).items()}
@@ -43,5 +43,7 @@ def each_host(options: dict[str, str]) -> list[dict[str, str]]:
 
 def reason(fault: Exception) -> str:
     """libpq's or the server's words, on one line."""
+    import psycopg
+
     primary = fault.diag.message_primary if isinstance(fault, psycopg.Error) else None
     return " ".join((primary or str(fault) or type(fault).__name__).split())

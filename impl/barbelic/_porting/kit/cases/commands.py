@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.json_text import json_text
+from barbelic._porting.kit.raw_json import json_text
 from barbelic._porting.kit.vector_builder import (
     ABSENT,
     BARE_SET,

@@ -5,11 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from barbelic._checker.code.module import Module
-from barbelic._checker.code.origins import UNKNOWN, Frame, Graph, Origins, Reach
-from barbelic._checker.code.values import Diagnostic
+from barbelic._checker.code import UNKNOWN, Diagnostic, Frame, Graph, Module, Origins, Reach
 from barbelic._gate.findings import Finding
-from barbelic._gate.rules import RULES
+from barbelic._gate.rules.catalogue import RULES
 from barbelic._gate.rules.rule import Hit, Question, Rule, short
 
 _DEEPEST_CALLER = 4

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from barbelic._checker.contract import CannotCheck
-from barbelic._gate.app.project import Project, find_project
+from barbelic._checker import CannotCheck
+from barbelic._gate.app import Project, find_project
 from barbelic._gate.findings import Finding
 from barbelic._gate.suites import Proven, Suite, builtin_suite
 
 if TYPE_CHECKING:
-    from barbelic._gate.app.baseline import Entry
+    from barbelic._gate.app import Entry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +73,7 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
         _apply_baselines(request, projects, found, report)
     else:
         for suite in own.values():
-            from barbelic._checker.vocabulary import read_vocabulary
+            from barbelic._checker import read_vocabulary
 
             read_vocabulary([suite.contract])  # refuses a name that does not exist
         prove_all()
@@ -98,7 +98,7 @@ def _projects(request: Request) -> dict[Project, list[Path]]:
 def _python(request: Request, project: Project) -> str | None:
     if not (named := request.python or project.python):
         return None
-    from barbelic._checker.project.environment import find_environment
+    from barbelic._checker.project import find_environment
 
     return find_environment(named).python
 
@@ -106,7 +106,7 @@ def _python(request: Request, project: Project) -> str | None:
 def _gate(
     request: Request, project: Project, paths: list[Path], suites: list[Suite], report: Report
 ) -> list[Finding]:
-    from barbelic._gate.app.check import check_app
+    from barbelic._gate.app import check_app
 
     config = request.config and Path(os.path.abspath(request.config))
     app = check_app(project, paths, suites, config, _python(request, project))
@@ -142,7 +142,7 @@ def _apply_baselines(
             if finding.kind != "switched-off" or not broken.issuperset(finding.guarantees)
         )
         if request.write_baseline or file.exists():
-            from barbelic._gate.app.baseline import Baseline
+            from barbelic._gate.app import Baseline
 
             baseline = Baseline(file, [path for project in sharing for path in projects[project]])
             if request.write_baseline:
