@@ -5,7 +5,7 @@ import subprocess
 from contextlib import closing, contextmanager
 
 from barbelic import Outbox
-from barbelic._save.outbox.tables import FILE_NAME
+from barbelic._save.outbox.formats import FILE_NAME
 from tests.support.cli import BARBELIC
 
 
