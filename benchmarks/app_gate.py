@@ -3,6 +3,7 @@
 It runs twice: on the code as it is, and with a use of the contract added to every fourth module.
 """
 
+import argparse
 import os
 import resource
 import shutil
@@ -18,6 +19,7 @@ from pathlib import Path
 PACKAGES = ("_pytest", "pytest")
 LEAF, CORE = "_pytest/pastebin.py", "_pytest/nodes.py"
 ROUNDS = {"cold": 3, "no edit": 7, "edit a leaf": 5, "edit a core module": 3}
+QUICK_ROUNDS = {"cold": 1, "no edit": 3, "edit a leaf": 3, "edit a core module": 1}
 TARGETS = {"cold": 1.3}
 TARGET = 2.0
 CONFIG = "[mypy]\ncheck_untyped_defs = True\nignore_missing_imports = True\n"
@@ -54,7 +56,7 @@ def append(file: Path, text: str) -> None:
         opened.write(text)
 
 
-def measure(folder: Path, *, with_contract: bool) -> bool:
+def measure(folder: Path, counts: dict[str, int], *, with_contract: bool) -> bool:
     for package in PACKAGES:
         installed = Path(str(distribution("pytest").locate_file(package)))
         shutil.copytree(installed, folder / package, ignore=shutil.ignore_patterns("__pycache__"))
@@ -74,7 +76,7 @@ def measure(folder: Path, *, with_contract: bool) -> bool:
     met = True
     for name, change in changes.items():
         rounds = []
-        for _ in range(ROUNDS[name]):
+        for _ in range(counts[name]):
             change()
             mypy = timed(["mypy", "--cache-dir=.caches/mypy"], folder)
             rounds.append((*mypy, *timed(["barbelic", "check"], folder)))
@@ -91,9 +93,12 @@ def measure(folder: Path, *, with_contract: bool) -> bool:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="fewer rounds, in about a minute")
+    counts = QUICK_ROUNDS if parser.parse_args().quick else ROUNDS
     with tempfile.TemporaryDirectory() as plain, tempfile.TemporaryDirectory() as using:
         results = [
-            measure(Path(plain), with_contract=False),
-            measure(Path(using), with_contract=True),
+            measure(Path(plain), counts, with_contract=False),
+            measure(Path(using), counts, with_contract=True),
         ]
     sys.exit(0 if all(results) else 1)
