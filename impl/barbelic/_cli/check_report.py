@@ -1,6 +1,7 @@
 """What `barbelic check` found: as text, as JSON, and as records for the other formats."""
 
 from dataclasses import asdict
+from typing import Any
 
 from barbelic._cli.formats import Record, say_annotations, shown
 from barbelic._cli.terminal import say
@@ -31,38 +32,34 @@ def as_records(report: Report) -> list[Record]:
 
 
 def as_json(report: Report) -> dict[str, object]:
-    return {
-        "ok": not report.findings,
-        "guarantees": [
-            {
-                "name": name,
-                "contract": suite.contract.packages[0],
-                "forbiddenLines": lines,
-                "checkers": verdicts,
-                "switchedOff": (suite.contract.file, name) in report.switched_off,
-            }
-            for suite, proof in report.proofs.items()
-            for name, lines, verdicts in proof.rows
-        ],
-        "gaps": [
-            {
-                "guarantee": gap.guarantee,
-                "checkers": gap.checkers,
-                "code": gap.code,
-                "runtimeTest": gap.runtime_test,
-            }
-            for proof in report.proofs.values()
-            for gap in proof.gaps
-        ],
-        "findings": [asdict(each) | {"path": shown(each.path)} for each in report.findings],
-        "hints": _hints(report),
-        "files": report.files,
-        "allowed": report.allowed,
-        "baseline": {
-            "accepted": report.in_baseline,
-            "needless": [asdict(entry) for _, entry in report.needless],
-        },
-    }
+    from barbelic._porting.kit import outputs  # here, so that the other formats start sooner
+
+    guarantees = [
+        outputs.Guarantee(
+            name=name,
+            contract=suite.contract.packages[0],
+            forbidden_lines=lines,
+            checkers=verdicts,
+            switched_off=(suite.contract.file, name) in report.switched_off,
+        )
+        for suite, proof in report.proofs.items()
+        for name, lines, verdicts in proof.rows
+    ]
+    findings: list[dict[str, Any]] = [
+        {**asdict(each), "path": shown(each.path)} for each in report.findings
+    ]
+    needless = [outputs.BaselineEntry(**asdict(entry)) for _, entry in report.needless]
+    whole = outputs.CheckReport(
+        ok=not report.findings,
+        guarantees=guarantees,
+        gaps=[outputs.Gap(**asdict(gap)) for proof in report.proofs.values() for gap in proof.gaps],
+        findings=[outputs.GateFinding(**each) for each in findings],
+        hints=_hints(report),
+        files=report.files,
+        allowed=report.allowed,
+        baseline=outputs.Baseline(report.in_baseline, needless),
+    )
+    return outputs.as_json(whole)
 
 
 def _record(finding: Finding) -> Record:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from barbelic._cli.stores import open_transport
 from barbelic._cli.terminal import CannotRun, say, say_json
+from barbelic._porting.kit import outputs
 from barbelic._save.client import Client
 from barbelic._save.codec import ANY_EXERCISE, content_json
 from barbelic._save.dispatch import Answer, Caller, Detail, FixedAuth
@@ -51,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     def tell(step: str, seen: str) -> None:
         if arguments.json:
-            say_json({"step": step, "seen": seen})
+            say_json(outputs.as_json(outputs.DemoLine(step, seen)))
         else:
             say(step)
             say(f"    {seen}", "note")

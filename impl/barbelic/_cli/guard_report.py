@@ -9,6 +9,7 @@ from barbelic._checker.api import Place
 from barbelic._cli.formats import Record, say_annotations, shown
 from barbelic._cli.terminal import say, say_json, warn
 from barbelic._guard import Finding, Judgement, Project, Witness
+from barbelic._porting.kit import outputs
 
 FORMATS = ("text", "github", "sarif", "junit", "markdown")
 _TOOL = "barbelic guard"
@@ -92,15 +93,19 @@ class Report:
 
     def _json(self) -> dict[str, object]:
         judgement = self.judgement
-        faults = [{**_where(place), "message": fault} for place, fault in judgement.faults]
-        return {
-            "ok": judgement.passed,
-            "lockIsCurrent": judgement.lock_is_current,
-            "lockWritten": judgement.lock_written,
-            "findings": [_finding_json(each) for each in judgement.findings],
-            **({"allowanceFaults": faults} if faults else {}),
-            **({"unseen": judgement.unseen} if judgement.unseen else {}),
-        }
+        faults = [
+            outputs.AllowanceFault(shown(place.file), place.line, fault)
+            for place, fault in judgement.faults
+        ]
+        whole = outputs.GuardReport(
+            ok=judgement.passed,
+            lock_is_current=judgement.lock_is_current,
+            lock_written=judgement.lock_written,
+            findings=[_as_output(each) for each in judgement.findings],
+            allowance_faults=faults or None,
+            unseen=judgement.unseen or None,
+        )
+        return outputs.as_json(whole)
 
     def _records(self) -> Iterator[Record]:
         for each in self.judgement.findings:
@@ -154,24 +159,20 @@ def _claim(witness: Witness | None) -> str:
     return "mypy rejected this before the change, and now accepts it"
 
 
-def _finding_json(finding: Finding) -> dict[str, object]:
-    witness = finding.witness
-    return {
-        "verdict": finding.verdict,
-        "subject": finding.subject,
-        "change": finding.change,
-        "hurts": finding.hurts,
-        "remedy": finding.remedy,
-        "allowed": finding.allowed,
-        "allowance": finding.allowance or None,
-        **(_where(finding.places[0]) if finding.places else {"file": None, "line": None}),
-        "witness": witness
-        and {"code": witness.code, "accepted": witness.accepted, "error": witness.error},
-    }
-
-
-def _where(place: Place) -> dict[str, object]:
-    return {"file": shown(place.file), "line": place.line}
+def _as_output(finding: Finding) -> outputs.GuardFinding:
+    witness, place = finding.witness, next(iter(finding.places), None)
+    return outputs.GuardFinding(
+        verdict=finding.verdict,
+        subject=finding.subject,
+        change=finding.change,
+        hurts=finding.hurts,
+        remedy=finding.remedy,
+        allowed=finding.allowed,
+        allowance=finding.allowance or None,
+        file=shown(place.file) if place else None,
+        line=place.line if place else None,
+        witness=outputs.Witness(witness.code, witness.accepted, witness.error) if witness else None,
+    )
 
 
 def _escaped(text: str) -> str:

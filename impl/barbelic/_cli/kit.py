@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from barbelic._cli.terminal import CannotRun, say, say_json
-from barbelic._porting.kit import kit_files
+from barbelic._porting.kit import kit_files, outputs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
             (folder / name).write_bytes(files[name].encode())
     failed = arguments.check and bool(stale)
     if arguments.json:
-        changed = {"stale" if arguments.check else "written": stale}
-        say_json({"ok": not failed, "files": list(files), **changed})
+        lacking, written = (stale, None) if arguments.check else (None, stale)
+        say_json(outputs.as_json(outputs.KitReport(not failed, list(files), lacking, written)))
     elif not stale:
         say(f"all {len(files)} files in {folder} are up to date", "good")
     elif failed:

@@ -7,6 +7,7 @@ from barbelic._checker import CannotCheck
 from barbelic._cli.terminal import CannotRun, progress, say, say_json
 from barbelic._guard import find_project
 from barbelic._guard.mutate import MutationReport, try_mutants
+from barbelic._porting.kit import outputs
 
 
 def run_mutants(named: str, as_json: bool) -> int:
@@ -16,10 +17,12 @@ def run_mutants(named: str, as_json: bool) -> int:
         raise CannotRun(str(problem)) from problem
     if as_json:
         mutants = [
-            {"name": o.mutant.name, "status": o.status, "detail": o.detail, "diff": o.mutant.diff}
-            for o in report.outcomes
+            outputs.Mutant(each.mutant.name, each.status, each.detail, each.mutant.diff)
+            for each in report.outcomes
         ]
-        say_json({"ok": report.passed, "mutants": mutants, "staleExcuses": report.stale_excuses})
+        say_json(
+            outputs.as_json(outputs.MutateReport(report.passed, mutants, report.stale_excuses))
+        )
     else:
         _tell(report)
     return 0 if report.passed else 1

@@ -8,6 +8,7 @@ from typing import get_args
 
 from barbelic._cli.stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
 from barbelic._cli.terminal import CannotRun, say, say_json, warn
+from barbelic._porting.kit import outputs
 from barbelic._save.codec import Json, content_json, detail_json, fields_json
 from barbelic._save.outbox import Outbox
 from barbelic_contracts import (
@@ -76,7 +77,7 @@ def _resolve(outbox: Outbox, row: Parked, choice: Choice, arguments: argparse.Na
         warn(f"barbelic outbox: {result.error.message}")
         return 1
     if arguments.json:
-        say_json({"ok": True, "value": {"recordId": result.value}})
+        say_json({"ok": True, "value": outputs.as_json(outputs.Chosen(result.value))})
     else:
         say(
             f"row {row.sequence}: {choice.replace('_', ' ')}  {result.value or ''}".rstrip(), "good"

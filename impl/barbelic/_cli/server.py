@@ -4,6 +4,7 @@ import argparse
 import os
 
 from barbelic._cli.terminal import CannotRun, say, say_json
+from barbelic._porting.kit import outputs
 from barbelic._save.server import export, migrations
 from barbelic._save.transport import load
 from barbelic_contracts import printable
@@ -28,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
         verb, names = "wrote", [printable(os.fspath(path)) for path in export(arguments.folder)]
     version = migrations()[-1].version
     if arguments.json:
-        say_json({verb: names, "version": version})
+        say_json(outputs.as_json(outputs.ServerReport(**{verb: names}, version=version)))
         return 0
     for name in names:
         say(f"{verb} {name}")

@@ -4,6 +4,7 @@ import argparse
 
 from barbelic._cli.stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
 from barbelic._cli.terminal import progress, say, say_json
+from barbelic._porting.kit import outputs
 from barbelic._save.codec import fields_json
 
 
@@ -25,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
         only_others = left + report.delivered == 0 and next(outbox.rows(), None) is not None
     finished = left == 0 and report.stop == "drained"
     if arguments.json:
-        say_json(fields_json(report) | {"left": left})
+        say_json(fields_json(report) | outputs.as_json(outputs.Backlog(left)))
         return 0 if finished else 1
     say(
         f"{report.delivered:,} delivered, {report.parked:,} parked, {left:,} left",

@@ -7,6 +7,7 @@ from typing import get_args
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from barbelic._porting.conform.runner import CaseStatus, Ruling
+from barbelic._porting.kit import outputs
 from barbelic._save.codec import Json
 from barbelic_contracts import printable
 
@@ -46,22 +47,21 @@ class Report:
         return not self.failures and not self.problem
 
     def json(self) -> Json:
-        return {
-            "ok": self.ok,
-            "vectors": counts(self.vectors),
-            "fuzz": {"seed": self.seed, **counts(self.fuzz)} if self.fuzz else None,
-            "problem": _text(self.problem) or None,
-            "failures": [
-                {
-                    "name": ruling.name,
-                    "verdict": ruling.verdict,
-                    "why": _text(ruling.why),
-                    "input": cut(ruling.line or "", _LONGEST_INPUT_KEPT),
-                }
-                for ruling in self.failures
-            ],
-            "skipped": [ruling.name for ruling in self.vectors if ruling.verdict == "skipped"],
-        }
+        failures = [
+            outputs.Failure(
+                each.name, each.verdict, _text(each.why), cut(each.line or "", _LONGEST_INPUT_KEPT)
+            )
+            for each in self.failures
+        ]
+        whole = outputs.ConformReport(
+            ok=self.ok,
+            vectors=counts(self.vectors),
+            fuzz={"seed": self.seed, **counts(self.fuzz)} if self.fuzz else None,
+            problem=_text(self.problem) or None,
+            failures=failures,
+            skipped=[each.name for each in self.vectors if each.verdict == "skipped"],
+        )
+        return outputs.as_json(whole)
 
     def junit(self) -> bytes:
         """Generated commands that did not fail are one test case, not thousands."""

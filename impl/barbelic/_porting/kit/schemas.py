@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Any, get_args, get_type_hints
 
 import barbelic_contracts as contract
+from barbelic._porting.kit import outputs
+from barbelic._porting.kit.output_schemas import output_schema
 from barbelic._porting.kit.schema_types import NULL, Types, any_of, is_nullable, list_of, record
 from barbelic._porting.kit.vector_builder import Json
 from barbelic._save.codec import PAYLOAD_FIELDS
@@ -42,6 +45,11 @@ def schemas() -> dict[str, Json]:
             "A line of barbelic outbox --json",
             lambda types: types.of(contract.Waiting | contract.Parked),
         ),
+        "outbox-choice": _file("A line of barbelic outbox --json with a choice", _outbox_choice),
+        **{
+            name: _file(cls.__doc__ or "", partial(output_schema, cls))
+            for name, cls in outputs.DOCUMENTS.items()
+        },
     }
 
 
@@ -183,4 +191,9 @@ def _list_page(types: Types) -> Json:
 
 
 def _sync_report(types: Types) -> Json:
-    return record(types.fields(contract.FlushReport) | {"left": types.of(int)}, closed=False)
+    return record(types.fields(contract.FlushReport) | types.fields(outputs.Backlog), closed=False)
+
+
+def _outbox_choice(types: Types) -> Json:
+    errors = contract.Unavailable | contract.StorageFailure
+    return _ok_or_error(types, {"value": output_schema(outputs.Chosen, types)}, errors)
