@@ -1,9 +1,9 @@
-"""`barbelic conform`: tests a port of `prepare`, or a server."""
+"""`barbelic conform`: tests a port of `prepare` or of delivery, or a server."""
 
 import argparse
 import shlex
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -21,11 +21,15 @@ from barbelic._porting.conform import (
     counts,
     cut,
 )
+from barbelic._porting.delivery_suite import DeliverySuite
 from barbelic._porting.server_suite import ServerSuite
 
 _MOST_SHOWN, _LONGEST_INPUT_SHOWN = 10, 1_000
 _LONGEST_TIMEOUT = 86_400
-_PORT_SUITES = {"prepare": PrepareSuite}
+_PORT_SUITES: dict[str, Callable[[Port, int, int], Suite]] = {
+    "prepare": PrepareSuite,
+    "delivery": DeliverySuite,
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -114,7 +118,8 @@ def _show(report: Report, noun: str, arguments: argparse.Namespace) -> None:
         say(f"{ruling.verdict.replace('_', ' ')}: {ruling.name}", "bad")
         for line in ruling.why:
             say(f"  {line}")
-        say(f"  input: {cut(ruling.line or '', _LONGEST_INPUT_SHOWN)}", "dim")
+        if ruling.line is not None:
+            say(f"  input: {cut(ruling.line, _LONGEST_INPUT_SHOWN)}", "dim")
         say(f"  rerun: {_rerun(ruling, arguments)}", "dim")
         if alike:
             others = ", ".join(each.name for each in alike[:3]) + ", ..." * (len(alike) > 3)

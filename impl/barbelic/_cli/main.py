@@ -22,6 +22,7 @@ _SUBCOMMANDS = {
     "guard": "compare the contract with its lock, or test the fixtures with mutants",
     "prepare": "turn JSON commands into requests",
     "conform": "test a port, or a server, against the contract",
+    "delivery-port": "speak the delivery protocol, over the real outbox and dispatcher",
     "kit": "write the schemas and vectors to a folder",
     "save": "prepare JSON commands and queue them in a store",
     "sync": "send a user's queued saves now",
@@ -54,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in _SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
-            module = importlib.import_module(f"{__package__}.{name}")
+            module = importlib.import_module(f"{__package__}.{name.replace('-', '_')}")
             module.configure(subparser)
             subparser.set_defaults(run=module.run)
     for number, word in enumerate(takewhile(lambda word: word != "--", words), 1):

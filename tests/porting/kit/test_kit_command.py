@@ -5,7 +5,7 @@ from tests.support.cli import ROOT, barbelic
 
 
 def files_in(folder):
-    paths = [*folder.glob("schemas/*"), *folder.glob("vectors/*")]
+    paths = [*folder.glob("schemas/*"), *folder.glob("vectors/*"), *folder.glob("scenarios/*")]
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
 
 

@@ -1,12 +1,16 @@
-from .port import CannotStart, Port
+from .port import CannotStart, Conversation, Fault, Port, PortFailed
 from .report import Report, counts, cut
-from .runner import MAX_TIMEOUTS, Ruling
+from .runner import MAX_FAULTS, MAX_TIMEOUTS, Ruling
 from .suite import PrepareSuite, Suite
 
 __all__ = [
+    "MAX_FAULTS",
     "MAX_TIMEOUTS",
     "CannotStart",
+    "Conversation",
+    "Fault",
     "Port",
+    "PortFailed",
     "PrepareSuite",
     "Report",
     "Ruling",

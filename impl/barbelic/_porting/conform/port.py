@@ -8,9 +8,9 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import IO, Literal
 
 from barbelic._save.codec import Json
@@ -18,6 +18,7 @@ from barbelic_contracts import describe
 
 MAX_ANSWER_BYTES = 16 * 2**20
 _STDERR_LINES, _STDERR_LINE_BYTES = 30, 300
+_SECONDS_TO_TIDY_UP = 2.0
 
 
 class CannotStart(Exception):
@@ -47,10 +48,7 @@ class Port:
         stderr: deque[bytes] = deque(maxlen=_STDERR_LINES)
         with _started(self.command, lines, stderr) as (process, output):
             fault = self._listen(process, output, len(lines), take)
-        if fault is None:
-            return None
-        said = (line.decode(errors="replace").rstrip() for line in list(stderr))
-        return Fault(fault.verdict, fault.reason, tuple(filter(None, said)), fault.shifted)
+        return fault and _with_last_words(fault, stderr)
 
     def _listen(
         self,
@@ -78,22 +76,86 @@ class Port:
             return Fault("timed_out", f"did not {waited_for} within {self.timeout:g} s")
         if answered == asked and status in (0, 1):
             return None
-        ending = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-        reason = f"{ending} after {answered:,} of {asked:,} answers"
+        reason = f"{_ending(status)} after {answered:,} of {asked:,} answers"
         return Fault("crashed", reason, shifted=status == 0)
 
 
-def _answer(line: bytes) -> Json | None:
+class PortFailed(Exception):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.reason)
+        self.fault = fault
+
+
+class Conversation:
+    """A port that answers each line before it gets the next. It starts with the first line."""
+
+    def __init__(self, port: Port) -> None:
+        self._port = port
+        self._running = ExitStack()
+        self._pipes: tuple[subprocess.Popen[bytes], queue.Queue[bytes]] | None = None
+        self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._stderr: deque[bytes] = deque()
+
+    def exchange(self, message: Json) -> Json:
+        """Raises `PortFailed`, and the next line then goes to a new process."""
+        if self._pipes is None:
+            self._lines, self._stderr = queue.SimpleQueue(), deque(maxlen=_STDERR_LINES)
+            started = _started(self._port.command, iter(self._lines.get, ""), self._stderr)
+            self._pipes = self._running.enter_context(started)
+        self._lines.put(json.dumps(message))
+        heard = self._hear(*self._pipes)
+        if isinstance(heard, Fault):
+            self.close(patience=0)
+            raise PortFailed(_with_last_words(heard, self._stderr))
+        return heard
+
+    def close(self, patience: float = _SECONDS_TO_TIDY_UP) -> None:
+        """Ends the port's input, and gives it a moment to remove its files."""
+        with self._running:
+            if pipes := self._pipes:
+                self._pipes = None
+                self._lines.put("")
+                with suppress(subprocess.TimeoutExpired):
+                    pipes[0].wait(patience)
+
+    def _hear(self, process: subprocess.Popen[bytes], output: queue.Queue[bytes]) -> Json | Fault:
+        timeout = self._port.timeout
+        try:
+            if not (line := output.get(timeout=timeout)):
+                return Fault("crashed", f"{_ending(process.wait(timeout))} before it answered")
+        except (queue.Empty, subprocess.TimeoutExpired):
+            return Fault("timed_out", f"did not answer within {timeout:g} s; does it flush?")
+        if (answer := _object(line)) is None:
+            shown = describe(line.decode(errors="backslashreplace").rstrip("\r\n"))
+            return Fault("wrong", f"printed {shown}, where one UTF-8 line of a JSON object was due")
+        return answer
+
+
+def _ending(status: int) -> str:
+    return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+
+
+def _with_last_words(fault: Fault, stderr: deque[bytes]) -> Fault:
+    said = (line.decode(errors="replace").rstrip() for line in list(stderr))
+    return replace(fault, stderr=tuple(filter(None, said)))
+
+
+def _object(line: bytes) -> Json | None:
     try:
-        answer = json.loads(line.decode())
+        value = json.loads(line.decode())
     except (ValueError, RecursionError):
         return None
-    return answer if isinstance(answer, dict) and isinstance(answer.get("ok"), bool) else None
+    return value if isinstance(value, dict) else None
+
+
+def _answer(line: bytes) -> Json | None:
+    answer = _object(line)
+    return answer if answer and isinstance(answer.get("ok"), bool) else None
 
 
 @contextmanager
 def _started(
-    command: Sequence[str], lines: Sequence[str], stderr: deque[bytes]
+    command: Sequence[str], lines: Iterable[str], stderr: deque[bytes]
 ) -> Iterator[tuple[subprocess.Popen[bytes], queue.Queue[bytes]]]:
     pipe = subprocess.PIPE
     try:
@@ -119,9 +181,11 @@ def _started(
         last_words.join(1)
 
 
-def _write(stream: IO[bytes], lines: Sequence[str]) -> None:
+def _write(stream: IO[bytes], lines: Iterable[str]) -> None:
     with suppress(OSError), stream:  # the port may stop reading; its output will show that
-        stream.writelines(f"{line}\n".encode() for line in lines)
+        for line in lines:
+            stream.write(f"{line}\n".encode())
+            stream.flush()
 
 
 def _read(stream: IO[bytes], output: queue.Queue[bytes], over: threading.Event) -> None:

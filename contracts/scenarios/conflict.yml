@@ -1,0 +1,56 @@
+rule: A save that meets another version is parked beside that version. Nothing is overwritten unasked.
+scenarios:
+  edit:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - do: flush
+      sends: [edit w A on 1]
+      stop: drained
+      queue: [edit w A (conflict with Y at 2; discard or keep_mine)]
+      server: [w Y at 2]
+  plan-delete:
+    - {do: elsewhere, action: save, record: p, text: X}
+    - {do: elsewhere, action: edit, record: p, text: Y}
+    - {do: delete, record: p, base: 1}
+    - {do: flush, queue: [delete p (conflict with Y at 2; discard or keep_mine)]}
+  edit-with-their-content:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: A}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush, queue: [edit w A (conflict with A at 2; discard or keep_mine)]}
+  create:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: save, record: w, text: A}
+    - {do: flush, sends: [save w A], queue: [save w A (conflict with X at 1; discard or keep_mine)]}
+  create-that-is-there-already:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: A}
+    - {do: save, record: w, text: A}
+    - {do: flush, sends: [save w A], queue: [], server: [w A at 2]}
+    - {do: edit, record: w, text: B}
+    - {do: flush, sends: [edit w B on 2]}
+  merged-create-meets-its-first-content:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [lost]}
+    - {do: flush, replies: [{status: 413}]}
+    - {do: edit, record: w, text: B, outcome: merged_into_create}
+    - {do: flush, sends: [save w B under a new key, edit w B on 1], queue: [], server: [w B at 2]}
+  detail-cannot-be-read:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: save, record: v, text: A}
+    - {do: flush, reads: unreached, stop: transient, queue: [edit w A, save v A]}
+    - {do: flush, reads: {status: 405, code: "25006"}, stop: transient, queue: [edit w A (failing)]}
+    - {do: flush, sends: [edit w A on 1 again], queue: [edit w A (conflict with Y at 2; discard or keep_mine)]}
+  deleted-before-its-detail-is-read:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush, reads: {status: 400, code: LG404}, queue: [edit w A (gone; discard or save_as_new)]}
+  answer-is-not-a-detail:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush, reads: {body: "[]"}, queue: [edit w A (blocked; discard or retry)]}

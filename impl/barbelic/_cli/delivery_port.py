@@ -1,0 +1,46 @@
+"""`barbelic delivery-port`: the reference for `barbelic conform --suite delivery`."""
+
+import argparse
+import json
+import sys
+from contextlib import closing, suppress
+
+from barbelic._cli.terminal import CannotRun, say_json
+from barbelic._porting.delivery_suite import ReferenceDevice
+from barbelic._save.codec import Json
+from barbelic_contracts import SavePreparationFailure
+
+
+class _EndOfInput(BaseException):
+    """Not an `Exception`, which the dispatcher would take for a fault of the transport."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It reads commands on standard input; docs/porting-delivery.md describes them."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    number = 0
+
+    def hear() -> Json:
+        nonlocal number
+        for line in sys.stdin.buffer:
+            number += 1
+            if line.strip():
+                heard: Json = json.loads(line)
+                return heard
+        raise _EndOfInput
+
+    def ask(question: Json) -> Json:
+        say_json(question)
+        return hear()
+
+    with closing(ReferenceDevice()) as device, suppress(_EndOfInput):
+        try:
+            while True:
+                say_json(device.do(hear(), ask))
+        except KeyError as fault:
+            raise CannotRun(f"line {number}: the field {fault} is missing") from fault
+        except (ValueError, LookupError, TypeError, SavePreparationFailure) as fault:
+            raise CannotRun(f"line {number}: not a line of the protocol: {fault}") from fault
+    return 0

@@ -1,0 +1,125 @@
+"""What the port sent and listed, as the short lines in which scenarios state their expectations.
+
+Whatever breaks a rule that always holds, such as a wrong hash, shows as words that none expects.
+"""
+
+from dataclasses import dataclass, field as default
+
+import orjson
+
+from barbelic._porting.delivery_suite import samples
+from barbelic._porting.delivery_suite.protocol import field
+from barbelic._porting.delivery_suite.samples import USERS
+from barbelic._porting.delivery_suite.server import ACTIONS
+from barbelic._save.codec import STANDARD_IDENTITY, Json, canonical_bytes
+
+_NULL = type(None)
+_USER_NAMES = {user_id: name for name, user_id in USERS.items()}
+_ACTIONS = ACTIONS | {"pending_edit": "edit", "pending_delete": "delete"}
+_TEXT_FIELDS = ("kind", "userId", "sourceRef", "clientMutationId", "requestHash")
+
+
+def request_in(arguments: Json) -> Json:
+    """The fields that make a request what it is. A port may send others beside them."""
+    given = field(arguments, "p_request", dict)
+    texts = {name: field(given, name, str) for name in _TEXT_FIELDS}
+    return texts | {"payload": field(given, "payload", dict)}
+
+
+@dataclass
+class Lines:
+    names: dict[str, str]
+    imported: dict[str, Json | None] = default(default_factory=dict)  # by key; None has no hash
+    originals: set[str] = default(default_factory=set)
+    _sent: dict[str, Json] = default(default_factory=dict)
+
+    def sent(self, request: Json) -> str:
+        """For example `edit w B on 2 again`."""
+        payload, key = request["payload"], request["clientMutationId"]
+        record = self._name(field(payload, "sessionId", str, _NULL) or request["sourceRef"])
+        action, base = _ACTIONS.get(request["kind"], request["kind"]), "expectedRevision"
+        earlier, self._sent[key] = self._sent.get(key), request
+        return _joined(
+            action,
+            record,
+            _text(payload.get("session") or payload.get("plan")),
+            payload.get("plannedSessionId") and "planned",
+            base in payload and f"on {payload[base]}",
+            _owner(request["userId"]),
+            self.names.get(request["sourceRef"]) != record and "with a wrong sourceRef",
+            "again" if earlier == request else self._identity(request, record),
+            earlier not in (None, request) and "under a used key",
+        )
+
+    def row(self, row: object) -> str:
+        """For example `edit w B (conflict with X at 2; discard or keep_mine)`."""
+        record = self.record_of(row)
+        owner = _owner(field(row, "userId", str, _NULL))
+        if field(row, "kind", str) == "waiting":
+            state = "(failing)" if field(row, "failures", int) else ""
+        else:
+            reason, choices = field(row, "reason", str), field(row, "choices", list)
+            if theirs := field(row, "theirs", dict, _NULL):
+                reason += f" with {_version(theirs)}"
+            state = f"({reason}; {' or '.join(sorted(map(str, choices)))})"
+            if reason == "unreadable":
+                lost = field(row, "original", str, _NULL) not in self.originals
+                return _joined("row", record, owner, lost and "without its text", state)
+        kind = field(row, "requestKind", str)
+        mine = _text(field(row, "mine", dict, _NULL))
+        return _joined(_ACTIONS.get(kind, kind), record, mine, owner, state)
+
+    def record_of(self, row: object) -> str | None:
+        record_id = field(row, "recordId", str, _NULL)
+        return record_id and self._name(record_id)
+
+    def held(self, detail: Json, user: str) -> str:
+        """For example `w B at 2`."""
+        return _joined(self._name(detail["sessionId"]), _version(detail), _owner(USERS[user]))
+
+    def _name(self, identifier: str) -> str:
+        return self.names.get(identifier, identifier)
+
+    def _identity(self, request: Json, record: str) -> str:
+        key = request["clientMutationId"]
+        if self.imported.get(key) == request:
+            return "as imported"
+        try:
+            hashed = canonical_bytes(
+                request["kind"], request["userId"], request["sourceRef"], request["payload"]
+            )
+        except orjson.JSONEncodeError:
+            hashed = b""
+        digest = STANDARD_IDENTITY.request_hash_of(hashed)
+        if request["requestHash"] != digest:
+            return "with a wrong hash"
+        if key in self.imported:
+            return "under its imported key"
+        if request["kind"] == "save_workout":
+            return "" if key == samples.uuid_of(record) else "under a new key"
+        derived = STANDARD_IDENTITY.client_mutation_id_from_hash(digest)
+        return "" if key == derived else "with a key that is not from its hash"
+
+
+def _joined(*words: object) -> str:
+    return " ".join(str(word) for word in words if word)
+
+
+def _owner(user_id: str | None) -> str:
+    name = _USER_NAMES.get(user_id or "", user_id or "nobody")
+    return "" if name == "ann" else f"for {name}"
+
+
+def _version(detail: Json) -> str:
+    content = detail.get("session") or detail.get("plan")
+    return f"{_text(content, child_ids_matter=False)} at {field(detail, 'revision', int)}"
+
+
+def _text(content: object, *, child_ids_matter: bool = True) -> str:
+    if content is None:
+        return ""
+    title: str = field(content, "title", str)
+    if not child_ids_matter or content == samples.content(title):
+        return title
+    with_ids = content == samples.content(title, child_ids=True)
+    return f"{title}+ids" if with_ids else f"{title} with changed content"

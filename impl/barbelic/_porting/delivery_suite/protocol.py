@@ -1,0 +1,55 @@
+"""The runner's side of the protocol: one command, the port's questions, and then its answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from barbelic._porting.conform import Conversation
+from barbelic._save.codec import Json
+from barbelic_contracts import describe
+
+Ask: TypeAlias = Callable[[Json], Json]
+
+_MOST_QUESTIONS = 500
+_TYPE_NAMES = {
+    dict: "an object",
+    list: "a list",
+    str: "text",
+    int: "a whole number",
+    float: "a number",
+    type(None): "null",
+}
+
+
+class Device(Protocol):
+    def do(self, command: Json, ask: Ask) -> Json:
+        """Carries out a command. `ask` gives the runner's reply to each question on the way."""
+
+
+class Malformed(Exception):
+    """The port said something that the protocol has no place for."""
+
+
+@dataclass(frozen=True)
+class PortDevice:
+    conversation: Conversation
+
+    def do(self, command: Json, ask: Ask) -> Json:
+        said = self.conversation.exchange(command)
+        for _ in range(_MOST_QUESTIONS):
+            if "ask" not in said:
+                return said
+            said = self.conversation.exchange(ask(said))
+        raise Malformed(f"it asked {_MOST_QUESTIONS} questions in one {command['do']}")
+
+
+def field(holder: object, name: str, *types: type) -> Any:
+    """A field of the port's JSON. One that is absent is null."""
+    if not isinstance(holder, dict):
+        raise Malformed(f"expected an object with {name}, got {describe(holder)}")
+    value = holder.get(name)
+    if type(value) not in types:
+        wanted = " or ".join(_TYPE_NAMES[each] for each in types)
+        got = describe(value) if name in holder else "no such field"
+        raise Malformed(f"{name}: expected {wanted}, got {got}")
+    return value

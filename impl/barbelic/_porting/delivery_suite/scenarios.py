@@ -1,0 +1,36 @@
+"""The shipped scenarios. Each file is one rule, and the scenarios that hold a port to it."""
+
+from functools import cache
+from typing import NamedTuple
+
+import yaml
+
+from barbelic._files import shipped
+from barbelic._save.codec import Json
+
+EXPECTATIONS = ("outcome", "sends", "stop", "retryIn", "queue", "server")
+
+
+class Rule(NamedTuple):
+    text: str
+    scenarios: dict[str, list[Json]]
+
+
+def scenario_files() -> dict[str, str]:
+    paths = sorted(shipped("contracts/scenarios").glob("*.yml"))
+    return {path.name: path.read_text("utf-8") for path in paths}
+
+
+@cache
+def rules() -> dict[str, Rule]:
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    files = {name: yaml.load(text, loader) for name, text in scenario_files().items()}
+    return {
+        name.removesuffix(".yml"): Rule(file["rule"], file["scenarios"])
+        for name, file in files.items()
+    }
+
+
+def step_text(step: Json) -> str:
+    """As it would stand in a scenario."""
+    return yaml.safe_dump(step, default_flow_style=True, sort_keys=False, width=2**20).strip()

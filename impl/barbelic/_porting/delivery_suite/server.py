@@ -1,0 +1,129 @@
+"""The server that the runner plays: the reference server, with a fixed clock and fixed ids."""
+
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import orjson
+
+from barbelic._porting.delivery_suite import samples
+from barbelic._porting.delivery_suite.samples import USERS, Version
+from barbelic._save.codec import STANDARD_IDENTITY, Json, canonical_bytes
+from barbelic._save.server import ReferenceServer
+from barbelic_contracts import Answered, Credentials, Failed, UserId
+
+WRITES = ("save_session_v5", "delete_session_v5")
+_START = datetime.fromisoformat(samples.NOW)
+_KINDS = {
+    "save": ("save_workout", "create_plan"),
+    "edit": ("update_completed_session", "save_plan"),
+    "delete": ("delete_completed_session", "delete_planned_session"),
+}
+ACTIONS = {kind: action for action, kinds in _KINDS.items() for kind in kinds}
+
+
+class _Write(NamedTuple):
+    tick: int
+    function: Any
+    arguments: bytes
+    user: str
+    receipt: Json | None = None
+
+
+def function_for(kind: str) -> str:
+    return WRITES[ACTIONS.get(kind) == "delete"]
+
+
+class Server:
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}  # each id and sourceRef of a record, to the record's name
+        self._versions: dict[str, dict[int, Version]] = {}
+        self._writes = self._tick = self._ids = 0
+        self._log: list[_Write] = []
+        self._backup: list[_Write] = []
+        self._server = ReferenceServer(clock=self, new_id=self._new_id)
+
+    def now(self) -> datetime:
+        return _START + timedelta(seconds=self._tick)
+
+    def learn(self, record: str) -> None:
+        self.names[samples.source_ref(record)] = self.names[samples.pending_id(record)] = record
+
+    def newest(self, record: str) -> int:
+        """The highest revision that the record has had, or 0."""
+        return max(self._versions.get(record, ()), default=0)
+
+    def version(self, record: str, revision: int) -> Version | None:
+        """What a device holds that read this revision. A restore does not make it forget."""
+        return self._versions.get(record, {}).get(revision)
+
+    def call(self, function: Any, arguments: Json, user: str) -> Answered | Failed:
+        call = _Write(self._writes + 1, function, orjson.dumps(arguments), user)
+        reply = self._apply(call)
+        if function in WRITES and isinstance(reply, Answered):
+            receipt = orjson.loads(reply.body)
+            if all(receipt != write.receipt for write in self._log):  # a replay takes no time
+                self._writes += 1
+                self._log.append(call._replace(receipt=receipt))
+            fields = ("sessionId", "sourceRef", "revision", "updatedAt")
+            version = Version._make(receipt[name] for name in fields)
+            if record := self.names.get(version.source_ref):
+                self.names[version.session_id] = record
+                self._versions.setdefault(record, {})[version.revision] = version
+        return reply
+
+    def send(self, request: Json, user: str) -> None:
+        self.call(function_for(request["kind"]), {"p_request": request}, user)
+
+    def change(self, step: Json, user: str) -> None:
+        """What another of the user's devices does, on the revision that the server holds."""
+        record, action = step["record"], step["action"]
+        plan = samples.is_plan(record)
+        payload: Json = {}
+        if action != "delete":
+            payload["plan" if plan else "session"] = samples.content(step["text"])
+        if action != "save":
+            held = [each for each in self.details(user) if self.names[each["sessionId"]] == record]
+            if not held:
+                return
+            payload |= {"sessionId": held[0]["sessionId"], "expectedRevision": held[0]["revision"]}
+        kind, source_ref = _KINDS[action][plan], samples.source_ref(record)
+        hashed = canonical_bytes(kind, USERS[user], source_ref, payload)
+        request = {
+            "kind": kind,
+            "userId": USERS[user],
+            "sourceRef": source_ref,
+            "clientMutationId": samples.uuid_of(f"elsewhere {self._writes}"),
+            "requestHash": STANDARD_IDENTITY.request_hash_of(hashed),
+            "payload": payload,
+        }
+        self.send(request, user)
+
+    def details(self, user: str) -> list[Json]:
+        page = self.call("list_sessions_v5", {"p_after": 0, "p_limit": 500}, user)
+        assert isinstance(page, Answered)
+        items = orjson.loads(page.body)["items"]
+        for item in items:
+            self.names.setdefault(item["sessionId"], item["sourceRef"])
+        return list(items)
+
+    def back_up(self) -> None:
+        self._backup = list(self._log)
+
+    def restore(self) -> None:
+        """Goes back to the backup, or to nothing. The clock and the ids go on."""
+        self._server = ReferenceServer(clock=self, new_id=self._new_id)
+        self._log = list(self._backup)
+        for write in self._log:
+            self._apply(write)
+
+    def _apply(self, call: _Write) -> Answered | Failed:
+        self._tick, self._ids = call.tick, 0
+        caller = Credentials(user_id=UserId(USERS[call.user]))
+        reply = self._server.call(call.function, call.arguments, caller, timeout=60)
+        assert isinstance(reply, Answered | Failed), reply
+        return reply
+
+    def _new_id(self) -> UUID:
+        self._ids += 1
+        return UUID(samples.uuid_of(f"id {self._ids} of write {self._tick}"))
