@@ -97,7 +97,7 @@ def test_a_conflict_is_shown_with_both_versions_and_resolved(tmp_path, dsn):
         assert [sync(store, dsn).returncode for store in (tablet, phone)] == [0, 1]
         shown = barbelic("outbox", "--store", phone).stdout
         assert '- note "theirs \\u001b[2J"\n    + note "mine \\u009b"' in shown
-        assert "--keep-mine 2 or --discard 2" in shown
+        assert re.search("--keep-mine (2@[0-9a-f]{8}) or --discard \\1", shown)
         [row] = json_lines(barbelic("outbox", "--store", phone, "--json").stdout)
         assert (row["reason"], row["theirs"]["revision"]) == ("conflict", 2)
         assert barbelic("outbox", "--store", phone, "--retry", 2).returncode == 1

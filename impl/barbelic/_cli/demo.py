@@ -88,11 +88,11 @@ class _Steps:
     """Timers that fire when the story says so, which keeps it in order."""
 
     def __init__(self) -> None:
-        self._due: dict[object, Callable[[], None]] = {}
+        self._due: dict[object, tuple[float, Callable[[], None]]] = {}
 
     def call_later(self, seconds: float, callback: Callable[[], None], /) -> Callable[[], None]:
         ticket = object()
-        self._due[ticket] = callback
+        self._due[ticket] = seconds, callback
 
         def cancel() -> None:
             self._due.pop(ticket, None)
@@ -100,9 +100,13 @@ class _Steps:
         return cancel
 
     def fire(self) -> None:
-        for ticket in list(self._due):
-            if callback := self._due.pop(ticket, None):
-                callback()
+        """All that are set, and then those that they set with no delay."""
+        tickets = list(self._due)
+        while tickets:
+            for ticket in tickets:
+                if due := self._due.pop(ticket, None):
+                    due[1]()
+            tickets = [ticket for ticket, (seconds, _) in self._due.items() if seconds <= 0]
 
 
 class _Story:

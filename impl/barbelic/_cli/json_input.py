@@ -77,6 +77,7 @@ def _lines(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> Ite
                 advance(len(line))
         elif (item := _parse(line, place, whole_file=False)) is not None:
             yield item
+            del item  # before the next is parsed
 
 
 def _document(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> Iterator[Item]:

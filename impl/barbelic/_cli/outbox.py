@@ -1,25 +1,27 @@
 """`barbelic outbox`: what is waiting or parked and why, and the user's choices."""
 
 import argparse
-import difflib
 import json
+import zlib
 from collections.abc import Iterator
 from typing import get_args
 
+from barbelic._cli.content_diff import diff_lines
 from barbelic._cli.stores import SERVER_HELP, add_store, open_dispatcher, open_outbox, user_id
 from barbelic._cli.terminal import CannotRun, say, say_json, warn
 from barbelic._porting.kit import outputs
-from barbelic._save.codec import Json, content_json, detail_json, fields_json
+from barbelic._save.codec import Json, detail_json, fields_json
 from barbelic._save.outbox import Outbox
 from barbelic_contracts import (
     Choice,
     Err,
     Parked,
     PlanCopy,
-    PlanWithIds,
-    SessionWithIds,
+    RecordId,
+    Result,
+    StorageFailure,
+    Unavailable,
     Waiting,
-    without_child_ids,
 )
 
 _CHOICE_HELP: dict[Choice, str] = {
@@ -33,6 +35,10 @@ _CHOICE_HELP: dict[Choice, str] = {
 def configure(parser: argparse.ArgumentParser) -> None:
     add_store(parser)
     parser.add_argument("--user", type=user_id, metavar="UUID", help="only this user's rows")
+    parser.epilog = (
+        "ROW is as the listing prints it, such as 3@5f0c2a91, which holds only while the row is as"
+        " it was shown. A bare number means the row as it is now."
+    )
     group = parser.add_mutually_exclusive_group()
     for choice, text in _CHOICE_HELP.items():
         group.add_argument(_flag(choice), metavar="ROW", help=text)
@@ -60,13 +66,17 @@ def _chosen(rows: Iterator[Waiting | Parked], choice: Choice, wanted: str) -> li
     if choice == "retry" and wanted == "all":
         return [row for row in parked if choice in row.choices]
     for row in parked:
-        if str(row.sequence) == wanted:
+        if str(row.sequence) == wanted.partition("@")[0]:
             return [row]
     raise CannotRun(f"no parked row is numbered {wanted}; run it without a choice to list them")
 
 
 def _resolve(outbox: Outbox, row: Parked, choice: Choice, arguments: argparse.Namespace) -> int:
-    if arguments.server and row.user_id:
+    result: Result[RecordId | None, Unavailable | StorageFailure]
+    if "@" in (wanted := getattr(arguments, choice)) and wanted != _name(row):
+        message = f"row {row.sequence} has changed since it was listed; list it again"
+        result = Err(Unavailable(reason="rejected", message=message))
+    elif arguments.server and row.user_id:
         with open_dispatcher(outbox, arguments.store, arguments.server, row.user_id) as dispatcher:
             result = dispatcher.resolve(row, choice)
     else:
@@ -98,32 +108,24 @@ def _show(row: Waiting | Parked) -> None:
     heading = f"row {row.sequence}  {state}  {row.request_kind or ''}  {about}"
     say(heading.rstrip(), "note" if isinstance(row, Parked) else None)
     say(f"    {row.record_id or 'an unknown record'} of {row.user_id or 'an unknown user'}", "dim")
-    say(f"    {row.message}")
     if not isinstance(row, Parked):
+        say(f"    {row.message}" + (f" (failures: {row.failures:,})" if row.failures else ""))
         return
+    say(f"    {row.message}")
     if row.theirs:
         theirs = row.theirs.plan if isinstance(row.theirs, PlanCopy) else row.theirs.session
         say("    - on the server, + yours")
-        for line in difflib.ndiff(_lines(theirs), _lines(row.mine) if row.mine else ["deleted"]):
-            if not line.startswith("?"):
-                say(f"    {line}")
+        for line in diff_lines(theirs, row.mine):
+            say(f"    {line}")
     elif row.reason == "unreadable" and row.original:
         say(f"    {row.original[:200]}")
-    say("    choose " + " or ".join(f"{_flag(choice)} {row.sequence}" for choice in row.choices))
+    name = _name(row)
+    say("    choose " + " or ".join(f"{_flag(choice)} {name}" for choice in row.choices))
 
 
-def _lines(content: SessionWithIds | PlanWithIds) -> list[str]:
-    fields = content_json(without_child_ids(content))
-    exercises = fields.pop("exercises")
-    lines = [_pairs({name: value}) for name, value in fields.items()]
-    for exercise in exercises:
-        sets = exercise.pop("sets")
-        lines += [_pairs(exercise), *(f"  {_pairs(each)}" for each in sets)]
-    return lines
-
-
-def _pairs(fields: Json) -> str:
-    return ", ".join(f"{name} {json.dumps(v, ensure_ascii=False)}" for name, v in fields.items())
+def _name(row: Parked) -> str:
+    """Its number, and a token that changes with anything that the listing shows of it."""
+    return f"{row.sequence}@{zlib.crc32(json.dumps(_row_json(row)).encode()):08x}"
 
 
 def _flag(choice: Choice) -> str:

@@ -39,23 +39,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     readable = sys.stdout.isatty() and not arguments.json
     total = refused = 0
-    for item in read_items(arguments.files, "Preparing"):
-        result = prepare_item(item)
+    items = read_items(arguments.files, "Preparing")
+    for place, result in map(_prepared, items):
         total += 1
         refused += isinstance(result, Err)
         if not readable:
             say_json(result_json(result))
         if isinstance(result, Err):
-            line = refusal_line(item, result.error)
+            line = refusal_line(place, result.error)
             say(line, "bad") if readable else warn(line)
         elif readable:
             save = result.value
             request = save.request if isinstance(save, PreparedMutation) else save
             key, digest = request.client_mutation_id, request.request_hash
-            say(f"{item.place}: {request.kind}  key {key}  hash {digest[:12]}")
+            say(f"{place}: {request.kind}  key {key}  hash {digest[:12]}")
     if readable:
         say(f"{total - refused:,} prepared, {refused:,} refused; --json shows the whole requests")
     return 1 if refused else 0
+
+
+def _prepared(item: Item) -> tuple[str, Result[Queueable, SavePreparationError]]:
+    """Lets go of the item, so that two long lines are never parsed in memory at once."""
+    return item.place, prepare_item(item)
 
 
 def prepare_item(item: Item) -> Result[Queueable, SavePreparationError]:
@@ -74,7 +79,7 @@ def unreadable_item(item: Item) -> Err[InvalidInput]:
     return Err(InvalidInput(code="LG_WORKOUT_CONTRACT", message=message))
 
 
-def refusal_line(item: Item, error: SavePreparationError | OutboxEnqueueError) -> str:
+def refusal_line(place: str, error: SavePreparationError | OutboxEnqueueError) -> str:
     code = error.code if isinstance(error, InvalidInput) else error.kind
-    message = error.message.removeprefix(f"{printable(item.place)}: ")
-    return f"{item.place}: {message} [{code}]"
+    message = error.message.removeprefix(f"{printable(place)}: ")
+    return f"{place}: {message} [{code}]"

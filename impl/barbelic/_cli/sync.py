@@ -34,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     )
     if report.stop != "drained":
         say(f"Stopped ({report.stop}): {report.message}", "bad")
+    elif report.message:
+        say(report.message, "note")
     if only_others:
         say("This user had nothing to send. Other users do: see barbelic outbox.", "note")
     if left:

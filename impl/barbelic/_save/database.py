@@ -30,7 +30,7 @@ class Database:
         self, path: Path | None, migrations: Sequence[Migration], *, durable: bool
     ) -> None:
         self._name = path or "memory"
-        self._path = path and os.path.abspath(path)
+        self._path = os.path.abspath(path) if path else None
         self._durable = self._syncing = durable
         self._lock = threading.RLock()
         try:

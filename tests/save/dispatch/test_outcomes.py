@@ -18,8 +18,7 @@ PARKS = {
     "blocked": [
         Failed(code="42501", status=403),
         Failed(code="42501", status=504, message="timeout"),
-        Answered(body=b"null"),
-        Answered(body=b'{"id": 1}'),
+        Answered(body=b'{"clientMutationId": 1}'),
     ],
     "gone": [Failed(code="LG404", status=400)],
     "rejected": [

@@ -67,7 +67,7 @@ class Courier:
             return self._check(row.owner) or verdict
         if not isinstance(verdict, Answer):
             return verdict
-        if isinstance(receipt := receipt_for(row, verdict), Park):
+        if isinstance(receipt := receipt_for(row, verdict), Park | Stop):
             return receipt
         if verdict.value.get("guarded"):
             self.checked = True

@@ -105,8 +105,11 @@ def classify(reply: Reply) -> ReplyMeaning:
             return row_waits
 
 
-def receipt_for(row: Row, answer: Answer) -> Receipt | Park:
+def receipt_for(row: Row, answer: Answer) -> Receipt | Park | Stop:
     """Only a receipt for this very request lets a row leave."""
+    if not (isinstance(answer.value, dict) and "clientMutationId" in answer.value):
+        message = "the reply is no receipt; a gateway may be answering for the server"
+        return Stop("transient", message, may_be_the_row=True)
     decoded = decode_receipt(answer.value)
     if isinstance(decoded, Ok):
         receipt = decoded.value

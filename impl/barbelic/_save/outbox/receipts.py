@@ -85,7 +85,3 @@ def confirmed(db: Connection, clause: str, *values: object) -> Iterator[Confirme
     for *fields, expected in db.execute(f"{_SELECT} WHERE {clause}", values):
         if (found := Confirmed._make(fields)).checksum() == expected and found.receipt:
             yield found
-
-
-def receipts_after(db: Connection, owner: str, number: int, limit: int) -> list[Confirmed]:
-    return []

@@ -65,7 +65,8 @@ def send_again(database: Database, owner: str, held: Iterable[Held]) -> None:
             with suppress(Unreadable):
                 row = _held_as_row(owner, each)
                 record = tables.with_origin(db, owner, each.record, row.source_ref)
-                known = [(v.revision, v.updated_at) for v in (*record.lost, *record.applied)]
+                known = [(lost.revision, lost.updated_at) for lost in record.lost]
+                known += [(done.revision, done.updated_at) for done in record.applied]
                 written = row.base_updated_at or ""
                 if not any(r >= each.revision and time >= written for r, time in known):
                     _queue(db, record, row)

@@ -158,9 +158,12 @@ def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting
     tables.store(db, record, settled)
     done = settled.applied[-1]
     if row.lost:
-        now_is = (receipt.session_id, done.revision, done.updated_at)
-        lost = outcomes.lost_version(row)
-        tables.store_lost(db, row.owner, lost._make((*lost[:3], *now_is)))
+        put_back = outcomes.lost_version(row)._replace(
+            new_record=receipt.session_id,
+            new_revision=done.revision,
+            new_updated_at=done.updated_at,
+        )
+        tables.store_lost(db, row.owner, put_back)
     receipts.note_receipt(db, outcome.sent, done, receipt, outcome.reply)
     return [receipt]
 
