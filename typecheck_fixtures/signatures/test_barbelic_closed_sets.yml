@@ -1,12 +1,12 @@
-# Written by `barbelic init` (e56df5c6). Once you edit this file, it is yours.
+# Written by `barbelic init` (db1cabdb). Once you edit this file, it is yours.
 - case: barbelic_closed_sets
   guarantee: Results
   main: |
     from typing import Any, Generic, Literal, NoReturn, TypeVar
 
     from barbelic import (
-        Client, Dispatcher, Outbox, ReferenceServer, adopt_receipt, decode_plan_detail,
-        decode_session_detail,
+        Client, Deps, Dispatcher, FixedAuth, Outbox, ReferenceServer, adopt_receipt,
+        decode_plan_detail, decode_session_detail,
     )
     from barbelic_contracts import (
         Choice, Connectivity, CreatePlanRequest, CreateRequest, PlanCopy, PlanDraft,
@@ -27,6 +27,11 @@
         choice: Choice,
         literal_another: Literal["another"],
     ) -> None:
+        # promise: Client is final
+        def _() -> None:
+            class Heir(object): ...  # ok
+        def _() -> None:
+            class Heir(Client): ...  # ER: .*Client.*\[misc\]
         # promise: Client.save() result in Literal
         Expect[SaveOutcome[SessionCopy[Literal["receipt"]]]](client.save(workout_draft))  # ok
         Expect[SaveOutcome[SessionCopy[NoReturn]]](client.save(workout_draft))  # ER: .*Literal.*SessionCopy.*\[arg-type\]
@@ -65,12 +70,24 @@
         Expect[Result[PlanCopy[Literal["receipt"]], SavePreparationError]](adopt_receipt(plan_save_request_or_create, receipt))  # ok
         Expect[Result[PlanCopy[Literal["detail"]], SavePreparationError]](adopt_receipt(plan_save_request_or_create, receipt))  # ER: .*PlanCopy.*detail.*\[arg-type\]
 
+    def use_fixed_auth() -> None:
+        # promise: FixedAuth is final
+        def _() -> None:
+            class Heir(object): ...  # ok
+        def _() -> None:
+            class Heir(FixedAuth): ...  # ER: .*FixedAuth.*\[misc\]
+
     def use_dispatcher(
         dispatcher: Dispatcher,
         anything: Any,
         choice: Choice,
         literal_another: Literal["another"],
     ) -> None:
+        # promise: Dispatcher is final
+        def _() -> None:
+            class Heir(object): ...  # ok
+        def _() -> None:
+            class Heir(Dispatcher): ...  # ER: .*Dispatcher.*\[misc\]
         # promise: Dispatcher.resolve(choice)
         dispatcher.resolve(anything, choice)  # ok
         dispatcher.resolve(anything, literal_another)  # ER: .*resolve.*Dispatcher.*Literal.*Literal.*\[arg-type\]
@@ -81,9 +98,21 @@
         choice: Choice,
         literal_another: Literal["another"],
     ) -> None:
+        # promise: Outbox is final
+        def _() -> None:
+            class Heir(object): ...  # ok
+        def _() -> None:
+            class Heir(Outbox): ...  # ER: .*Outbox.*\[misc\]
         # promise: Outbox.resolve(choice)
         outbox.resolve(anything, choice)  # ok
         outbox.resolve(anything, literal_another)  # ER: .*resolve.*Outbox.*Literal.*Literal.*\[arg-type\]
+
+    def use_deps() -> None:
+        # promise: Deps is final
+        def _() -> None:
+            class Heir(object): ...  # ok
+        def _() -> None:
+            class Heir(Deps): ...  # ER: .*Deps.*\[misc\]
 
     def use_reference_server(
         reference_server: ReferenceServer,
@@ -91,6 +120,11 @@
         anything: Any,
         literal_another: Literal["another"],
     ) -> None:
+        # promise: ReferenceServer is final
+        def _() -> None:
+            class Heir(object): ...  # ok
+        def _() -> None:
+            class Heir(ReferenceServer): ...  # ER: .*ReferenceServer.*\[misc\]
         # promise: ReferenceServer.call(function)
         reference_server.call(rpc_name, anything, anything, timeout=anything)  # ok
         reference_server.call(literal_another, anything, anything, timeout=anything)  # ER: .*call.*ReferenceServer.*Literal.*Literal.*\[arg-type\]

@@ -1,4 +1,4 @@
-# Written by `barbelic init` (5725a896). Once you edit this file, it is yours.
+# Written by `barbelic init` (5c037986). Once you edit this file, it is yours.
 - case: barbelic_contracts_disjoint_errors
   guarantee: Disjoint errors
   main: |
@@ -81,19 +81,27 @@
         type_save_preparation_failure: type[SavePreparationFailure],
         save_preparation_error: SavePreparationError,
         outbox_enqueue_error: OutboxEnqueueError,
+        save_preparation_failure: SavePreparationFailure,
     ) -> None:
         # promise: SavePreparationFailure.__init__(error)
         type_save_preparation_failure(save_preparation_error)  # ok
         type_save_preparation_failure(outbox_enqueue_error)  # ER: .*SavePreparationFailure.*IdentityConflict.*InvalidInput.*\[arg-type\]
+        # promise: SavePreparationFailure.error
+        Expect[SavePreparationError](save_preparation_failure.error)  # ok
+        Expect[OutboxEnqueueError](save_preparation_failure.error)  # ER: .*InvalidInput.*IdentityConflict.*\[arg-type\]
 
     def use_outbox_failure(
         type_outbox_failure: type[OutboxFailure],
         outbox_enqueue_error: OutboxEnqueueError,
         save_preparation_error: SavePreparationError,
+        outbox_failure: OutboxFailure,
     ) -> None:
         # promise: OutboxFailure.__init__(error)
         type_outbox_failure(outbox_enqueue_error)  # ok
         type_outbox_failure(save_preparation_error)  # ER: .*OutboxFailure.*InvalidInput.*IdentityConflict.*\[arg-type\]
+        # promise: OutboxFailure.error
+        Expect[OutboxEnqueueError](outbox_failure.error)  # ok
+        Expect[SavePreparationError](outbox_failure.error)  # ER: .*IdentityConflict.*InvalidInput.*\[arg-type\]
 
     def use_parse_user_id(anything: Any) -> None:
         # promise: parse_user_id() result in InvalidInput

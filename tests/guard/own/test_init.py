@@ -19,7 +19,7 @@ def forbidden_lines(folder):
 
 def test_straight_afterwards_all_passes_and_a_second_run_changes_nothing(shop):
     before = shop.files()
-    assert shop.run("init") == (0, "the fixtures hold 64 of the contract's 64 promises\n")
+    assert shop.run("init") == (0, "the fixtures hold 70 of the contract's 70 promises\n")
     assert shop.files() == before
     assert shop.run("check")[0] == shop.run("guard")[0] == 0
 
@@ -61,6 +61,7 @@ def test_the_check_fails_for_weakenings_that_are_no_mutant(shop, file, old, new)
     assert shop.run("check")[0] == 1
 
 
+@pytest.mark.slow
 def test_the_written_files_do_not_trouble_the_gate(tiny):
     tiny.write("=== tests/conftest.py\n")
     status, output = tiny.run("check", ".")
@@ -101,6 +102,23 @@ def test_a_file_that_a_person_changed_is_left_alone_and_the_rest_goes_beside_it(
     assert tiny.mutate("Order.payer")["ok"]
 
 
+def test_a_forbidden_line_that_a_person_took_out_is_missing_again(tiny):
+    lines = tiny.files()[IDS].decode().splitlines(keepends=True)
+    (tiny.root / IDS).write_text("".join(lines[:-1]))
+    assert tiny.run("init")[0] == 0
+    assert b"# promise: Order.user" in tiny.files()["typecheck_fixtures/test_tiny_ids_2.yml"]
+
+
+@pytest.mark.slow
+def test_a_pydantic_model_is_frozen_by_its_config_for_both_runners(tiny):
+    tiny.append("tiny.py", "import pydantic\nclass Lead(pydantic.BaseModel):")
+    tiny.append("tiny.py", "    model_config = pydantic.ConfigDict(frozen=True)\n    name: str")
+    assert tiny.run("init")[0] == 0
+    assert [each["status"] for each in tiny.mutate("Lead")["mutants"]] == ["killed"]
+    words = ["-m", "pytest", "-q", f"--mypy-testing-base={tiny.root}", "-k", "immutability"]
+    assert b"1 passed" in subprocess.check_output([sys.executable, *words])
+
+
 def test_other_line_endings_and_a_renamed_guarantee_are_no_edit(tiny):
     text = tiny.files()[IDS].replace(b"guarantee: Ids", b"guarantee: Our keys")
     (tiny.root / IDS).write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))
@@ -120,6 +138,7 @@ def test_running_it_again_does_not_approve_a_weakening(tiny):
     assert tiny.run("init")[0] == tiny.run("check")[0] == 0
 
 
+@pytest.mark.slow
 def test_a_closed_set_that_grew_is_written_again_and_left_to_the_guard(tiny):
     tiny.edit("tiny.py", '"paid"', '"paid", "void"')
     assert tiny.run("check")[0] == 1
@@ -128,6 +147,7 @@ def test_a_closed_set_that_grew_is_written_again_and_left_to_the_guard(tiny):
     assert (tiny.run("check")[0], tiny.run("guard")[0]) == (0, 1)
 
 
+@pytest.mark.slow
 def test_what_mypy_does_not_enforce_is_said_and_excused_while_that_lasts(tiny):
     tiny.append("tiny.py", "import functools\n@functools.cache\ndef load(id: OrderId) -> int: ...")
     status, output = tiny.run("init")
@@ -137,6 +157,7 @@ def test_what_mypy_does_not_enforce_is_said_and_excused_while_that_lasts(tiny):
     assert "removed typecheck_fixtures/excuses.toml" in tiny.run("init")[1]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_written_is_said_and_not_excused(tiny):
     tiny.append("tiny.py", "from typing import Callable")
     tiny.append("tiny.py", "def boxed(f: Callable[[], object]) -> Callable[[], int]: ...")
@@ -150,6 +171,8 @@ def test_what_cannot_be_written_is_said_and_not_excused(tiny):
     [
         ('disjoint = [["tiny.OrderId", "tiny.UserID"]]', "did you mean tiny.UserId?"),
         ('disjoint = [["tiny.Status", "tiny.Paid"]]', "overlap"),
+        ('factory-only = ["tiny.Ordre"]', "did you mean tiny.Order?"),
+        ('must-use = ["tiny.Ordre"]', "did you mean tiny.Order?"),
     ],
 )
 def test_a_description_that_is_not_true_writes_nothing(tiny, line, cause):
@@ -166,7 +189,7 @@ def test_a_description_that_is_not_true_writes_nothing(tiny, line, cause):
         (["src/my_shop/__init__.py", "src/other/__init__.py"], ["my_shop"]),
         (["src/a/__init__.py", "src/b/__init__.pyi", "tests/__init__.py"], ["a", "b"]),
         (["store/__init__.py", "tests/__init__.py", "run.py"], ["store"]),
-        (["store.py", "setup.py", "test_store.py"], ["store"]),
+        (["store.py", "main.py", "setup.py", "test_store.py"], ["store"]),
         (["src/company/store/__init__.py"], ["company"]),
     ],
 )
@@ -189,6 +212,8 @@ def test_the_table_leaves_the_rest_of_the_file_as_it_was(empty):
     ("files", "cause"),
     [
         ("=== README.md\n", "found no Python package"),
+        ("=== lib/a/__init__.py\n=== pyproject.toml\nproject.name = 'a'", "found no Python"),
+        ("=== main.py\n=== pyproject.toml\ntool.barbelic.contract.packages = ['main']", "`main`"),
         ("=== a.py\n=== pyproject.toml\n[project", "cannot be read"),
         ("=== a.py\n=== pyproject.toml\ntool = { ruff = {} }", "inline table"),
         ("=== a.py\ndef (\n=== pyproject.toml\n", "is not Python"),

@@ -40,6 +40,7 @@ def statuses(report):
     return {each["name"]: each["status"] for each in report["mutants"]}
 
 
+@pytest.mark.slow
 def test_barbelics_mutants_keep_their_names():
     assert set(texts_by_name(Project(builtin_contract()))) >= {
         "widen WritableSource",
@@ -74,6 +75,11 @@ def test_each_kind_of_weakening_is_derived(shop):
         "any Order.colour in Colour": '"list[Any]"',
         "any Order.id": 'Annotated[Any, "the key"]',
         "any find(by)": "by: Any = None",
+        "any Cart.owner": "self.owner: Any = owner",
+        "widen Grant": "Token | Nothing | bytes",
+        "unseal Token": "\n\n@dataclass(frozen=True)\nclass Token",
+        "unfreeze Token": "frozen=False)\nclass Token",
+        "unfreeze Nothing": "frozen=False)\nclass Nothing",
         "any Service.last": "self.last: Any",
     }
     assert {name: text for name, text in wanted.items() if text not in texts[name]} == {}
@@ -105,6 +111,7 @@ def test_an_error_in_other_words_is_no_kill(tiny):
     assert statuses(tiny.mutate("erase UserId")) == {"erase UserId": "survived"}
 
 
+@pytest.mark.slow
 def test_a_mutant_is_invalid_only_for_an_error_of_its_own(tiny):
     tiny.append("tiny.py", "def f(a: tuple[OrderId, list]) -> None: ...")
     tiny.append("tiny.py", 'class Base:\n    kind: Literal["a"]')
@@ -115,6 +122,7 @@ def test_a_mutant_is_invalid_only_for_an_error_of_its_own(tiny):
     assert (found["widen Base.kind"], found["widen Heir.kind"]) == ("killed", "invalid")
 
 
+@pytest.mark.slow
 def test_an_excuse_holds_only_while_its_mutant_survives(tiny):
     tiny.write(ONE_CASE)
     tiny.append(EXCUSES, '"any Order.id" = "A reason."')

@@ -36,7 +36,7 @@ def function(name: str, lines: Sequence[str], spell: Spelling) -> str:
     heading = f"{opening}{', '.join(parameters)}) -> None:"
     if len(heading) > _WIDTH:
         heading = "\n".join([opening, *(f"    {each}," for each in parameters), ") -> None:"])
-    return "\n".join([heading, *(f"    {line}" for line in lines), ""])
+    return "\n".join([heading, textwrap.indent("\n".join(lines), "    "), ""])
 
 
 def names_in(source: str) -> list[str]:

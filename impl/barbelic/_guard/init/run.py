@@ -1,11 +1,13 @@
 """Sets a project up. Each step adds only what is missing, so it can be run again at any time."""
 
+import importlib.util
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from barbelic._checker import Contract
 from barbelic._checker.batch import Setup
+from barbelic._files import shipped
 from barbelic._gate import load_cases
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
 from barbelic._guard.init.suite import plan_suite
@@ -66,8 +68,11 @@ def initialize() -> InitReport:
 
 
 def _write_fixtures(project: Project, report: InitReport) -> None:
-    promises = promises_of(project)
-    folder, setup = fixtures_of(project), setup_of(project)
+    promises, folder = promises_of(project), fixtures_of(project)
+    if _needs_pydantic_plugin(promises) and not (folder / "mypy.ini").exists():
+        strict = shipped("mypy.ini").read_text("utf-8")
+        report.write(folder / "mypy.ini", f"{strict}plugins = pydantic.mypy\n")
+    setup = setup_of(project)
     suite = plan_suite(promises, folder, signatures_folder(folder), setup)
     for file, text in (*suite.files.items(), *((file, "") for file in suite.outdated)):
         report.write(file, text)
@@ -79,6 +84,13 @@ def _write_fixtures(project: Project, report: InitReport) -> None:
     if not suite.broken:
         excuses = _excuses(promises, suite.refused, folder, setup)
         report.write(excuses_file(folder), with_excuses(excuses_file(folder), excuses))
+
+
+def _needs_pydantic_plugin(promises: Promises) -> bool:
+    """Without it, mypy does not see `model_config = ConfigDict(frozen=True)`."""
+    surface = promises.surface
+    is_used = any("model_config" in c.members and surface.freezers(c) for c in surface.definitions)
+    return is_used and importlib.util.find_spec("pydantic") is not None
 
 
 def _excuses(

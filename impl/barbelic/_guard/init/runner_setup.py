@@ -13,6 +13,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+CONFIG = Path(__file__).resolve().with_name("mypy.ini")
+
+
+def pytest_itemcollected(item):
+    if CONFIG.is_file() and "guarantee" in getattr(item, "parsed_test_data", ()):
+        item.base_ini_fpath, item.base_pyproject_toml_fpath = str(CONFIG), None
 
 
 @pytest.hookimpl(wrapper=True)

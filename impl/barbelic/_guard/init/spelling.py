@@ -13,7 +13,7 @@ from barbelic._guard.promises import CONSTANT, LIST, UNION, Definition, Surface,
 
 # Text to write in place of one part of a type, or of a type variable wherever it stands.
 Swap: TypeAlias = Mapping[Type | Definition, str]
-_RESERVED = {"Expect", "T", *dir(builtins), *keyword.kwlist}
+_RESERVED = {"Expect", "Heir", "T", *dir(builtins), *keyword.kwlist}
 _MOST_WORDS = 5
 _MAY_BE_GENERIC = {
     *(f"builtins.{name}" for name in ("dict", "frozenset", "list", "set", "tuple", "type")),

@@ -21,7 +21,7 @@ from barbelic._guard.init.programs import program
 from barbelic._guard.init.spelling import Spelling, snake_case
 from barbelic._guard.init.twins import Proposer, Twins
 from barbelic._guard.init.verify import Refusal, verified_twins
-from barbelic._guard.promises import PROMISE_MARK, Promise, Promises, titles_in
+from barbelic._guard.promises import PROMISE_MARK, Promise, Promises, titles_held, titles_in
 
 
 @dataclass
@@ -50,7 +50,7 @@ def plan_suite(promises: Promises, folder: Path, target: Path, setup: Setup) -> 
         if trial.failures:
             suite.broken[trial.case.file] = gone[trial.case.file]
     kept = [case for case in cases if case not in ours or case.file in suite.broken]
-    held = {title for case in kept for title in titles_in(case.source)}
+    held = {title for case in kept for title in titles_held(case.source)}
     twins = {promise: each for promise, each in twins.items() if promise.title not in held}
 
     taken = {name.lower() for case in kept for name in (case.name, case.file.stem[len("test_") :])}
@@ -142,9 +142,8 @@ def _failing(files: Mapping[str, str], setup: Setup) -> dict[str, str]:
 
 
 def _signed(case: str) -> str:
-    digest = hashlib.sha256(re.sub(r"guarantee: [\w ]+", "", case, count=1).encode()).hexdigest()[
-        :8
-    ]
+    unnamed = re.sub(r"guarantee: [\w ]+", "", case, count=1)
+    digest = hashlib.sha256(unnamed.encode()).hexdigest()[:8]
     return f"# Written by `barbelic init` ({digest}). Once you edit this file, it is yours.\n{case}"
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from barbelic._checker import CannotCheck, Contract
 
-_NOT_SHIPPED = {"benchmarks", "build", "conftest", "docs", "examples", "manage", "noxfile"}
-_NOT_SHIPPED |= {"scripts", "setup", "test", "tests", "tools", "typecheck_fixtures"}
+_NOT_SHIPPED = {"benchmarks", "build", "conftest", "docs", "examples", "main", "manage"}
+_NOT_SHIPPED |= {"noxfile", "scripts", "setup", "test", "tests", "tools", "typecheck_fixtures"}
 
 
 def nearest_pyproject(start: Path) -> Path:
@@ -55,6 +55,8 @@ def _packages(root: Path, project: str) -> list[str]:
         modules = [path.stem for path in paths if path.suffix in (".py", ".pyi")]
         packages = [path.name for path in paths if any(path.glob("__init__.py*"))]
         namespaces = [path.name for path in paths if any(path.rglob("*.py"))]
+        if folder == root:  # lib/shop is no package `lib.shop`
+            namespaces = [n for n in namespaces if n == named or not (root / n / named).is_dir()]
         own = [name for name in (*namespaces, *modules) if name.lower() == named]
         if found := own or packages or modules or namespaces:
             return list(dict.fromkeys(found))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from barbelic._guard.init.spelling import Spelling, Swap, quoted
 from barbelic._guard.promises import (
+    DATACLASS,
     LITERAL,
     Definition,
     Function,
@@ -32,6 +33,8 @@ _MOST_USERS = 3
 
 
 class Twins(NamedTuple):
+    """Each is a statement, whose last line is the one that counts."""
+
     accepted: str
     forbidden: str
 
@@ -52,6 +55,10 @@ class Proposer:
             yield self._apart(promise)
         elif promise.kind == "frozen":
             yield from self._frozen(subject)
+        elif promise.kind == "final":
+            yield Twins(*map(_subclass, ("object", spell.applied(subject, {}))))
+        elif promise.kind == "union":
+            yield from self._no_other_member(subject)
         elif base := self.surface.id_base(subject):
             name = spell.name(subject)
             yield Twins(*(_expect(name, spell.value(t)) for t in (name, spell.type(base, {}))))
@@ -65,6 +72,12 @@ class Proposer:
             rest = f"None if {value} is {members[0]} else {value}"
             return Twins(_expect("None", rest), _expect("None", value))
         return Twins(*(_expect(self._literal(each), value) for each in (members, members[:-1])))
+
+    def _no_other_member(self, union: Definition) -> Iterator[Twins]:
+        members = [self.spell.type(each, {}) for each in self.promises.members(union)]
+        value = self.spell.value(self.spell.applied(union, {}))
+        for fewer in (members[:-1], members[1:]):  # one member may be another's subclass
+            yield Twins(*(_expect(" | ".join(each), value) for each in (members, fewer)))
 
     def _swaps(self, part: Type, *, is_passed: bool) -> Iterator[Swap]:
         """Wrong types to put in the part's place."""
@@ -146,8 +159,11 @@ class Proposer:
         mutable = self.spell.value(self.spell.imported("types.SimpleNamespace"), "mutable")
         for holder in self._heirs(cls):
             instance = self.spell.value(self.spell.applied(holder, {}))
-            for name in self.surface.frozen_fields(cls)[:_MOST_USERS]:
+            for name in self.surface.fields(cls)[:_MOST_USERS]:
                 yield Twins(*(f"{to}.{name} = {instance}.{name}" for to in (mutable, instance)))
+        if not self.surface.fields(cls):
+            base, decorator = self.spell.applied(cls, {}), self.spell.imported(DATACLASS)
+            yield Twins(*(_subclass(base, f"{decorator}(frozen={to})") for to in (True, False)))
 
     def _holders(self, subject: Definition) -> list[Definition | None]:
         if subject.owner is None:
@@ -247,6 +263,12 @@ class Proposer:
 
 def _expect(type_: str, value: str) -> str:
     return f"Expect[{type_}]({value})"
+
+
+def _subclass(base: str, *decorators: str) -> str:
+    """In a scope of its own, so that both twins can give it the same name."""
+    lines = [*(f"@{each}" for each in decorators), f"class Heir({base}): ..."]
+    return "\n    ".join(["def _() -> None:", *lines])
 
 
 def _awaited(expression: str, function: Function | None) -> str:

@@ -50,8 +50,9 @@ def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, Twins | Re
 
 
 def _are_twins(twins: Twins) -> bool:
+    length = twins.accepted.count("\n") + 1
     try:
-        return points_of_difference(ast.parse("\n".join(twins)), 1, 2) == 1
+        return points_of_difference(ast.parse("\n".join(twins)), length, 2 * length) == 1
     except SyntaxError:  # a field of a functional NamedTuple may be any text
         return False
 
@@ -83,15 +84,16 @@ def _judged(
     errors: Sequence[Diagnostic],
     spell: Spelling,
 ) -> Twins | Refusal:
+    accepted, forbidden = (each.rpartition("\n")[2].strip() for each in twins)
     if before and before[0].code.startswith("import"):
         return Refusal(f"mypy cannot read a library in its type: {before[0]}", is_unenforced=True)
     if before:
-        return Refusal(f"mypy rejects `{twins.accepted}`: {before[0]}")
+        return Refusal(f"mypy rejects `{accepted}`: {before[0]}")
     if not errors:
-        return Refusal(f"mypy accepts even `{twins.forbidden}`", is_unenforced=True)
+        return Refusal(f"mypy accepts even `{forbidden}`", is_unenforced=True)
     is_bound = promise.place and promise.place.role == "bound"
     if not is_bound and any(e.message.startswith("Type argument") for e in errors):
-        return Refusal(f"mypy rejects `{twins.forbidden}` for another reason: {errors[0]}")
+        return Refusal(f"mypy rejects `{forbidden}` for another reason: {errors[0]}")
     good, bad = (set(re.findall(r"\w+", function("_", [line], spell))) for line in twins)
     marks = "".join(f"  # ER: {_pattern(each, good ^ bad, good & bad)}" for each in errors)
     return Twins(f"{twins.accepted}  # ok", twins.forbidden + marks)
@@ -113,5 +115,5 @@ def _pattern(error: Diagnostic, differing: set[str], shared: set[str]) -> str:
         for words in quotes
         if words and words != ["Expect"]
     ]
-    shown = names[:4] or re.findall(r"\w+", error.message)[:1]
+    shown = names[:4] or [max(re.findall(r"\w+", error.message), key=len)]
     return rf".*{'.*'.join(shown)}.*\[{error.code}\]"

@@ -1,6 +1,7 @@
 """Derives a mutant for each way to break a promise: a small edit of the contract's source."""
 
 import ast
+import copy
 import difflib
 import json
 from collections import Counter
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from barbelic._guard.promises import (
+    FINAL,
     LITERAL,
     Definition,
     Module,
@@ -72,6 +74,13 @@ def _breaking(promise: Promise, promises: Promises) -> Iterator[tuple[str, list[
         yield f"erase {title}", [Edit(module, call, ast.unparse(call.args[1]).strip("'"))]
     elif promise.kind == "enum":
         yield f"widen {title}", [_one_more_member(subject, promises)]
+    elif promise.kind == "union" and (value := surface.aliased(subject)):
+        written = ast.get_source_segment(module.text, value.node)
+        yield f"widen {title}", [Edit(module, value.node, f"{written} | bytes")]
+    elif promise.kind == "final" and (decorator := surface.class_decorator(subject, FINAL)):
+        with_its_sign = copy.copy(decorator)
+        with_its_sign.col_offset = getattr(subject.node, "col_offset", 0)
+        yield f"unseal {title}", [Edit(module, with_its_sign, "")]
     elif promise.kind == "frozen":
         yield from _thawed(subject, promises)
     elif promise.kind == "disjoint" and part:
@@ -80,6 +89,10 @@ def _breaking(promise: Promise, promises: Promises) -> Iterator[tuple[str, list[
                 f"cross {ast.unparse(part.node)} into {union.title}",
                 _crossed(part, union, promises),
             )
+    elif promise.place and promise.place.role == "attribute":
+        assert isinstance(subject.node, ast.Attribute)
+        anything = Edit(module, subject.node, f"self.{subject.name}: Any", ("typing", "Any"))
+        yield f"any {promise.title}", [anything]
     elif promise.place and part:
         if promise.kind == "bound":
             yield f"unbind {title}", [Edit(module, part.node, "object")]
@@ -148,7 +161,7 @@ def _thawed(cls: Definition, promises: Promises) -> Iterator[tuple[str, list[Edi
     ancestry = [each for each in surface.ancestry(cls) if isinstance(each, Definition)]
     root = next((each for each in reversed(ancestry) if surface.freezers(each)), cls)
     family = [each for each in surface.definitions if root in surface.ancestry(each)]
-    if cls is next(each for each in family if surface.frozen_fields(each)):
+    if cls is next(each for each in family if surface.is_frozen(each)):
         edits = [_thaw(each.module, node) for each in family for node in surface.freezers(each)]
         yield f"unfreeze {root.title}", edits
 

@@ -47,6 +47,8 @@ def fixtures_of(project: Project) -> Path:
 
 
 def promises_of(project: Project) -> Promises:
+    if any(package.partition(".")[0] == "main" for package in project.contract.packages):
+        raise CannotCheck("a fixture is checked as `main`, so it cannot import a contract so named")
     return Promises(Surface(project.contract, project.roots or installed_roots()))
 
 

@@ -6,11 +6,13 @@ on source text, which is parsed and never imported.
 
 from .annotations import CONSTANT, LIST, LITERAL, UNION, Type
 from .modules import Definition, Module, Modules
-from .promises import PROMISE_MARK, Promise, Promises, numbered, titles_in
-from .surface import Function, Place, Surface, is_class
+from .promises import PROMISE_MARK, Promise, Promises, numbered, titles_held, titles_in
+from .surface import DATACLASS, FINAL, Function, Place, Surface, is_class
 
 __all__ = [
     "CONSTANT",
+    "DATACLASS",
+    "FINAL",
     "LIST",
     "LITERAL",
     "PROMISE_MARK",
@@ -26,5 +28,6 @@ __all__ = [
     "Type",
     "is_class",
     "numbered",
+    "titles_held",
     "titles_in",
 ]

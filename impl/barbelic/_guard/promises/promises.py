@@ -9,10 +9,12 @@ from typing import Literal, TypeAlias
 
 from barbelic._guard.promises.annotations import LITERAL, Type
 from barbelic._guard.promises.modules import Definition
-from barbelic._guard.promises.surface import Place, Surface
+from barbelic._guard.promises.surface import FINAL, Place, Surface, is_class
 
 # "typed": a part of an annotation is an id, a closed set or a member of a disjoint union.
-Kind: TypeAlias = Literal["id", "enum", "bound", "frozen", "disjoint", "literal", "typed"]
+Kind: TypeAlias = Literal[
+    "id", "enum", "union", "final", "bound", "frozen", "disjoint", "literal", "typed"
+]
 PROMISE_MARK = "# promise: "
 
 
@@ -77,8 +79,10 @@ class Promises:
             yield Promise("id", f"{title} is an id", definition)
         if surface.enum_members(definition):
             yield Promise("enum", f"{title} is closed", definition)
-        if surface.frozen_fields(definition):
+        if surface.is_frozen(definition):
             yield Promise("frozen", f"{title} is frozen", definition)
+        if surface.class_decorator(definition, FINAL) and not surface.enum_members(definition):
+            yield Promise("final", f"{title} is final", definition)
         groups = [group for group in surface.disjoint if definition in group]
         if others := tuple({o: 0 for group in groups for o in group if o is not definition}):
             if surface.aliased(definition):
@@ -87,9 +91,18 @@ class Promises:
                 name = f"{ast.unparse(member.node)} is only in {title}"
                 name = f"{title} stands apart" if member.head is definition else name
                 yield Promise("disjoint", name, definition, part=member, others=others)
+        elif self._is_choice_of_classes(definition):
+            yield Promise("union", f"{title} has no other member", definition)
         for place in surface.places[definition]:
             if place.role != "bound" or any(surface.users(definition)):
                 yield from self._made_at(place)
+
+    def _is_choice_of_classes(self, alias: Definition) -> bool:
+        """Such as a call's outcomes, which programs match one by one."""
+        value = self.surface.aliased(alias)
+        heads = [each.head for each in self.members(alias)]
+        is_own = all(isinstance(each, Definition) and is_class(each) for each in heads)
+        return bool(value and len(value.members) > 1 and is_own)
 
     def _made_at(self, place: Place) -> Iterator[Promise]:
         parts: dict[Type, Kind] = {place.type: "bound"} if place.role == "bound" else {}
@@ -114,6 +127,12 @@ class Promises:
 def titles_in(case: str) -> list[str]:
     """The promises that a case says it holds."""
     return re.findall(rf"^ *{PROMISE_MARK}(.*)", case, re.MULTILINE)
+
+
+def titles_held(case: str) -> list[str]:
+    """Those of them that still have a forbidden line."""
+    sections = re.split(rf"^ *{PROMISE_MARK}", case, flags=re.MULTILINE)[1:]
+    return [section.partition("\n")[0] for section in sections if "# ER: " in section]
 
 
 def numbered(name: str, seen: Counter[str]) -> str:

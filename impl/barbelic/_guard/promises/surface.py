@@ -10,8 +10,13 @@ from barbelic._checker import CannotCheck, Contract, did_you_mean
 from barbelic._guard.promises.annotations import INIT_ONLY, Type, Types, keyword
 from barbelic._guard.promises.modules import Definition, Module, Modules
 
+_NO_FIELD = ("typing.ClassVar", "dataclasses.KW_ONLY", INIT_ONLY)
+DATACLASS, FINAL = "dataclasses.dataclass", "typing.final"
 Function: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef
-Role: TypeAlias = Literal["alias", "bound", "field", "key", "init-only", "parameter", "result"]
+# An "attribute" has no annotation of its own: `__init__` copies a parameter to it.
+Role: TypeAlias = Literal[
+    "alias", "attribute", "bound", "field", "key", "init-only", "parameter", "result"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,10 @@ class Surface(Types):
         waiting = list(self._public())
         self.disjoint = [[self._named(name) for name in group] for group in contract.disjoint]
         waiting += [each for group in self.disjoint for each in group]
+        for name in (*contract.factory_only, *contract.must_use):
+            home = self.modules.get(name.rpartition(".")[0])
+            if home and not home.stars and self.modules.find(name) == name:
+                raise self._missing(name)
         for definition in waiting:
             if definition not in self.places:
                 self.places[definition] = list(self._places(definition))
@@ -55,11 +64,13 @@ class Surface(Types):
     def _named(self, dotted: str) -> Definition:
         found = self.modules.find(dotted)
         if isinstance(found, str):
-            home = dotted.rpartition(".")[0]
-            module = self.modules.get(home)
-            known = [f"{home}.{name}" for name in self.modules.exports(module)] if module else []
-            raise CannotCheck(f"the contract has no {dotted}{did_you_mean(dotted, known)}")
+            raise self._missing(dotted)
         return found
+
+    def _missing(self, dotted: str) -> CannotCheck:
+        homes = filter(None, [self.modules.get(dotted.rpartition(".")[0]), *self.modules.public])
+        known = [f"{home.name}.{name}" for home in homes for name in self.modules.exports(home)]
+        return CannotCheck(f"the contract has no {dotted}{did_you_mean(dotted, known)}")
 
     def _mentioned(self, definition: Definition) -> list[Definition]:
         types = [*self.bases(definition), *(place.type for place in self.places[definition])]
@@ -84,8 +95,28 @@ class Surface(Types):
             for name, member in definition.members.items():
                 if not name.startswith("_") or name.endswith("__"):
                     yield from self._annotated(member)
+            yield from self._copied_parameters(definition)
         else:
             yield from self._annotated(definition)
+
+    def _copied_parameters(self, cls: Definition) -> Iterator[Place]:
+        """Each `self.owner = owner` that gives an attribute its type."""
+        init = cls.members.get("__init__")
+        if not (init and isinstance(function := init.nodes[-1], Function)):
+            return
+        types = {each.arg: each.annotation for each in self.arguments(init, function)}
+        for rest in filter(None, [function.args.vararg, function.args.kwarg]):
+            types.pop(rest.arg)
+        known = {name for each in self._lineage(cls) for name in each.members}
+        for statement in function.body:
+            match statement:
+                case ast.Assign([ast.Attribute(ast.Name("self"), name) as target], ast.Name(given)):
+                    if name[0] != "_" and name not in known and (annotation := types.get(given)):
+                        known.add(name)
+                        copy = Definition(cls.module, name, [target], cls)
+                        yield Place(copy.title, "attribute", copy, self.read(annotation, init))
+                case _:
+                    pass
 
     def _listed_fields(self, cls: Definition, call: ast.Call) -> Iterator[Place]:
         role: Role = "field"
@@ -161,23 +192,33 @@ class Surface(Types):
             [each for each in parameters if variable in (part.head for part in each.type.walk())],
         )
 
-    def frozen_fields(self, cls: Definition) -> list[str]:
-        """The public fields of a frozen class, its own first."""
-        ancestry = self.ancestry(cls)
-        classes = [each for each in ancestry if isinstance(each, Definition)]
+    def class_decorator(self, cls: Definition, name: str) -> ast.expr | None:
+        decorators = cls.node.decorator_list if isinstance(cls.node, ast.ClassDef) else []
+        return next((each for each in decorators if self.name_of(each, cls) == name), None)
+
+    def is_frozen(self, cls: Definition) -> bool:
+        """In a way that a program can notice: by a field, or by a dataclass that inherits."""
         # A decorator freezes its own class alone, but a model's setting is inherited.
-        givers = [c for c in classes if c is cls or not getattr(c.node, "decorator_list", ())]
-        if "typing.NamedTuple" not in ancestry and not any(map(self.freezers, givers)):
-            return []
-        members = (member for each in classes for member in each.members.values())
-        return [each.name for each in members if each.name[0] != "_" and self._is_field(each)]
+        lineage = self._lineage(cls)
+        givers = [c for c in lineage if c is cls or not getattr(c.node, "decorator_list", ())]
+        if "typing.NamedTuple" not in self.ancestry(cls) and not any(map(self.freezers, givers)):
+            return False
+        is_base = self.class_decorator(cls, DATACLASS) and not self.class_decorator(cls, FINAL)
+        return bool(is_base or self.fields(cls))
+
+    def fields(self, cls: Definition) -> list[str]:
+        """The public ones, its own first. A dataclass that has none gives its private ones."""
+        members = (member for each in self._lineage(cls) for member in each.members.values())
+        names = [each.name for each in members if self._is_field(each)]
+        private = names if self.class_decorator(cls, DATACLASS) else []
+        return [name for name in names if name[0] != "_"] or private
+
+    def _lineage(self, cls: Definition) -> list[Definition]:
+        return [each for each in self.ancestry(cls) if isinstance(each, Definition)]
 
     def _is_field(self, member: Definition) -> bool:
         if isinstance(member.node, ast.AnnAssign):
-            return self.name_of(member.node.annotation, member) not in (
-                "typing.ClassVar",
-                INIT_ONLY,
-            )
+            return self.name_of(member.node.annotation, member) not in _NO_FIELD
         value = member.node.value if isinstance(member.node, ast.Assign) else None
         return bool(
             value and self.name_of(value, member) in ("attr.ib", "attr.field", "attrs.field")
