@@ -25,7 +25,7 @@ from barbelic._porting.delivery_suite import DeliverySuite
 from barbelic._porting.server_suite import ServerSuite
 
 _MOST_SHOWN, _LONGEST_INPUT_SHOWN = 10, 1_000
-_LONGEST_TIMEOUT = 86_400
+_DEFAULT_TIMEOUT, _LONGEST_TIMEOUT = 10, 86_400
 _PORT_SUITES: dict[str, Callable[[Port, int, int], Suite]] = {
     "prepare": PrepareSuite,
     "delivery": DeliverySuite,
@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--timeout",
         type=float,
-        default=10,
+        default=_DEFAULT_TIMEOUT,
         metavar="SECONDS",
         help="how long the port or server may go without giving an answer (default: 10)",
     )
@@ -145,7 +145,11 @@ def _rerun(ruling: Ruling, arguments: argparse.Namespace) -> str:
         "conform",
         *(["--suite", arguments.suite] * (arguments.suite != "prepare")),
     ]
-    if group == "fuzz":
+    if arguments.timeout != _DEFAULT_TIMEOUT:
+        words += ["--timeout", f"{arguments.timeout:g}"]
+    if ruling.rerun:
+        words += ruling.rerun
+    elif group == "fuzz":
         words += ["--skip", "*", "--fuzz", str(int(name) + 1), "--seed", str(arguments.seed)]
     else:
         words += ["--only", ruling.name]

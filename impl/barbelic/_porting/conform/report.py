@@ -40,7 +40,9 @@ class Report:
         groups: dict[object, list[Ruling]] = {}
         for ruling in self.failures:
             groups.setdefault(ruling.cause or tuple(ruling.why), []).append(ruling)
-        return list(groups.values())
+        return [
+            sorted(group, key=lambda each: each.name != each.cause) for group in groups.values()
+        ]
 
     @property
     def ok(self) -> bool:

@@ -20,7 +20,8 @@ class Ruling:
     why: Sequence[str] = ()
     line: str | None = None  # the input, kept where it failed
     outcome: str | None = None  # the port's, where it gave a wrong answer
-    cause: str | None = None  # failures that share it are shown as one
+    cause: str | None = None  # failures that share it are shown as one, under the one that it names
+    rerun: Sequence[str] = ()  # the options that run it again, where its name is not enough
 
     @property
     def failed(self) -> bool:

@@ -45,6 +45,10 @@ class Player:
             "requests": self._requests,
         }
 
+    @property
+    def signed_in(self) -> str:
+        return self.user if self._signed_in else "nobody"
+
     def held(self) -> list[str]:
         details = ((each, user) for user in USERS for each in self.server.details(user))
         return sorted(self.lines.held(*each) for each in details)
@@ -149,7 +153,7 @@ class Player:
         return reply | {"signedIn": self._signed_in}
 
     def _refresh(self) -> Json:
-        user = next(self._refreshes, self.user if self._signed_in else "nobody")
+        user = next(self._refreshes, self.signed_in)
         if user == "fault":
             return {"fault": "the identity provider cannot be reached"}
         credentials = self._credentials(user)
@@ -181,6 +185,8 @@ class Player:
             reply = self.server.call(function, arguments, self._tokens[token])
         except orjson.JSONEncodeError as fault:
             raise Malformed(f"arguments: {fault}") from fault
+        if script == "crash" and len(self.rows) != 1:  # a port may have marked the others too
+            script = "lost"
         if script == "crash":
             self._crashed = True
             return {"do": "restart"}

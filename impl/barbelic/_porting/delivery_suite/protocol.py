@@ -25,6 +25,9 @@ class Device(Protocol):
     def do(self, command: Json, ask: Ask) -> Json:
         """Carries out a command. `ask` gives the runner's reply to each question on the way."""
 
+    def abandon(self) -> None:
+        """Gives up a command that went wrong. The next one is `reset`."""
+
 
 class Malformed(Exception):
     """The port said something that the protocol has no place for."""
@@ -41,6 +44,9 @@ class PortDevice:
                 return said
             said = self.conversation.exchange(ask(said))
         raise Malformed(f"it asked {_MOST_QUESTIONS} questions in one {command['do']}")
+
+    def abandon(self) -> None:
+        self.conversation.close(patience=0)
 
 
 def field(holder: object, name: str, *types: type) -> Any:

@@ -101,6 +101,9 @@ class ReferenceDevice:
             self._open()
         return answer | {"rows": [self._row_json(row) for row in self._outbox.rows()]}
 
+    def abandon(self) -> None:
+        pass
+
     def close(self) -> None:
         self._outbox.close()
         self._folder.cleanup()

@@ -8,7 +8,7 @@ import yaml
 from barbelic._files import shipped
 from barbelic._save.codec import Json
 
-EXPECTATIONS = ("outcome", "sends", "stop", "retryIn", "queue", "server")
+EXPECTATIONS = ("outcome", "sends", "stop", "queue", "retryIn", "server", "requests")
 
 
 class Rule(NamedTuple):
@@ -29,6 +29,11 @@ def rules() -> dict[str, Rule]:
         name.removesuffix(".yml"): Rule(file["rule"], file["scenarios"])
         for name, file in files.items()
     }
+
+
+def actions(step: Json) -> Json:
+    """The step without its expectations."""
+    return {name: step[name] for name in step if name not in EXPECTATIONS}
 
 
 def step_text(step: Json) -> str:

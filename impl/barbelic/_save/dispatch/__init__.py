@@ -7,12 +7,14 @@ from .dispatcher import Dispatcher
 from .feed import Cursor, Page, read_page
 from .new_plans import create_plan, unavailable
 from .replies import Answer, Conflict, Park, Restored, Setback, Stop
+from .reply_table import REPLY_TABLE
 from .restores import check_while_idle, find_dropped_creates
 
 __all__ = [
     "CAP_SECONDS",
     "DEADLINE_SECONDS",
     "LONGEST_RETRY_AFTER_SECONDS",
+    "REPLY_TABLE",
     "Answer",
     "Caller",
     "Conflict",

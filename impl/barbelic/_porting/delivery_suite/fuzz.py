@@ -1,0 +1,116 @@
+"""Compares a port with the reference on generated histories, and shrinks what differs."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from barbelic._porting.delivery_suite.findings import Breakdown, Difference, Finding, symptom
+from barbelic._porting.delivery_suite.histories import History
+from barbelic._porting.delivery_suite.player import Player
+from barbelic._porting.delivery_suite.protocol import Device
+from barbelic._porting.delivery_suite.referee import Referee
+from barbelic._porting.delivery_suite.scenarios import actions
+from barbelic._save.codec import Json
+
+_SEED_STRIDE = 10**9
+_MOST_SHRUNK = 20
+_TRIES_AT_A_DIFFERENCE, _TRIES_AT_A_CRASH = 400, 40  # the latter each cost a start of the port
+_TRIMMINGS = ("replies", "reads", "refreshes", "planned", "childIds", "applied", "user", "sourceOf")
+
+
+def seed_of(seed: int, number: int) -> int:
+    """The seed whose first history is this one, so that any history can be run again alone."""
+    return (seed + number * _SEED_STRIDE) % 2**53
+
+
+def generated(reference: Device, seed: int) -> list[Json]:
+    """A history as a scenario, which expects what the reference did."""
+    player = Player(reference)
+    return _recorded(player, History(seed, player))
+
+
+class Fuzzer:
+    def __init__(self, referee: Referee, reference: Device) -> None:
+        self._referee, self._reference = referee, reference
+        self._shrunk: dict[object, Finding] = {}  # by the symptom before shrinking
+
+    def play(self, seed: int) -> tuple[Finding, Finding] | None:
+        """What went wrong, and the shortest known history that goes wrong in that way."""
+        found = self._referee.play(generated(self._reference, seed))
+        if found is None:
+            return None
+        if (seen := symptom(found)) in self._shrunk:
+            return found, self._shrunk[seen]
+        if len(self._shrunk) < _MOST_SHRUNK and not self._referee.gave_up:
+            found = self._shrunk[seen] = self._shrink(found)
+        return found, found
+
+    def _shrink(self, found: Finding) -> Finding:
+        if isinstance(found, Breakdown) and found.fault.verdict == "timed_out":
+            return found  # each try would cost a time-out
+        tries = _TRIES_AT_A_CRASH if isinstance(found, Breakdown) else _TRIES_AT_A_DIFFERENCE
+        candidates = _smaller(found.steps)
+        for _ in range(tries):
+            if (steps := next(candidates, None)) is None or self._referee.gave_up:
+                break
+            script = _recorded(Player(self._reference), steps)
+            again = self._referee.play(script, crash_expected=isinstance(found, Breakdown))
+            if again and _is_alike(again, found):
+                found, candidates = again, _smaller(again.steps)
+        return found
+
+
+def _recorded(player: Player, steps: Iterable[Json]) -> list[Json]:
+    script = []
+    for step in steps:
+        seen = player.play(step)
+        if wait := seen.get("retryIn"):
+            seen["retryIn"] = _waits_like(wait)
+        script.append(step | seen)
+    return script
+
+
+def _waits_like(wait: float) -> list[float]:
+    """The least and the most that the same count of failures allows. Over 300 is `Retry-After`."""
+    if wait > 128:
+        return [wait, wait] if wait > 300 else [128, 300]
+    most = 2 ** max(0, math.ceil(math.log2(wait)))
+    return [most / 2, most]
+
+
+def _is_alike(one: Finding, other: Finding) -> bool:
+    """Or a second fault could pass for the first."""
+    if isinstance(one, Difference) and isinstance(other, Difference):
+        return one.subject == other.subject
+    return symptom(one) == symptom(other)
+
+
+def _smaller(script: Sequence[Json]) -> Iterator[list[Json]]:
+    steps = [actions(step) for step in script]
+    last = len(steps) - 1
+    for record in dict.fromkeys(step["record"] for step in steps if "record" in step):
+        yield [step for step in steps if step.get("record") != record]
+    for size in (4, 2, 1):
+        for start in range(last - size, -1, -size):
+            yield steps[:start] + steps[start + size :]
+    for index, step in enumerate(steps):
+        for simpler in _simpler(step):
+            yield [*steps[:index], simpler, *steps[index + 1 :]]
+    for first in range(last):  # such as a save and its flush, of which neither can go alone
+        for second in range(first + 1, last):
+            yield [step for index, step in enumerate(steps) if index not in (first, second)]
+
+
+def _simpler(step: Json) -> Iterator[Json]:
+    for name in _TRIMMINGS:
+        if name in step and step["do"] != "sign_in":
+            yield {other: step[other] for other in step if other != name}
+    if len(replies := step.get("replies", ())) > 1:
+        for index in range(len(replies)):
+            yield step | {"replies": replies[:index] + replies[index + 1 :]}
+    elif replies and replies != ["lost"]:
+        yield step | {"replies": ["lost"]}
+    if step.get("base", 1) > 1:
+        yield step | {"base": step["base"] - 1}
+    if step["do"] == "import" and step.get("form", "hashed") == "hashed":
+        plain = {name: step[name] for name in ("record", "base", "text") if name in step}
+        yield {"do": step["action"], **plain}
