@@ -1,10 +1,11 @@
 rule: A row is delivered only by a receipt with its own key, hash, kind and target.
 scenarios:
-  other-json:
+  json-that-is-no-receipt:
     - {do: save, record: w, text: A}
-    - {do: flush, replies: [{body: "{}"}], stop: drained, queue: [save w A (blocked; discard or retry)]}
-    - {do: choose, record: w, choice: retry}
-    - {do: flush, replies: [{body: "null"}], queue: [save w A (blocked; discard or retry)]}
+    - {do: save, record: v, text: A}
+    - {do: flush, replies: [{body: "{}"}], stop: transient, queue: [save w A (failing)]}
+    - {do: flush, replies: [{body: "null"}], stop: transient, queue: [save w A (failing)]}
+    - {do: flush, sends: [save w A again], queue: []}
   login-page:
     - {do: save, record: w, text: A}
     - {do: flush, replies: [{body: <html>Sign in to the Wi-Fi</html>}], stop: transient, queue: [save w A]}
