@@ -1,4 +1,4 @@
-"""A throw-away PostgreSQL cluster on a private socket.
+"""Fresh databases in a throw-away PostgreSQL cluster.
 
     with cluster(fsync=True) as postgres, postgres.database() as dsn:
         ...
@@ -8,45 +8,23 @@ BARBELIC_TEST_PG_BIN names the folder of another version's `initdb` and `postgre
 
 import itertools
 import os
-import pwd
-import shutil
-import signal
-import subprocess
-import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import quote
 
 import psycopg
 
+from barbelic._porting.promises import cluster as throw_away
 from barbelic._save.server.install import install
 
-
-class NoPostgres(Exception):
-    pass
+NoPostgres = throw_away.NoPostgres
 
 
-class Cluster:
-    def __init__(self, folder, programs, fsync):
-        self.socket_folder = folder
-        self._programs = programs
-        self._fsync = fsync
+class Databases:
+    def __init__(self, running):
+        self.socket_folder, self.dsn = running.socket_folder, running.dsn
+        self.start, self.stop = running.start, running.stop
         self._numbers = itertools.count(1)
         self._has_template = False
-        self._as_owner = {"cwd": folder}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            owner = pwd.getpwnam("nobody")
-            os.chown(folder, owner.pw_uid, owner.pw_gid)
-            self._as_owner |= {"user": owner.pw_uid, "group": owner.pw_gid, "extra_groups": []}
-        options = ["-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "-N"]
-        done = subprocess.run(
-            [programs / "initdb", *options], capture_output=True, text=True, **self._as_owner
-        )
-        assert done.returncode == 0, done.stderr
-
-    def dsn(self, name="postgres", user="postgres"):
-        return f"postgresql://{user}@/{name}?host={quote(str(self.socket_folder))}&port=5432"
 
     @contextmanager
     def database(self, installed=True):
@@ -63,40 +41,13 @@ class Cluster:
         finally:
             sql(self.dsn(), f"drop database {name} with (force)")
 
-    def start(self):
-        options = ["-D", "data", "-h", "", "-p", "5432", "-k", self.socket_folder]
-        if not self._fsync:
-            options += ["-c", "fsync=off", "-c", "full_page_writes=off"]
-        log = self.socket_folder / "log"
-        with log.open("ab") as output:
-            self._server = subprocess.Popen(
-                [self._programs / "postgres", *options],
-                stdout=output,
-                stderr=output,
-                **self._as_owner,
-            )
-        give_up = time.monotonic() + 60
-        while psycopg.pq.PGconn.ping(self.dsn().encode()) != psycopg.pq.Ping.OK:
-            assert self._server.poll() is None and time.monotonic() < give_up, log.read_text()
-            time.sleep(0.02)
-
-    def stop(self):
-        self._server.send_signal(signal.SIGINT)
-        self._server.wait()
-
 
 @contextmanager
 def cluster(fsync=False):
     """Raises `NoPostgres` if none is installed. A benchmark wants `fsync=True`."""
-    programs = _programs()
-    # Not pytest's folder: that one is closed to other users, and a socket's path must be short.
-    with tempfile.TemporaryDirectory(prefix="barbelic-pg-") as folder:
-        running = Cluster(Path(folder), programs, fsync)
-        try:
-            running.start()
-            yield running
-        finally:
-            running.stop()
+    chosen = os.environ.get("BARBELIC_TEST_PG_BIN")
+    with throw_away.cluster(chosen and Path(chosen), fsync) as running:
+        yield Databases(running)
 
 
 def sql(dsn, query, *values):
@@ -104,14 +55,3 @@ def sql(dsn, query, *values):
     with psycopg.connect(dsn, autocommit=True) as db:
         cursor = db.execute(query, values or None)
         return None if cursor.description is None else cursor.fetchall()
-
-
-def _programs():
-    if chosen := os.environ.get("BARBELIC_TEST_PG_BIN"):
-        return Path(chosen)
-    debian = Path("/usr/lib/postgresql").glob("*/bin/initdb")
-    newest = max(debian, key=lambda path: float(path.parts[-3]), default=None)
-    initdb = shutil.which("initdb") or newest
-    if initdb is None:
-        raise NoPostgres("PostgreSQL's initdb was not found; on Debian: apt-get install postgresql")
-    return Path(initdb).resolve().parent

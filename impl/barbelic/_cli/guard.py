@@ -6,8 +6,7 @@ from pathlib import Path
 from barbelic._checker import CannotCheck
 from barbelic._cli.guard_report import FORMATS, Report
 from barbelic._cli.terminal import CannotRun
-from barbelic._guard import find_project, judge_project
-from barbelic._porting.promises import SAVE_PROMISES
+from barbelic._guard import Extras, find_project, judge_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         return _mutate(arguments)
     try:
         project = find_project()
-        extras = SAVE_PROMISES if project.is_builtin else None
+        extras = _save_promises() if project.is_builtin else None
         python = arguments.python and _interpreter(arguments.python)
         judgement = judge_project(project, arguments.against, arguments.accept, extras, python)
     except CannotCheck as problem:
@@ -56,6 +55,12 @@ def run(arguments: argparse.Namespace) -> int:
     report = Report(judgement, project, arguments.against, arguments.accept)
     report.say("json" if arguments.json else arguments.format)
     return 0 if judgement.passed else 1
+
+
+def _save_promises() -> Extras:
+    from barbelic._cli.promises import SAVE_PROMISES  # loads the save path
+
+    return SAVE_PROMISES
 
 
 def _interpreter(path: Path) -> Path:

@@ -9,7 +9,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 from typing import NoReturn
 
@@ -37,6 +37,22 @@ class _Parser(argparse.ArgumentParser):
         super().error(defused(message))
 
 
+def command_parser(loaded: Container[str] = _SUBCOMMANDS) -> argparse.ArgumentParser:
+    """Only the subcommands in `loaded` are imported, and have their arguments."""
+    parser = _Parser(
+        prog="barbelic", description="A typed save contract, and the save path under it."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+    for name, summary in _SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name in loaded:
+            module = importlib.import_module(f"{__package__}.{name.replace('-', '_')}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if sys.stdout is None:
@@ -47,17 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    parser = _Parser(
-        prog="barbelic", description="A typed save contract, and the save path under it."
-    )
-    parser.add_argument("--version", action="store_true", help="print the version and exit")
-    subparsers = parser.add_subparsers(metavar="COMMAND")
-    for name, summary in _SUBCOMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if words[:1] == [name]:
-            module = importlib.import_module(f"{__package__}.{name.replace('-', '_')}")
-            module.configure(subparser)
-            subparser.set_defaults(run=module.run)
+    parser = command_parser(words[:1])
     for number, word in enumerate(takewhile(lambda word: word != "--", words), 1):
         if re.fullmatch("(--[a-z-]+=)?", word):  # it would mean this folder, or a default
             parser.error(f"argument {number} is empty; is a shell variable unset?")

@@ -1,20 +1,21 @@
 """The pytest plugin. Every pytest run imports this, so it only adds the options."""
 
-import pytest
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pytest
+
+OPTIONS = {
+    "--mypy-batch": "Run pytest-mypy-plugins cases in a few mypy builds, with the same verdicts",
+    "--mypy-batch-verify": "Run each case in a batch and the stock way, and list any difference",
+}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("mypy-tests")
-    group.addoption(
-        "--mypy-batch",
-        action="store_true",
-        help="Run the pytest-mypy-plugins cases in a few mypy builds, with the same verdicts",
-    )
-    group.addoption(
-        "--mypy-batch-verify",
-        action="store_true",
-        help="Run each case both in a batch and the stock way, and list any difference",
-    )
+    for flag, summary in OPTIONS.items():
+        parser.getgroup("mypy-tests").addoption(flag, action="store_true", help=summary)
 
 
 def pytest_configure(config: pytest.Config) -> None:

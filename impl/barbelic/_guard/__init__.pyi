@@ -1,6 +1,6 @@
 from .findings import ACCEPT, Finding, Witness, breaking, compatible, weakened
 from .judgement import Extras, Judgement, judge_project
-from .lockfile import Facts, Lock, section
+from .lockfile import Facts, Lock, parse_lock, section
 from .project import Project, find_project
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "compatible",
     "find_project",
     "judge_project",
+    "parse_lock",
     "section",
     "weakened",
 ]

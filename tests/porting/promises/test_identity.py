@@ -4,13 +4,16 @@ import copy
 
 import pytest
 
+from barbelic._cli.promises import SAVE_PROMISES
+from barbelic._guard.lockfile import parse_lock
 from barbelic._guard.series import decide
 from barbelic._porting.promises import identity
-from barbelic._porting.promises.sections import SAVE_PROMISES
 from barbelic._save.prepare.command import COMMANDS
+from tests.support.cli import ROOT
 
 VERSIONS = ["MUTATION_IDENTITY_VERSION", "REQUEST_HASH_CONTRACT_VERSION"]
-OLD = identity.constants() | identity.fixed_requests()
+LOCK = parse_lock((ROOT / "contracts/contract.lock").read_bytes(), "the lock")
+OLD = LOCK | identity.constants() | identity.fixed_requests()
 HASH, KEY = OLD["identities"]["delete"].split("\n")
 
 

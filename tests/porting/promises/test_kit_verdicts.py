@@ -161,3 +161,13 @@ def test_a_reference_is_only_a_spelling(schemas, units, verdicts):
     inline, behind = schemas(a=SCHEMA), schemas(a=moved)
     assert [each.verdict for each in schema_findings(inline, behind)] == verdicts
     assert len(list(schema_findings(behind, inline))) == len(verdicts)
+
+
+@pytest.mark.parametrize(
+    ("file", "gaining", "losing"),
+    [("sync-report.json", "compatible", "breaking"), ("command.json", "breaking", "weakened")],
+)
+def test_a_required_field_helps_the_readers_of_what_commands_print(file, gaining, losing):
+    optional, required = ({file: {"$": text}} for text in ("{}", '{"required": ["left"]}'))
+    assert [each.verdict for each in schema_findings(optional, required)] == [gaining]
+    assert [each.verdict for each in schema_findings(required, optional)] == [losing]

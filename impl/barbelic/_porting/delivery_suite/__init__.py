@@ -1,8 +1,17 @@
 """Tests a port of the outbox and the dispatcher. docs/porting-delivery.md has the protocol."""
 
+from .referee import actions, first_difference
 from .reference import ReferenceDevice
 from .samples import USERS
-from .scenarios import scenario_files
+from .scenarios import rules, scenario_files
 from .suite import DeliverySuite
 
-__all__ = ["USERS", "DeliverySuite", "ReferenceDevice", "scenario_files"]
+__all__ = [
+    "USERS",
+    "DeliverySuite",
+    "ReferenceDevice",
+    "actions",
+    "first_difference",
+    "rules",
+    "scenario_files",
+]

@@ -5,14 +5,14 @@ import json
 from barbelic._porting.delivery_suite import scenario_files
 from barbelic._porting.kit.cases import GROUPS
 from barbelic._porting.kit.delivery_schemas import delivery_schemas
-from barbelic._porting.kit.schemas import schemas
+from barbelic._porting.kit.schemas import all_schemas
 
 
 def kit_files() -> dict[str, str]:
     """All ASCII, so that no editor or line reader can change what a vector means."""
     files = {
         f"schemas/{name}.json": json.dumps(schema, indent=2) + "\n"
-        for name, schema in (schemas() | delivery_schemas()).items()
+        for name, schema in (all_schemas() | delivery_schemas()).items()
     }
     for group in GROUPS:
         named = (each | {"name": f"{group.__name__}/{each['name']}"} for each in group())

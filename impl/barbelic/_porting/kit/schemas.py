@@ -18,9 +18,10 @@ _DURABLE = get_args(contract.DurableRequest)
 _CARRIERS = (contract.PendingEditRequest, contract.PendingDeleteRequest)
 _DETAIL = contract.SessionCopy[Any] | contract.PlanCopy[Any]
 _OBJECT = {"type": "object"}
+PRINTED = ("save-result", "sync-report", "outbox-row", "outbox-choice", *outputs.DOCUMENTS)
 
 
-def schemas() -> dict[str, Json]:
+def all_schemas() -> dict[str, Json]:
     return {
         "command": _file("A command that can be prepared", _command, given=True),
         "result": _file("An answer of barbelic prepare, or of a port", _result),

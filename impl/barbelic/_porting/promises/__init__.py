@@ -1,5 +1,5 @@
-"""What the save contract promises beyond its types, as sections of its lock."""
+"""What Barbelic promises beyond its types. A module reads sections of the lock, and judges them."""
 
-from .sections import SAVE_PROMISES
+from . import commands, identity, kit_facts, kit_verdicts, replies, scenarios, sql
 
-__all__ = ["SAVE_PROMISES"]
+__all__ = ["commands", "identity", "kit_facts", "kit_verdicts", "replies", "scenarios", "sql"]

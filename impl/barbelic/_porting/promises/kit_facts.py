@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from barbelic._checker import CannotCheck
 from barbelic._guard import Facts, Lock
+from barbelic._porting.kit import PRINTED, all_schemas
 
 SAME_AS = "as in "
 NAMED_SCHEMAS = ("properties", "patternProperties", "dependentSchemas", "$defs")
@@ -17,18 +18,43 @@ _INPUT = ("input", "repeat")
 _IDENTITY = ("canonical", "requestHash", "clientMutationId")
 
 
+def read(root: Path) -> Lock:
+    """An `output` section stands only while the code prints what its schema file does not say."""
+    files = schema_sections(root / "contracts/schemas")
+    outputs = {
+        f"output {name}.json": facts
+        for name, schema in all_schemas().items()
+        if name in PRINTED
+        and (facts := _facts(schema)) != _facts_in(root / f"contracts/schemas/{name}.json")
+    }
+    return files | outputs | vector_sections(root / "contracts/vectors")
+
+
+def _facts_in(file: Path) -> Facts | None:
+    return _facts(_object(file.read_bytes(), file.name)) if file.exists() else None
+
+
+def _facts(schema: dict[str, Any]) -> Facts:
+    return _sections({"": schema})["schema "]
+
+
 def schema_sections(folder: Path) -> Lock:
+    files = sorted(folder.glob("*.json"), key=lambda file: file.name)
+    return _sections({quote(file.name): _object(file.read_bytes(), file.name) for file in files})
+
+
+def _sections(by_file: dict[str, dict[str, Any]]) -> Lock:
     """A definition that several files repeat is spelt out in the first alone."""
     sections: Lock = {}
     first_home: dict[str, str] = {}
-    for file in sorted(folder.glob("*.json"), key=lambda file: file.name):
-        schema = _without_prose(_object(file.read_bytes(), file.name))
+    for file, whole in by_file.items():
+        schema = _without_prose(whole)
         definitions = schema.pop("$defs", {})
-        facts = sections[f"schema {quote(file.name)}"] = _lines("$", schema)
+        facts = sections[f"schema {file}"] = _lines("$", schema)
         for name, definition in definitions.items():
             lines = _lines(_word(name), definition)
-            home = first_home.setdefault(repr(lines), quote(file.name))
-            facts |= lines if home == quote(file.name) else {_word(name): SAME_AS + home}
+            home = first_home.setdefault(repr(lines), file)
+            facts |= lines if home == file else {_word(name): SAME_AS + home}
     return sections
 
 
@@ -50,14 +76,14 @@ def vector_sections(folder: Path) -> Lock:
 
 def _vector(vector: dict[str, Any]) -> str:
     """Digests of the input and of the expected result, around the outcome in a word."""
-    given = _digest([vector.pop(field, None) for field in _INPUT])
+    given = digest([vector.pop(field, None) for field in _INPUT])
     if isinstance(error := vector.get("error"), dict):
-        return f"{given} {quote(str(error.get('code') or error.get('kind')))} {_digest(vector)}"
-    identity = _digest([vector.pop(field, None) for field in _IDENTITY])
-    return f"{given} ok {identity} {_digest(vector)}"
+        return f"{given} {quote(str(error.get('code') or error.get('kind')))} {digest(vector)}"
+    identity = digest([vector.pop(field, None) for field in _IDENTITY])
+    return f"{given} ok {identity} {digest(vector)}"
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
 
 

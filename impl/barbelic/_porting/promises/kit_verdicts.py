@@ -5,13 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from barbelic._guard import Facts, Finding, Lock, breaking, compatible, weakened
-from barbelic._porting.promises.identity import identity_changed
+from barbelic._guard import Facts, Finding, Lock, breaking, compatible, section, weakened
+from barbelic._porting.kit import PRINTED
+from barbelic._porting.promises.identity import identity_changed, rules_moved
 from barbelic._porting.promises.kit_facts import NAMED_SCHEMAS, SAME_AS
+from barbelic._porting.promises.wording import some
 
 _PORTS = "ports, and programs that read or write this JSON"
 _LOOSER = "JSON that was refused now validates"
-_NAMED_IN_A_LINE = 3
+
+
+def judge(old: Lock, new: Lock) -> Iterator[Finding]:
+    before, after = section(old, "schema"), section(new, "schema")
+    of_the_code = schema_findings(before, after | section(new, "output"))
+    yield from dict.fromkeys([*schema_findings(before, after), *of_the_code])
+    vectors = section(old, "vectors"), section(new, "vectors")
+    yield from vector_findings(*vectors, rules_moved(old, new))
 
 
 def schema_findings(old: Lock, new: Lock) -> Iterator[Finding]:
@@ -25,14 +34,20 @@ def schema_findings(old: Lock, new: Lock) -> Iterator[Finding]:
         else:
             before, after = _trees(old, file), _trees(new, file)
             for finding in _named("", _inlined(before, after), _inlined(after, before)):
+                if file.removesuffix(".json") in PRINTED:
+                    finding = _for_readers(finding)
                 files_of.setdefault(finding, []).append(file)
     for finding, files in files_of.items():
-        yield replace(finding, subject=f"{finding.subject} in {_some(files)}")
+        yield replace(finding, subject=f"{finding.subject} in {some(files)}")
 
 
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMED_IN_A_LINE
-    return ", ".join(names[:_NAMED_IN_A_LINE]) + (f" and {more:,} more" if more > 0 else "")
+def _for_readers(finding: Finding) -> Finding:
+    """Nobody else writes what the commands print, so there a field that is always present helps."""
+    if finding.change == "is now required":
+        return compatible(finding.subject, "is now always printed")
+    if finding.change == "is no longer required":
+        return breaking(finding.subject, "is no longer always printed", _PORTS)
+    return finding
 
 
 def _trees(schemas: Lock, file: str) -> dict[str, Any]:
@@ -140,23 +155,23 @@ def _replaced(place: str, word: str, old: object, new: object, looser: bool) -> 
     return weakened(place, change, _LOOSER) if looser else breaking(place, change, _PORTS)
 
 
-def vector_findings(old: Lock, new: Lock, rules_moved: bool) -> Iterator[Finding]:
+def vector_findings(old: Lock, new: Lock, moved: bool) -> Iterator[Finding]:
     """Vectors that changed in the same way make one finding.
 
-    `rules_moved`: a limit eased or the identity versions rose, so cases at an edge move too.
+    `moved`: a limit eased or the identity versions rose, so cases at an edge move too.
     """
     before: Facts = {name: text for facts in old.values() for name, text in facts.items()}
     after: Facts = {name: text for facts in new.values() for name, text in facts.items()}
     groups: dict[Finding, list[str]] = {}
     for name in sorted(before.keys() | after.keys()):
         if before.get(name) != after.get(name):
-            finding = _vector(before.get(name), after.get(name), rules_moved)
+            finding = _vector(before.get(name), after.get(name), moved)
             groups.setdefault(finding, []).append(name)
     for finding, names in groups.items():
-        yield replace(finding, subject=f"vector {_some(names)}")
+        yield replace(finding, subject=f"vector {some(names)}")
 
 
-def _vector(old: str | None, new: str | None, rules_moved: bool) -> Finding:
+def _vector(old: str | None, new: str | None, moved: bool) -> Finding:
     untested = "a port that gets the old case wrong now passes"
     if old is None:
         return compatible("", "is new")
@@ -164,7 +179,7 @@ def _vector(old: str | None, new: str | None, rules_moved: bool) -> Finding:
         return weakened("", "was removed", untested)
     (old_input, was, old_result, *_), (new_input, now, new_result, *_) = old.split(), new.split()
     if old_input != new_input:
-        if rules_moved and was == now:
+        if moved and was == now:
             return compatible("", "has another input, as the new limit or identity needs")
         return weakened("", "has another input", untested)
     if was == now == "ok" and old_result != new_result:

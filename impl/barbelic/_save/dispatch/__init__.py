@@ -7,7 +7,7 @@ from .dispatcher import Dispatcher
 from .feed import Cursor, Page, read_page
 from .new_plans import create_plan, unavailable
 from .replies import Answer, Conflict, Park, Restored, Setback, Stop
-from .reply_table import REPLY_TABLE
+from .reply_table import REPLY_TABLE, ReplyRule, meaning_of
 from .restores import check_while_idle, find_dropped_creates
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "FixedAuth",
     "Page",
     "Park",
+    "ReplyRule",
     "Restored",
     "Setback",
     "Stop",
@@ -32,6 +33,7 @@ __all__ = [
     "check_wiring",
     "create_plan",
     "find_dropped_creates",
+    "meaning_of",
     "read_page",
     "unavailable",
 ]

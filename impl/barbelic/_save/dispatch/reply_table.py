@@ -3,6 +3,7 @@
 A row is parked only where the reply is about that row. What the table does not know is retried.
 """
 
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -69,10 +70,12 @@ REPLY_TABLE = (
 )
 
 
-def meaning_of(code: str | None, status: int | None) -> Meaning:
+def meaning_of(
+    code: str | None, status: int | None, table: Sequence[ReplyRule] = REPLY_TABLE
+) -> Meaning:
     return next(
         rule.meaning
-        for rule in REPLY_TABLE
+        for rule in table
         if (not rule.statuses or status in rule.statuses)
         and (not rule.codes or any(fnmatchcase(code or "", each) for each in rule.codes))
     )

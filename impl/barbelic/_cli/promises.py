@@ -1,6 +1,6 @@
-"""The list of those sections. A new promise is a reader, a judge and a line in `_PROMISES`.
+"""What the guard locks for Barbelic beyond its types. A promise is a reader and a judge.
 
-`python -m barbelic._porting.promises.sections ROOT` prints them for the imported contract.
+`python -m barbelic._cli.promises ROOT` prints the lock's sections for the imported Barbelic.
 """
 
 import json
@@ -12,10 +12,18 @@ from pathlib import Path
 from typing import TypeAlias
 
 from barbelic._checker import CannotCheck
-from barbelic._guard import Extras, Finding, Lock, Project, section
-from barbelic._porting.promises import identity
-from barbelic._porting.promises.kit_facts import schema_sections, vector_sections
-from barbelic._porting.promises.kit_verdicts import schema_findings, vector_findings
+from barbelic._cli.main import command_parser
+from barbelic._cli.pytest_plugin import OPTIONS
+from barbelic._guard import Extras, Finding, Lock, Project
+from barbelic._porting.promises import (
+    commands,
+    identity,
+    kit_facts,
+    kit_verdicts,
+    replies,
+    scenarios,
+    sql,
+)
 
 # A reader takes the folder that holds `contracts/`. A judge takes both locks whole, and the old
 # one lacks a section that was added since.
@@ -23,22 +31,17 @@ _Promise: TypeAlias = tuple[Callable[[Path], Lock], Callable[[Lock, Lock], Itera
 _PROMISES: list[_Promise] = [
     (lambda root: identity.constants(), identity.constant_findings),
     (lambda root: identity.fixed_requests(), identity.request_findings),
-    (
-        lambda root: schema_sections(root / "contracts/schemas"),
-        lambda old, new: schema_findings(section(old, "schema"), section(new, "schema")),
-    ),
-    (
-        lambda root: vector_sections(root / "contracts/vectors"),
-        lambda old, new: vector_findings(
-            section(old, "vectors"), section(new, "vectors"), identity.rules_moved(old, new)
-        ),
-    ),
+    (lambda root: commands.read(command_parser(), OPTIONS), commands.judge),
+    (lambda root: replies.read(), replies.judge),
+    (sql.read, sql.judge),
+    (kit_facts.read, kit_verdicts.judge),
+    (lambda root: scenarios.read(), scenarios.judge),
 ]
 
 
 def _read(project: Project) -> Lock:
     """In a process of its own, since this one may have imported another copy of Barbelic."""
-    roots = project.roots or [Path(__file__).parents[3]]
+    roots = project.roots or [Path(__file__).parents[2]]
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__, project.root],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, roots))},
@@ -47,7 +50,7 @@ def _read(project: Project) -> Lock:
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().splitlines()[-4:]
         raise CannotCheck("\n".join(["the contract cannot be read:", *reason]))
-    return dict(json.loads(done.stdout))
+    return dict(json.loads(done.stdout.splitlines()[-1]))  # the code may print on import
 
 
 def _judge(old: Lock, new: Lock) -> Iterator[Finding]:
@@ -59,7 +62,7 @@ SAVE_PROMISES = Extras(_read, _judge)
 
 if __name__ == "__main__":
     try:
-        found = (read(Path(sys.argv[1])) for read, _ in _PROMISES)
-        json.dump({title: facts for each in found for title, facts in each.items()}, sys.stdout)
+        found = [read(Path(sys.argv[1])) for read, _ in _PROMISES]
     except CannotCheck as problem:
         sys.exit(str(problem))
+    print("\n" + json.dumps({title: facts for each in found for title, facts in each.items()}))

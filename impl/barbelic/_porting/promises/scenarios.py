@@ -1,0 +1,59 @@
+"""The delivery scenarios: digests of their steps, and whether the real outbox passes each."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from urllib.parse import quote
+
+from barbelic._guard import Facts, Finding, Lock, breaking, compatible, section, weakened
+from barbelic._porting.delivery_suite import ReferenceDevice, actions, first_difference, rules
+from barbelic._porting.promises.kit_facts import digest
+from barbelic._porting.promises.wording import some
+
+_UNTESTED = "a port that gets the old scenario wrong now passes"
+_FAILS = replace(
+    breaking("", "now fails on Barbelic's own outbox", "users, whose saves are handled otherwise"),
+    remedy="make it pass; `barbelic conform --suite delivery -- barbelic delivery-port` shows why",
+)
+
+
+def read() -> Lock:
+    sections: Lock = {}
+    for title, rule in rules().items():
+        facts = sections[f"scenarios {quote(title)}"] = {}
+        for name, steps in sorted(rule.scenarios.items()):
+            with closing(ReferenceDevice()) as device:
+                outcome = "fails" if first_difference(device, steps) else "passes"
+            facts[quote(name)] = f"{digest(list(map(actions, steps)))} {digest(steps)} {outcome}"
+    return sections
+
+
+def judge(old: Lock, new: Lock) -> Iterator[Finding]:
+    """Scenarios that changed in the same way make one finding."""
+    before, after = _by_name(old), _by_name(new)
+    groups: dict[Finding, list[str]] = {}
+    for name in sorted(before.keys() | after.keys()):
+        for finding in _changes(before.get(name), after.get(name)):
+            groups.setdefault(finding, []).append(name)
+    for finding, names in groups.items():
+        yield replace(finding, subject=f"scenario {some(names)}")
+
+
+def _by_name(lock: Lock) -> Facts:
+    files = section(lock, "scenarios").items()
+    return {f"{rule}/{name}": text for rule, facts in files for name, text in facts.items()}
+
+
+def _changes(old: str | None, new: str | None) -> Iterator[Finding]:
+    if new is None:
+        yield weakened("", "was removed", _UNTESTED)
+        return
+    steps, whole, outcome = new.split()
+    if outcome == "fails":
+        yield _FAILS
+    if old is None:
+        yield compatible("", "is new")
+    elif old.split()[0] != steps:
+        yield weakened("", "has other steps", _UNTESTED)
+    elif old.split()[1] != whole:
+        yield breaking("", "expects something else", "ports that pass today")

@@ -1,0 +1,48 @@
+"""The command on a copy of Barbelic, after changes that no type shows."""
+
+import shutil
+
+import pytest
+
+from tests.support.cli import ROOT
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def copy(checkout):
+    for folder in ("contracts", "impl/barbelic"):
+        skipped = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / folder, checkout.root / folder, ignore=skipped)
+    shutil.copy(ROOT / "pyproject.toml", checkout.root)
+    return checkout
+
+
+def refused(copy):
+    findings = copy.report("--accept")["findings"]
+    return [f"{each['subject']} {each['change']}" for each in findings if not each["allowed"]]
+
+
+def test_a_rule_a_flag_an_output_and_a_migration_are_each_held(copy):
+    copy.edit("impl/barbelic/_save/dispatch/reply_table.py", '("gone", (', '("row_waits", (')
+    copy.edit("impl/barbelic/_cli/save.py", '"--stored-rows"', '"--rows"')
+    copy.edit("impl/barbelic/_porting/kit/outputs.py", "    left: int", "    remaining: int")
+    copy.edit("impl/barbelic/_save/server/migrations/0001_barbelic_tables.sql", "-- ", "--  ")
+    copy.edit("impl/barbelic/_cli/sync.py", "import argparse", "import argparse; print('hello')")
+    found = refused(copy)
+    for text in (
+        "a reply LG404 meant gone, and now means row_waits",
+        "barbelic save --stored-rows was removed",
+        "$.left in sync-report.json was removed",
+        "migration 0001_barbelic_tables.sql was changed",
+    ):
+        assert text in found
+
+
+def test_a_rule_that_changes_outside_the_table_fails_its_scenarios(copy):
+    replies = "impl/barbelic/_save/dispatch/replies.py"
+    copy.edit(replies, "\n\ndef ", "\n\nfrom .reply_table import meaning_of as _listed\n"
+        "def meaning_of(code, status):\n"
+        "    return _listed('XX000' if code == 'LG404' else code, status)\n\n\ndef ")  # fmt: skip
+    [finding] = refused(copy)
+    assert finding.endswith("now fails on Barbelic's own outbox")
