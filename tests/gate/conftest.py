@@ -50,7 +50,7 @@ class App:
             status = main(["check", *map(str, words)])
         gc.unfreeze()
         if next(self._runs) % 20 == 0:
-            gc.collect()  # mypy sets the collector to run too seldom for this many builds
+            gc.collect()  # each run leaves its trees in the oldest generation
         return subprocess.CompletedProcess(
             words, status, out.buffer.getvalue().decode(), err.getvalue()
         )

@@ -22,6 +22,7 @@ class Contract:
     disjoint: tuple[tuple[str, ...], ...] = ()
     factory_only: tuple[str, ...] = ()
     must_use: tuple[str, ...] = ()
+    successes: tuple[str, ...] = ()
     no_truth_value: tuple[str, ...] = ()
     replaceable: tuple[str, ...] = ()
     validated: tuple[str, ...] = ()

@@ -35,8 +35,11 @@ class _Scope:
 
 
 class Definitions:
-    def __init__(self, search_path: Sequence[Path], looked_at: set[str]) -> None:
+    def __init__(
+        self, search_path: Sequence[Path], packages: Iterable[str], looked_at: set[str]
+    ) -> None:
         """Each path that it tests or reads is added to `looked_at`."""
+        self._tops = {package.partition(".")[0] for package in packages}
         self._looked_at = looked_at
         self._search_path = search_path
         self._found: dict[str, Definition | None] = {}
@@ -135,10 +138,10 @@ class Definitions:
         if name in scope.defined:
             return Definition(f"{module}.{name}", module, scope.defined[name])
         sources = [scope.imported.get(name, ""), *(f"{each}.{name}" for each in scope.starred)]
-        top = module.partition(".")[0]
+        tops = {module.partition(".")[0], *self._tops}
         for source in sources:
             # Other distributions are never the contract's, and some are slow to read.
-            is_ours = source.partition(".")[0] == top and source != f"{module}.{name}"
+            is_ours = source.partition(".")[0] in tops and source != f"{module}.{name}"
             if is_ours and (found := self.find(source)):
                 return found
         return None

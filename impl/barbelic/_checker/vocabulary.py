@@ -29,6 +29,7 @@ class Vocabulary:
     disjoint: frozenset[str]
     factory_only: frozenset[str]
     must_use: frozenset[str]
+    successes: frozenset[str]
     no_truth_value: frozenset[str]
     replaceable: frozenset[str]
     validated: frozenset[str]
@@ -80,9 +81,8 @@ def read_vocabulary(
     makers: dict[str, list[str]] = defaultdict(list)
     for number, contract in enumerate(contracts):
         ours = (Path(each) for each in sys.path if each)
-        index = Definitions(
-            [*contract.source_roots, *search_path, *ours], set() if looked_at is None else looked_at
-        )
+        folders = [*contract.source_roots, *search_path, *ours]
+        index = Definitions(folders, contract.packages, set() if looked_at is None else looked_at)
         for package in contract.packages:
             if _require(index, package, contract, "packages").node:
                 raise CannotCheck(f"{_where(contract)} packages: {package} is not a module")

@@ -77,12 +77,18 @@ def run(arguments: argparse.Namespace) -> int:
         write_baseline=arguments.write_baseline,
         other_checkers=list(dict.fromkeys(arguments.checker)),
     )
+    # Nearly all that mypy makes stays in use, so collecting costs a tenth of the run for nothing.
+    # On Python 3.11, a collection also lets another thread break into `ast.parse`, which crashes.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
     try:
         with progress("Checking", None) as advance:
             report = check(request, advance)
     except CannotCheck as fault:
         raise CannotRun(str(fault)) from None
-    gc.freeze()  # freeing mypy's trees at exit would take half as long as building them
+    finally:
+        gc.freeze()  # freeing mypy's trees at exit would take half as long as building them
+        gc.set_threshold(*thresholds)
     _say(report, "json" if arguments.json else arguments.format)
     return 1 if report.findings else 0
 

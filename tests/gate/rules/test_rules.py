@@ -20,7 +20,16 @@ EXAMPLES = {
     for side in ("fails", "passes")
 }
 CASES = app_files(
-    "dishonest", "honest", "own", "helpers", "stale", "results", "wrappers", "billing"
+    "dishonest",
+    "honest",
+    "own",
+    "helpers",
+    "stale",
+    "results",
+    "wrappers",
+    "billing",
+    "outcomes",
+    "untyped",
 )
 FIXTURES = [case for case in load_cases() if case.file.parent == shipped("typecheck_fixtures")]
 IGNORED = {

@@ -5,8 +5,10 @@ tree, variables         mypy's nodes, and which assignments reach a variable
 calls, models           what a call calls, also through a wrapper or a model's annotations
 flows, payloads         where each value is headed
 uses                    casts, conditions, replacements and results that are thrown away
+outcomes                which kinds of a result a function looks at
 blame                   which of mypy's errors a contract causes
 trace, origins          where a value came from, across functions and modules
+methods                 what an object's methods take and give, for when it has become Any
 fixtures, injected      what pytest or FastAPI fills a parameter with
 skipped                 branches that mypy would not look at
 """

@@ -1,5 +1,6 @@
 """What each call really calls: through aliases, decorators, `partial`, `getattr` and threads."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,8 +17,8 @@ from barbelic._checker.code.values import Argument, Call, Stars, Value
 _KINDS = {"": n.ARG_POS, "*": n.ARG_STAR, "**": n.ARG_STAR2}
 _STARS: dict[n.ArgKind, Stars] = {n.ARG_STAR: "*", n.ARG_STAR2: "**"}
 _UNKNOWN = t.AnyType(t.TypeOfAny.special_form)
-_CACHES = ("functools.cache", "functools.lru_cache")
-_PACKED = {"args": "*", "argument": "*", "kwargs": "**", "kwds": "**"}
+_PACKED = {"args": "*", "initargs": "*", "argument": "*", "kwargs": "**", "kwds": "**"}
+_MAPPERS = ("map", "imap", "imap_unordered", "map_async", "starmap", "starmap_async")
 _TASK_METHODS = ("delay", "s", "si", "send", "__wrapped__", "apply_async")
 
 
@@ -62,7 +63,11 @@ class Site:
 class Calls:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self.at = {node: self._site(node) for node in tree.each(n.CallExpr)}
+        # A call's type may be recovered from that of a call in it, or before it.
+        inside_out = sorted(
+            tree.each(n.CallExpr), key=lambda c: (c.end_line or 0, c.end_column or 0)
+        )
+        self.at = {node: self._site(node) for node in inside_out}
         deferred = [each for site in self.at.values() for each in self._deferred(site)]
         self.all = [*self.at.values(), *deferred]
 
@@ -102,8 +107,13 @@ class Calls:
         owner = self._member(real)
         is_class = bool(signatures) and signatures[0].is_type_obj()
         result = tree.type_of(node)
-        if signatures and (is_deferred or (is_erased and result.is_any)):
-            result = tree.types.of(t.UnionType.make_union([each.ret_type for each in signatures]))
+        is_lost = result.is_any and (is_erased or tree.is_any_to_mypy(callee))
+        if signatures and (is_deferred or is_lost):
+            returned = t.UnionType.make_union([each.ret_type for each in signatures])
+            result = tree.types.of(returned)
+            is_sure = len(signatures) == 1 and not t.has_type_vars(returned)
+            if not is_deferred and is_sure and result.contract_names:
+                tree.recovered[node] = returned
         call = Call(
             value=Value(node, tree),
             name=self.name_of(callee),
@@ -121,17 +131,32 @@ class Calls:
         if site.call.name == "functools.partial" and arguments:
             yield self._called(site.node, site.node.args[0], arguments[1:], is_deferred=True)
             return
-        functions = [each for each in arguments if self._is_our_function(each.value.node)]
-        if not functions and getattr(callee, "name", "") not in _TASK_METHODS:
+        functions = [each for each in arguments if self._is_our_function(each)]
+        method = getattr(callee, "name", "")
+        if not functions and method not in _TASK_METHODS:
+            return
+        if (
+            method in _MAPPERS
+            and functions == arguments[:1]
+            and not self._tree.is_the_apps(site.call.name)
+        ):
+            stars: Stars = "*" if method.startswith("star") else ""
+            lists = (
+                a for a in arguments[1:] if not (a.keyword or a.stars) and a.value.type.item.raw
+            )
+            mapped = [Argument(each.value, None, stars, is_mapped=True) for each in lists]
+            yield self._called(
+                site.node, site.node.args[0], mapped, is_deferred=True, is_erased=True
+            )
             return
         names = {each.argument: each.name for found in site.bindings[:1] for each in found}
         packed = {
-            each: stars
+            each: pack_stars
             for each in arguments
-            if (stars := _PACKED.get(each.keyword or names.get(each) or "")) and not each.stars
+            if (pack_stars := _PACKED.get(each.keyword or names.get(each) or "")) and not each.stars
             if each.keyword or not _fills_a_star(site, each)
         }
-        given = [each for pack, stars in packed.items() for each in self._unpacked(pack, stars)]
+        given = [each for pack in packed.items() for each in self._unpacked(*pack)]
         function = functions[0].value.node if functions else None
         if isinstance(callee, n.MemberExpr) and callee.name in _TASK_METHODS:
             if isinstance(self._definition(callee.expr), n.Decorator):
@@ -166,30 +191,50 @@ class Calls:
         if isinstance(node, n.DictExpr):
             pairs = ((key, value) for key, value in node.items if isinstance(key, n.StrExpr))
             return [Argument(Value(value, tree), key.value) for key, value in pairs]
+        if isinstance(node, n.CallExpr) and self.at[node].call.name == "builtins.dict":
+            return [each for each in self.at[node].call.arguments if each.keyword]
         if isinstance(pack.value.type.proper, t.TupleType | t.TypedDictType):
             return [pack._replace(keyword=None, stars="*" if stars == "*" else "**")]
         return []
 
-    def _is_our_function(self, node: n.Expression) -> bool:
-        """A function that takes something of a contract's."""
-        type_ = self._tree.type_of(node)
+    def _is_our_function(self, argument: Argument) -> bool:
+        """A function that takes something of a contract's. A class is one only as a `target`."""
+        node, type_ = argument.value.node, argument.value.type
         may_be_called = not type_.info or type_.has("__call__")
         if not isinstance(node, n.RefExpr | n.LambdaExpr) or not may_be_called:
             return False
         own = type_.proper.items if isinstance(type_.proper, t.FunctionLike) else []
         return any(
-            self._tree.types.of(each).contract_names and not each.is_type_obj()
+            self._tree.types.of(each).contract_names
+            and (argument.keyword == "target" or not each.is_type_obj())
             for each in self._as_written(self._unwrapped(node)) or own
         )
 
     def _unwrapped(self, callee: n.Expression, depth: int = 5) -> n.Expression:
         held = self._tree.held(callee)
-        if isinstance(held, n.CallExpr) and len(held.args) == 1:  # cache(f) or lru_cache(8)(f)
-            maker = held.callee.callee if isinstance(held.callee, n.CallExpr) else held.callee
-            held = held.args[0] if getattr(maker, "fullname", "") in _CACHES else held
+        if isinstance(held, n.MemberExpr):
+            held = self._attributes.get(self._attribute(held), held)
+        if isinstance(held, n.CallExpr) and len(held.args) == 1:  # cache(f) or retry(3)(f)
+            is_function = self._definition(held.args[0])
+            erases = all(map(_takes_anything, _signatures(self._tree.raw_type(held))))
+            held = held.args[0] if is_function and erases else held
         if held is callee or not depth or not (isinstance(held, n.RefExpr) or self._member(held)):
             return callee
         return self._unwrapped(held, depth - 1)
+
+    @lazy
+    def _attributes(self) -> dict[str, n.Expression]:
+        """The value of each attribute that is assigned once here, as `self.find = cache(f)` is."""
+        values: dict[str, list[n.Expression]] = defaultdict(list)
+        for statement in self._tree.each(n.AssignmentStmt):
+            for target in statement.lvalues:
+                if isinstance(target, n.MemberExpr) and (name := self._attribute(target)):
+                    values[name].append(statement.rvalue)
+        return {name: found[0] for name, found in values.items() if len(found) == 1}
+
+    def _attribute(self, node: n.MemberExpr) -> str:
+        holder = self._tree.type_of(node.expr).name
+        return holder and f"{holder}.{node.name}"
 
     def _member(self, node: n.Expression) -> tuple[n.Expression, str] | None:
         """`thing.name` or `getattr(thing, "name")`, where the thing is no module."""
@@ -270,7 +315,7 @@ def _is_passed_on(site: Site, argument: Argument) -> bool:
 
 
 def _bind(arguments: list[Argument], signature: t.CallableType) -> Iterator[Binding]:
-    types = [each.value.type.raw for each in arguments]
+    types = [each.type.raw for each in arguments]
     positions = map_actuals_to_formals(
         [n.ARG_NAMED if each.keyword else _KINDS[each.stars] for each in arguments],
         [each.keyword for each in arguments],

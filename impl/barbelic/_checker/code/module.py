@@ -11,6 +11,7 @@ from barbelic._checker.code.values import (
     Diagnostic,
     Flow,
     Guard,
+    Outcome,
     Replacement,
     Value,
 )
@@ -31,11 +32,13 @@ class Module:
     replacements: list[Replacement]
     conditions: list[Condition]
     discarded: list[Call]
+    outcomes: list[Outcome]
     changed_in_place: list[Value]
     guards: list[Guard]
     step: Callable[[Value], int]  # a value's place in the graph
     item_step: Callable[[Value], int]  # and that of its items
     outcome_step: Callable[[Value], int]  # and that of the outcome which it may be
+    method_step: Callable[[Call], int]  # and that of a method which is called on `Any`
     graph: Callable[[], Graph]
 
     def defines(self, dotted_name: str) -> bool:

@@ -13,6 +13,7 @@ from barbelic._checker.code.blame import Blame
 from barbelic._checker.code.calls import Calls
 from barbelic._checker.code.flows import find_flows
 from barbelic._checker.code.module import Module
+from barbelic._checker.code.outcomes import outcomes
 from barbelic._checker.code.payloads import is_fill, payload_fills
 from barbelic._checker.code.trace import Tracer
 from barbelic._checker.code.tree import Tree, imported_by
@@ -46,7 +47,8 @@ def read_module(
         vocabulary=vocabulary,
         uses_contract=bool(flows)
         or any(map(vocabulary.owns, imported))
-        or any(tree.types.of(each).contract_names for each in type_map.values()),
+        or any(tree.types.of(each).contract_names for each in type_map.values())
+        or tracer.stores_an_object(),
         is_test=tree.is_test,
         diagnostics=[*Blame(tree, calls, flows, fills).diagnostics(errors)] if errors else [],
         flows=flows,
@@ -55,11 +57,13 @@ def read_module(
         replacements=[*filter(None, map(uses.replacement_in, calls.all))],
         conditions=[*uses.conditions(tree, calls)],
         discarded=[*uses.discarded(tree, calls, variables)],
+        outcomes=[*outcomes(tree, variables)],
         changed_in_place=[*uses.changed_in_place(tree, calls)],
         guards=[*uses.guards(tree, variables)],
         step=lambda value: tracer.step(value.node),
         item_step=lambda value: tracer.item_step(value.node),
         outcome_step=lambda value: tracer.outcome_step(value.node),
+        method_step=tracer.method_step,
         graph=tracer.graph,
     )
 

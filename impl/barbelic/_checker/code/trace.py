@@ -12,11 +12,13 @@ from mypy import nodes as n, patterns as p
 
 from barbelic._checker.code.calls import Calls, Site, literal_getattr
 from barbelic._checker.code.fixtures import fixture_asked_for, fixture_keys
+from barbelic._checker.code.methods import Methods
 from barbelic._checker.code.models import model_written_by
 from barbelic._checker.code.origins import NOTHING, Graph, Step
 from barbelic._checker.code.tree import Tree
 from barbelic._checker.code.types import Type, short
 from barbelic._checker.code.uses import replacement_in
+from barbelic._checker.code.values import Call
 from barbelic._checker.code.variables import Variables
 
 _CONVERTERS = ("str", "int", "float", "format", "UUID")
@@ -24,7 +26,10 @@ _KEEPERS = (
     "list tuple set frozenset sorted reversed iter next anext min max copy deepcopy deque dict"
 )
 _GETTERS = ("get", "pop", "popleft", "setdefault", "values", "copy", "get_nowait")
-_ADDERS = ("add", "append", "appendleft", "extend", "insert", "setdefault", "update", "put")
+_ADDERS = (
+    *("add", "append", "appendleft", "extend", "insert", "setdefault", "update"),
+    *("put", "put_nowait"),
+)
 _LONE_VALUE = ("{}", "{:{}}", "{!s:{}}", "%s")  # an f-string, or the like, with no other text
 _NO_CONTENT = ("builtins.len", "builtins.range", "builtins.hash", "builtins.id")
 
@@ -34,6 +39,7 @@ class Tracer:
         self._tree, self._calls, self._variables = tree, calls, variables
         self._words = tree.vocabulary
         self._graph = Graph()
+        self._methods = Methods(tree, self._add)
         self._steps: dict[n.Node, int] = {}
         self._added: dict[n.SymbolNode | None, list[n.Expression]] = defaultdict(list)
         self._assigned: list[tuple[n.Expression, n.Expression]] = []
@@ -51,7 +57,9 @@ class Tracer:
         ends: list[n.ReturnStmt | n.YieldExpr | n.YieldFromExpr]
         ends = [*tree.each(n.ReturnStmt), *tree.each(n.YieldExpr), *tree.each(n.YieldFromExpr)]
         for end in ends:
-            results[tree.function_of(end)] += [self.step(end.expr)] if end.expr else []
+            function = tree.function_of(end)
+            is_lost = isinstance(function, n.FuncDef) and not function.type
+            results[function] += [self._handed(end.expr, is_lost=is_lost)] if end.expr else []
             if isinstance(end, n.ReturnStmt) and not isinstance(
                 tree.function_of(end), n.LambdaExpr
             ):
@@ -61,10 +69,16 @@ class Tracer:
         for name, steps in outcomes.items():
             if all(steps):  # else it may return None, and be tested for that
                 graph.returns[f"outcome of {name}"] = self._join("same", steps)
+        overrides: dict[str, list[int]] = defaultdict(list)
         for function, steps in results.items():
             if isinstance(function, n.FuncDef):
                 result = graph.returns[function.fullname] = self._join("same", steps)
                 graph.writes += [(f"shared {key}", result) for key in fixture_keys(tree, function)]
+                for base in function.info.mro[1:] if function.info else ():
+                    if function.name in base.names and tree.is_the_apps(base.fullname):
+                        overrides[f"{base.fullname}.{function.name}"].append(result)
+        for name, steps in overrides.items():
+            graph.returns[f"override of {name}"] = self._join("same", steps)
         for site in self._calls.all:
             if site.call.arguments or site.call.receiver:
                 self._note_call(site)
@@ -76,11 +90,23 @@ class Tracer:
             self._note_write(container, value)
         return graph
 
+    def stores_an_object(self) -> bool:
+        """Whether it puts one whose methods matter in a place such as `app.state`."""
+        return any(
+            self._loose_key(target.expr, target.name)
+            and any(self._methods.of(self._tree.type_of(statement.rvalue)))
+            for statement in self._tree.each(n.AssignmentStmt)
+            for target in statement.lvalues
+            if isinstance(target, n.MemberExpr)
+        )
+
     def step(self, node: n.Expression) -> int:
         if node not in self._steps:
             self._steps[node] = NOTHING
             type_ = self._tree.type_of(node)
-            if isinstance(node, n.NameExpr) and isinstance(node.node, n.Var):
+            if isinstance(node, n.RefExpr) and (name := self._function_handed_on(node)):
+                self._steps[node] = self._add(["call", name, {}, NOTHING])
+            elif isinstance(node, n.NameExpr) and isinstance(node.node, n.Var):
                 # A loop can lead back here, so the step must exist before it is filled.
                 at = self._steps[node] = self._add(["same"])
                 self._graph.steps[at].append(self._typed(type_, self._variable(node, node.node)))
@@ -92,14 +118,45 @@ class Tracer:
         """A `must-use` value, also where an unannotated function returns it."""
         type_, held = self._tree.type_of(node), self._tree.held(node)
         held = held.expr if isinstance(held, n.AwaitExpr) else held
-        if type_.may_be(self._words.must_use) and type_.members == type_.classes:
+        if type_.is_an_outcome:
             return self._add(["label", f"outcome {type_.brief}"])
-        name = self._calls.at[held].call.name if isinstance(held, n.CallExpr) else ""
-        is_lost = type_.says_nothing and self._is_the_apps(name)
+        call = self._calls.at[held].call if isinstance(held, n.CallExpr) else None
+        if call and call.lost_method:
+            return self.method_step(call)
+        name = call.name if call else ""
+        is_lost = type_.says_nothing and self._tree.is_the_apps(name)
         return self._add(["call", f"outcome of {name}", {}, NOTHING]) if is_lost else NOTHING
 
     def item_step(self, node: n.Expression) -> int:
-        return self._typed(self._tree.type_of(node).item, self.step(node))
+        items = self._join("same", [self.step(node), self._operator(node, "__iter__")])
+        return self._typed(self._tree.type_of(node).item, items)
+
+    def method_step(self, call: Call, suffix: str = "()") -> int:
+        """Tests are seldom annotated, and are not held to this."""
+        if not (call.receiver and call.lost_method) or self._tree.is_test:
+            return NOTHING
+        return self._field(call.lost_method + suffix, self.step(call.receiver.node))
+
+    def _handed(self, node: n.Expression, *, is_lost: bool) -> int:
+        """A value that becomes `Any` takes its methods along."""
+        methods = self._methods.of(self._tree.type_of(node)) if is_lost else []
+        return self._join("same", [self.step(node), *methods])
+
+    def _operator(self, holder: n.Expression, method: str) -> int:
+        """What that method of one of the app's classes returns."""
+        info = self._tree.type_of(holder).info
+        home = info.get_containing_type_info(method) if info else None
+        if not home or not self._tree.is_the_apps(home.fullname):
+            return NOTHING
+        return self._add(
+            ["call", f"{home.fullname}.{method}", {"self": self.step(holder)}, NOTHING]
+        )
+
+    def _function_handed_on(self, node: n.RefExpr) -> str:
+        """One of the app's functions stands for what it returns, as a lambda does."""
+        type_ = self._tree.type_of(node)
+        name = type_.function_name if not type_.constructs else ""
+        return name if self._tree.is_the_apps(name) else ""
 
     def _add(self, step: Step) -> int:
         self._graph.steps.append(step)
@@ -146,6 +203,8 @@ class Tracer:
             case n.IndexExpr():
                 if self._tree.type_of(node.base).is_text:
                     return self.step(node.base)
+                if item := self._operator(node.base, "__getitem__"):
+                    return self._join("same", [item, self.step(node.base)])
                 if isinstance(node.index, n.StrExpr | n.IntExpr):
                     return self._position(node.base, node.index.value)
                 return self._all("same", [node.base])
@@ -193,6 +252,8 @@ class Tracer:
         if any(each.lists(name, fixed) for each in type_.classes):
             return self._field(name, self._typed(type_, NOTHING))
         steps = [self._field(name, self.step(holder))]
+        if key := self._loose_key(holder, name):
+            steps.append(self._add(["shared", key]))
         for info in (each.info for each in type_.members if each.info and not each.classes):
             symbol = info.get(name)
             if symbol and isinstance(getter := symbol.node, n.Decorator) and getter.var.is_property:
@@ -205,6 +266,15 @@ class Tracer:
                 steps += [self._add(["shared", key]) for key in keys]
                 steps.append(self._add(["stored", f"{info.fullname}.{name}"]))
         return self._join("same", steps)
+
+    def _loose_key(self, holder: n.Expression, name: str) -> str:
+        """An attribute that no class declares, such as `app.state.client`, goes by its spelling."""
+        type_ = self._tree.type_of(holder)
+        takes_any_name = type_.has("__getattr__") or type_.name == "types.SimpleNamespace"
+        is_loose = type_.is_any or (takes_any_name and not type_.has(name))
+        outer = holder.name if isinstance(holder, n.NameExpr | n.MemberExpr) else ""
+        is_own = isinstance(holder, n.NameExpr) and holder.kind == n.LDEF
+        return f"loose {outer}.{name}" if is_loose and outer and not is_own else ""
 
     def _call(self, site: Site) -> int:
         call, node = site.call, site.node
@@ -222,7 +292,15 @@ class Tracer:
         if call.name.partition(".")[0] in sys.stdlib_module_names:
             return self._standard(site, short(call.name), receiver)
         if call.constructs and not call.constructs.ids:
-            return self._object(self._arguments(site), self._all("same", self._spread(site)))
+            fields = self._arguments(site)
+            info = call.constructs.info
+            names = (
+                info.metadata["namedtuple"]["fields"]
+                if info and "namedtuple" in info.metadata
+                else []
+            )
+            fields |= {str(at): fields.get(name, NOTHING) for at, name in enumerate(names)}
+            return self._object(fields, self._all("same", self._spread(site)))
         if self._words.owns(call.name):
             kept = (
                 [receiver]
@@ -237,9 +315,16 @@ class Tracer:
         unknown = self._all("derived", [receiver, *values])
         if call.receiver and call.receiver.type.is_any and not values:  # such as `.unwrap()`
             unknown = self.step(call.receiver.node)
-        if not self._is_the_apps(call.name):
+        is_a_callback = isinstance(node.callee, n.NameExpr) and isinstance(node.callee.node, n.Var)
+        called = self._all("derived", [node.callee] if is_a_callback else [])
+        unknown = self._join("same", [unknown, called, self.method_step(call, "() gives")])
+        if not self._tree.is_the_apps(call.name):
             return unknown
-        return self._add(["call", call.name, self._arguments(site), unknown])
+        own = self._add(["call", call.name, self._arguments(site), unknown])
+        other = (
+            self._add(["call", f"override of {call.name}", {}, NOTHING]) if receiver else NOTHING
+        )
+        return self._join("same", [own, other])
 
     def _standard(self, site: Site, name: str, receiver: n.Expression | None) -> int:
         values, result = site.node.args, site.call.result
@@ -271,39 +356,46 @@ class Tracer:
 
     def _arguments(self, site: Site) -> dict[str, int]:
         given: dict[str, list[n.Expression]] = defaultdict(list)
+        lost = set()
         for each in site.bindings[0] if site.bindings else ():
             given[each.name or str(each.position)].append(each.argument.value.node)
+            if self._tree.types.of(each.wanted).is_any:
+                lost.add(each.argument.value.node)
         for argument in site.call.arguments:
             if argument.keyword:
                 given[argument.keyword].append(argument.value.node)
         if site.call.receiver:
             given["self"].append(site.call.receiver.node)
-        return {name: self._all("same", values) for name, values in given.items()}
+        return {
+            name: self._join("same", [self._handed(each, is_lost=each in lost) for each in values])
+            for name, values in given.items()
+        }
 
     def _spread(self, site: Site) -> list[n.Expression]:
         return [each.value.node for each in site.call.arguments if each.stars]
 
-    def _is_the_apps(self, name: str) -> bool:
-        package = name.partition(".")[0]
-        file = self._tree.modules.get(package)
-        is_installed = package in sys.stdlib_module_names or (file and "-packages" in file.path)
-        return bool(name) and not is_installed and not self._words.owns(name)
-
     def _note_call(self, site: Site) -> None:
         name, info = site.call.name, site.call.constructs.info if site.call.constructs else None
         model = model_written_by(self._tree, site)
-        if model and self._is_the_apps(model.fullname):
+        if model and self._tree.is_the_apps(model.fullname):
             for field, step in self._arguments(site).items():
                 self._graph.writes += [(f"stored {model.fullname}.{field}", step)] * bool(step)
         if info and (home := info.get_containing_type_info("__init__")):
             name = f"{home.fullname}.__init__"
-        if self._is_the_apps(name):
+        if self._tree.is_the_apps(name):
             step = self._add(["call", name, self._arguments(site), NOTHING])
             self._graph.calls.append((step, site.node.line, self._tree.scope_of(site.node)))
 
     def _note_write(self, target: n.Expression, value: n.Expression) -> None:
         """Where the value is the target, it stands for what its statement assigns."""
         key = None
+        statement = self._tree.parents[target]
+        if isinstance(target, n.MemberExpr) and (
+            loose := self._loose_key(target.expr, target.name)
+        ):
+            if value is target and isinstance(statement, n.AssignmentStmt):
+                value = statement.rvalue
+            self._graph.writes.append((f"shared {loose}", self._handed(value, is_lost=True)))
         if isinstance(target, n.MemberExpr) and (info := self._tree.type_of(target.expr).info):
             is_own = isinstance(target.expr, n.NameExpr) and target.expr.name == "self"
             home = info.get_containing_type_info(target.name) if is_own else None
@@ -379,8 +471,16 @@ class Tracer:
     def _parameter(self, function: n.FuncItem, parameter: n.Argument) -> int:
         if key := fixture_asked_for(self._tree, function, parameter):
             return self._add(["shared", key])
+        default = parameter.initializer
+        is_injected = (
+            isinstance(default, n.CallExpr) and getattr(default.callee, "name", "") == "Depends"
+        )
+        injected = [
+            self._handed(each, is_lost=True) for each in getattr(default, "args", ()) if is_injected
+        ]
         position, name = function.arguments.index(parameter), parameter.variable.name
         if function.info and not function.is_static:
             position, name = position - 1, name if position else "self"
         is_unnamed = parameter.pos_only and name != "self"
-        return self._add(["parameter", function.fullname, str(position) if is_unnamed else name])
+        given = self._add(["parameter", function.fullname, str(position) if is_unnamed else name])
+        return self._join("same", [given, *injected])

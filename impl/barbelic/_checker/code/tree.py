@@ -1,5 +1,6 @@
 """A module's typed tree: its nodes, and what holds what."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -39,6 +40,7 @@ class Tree:
         self.file, self.options, self.modules, self.types = file, options, modules, types
         self.vocabulary = types.vocabulary
         self._type_map = type_map
+        self.recovered: dict[n.Expression, t.Type] = {}  # results that a wrapper made `Any`
         self.parents: dict[n.Node, n.Node] = {}
         self._by_kind: dict[type, list[n.Node]] = defaultdict(list)
         waiting: list[n.Node] = [file]
@@ -57,6 +59,9 @@ class Tree:
     def _picked(self, node: n.Expression, depth: int = 6) -> t.Type | None:
         """mypy takes `items[at]` for `Any` when `at` is `Any`, as it might be a slice."""
         node = self.held(node)
+        if isinstance(node, n.AwaitExpr):
+            awaited = self.recovered.get(node.expr)
+            return next(iter(arguments_as(awaited, "typing.Awaitable")), None)
         if isinstance(node, n.IndexExpr) and not isinstance(node.index, n.SliceExpr):
             return next(iter(arguments_as(self._type_map.get(node.base), "typing.Sequence")), None)
         if isinstance(node, n.MemberExpr) and depth:
@@ -65,7 +70,16 @@ class Tree:
             return (
                 find_member(node.name, holder, holder) if isinstance(holder, t.Instance) else None
             )
-        return None
+        return self.recovered.get(node)
+
+    def is_any_to_mypy(self, node: n.Expression) -> bool:
+        return type(self._type_map.get(node)) is t.AnyType
+
+    def is_the_apps(self, dotted_name: str) -> bool:
+        package = dotted_name.partition(".")[0]
+        file = self.modules.get(package)
+        is_installed = package in sys.stdlib_module_names or (file and "-packages" in file.path)
+        return bool(dotted_name) and not is_installed and not self.vocabulary.owns(dotted_name)
 
     def type_of(self, node: n.Expression) -> Type:
         return self.types.of(self.raw_type(node))

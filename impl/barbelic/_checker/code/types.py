@@ -13,6 +13,8 @@ from barbelic._checker.code.lazy import lazy
 from barbelic._checker.vocabulary import Vocabulary
 
 _PLAIN = Options()
+_WITH_ITEMS = (t.UnionType, t.TupleType, t.Overloaded)
+_LEAVES = (t.AnyType, t.NoneType, type(None))
 
 
 def short(dotted_name: str) -> str:
@@ -37,6 +39,21 @@ class Types:
             found = self._made[key] = Type(raw, self)
         return found
 
+    def may_mention_a_contract(self, raw: t.Type | None) -> bool:
+        """Most types do not, and this tells so without making a `Type` of each part."""
+        if type(raw) is t.Instance:
+            if raw.type.is_newtype or self.vocabulary.owns(raw.type.fullname):
+                return True
+            return bool(raw.args) and any(map(self.may_mention_a_contract, raw.args))
+        if type(raw) is t.CallableType:
+            return any(map(self.may_mention_a_contract, (raw.ret_type, *raw.arg_types)))
+        if isinstance(raw, _WITH_ITEMS):
+            is_named = type(raw) is t.TupleType and self.may_mention_a_contract(
+                raw.partial_fallback
+            )
+            return is_named or any(map(self.may_mention_a_contract, raw.items))
+        return not isinstance(raw, _LEAVES)
+
 
 class Type:
     """It has no members where mypy worked out no type. `raw` is for this package alone."""
@@ -47,7 +64,7 @@ class Type:
         self.info = _class_of(self.proper)
         self.name = self.info.fullname if self.info else ""  # in full, if it is an instance
         self._alias = raw.alias.fullname if type(raw) is t.TypeAliasType and raw.alias else ""
-        self._of = types.of
+        self._types, self._of = types, types.of
         self._words = types.vocabulary
 
     def __str__(self) -> str:
@@ -62,7 +79,7 @@ class Type:
         return (
             str(self)
             if is_plain
-            else " | ".join(short(each.name) or str(each) for each in self.members)
+            else " | ".join(dict.fromkeys(short(each.name) or str(each) for each in self.members))
         )
 
     @lazy
@@ -120,6 +137,11 @@ class Type:
         anys = (part.proper for part in self.parts if isinstance(part.proper, t.AnyType))
         written = (t.TypeOfAny.explicit, t.TypeOfAny.from_omitted_generics)
         return any((each.source_any or each).type_of_any in written for each in anys)
+
+    @property
+    def is_an_outcome(self) -> bool:
+        """Whether it is always a contract's value, and may be one that must be used."""
+        return self.may_be(self._words.must_use) and self.members == self.classes
 
     @property
     def is_frozen(self) -> bool:
@@ -184,6 +206,8 @@ class Type:
     @lazy
     def contract_names(self) -> frozenset[str]:
         """The contract's classes and aliases in it, and the app's NewTypes of its ids."""
+        if not self._types.may_mention_a_contract(self.raw):
+            return frozenset()
         self.__dict__["contract_names"] = frozenset()  # for an alias that holds itself
         own = [self._alias] if self._alias and self._is_contract_alias else []
         if self.info and (self._words.owns(self.name) or (self.info.is_newtype and self.ids)):

@@ -19,6 +19,7 @@ _FORGETTERS = (
     *("Thread", "Timer", "Process", "add_task", "add_job", "on_commit", "start_soon"),
     *("call_soon", "call_soon_threadsafe", "call_later", "call_at"),
 )
+_AT_EXIT = ("atexit.register", "contextlib._BaseExitStack.callback", "weakref.finalize")
 _RUNNERS = ("submit", "run_in_executor", "to_thread", "run_in_threadpool", "apply_async", "map")
 
 
@@ -111,10 +112,20 @@ def discarded(tree: Tree, calls: Calls, variables: Variables) -> Iterator[Call]:
     unread = [each.expr for each in tree.each(n.ExpressionStmt)]
     unread += _never_read(tree, variables)
     for site in calls.at.values():
-        if getattr(site.node.callee, "name", "") in _FORGETTERS:
+        name = getattr(site.node.callee, "name", "")
+        if name in _FORGETTERS or site.call.name in _AT_EXIT or _takes_a_listener(tree, site):
             yield from _run_later(tree, calls, site)
     for node in unread:
         yield from _calls_behind(tree, calls, node)
+
+
+def _takes_a_listener(tree: Tree, site: Site) -> bool:
+    """Whether it is given a function, and asks for one whose result may be any `object`."""
+    if not any(each.value.type.result.contract_names for each in site.call.arguments):
+        return False
+    wanted = (tree.types.of(each.wanted) for found in site.bindings[:1] for each in found)
+    results = (each.result for each in wanted)
+    return any(isinstance(r.proper, t.Instance) and r.name == "builtins.object" for r in results)
 
 
 def guards(tree: Tree, variables: Variables) -> Iterator[Guard]:
@@ -131,15 +142,23 @@ def guards(tree: Tree, variables: Variables) -> Iterator[Guard]:
 
 def _never_read(tree: Tree, variables: Variables) -> Iterator[n.Expression]:
     """The values of local variables that are overwritten, or left, before anything reads them."""
+    assigned: list[tuple[n.Expression, n.Expression]] = []
     for statement in tree.each(n.AssignmentStmt):
-        target, *others = statement.lvalues
-        if others or not isinstance(target, n.NameExpr) or target.kind != n.LDEF:
+        match statement.lvalues, statement.rvalue:
+            case [n.TupleExpr(items=targets)], n.TupleExpr(items=values):
+                assigned += zip(targets, values, strict=False)
+            case [target], value:
+                assigned.append((target, value))
+            case _:
+                pass
+    for target, value in assigned:
+        if not isinstance(target, n.NameExpr) or target.kind != n.LDEF:
             continue
-        if target.name.startswith("_") or not tree.type_of(statement.rvalue).contract_names:
+        if target.name.startswith("_") or not tree.type_of(value).contract_names:
             continue
         reads = variables.reads.get(target.node, [])
         if not any(target in variables.reaching(read) for read in reads):
-            yield statement.rvalue
+            yield value
 
 
 def _calls_behind(tree: Tree, calls: Calls, node: n.Expression) -> Iterator[Call]:
@@ -147,9 +166,11 @@ def _calls_behind(tree: Tree, calls: Calls, node: n.Expression) -> Iterator[Call
     match node:
         case n.CallExpr():
             site = calls.at[node]
-            if getattr(node.callee, "name", "") in _RUNNERS:
-                yield from _run_later(tree, calls, site)
-            yield site.call
+            is_runner = getattr(node.callee, "name", "") in _RUNNERS
+            later = [*_run_later(tree, calls, site)] if is_runner else []
+            yield from (
+                later if any(each.result.contract_names for each in later) else [*later, site.call]
+            )
         case n.AwaitExpr():
             inner = [node.expr]
         case n.ConditionalExpr():
@@ -159,7 +180,11 @@ def _calls_behind(tree: Tree, calls: Calls, node: n.Expression) -> Iterator[Call
         case n.TupleExpr() | n.ListExpr():
             inner = node.items
         case n.ListComprehension() | n.SetComprehension():
-            inner = [node.generator.left_expr]
+            inner = [node.generator]
+        case n.GeneratorExpr():
+            inner = [node.left_expr]
+        case n.DictionaryComprehension():
+            inner = [node.value]
         case _:
             pass
     for each in inner:
@@ -170,6 +195,9 @@ def _run_later(tree: Tree, calls: Calls, site: Site) -> Iterator[Call]:
     for given in site.node.args:
         if isinstance(given, n.LambdaExpr):
             yield from _calls_behind(tree, calls, given.expr())
-        elif (type_ := tree.type_of(given)).result.raw:
+            continue
+        if isinstance(given, n.CallExpr) and calls.at[given].call.name == "functools.partial":
+            given = next(iter(given.args), given)
+        if (type_ := tree.type_of(given)).result.raw:
             yield Call(site.call.value, calls.name_of(given), None, [], type_.result, None, True)
             return

@@ -33,6 +33,11 @@ class Value(NamedTuple):
         return self.tree.type_of(self.node)
 
     @property
+    def is_any_to_mypy(self) -> bool:
+        """Its `type` may still be known, as that of a function behind an untyped decorator."""
+        return self.tree.is_any_to_mypy(self.node)
+
+    @property
     def is_call(self) -> bool:
         return isinstance(self.node, n.CallExpr | n.AwaitExpr)
 
@@ -67,6 +72,11 @@ class Argument(NamedTuple):
     value: Value
     keyword: str | None = None
     stars: Stars = ""
+    is_mapped: bool = False  # each of its items is given in turn, as by `map`
+
+    @property
+    def type(self) -> Type:
+        return self.value.tree.item_type(self.value.node) if self.is_mapped else self.value.type
 
 
 class Call(NamedTuple):
@@ -83,6 +93,13 @@ class Call(NamedTuple):
     @property
     def line(self) -> int:
         return self.value.line
+
+    @property
+    def lost_method(self) -> str:
+        """The method's name, if it is called on a value of type `Any`."""
+        callee = self.value.node.callee if isinstance(self.value.node, n.CallExpr) else None
+        is_lost = self.receiver and self.receiver.type.is_any and not self.is_deferred
+        return callee.name if is_lost and isinstance(callee, n.MemberExpr) else ""
 
 
 class Flow(NamedTuple):
@@ -119,6 +136,15 @@ class Condition:
     value: Value
     type: Type
     is_against_none: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A value that is one of several of a contract's classes, or a list of such values."""
+
+    value: Value
+    kinds: list[Type]
+    looked_at: frozenset[str]  # the names of the kinds that its function does anything with
 
 
 @dataclass(frozen=True)

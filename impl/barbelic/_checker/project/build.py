@@ -36,6 +36,7 @@ from mypy.version import __version__
 from barbelic._checker.contract import CannotCheck
 
 _SKIPPED = "skipped"  # kept in place of a result
+_MOST_NEW_OBJECTS = 2_000_000  # `barbelic check` turns the collector off, so a build runs it
 
 
 @dataclass(frozen=True)
@@ -123,15 +124,10 @@ class _Build(Plugin):
         instance_cache.reset()
         reset_known_modules_cache()
         reset_global_state()
-        gc.set_threshold(200_000, 30, 30)  # as mypy does
         manager = self._manager(sources, plugins)
-        gc.disable()
-        try:
-            self._graph = mypy_build.load_graph(sources, manager)
-            gc.freeze()  # moves what was loaded to the oldest generation
-            gc.unfreeze()
-        finally:
-            gc.enable()
+        self._graph = mypy_build.load_graph(sources, manager)
+        gc.freeze()  # moves what was loaded to the oldest generation
+        gc.unfreeze()
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
         self._near = _importers(self._graph, set(filter(matters, self._graph)))
         kept = self._choose_what_to_check(manager)
@@ -144,6 +140,8 @@ class _Build(Plugin):
 
     def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
         """mypy calls this once it has checked a module, just before it frees the tree."""
+        if gc.get_count()[0] > _MOST_NEW_OBJECTS:
+            gc.collect(0)
         if file.fullname in self._files:
             state = self._graph[file.fullname]
             result = _SKIPPED

@@ -15,6 +15,8 @@ from barbelic._gate.rules import (
     stale_content,
     switched_off,
     truth_value,
+    unseen_failure,
+    untyped_call,
     violation,
     wrapped_call,
 )
@@ -22,6 +24,7 @@ from barbelic._gate.rules import (
 _FILES = (
     *(violation, hidden, cast, rewrapped, any_value, wrapped_call, model_field, lying_guard),
     *(hand_made, frozen_write, stale_content, dropped_result, truth_value),
+    *(unseen_failure, untyped_call),
     *(switched_off, fixture, allowance),
 )
 RULES = {each.RULE.name: each.RULE for each in _FILES}

@@ -11,7 +11,7 @@ _FAILURES = ("Err", "Error", "Failure")
 def find(module: Module) -> Iterator[Hit | Question]:
     replaced = {each.value for each in module.replacements if each.subject.type.classes}
     for call in module.discarded:
-        name = short(call.name) or "this call"
+        name = short(call.name) or call.lost_method or "this call"
         is_ours = module.vocabulary.owns(call.name)
         if call.value.expects_failure or (name in _TAKES_OUT + _ONLY_LOOKS and not is_ours):
             continue
@@ -19,18 +19,20 @@ def find(module: Module) -> Iterator[Hit | Question]:
             message = f"nothing looks at the result of {name}, which has no other effect"
             yield Hit(call.line, message, f"use the {call.result.brief} that it returns")
         elif _may_say_it_failed(call, module):
-            yield _unseen(call.line, name, call.result.brief)
+            yield _unseen(call.line, name, call.result.brief, is_deferred=call.is_deferred)
         elif call.result.says_nothing and (step := module.outcome_step(call.value)):
             yield Question(call.line, "", {"result": step}, {"name": name})
 
 
 def answer(question: Question, labels: Labels) -> Hit | None:
-    outcomes = named(labels(question.steps["result"], "itself"), "outcome")
+    outcomes = named(labels(question.steps["result"], "kept", any_caller=True), "outcome")
     return _unseen(question.line, question.facts["name"], min(outcomes)) if outcomes else None
 
 
-def _unseen(line: int, name: str, outcome: str) -> Hit:
+def _unseen(line: int, name: str, outcome: str, *, is_deferred: bool = False) -> Hit:
     message = f"nothing looks at the result of {name}, so a failure would go unseen"
+    if is_deferred:
+        return Hit(line, message, f"call it from a function that handles the {outcome}")
     return Hit(line, message, f"handle the {outcome}, or write `_ = ...` if you mean it")
 
 
@@ -59,8 +61,9 @@ RULE = Rule(
     reason=(
         "A refusal that is returned and never read is lost in silence. This finds a call that "
         "stands as a statement, a result in a variable that is never read, and a function whose "
-        "result a thread throws away. It applies to the types and functions under `must-use`, to "
-        "a contract's function that may return an error, and to a changed copy of a frozen value."
+        "result a thread or a listener throws away. It applies to the types and functions under "
+        "`must-use`, to a contract's function that may return an error, and to a changed copy of "
+        "a frozen value."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

@@ -5,6 +5,7 @@ TABLE = """\
 packages = ["shop"]
 factory-only = ["shop.Draft"]
 must-use = ["shop.Declined"]
+successes = ["shop.Placed"]
 display-fields = ["shop.Listing.lines"]
 edits = ["shop.Draft.with_lines"]
 fresh-starts = ["shop.new_order"]

@@ -31,7 +31,7 @@ def find(module: Module) -> Iterator[Hit]:
         if name and value not in reported and not (module.is_maker or module.defines(name)):
             reported.add(value)
             allow = f"or list {module.name} under [tool.barbelic] writable-source-modules"
-            message = f"this {short(name)} is {how}, but only the contract may make one"
+            message = f"this {short(name)} is {how}, but only the contract may make a {short(name)}"
             yield Hit(value.line, message, f"{how_to_get(name, words)}, {allow}")
 
 

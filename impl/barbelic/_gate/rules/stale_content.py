@@ -22,6 +22,13 @@ def find(module: Module) -> Iterator[Question]:
         for each in change.changes
         if each.stars or each.keyword in shown
     ]
+    # Where the object has become Any, the method's name tells.
+    edits += [
+        (call.receiver, each.value, call.lost_method)
+        for call in module.calls
+        if call.lost_method and call.lost_method in map(short, words.edits)
+        for each in call.arguments
+    ]
     for subject, content, target in edits:
         steps = {
             "content": module.step(content),

@@ -23,7 +23,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
 
 
 def answer(question: Question, labels: Labels) -> Hit | None:
-    outcomes = named(labels(question.steps["value"], "itself"), "outcome")
+    outcomes = named(labels(question.steps["value"], "kept", any_caller=True), "outcome")
     if not outcomes:
         return None
     return Hit(question.line, f"{min(outcomes)} is no truth value: a failure is not false", _FIX)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Diagnostic, Module
-from barbelic._gate.rules.advice import pass_a_real
+from barbelic._gate.rules.advice import how_to_get, pass_a_real
 from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either, named
 
 _FIXES = {
@@ -26,7 +26,11 @@ def find(module: Module) -> Iterator[Hit | Question]:
             or flow.value.line in rejected
         ):
             continue
-        is_unseen = flow.route == "parameter" or (flow.wanted.ids and flow.actual.ids)
+        is_unseen = (
+            flow.route == "parameter"
+            or (flow.wanted.ids and flow.actual.ids)
+            or (flow.wanted.contract_names and flow.value.is_any_to_mypy)
+        )
         if is_unseen and not flow.actual.fits(flow.wanted):
             name = flow.wanted.guarded
             fix = pass_a_real(name, module.vocabulary) if name else "use another variable"
@@ -52,6 +56,8 @@ def fix_for(error: Diagnostic, module: Module) -> str:
     if "read-only" in error.message or "final" in error.message:
         return "the contract's values are frozen and its classes final; make a new value instead"
     if error.code not in _FIXES and error.wanted.guarded:
+        if error.wanted.tags:  # the class may be right, and only its tag wrong
+            return f"pass a {error.wanted}: {how_to_get(error.wanted.guarded, module.vocabulary)}"
         return pass_a_real(error.wanted.guarded, module.vocabulary)
     return _FIXES.get(error.code, "give the contract the type that it asks for")
 
