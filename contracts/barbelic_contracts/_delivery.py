@@ -9,13 +9,17 @@ from ._ids import ClientMutationId, RecordId, UserId
 from ._requests import DurableKind
 
 Choice: TypeAlias = Literal["retry", "discard", "keep_mine", "save_as_new"]
+"""What the user may decide about a parked row."""
 ParkReason: TypeAlias = Literal["blocked", "conflict", "gone", "rejected", "unreadable"]
+"""Why a row waits for the user."""
 EnqueueOutcome: TypeAlias = Literal[
     "queued", "already_queued", "merged_into_create", "dropped_create", "replaced"
 ]
+"""What the outbox did with a save that it took."""
 FlushStop: TypeAlias = Literal[
     "drained", "transient", "upgrade_required", "signed_out", "auth_unavailable", "storage"
 ]
+"""Why a flush ended."""
 
 
 @final

@@ -29,6 +29,7 @@ InputErrorCode: TypeAlias = Literal[
     "LG_PLAN_VALUE_LIMIT",
     "LG_PLAN_SIZE_LIMIT",
 ]
+"""Which rule the input breaks."""
 BaseField: TypeAlias = Literal["sourceRef", "expectedRevision", "expectedUpdatedAt"]
 
 
@@ -54,6 +55,7 @@ class WriteBaseNotWritable:
 
     @property
     def message(self) -> str:
+        """What was expected, and what came."""
         return (
             f'{self.path}: expected "detail" or "receipt", got {describe(self.write_source)}; '
             "read the record's detail and edit that"
@@ -71,6 +73,7 @@ class RevisionMissing:
 
     @property
     def message(self) -> str:
+        """What was expected, and what came."""
         return (
             f"{self.path}: expected a whole number from 1 to 2^53 - 1, "
             f"got {describe(self.value)}; read the record's latest detail"
@@ -96,12 +99,14 @@ class NeedsCanonicalBase:
 
     @property
     def message(self) -> str:
+        """What was expected, and what came."""
         return f"base: expected {', '.join(self.missing)} from the plan's detail, got nothing"
 
 
 SavePreparationError: TypeAlias = (
     InvalidInput | WriteBaseNotWritable | RevisionMissing | IdentityUnavailable | NeedsCanonicalBase
 )
+"""Why input cannot become a request. Nothing was queued."""
 
 
 @final
@@ -132,6 +137,7 @@ class StorageFailure:
 
 
 OutboxEnqueueError: TypeAlias = IdentityConflict | TargetDeleted | StorageFailure
+"""Why a good request could not be stored."""
 
 
 class SavePreparationFailure(Exception):

@@ -24,6 +24,7 @@ RpcName: TypeAlias = Literal[
     "get_planned_session_detail",
     "list_sessions_v5",
 ]
+"""The server's functions."""
 
 
 @final
@@ -67,6 +68,7 @@ class NoReply:
 
 
 Reply: TypeAlias = Answered | Failed | NoReply
+"""How a call to the server ended."""
 
 
 @final

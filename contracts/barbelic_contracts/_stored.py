@@ -52,3 +52,4 @@ class UnreadableRow:
 
 
 StoredRow: TypeAlias = PreparedRow | LegacyPlanRow | UnreadableRow
+"""What `decode_stored_row` makes of a row."""

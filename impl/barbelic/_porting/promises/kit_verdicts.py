@@ -17,7 +17,8 @@ _LOOSER = "JSON that was refused now validates"
 
 def judge(old: Lock, new: Lock) -> Iterator[Finding]:
     before, after = section(old, "schema"), section(new, "schema")
-    of_the_code = schema_findings(before, after | section(new, "output"))
+    outputs = section(new, "output")
+    of_the_code = schema_findings(before, after | outputs) if outputs else ()
     yield from dict.fromkeys([*schema_findings(before, after), *of_the_code])
     vectors = section(old, "vectors"), section(new, "vectors")
     yield from vector_findings(*vectors, rules_moved(old, new))
@@ -50,12 +51,14 @@ def _for_readers(finding: Finding) -> Finding:
     return finding
 
 
-def _trees(schemas: Lock, file: str) -> dict[str, Any]:
+def _trees(schemas: Lock, file: str, only: str = "") -> dict[str, Any]:
     """The root schema, `$`, and each definition, put together again from their lines."""
     trees: dict[str, Any] = {}
     for path, text in schemas[file].items():
+        if only and path.split(".")[0] != only:
+            continue
         if text.startswith(SAME_AS):
-            trees[path] = _trees(schemas, text.removeprefix(SAME_AS))[path]
+            trees[path] = _trees(schemas, text.removeprefix(SAME_AS), path)[path]
             continue
         *parents, name = path.split(".")
         level = trees
