@@ -122,6 +122,23 @@ def test_requests_fit_unless_they_are_carriers():
     assert fits("rpc-request", new_plan())
 
 
+def test_what_the_dispatcher_really_sends_fits(tmp_path):
+    sent = []
+
+    class Watched:
+        def call(self, function, arguments, credentials, *, timeout):
+            sent.extend(json.loads(arguments).values() if function == "save_session_v5" else ())
+            return server.call(function, arguments, credentials, timeout=timeout)
+
+    with closing(ReferenceServer()) as server, barbelic.Outbox(tmp_path) as outbox:
+        dispatcher = barbelic.Dispatcher(outbox, Watched(), barbelic.FixedAuth(samples.USER))
+        for number in (1, 2):
+            create = samples.command("create", operationId=samples.uid(number), sourceRef=None)
+            outbox.enqueue(prepared(create)).unwrap()
+            dispatcher.flush(samples.USER)
+    assert "lastReceipt" in sent[-1] and all(fits("rpc-request", each) for each in sent)
+
+
 def spoilt(document):
     """The document itself, then with each field in turn absent, null or of another type."""
     yield document

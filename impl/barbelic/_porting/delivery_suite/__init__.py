@@ -1,9 +1,9 @@
 """Tests a port of the outbox and the dispatcher. docs/porting-delivery.md has the protocol."""
 
-from .referee import actions, first_difference
+from .referee import first_difference
 from .reference import ReferenceDevice
 from .samples import USERS
-from .scenarios import rules, scenario_files
+from .scenarios import actions, rules, scenario_files
 from .suite import DeliverySuite
 
 __all__ = [

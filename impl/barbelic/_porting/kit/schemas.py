@@ -26,14 +26,8 @@ def all_schemas() -> dict[str, Json]:
         "command": _file("A command that can be prepared", _command, given=True),
         "result": _file("An answer of barbelic prepare, or of a port", _result),
         "stored-row": _file("A stored row that can be read", _stored_row, given=True),
-        "rpc-request": _file(
-            "p_request of save_session_v5 and delete_session_v5",
-            lambda types: types.of(contract.DurableRequest | contract.CreatePlanRequest),
-        ),
-        "rpc-receipt": _file(
-            "What save_session_v5 and delete_session_v5 return",
-            lambda types: types.of(contract.Receipt),
-        ),
+        "rpc-request": _file("p_request of save_session_v5 and delete_session_v5", _rpc_request),
+        "rpc-receipt": _file("What save_session_v5 and delete_session_v5 return", _rpc_receipt),
         "rpc-detail": _file(
             "What get_completed_session_detail and get_planned_session_detail return",
             lambda types: types.of(_DETAIL),
@@ -172,6 +166,22 @@ def _ok_or_error(types: Types, success: Json, errors: object) -> Json:
     )
 
 
+def _rpc_request(types: Types) -> Json:
+    requests = contract.DurableRequest | contract.CreatePlanRequest
+    schema, instant = types.of(requests), types.of(datetime)
+    last = {"clientMutationId": types.of(contract.ClientMutationId), "updatedAt": instant}
+    guards = {"baseUpdatedAt": instant, "lastReceipt": types.named("LastReceipt", record(last))}
+    for cls in get_args(requests):
+        types.defs[cls.__name__]["properties"] |= guards
+    return schema
+
+
+def _rpc_receipt(types: Types) -> Json:
+    schema = types.of(contract.Receipt)
+    types.defs["Receipt"]["properties"]["guarded"] = types.of(bool)
+    return schema
+
+
 def _list_arguments(types: Types) -> Json:
     whole = types.of(int)
     size = {"minimum": 1, "maximum": MAX_PAGE_RECORDS, "default": DEFAULT_PAGE_RECORDS}
@@ -188,7 +198,8 @@ def _list_page(types: Types) -> Json:
         "next": types.of(int),
         "more": types.of(bool),
     }
-    return record(page, closed=False)
+    marks = dict.fromkeys(("mark", "nextMark"), types.of(str | None))
+    return record(page | marks, marks, closed=False)
 
 
 def _sync_report(types: Types) -> Json:
