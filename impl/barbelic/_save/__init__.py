@@ -32,9 +32,12 @@ from barbelic._save.prepare import (
 from barbelic._save.server import ReferenceServer
 from barbelic._save.transport import connect
 
+from .database import Database
+
 __all__ = [
     "ANY_EXERCISE",
     "Client",
+    "Database",
     "Deps",
     "Dispatcher",
     "FixedAuth",

@@ -12,6 +12,7 @@ from barbelic._porting.delivery_suite.server import WRITES, Server, function_for
 from barbelic._save.codec import Json
 from barbelic_contracts import Answered, Failed, describe
 
+_MOST_QUESTIONS = 500
 _NO_REPLY = {"kind": "no_reply", "message": "the connection was lost"}
 _FAILED = dict.fromkeys(("status", "code", "details", "retryAfter")) | {
     "kind": "failed",
@@ -61,6 +62,7 @@ class Player:
         self._replies: Iterator[Json | str] = iter(step.get("replies", ()))
         self._refreshes: Iterator[str] = iter(step.get("refreshes", ()))
         self._crashed = False
+        self._questions = 0
         for name in ("record", "as"):
             if name in step:
                 self.server.learn(step[name])
@@ -145,6 +147,9 @@ class Player:
         return {"userId": USERS[user], "token": token}
 
     def _reply_to(self, question: Json) -> Json:
+        self._questions += 1
+        if self._questions > _MOST_QUESTIONS:
+            raise Malformed(f"it asked {_MOST_QUESTIONS} questions in one step, and gave no answer")
         if self._crashed:
             raise Malformed("it asked a question after it was told to restart")
         if question["ask"] not in ("call", "refresh"):

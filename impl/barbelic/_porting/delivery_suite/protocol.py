@@ -10,7 +10,6 @@ from barbelic_contracts import describe
 
 Ask: TypeAlias = Callable[[Json], Json]
 
-_MOST_QUESTIONS = 500
 _TYPE_NAMES = {
     dict: "an object",
     list: "a list",
@@ -39,11 +38,9 @@ class PortDevice:
 
     def do(self, command: Json, ask: Ask) -> Json:
         said = self.conversation.exchange(command)
-        for _ in range(_MOST_QUESTIONS):
-            if "ask" not in said:
-                return said
+        while "ask" in said:
             said = self.conversation.exchange(ask(said))
-        raise Malformed(f"it asked {_MOST_QUESTIONS} questions in one {command['do']}")
+        return said
 
     def abandon(self) -> None:
         self.conversation.close(patience=0)

@@ -19,7 +19,7 @@ class Referee:
         self.gave_up = False
 
     def play(self, steps: Sequence[Json], *, crash_expected: bool = False) -> Finding | None:
-        found = _first_difference(self._port, steps)
+        found = first_difference(self._port, steps)
         if isinstance(found, Breakdown):
             self._port.abandon()  # it may be in the middle of a command
             self._faults += not crash_expected
@@ -29,7 +29,7 @@ class Referee:
         return found
 
 
-def _first_difference(device: Device, steps: Sequence[Json]) -> Finding | None:
+def first_difference(device: Device, steps: Sequence[Json]) -> Finding | None:
     played = 0
     try:
         player = Player(device)

@@ -1,20 +1,18 @@
 """The reference port: the real outbox and dispatcher, behind the protocol's commands."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TypeAlias
 
 import orjson
 
 from barbelic._porting.delivery_suite.protocol import Ask
+from barbelic._porting.delivery_suite.samples import prepared
+from barbelic._save import Database
 from barbelic._save.codec import Json, StandardIdentity, content_json, detail_json
 from barbelic._save.dispatch import Dispatcher
-from barbelic._save.outbox import FILE_NAME, Outbox
-from barbelic._save.prepare import prepare_command
+from barbelic._save.outbox import FORMATS, Outbox
 from barbelic_contracts import (
     Answered,
     ClientMutationId,
@@ -31,6 +29,8 @@ from barbelic_contracts import (
     RpcName,
     Waiting,
 )
+
+_Contents: TypeAlias = dict[str, list[tuple[object, ...]]]
 
 
 class _Crash(BaseException):
@@ -80,38 +80,36 @@ class _Outside(StandardIdentity):
 
 
 class ReferenceDevice:
-    """Its store is in a temporary folder, and never waits for the disk."""
+    """Its store is in memory, which halves the cost of a history. All else is lost in a restart."""
 
     def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="barbelic-port-")
-        self._store = Path(self._folder.name, "store")
-        self._backup = Path(self._folder.name, "backup")
+        self._store = Database(None, FORMATS, durable=False)
+        self._empty = self._backup = self._contents()
         self._outside = _Outside(self._ask_or_crash)
         self._listed: list[Parked] = []
+        self._left_by_crash: _Contents | None = None
         self._open()
 
     def do(self, command: Json, ask: Ask) -> Json:
-        self._ask, self._crashed = ask, False
+        self._ask, self._left_by_crash = ask, None
         self._outside.command, self._outside.signed_in = command, command["signedIn"]
         answer: Json = {}
         with suppress(_Crash):
             answer = self._carry_out(command)
-        if self._crashed:
-            answer = {}
-            self._open()
+        if self._left_by_crash:  # undoes any clean-up on the way out
+            self._open(self._left_by_crash)
         return answer | {"rows": [self._row_json(row) for row in self._outbox.rows()]}
 
     def abandon(self) -> None:
         pass
 
     def close(self) -> None:
-        self._outbox.close()
-        self._folder.cleanup()
+        self._store.close()
 
     def _carry_out(self, command: Json) -> Json:
         match command["do"]:
             case "enqueue":
-                save = prepare_command(command["command"]).unwrap()
+                save = prepared(command["command"])
                 if (stamp := command["baseUpdatedAt"]) and isinstance(save, PreparedMutation):
                     save = replace(save, base_updated_at=datetime.fromisoformat(stamp))
                 return _outcome(self._outbox.enqueue(save))
@@ -124,37 +122,39 @@ class ReferenceDevice:
                 seen = self._listed[command["row"]["listed"]]
                 done = self._dispatcher.resolve(seen, command["choice"])
                 return {"outcome": "refused" if isinstance(done, Err) else "done"}
-            case "reset" | "restart" | "backup" | "restore":
-                self._outbox.close()
-                self._swap_files(command["do"])
+            case "reset":
+                self._listed.clear()
+                self._open(self._empty)
+            case "restart":
                 self._open()
-                return {}
+            case "backup":
+                self._backup = self._contents()
+                self._open()
+            case "restore":
+                self._open(self._backup)
             case other:
                 raise ValueError(f"no command is named {other}")
+        return {}
 
-    def _swap_files(self, command: str) -> None:
-        if command in ("reset", "restore"):
-            shutil.rmtree(self._store)
-        if command == "reset":
-            self._listed.clear()
-            self._store.mkdir()
-            (self._store / FILE_NAME).write_bytes(_empty_store())
-        elif command == "backup":
-            shutil.rmtree(self._backup, ignore_errors=True)
-            shutil.copytree(self._store, self._backup)
-        elif command == "restore":
-            shutil.copytree(self._backup, self._store)
+    def _contents(self) -> _Contents:
+        with self._store.transaction(write=False) as db:
+            tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+            return {name: db.execute(f"SELECT * FROM {name}").fetchall() for (name,) in tables}
 
-    def _open(self) -> None:
-        self._outbox = Outbox(self._store, identity=self._outside)
-        self._outbox._database.never_sync()
+    def _open(self, contents: _Contents | None = None) -> None:
+        with self._store.transaction() as db:
+            for table, rows in (contents or {}).items():
+                db.execute(f"DELETE FROM {table}")
+                for row in rows:
+                    db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+        self._outbox = Outbox.__new__(Outbox)
+        self._outbox._begin(self._store, self._outside)
         self._dispatcher = Dispatcher(self._outbox, self._outside, self._outside, deadline=3_600)
 
     def _ask_or_crash(self, question: Json) -> Json:
         heard = self._ask(question)
         if heard.get("do") == "restart":
-            self._crashed = True
-            self._outbox.close()  # first, so that no clean-up on the way out can write
+            self._left_by_crash = self._contents()
             raise _Crash
         return heard
 
@@ -176,14 +176,6 @@ class ReferenceDevice:
             "original": row.original,
             "listed": len(self._listed) - 1,
         }
-
-
-@cache
-def _empty_store() -> bytes:
-    """Copying one is much quicker than making one."""
-    with TemporaryDirectory() as folder:
-        Outbox(folder).close()
-        return Path(folder, FILE_NAME).read_bytes()
 
 
 def _credentials(given: Json | None) -> Credentials | None:

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
 from barbelic._save.codec import Json, encode_stored_row
 from barbelic._save.prepare import prepare_command
-from barbelic_contracts import PreparedMutation
+from barbelic_contracts import PreparedMutation, Queueable
 
 USERS = {
     "ann": "11111111-1111-4111-8111-111111111111",
@@ -84,6 +84,15 @@ def command(action: str, step: Json, user: str, base: Version | None) -> Json:
     return {"command": "delete", **fields, **on}
 
 
+def prepared(command: Json) -> Queueable:
+    return _prepared(json.dumps(command))
+
+
+@lru_cache(maxsize=2_000)
+def _prepared(command: str) -> Queueable:
+    return prepare_command(json.loads(command)).unwrap()
+
+
 def stored_row(step: Json, user: str, base: Version | None) -> tuple[str, Json | None]:
     """The text of an old app's row, and the request that it must be sent as, if it has a hash.
 
@@ -92,7 +101,7 @@ def stored_row(step: Json, user: str, base: Version | None) -> tuple[str, Json |
     form, action = step.get("form", "hashed"), step.get("action", "save")
     if form == "junk":
         return '{"kind": "save_workout", "request": ', None
-    save = prepare_command(command(action, step, user, base)).unwrap()
+    save = prepared(command(action, step, user, base))
     assert isinstance(save, PreparedMutation)
     row: Json = encode_stored_row(save)
     body = row["request"]

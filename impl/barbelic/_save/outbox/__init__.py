@@ -2,7 +2,7 @@
 
 from . import choices, damage, dropped, recovery, rules, sending, tables
 from .damage import audit
-from .formats import FILE_NAME
+from .formats import FILE_NAME, FORMATS
 from .imports import imported_row
 from .model import (
     CARRIERS,
@@ -33,6 +33,7 @@ __all__ = [
     "CREATE",
     "DELETES",
     "FILE_NAME",
+    "FORMATS",
     "IDENTITY",
     "PENDING",
     "PLANS",

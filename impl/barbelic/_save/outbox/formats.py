@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
 
-from barbelic._save.database import Database, run_script
+from barbelic._save.database import Database, Migration, run_script
 from barbelic._save.outbox.checksums import checksum
 from barbelic._save.outbox.model import PENDING
 from barbelic_contracts import OutboxFailure, StorageFailure
@@ -120,7 +120,7 @@ def open_store(directory: Path) -> Database:
             making.touch(mode=0o600)
     except (OSError, ValueError) as fault:
         raise OutboxFailure(StorageFailure(message=f"{path}: {fault}")) from fault
-    database = Database(path, [_FORMAT_1, _format_2], durable=True)
+    database = Database(path, FORMATS, durable=True)
     with suppress(OSError):
         making.unlink()
     return database
@@ -133,6 +133,9 @@ def _format_2(db: Connection) -> None:
 
     db.create_function("checksum", -1, of_columns)
     run_script(db, _FORMAT_2)
+
+
+FORMATS: list[Migration] = [_FORMAT_1, _format_2]
 
 
 def _is_blank(path: Path) -> bool:

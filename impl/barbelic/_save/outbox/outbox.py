@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from typing import Self, final, get_args
 
 from barbelic._save.codec import instant_text
+from barbelic._save.database import Database
 from barbelic._save.outbox import choices, damage, dropped, rules, sending, tables
 from barbelic._save.outbox.formats import open_store
 from barbelic._save.outbox.imports import imported_row
@@ -50,7 +51,10 @@ class Outbox:
     def __init__(
         self, directory: str | os.PathLike[str], *, identity: MutationIdentity = IDENTITY
     ) -> None:
-        self._database = open_store(Path(directory))
+        self._begin(open_store(Path(directory)), identity)
+
+    def _begin(self, database: Database, identity: MutationIdentity) -> None:
+        self._database = database
         self._identity = identity
         self._new_key = identity.random_client_mutation_id
         try:
