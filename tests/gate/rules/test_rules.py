@@ -20,16 +20,8 @@ EXAMPLES = {
     for side in ("fails", "passes")
 }
 CASES = app_files(
-    "dishonest",
-    "honest",
-    "own",
-    "helpers",
-    "stale",
-    "results",
-    "wrappers",
-    "billing",
-    "outcomes",
-    "untyped",
+    *("dishonest", "honest", "own", "helpers", "stale", "results", "wrappers", "billing"),
+    *("outcomes", "untyped", "distant", "aliased"),
 )
 FIXTURES = [case for case in load_cases() if case.file.parent == shipped("typecheck_fixtures")]
 IGNORED = {

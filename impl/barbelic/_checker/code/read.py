@@ -1,11 +1,12 @@
 """Turns what mypy knows of a freshly checked module into a `Module`."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from mypy import nodes as n, types as t
 from mypy.errors import ErrorInfo
 from mypy.indirection import TypeIndirectionVisitor
+from mypy.messages import collect_all_named_types
 from mypy.options import Options
 
 from barbelic._checker.code import uses
@@ -30,12 +31,17 @@ def read_module(
     errors: Iterable[ErrorInfo],
     vocabulary: Vocabulary,
 ) -> Module | None:
-    """`None` for a module that is nowhere near a contract. Its tree is then not even walked."""
+    """`None` for a module that is none of the rules' business, as most are."""
     imported = {name for each in file.imports for name in imported_by(each, file)}
     named = TypeIndirectionVisitor().find_modules(type_map.values()) | file.module_refs | imported
-    if not any(_is_near(name, modules, vocabulary) for name in (file.fullname, *named)):
+    near = {name for name in (file.fullname, *named) if _is_near(name, modules, vocabulary)}
+    if not near:
         return None
     tree = Tree(file, type_map, options, modules, Types(vocabulary))
+    is_direct = file.fullname in near or any(map(vocabulary.is_defined_in, near))
+    met = filter(tree.types.may_mention_a_contract, _met(tree, type_map, near))
+    if not is_direct and not any(tree.types.of(each).contract_names for each in met):
+        return None
     calls, variables = Calls(tree), Variables(tree)
     flows = find_flows(tree, calls)
     fills = payload_fills(tree, flows)
@@ -77,6 +83,23 @@ def _is_near(name: str, modules: Mapping[str, n.MypyFile], vocabulary: Vocabular
         return False
     # A name that is still in mypy's cache is looked at there, since loading it is slow.
     return any(vocabulary.owns(each.cross_ref or _loaded(each)) for each in file.names.values())
+
+
+def _met(
+    tree: Tree, type_map: Mapping[n.Expression, t.Type], near: set[str]
+) -> Iterator[t.Type | None]:
+    """Every type that a rule could meet: also a model's fields, and a wrapped function's own."""
+    written = [each.type for each in (*tree.each(n.FuncDef), *tree.each(n.AssignmentStmt))]
+    types = [*type_map.values(), *filter(None, written)]
+    yield from types
+    named = [each.node for each in (*tree.each(n.NameExpr), *tree.each(n.MemberExpr))]
+    classes = {each for each in named if isinstance(each, n.TypeInfo)}
+    parts = (part for each in types for part in collect_all_named_types(each))
+    classes.update(each.type for each in parts if type(each) is t.Instance and each.type)
+    bases = {base for each in classes for base in each.mro if base.module_name in near}
+    for node in (*named, *(symbol.node for base in bases for symbol in base.names.values())):
+        node = node.func if isinstance(node, n.Decorator) else node
+        yield node.target if isinstance(node, n.TypeAlias) else getattr(node, "type", None)
 
 
 def _loaded(symbol: n.SymbolTableNode) -> str | None:
