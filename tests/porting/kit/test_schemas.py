@@ -63,7 +63,7 @@ def new_plan():
 @pytest.mark.parametrize("path", sorted(FOLDER.iterdir()), ids=lambda path: path.name)
 def test_each_file_is_a_schema_that_the_docs_list(path):
     Draft202012Validator.check_schema(json.loads(path.read_text()))
-    assert f"`{path.name}`" in (ROOT / "docs" / "porting.md").read_text("utf-8")
+    assert any(f"{path.name}`" in page.read_text("utf-8") for page in ROOT.glob("docs/porting*.md"))
 
 
 def test_the_command_schema_agrees_with_the_validator():

@@ -1,6 +1,6 @@
 """Tests a port of the outbox and the dispatcher. docs/porting-delivery.md has the protocol."""
 
-from .referee import first_difference
+from .referee import Referee
 from .reference import ReferenceDevice
 from .samples import USERS
 from .scenarios import actions, rules, scenario_files
@@ -9,9 +9,9 @@ from .suite import DeliverySuite
 __all__ = [
     "USERS",
     "DeliverySuite",
+    "Referee",
     "ReferenceDevice",
     "actions",
-    "first_difference",
     "rules",
     "scenario_files",
 ]

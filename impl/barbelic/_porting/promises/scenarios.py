@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from barbelic._guard import Facts, Finding, Lock, breaking, compatible, section, weakened
-from barbelic._porting.delivery_suite import ReferenceDevice, actions, first_difference, rules
+from barbelic._porting.delivery_suite import Referee, ReferenceDevice, actions, rules
 from barbelic._porting.promises.kit_facts import digest
 from barbelic._porting.promises.wording import some
 
@@ -23,7 +23,7 @@ def read() -> Lock:
         facts = sections[f"scenarios {quote(title)}"] = {}
         for name, steps in sorted(rule.scenarios.items()):
             with closing(ReferenceDevice()) as device:
-                outcome = "fails" if first_difference(device, steps) else "passes"
+                outcome = "fails" if Referee(device).play(steps) else "passes"
             facts[quote(name)] = f"{digest(list(map(actions, steps)))} {digest(steps)} {outcome}"
     return sections
 
