@@ -180,7 +180,7 @@ def test_the_demo_runs_on_postgres_again_and_again(dsn):
     for _ in range(2):
         done = barbelic("demo", "--server", dsn, "--json")
         assert done.returncode == 0
-        assert "revision 3" in json_lines(done.stdout)[-2]["seen"]
+        assert "revision 4" in json_lines(done.stdout)[-2]["seen"]
 
 
 def test_the_demo_says_when_the_server_is_not_installed(empty_dsn):

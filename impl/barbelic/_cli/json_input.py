@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
@@ -67,17 +68,20 @@ def _size(name: str) -> int:
 
 
 def _lines(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> Iterator[Item]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 2), b""), 1):
+    """No name holds an item here, so a line's value is freed as soon as its reader is done."""
+
+    def item(number: int, line: bytes) -> Item | None:
         advance(len(line))
         place = f"{prefix}line {number}"
-        if len(line) > MAX_LINE_BYTES and len(line.rstrip(b"\r\n")) > MAX_LINE_BYTES:
-            yield Item(place, problem=f"the line is longer than {MAX_LINE_BYTES // 2**20} MiB")
-            while line and not line.endswith(b"\n"):
-                line = stream.readline(MAX_LINE_BYTES)
-                advance(len(line))
-        elif (item := _parse(line, place, whole_file=False)) is not None:
-            yield item
-            del item  # before the next is parsed
+        if len(line) <= MAX_LINE_BYTES or len(line.rstrip(b"\r\n")) <= MAX_LINE_BYTES:
+            return _parse(line, place, whole_file=False)
+        while line and not line.endswith(b"\n"):
+            line = stream.readline(MAX_LINE_BYTES)
+            advance(len(line))
+        return Item(place, problem=f"the line is longer than {MAX_LINE_BYTES // 2**20} MiB")
+
+    lines = iter(lambda: stream.readline(MAX_LINE_BYTES + 2), b"")
+    return filter(None, map(item, count(1), lines))
 
 
 def _document(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> Iterator[Item]:

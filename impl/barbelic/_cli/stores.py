@@ -9,7 +9,7 @@ from pathlib import Path
 from barbelic._cli.terminal import CannotRun
 from barbelic._save.client import use_embedded_server, use_real_server
 from barbelic._save.dispatch import Dispatcher, FixedAuth
-from barbelic._save.outbox import FILE_NAME, Outbox
+from barbelic._save.outbox import Outbox, is_store
 from barbelic._save.transport import connect
 from barbelic_contracts import Err, OutboxFailure, Transport, UserId, parse_user_id
 
@@ -36,7 +36,7 @@ def user_id(text: str) -> UserId:
 @contextmanager
 def open_outbox(store: Path, *, create: bool) -> Iterator[Outbox]:
     empty = store.is_dir() and not any(store.iterdir())
-    if not (create or empty or (store / FILE_NAME).exists()):  # a typo is not an empty queue
+    if not (create or empty or is_store(store)):  # a typo is not an empty queue
         raise CannotRun(f"there is no store at {store}; barbelic save makes one")
     try:
         with Outbox(store) as outbox:

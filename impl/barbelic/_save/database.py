@@ -39,8 +39,6 @@ class Database:
             self._connection = open_private(self._path, LOCK_WAIT_SECONDS)
         except (OSError, ValueError, sqlite3.Error) as fault:
             raise self._failure(fault) from fault
-        # Damaged text must reach the checksum of its row, not fail the whole query.
-        self._connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         try:
             self._open(migrations)
         except BaseException:
@@ -63,8 +61,12 @@ class Database:
                 finally:
                     if connection.in_transaction:
                         connection.execute("ROLLBACK")
-            except (sqlite3.Error, UnicodeDecodeError) as fault:  # the latter: a damaged schema
+            except (sqlite3.Error, UnicodeDecodeError) as fault:
+                if is_corrupt(fault):
+                    self._met_damage()
                 raise self._failure(fault) from fault
+            if write and sync and self._durable:
+                self._synced(connection)
             if write and self._path:
                 checkpoint_if_due(connection, self._path)
 
@@ -89,20 +91,25 @@ class Database:
         with self._lock:
             self._connection.close()
 
+    def _synced(self, connection: sqlite3.Connection) -> None:
+        """Called after each commit that was synced."""
+
+    def _met_damage(self) -> None:
+        """Called after the rollback of a transaction that found the file damaged."""
+
     def _open(self, migrations: Sequence[Migration]) -> None:
         with self.transaction(write=False) as connection:
             version = self._version(connection, len(migrations))
         try:
             use_wal(connection, LOCK_WAIT_SECONDS, durable=self._durable)
-        except sqlite3.Error as fault:
+        except (sqlite3.Error, UnicodeDecodeError) as fault:
             raise self._failure(fault) from fault
         if version < len(migrations):
             with self.transaction():
-                for step in migrations[self._version(connection, len(migrations)) :]:
-                    run_script(connection, step) if isinstance(step, str) else step(connection)
+                migrate(connection, migrations[self._version(connection, len(migrations)) :])
                 connection.execute(f"PRAGMA user_version = {len(migrations)}")
-            if self._path and version:
-                make_private(self._path)
+        if self._path:
+            make_private(self._path)
 
     def _version(self, connection: sqlite3.Connection, newest: int) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
@@ -112,6 +119,24 @@ class Database:
 
     def _failure(self, cause: object) -> OutboxFailure:
         return OutboxFailure(StorageFailure(message=f"{self._name}: {cause}"))
+
+
+def is_corrupt(fault: BaseException | None) -> bool:
+    """Python fails to decode SQLite's message where that quotes a damaged schema."""
+    code: int = getattr(fault, "sqlite_errorcode", 0)
+    return code & 0xFF == sqlite3.SQLITE_CORRUPT or isinstance(fault, UnicodeDecodeError)
+
+
+def corruption() -> sqlite3.DatabaseError:
+    """For damage that SQLite has not noticed itself."""
+    fault = sqlite3.DatabaseError("the file is damaged")
+    fault.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return fault
+
+
+def migrate(connection: sqlite3.Connection, steps: Sequence[Migration]) -> None:
+    for step in steps:
+        run_script(connection, step) if isinstance(step, str) else step(connection)
 
 
 def run_script(connection: sqlite3.Connection, script: str) -> None:
@@ -125,16 +150,19 @@ def open_private(path: str | None, timeout: float) -> sqlite3.Connection:
         if path:
             with suppress(FileExistsError):
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        return sqlite3.connect(
+        connection = sqlite3.connect(
             path or ":memory:", timeout=timeout, isolation_level=None, check_same_thread=False
         )
+    # Damaged text must reach the checksum of its row, not fail the whole query.
+    connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+    return connection
 
 
 def make_private(path: str) -> None:
-    """For the files of an older release. One that others may write was shared on purpose."""
+    """For an old release's files, or a backup's. One that others may write is shared on purpose."""
     for name in (path, f"{path}-wal", f"{path}-shm"):
         with suppress(OSError):
-            if not (mode := os.stat(name).st_mode) & 0o022:
+            if (mode := os.stat(name).st_mode) & 0o077 and not mode & 0o022:
                 os.chmod(name, mode & 0o700)
 
 

@@ -27,6 +27,7 @@ from .purge import purge
 from .receipts import Confirmed, last_receipt, newest_receipt, note_receipt
 from .recovery import Held, restores, send_again
 from .sending import Sending, shown_to
+from .store import is_store
 
 __all__ = [
     "CARRIERS",
@@ -56,6 +57,7 @@ __all__ = [
     "dropped",
     "enqueue_row",
     "imported_row",
+    "is_store",
     "key_after",
     "last_receipt",
     "newest_receipt",

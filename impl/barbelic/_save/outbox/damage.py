@@ -1,6 +1,5 @@
 """A row that fails its checksum is never sent. It is parked apart, where it holds up no other."""
 
-import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from sqlite3 import Connection
@@ -8,13 +7,14 @@ from typing import Any, TypeVar
 
 import orjson
 
-from barbelic._save.database import Database
-from barbelic._save.outbox import tables
-from barbelic._save.outbox.model import NO_RECORD, PENDING, Row, key_after
+from barbelic._save.database import Database, corruption, is_corrupt
+from barbelic._save.outbox import repair, tables
+from barbelic._save.outbox.model import PENDING, Row, unreadable_row
 from barbelic_contracts import OutboxFailure
 
 _Result = TypeVar("_Result")
 _SAMPLE = 200
+_PAGE_BYTES = 4 * 2**20
 _IS_SENDABLE = (
     "(parked IS NULL AND sequence = (SELECT min(sequence) FROM queue AS other"
     " WHERE other.record = queue.record AND +other.owner = queue.owner))"
@@ -22,19 +22,30 @@ _IS_SENDABLE = (
 
 
 def rows_as_found(db: Connection, clause: str, *values: object) -> list[Row]:
-    """For a listing, which writes nothing: a damaged row is given as `mend` would leave it."""
-    found = db.execute(f"{tables.SELECT_ROWS} WHERE {clause}", values)
-    return [_set_apart(stored) or Row._make(stored[:-1]) for stored in found]
+    """For a listing, which writes nothing: a damaged row is given as `mend` would leave it.
+
+    Large rows end the page early.
+    """
+    page, size = [], 0
+    for stored in db.execute(f"{tables.SELECT_ROWS} WHERE {clause}", values):
+        page.append(row := _set_apart(stored) or Row._make(stored[:-1]))
+        if (size := size + len(row.original or row.body or b"")) > _PAGE_BYTES:
+            break
+    return page
 
 
 def mend(db: Connection) -> list[Row]:
     """Parks every damaged row, and gives those. What follows from the rows is worked out anew."""
+    if repair.missing_rows(db, db):  # the indexes are all that is left of those
+        raise corruption()
     db.execute("REINDEX")  # an index may hold the damage, or disagree with a row that does
     damaged = [row for stored in db.execute(tables.SELECT_ROWS) if (row := _set_apart(stored))]
     for row in damaged:
-        (name,) = db.execute("SELECT record FROM queue WHERE sequence = ?", row[-1:]).fetchone()
+        named = db.execute("SELECT record FROM queue WHERE sequence = ?", row[-1:]).fetchone()
+        if named is None:  # the table is out of order
+            raise corruption()
         tables.put_row(db, row, first=True)
-        record = tables.load(db, row.owner, str(name))
+        record = tables.load(db, row.owner, str(named[0]))
         if record.origin and record.id.startswith(PENDING) and not record.rows:
             origin = record.origin._replace(discarded=True)  # so the create can be saved again
             tables.store(db, record, record._replace(origin=origin))
@@ -45,15 +56,27 @@ def mend(db: Connection) -> list[Row]:
 def mending(
     database: Database, work: Callable[[Connection], _Result], *, sync: bool = True
 ) -> _Result:
-    """One transaction. If SQLite finds a row at odds with an index, it mends and works again."""
+    """One transaction. If it meets damage, the store is repaired and mended, and it works again."""
     try:
         with database.transaction(sync=sync) as db:
             return work(db)
     except OutboxFailure as failure:
-        if getattr(failure.__cause__, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_CORRUPT:
+        if not is_corrupt(failure.__cause__):
             raise
     with database.transaction() as db:
         mend(db)
+        return work(db)
+
+
+def reading(database: Database, work: Callable[[Connection], _Result]) -> _Result:
+    """One reading transaction. If it meets damage, the store is repaired, and it reads again."""
+    try:
+        with database.transaction(write=False) as db:
+            return work(db)
+    except OutboxFailure as failure:
+        if not is_corrupt(failure.__cause__):
+            raise
+    with database.transaction(write=False) as db:
         return work(db)
 
 
@@ -66,12 +89,12 @@ def audit(database: Database, after: int) -> tuple[list[Row], int]:
     with database.transaction(write=False) as db:
         query = f"SELECT sequence, sendable IS {_IS_SENDABLE} FROM queue WHERE {sample}"
         flags = db.execute(query, (after, _SAMPLE)).fetchall()
-        sound = len(tables.select_rows(db, sample, after, _SAMPLE))
+        stored = db.execute(f"{tables.SELECT_ROWS} WHERE {sample}", (after, _SAMPLE))
+        is_sound = all(right for _, right in flags) and not any(map(_set_apart, stored))
+        if is_sound and after == 0 and len(flags) < _SAMPLE:  # the queue is short, so this is cheap
+            is_sound = db.execute("PRAGMA integrity_check(queue)").fetchone() == ("ok",)
     after = flags[-1][0] if len(flags) == _SAMPLE else 0
-    if sound == sum(right for _, right in flags) == len(flags):
-        return [], after
-    with database.transaction() as db:
-        return mend(db), after
+    return [] if is_sound else mending(database, mend), after
 
 
 def _set_apart(stored: Any) -> Row | None:
@@ -84,17 +107,7 @@ def _set_apart(stored: Any) -> Row | None:
         named = orjson.loads(row.body or b"")["userId"].lower()
         if tables.row_checksum(row._replace(owner=named)) == expected:
             owner = named  # the owner is what was damaged
-    key, text = key_after(f"damaged:{row.sequence}"), row.body or row.original or b""
-    return Row(
-        owner,
-        NO_RECORD + key,
-        NO_RECORD + key,
-        None,
-        key,
-        key,
-        original=(text.decode(errors="replace") if isinstance(text, bytes) else str(text)).encode(),
-        maybe_sent=True,
-        parked="unreadable",
-        message="the stored row is damaged, so what it says cannot be trusted; enter it again",
-        sequence=row.sequence,
-    )
+    text = row.body or row.original or b""
+    readable = text.decode(errors="replace") if isinstance(text, bytes) else str(text)
+    message = "the stored row is damaged, so what it says cannot be trusted; enter it again"
+    return unreadable_row(owner, row.sequence, readable.encode(), message)

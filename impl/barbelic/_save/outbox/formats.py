@@ -1,22 +1,12 @@
-"""The outbox's file: its formats, oldest first, and opening it. A released format never changes."""
+"""The outbox's formats, oldest first. A released format never changes."""
 
-from contextlib import suppress
-from pathlib import Path
 from sqlite3 import Connection
 
-from barbelic._save.database import Database, Migration, run_script
+from barbelic._save.database import Migration, run_script
 from barbelic._save.outbox.checksums import checksum
 from barbelic._save.outbox.model import PENDING
-from barbelic_contracts import OutboxFailure, StorageFailure
 
 FILE_NAME = "outbox.sqlite3"
-_SMALLEST_FILE = 512
-_MADE_LATER = (
-    f"{FILE_NAME}-wal",
-    "snapshots.sqlite3",
-    "embedded-server.sqlite3",
-    "uses-a-real-server",
-)
 
 # A commit costs what its pages cost, so a new workout writes as few as it can. Its key is found
 # through its pending id, and its sourceRef through the key that ends it. Its row stands for its
@@ -110,22 +100,6 @@ ALTER TABLE drafts_2 RENAME TO drafts
 """
 
 
-def open_store(directory: Path) -> Database:
-    path = directory / FILE_NAME
-    making = directory / f"{FILE_NAME}-new"  # while this exists, an empty file is not a loss
-    try:
-        if _is_blank(path):
-            _refuse_a_loss(path, making)
-            directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-            making.touch(mode=0o600)
-    except (OSError, ValueError) as fault:
-        raise OutboxFailure(StorageFailure(message=f"{path}: {fault}")) from fault
-    database = Database(path, FORMATS, durable=True)
-    with suppress(OSError):
-        making.unlink()
-    return database
-
-
 def _format_2(db: Connection) -> None:
     def of_columns(blobs: int, *columns: bytes | None) -> int:
         fields = len(columns) - blobs
@@ -136,18 +110,3 @@ def _format_2(db: Connection) -> None:
 
 
 FORMATS: list[Migration] = [_FORMAT_1, _format_2]
-
-
-def _is_blank(path: Path) -> bool:
-    return not path.exists() or (path.is_file() and path.stat().st_size < _SMALLEST_FILE)
-
-
-def _refuse_a_loss(path: Path, making: Path) -> None:
-    """SQLite would take an emptied file for a new one, and delete the log that is beside it."""
-    was_made = path.exists() or any(path.with_name(name).exists() for name in _MADE_LATER)
-    if was_made and not making.exists() and _is_blank(path):  # it may have been made meanwhile
-        raise ValueError(
-            f"the file is {'empty' if path.exists() else 'missing'}, so any saves that were "
-            "waiting in it are gone. Put it back from a backup, or move the store's files away "
-            "to start a new store"
-        )

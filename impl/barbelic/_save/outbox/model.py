@@ -184,6 +184,24 @@ def key_after(key: str) -> str:
     return IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(key.encode()))
 
 
+def unreadable_row(owner: str, sequence: int | None, text: bytes, message: str) -> Row:
+    """It tells the user of a save that damage has cost, and belongs to no record."""
+    key = key_after(f"damaged:{sequence}")
+    return Row(
+        owner,
+        NO_RECORD + key,
+        NO_RECORD + key,
+        None,
+        key,
+        key,
+        original=text,
+        maybe_sent=True,
+        parked="unreadable",
+        message=message,
+        sequence=sequence,
+    )
+
+
 def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None) -> Row:
     """The same save as a new request on that revision, with no child ids.
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Self, final, get_args
@@ -9,9 +10,9 @@ from typing import Self, final, get_args
 from barbelic._save.codec import instant_text
 from barbelic._save.database import Database
 from barbelic._save.outbox import choices, damage, dropped, rules, sending, tables
-from barbelic._save.outbox.formats import open_store
 from barbelic._save.outbox.imports import imported_row
 from barbelic._save.outbox.model import IDENTITY, PLANS, Record, Row, Unreadable, row_of
+from barbelic._save.outbox.store import open_store
 from barbelic_contracts import (
     Choice,
     DurableKind,
@@ -83,9 +84,8 @@ class Outbox:
 
     def count(self, user_id: UserId) -> int:
         """How many of the user's rows are waiting or parked."""
-        with self._database.transaction(write=False) as db:
-            query = "SELECT count(*) FROM queue WHERE owner = ?"
-            return int(db.execute(query, (user_id.lower(),)).fetchone()[0])
+        query = "SELECT count(*) FROM queue WHERE owner = ?", (user_id.lower(),)
+        return int(damage.reading(self._database, lambda db: db.execute(*query).fetchone())[0])
 
     def resolve(
         self, parked: Parked, choice: Choice
@@ -114,13 +114,14 @@ class Outbox:
         clause = "sequence > ? AND owner = coalesce(?, +owner) ORDER BY sequence LIMIT ?"
         if troubled_only:
             clause = f"(parked IS NOT NULL OR failures) AND {clause}"
-        while True:
-            with self._database.transaction(write=False) as db:
-                page = damage.rows_as_found(db, clause, after, owner, _PAGE)
-                listed = [choices.shown(r, tables.rows_of(db, r.owner, r.record)) for r in page]
+
+        def page(db: Connection) -> list[Waiting | Parked]:
+            rows = damage.rows_as_found(db, clause, after, owner, _PAGE)
+            rows_of = lru_cache(1)(partial(tables.rows_of, db))
+            return [choices.shown(row, rows_of(row.owner, row.record)) for row in rows]
+
+        while listed := damage.reading(self._database, page):
             yield from listed
-            if len(listed) < _PAGE:
-                return
             after = listed[-1].sequence
 
     def _row(self, save: Queueable) -> Row | IdentityConflict:

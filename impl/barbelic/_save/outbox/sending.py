@@ -91,8 +91,9 @@ class Sending:
 def take_over(database: Database) -> int:
     """Marks what a flush that never ended may have sent. Gives the last sequence so far."""
     unfinished = "SELECT owner, marked_ahead FROM owners WHERE marked_ahead"
-    with database.transaction(write=False) as db:
-        last, flushes = tables.last_sequence(db), db.execute(unfinished).fetchall()
+    last, flushes = damage.reading(
+        database, lambda db: (tables.last_sequence(db), db.execute(unfinished).fetchall())
+    )
     if flushes:  # a full disk must not keep the store from being read
         with suppress(OutboxFailure), database.transaction() as db:
             for owner, ahead in db.execute(unfinished).fetchall():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
+from barbelic._save.database import corruption
 from barbelic._save.outbox.checksums import checksum
 from barbelic._save.outbox.formats import KEY_IS_NOT_THE_NAME, KEY_IS_NOT_THE_TAIL
 from barbelic._save.outbox.model import (
@@ -31,8 +32,7 @@ _NEXT_SEQUENCE = (
 )
 _VALUES = (f"ifnull(?, {_NEXT_SEQUENCE})" if name == "sequence" else "?" for name in Row._fields)
 _PUT_ROW = (
-    f"INSERT OR REPLACE INTO queue ({', '.join(Row._fields)}, checksum, sendable) "
-    f"VALUES ({', '.join(_VALUES)}, ?, ?)"
+    f"INTO queue ({', '.join(Row._fields)}, checksum, sendable) VALUES ({', '.join(_VALUES)}, ?, ?)"
 )
 _ROWS_BY_KEY = (
     f"{SELECT_ROWS} WHERE key = ?1 AND {KEY_IS_NOT_THE_NAME} UNION ALL "
@@ -76,7 +76,10 @@ def select_rows(db: Connection, clause: str, *values: object) -> tuple[Row, ...]
 
 
 def put_row(db: Connection, row: Row, *, first: bool) -> None:
-    db.execute(_PUT_ROW, (*row, row_checksum(row), first and row.parked is None))
+    verb = "INSERT OR IGNORE" if row.sequence is None else "REPLACE"
+    values = (*row, row_checksum(row), first and row.parked is None)
+    if db.execute(f"{verb} {_PUT_ROW}", values).rowcount == 0:
+        raise corruption()  # the next sequence is taken, so the table is out of order
 
 
 def last_sequence(db: Connection) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from barbelic._save.database import checkpoint_if_due, open_private, use_wal
+from barbelic._save.database import checkpoint_if_due, make_private, open_private, use_wal
 
 FORMAT = 1
 _APPLICATION_ID = 0x42425356  # "BBSV"
@@ -119,6 +119,7 @@ class Tables:
     def _open(self, path: str, timeout: float) -> None:
         is_empty = self._check_format(path)
         use_wal(self._db, timeout, durable=True)
+        make_private(path)
         if is_empty:
             with self.transaction(timeout, writes=True):
                 if self._check_format(path):  # another process may have got there first

@@ -1,0 +1,143 @@
+"""Makes the outbox's tables anew, where damage has hit the file's structure and not just a row.
+
+Whatever can still be read is copied, in one transaction. The old pages are left where they are, so
+nothing that a recovery tool could read is destroyed, until a purge rewrites the file.
+"""
+
+import sqlite3
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from barbelic._save import database
+from barbelic._save.outbox import tables
+from barbelic._save.outbox.formats import FORMATS
+from barbelic._save.outbox.model import Row, unreadable_row
+
+_ENTRIES = "SELECT type, name, tbl_name, sql, rootpage FROM sqlite_master"
+_VANISHED = "the store's file was damaged, and this save cannot be read; enter it again"
+
+
+class _Entry(NamedTuple):
+    type: str
+    name: str
+    table: str
+    sql: str | None
+    root_page: int
+
+    def words(self) -> str:
+        """Alike under every version of SQLite, and after a dump."""
+        return "".join(f"{self.type}:{self.name}:{self.table}:{self.sql}".replace('"', "").split())
+
+
+def has_its_schema(db: Connection) -> bool:
+    """A flipped bit can leave SQL that is valid, and means something else."""
+    found = {_Entry._make(each).words() for each in db.execute(_ENTRIES)}
+    return all(entry.words() in found for entry in _schema(len(FORMATS)))
+
+
+def missing_rows(indexed: Connection, db: Connection) -> list[Row]:
+    """An unreadable row for each that two indexes list, and that the queue of `db` lacks."""
+    listed = set(_readable(indexed, "SELECT sequence FROM queue INDEXED BY queue_by_record"))
+    missing = listed.difference(db.execute("SELECT sequence FROM queue NOT INDEXED"))
+    by_day = "SELECT sequence, owner, day, record FROM queue INDEXED BY queue_by_day"
+    return [
+        unreadable_row(str(owner), sequence, f"{record} of {day}".encode(), _VANISHED)
+        for sequence, owner, day, record in (_readable(indexed, by_day) if missing else ())
+        if (sequence,) in missing
+    ]
+
+
+def repair(path: str) -> None:
+    """Raises `sqlite3.Error` for a file that is past repair, such as one that was cut short."""
+    with _connect(path) as writer:
+        (version,) = writer.execute("PRAGMA user_version").fetchone()
+        if not 0 < version <= len(FORMATS):
+            return
+        writer.execute("PRAGMA writable_schema = ON")  # it also lets a damaged schema be read
+        database.use_wal(writer, database.LOCK_WAIT_SECONDS, durable=True)
+        with writer:
+            writer.execute("BEGIN IMMEDIATE")
+            _put_schema_right(writer, version)
+        with writer:
+            writer.execute("BEGIN IMMEDIATE")
+            # A transaction that has met damage may write no more, so another connection reads.
+            with _connect(path) as reader:
+                _rebuild(reader, writer)
+
+
+def _put_schema_right(db: Connection, version: int) -> None:
+    found = [_Entry._make(each) for each in db.execute(_ENTRIES)]
+    sound = {entry.words() for entry in found}
+    wrong = [entry for entry in _schema(version) if entry.words() not in sound]
+    if len(wrong) > 1:
+        raise sqlite3.DatabaseError("it is not an outbox")
+    expected = {entry.words() for entry in _schema(version)}
+    for entry in wrong:
+        others = [each for each in found if each.words() not in expected]
+        if len(others) != 1:
+            raise sqlite3.DatabaseError(f"{entry.name} cannot be found")
+        db.execute(
+            "UPDATE sqlite_master SET (type, name, tbl_name, sql) = (?, ?, ?, ?) WHERE rowid = "
+            "(SELECT rowid FROM sqlite_master LIMIT 1 OFFSET ?)",
+            (*entry[:4], found.index(others[0])),
+        )
+
+
+def _rebuild(reader: Connection, writer: Connection) -> None:
+    (version,) = reader.execute("PRAGMA user_version").fetchone()
+    reader.execute("PRAGMA writable_schema = ON")
+    writer.execute("DELETE FROM sqlite_master")
+    writer.execute("PRAGMA writable_schema = RESET")
+    database.migrate(writer, FORMATS[:version])
+    for table in (entry.name for entry in _schema(version) if entry.type == "table"):
+        for row in _readable(reader, f"SELECT * FROM {table} NOT INDEXED"):
+            marks = ", ".join("?" * len(row))
+            writer.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
+    database.migrate(writer, FORMATS[version:])
+    writer.execute(f"PRAGMA user_version = {len(FORMATS)}")
+    for row in missing_rows(reader, writer):
+        tables.put_row(writer, row, first=True)
+
+
+def _readable(db: Connection, query: str) -> Iterator[Any]:
+    """The rows before any damage, and then those behind it, read from the other end."""
+    if not (yield from _up_to_damage(db, query)):
+        db.execute("PRAGMA reverse_unordered_selects = ON")
+        yield from _up_to_damage(db, query)
+        db.execute("PRAGMA reverse_unordered_selects = OFF")
+
+
+def _up_to_damage(db: Connection, query: str) -> Generator[Any, None, bool]:
+    """Says whether it reached the end."""
+    count = 0
+    with _passing_over_damage():
+        for row in db.execute(query):
+            count += 1
+            yield row
+        return True
+    with _passing_over_damage():  # Python reads one row ahead, and drops a row if the next fails
+        yield from db.execute(f"{query} LIMIT 1 OFFSET {count}")
+    return False
+
+
+@contextmanager
+def _passing_over_damage() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as fault:
+        if not database.is_corrupt(fault):
+            raise
+
+
+@cache
+def _schema(version: int) -> list[_Entry]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        database.migrate(db, FORMATS[:version])
+        return [_Entry._make(each) for each in db.execute(_ENTRIES)]
+
+
+def _connect(path: str) -> closing[Connection]:
+    return closing(database.open_private(path, database.LOCK_WAIT_SECONDS))

@@ -1,0 +1,146 @@
+"""Opens the outbox's file, and notices what SQLite would pass over in silence.
+
+SQLite takes an emptied file for a new one, and the end of a damaged log for a commit that never
+finished. So while a store is open, a small file beside it, the *witness*, names its last row.
+"""
+
+import os
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+from sqlite3 import Connection
+from zlib import crc32
+
+from barbelic._save.database import Database, is_corrupt
+from barbelic._save.outbox import repair, tables
+from barbelic._save.outbox.formats import FILE_NAME, FORMATS
+from barbelic._save.outbox.model import unreadable_row
+from barbelic_contracts import OutboxFailure, StorageFailure
+
+_SMALLEST_FILE = 512
+_WITNESS = f"{FILE_NAME}-last"
+_WITNESS_BYTES = 80
+_LOG_FILES = (f"{FILE_NAME}-wal", f"{FILE_NAME}-shm")
+_MADE_LATER = (*_LOG_FILES, "snapshots.sqlite3", "embedded-server.sqlite3", "uses-a-real-server")
+_WAY_OUT = "Put it back from a backup, or move the store's files away to start a new store"
+
+
+def is_store(directory: Path) -> bool:
+    return any((directory / name).exists() for name in (FILE_NAME, *_MADE_LATER))
+
+
+def open_store(directory: Path) -> Database:
+    path = directory / FILE_NAME
+    making = directory / f"{FILE_NAME}-new"  # while this exists, an empty file is not a loss
+    try:
+        if _is_blank(path):
+            _refuse_a_loss(path, making)
+            directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            making.touch(mode=0o600)
+        witnessed = _read_witness(directory)
+    except (OSError, ValueError) as fault:
+        raise OutboxFailure(StorageFailure(message=f"{path}: {fault}")) from fault
+    store = _open_repaired(path)
+    with suppress(OSError):
+        making.unlink()
+    with suppress(OutboxFailure):  # a full disk must not keep the store from being read
+        store.begin_witness(*witnessed)
+    return store
+
+
+class _Store(Database):
+    def __init__(self, path: Path) -> None:
+        self._file = os.path.abspath(path)
+        self._witness: int | None = None
+        super().__init__(path, FORMATS, durable=True)
+
+    def begin_witness(self, last: int, owner: str) -> None:
+        """First it tells the user of the rows that the last witness named, if they are gone."""
+        with self.transaction(write=False) as db:
+            is_short = tables.last_sequence(db) < last
+        if is_short:
+            with self.transaction() as db:
+                if (gone := last - tables.last_sequence(db)) > 0:
+                    message = (
+                        f"the store's log was damaged or cut short, so its last {gone:,} saves are"
+                        " gone from it; enter again those that had not been sent"
+                    )
+                    tables.put_row(db, unreadable_row(owner, last, b"", message), first=True)
+        with suppress(OSError):
+            name = os.path.join(os.path.dirname(self._file), _WITNESS)
+            self._witness = os.open(name, os.O_CREAT | os.O_WRONLY, 0o600)
+            if not last:
+                self._write_witness(b"")
+
+    def close(self) -> None:
+        with self._lock:
+            self._write_witness(b"")
+            if self._witness is not None:
+                os.close(self._witness)
+            self._witness = None
+            super().close()
+
+    def _synced(self, connection: Connection) -> None:
+        if self._witness is not None:
+            query = "SELECT sequence, owner FROM queue ORDER BY sequence DESC LIMIT 1"
+            with suppress(sqlite3.Error):
+                for sequence, owner in connection.execute(query):
+                    text = f"{sequence} {owner}".encode()
+                    self._write_witness(b"%b %d" % (text, crc32(text)))
+
+    def _met_damage(self) -> None:
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            repair.repair(self._file)
+
+    def _write_witness(self, text: bytes) -> None:
+        if self._witness is not None:
+            with suppress(OSError):
+                os.lseek(self._witness, 0, os.SEEK_SET)
+                os.write(self._witness, text.ljust(_WITNESS_BYTES))
+
+
+def _read_witness(directory: Path) -> tuple[int, str]:
+    """The last row's sequence and owner. With no log there is nothing to bear witness to."""
+    if any((directory / name).exists() for name in _LOG_FILES):
+        with suppress(OSError, ValueError):
+            text, _, expected = (directory / _WITNESS).read_bytes().rstrip().rpartition(b" ")
+            sequence, _, owner = text.decode().partition(" ")
+            if crc32(text) == int(expected):
+                return int(sequence), owner
+    return 0, ""
+
+
+def _open_repaired(path: Path) -> _Store:
+    try:
+        store = _Store(path)
+    except OutboxFailure as failure:
+        code = getattr(failure.__cause__, "sqlite_errorcode", None)
+        if not is_corrupt(failure.__cause__) and code != sqlite3.SQLITE_ERROR:
+            raise
+        try:
+            repair.repair(os.path.abspath(path))
+        except (sqlite3.Error, UnicodeDecodeError) as fault:
+            message = f"{path}: the file is damaged or cut short ({fault}). {_WAY_OUT}"
+            raise OutboxFailure(StorageFailure(message=message)) from fault
+        return _Store(path)
+    with suppress(OutboxFailure):
+        with store.transaction(write=False) as db:
+            is_sound = repair.has_its_schema(db)
+        if not is_sound:
+            store._met_damage()
+    return store
+
+
+def _is_blank(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and path.stat().st_size < _SMALLEST_FILE)
+
+
+def _refuse_a_loss(path: Path, making: Path) -> None:
+    """SQLite would take an emptied file for a new one, and delete the log that is beside it."""
+    if (
+        is_store(path.parent) and not making.exists() and _is_blank(path)
+    ):  # it may be made meanwhile
+        raise ValueError(
+            f"the file is {'empty' if path.exists() else 'missing'}, so any saves that were "
+            f"waiting in it are gone. {_WAY_OUT}"
+        )
