@@ -84,12 +84,13 @@ export interface Payloads {
   delete_completed_session: { readonly sessionId: SessionId; readonly expectedRevision: number };
   save_plan: PlanTarget & { readonly plan: Plan<WithIds> };
   delete_planned_session: PlanTarget;
+  create_plan: { readonly plan: Plan };
   pending_edit: { readonly pendingSessionId: PendingSessionId; readonly session: Session };
   pending_delete: { readonly pendingSessionId: PendingSessionId };
 }
 
 export type Kind = keyof Payloads;
-export type DurableKind = Exclude<Kind, "pending_edit" | "pending_delete">;
+export type DurableKind = Exclude<Kind, "create_plan" | "pending_edit" | "pending_delete">;
 
 /** The part of a request that is hashed. */
 export interface Body<K extends Kind> {

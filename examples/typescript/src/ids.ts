@@ -1,4 +1,4 @@
-// Ids and revisions. Every branded id but the hash and its key is made here.
+// Ids and revisions. Unchecked text becomes a branded id only here.
 
 import type * as C from "./contract.js";
 import { refuse, resultOf, type Result } from "./errors.js";
@@ -6,6 +6,7 @@ import { Field, isLongerThan, isStorable } from "./field.js";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 const UUID_LENGTH = 36;
+const SHA_256 = /^[0-9a-f]{64}$/i;
 
 function uuid(field: Field): string {
   const { value } = field;
@@ -51,10 +52,22 @@ export function sourceRef(field: Field): C.SourceRef {
   return field.invalid("source_ref_invalid", "must be storable text of 1 to 256 characters");
 }
 
+export function requestHash(field: Field): C.RequestHash {
+  const { value } = field;
+  if (typeof value === "string" && SHA_256.test(value)) return value.toLowerCase() as C.RequestHash;
+  return field.breaks("CONTRACT", "must be a SHA-256");
+}
+
 export function revision(field: Field): number {
   const { value } = field;
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= 1) return value;
   return refuse({ kind: "revision_missing", value: field.scalar, path: field.path ?? "" });
+}
+
+/** The value if `read` accepts it, for where the reason does not matter. */
+export function tryParse<Value>(read: (field: Field) => Value, value: unknown): Value | undefined {
+  const result = parse(read, value);
+  return result.ok ? result.value : undefined;
 }
 
 /** How a caller gets an id: `parse(userId, text)`. */

@@ -1,21 +1,11 @@
-// JSON Lines on standard input and output.
+// The program that `barbelic conform` drives: a command on each line, and its answer.
 
 import { prepareLine } from "./command.js";
+import { readLines, writeLine } from "./lines.js";
 import { canonicalText } from "./request.js";
 import { system } from "./system.js";
 
-function answer(line: string): void {
+for await (const line of readLines()) {
   const result = prepareLine(line, system);
-  const canonical = result.ok ? canonicalText(result.value) : undefined;
-  process.stdout.write(JSON.stringify({ ...result, canonical }) + "\n");
+  writeLine({ ...result, canonical: result.ok ? canonicalText(result.value) : undefined });
 }
-
-// Not node:readline, which ends lines at more than LF.
-let unfinished = "";
-for await (const chunk of process.stdin.setEncoding("utf8")) {
-  const lines: string[] = chunk.split("\n");
-  lines[0] = unfinished + lines[0];
-  unfinished = lines.pop() ?? "";
-  lines.forEach(answer);
-}
-if (unfinished) answer(unfinished);

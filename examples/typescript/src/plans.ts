@@ -65,7 +65,7 @@ export function preparePlanDelete(
   });
 }
 
-function readOldRow(row: Field) {
+export function readOldRow(row: Field) {
   const isSave = row.at("kind").oneOf("save_plan", "delete_planned_session") === "save_plan";
   const key = ids.clientMutationId(row.at("clientMutationId"));
   const request = row.at("request");

@@ -8,31 +8,45 @@ import { inUtc } from "./time.js";
 const MAX_HASHED_BYTES = 1_048_576;
 
 /** RFC 8785. JSON.stringify writes its strings and numbers, so only the keys need sorting. */
-export function canonicalText({ kind, userId, sourceRef, payload }: C.Body<C.Kind>): string {
-  return JSON.stringify({ contractVersion: 1, kind, userId, sourceRef, payload }, (_, value) =>
+export function sortedJson(json: unknown): string {
+  return JSON.stringify(json, (_, value) =>
     isObject(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
   );
 }
 
+export function canonicalText({ kind, userId, sourceRef, payload }: C.Body<C.Kind>): string {
+  return sortedJson({ contractVersion: 1, kind, userId, sourceRef, payload });
+}
+
+export const utf8 = (text: string) => new TextEncoder().encode(text);
+
 /** Adds the hash and the key, which comes from the hash unless one is given. */
-export function identified<K extends C.Kind>(
+export function hashed<K extends C.Kind>(
   body: C.Body<K>,
   { identity }: C.Deps,
   key?: C.ClientMutationId,
+  bytes = utf8(canonicalText(body)),
 ): C.Request<K> {
-  const bytes = new TextEncoder().encode(canonicalText(body));
+  const requestHash = identity.requestHashOf(bytes);
+  const clientMutationId = key ?? identity.clientMutationIdFromHash(requestHash);
+  return { ...body, clientMutationId, requestHash };
+}
+
+/** The same for an assembler, which refuses what is too large or cannot be hashed. */
+export function identified<K extends C.Kind>(
+  body: C.Body<K>,
+  deps: C.Deps,
+  key?: C.ClientMutationId,
+): C.Request<K> {
+  const bytes = utf8(canonicalText(body));
   if (bytes.length > MAX_HASHED_BYTES) {
     const isPlan = body.kind === "save_plan" || body.kind === "delete_planned_session";
     const family: Family = isPlan ? "LG_PLAN" : "LG_WORKOUT";
     refuse({ kind: "invalid_input", code: `${family}_SIZE_LIMIT`, message: "is over 1 MiB" });
   }
-  return orUnavailable("hashing", () => {
-    const requestHash = identity.requestHashOf(bytes);
-    const clientMutationId = key ?? identity.clientMutationIdFromHash(requestHash);
-    return { ...body, clientMutationId, requestHash };
-  });
+  return orUnavailable("hashing", () => hashed(body, deps, key, bytes));
 }
 
 export function durable<K extends C.DurableKind>(

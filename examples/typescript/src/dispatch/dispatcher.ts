@@ -1,0 +1,59 @@
+// The dispatcher: all that needs the server, done one job at a time. Make one for each outbox.
+
+import type { UserId } from "../contract.js";
+import { adoptNewPlan, newPlanFor } from "../outbox/choices.js";
+import type { Choice, Parked } from "../outbox/listing.js";
+import type { Outbox } from "../outbox/outbox.js";
+import { Turns } from "../turns.js";
+import { readConflict } from "./answers.js";
+import { BackOff } from "./back-off.js";
+import { Caller, type Connection } from "./caller.js";
+import { Flush, type FlushReport } from "./flush.js";
+import type { Auth, Transport } from "./ports.js";
+import { Server } from "./server.js";
+
+export class Dispatcher {
+  readonly #connection: Connection;
+  readonly #backOff: BackOff;
+  readonly #turns = new Turns();
+
+  /** `deadline` is the seconds that a call may take. `random` spreads the back-off. */
+  constructor(
+    private readonly outbox: Outbox,
+    transport: Transport,
+    auth: Auth,
+    { deadline = 10, random = Math.random } = {},
+  ) {
+    this.#connection = { transport, auth, deadline };
+    this.#backOff = new BackOff(random);
+  }
+
+  /** Sends one owner's rows. It never sleeps: the report says when to try again. */
+  flush(userId: UserId): Promise<FlushReport> {
+    const caller = new Caller(this.#connection, userId);
+    return this.#turns.take(() => new Flush(this.outbox, caller, this.#backOff, userId).run());
+  }
+
+  /** As `Outbox.resolve`, but it can also save a plan as new, which is done online. */
+  async resolve(seen: Parked, choice: Choice): Promise<boolean> {
+    if (await this.outbox.resolve(seen, choice)) return true;
+    return choice === "save_as_new" && this.#turns.take(() => this.#savePlanAsNew(seen));
+  }
+
+  async #savePlanAsNew(seen: Parked): Promise<boolean> {
+    const { outbox } = this;
+    const request = await outbox.transact((state) => newPlanFor(state, seen, outbox.deps));
+    if (!request) return false;
+    const last = await outbox.transact((state) => state.lastReceipt(request.userId));
+    const server = new Server(new Caller(this.#connection, request.userId));
+    const answer = await server.write({ request }, last);
+    const receipt = answer.means === "ok" ? answer.value : undefined;
+    const sessionId =
+      answer.means === "conflict" ? readConflict(answer.details) : receipt?.sessionId;
+    if (!sessionId) return false;
+    await outbox.transact((state) =>
+      adoptNewPlan(state, seen, request, { sessionId, receipt }, outbox.deps),
+    );
+    return true;
+  }
+}

@@ -1,0 +1,152 @@
+// One flush: send an owner's rows in order, act on each verdict, then look for a restore.
+
+import type { UserId } from "../contract.js";
+import { StorageFailure, type Outbox } from "../outbox/outbox.js";
+import { deliver, mark, nextRow, update } from "../outbox/sending.js";
+import type { Parking, Row } from "../outbox/state.js";
+import type { BackOff } from "./back-off.js";
+import type { Caller, Trouble } from "./caller.js";
+import { Courier, type Verdict } from "./courier.js";
+import { Restores } from "./restores.js";
+import { Server } from "./server.js";
+
+export type Stop =
+  "drained" | "transient" | "upgrade_required" | "signed_out" | "auth_unavailable" | "storage";
+
+interface Ending {
+  readonly stop: Stop;
+  readonly message: string;
+  /** The seconds after which to flush again, if waiting can help. */
+  readonly retryIn?: number;
+}
+
+export interface FlushReport extends Ending {
+  readonly delivered: number;
+  readonly parked: number;
+  readonly failed: number;
+}
+
+/** From this attempt on, a reply that stops all rows also counts against the one that got it. */
+const SUSPECT_ATTEMPT = 3;
+
+export class Flush {
+  readonly #server: Server;
+  readonly #restores: Restores;
+  /** The `failures` of each row that has failed in this flush, by its sequence. */
+  readonly #failed = new Map<number, number>();
+  #delivered = 0;
+  #parked = 0;
+
+  constructor(
+    private readonly outbox: Outbox,
+    private readonly caller: Caller,
+    private readonly backOff: BackOff,
+    private readonly userId: UserId,
+  ) {
+    this.#server = new Server(caller);
+    this.#restores = new Restores(outbox, this.#server, userId);
+  }
+
+  async run(): Promise<FlushReport> {
+    const ending = await this.#run().catch((error: unknown): Ending => {
+      if (!(error instanceof StorageFailure)) throw error;
+      return { stop: "storage", message: error.message };
+    });
+    return {
+      ...ending,
+      delivered: this.#delivered,
+      parked: this.#parked,
+      failed: this.#failed.size,
+    };
+  }
+
+  async #run(): Promise<Ending> {
+    const owner = await this.caller.signedIn();
+    if (owner.means !== "ok") return this.#stoppedBy(owner);
+    const hasWork = await this.outbox.transact((state) =>
+      nextRow(state, this.userId, this.#failed),
+    );
+    let stopper = hasWork && ((await this.#restores.askIfUnguarded()) ?? (await this.#drain()));
+    if (stopper) return this.#stoppedBy(stopper);
+
+    // A delivery has shown that the server still has the last receipt.
+    let failedLook = this.#delivered === 0 ? await this.#restores.checkMark() : undefined;
+    failedLook ??= await this.#restores.findDropped();
+    stopper = await this.#drain();
+    if (stopper) return this.#stoppedBy(stopper);
+
+    const retryIn = this.backOff.afterEnd([...this.#failed.values()]);
+    if (retryIn !== undefined)
+      return { stop: "transient", message: "rows wait for another try", retryIn };
+    const message = failedLook ? `could not look for a restore: ${failedLook.message}` : "";
+    return { stop: "drained", message };
+  }
+
+  #stoppedBy({ means, message, retryAfter }: Trouble): Ending {
+    if (means === "upgrade_required" || means === "signed_out") return { stop: means, message };
+    const stop = means === "auth_unavailable" ? means : "transient";
+    return { stop, message, retryIn: this.backOff.afterStop(retryAfter) };
+  }
+
+  /** Sends rows until none is left, or gives the trouble that stops the flush. */
+  async #drain(): Promise<Trouble | undefined> {
+    for (;;) {
+      const row = await this.outbox.transact((state) => {
+        const next = nextRow(state, this.userId, this.#failed);
+        return next && mark(state, next);
+      });
+      if (!row) return undefined;
+      const verdict = await new Courier(this.outbox, this.#server, row).carry();
+      const stopper = await this.#act(row, verdict);
+      if (stopper) return stopper;
+    }
+  }
+
+  async #act(row: Row, verdict: Verdict): Promise<Trouble | undefined> {
+    switch (verdict.means) {
+      case "delivered":
+        await this.outbox.transact((state) =>
+          deliver(state, row, verdict.sent, verdict.version, this.outbox.deps),
+        );
+        this.#delivered++;
+        this.backOff.progressed();
+        return undefined;
+      case "parked":
+        return this.#park(row, verdict.parking, verdict.message);
+      case "blocked":
+      case "gone":
+      case "rejected":
+        return this.#park(row, { reason: verdict.means }, verdict.message);
+      case "restored": {
+        const trouble = await this.#restores.recover(verdict);
+        return trouble?.means === "row_waits" ? this.#act(row, trouble) : trouble;
+      }
+      case "conflict":
+      case "row_waits": {
+        const failures = row.failures + 1;
+        await this.#update(row, { message: verdict.message, failures });
+        this.#failed.set(row.sequence, failures);
+        return this.backOff.isOutageWith(row.sequence) ? verdict : undefined;
+      }
+      case "all_wait": {
+        const failures = row.failures + (row.attempts >= SUSPECT_ATTEMPT ? 1 : 0);
+        await this.#update(row, { message: verdict.message, failures });
+        return verdict;
+      }
+      case "upgrade_required":
+      case "signed_out":
+      case "auth_unavailable":
+        return verdict;
+    }
+  }
+
+  async #park(row: Row, parked: Parking, message: string): Promise<undefined> {
+    await this.#update(row, { parked, message });
+    this.#parked++;
+    this.backOff.progressed();
+  }
+
+  #update(row: Row, change: Partial<Row>): Promise<void> {
+    return this.outbox.transact((state) => update(state, row, change));
+  }
+}

@@ -1,0 +1,84 @@
+// Finding out that the server, or this store, was put back from a backup.
+
+import type { SessionId, SourceRef, UserId } from "../contract.js";
+import type { Outbox } from "../outbox/outbox.js";
+import { deleteDropped, requeue } from "../outbox/restoring.js";
+import type { Receipted } from "../outbox/state.js";
+import type { Trouble } from "./caller.js";
+import type { Server } from "./server.js";
+
+const PAGE_LIMIT = 500;
+
+/** Each method queues what it finds, and gives the trouble that cut it short, if any. */
+export class Restores {
+  constructor(
+    private readonly outbox: Outbox,
+    private readonly server: Server,
+    private readonly userId: UserId,
+  ) {}
+
+  /** The server has said that the last receipt is lost. */
+  async recover(refusal: Trouble): Promise<Trouble | undefined> {
+    const last = await this.#lastReceipt();
+    if (!last) return { ...refusal, means: "row_waits" };
+    await this.#requeue(last);
+    return this.#askForReceipts();
+  }
+
+  /** A server from before migration 4 would not say so, and has to be asked before any write. */
+  async askIfUnguarded(): Promise<Trouble | undefined> {
+    const last = await this.#lastReceipt();
+    return last && !last.version.guarded ? this.#askForReceipts() : undefined;
+  }
+
+  async checkMark(): Promise<Trouble | undefined> {
+    const last = await this.#lastReceipt();
+    if (!last) return undefined;
+    const page = await this.server.page(last.version.statsGeneration, 1);
+    if (page.means !== "ok") return page;
+    const { mark } = page.value;
+    const holds =
+      mark.clientMutationId === last.request.clientMutationId &&
+      mark.updatedAt === last.version.updatedAt;
+    return holds ? undefined : this.#askForReceipts();
+  }
+
+  /** A restored store may have dropped a create that it had in fact sent. */
+  async findDropped(): Promise<Trouble | undefined> {
+    const dropped = await this.outbox.transact((state) => state.createsMaybeOnServer(this.userId));
+    if (dropped.length === 0) return undefined;
+    const workouts = new Map<SourceRef, SessionId>();
+    for (let after = 0, more = true; more;) {
+      const page = await this.server.page(after, PAGE_LIMIT);
+      if (page.means !== "ok") return page;
+      for (const { isPlan, sourceRef, sessionId } of page.value.items) {
+        if (!isPlan) workouts.set(sourceRef, sessionId as SessionId);
+      }
+      more = page.value.more && page.value.next > after;
+      after = page.value.next;
+    }
+    await this.outbox.transact((state) =>
+      deleteDropped(state, dropped, workouts, this.outbox.deps),
+    );
+    return undefined;
+  }
+
+  /** Asks for the last receipt, and queues its content again if it is lost, until one is not. */
+  async #askForReceipts(): Promise<Trouble | undefined> {
+    for (let last = await this.#lastReceipt(); last; last = await this.#lastReceipt()) {
+      const answer = await this.server.holds(last);
+      if (answer.means !== "ok") return answer;
+      if (answer.value) break;
+      await this.#requeue(last);
+    }
+    return undefined;
+  }
+
+  #requeue(lost: Receipted): Promise<void> {
+    return this.outbox.transact((state) => requeue(state, lost, this.outbox.deps));
+  }
+
+  #lastReceipt(): Promise<Receipted | undefined> {
+    return this.outbox.transact((state) => state.lastReceipt(this.userId));
+  }
+}

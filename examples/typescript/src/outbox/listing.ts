@@ -1,0 +1,54 @@
+// The rows as the user sees them.
+
+import type * as C from "../contract.js";
+import { contentOf, isDelete, type Content, type Save } from "./saves.js";
+import {
+  isSave,
+  type Parking,
+  type RecordName,
+  type Row,
+  type State,
+  type UnreadableRow,
+} from "./state.js";
+
+export type Choice = "retry" | "discard" | "keep_mine" | "save_as_new";
+
+interface ShownSave extends RecordName {
+  readonly sequence: number;
+  readonly clientMutationId: C.ClientMutationId;
+  readonly requestKind: Save["kind"];
+  /** Absent for a delete. A parked row shows its record's newest save. */
+  readonly mine?: Content;
+  readonly message: string;
+}
+
+export interface Waiting extends ShownSave, Pick<Row, "maybeSent" | "attempts" | "failures"> {
+  readonly kind: "waiting";
+}
+
+export type Parked = { readonly kind: "parked"; readonly choices: readonly Choice[] } & (
+  (ShownSave & Parking) | (UnreadableRow & { readonly reason: "unreadable" })
+);
+
+const CHOICES: Record<Parking["reason"], readonly Choice[]> = {
+  conflict: ["keep_mine", "discard"],
+  gone: ["save_as_new", "discard"],
+  blocked: ["retry", "discard"],
+  rejected: ["retry", "discard"],
+};
+
+export const newestOf = (state: State, row: Row) => state.savesOf(row).at(-1) ?? row;
+
+export function show(state: State, row: Row | UnreadableRow): Waiting | Parked {
+  if (!isSave(row)) return { kind: "parked", ...row, reason: "unreadable", choices: ["discard"] };
+  const { sequence, userId, recordId, request, message, parked, maybeSent, attempts, failures } =
+    row;
+  const { clientMutationId, kind: requestKind } = request;
+  const shown = { sequence, userId, recordId, clientMutationId, requestKind, message };
+  if (!parked) {
+    return { kind: "waiting", ...shown, mine: contentOf(request), maybeSent, attempts, failures };
+  }
+  const newest = newestOf(state, row).request;
+  const choices = CHOICES[parked.reason].filter((it) => it !== "save_as_new" || !isDelete(newest));
+  return { kind: "parked", ...shown, ...parked, mine: contentOf(newest), choices };
+}

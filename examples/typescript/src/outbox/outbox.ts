@@ -1,0 +1,91 @@
+// The outbox: the rules, run one transaction at a time over a store.
+
+import type * as C from "../contract.js";
+import { hashed } from "../request.js";
+import type { Store } from "../store/store.js";
+import { Turns } from "../turns.js";
+import { resolve } from "./choices.js";
+import { importRow } from "./imports.js";
+import { show, type Choice, type Parked, type Waiting } from "./listing.js";
+import { enqueue, refused, type Enqueued } from "./queueing.js";
+import type { Queueable } from "./saves.js";
+import { State } from "./state.js";
+
+/** A commit failed, and nothing was written. */
+export class StorageFailure extends Error {
+  override name = "StorageFailure";
+}
+
+export class Outbox {
+  readonly #turns = new Turns();
+
+  private constructor(
+    private readonly store: Store,
+    private readonly state: State,
+    readonly deps: C.Deps,
+  ) {}
+
+  static async open(store: Store, deps: C.Deps): Promise<Outbox> {
+    const outbox = new Outbox(store, new State(await store.load()), deps);
+    await outbox.transact((state) => state.next("opening"));
+    return outbox;
+  }
+
+  /** `baseUpdatedAt` is the time of the version that an edit or a delete was made from. */
+  async enqueue(save: Queueable, baseUpdatedAt?: string): Promise<Enqueued> {
+    if (hashed(save, this.deps).requestHash !== save.requestHash) {
+      return refused("identity_conflict", "the request was changed after it was prepared");
+    }
+    const { kind, userId, sourceRef, clientMutationId, requestHash, payload } = save;
+    const fields = { kind, userId, sourceRef, clientMutationId, requestHash, payload };
+    const request = structuredClone(fields) as Queueable;
+    return this.#accept((state) => enqueue(state, { request, baseUpdatedAt }, this.deps));
+  }
+
+  /** Takes over a row that the original app stored, given as its JSON text. */
+  importRow(text: string): Promise<Enqueued> {
+    return this.#accept((state) => importRow(state, text, this.deps));
+  }
+
+  /** The rows of all owners, by sequence. */
+  rows(): Promise<(Waiting | Parked)[]> {
+    return this.transact((state) => state.rows().map((row) => show(state, row)));
+  }
+
+  /** False if the choice is refused. Saving a plan as new takes `Dispatcher.resolve`. */
+  resolve(seen: Parked, choice: Choice): Promise<boolean> {
+    return this.transact((state) => resolve(state, seen, choice, this.deps));
+  }
+
+  /** For the dispatcher: runs a rule and commits what it changed. If either fails, nothing has changed. */
+  transact<Value>(rule: (state: State) => Value): Promise<Value> {
+    return this.#turns.take(() => this.#run(rule));
+  }
+
+  async #run<Value>(rule: (state: State) => Value): Promise<Value> {
+    const { tables } = this.state;
+    try {
+      const value = rule(this.state);
+      const changes = tables.flatMap((table) => table.changes());
+      if (changes.length > 0) {
+        await this.store.commit(changes).catch((cause: unknown) => {
+          throw new StorageFailure(`the store failed: ${cause}`, { cause });
+        });
+      }
+      for (const table of tables) table.keepChanges();
+      return value;
+    } catch (error) {
+      for (const table of tables) table.undoChanges();
+      throw error;
+    }
+  }
+
+  async #accept(rule: (state: State) => Enqueued): Promise<Enqueued> {
+    try {
+      return await this.transact(rule);
+    } catch (error) {
+      if (error instanceof StorageFailure) return refused("storage", error.message);
+      throw error;
+    }
+  }
+}

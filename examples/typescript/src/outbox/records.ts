@@ -1,0 +1,45 @@
+// Which record a save belongs to, and how a record gets its server id.
+
+import type * as C from "../contract.js";
+import { advanceRows } from "./advancing.js";
+import { isPlan, pendingIdOf, targetOf } from "./saves.js";
+import type { Base, Carrier, Durable, OldPlanRow } from "./saves.js";
+import type { KnownCreate, RecordName, State } from "./state.js";
+
+export function recordOfCreate({ first, start }: KnownCreate): RecordName {
+  return {
+    userId: first.userId,
+    recordId: start?.sessionId ?? pendingIdOf(first.clientMutationId),
+  };
+}
+
+/** A carrier has no record if its create is unknown, or was taken back. */
+export function recordOfCarrier(state: State, carrier: Carrier): RecordName | undefined {
+  const create = state.createNamed({ userId: carrier.userId, recordId: targetOf(carrier) });
+  if (!create) return undefined;
+  const record = recordOfCreate(create);
+  return create.start || state.rowsOf(record).length > 0 ? record : undefined;
+}
+
+/** The record of an edit or a delete that names a server id. */
+export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
+  const { userId, sourceRef } = save;
+  const create = sourceRef && !isPlan(save) ? state.createFrom(userId, sourceRef) : undefined;
+  if (create && !create.start) {
+    // The create's reply was lost, and the id was learnt from a read.
+    const record = recordOfCreate(create);
+    if (state.savesOf(record)[0]?.maybeSent) return record;
+  }
+  const id = targetOf(save);
+  const move = state.moves(userId).find(({ lost }) => lost.sessionId === id);
+  return { userId, recordId: move?.back.sessionId ?? id };
+}
+
+/** Files a record's rows under its server id, beside any that are there, and advances them. */
+export function giveServerId(state: State, record: RecordName, start: Base, deps: C.Deps): void {
+  const { sessionId, revision } = start;
+  const create = state.createNamed(record);
+  if (create && !create.start) state.putCreate({ ...create, start: { sessionId, revision } });
+  for (const row of state.rowsOf(record)) state.put({ ...row, recordId: sessionId });
+  advanceRows(state, { userId: record.userId, recordId: sessionId }, deps);
+}

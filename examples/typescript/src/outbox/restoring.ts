@@ -1,0 +1,76 @@
+// What the outbox does once the server, or this store, turns out to be restored from a backup.
+
+import type * as C from "../contract.js";
+import { hashed } from "../request.js";
+import { advanced, baseOf } from "./advancing.js";
+import { isSameBase, madeAnew, type Base, type Version } from "./saves.js";
+import type { Delivered, KnownCreate, RecordName, State } from "./state.js";
+
+/** The versions that these saves made or were made from. A base with no time may stand for many. */
+function versionsOf(delivered: readonly Delivered[]): Base[] {
+  const made = delivered.map(({ version }) => version);
+  const bases = delivered.flatMap(({ base }) => base ?? []);
+  return [...made, ...bases.filter((base) => !made.some((version) => isSameBase(version, base)))];
+}
+
+/** The server has lost a record's receipt: its newest content goes again, ahead of its rows. */
+export function requeue(state: State, receipted: Delivered, deps: C.Deps): void {
+  const forgotten = state.deliveredTo(receipted);
+  for (const done of forgotten) state.forget(done);
+  const {
+    userId,
+    recordId,
+    request: sent,
+    handedHash,
+    version: lost,
+  } = forgotten.at(-1) ?? receipted;
+  // A row cannot hold the creation of a plan. What is sent is decided from the content in any case.
+  const request = sent.kind === "create_plan" ? madeAnew(sent, lost, sent.sourceRef, deps) : sent;
+  const behind = state.savesOf(receipted);
+  state.remove(...behind);
+  const putsBack = { lost, earlier: versionsOf(forgotten) };
+  state.add({ userId, recordId, request, handedHash, maybeSent: true, putsBack });
+  for (const row of behind) state.add({ ...row, sequence: undefined, parked: undefined });
+}
+
+/** Saves that were made from a lost version, now or later, go onto the one that was put back. */
+export function moveOnto(
+  state: State,
+  record: RecordName,
+  lost: Version,
+  back: Version,
+  deps: C.Deps,
+): void {
+  const { userId } = record;
+  const earlier = state.moves(userId).filter((move) => isSameBase(move.back, lost));
+  for (const move of [...earlier, { userId, lost }]) state.putMove({ ...move, back });
+
+  const create = state.createFrom(userId, lost.sourceRef);
+  if (create?.start?.sessionId === lost.sessionId) {
+    state.putCreate({ ...create, start: { sessionId: back.sessionId, revision: back.revision } });
+  }
+  // Marked rows move too: if the server ever applied them, it has lost them with their base.
+  for (const row of state.savesOf(record)) {
+    const base = baseOf(row);
+    if (base && isSameBase(base, lost))
+      state.put({ ...row, ...advanced(state, record, row, deps) });
+  }
+}
+
+/** Queues a delete for each dropped create whose workout was found on the server after all. */
+export function deleteDropped(
+  state: State,
+  dropped: readonly KnownCreate[],
+  found: ReadonlyMap<C.SourceRef, C.SessionId>,
+  deps: C.Deps,
+): void {
+  for (const create of dropped) {
+    const { userId, sourceRef } = create.first;
+    const sessionId = found.get(sourceRef);
+    state.putCreate({ ...create, maybeOnServer: false });
+    if (!sessionId) continue;
+    const payload = { sessionId, expectedRevision: 1 };
+    const request = hashed({ kind: "delete_completed_session", userId, sourceRef, payload }, deps);
+    state.add({ userId, recordId: sessionId, request, handedHash: request.requestHash });
+  }
+}

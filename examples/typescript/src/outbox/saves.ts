@@ -1,0 +1,144 @@
+// What the outbox takes, what it asks of a save, and how a save is made anew.
+
+import { readSession, refuseChildIds } from "../content.js";
+import type * as C from "../contract.js";
+import { tryParse } from "../ids.js";
+import { hashed, sortedJson } from "../request.js";
+
+type RequestOf<K extends C.Kind> = { [Each in K]: C.Request<Each> }[K];
+export type Create = C.Request<"save_workout">;
+export type Durable = RequestOf<C.DurableKind>;
+export type Carrier = RequestOf<"pending_edit" | "pending_delete">;
+export type Queueable = Durable | Carrier;
+/** What the server takes. */
+export type Write = Durable | C.Request<"create_plan">;
+
+/** An imported plan row that has no hash yet. It is prepared just before its first send. */
+export interface OldPlanRow {
+  readonly kind: "save_plan" | "delete_planned_session";
+  readonly userId: C.UserId;
+  readonly clientMutationId: C.ClientMutationId;
+  readonly sourceRef?: undefined;
+  readonly requestHash?: undefined;
+  readonly payload: { readonly sessionId: C.PlannedSessionId; readonly plan?: Content };
+  readonly stored: unknown;
+}
+
+export type Save = Queueable | OldPlanRow;
+export type ServerId = C.SessionId | C.PlannedSessionId;
+export type RecordId = ServerId | C.PendingSessionId;
+export type Content = C.Session<C.WithIds>;
+
+/** A version as a save names it, which may be without its time. */
+export interface Base {
+  readonly sessionId: ServerId;
+  readonly revision: number;
+  readonly updatedAt?: string;
+}
+
+/** A record as it was at one write. A restored server can use a revision twice, but not its time. */
+export interface Version extends Base {
+  readonly sourceRef: C.SourceRef;
+  readonly updatedAt: string;
+}
+
+export type Detail = Version & ({ readonly session: Content } | { readonly plan: Content });
+
+export interface Receipt extends Version {
+  readonly statsGeneration: number;
+  /** Whether the server checks `lastReceipt` and `baseUpdatedAt`. */
+  readonly guarded: boolean;
+}
+
+export function isCarrier(save: Save): save is Carrier {
+  return save.kind === "pending_edit" || save.kind === "pending_delete";
+}
+
+export function isCreate(save: Save | Write) {
+  return save.kind === "save_workout" || save.kind === "create_plan";
+}
+
+export const isPlan = ({ kind }: Save | Write) => kind.includes("plan");
+export const isDelete = ({ kind }: Save | Write) => kind.includes("delete");
+export const pendingIdOf = (key: C.ClientMutationId) => `pending:${key}` as C.PendingSessionId;
+
+/** The id by which the save names its record. */
+export function targetOf(save: Save): RecordId {
+  if (save.kind === "save_workout") return pendingIdOf(save.clientMutationId);
+  return isCarrier(save) ? save.payload.pendingSessionId : save.payload.sessionId;
+}
+
+/** Whether two bases are one version, as far as both can tell. */
+export function isSameBase(a: Base, b: Base): boolean {
+  const timesAgree = !a.updatedAt || !b.updatedAt || a.updatedAt === b.updatedAt;
+  return a.sessionId === b.sessionId && a.revision === b.revision && timesAgree;
+}
+
+export function contentOf(source: Save | Write | Detail): Content | undefined {
+  const holder = "payload" in source ? source.payload : source;
+  if ("session" in holder) return holder.session;
+  return "plan" in holder ? holder.plan : undefined;
+}
+
+const CHILD_IDS = ["existingExerciseId", "existingSetId"];
+
+/** Without child ids, and in normal form. Imported content that has none is left for the server. */
+function plain(content: Content): C.Session {
+  const json = JSON.stringify(content, (key, value) =>
+    CHILD_IDS.includes(key) ? undefined : value,
+  );
+  const bare = JSON.parse(json);
+  return tryParse((field) => readSession(field, refuseChildIds()), bare) ?? bare;
+}
+
+export function isSameContent(a: Save | Write | Detail, b: Save | Write | Detail): boolean {
+  const [first, second] = [contentOf(a), contentOf(b)];
+  return !!first && !!second && sortedJson(plain(first)) === sortedJson(plain(second));
+}
+
+/** The same edit or delete, made anew on another version. A create becomes an edit. */
+export function madeAnew(
+  save: Save | Write,
+  base: Base,
+  sourceRef: C.SourceRef,
+  deps: C.Deps,
+): Durable {
+  const content = contentOf(save);
+  const owned = { userId: save.userId, sourceRef };
+  const expectedRevision = base.revision;
+  if (isPlan(save)) {
+    const sessionId = base.sessionId as C.PlannedSessionId;
+    const target = { sessionId, expectedRevision, expectedUpdatedAt: base.updatedAt ?? null };
+    if (!content)
+      return hashed({ kind: "delete_planned_session", ...owned, payload: target }, deps);
+    const payload = { ...target, plan: plain(content) };
+    return hashed({ kind: "save_plan", ...owned, payload }, deps);
+  }
+  const target = { sessionId: base.sessionId as C.SessionId, expectedRevision };
+  if (!content)
+    return hashed({ kind: "delete_completed_session", ...owned, payload: target }, deps);
+  const payload = { ...target, session: plain(content) };
+  return hashed({ kind: "update_completed_session", ...owned, payload }, deps);
+}
+
+type Owned = Pick<Create, "userId" | "sourceRef">;
+
+export function plannedSessionIdOf(save: Save | Write | undefined): C.PlannedSessionId | null {
+  return save?.kind === "save_workout" ? save.payload.plannedSessionId : null;
+}
+
+export function workoutCreate(
+  { userId, sourceRef }: Owned,
+  content: Content,
+  plannedSessionId: C.PlannedSessionId | null,
+  deps: C.Deps,
+  key?: C.ClientMutationId,
+): Create {
+  const payload = { session: plain(content), plannedSessionId };
+  return hashed({ kind: "save_workout", userId, sourceRef, payload }, deps, key);
+}
+
+export function planCreate({ userId, sourceRef }: Owned, content: Content, deps: C.Deps) {
+  const payload = { plan: plain(content) };
+  return hashed({ kind: "create_plan", userId, sourceRef, payload }, deps);
+}

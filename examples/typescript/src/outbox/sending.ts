@@ -1,0 +1,51 @@
+// Which row goes next, and what becomes of the rows once the server has answered.
+
+import type * as C from "../contract.js";
+import { baseOf, type Based } from "./advancing.js";
+import { giveServerId } from "./records.js";
+import { moveOnto } from "./restoring.js";
+import type { Receipt, Version, Write } from "./saves.js";
+import { isSave, type Row, type State } from "./state.js";
+
+/** Of the rows that are first in their record and not parked, the one with the fewest failures. */
+export function nextRow(
+  state: State,
+  userId: C.UserId,
+  skip: ReadonlyMap<number, unknown>,
+): Row | undefined {
+  const records = new Set<string | undefined>();
+  let next: Row | undefined;
+  for (const row of state.rows()) {
+    if (row.userId !== userId || records.has(row.recordId)) continue;
+    records.add(row.recordId);
+    if (!isSave(row) || row.parked || skip.has(row.sequence)) continue;
+    if (!next || row.failures < next.failures) next = row;
+  }
+  return next;
+}
+
+export function mark(state: State, row: Row): Row {
+  return state.put({ ...row, maybeSent: true, attempts: row.attempts + 1 });
+}
+
+/** Changes a row as it is stored now, since a choice may have moved or removed it during a call. */
+export function update(state: State, { sequence }: Row, change: Partial<Row>): void {
+  const row = state.row(sequence);
+  if (row && isSave(row)) state.put({ ...row, ...change });
+}
+
+/** Takes the row out, remembers the version that it made, and advances the rows behind it. */
+export function deliver(
+  state: State,
+  row: Row,
+  sent: Based<Write>,
+  version: Version | Receipt,
+  deps: C.Deps,
+): void {
+  const { userId, handedHash, putsBack } = row;
+  state.remove(row);
+  const record = { userId, recordId: version.sessionId };
+  state.putDelivered({ ...record, request: sent.request, handedHash, base: baseOf(sent), version });
+  if (putsBack) moveOnto(state, row, putsBack.lost, version, deps);
+  giveServerId(state, row, version, deps);
+}

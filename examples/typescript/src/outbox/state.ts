@@ -1,0 +1,202 @@
+// All that the outbox remembers, and the ways to look it up. The rules read and write only this.
+
+import type * as C from "../contract.js";
+import type { Base, Create, Detail, Receipt, RecordId, Save, Version, Write } from "./saves.js";
+import { Table } from "./table.js";
+
+/** One owner's workout or plan, under its server id once that is known. */
+export interface RecordName {
+  readonly userId: C.UserId;
+  readonly recordId: RecordId;
+}
+
+export type Parking =
+  | { readonly reason: "blocked" | "gone" | "rejected" }
+  | { readonly reason: "conflict"; readonly theirs: Detail };
+
+/** A save as it waits in the queue. */
+export interface Row extends RecordName {
+  readonly sequence: number;
+  readonly request: Save;
+  /** The hash that the save came with, before it was merged or made anew. */
+  readonly handedHash: C.RequestHash;
+  readonly baseUpdatedAt?: string;
+  readonly maybeSent: boolean;
+  readonly attempts: number;
+  readonly failures: number;
+  readonly message: string;
+  readonly parked?: Parking;
+  readonly putsBack?: Loss;
+}
+
+/** A version that a restored server has lost, and those known to have come before it. */
+export interface Loss {
+  readonly lost: Version;
+  readonly earlier: readonly Base[];
+}
+
+/** An imported row that is no save. It is never sent, but it has a place in its record's order. */
+export interface UnreadableRow extends Partial<RecordName> {
+  readonly sequence: number;
+  readonly original: string;
+}
+
+/** The first create of a sourceRef. It is kept for good, so that a repeat makes no second workout. */
+export interface KnownCreate {
+  readonly first: Create;
+  /** The record's server id, and the revision from which its carriers start. */
+  readonly start?: Base;
+  readonly discarded?: boolean;
+  /** It was dropped, but a store that was put back from a backup may have sent it before. */
+  readonly maybeOnServer?: boolean;
+  /** How often the store had been opened when it was queued. */
+  readonly opening: number;
+}
+
+export interface Delivered extends RecordName {
+  readonly request: Write;
+  readonly handedHash: C.RequestHash;
+  readonly base?: Base;
+  /** A receipt, unless nothing was applied because the server had the content already. */
+  readonly version: Version | Receipt;
+}
+
+export type Receipted = Delivered & { readonly version: Receipt };
+
+/** Saves that were made from `lost` belong on `back`. */
+export interface Move {
+  readonly userId: C.UserId;
+  readonly lost: Version;
+  readonly back: Version;
+}
+
+export const isSave = (row: Row | UnreadableRow): row is Row => "request" in row;
+
+const nameOf = ({ userId, recordId }: Partial<RecordName>) => `${userId}/${recordId}`;
+const bySequence = (a: Row | UnreadableRow, b: Row | UnreadableRow) => a.sequence - b.sequence;
+const hasReceipt = (done: Delivered): done is Receipted => "statsGeneration" in done.version;
+
+export class State {
+  readonly #rows: Table<Row | UnreadableRow>;
+  readonly #creates: Table<KnownCreate>;
+  readonly #delivered: Table<Delivered>;
+  readonly #moves: Table<Move>;
+  readonly #counters: Table<number>;
+
+  constructor(stored: ReadonlyMap<string, unknown>) {
+    this.#rows = new Table("row/", stored, (row) =>
+      isSave(row) ? [nameOf(row), row.request.clientMutationId] : [nameOf(row)],
+    );
+    this.#creates = new Table("create/", stored, ({ first, maybeOnServer }) =>
+      maybeOnServer
+        ? [first.clientMutationId, `dropped/${first.userId}`]
+        : [first.clientMutationId],
+    );
+    this.#delivered = new Table("delivered/", stored, (done) => [nameOf(done), done.userId]);
+    this.#moves = new Table("move/", stored, (move) => [move.userId]);
+    this.#counters = new Table("counter/", stored);
+  }
+
+  get tables() {
+    return [this.#rows, this.#creates, this.#delivered, this.#moves, this.#counters];
+  }
+
+  next(counter: "sequence" | "opening"): number {
+    const value = (this.#counters.get(counter) ?? 0) + 1;
+    this.#counters.set(counter, value);
+    return value;
+  }
+
+  get opening(): number {
+    return this.#counters.get("opening") ?? 0;
+  }
+
+  row(sequence: number): Row | UnreadableRow | undefined {
+    return this.#rows.get(sequence);
+  }
+
+  rows(): (Row | UnreadableRow)[] {
+    return this.#rows.all().sort(bySequence);
+  }
+
+  rowsOf(record: RecordName): (Row | UnreadableRow)[] {
+    return this.#rows.group(nameOf(record)).sort(bySequence);
+  }
+
+  savesOf(record: RecordName): Row[] {
+    return this.rowsOf(record).filter(isSave);
+  }
+
+  savesWithKey(key: C.ClientMutationId): Row[] {
+    return this.#rows.group(key).filter(isSave);
+  }
+
+  put<Kept extends Row | UnreadableRow>(row: Kept): Kept {
+    this.#rows.set(row.sequence, row);
+    return row;
+  }
+
+  /** Puts in a row that has not been tried: behind all others, unless it is given a sequence. */
+  add(save: Pick<Row, keyof RecordName | "request" | "handedHash"> & Partial<Row>): Row {
+    const sequence = save.sequence ?? this.next("sequence");
+    return this.put({ maybeSent: false, attempts: 0, failures: 0, message: "", ...save, sequence });
+  }
+
+  remove(...rows: (Row | UnreadableRow)[]): void {
+    for (const row of rows) this.#rows.set(row.sequence, undefined);
+  }
+
+  createFrom(userId: C.UserId, sourceRef: C.SourceRef): KnownCreate | undefined {
+    return this.#creates.get(`${userId}/${sourceRef}`);
+  }
+
+  createWithKey(key: string): KnownCreate | undefined {
+    return this.#creates.group(key)[0];
+  }
+
+  /** The create whose pending id this is. */
+  createNamed({ userId, recordId }: RecordName): KnownCreate | undefined {
+    const [, key] = recordId.split("pending:");
+    const create = key === undefined ? undefined : this.createWithKey(key);
+    return create?.first.userId === userId ? create : undefined;
+  }
+
+  createsMaybeOnServer(userId: C.UserId): KnownCreate[] {
+    return this.#creates.group(`dropped/${userId}`);
+  }
+
+  putCreate(create: KnownCreate): void {
+    this.#creates.set(`${create.first.userId}/${create.first.sourceRef}`, create);
+  }
+
+  /** What this store has delivered for a record, oldest first. */
+  deliveredTo(record: RecordName): Delivered[] {
+    const all = this.#delivered.group(nameOf(record));
+    return all.sort((a, b) => a.version.revision - b.version.revision);
+  }
+
+  lastReceipt(userId: C.UserId): Receipted | undefined {
+    let last: Receipted | undefined;
+    for (const done of this.#delivered.group(userId).filter(hasReceipt)) {
+      if (!last || done.version.statsGeneration > last.version.statsGeneration) last = done;
+    }
+    return last;
+  }
+
+  putDelivered(done: Delivered): void {
+    this.#delivered.set(`${done.userId}/${done.request.clientMutationId}`, done);
+  }
+
+  forget(done: Delivered): void {
+    this.#delivered.set(`${done.userId}/${done.request.clientMutationId}`, undefined);
+  }
+
+  moves(userId: C.UserId): Move[] {
+    return this.#moves.group(userId);
+  }
+
+  putMove(move: Move): void {
+    const { sessionId, revision, updatedAt } = move.lost;
+    this.#moves.set(`${move.userId}/${sessionId}/${revision}/${updatedAt}`, move);
+  }
+}

@@ -1,0 +1,10 @@
+/** Runs asynchronous jobs one at a time, in the order given. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve();
+
+  take<Value>(job: () => Promise<Value>): Promise<Value> {
+    const done = this.#last.then(job);
+    this.#last = done.catch(() => {});
+    return done;
+  }
+}
