@@ -2,7 +2,7 @@
 
 import { baseOf, putOn, type Based } from "../outbox/advancing.js";
 import type { Outbox } from "../outbox/outbox.js";
-import { giveServerId } from "../outbox/records.js";
+
 import {
   contentOf,
   isCarrier,
@@ -11,7 +11,7 @@ import {
   isSameBase,
   isSameContent,
 } from "../outbox/saves.js";
-import { planCreate, plannedSessionIdOf, workoutCreate } from "../outbox/saves.js";
+import { planCreate, workoutCreate } from "../outbox/saves.js";
 import type {
   Create,
   Detail,
@@ -74,11 +74,14 @@ export class Courier {
     return (await this.#checkBase(save)) ?? this.#send(save);
   }
 
-  async #send(sent: Based<Write>): Promise<Verdict> {
+  async #send(sent: Based<Write>, { afterRead = false } = {}): Promise<Verdict> {
     const { request } = sent;
     const answer = await this.server.write(sent, await this.#lastReceipt());
     if (answer.means === "ok") return { means: "delivered", sent, version: answer.value };
-    if (answer.means === "conflict") return this.#settleConflict(request, answer);
+    if (answer.means === "conflict") {
+      // A record that has changed again since it was read is looked at afresh in the next flush.
+      return afterRead ? { ...answer, means: "row_waits" } : this.#settleConflict(request, answer);
+    }
     if (answer.means === "rejected" && answer.code === "LG001" && isDraftsCreate(request)) {
       // A restored store may have used the key before. Under another, the server names the workout.
       const { session, plannedSessionId } = request.payload;
@@ -98,18 +101,16 @@ export class Courier {
     if (!isCreate(request)) return conflictWith(theirs);
     if (isSameContent(theirs, request)) return alreadyThere(request, theirs);
 
-    const first = await this.#firstCreate(request);
-    const isOwn =
-      !this.row.putsBack && theirs.revision === 1 && first && isSameContent(theirs, first);
-    if (!isOwn) return conflictWith(theirs);
-    // A restored store has merged an edit into a create that it had in fact sent.
-    const { deps } = this.outbox;
-    const edit = putOn(theirs, request, request.sourceRef, deps);
-    await this.outbox.transact((state) => {
-      update(state, this.row, edit);
-      giveServerId(state, this.row, theirs, deps);
-    });
-    return this.#send(edit);
+    // A restored store may have merged an edit into a create that it had in fact sent.
+    const { userId, sourceRef } = request;
+    const known = await this.outbox.transact((state) => state.createFrom(userId, sourceRef));
+    const isOwn = theirs.revision === 1 && known && isSameContent(theirs, known.first);
+    return isOwn && !this.row.putsBack ? this.#sendOn(theirs, request) : conflictWith(theirs);
+  }
+
+  #sendOn(theirs: Detail, request: Write): Promise<Verdict> {
+    const edit = putOn(theirs, request, request.sourceRef, this.outbox.deps);
+    return this.#send(edit, { afterRead: true });
   }
 
   /** A server from before migration 4 ignores `baseUpdatedAt`, so the time is compared here. */
@@ -141,26 +142,22 @@ export class Courier {
   }
 
   /** Sends again what a restored server has lost, unless another device has written since. */
-  async #putBack(request: Durable, { lost, earlier }: Loss): Promise<Verdict> {
+  async #putBack(request: Durable, { lost, earlier, plannedSessionId }: Loss): Promise<Verdict> {
     const { deps } = this.outbox;
     const read = await this.server.detail(request, lost.sessionId);
     if (read.means === "ok") {
       const theirs = read.value;
       if (isSameContent(theirs, request)) return alreadyThere(request, theirs);
-      if (!earlier.some((base) => isSameBase(base, theirs))) return conflictWith(theirs);
-      return this.#send(putOn(theirs, request, request.sourceRef, deps));
+      const isEarlier = earlier.some((base) => isSameBase(base, theirs));
+      return isEarlier ? this.#sendOn(theirs, request) : conflictWith(theirs);
     }
     if (read.means !== "gone") return read;
     const content = contentOf(request);
     if (!content) return alreadyThere(request, lost);
-    const owned = { userId: request.userId, sourceRef: lost.sourceRef };
-    if (isPlan(request)) return this.#send({ request: planCreate(owned, content, deps) });
-    const plan = plannedSessionIdOf(await this.#firstCreate(owned));
-    return this.#send({ request: workoutCreate(owned, content, plan, deps) });
-  }
-
-  #firstCreate({ userId, sourceRef }: Pick<Write, "userId" | "sourceRef">) {
-    return this.outbox.transact((state) => state.createFrom(userId, sourceRef)?.first);
+    const create = isPlan(request)
+      ? planCreate(request, content, deps)
+      : workoutCreate(request, content, plannedSessionId, deps);
+    return this.#send({ request: create });
   }
 
   #lastReceipt() {

@@ -51,9 +51,7 @@ export class Dispatcher {
     const sessionId =
       answer.means === "conflict" ? readConflict(answer.details) : receipt?.sessionId;
     if (!sessionId) return false;
-    await outbox.transact((state) =>
-      adoptNewPlan(state, seen, request, { sessionId, receipt }, outbox.deps),
-    );
-    return true;
+    const made = { sessionId, receipt };
+    return outbox.transact((state) => adoptNewPlan(state, seen, request, made, outbox.deps));
   }
 }

@@ -117,10 +117,9 @@ export class Flush {
       case "gone":
       case "rejected":
         return this.#park(row, { reason: verdict.means }, verdict.message);
-      case "restored": {
-        const trouble = await this.#restores.recover(verdict);
-        return trouble?.means === "row_waits" ? this.#act(row, trouble) : trouble;
-      }
+      case "restored":
+        if (await this.#restores.requeueLast()) return this.#restores.askForReceipts();
+        return this.#act(row, { ...verdict, means: "all_wait" });
       case "conflict":
       case "row_waits": {
         const failures = row.failures + 1;

@@ -9,7 +9,7 @@ import type { Server } from "./server.js";
 
 const PAGE_LIMIT = 500;
 
-/** Each method queues what it finds, and gives the trouble that cut it short, if any. */
+/** Each look queues what it finds, and gives the trouble that cut it short, if any. */
 export class Restores {
   constructor(
     private readonly outbox: Outbox,
@@ -17,18 +17,19 @@ export class Restores {
     private readonly userId: UserId,
   ) {}
 
-  /** The server has said that the last receipt is lost. */
-  async recover(refusal: Trouble): Promise<Trouble | undefined> {
-    const last = await this.#lastReceipt();
-    if (!last) return { ...refusal, means: "row_waits" };
-    await this.#requeue(last);
-    return this.#askForReceipts();
+  /** The last receipt is lost. False if there is none. */
+  requeueLast(): Promise<boolean> {
+    return this.outbox.transact((state) => {
+      const last = state.lastReceipt(this.userId);
+      if (last) requeue(state, last, this.outbox.deps);
+      return !!last;
+    });
   }
 
   /** A server from before migration 4 would not say so, and has to be asked before any write. */
   async askIfUnguarded(): Promise<Trouble | undefined> {
     const last = await this.#lastReceipt();
-    return last && !last.version.guarded ? this.#askForReceipts() : undefined;
+    return last && !last.version.guarded ? this.askForReceipts() : undefined;
   }
 
   async checkMark(): Promise<Trouble | undefined> {
@@ -40,7 +41,7 @@ export class Restores {
     const holds =
       mark.clientMutationId === last.request.clientMutationId &&
       mark.updatedAt === last.version.updatedAt;
-    return holds ? undefined : this.#askForReceipts();
+    return holds ? undefined : this.askForReceipts();
   }
 
   /** A restored store may have dropped a create that it had in fact sent. */
@@ -64,18 +65,14 @@ export class Restores {
   }
 
   /** Asks for the last receipt, and queues its content again if it is lost, until one is not. */
-  async #askForReceipts(): Promise<Trouble | undefined> {
+  async askForReceipts(): Promise<Trouble | undefined> {
     for (let last = await this.#lastReceipt(); last; last = await this.#lastReceipt()) {
       const answer = await this.server.holds(last);
       if (answer.means !== "ok") return answer;
       if (answer.value) break;
-      await this.#requeue(last);
+      await this.requeueLast();
     }
     return undefined;
-  }
-
-  #requeue(lost: Receipted): Promise<void> {
-    return this.outbox.transact((state) => requeue(state, lost, this.outbox.deps));
   }
 
   #lastReceipt(): Promise<Receipted | undefined> {

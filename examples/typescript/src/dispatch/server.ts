@@ -1,5 +1,6 @@
 // The server's functions, with their answers checked.
 
+import { isObject } from "../field.js";
 import type { Based } from "../outbox/advancing.js";
 import { isDelete, isPlan, isSameBase } from "../outbox/saves.js";
 import type { Detail, Receipt, Save, ServerId, Write } from "../outbox/saves.js";
@@ -39,21 +40,17 @@ export class Server {
       clientMutationId: last.request.clientMutationId,
       updatedAt: last.version.updatedAt,
     };
-    const p_request = { ...request, lastReceipt, baseUpdatedAt };
-    const answer = await this.caller.call(writerOf(request), { p_request });
-    return checked(answer, (json) => readReceipt(json, request), "this save's receipt");
+
+    return this.#write(request, { lastReceipt, baseUpdatedAt });
   }
 
   /** Whether the server still has a receipt. An empty payload can change nothing. */
   async holds({ request, version }: Receipted): Promise<Answer<boolean>> {
-    const p_request = { ...request, payload: {} };
-    const answer = await this.caller.call(writerOf(request), { p_request });
-    if (answer.means !== "ok") {
-      const isLost = answer.code === "LG001" || answer.code === "LG422";
-      return isLost ? { means: "ok", value: false } : answer;
-    }
-    const receipt = readReceipt(answer.value, request);
-    return { means: "ok", value: !!receipt && isSameBase(receipt, version) };
+    const answer = await this.#write(request, { payload: {} });
+    if (answer.means === "ok") return { means: "ok", value: isSameBase(answer.value, version) };
+    const isAnotherReceipt = answer.means === "blocked" && answer.code === undefined;
+    const isLost = isAnotherReceipt || answer.code === "LG001" || answer.code === "LG422";
+    return isLost ? { means: "ok", value: false } : answer;
   }
 
   async detail(of: Save | Write, id: ServerId): Promise<Answer<Detail>> {
@@ -66,5 +63,15 @@ export class Server {
   async page(after: number, limit: number): Promise<Answer<Page>> {
     const answer = await this.caller.call("list_sessions_v5", { p_after: after, p_limit: limit });
     return checked(answer, readPage, "a page");
+  }
+
+  async #write(request: Write, fields: object): Promise<Answer<Receipt>> {
+    const answer = await this.caller.call(writerOf(request), {
+      p_request: { ...request, ...fields },
+    });
+    if (answer.means === "ok" && !(isObject(answer.value) && "clientMutationId" in answer.value)) {
+      return { means: "row_waits", message: "the server's answer is not a receipt" };
+    }
+    return checked(answer, (json) => readReceipt(json, request), "this save's receipt");
   }
 }

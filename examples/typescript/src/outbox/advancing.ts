@@ -15,9 +15,8 @@ export function baseOf({
   baseUpdatedAt,
 }: Based<Save | Write>): Base | undefined {
   if (!("expectedRevision" in payload)) return undefined;
-  const planTime = "expectedUpdatedAt" in payload ? payload.expectedUpdatedAt : undefined;
-  const updatedAt = baseUpdatedAt ?? planTime ?? undefined;
-  return { sessionId: payload.sessionId, revision: payload.expectedRevision, updatedAt };
+  const { sessionId, expectedRevision: revision } = payload;
+  return { sessionId, revision, updatedAt: baseUpdatedAt };
 }
 
 export function putOn(

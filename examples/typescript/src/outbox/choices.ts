@@ -4,8 +4,8 @@ import type * as C from "../contract.js";
 import * as ids from "../ids.js";
 import { sortedJson, utf8 } from "../request.js";
 import { putOn } from "./advancing.js";
-import { newestOf, show, type Choice, type Parked } from "./listing.js";
-import { enqueueCreate } from "./queueing.js";
+import { mineOf, newestOf, show, type Choice, type Parked } from "./listing.js";
+import { enqueue, enqueueCreate } from "./queueing.js";
 import { giveServerId } from "./records.js";
 import {
   contentOf,
@@ -69,8 +69,7 @@ export function resolve(state: State, seen: Parked, choice: Choice, deps: C.Deps
       state.put({ ...row, parked: undefined, failures: 0, message: "" });
       return true;
     case "discard":
-      if (sortedJson(contentOf(newestOf(state, row).request)) !== sortedJson(seen.mine))
-        return false;
+      if (sortedJson(mineOf(newestOf(state, row))) !== sortedJson(seen.mine)) return false;
       discard(state, row);
       return true;
     case "keep_mine":
@@ -104,18 +103,20 @@ export function adoptNewPlan(
   request: C.Request<"create_plan">,
   made: { readonly sessionId: ServerId; readonly receipt?: Receipt },
   deps: C.Deps,
-): void {
+): boolean {
   const { sessionId, receipt } = made;
   const record = { userId: request.userId, recordId: sessionId };
   if (receipt) {
-    state.putDelivered({ ...record, request, handedHash: request.requestHash, version: receipt });
+    state.remember({ ...record, request, handedHash: request.requestHash, version: receipt });
   }
   const row = state.row(seen.sequence);
-  if (!row || !isSave(row)) return;
-  // The user may have saved again during the call.
-  const newest = newestOf(state, row);
+  if (!row || !isSave(row)) return true;
+  // Even with a receipt, the user may have saved again during the call.
+  const newest = newestOf(state, row).request;
+  if (!receipt || !isSameContent(newest, request)) {
+    const edit = putOn({ sessionId, revision: 1 }, newest, request.sourceRef, deps);
+    if (!enqueue(state, edit, deps).ok) return false;
+  }
   discard(state, row);
-  if (receipt && isSameContent(newest.request, request)) return;
-  const edit = putOn({ sessionId, revision: 1 }, newest.request, request.sourceRef, deps);
-  state.add({ ...record, handedHash: newest.handedHash, ...edit });
+  return true;
 }

@@ -1,7 +1,7 @@
 // The rows as the user sees them.
 
 import type * as C from "../contract.js";
-import { contentOf, isDelete, type Content, type Save } from "./saves.js";
+import { contentOf, isDelete, normalForm, type Content, type Save } from "./saves.js";
 import {
   isSave,
   type Parking,
@@ -39,6 +39,11 @@ const CHOICES: Record<Parking["reason"], readonly Choice[]> = {
 
 export const newestOf = (state: State, row: Row) => state.savesOf(row).at(-1) ?? row;
 
+export function mineOf({ request }: Row): Content | undefined {
+  const content = contentOf(request);
+  return content && normalForm(content);
+}
+
 export function show(state: State, row: Row | UnreadableRow): Waiting | Parked {
   if (!isSave(row)) return { kind: "parked", ...row, reason: "unreadable", choices: ["discard"] };
   const { sequence, userId, recordId, request, message, parked, maybeSent, attempts, failures } =
@@ -46,9 +51,11 @@ export function show(state: State, row: Row | UnreadableRow): Waiting | Parked {
   const { clientMutationId, kind: requestKind } = request;
   const shown = { sequence, userId, recordId, clientMutationId, requestKind, message };
   if (!parked) {
-    return { kind: "waiting", ...shown, mine: contentOf(request), maybeSent, attempts, failures };
+    return { kind: "waiting", ...shown, mine: mineOf(row), maybeSent, attempts, failures };
   }
-  const newest = newestOf(state, row).request;
-  const choices = CHOICES[parked.reason].filter((it) => it !== "save_as_new" || !isDelete(newest));
-  return { kind: "parked", ...shown, ...parked, mine: contentOf(newest), choices };
+  const newest = newestOf(state, row);
+  const choices = CHOICES[parked.reason].filter(
+    (it) => it !== "save_as_new" || !isDelete(newest.request),
+  );
+  return { kind: "parked", ...shown, ...parked, mine: mineOf(newest), choices };
 }

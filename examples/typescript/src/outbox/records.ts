@@ -28,18 +28,23 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
   if (create && !create.start) {
     // The create's reply was lost, and the id was learnt from a read.
     const record = recordOfCreate(create);
-    if (state.savesOf(record)[0]?.maybeSent) return record;
+    if (state.rowsOf(record).length > 0) return record;
   }
   const id = targetOf(save);
   const move = state.moves(userId).find(({ lost }) => lost.sessionId === id);
   return { userId, recordId: move?.back.sessionId ?? id };
 }
 
-/** Files a record's rows under its server id, beside any that are there, and advances them. */
+/** Advances a record's rows, then files it under its server id, beside all that is there already. */
 export function giveServerId(state: State, record: RecordName, start: Base, deps: C.Deps): void {
   const { sessionId, revision } = start;
   const create = state.createNamed(record);
-  if (create && !create.start) state.putCreate({ ...create, start: { sessionId, revision } });
+  if (create) state.putCreate({ ...create, start: { sessionId, revision } });
+  advanceRows(state, record, deps);
+  if (record.recordId === sessionId) return;
   for (const row of state.rowsOf(record)) state.put({ ...row, recordId: sessionId });
-  advanceRows(state, { userId: record.userId, recordId: sessionId }, deps);
+  for (const done of state.deliveredTo(record)) {
+    state.forget(done);
+    state.remember({ ...done, recordId: sessionId });
+  }
 }

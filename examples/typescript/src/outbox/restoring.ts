@@ -2,8 +2,8 @@
 
 import type * as C from "../contract.js";
 import { hashed } from "../request.js";
-import { advanced, baseOf } from "./advancing.js";
-import { isSameBase, madeAnew, type Base, type Version } from "./saves.js";
+import { baseOf, putOn } from "./advancing.js";
+import { isSameBase, madeAnew, plannedSessionIdOf, type Base, type Version } from "./saves.js";
 import type { Delivered, KnownCreate, RecordName, State } from "./state.js";
 
 /** The versions that these saves made or were made from. A base with no time may stand for many. */
@@ -17,18 +17,13 @@ function versionsOf(delivered: readonly Delivered[]): Base[] {
 export function requeue(state: State, receipted: Delivered, deps: C.Deps): void {
   const forgotten = state.deliveredTo(receipted);
   for (const done of forgotten) state.forget(done);
-  const {
-    userId,
-    recordId,
-    request: sent,
-    handedHash,
-    version: lost,
-  } = forgotten.at(-1) ?? receipted;
-  // A row cannot hold the creation of a plan. What is sent is decided from the content in any case.
-  const request = sent.kind === "create_plan" ? madeAnew(sent, lost, sent.sourceRef, deps) : sent;
+  const newest = forgotten.at(-1) ?? receipted;
+  const { userId, recordId, handedHash, version: lost } = newest;
+  const request = madeAnew(newest.request, lost, lost.sourceRef, deps);
   const behind = state.savesOf(receipted);
   state.remove(...behind);
-  const putsBack = { lost, earlier: versionsOf(forgotten) };
+  const earlier = versionsOf(forgotten).filter(({ revision }) => revision < lost.revision);
+  const putsBack = { lost, earlier, plannedSessionId: plannedSessionIdOf(newest.request) };
   state.add({ userId, recordId, request, handedHash, maybeSent: true, putsBack });
   for (const row of behind) state.add({ ...row, sequence: undefined, parked: undefined });
 }
@@ -52,8 +47,11 @@ export function moveOnto(
   // Marked rows move too: if the server ever applied them, it has lost them with their base.
   for (const row of state.savesOf(record)) {
     const base = baseOf(row);
-    if (base && isSameBase(base, lost))
-      state.put({ ...row, ...advanced(state, record, row, deps) });
+    if (row.parked || !base || base.revision < lost.revision) continue;
+    state.put({
+      ...row,
+      ...putOn(back, row.request, row.request.sourceRef ?? back.sourceRef, deps),
+    });
   }
 }
 
@@ -69,8 +67,10 @@ export function deleteDropped(
     const sessionId = found.get(sourceRef);
     state.putCreate({ ...create, maybeOnServer: false });
     if (!sessionId) continue;
+    const record = { userId, recordId: sessionId };
+    if (state.rowsOf(record).length > 0 || state.deliveredTo(record).length > 0) continue;
     const payload = { sessionId, expectedRevision: 1 };
     const request = hashed({ kind: "delete_completed_session", userId, sourceRef, payload }, deps);
-    state.add({ userId, recordId: sessionId, request, handedHash: request.requestHash });
+    state.add({ ...record, request, handedHash: request.requestHash, maybeSent: true });
   }
 }

@@ -1,6 +1,6 @@
 // What the outbox takes, what it asks of a save, and how a save is made anew.
 
-import { readSession, refuseChildIds } from "../content.js";
+import { readSession, takeChildIds } from "../content.js";
 import type * as C from "../contract.js";
 import { tryParse } from "../ids.js";
 import { hashed, sortedJson } from "../request.js";
@@ -82,13 +82,15 @@ export function contentOf(source: Save | Write | Detail): Content | undefined {
 
 const CHILD_IDS = ["existingExerciseId", "existingSetId"];
 
-/** Without child ids, and in normal form. Imported content that has none is left for the server. */
+/** Imported content that breaks the contract has none, and is left for the server to judge. */
+export function normalForm(content: Content): Content {
+  return tryParse((field) => readSession(field, takeChildIds()), content) ?? content;
+}
+
+/** The normal form without child ids. */
 function plain(content: Content): C.Session {
-  const json = JSON.stringify(content, (key, value) =>
-    CHILD_IDS.includes(key) ? undefined : value,
-  );
-  const bare = JSON.parse(json);
-  return tryParse((field) => readSession(field, refuseChildIds()), bare) ?? bare;
+  const withoutIds = (key: string, value: unknown) => (CHILD_IDS.includes(key) ? undefined : value);
+  return JSON.parse(JSON.stringify(normalForm(content), withoutIds));
 }
 
 export function isSameContent(a: Save | Write | Detail, b: Save | Write | Detail): boolean {

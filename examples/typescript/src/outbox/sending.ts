@@ -42,10 +42,16 @@ export function deliver(
   version: Version | Receipt,
   deps: C.Deps,
 ): void {
-  const { userId, handedHash, putsBack } = row;
+  const { userId, recordId, handedHash, putsBack } = row;
   state.remove(row);
-  const record = { userId, recordId: version.sessionId };
-  state.putDelivered({ ...record, request: sent.request, handedHash, base: baseOf(sent), version });
+  state.remember({
+    userId,
+    recordId,
+    request: sent.request,
+    handedHash,
+    base: baseOf(sent),
+    version,
+  });
   if (putsBack) moveOnto(state, row, putsBack.lost, version, deps);
   giveServerId(state, row, version, deps);
 }

@@ -33,6 +33,8 @@ export interface Row extends RecordName {
 export interface Loss {
   readonly lost: Version;
   readonly earlier: readonly Base[];
+  /** The plan that the lost save linked to, if it was a workout's create. */
+  readonly plannedSessionId: C.PlannedSessionId | null;
 }
 
 /** An imported row that is no save. It is never sent, but it has a place in its record's order. */
@@ -73,6 +75,7 @@ export interface Move {
 export const isSave = (row: Row | UnreadableRow): row is Row => "request" in row;
 
 const nameOf = ({ userId, recordId }: Partial<RecordName>) => `${userId}/${recordId}`;
+const keyOf = (done: Delivered) => `${nameOf(done)}/${done.version.revision}`;
 const bySequence = (a: Row | UnreadableRow, b: Row | UnreadableRow) => a.sequence - b.sequence;
 const hasReceipt = (done: Delivered): done is Receipted => "statsGeneration" in done.version;
 
@@ -183,12 +186,13 @@ export class State {
     return last;
   }
 
-  putDelivered(done: Delivered): void {
-    this.#delivered.set(`${done.userId}/${done.request.clientMutationId}`, done);
+  /** Of two for one revision, the first is kept. */
+  remember(done: Delivered): void {
+    if (!this.#delivered.get(keyOf(done))) this.#delivered.set(keyOf(done), done);
   }
 
   forget(done: Delivered): void {
-    this.#delivered.set(`${done.userId}/${done.request.clientMutationId}`, undefined);
+    this.#delivered.set(keyOf(done), undefined);
   }
 
   moves(userId: C.UserId): Move[] {
