@@ -19,7 +19,7 @@ def forbidden_lines(folder):
 
 def test_straight_afterwards_all_passes_and_a_second_run_changes_nothing(shop):
     before = shop.files()
-    assert shop.run("init") == (0, "the fixtures hold 70 of the contract's 70 promises\n")
+    assert shop.run("init") == (0, "the fixtures hold 71 of the contract's 71 promises\n")
     assert shop.files() == before
     assert shop.run("check")[0] == shop.run("guard")[0] == 0
 

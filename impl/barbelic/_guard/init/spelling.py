@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from itertools import count
 from typing import TypeAlias
 
-from barbelic._guard.promises import CONSTANT, LIST, UNION, Definition, Surface, Type
+from barbelic._guard.promises import CONSTANT, LIST, LITERAL, UNION, Definition, Surface, Type
 
 # Text to write in place of one part of a type, or of a type variable wherever it stands.
 Swap: TypeAlias = Mapping[Type | Definition, str]
@@ -68,7 +68,9 @@ class Spelling:
     def type(self, type_: Type, swap: Swap) -> str:
         if type_ in swap:
             return swap[type_]
-        head, arguments = type_.head, [self.type(each, swap) for each in type_.arguments]
+        head = type_.head
+        spell = self.literal_value if head == LITERAL else lambda each: self.type(each, swap)
+        arguments = list(map(spell, type_.arguments))
         if head == UNION:
             return " | ".join(arguments)
         if head == LIST:
@@ -84,6 +86,13 @@ class Spelling:
         else:
             return self.imported("typing.Any")
         return f"{name}[{', '.join(arguments)}]" if arguments else name
+
+    def literal_value(self, value: Type) -> str:
+        """A member of another library's enum is reached through its class."""
+        holder, _, member = str(value.head).rpartition(".")
+        if isinstance(value.head, str) and holder.rpartition(".")[2].lstrip("_")[:1].isupper():
+            return f"{self.imported(holder)}.{member}"
+        return self.type(value, {})
 
     def _variable(self, variable: Definition, swap: Swap) -> str:
         if variable in swap:

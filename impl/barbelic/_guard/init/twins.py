@@ -85,7 +85,7 @@ class Proposer:
         member = next((each for each in part.members if guarded(each)), part)
         core = guarded(member) or member
         if core.head == LITERAL:
-            values = [spell.type(each, {}) for each in core.arguments]
+            values = list(map(spell.literal_value, core.arguments))
             sets = [[quoted(self.promises.one_more(core.values))], values[:-1]]
             for each in filter(None, sets if is_passed else reversed(sets)):
                 yield {member: self._literal(each)}
