@@ -184,8 +184,8 @@ def main() -> int:
             shutil.unpack_archive(Path(data, "returns-suite.tar.gz"), scratch)
             project, arguments.words = scratch / "returns-suite", RETURNS
             # Its mypy plugin must be importable, and mypy gets none of our environment.
-            if not importlib.util.find_spec("returns"):
-                parser.error("install the unpacked returns-suite folder first")
+            if not all(map(importlib.util.find_spec, ("returns", "hypothesis"))):
+                parser.error("install hypothesis and the unpacked returns-suite folder first")
         else:
             parser.error("give a project, or set BARBELIC_TEST_DATA")
         suite = Suite(project, arguments.words, scratch)

@@ -1,4 +1,7 @@
-"""Times `barbelic check` against stock pytest-mypy-plugins (warm) and bare mypy (cold)."""
+"""Times `barbelic check` against stock pytest-mypy-plugins (warm) and bare mypy (cold).
+
+python benchmarks/gate.py [ROUNDS]
+"""
 
 import os
 import statistics
@@ -11,7 +14,7 @@ from pathlib import Path
 from barbelic._gate.cases import load_cases, write_cases
 
 ROOT = Path(__file__).resolve().parents[1]
-ROUNDS = 3
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 WARM_TARGET, COLD_TARGET = 50, 2
 
 

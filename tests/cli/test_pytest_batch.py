@@ -111,6 +111,7 @@ def test_every_key_gives_the_stock_verdict_and_text(suite, tmp_path):
     assert "11 batched, 1 run the stock way\n  1 because it writes a file outside" in done.stdout
 
 
+@pytest.mark.slow
 def test_selection_works_as_usual(suite, tmp_path):
     assert "1 failed, 1 passed" in suite("--mypy-batch", "-x", test_a_yml=PLAIN).stdout
     assert "1 batched" in suite("--mypy-batch", "--lf").stdout

@@ -8,9 +8,13 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+
+_DAY = 24 * 60 * 60
+_DAYS_KEPT = 14
 
 
 def workspace(purpose: str) -> AbstractContextManager[Path]:
@@ -24,6 +28,7 @@ def cache_home() -> Path:
         home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "barbelic")
         home.mkdir(parents=True, exist_ok=True)
         if os.access(home, os.W_OK):
+            _prune(home)
             return home.absolute()
     except (OSError, RuntimeError):
         pass
@@ -41,6 +46,7 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[Path]:
     for spare in itertools.count():
         chosen = folder.with_name(f"{folder.name}-{spare}") if spare else folder
         chosen.mkdir(parents=True, exist_ok=True)
+        (chosen / "lock").touch()  # which tells when the folder was last used
         with (chosen / "lock").open("a") as lock:
             if sys.platform != "win32":
                 import fcntl
@@ -51,6 +57,19 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[Path]:
                     continue
             yield chosen
             return
+
+
+def _prune(home: Path) -> None:
+    """Once a day, removes what has long been unused, such as the results of a deleted project."""
+    stamp, now = home / "pruned", time.time()
+    with suppress(OSError):  # another run may be pruning too
+        if stamp.exists() and now - stamp.stat().st_mtime < _DAY:
+            return
+        stamp.touch()
+        for entry in home.glob("[0-9a-f]" * 16 + "*"):
+            signs = (entry, *entry.glob("lock"), *entry.glob("*/lock"))
+            if now - max(each.stat().st_mtime for each in signs) > _DAYS_KEPT * _DAY:
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
 
 @functools.cache
