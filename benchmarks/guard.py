@@ -38,6 +38,11 @@ RELEASES = {
     "humanize": "4.11.0 4.12.0 4.12.1 4.12.2",
     "tenacity": "8.4.2 8.5.0 9.0.0 9.1.2",
 }
+MODULES = {"attrs": "attr", "pyjwt": "jwt", "python-dotenv": "dotenv"}
+
+
+def module_of(package):
+    return MODULES.get(package, package.replace("-", "_"))
 
 
 def fetch(package, version, folder):
@@ -82,7 +87,7 @@ def timed(totals, name, work, *arguments):
 
 
 def compare(package, was, now, folder, totals, in_full):
-    module = package.replace("-", "_")
+    module = module_of(package)
     sides = module, fetch(package, was, folder), fetch(package, now, folder)
     ours = timed(totals, "guard", by_guard, *sides)
     theirs = timed(totals, "griffe", by_griffe, *sides)
@@ -117,7 +122,7 @@ def main():
             versions = RELEASES[package].split()
             for was, now in pairwise(versions):
                 compare(package, was, now, folder, totals, arguments.findings)
-            lost = lost_in_a_lock(package.replace("-", "_"), fetch(package, versions[-1], folder))
+            lost = lost_in_a_lock(module_of(package), fetch(package, versions[-1], folder))
             totals["guard: findings against a release's own lock"] += len(lost)
             for each in lost:
                 print(f"  against its own lock: {each.subject} {each.change}")
