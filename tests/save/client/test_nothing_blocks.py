@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from barbelic import ANY_EXERCISE, Client, FixedAuth
+from barbelic._save.client.snapshots import Version
 from barbelic_contracts import Answered, Failed, NoReply
 from tests.support.devices import WRITES, held
 from tests.support.samples import USER, session
@@ -76,6 +77,25 @@ def test_a_retry_after_on_a_read_holds_for_saves_too(app, server):
     assert app.network.calls == []
     app.time.passes(1)
     assert (held(server), app.connectivity) == ([("one", 1)], "online")
+
+
+@pytest.mark.parametrize("reason", ["to compare a base", "for a hidden record"])
+def test_a_retry_after_on_a_read_of_one_record_holds_too(app, tablet, server, monkeypatch, reason):
+    tablet.log("start")
+    if reason == "for a hidden record":
+        monkeypatch.setattr(Version, "copy", lambda version: None)
+    app.refresh()
+    app.go_offline()
+    if reason == "to compare a base":
+        app.rewrite("mine")
+    busy = Failed(status=429, retry_after=60)
+    app.network.server = answering(server, lambda name, _: busy if "detail" in name else None)
+    app.network.up = True
+    app.restart()
+    app.time.passes()
+    app.log("next")
+    app.time.passes(59)
+    assert ("detail" in app.network.calls[-1][0], app.network.writes) == (True, [])
 
 
 @pytest.mark.parametrize("reply", [Failed(status=500), Failed(code="57014"), Failed(status=403)])

@@ -87,6 +87,52 @@ def test_a_reused_revision_hides_no_conflict(app, tablet, server, tmp_path, acti
     assert (outcome.reason, held(server)) == ("conflict", [("theirs", 2)])
 
 
+def test_a_lost_version_does_not_replace_the_edit_that_was_made_from_it(app, tablet, server):
+    app.log("start")
+    restore = back_up_server(server)
+    app.rewrite("second")
+    app.rewrite("second again")
+    tablet.refresh()
+    tablet.rewrite("third")
+    app.refresh()
+    draft = app.reopen()
+    restore()
+    app.save(draft.with_session(session("fourth")))
+    app.refresh()
+    assert notes(server) == ["fourth"]
+
+
+def test_a_second_restore_keeps_what_the_first_one_parked(app, tablet, server):
+    app.log("start")
+    tablet.refresh()
+    restore = back_up_server(server)
+    app.rewrite("mine")
+    restore()
+    tablet.rewrite("theirs")
+    app.refresh()
+    assert [row.mine.note for row in app.parked()] == ["mine"]
+    restore()
+    app.refresh()
+    assert (notes(server), [row.mine.note for row in app.parked()]) == (["theirs"], ["mine"])
+
+
+@pytest.mark.parametrize("last", ["edit", "delete"])
+def test_what_another_device_had_put_back_can_be_lost_again(app, tablet, server, last):
+    app.log("start")
+    restore = back_up_server(server)
+    app.rewrite("second")
+    app.rewrite("third") if last == "edit" else app.delete(app.journal()[0])
+    tablet.refresh()
+    restore()
+    app.refresh()
+    tablet.sync()
+    restore()
+    tablet.refresh()
+    assert [row.reason for row in tablet.parked()] == ["conflict"]
+    tablet.resolve(tablet.parked()[0], "discard").unwrap()
+    assert tablet.shows() == [("start", "synced")]
+
+
 def test_a_workout_deleted_in_a_restored_store_stays_deleted(app, server):
     app.go_offline()
     app.log("oops")
@@ -97,6 +143,28 @@ def test_a_workout_deleted_in_a_restored_store_stays_deleted(app, server):
     app.delete(app.journal()[0])
     app.go_online()
     assert (app.shows(), held(server)) == ([], [])
+
+
+def test_a_restored_draft_that_is_saved_and_deleted_offline_stays_deleted(app, server):
+    app.autosave(draft := app.new_workout(session("half")).unwrap())
+    restore = back_up(app)
+    app.save(draft)
+    app.go_offline()
+    restore()
+    app.set_network(available=False)
+    app.save(app.draft().with_session(session("finished")))
+    app.delete(app.journal()[0])
+    app.go_online()
+    assert (app.shows(), held(server)) == ([], [])
+
+
+def test_a_new_workout_that_is_deleted_offline_starts_no_search(app):
+    app.go_offline()
+    app.log("oops")
+    app.delete(app.journal()[0])
+    app.network.calls.clear()
+    app.go_online()
+    assert len(app.network.calls) == 1
 
 
 def test_a_restored_draft_that_had_been_saved_can_be_finished(app, server):

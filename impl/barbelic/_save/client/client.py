@@ -264,7 +264,10 @@ class Client:
         if owner is None:
             return Err(NOT_SIGNED_IN)
         prefix = "local-plan" if cls is PlanDraft else "local-workout"
-        operation_id = OperationId(f"{prefix}:{self._identity.random_client_mutation_id()}")
+        key = self._identity.random_client_mutation_id()
+        if fields["base"] is None:
+            self._saver.begun_here.add(key)
+        operation_id = OperationId(f"{prefix}:{key}")
         return Ok(cls(user_id=UserId(owner), operation_id=operation_id, **fields))
 
     def _open(

@@ -11,17 +11,19 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from barbelic._save.client.found_there import FoundThere
 from barbelic._save.client.page_size import PageSize
 from barbelic._save.client.snapshots import Snapshots, Version
 from barbelic._save.database import Database
 from barbelic._save.dispatch import Caller, Cursor, Detail, Page, Restored, Stop, read_page
-from barbelic._save.outbox import Held, send_again
+from barbelic._save.outbox import Held, applied_to, send_again, versions_of
 from barbelic_contracts import OutboxFailure
 
 
 class Progress(NamedTuple):
     more: bool
     changed: bool = False
+    stop: Stop | None = None  # from a call after the last page
 
 
 class Feed:
@@ -38,6 +40,7 @@ class Feed:
         self._database = database
         self._snapshots = snapshots
         self._may_keep = may_keep
+        self._found = FoundThere(database, snapshots)
         self._sizes: dict[str, PageSize] = {}
         self._asked_again: set[str] = set()
 
@@ -47,17 +50,23 @@ class Feed:
         start, records = self._snapshots.cursor(owner)
         size = self._sizes.setdefault(owner, PageSize(records))
         deadline = self._caller.deadline * (size.stretch if patient else 1)
+        try:
+            awaited = self._found.unlisted(owner, from_the_start=start == Cursor())
+        except OutboxFailure as failure:
+            return Stop("storage", failure.error.message)
         page = read_page(replace(self._caller, deadline=deadline), owner, start, size.records)
         try:
             with self._may_keep(owner) as wanted:
                 if not wanted or self._snapshots.cursor(owner)[0] != start:
                     return page if isinstance(page, Stop) else Progress(more=wanted)
                 progress = self._take(owner, start, page, size)
+                if isinstance(progress, Stop) or progress.more:
+                    return progress
+                lost = self._found.send_lost_again(owner, awaited)
         except OutboxFailure as failure:
             return page if isinstance(page, Stop) else Stop("storage", failure.error.message)
-        if isinstance(progress, Progress) and not progress.more and self._ask_for_hidden(owner):
-            return progress._replace(changed=True)
-        return progress
+        mended, stop = self._ask_for_hidden(owner)
+        return Progress(more=False, changed=progress.changed or lost or mended, stop=stop)
 
     def show_hidden(self, owner: str) -> None:
         """Shows what an earlier version could not read, and this one can. It needs no network."""
@@ -79,7 +88,8 @@ class Feed:
         size.arrived(more=page.more)
         listed = [version for item in page.items if (version := _listed(item))]
         listed += [Version(*each) for each in page.deleted]
-        unlisted = set() if page.more else self._snapshots.doubted(owner) - {x.id for x in listed}
+        doubted = self._snapshots.doubted(owner)
+        unlisted = set() if page.more else doubted - {each.id for each in listed}
         pairs = [(self._snapshots.version(owner, each.id), each) for each in listed]
         lost = [_held(ours, theirs) for ours, theirs in pairs if ours and _is_lost(ours, theirs)]
         lost += [
@@ -87,20 +97,32 @@ class Feed:
         ]
         if held := [each for each in lost if each]:
             send_again(self._database, owner, held)
-        versions = [_following(ours, theirs) for ours, theirs in pairs]
+        versions = [self._placed(owner, *pair, doubted=pair[1].id in doubted) for pair in pairs]
         self._snapshots.follow(owner, start, (page.next, size.records), versions, unlisted)
         return Progress(page.more, changed=bool(listed or unlisted))
+
+    def _placed(self, owner: str, ours: Version | None, theirs: Version, doubted: bool) -> Version:
+        """With the versions that it follows. Across a restore, a higher revision proves nothing."""
+        if theirs.revision == 1:
+            return theirs
+        if doubted:
+            same = ours and ours.stamp() == theirs.stamp()
+            return theirs._replace(earlier=ours.earlier) if ours and same else theirs
+        with self._database.transaction(write=False) as db:
+            seen = {*versions_of(applied_to(db, owner, theirs.id))}
+        if ours:
+            seen |= {*ours.earlier, ours.stamp()}
+        return theirs._replace(earlier=tuple(sorted(x for x in seen if x[0] < theirs.revision)))
 
     def _hidden(self, owner: str) -> list[Version]:
         versions = (self._snapshots.version(owner, id) for id in self._snapshots.hidden(owner))
         return [version for version in versions if version]
 
-    def _ask_for_hidden(self, owner: str) -> bool:
+    def _ask_for_hidden(self, owner: str) -> tuple[bool, Stop | None]:
         """The upgrade may have been the server's. Once a start, and only while it helps."""
         if owner in self._asked_again:
-            return False
-        self._asked_again.add(owner)
-        mended = []
+            return False, None
+        mended, detail = [], None
         for hidden in self._hidden(owner):
             detail = self._caller.detail(owner, hidden.id, plan="plan" in hidden.json())
             if not isinstance(detail, Detail):
@@ -108,7 +130,10 @@ class Feed:
             mended.append(hidden._replace(revision=detail.copy.revision, detail=detail.body))
         with suppress(OutboxFailure):
             self._snapshots.reveal(owner, mended)
-        return bool(mended)
+        if isinstance(detail, Stop) and detail.retry_after is not None:
+            return bool(mended), detail
+        self._asked_again.add(owner)
+        return bool(mended), None
 
 
 def _listed(detail: Any) -> Version | None:
@@ -131,10 +156,3 @@ def _held(ours: Version, theirs: Version | None) -> Held | None:
     if theirs and theirs.detail:
         return Held(ours.id, ours.revision, theirs.json(), deleted=True, earlier=ours.earlier)
     return None
-
-
-def _following(ours: Version | None, theirs: Version) -> Version:
-    if ours is None:
-        return theirs
-    before = (stamp for stamp in (*ours.earlier, ours.stamp()) if stamp[0] < theirs.revision)
-    return theirs._replace(earlier=tuple(before))

@@ -13,10 +13,12 @@ from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import instant_text
 from barbelic._save.outbox import (
     DELETES,
+    PENDING,
     Outbox,
     Record,
     Row,
     choices,
+    dropped,
     newest_receipt,
     queueable_row,
     tables,
@@ -69,6 +71,7 @@ class Saver:
         self._syncer = syncer
         self._drafts = drafts
         self._deps = deps
+        self.begun_here: set[str] = set()  # the keys of the drafts that this client handed out new
         self._plans = PlanCreation(self._database, syncer, drafts, deps)
 
     def save(self, draft: WorkoutDraft | PlanDraft) -> SaveOutcome[Any]:
@@ -117,6 +120,8 @@ class Saver:
             enqueued = self._outbox._enqueue(db, save)
             if isinstance(enqueued, Err):
                 return Refused(error=enqueued.error)
+            if enqueued.value.outcome == "dropped_create" and self._may_be_restored(before):
+                dropped.note(db, before.rows[0])
             name = enqueued.value.record_id
             assert name is not None
             accepted = _Accepted(save, name, before, bool(tables.rows_of(db, owner, name)))
@@ -126,6 +131,10 @@ class Saver:
             self._syncer.emit("queued", name)
         self._syncer.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
         return self._fate(accepted)
+
+    def _may_be_restored(self, record: Record) -> bool:
+        """A draft that is older than this client may have been saved, before a restore."""
+        return record.id.removeprefix(PENDING) not in self.begun_here
 
     def _fate(self, accepted: _Accepted) -> SaveOutcome[Any]:
         """The save is on disk, so a store that cannot be read now is no refusal."""

@@ -255,7 +255,7 @@ class Syncer:
                 self.emit("journal")
             if not page.more:
                 self.readings += 1
-                page = self._recovery.check(owner, self.emit) or page
+                page = page.stop or self._recovery.check(owner, self.emit) or page
                 if not self.sending.fault:  # either may have queued what the server lacks
                     self.sending.wake()
         if isinstance(page, Stop):

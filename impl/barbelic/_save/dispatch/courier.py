@@ -84,9 +84,11 @@ class Courier:
         self.checked = True
         return Restored() if lost else None
 
-    def _compare_base(self, row: Row) -> Conflict | None:
+    def _compare_base(self, row: Row) -> Conflict | Stop | None:
         """For a server that does not. If the detail cannot be read, the row is sent anyway."""
         detail = self._detail(row, row.target) if row.base_updated_at else None
+        if isinstance(detail, Stop) and detail.retry_after is not None:
+            return detail
         if not isinstance(detail, Detail) or detail.copy.revision != row.base:
             return None
         reused = instant_text(detail.copy.updated_at) != row.base_updated_at

@@ -20,11 +20,12 @@ from .model import (
     key_after,
     on_revision,
     row_of,
+    versions_of,
 )
 from .outbox import Outbox, enqueue_row, queueable_row, still_parked
 from .outcomes import Delivered, Park, Wait
 from .purge import purge
-from .receipts import Confirmed, last_receipt, newest_receipt, note_receipt
+from .receipts import Confirmed, applied_to, last_receipt, newest_receipt, note_receipt
 from .recovery import Held, restores, send_again
 from .sending import Sending, shown_to
 from .store import is_store
@@ -50,6 +51,7 @@ __all__ = [
     "Sending",
     "Unreadable",
     "Wait",
+    "applied_to",
     "as_create",
     "audit",
     "choices",
@@ -74,4 +76,5 @@ __all__ = [
     "shown_to",
     "still_parked",
     "tables",
+    "versions_of",
 ]

@@ -75,6 +75,7 @@ UPDATE receipts SET generation = json_extract(CAST(receipt AS TEXT), '$.statsGen
 WHERE json_valid(CAST(receipt AS TEXT)) AND json_valid(CAST(body AS TEXT));
 CREATE INDEX receipts_by_day ON receipts (owner, day, record) WHERE day IS NOT NULL;
 CREATE INDEX receipts_by_generation ON receipts (owner, generation) WHERE generation > 0;
+CREATE INDEX receipts_made_here ON receipts (owner) WHERE generation = 0;
 CREATE TABLE owners (
     owner TEXT PRIMARY KEY,
     restores INTEGER NOT NULL DEFAULT 0,  -- rises whenever the server is found to have lost a save

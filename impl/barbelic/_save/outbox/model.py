@@ -1,5 +1,6 @@
 """What the outbox knows of a record, and how a request becomes a row."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import orjson
@@ -149,6 +150,16 @@ class Record(NamedTuple):
     origin: Origin | None = None
     applied: tuple[Applied, ...] = ()  # oldest first
     lost: tuple[LostVersion, ...] = ()
+
+
+def versions_of(applied: Iterable[Applied]) -> tuple[tuple[int, str], ...]:
+    """The revision and updatedAt of what these receipts made, and of what they replaced."""
+    return tuple(
+        (revision, time)
+        for done in applied
+        for revision, time in ((done.base, done.base_updated_at), (done.revision, done.updated_at))
+        if revision and time
+    )
 
 
 def row_of(request: AnyRequest, identity: MutationIdentity = IDENTITY) -> Row:

@@ -77,19 +77,19 @@ def without_its_create(record: Record, carrier: Row) -> Record:
 
 
 def with_lost(record: Record, lost: Row) -> Record:
-    """`lost` holds a version as an edit of itself. The other rows are queued anew, behind it."""
-    earlier = {*Loss.of(lost).earlier}
-    for done in record.applied:
-        earlier |= {(done.revision, done.updated_at), (done.base or 0, done.base_updated_at or "")}
-    for row in record.rows:
-        if row.lost:
-            earlier |= {*Loss.of(row).earlier, (row.base or 0, row.base_updated_at or "")}
+    """`lost` holds a version as an edit of itself. The other rows are queued anew, behind it.
+
+    It takes the place of a lost version that it follows. Any other is a save of its own, and stays.
+    """
+    waiting = (row for row in record.rows if row.lost and not row.parked)
+    followed = [row for row in waiting if follows(lost, lost_version(row))]
+    earlier = {each for row in (lost, *followed) for each in Loss.of(row).earlier}
     before = tuple(sorted(each for each in earlier if each[1] and each[0] < (lost.base or 0)))
     lost = lost._replace(lost=Loss.of(lost)._replace(earlier=before).text(), maybe_sent=True)
     behind = tuple(
         row if row.parked == "unreadable" else row._replace(parked=None, message="", theirs=None)
         for row in record.rows
-        if not row.lost
+        if row not in followed
     )
     origin = record.origin
     if origin and origin.revision and (reached := rules.own_successor(record, origin.revision)):
@@ -102,13 +102,21 @@ def lost_version(row: Row) -> LostVersion:
     return LostVersion(row.target, row.base or 0, row.base_updated_at or "")
 
 
+def follows(lost: Row, version: LostVersion) -> bool:
+    return (version.revision, version.updated_at) in Loss.of(lost).earlier
+
+
 def _put_back(record: Record, lost: Row, sent: Row, receipt: Receipt) -> Record:
     """What was made from the lost version, or from a later one, moves onto the new one."""
     (done,) = rules.settle(Record(record.id), sent, receipt).applied
     session_id, origin = receipt.session_id, record.origin
 
+    alone = not any(row.lost for row in record.rows if row.sequence != lost.sequence)
+
     def moved(row: Row) -> Row:
-        if row.body and not row.parked and (row.base or 0) >= (lost.base or 0):
+        same = row.base == lost.base and row.base_updated_at in (None, lost.base_updated_at)
+        later = alone and (row.base or 0) > (lost.base or 0)
+        if row.body and not (row.parked or row.lost) and (same or later):
             row = on_revision(row, session_id, done.revision, done.updated_at)
         return row._replace(record=session_id)
 

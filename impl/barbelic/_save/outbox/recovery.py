@@ -18,8 +18,9 @@ from barbelic._save.outbox.model import (
     Unreadable,
     on_revision,
     row_of_json,
+    versions_of,
 )
-from barbelic._save.outbox.receipts import Confirmed, last_receipt
+from barbelic._save.outbox.receipts import Confirmed, last_receipt, newest_receipt
 
 
 class Held(NamedTuple):
@@ -42,12 +43,12 @@ def forget(database: Database, lost: Confirmed) -> None:
     """The server lacks this receipt. The record's receipts go, and its last save is queued."""
     owner, receipt = lost.owner, orjson.loads(lost.receipt)
     with database.transaction() as db:
-        if last_receipt(db, owner) != lost:  # another process has been here
-            return
+        if lost not in (last_receipt(db, owner), newest_receipt(db, owner, lost.record)):
+            return  # another process has been here
         record = tables.with_origin(db, owner, lost.record, receipt["sourceRef"])
-        if not any(row.lost and (row.base or 0) > lost.revision for row in record.rows):
-            with suppress(Unreadable):  # its content is purged, so there is nothing to send
-                _queue(db, record, _as_row(lost, receipt, record))
+        with suppress(Unreadable):  # its content is purged, so there is nothing to send
+            if not _is_queued(record, row := _as_row(lost, receipt, record)):
+                _queue(db, record, row)
         db.execute("DELETE FROM receipts WHERE record = ? AND owner = ?", (lost.record, owner))
         if last_receipt(db, owner) == lost:  # a damaged index has hidden it from the delete
             db.execute("REINDEX receipts")
@@ -68,8 +69,16 @@ def send_again(database: Database, owner: str, held: Iterable[Held]) -> None:
                 known = [(lost.revision, lost.updated_at) for lost in record.lost]
                 known += [(done.revision, done.updated_at) for done in record.applied]
                 written = row.base_updated_at or ""
-                if not any(r >= each.revision and time >= written for r, time in known):
+                passed = any(r >= each.revision and time >= written for r, time in known)
+                if not (passed or _is_queued(record, row)):
                     _queue(db, record, row)
+
+
+def _is_queued(record: Record, lost: Row) -> bool:
+    """Itself, or as part of a version that follows it."""
+    version = outcomes.lost_version(lost)
+    queued = (row for row in record.rows if row.lost)
+    return any(outcomes.lost_version(x) == version or outcomes.follows(x, version) for x in queued)
 
 
 def _queue(db: Connection, record: Record, row: Row) -> None:
@@ -82,7 +91,7 @@ def _as_row(lost: Confirmed, receipt: Any, record: Record) -> Row:
     sent = lost.sent()._replace(source_ref=receipt["sourceRef"], submitted=submitted)
     plan_id = sent.payload().get("plannedSessionId") if lost.kind == CREATE else None
     row = on_revision(sent, lost.record, lost.revision, _time(receipt))
-    return row._replace(lost=Loss((), plan_id).text())
+    return row._replace(lost=Loss(versions_of(record.applied), plan_id).text())
 
 
 def _held_as_row(owner: str, held: Held) -> Row:
