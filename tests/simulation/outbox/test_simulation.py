@@ -1,4 +1,4 @@
-"""A few hundred histories. For more: python -m tests.simulation --histories 100000"""
+"""Processes that share a store, killed at any step. For more: --level outbox of the long run."""
 
 from typing import get_args
 
@@ -8,9 +8,11 @@ from barbelic._save.dispatch import caller
 from barbelic._save.outbox import rules, sending
 from barbelic_contracts import Choice, DurableKind
 from barbelic_contracts._delivery import EnqueueOutcome, FlushStop, ParkReason
-from tests.simulation.history import open_world, play
-from tests.simulation.network import FALSE_REPLIES
-from tests.simulation.oracle import Broken
+from tests.simulation.outbox.history import open_world, play
+from tests.simulation.outbox.network import FALSE_REPLIES
+from tests.simulation.outbox.oracle import Broken
+
+pytestmark = pytest.mark.slow
 
 SEEDS = range(600)
 PAUSES = ("a transaction", "the sign-in", "a request", "a reply", "an unacknowledged save")
@@ -50,25 +52,18 @@ def test_a_seed_gives_the_same_history_whatever_ran_before(world):
 
 
 def never_mark(monkeypatch):
-    claim = sending._claim
-
-    def unmarked(db, owner):
-        claimed = claim(db, owner)
-        db.execute("UPDATE queue SET maybe_sent = 0 WHERE parked IS NULL")
-        return claimed
-
-    monkeypatch.setattr(sending, "_claim", unmarked)
+    monkeypatch.setattr(sending, "_mark", lambda db, row: row)
 
 
 def advance_over_gaps(monkeypatch):
-    def newest(record, revision):
+    def newest(record, revision, updated_at=None):
         return next((done for done in record.applied[::-1] if done.revision > revision), None)
 
     monkeypatch.setattr(rules, "own_successor", newest)
 
 
 def never_advance(monkeypatch):
-    monkeypatch.setattr(rules, "own_successor", lambda record, revision: None)
+    monkeypatch.setattr(rules, "own_successor", lambda *version: None)
 
 
 def repeat_of_any_row(monkeypatch):

@@ -20,6 +20,7 @@ FALSE_REPLIES = {
     "retired": Failed(code="LG426", status=400),
 }
 _WEIGHTS = (8, 2, 1, 5, 1, 1, 0.5, 0.5)
+_GUARDS = ("baseUpdatedAt", "lastReceipt")  # beside the stored request, and not part of it
 
 
 class Network:
@@ -67,6 +68,8 @@ class Line:
         self.network, self.process = network, process
 
     def call(self, function, arguments, credentials, *, timeout):
+        if _only_asks(function, arguments):
+            return self.network.server.call(function, arguments, credentials, timeout=60)
         try:
             return self._call(Call(self.network, self.process, function, arguments, credentials))
         except Exception as fault:  # the dispatcher would take it for a network fault
@@ -79,7 +82,7 @@ class Line:
             reply = call.execute()
             world.pause("a reply")
             if call.request and isinstance(reply, Answered):
-                call.record.answered(call.device, call.request["kind"], call.arguments)
+                call.record.answered(call.device, call.request["kind"], call.body)
             return reply
         (name,) = world.rng.choices(list(FALSE_REPLIES), _WEIGHTS)
         fate = world.rng.choice(("was lost", "arrived", "arrived", "is delayed"))
@@ -102,13 +105,14 @@ class Call:
         if request is None:
             self.record = network.record_named(named["p_session_id"])
         else:
+            self.body = orjson.dumps({k: v for k, v in request.items() if k not in _GUARDS})
             self.note = _note(request["payload"])
             self.base = request["payload"].get("expectedRevision", 0)
             if request["kind"] == "create_plan":
                 self._new_plan(greenlet.getcurrent())
             self.record = network.records.get(request["sourceRef"])
             require(self.record, "no duplicate", f"nobody saved {request['sourceRef']}")
-            self.record.sent(self.device, request["kind"], request["clientMutationId"], arguments)
+            self.record.sent(self.device, request["kind"], request["clientMutationId"], self.body)
         owner = self.record.owner
         holder = (credentials.user_id, credentials.token, process.device.user)
         detail = f"{self} went out as {holder}"
@@ -152,6 +156,11 @@ class Call:
             track.saves.append(Save(self.note, 0, f"as new {self.note}"))
             track.given_up = True
         record.let_go(self.device)
+
+
+def _only_asks(function, arguments):
+    """These calls look for a restore, which only the client's simulation has."""
+    return function == "list_sessions_v5" or b'"payload":{}' in arguments
 
 
 def _note(holder):

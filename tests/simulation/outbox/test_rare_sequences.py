@@ -1,6 +1,7 @@
 """Rare sequences that lost, repeated or reordered a save, each in its shortest form."""
 
 import json
+import re
 
 import pytest
 
@@ -164,7 +165,8 @@ def test_one_key_has_one_spelling_whether_it_was_prepared_or_moved_on(phone, ser
         phone.save(without_ids(change(editor, "B")))
         phone.network.script(REJECTED)
         phone.flush()
-    prepared, moved_on = phone.network.writes[-2:]
+    guards = b',"baseUpdatedAt"|,"lastReceipt"'  # beside the request, and not part of it
+    prepared, moved_on = (re.split(guards, x)[0] for x in phone.network.writes[-2:])
     assert prepared == moved_on
 
 

@@ -149,9 +149,9 @@ class Process:
         self.outbox._database.transaction = self._transaction
 
     @contextmanager
-    def _transaction(self, *, write=True):
+    def _transaction(self, *, write=True, **options):
         self.world.pause("a transaction")
-        with self.plain_transaction(write=write) as db:
+        with self.plain_transaction(write=write, **options) as db:
             yield db
             if write and self.world.chance(self.world.disk_faults):
                 self.world.log(self.name, "cannot commit")

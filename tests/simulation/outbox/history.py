@@ -30,7 +30,7 @@ def play(world, seed):
     try:
         History(world).run()
     except Exception as fault:
-        again = f"python -m tests.simulation --first {seed} --histories 1"
+        again = f"python -m tests.simulation --level outbox --first {seed} --histories 1"
         fault.add_note("\n".join([f"Seed {seed}. To see it again: {again}", *world.trace]))
         raise
 

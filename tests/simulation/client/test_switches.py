@@ -1,0 +1,232 @@
+"""Each safeguard is switched off in turn, and some history must then break a named promise."""
+
+import sqlite3
+from contextlib import contextmanager
+
+import pytest
+
+from barbelic._save import database
+from barbelic._save.client import (
+    cache_file,
+    drafts,
+    feed,
+    hold,
+    opening,
+    page_size,
+    recovery as checks,
+    saving,
+    snapshots,
+    syncer,
+)
+from barbelic._save.dispatch import courier, decisions, dispatcher, feed as pages, replies
+from barbelic._save.outbox import damage, dropped, formats, outbox, receipts, recovery, tables
+from barbelic_contracts import Waiting
+from tests.simulation.client.history import THEMES, play
+from tests.simulation.client.oracle import Broken
+from tests.simulation.client.world import is_in_files
+
+pytestmark = pytest.mark.slow
+
+
+def nothing(*arguments, **options):
+    return None
+
+
+def meaning(wrong, when):
+    right = replies.meaning_of
+    return replies, "meaning_of", lambda *reply: wrong if when(*reply) else right(*reply)
+
+
+def stops_at_a_failure(self, sending, courier, failed):
+    """As release 0.1.0 did: the row stays first, and the flush ends."""
+    turn = sending.next()
+    while True:
+        yield from (event for event in turn.events if not isinstance(event, Waiting))
+        if turn.row is None:
+            return None
+        if isinstance(sent := courier.send(turn.row, turn.last_receipt), replies.Stop):
+            return sent
+        turn = sending.next(None if isinstance(sent, replies.Restored) else (turn.row, sent))
+
+
+def only_receipts(db, cache, owner, record):
+    receipt = receipts.newest_receipt(db, owner, record)
+    return (receipt and receipt.copy()) or "unknown"
+
+
+def sends_after_reading(self, *arguments, flush=syncer.Syncer._flush):
+    if self._caught_up and not self.reading.fault:
+        flush(self, *arguments)
+
+
+def blind_to_restores(caller, owner, cursor, limit):
+    page = pages.read_page(caller, owner, cursor, limit)
+    blank = pages.Page([], [], cursor, False, 0)
+    return blank if isinstance(page, replies.Restored) else page
+
+
+def without_the_base_time(row, last, guarded=courier._with_guards):
+    return guarded(row._replace(base_updated_at=None), last)
+
+
+def gives_up_the_file(self, work, write=cache_file.CacheFile.write):
+    try:
+        return write(self, work)
+    except cache_file.OutboxFailure:
+        self.close()
+        return write(self, work)
+
+
+@contextmanager
+def forgets_before_the_commit(self, transaction=drafts.Drafts.transaction):
+    with transaction(self) as (db, consume):
+        yield db, lambda draft: (consume(draft), self._unwritten.clear())
+
+
+def whatever_was_shown(db, seen, choice, still_parked=outbox.still_parked):
+    for row in tables.select_rows(db, "sequence = ? AND parked IS NOT NULL", seen.sequence):
+        seen = outbox.choices.shown(row, tables.rows_of(db, row.owner, row.record))
+    return still_parked(db, seen, choice)
+
+
+def gives_up_on_damage(db):
+    raise sqlite3.DatabaseError("a row is damaged")
+
+
+def for_all_to_read(path, timeout):
+    return sqlite3.connect(path, isolation_level=None)
+
+
+OWN_REASON = "parked for a reason of its own"
+TRUE_JOURNAL = "the journal is true"
+# For each safeguard: what switches it off, the theme to search, and the promise that then breaks.
+SWITCHES = {
+    "snapshots open offline": ((opening, "confirmed", only_receipts), "imports", "opens offline"),
+    **{
+        f"{code} heals": (
+            meaning("rejected", lambda given, status, code=code: given == code),
+            "imports",
+            OWN_REASON,
+        )
+        for code in ("PT429", "PT503", "PT402", "XX000", "58030", "42P05", "42P01", "28000")
+    },
+    "any 401 re-checks the owner": (
+        meaning("blocked", lambda code, status: code == "42501"),
+        "imports",
+        OWN_REASON,
+    ),
+    "a row backs off alone": (
+        (dispatcher.Dispatcher, "_drain", stops_at_a_failure),
+        "cursed",
+        "nothing stuck",
+    ),
+    "a server that is down is spared": (
+        (dispatcher, "_ROWS_THAT_MEAN_DOWN", 1000),
+        "outages",
+        "not hammered",
+    ),
+    "Retry-After holds for all": ((hold.Hold, "start", nothing), "imports", "Retry-After holds"),
+    "sending never waits": (
+        (syncer.Syncer, "_flush", sends_after_reading),
+        "reads fail",
+        "nothing stuck",
+    ),
+    "pages shrink": ((page_size.PageSize, "failed", nothing), "slow link", TRUE_JOURNAL),
+    "hidden records come back": ((snapshots.Snapshots, "reveal", nothing), "newer", TRUE_JOURNAL),
+    "the feed notices a restore": (
+        (feed, "read_page", blind_to_restores),
+        "server restores",
+        TRUE_JOURNAL,
+    ),
+    "lost saves are sent again": ((recovery, "_queue", nothing), "server restores", "nothing lost"),
+    "an idle device checks its receipts": (
+        (checks, "check_while_idle", nothing),
+        "server restores",
+        "nothing lost",
+    ),
+    "a reused revision is a conflict": (
+        (courier, "_with_guards", without_the_base_time),
+        "server restores",
+        "never overwritten unasked",
+    ),
+    "a dropped create is looked for": (
+        (dropped, "note", nothing),
+        "store restores",
+        "nothing lost",
+    ),
+    "a restored draft may have been saved": (
+        (saving.Saver, "_may_be_restored", nothing),
+        "store restores",
+        "nothing lost",
+    ),
+    "a restored draft can be finished": (
+        (decisions, "under_another_key", nothing),
+        "store restores",
+        OWN_REASON,
+    ),
+    "rows have a checksum": ((tables, "row_checksum", lambda row: 0), "damage", "sent as saved"),
+    "damage costs one row": ((damage, "mend", gives_up_on_damage), "damage", "nothing stuck"),
+    "snapshots have a checksum": (
+        (snapshots, "_checksum", lambda *row: 0),
+        "damage",
+        "sent as saved",
+    ),
+    "an emptied outbox is noticed": (
+        (formats, "_refuse_a_loss", nothing),
+        "damage",
+        "a loss is told",
+    ),
+    "a full disk keeps the cache": (
+        (cache_file.CacheFile, "write", gives_up_the_file),
+        "full disks",
+        "a failure changes nothing",
+    ),
+    "memory follows the commit": (
+        (drafts.Drafts, "transaction", forgets_before_the_commit),
+        "full disks",
+        "a failure changes nothing",
+    ),
+    "drafts are written while typing": (
+        (drafts, "LONGEST_WAIT_SECONDS", 60),
+        "crashes",
+        "a draft a second",
+    ),
+    "a draft for each record": (
+        (drafts, "record_of", lambda draft: ""),
+        "crashes",
+        "a draft for each record",
+    ),
+    "a discard spares a newer save": (
+        (outbox, "still_parked", whatever_was_shown),
+        "imports",
+        "a discard is of what was shown",
+    ),
+    "a purge erases": ((syncer, "purge", nothing), "purges", "a purge leaves nothing"),
+    "files are private": (
+        (database, "open_private", for_all_to_read),
+        "imports",
+        "files are the owner's alone",
+    ),
+}
+NEED_FILES = ("an emptied outbox is noticed", "files are private")
+
+
+@pytest.mark.parametrize("safeguard", SWITCHES)
+def test_a_promise_breaks_with_a_safeguard_switched_off(world, monkeypatch, safeguard):
+    switch, theme, promise = SWITCHES[safeguard]
+    seeds = (seed for seed in range(6_000) if THEMES[seed % len(THEMES)] == theme)
+    with monkeypatch.context() as switched_off:
+        switched_off.setattr(*switch)
+        seeds = (seed for seed in seeds if is_in_files(seed) or safeguard not in NEED_FILES)
+        seed = next((seed for seed in seeds if broken(world, seed) == promise), None)
+    assert seed is not None, f"no history broke '{promise}'"
+    play(world, seed)  # so the switch is to blame
+
+
+def broken(world, seed):
+    try:
+        play(world, seed)
+    except Broken as fault:
+        assert f"--first {seed} " in fault.__notes__[0]
+        return fault.promise
+    return None

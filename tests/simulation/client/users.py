@@ -1,0 +1,191 @@
+"""What users do in the app. Each action takes the device that it happens on."""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import date
+
+import barbelic
+from barbelic_contracts import Err, Ok, Plan, PlanDraft, Refused
+from tests.support import samples
+
+from .network import CURSED, INVALID
+from .oracle import require
+from .world import NEWER
+
+
+def content_of(holder):
+    return getattr(holder, "plan", None) or holder.session
+
+
+class Users:
+    def __init__(self, world, oracle):
+        self.world, self.oracle, self.rng = world, oracle, world.rng
+        self.oddities = []  # the words that notes may still be given
+        self.screens = defaultdict(list)  # editors and journal entries, which go stale
+        self.seen = {}  # by a draft's operationId: the note that it was opened on
+        self.count = 0
+
+    def create(self, device):
+        self.save(device, self._new(device))
+
+    def edit(self, device):
+        if draft := self._open(device):
+            self.save(device, draft)
+
+    def clash(self, device):
+        """Two editors are open on one record, and both are saved."""
+        other = self.rng.choice(self.world.devices)
+        if entries := device.client.journal():
+            entry = self.rng.choice(entries)
+            mine, theirs = (self.opened(x, entry.kind, entry.record_id) for x in (device, other))
+            if mine and theirs:
+                other.run(self.save, other, theirs)
+                self.save(device, mine)
+                self.choose(device)
+
+    def save_an_old_editor(self, device):
+        """One that was left open, perhaps after it had been saved."""
+        if editors := self.screens[device, "editors"]:
+            self.save(device, self.rng.choice(editors))
+
+    def finish_a_draft(self, device):
+        if drafts := device.client.drafts():
+            self.save(device, self.rng.choice(drafts))
+
+    def begin(self, device):
+        """Starts to type, and gives the draft."""
+        draft = (self.world.chance(0.5) and self._open(device)) or self._new(device)
+        device.client.autosave(draft := self.retyped(draft, "typed"))
+        self.world.log(device.name, f"types in {content_of(draft).title}")
+        return draft
+
+    def finish_a_draft_and_regret_it(self, device):
+        if drafts := device.client.drafts():
+            self.save(device, draft := self.rng.choice(drafts))
+            title = content_of(draft).title
+            self._delete(
+                device, [x for x in device.client.journal() if content_of(x).title == title]
+            )
+
+    def delete(self, device):
+        entries = self.screens[device, "journal"]
+        if not entries or self.world.chance(0.8):
+            entries[:] = device.client.journal()
+        self._delete(device, entries)
+
+    def _delete(self, device, entries):
+        if entries:
+            entry = self.rng.choice(entries)
+            shown, note = content_of(entry), self._note("delete")
+            save = self.oracle.pressed(device.name, shown.title, note, shown.note, entry.source_ref)
+            self._press(device, save, lambda: device.client.delete(entry))
+
+    def import_rows(self, device):
+        content = self._content(samples.session)
+        content = replace(content, note=self._note("imported"))
+        create = barbelic.prepare_completed_session_create(
+            user_id=samples.USER, session=content, operation_id=str(self.world.new_id())
+        )
+        save = self.oracle.pressed(device.name, content.title, content.note, None)
+        rows = [barbelic.encode_stored_row(create.unwrap()), "{not json"]
+        result, _ = device.client._outbox.import_rows(rows)
+        save.accepted = isinstance(result, Ok)
+        self.world.log(device.name, f"imports {content.title} = {content.note}", "import")
+        device.client.resume()
+
+    def choose(self, device):
+        if parked := device.client.parked():
+            row, known = self.rng.choice(parked), len(self.oracle.saves)
+            if row.mine and self.world.chance(0.3):  # while the dialog is open
+                kind = "plan" if isinstance(row.mine, Plan) else "workout"
+                if draft := self.opened(device, kind, row.record_id):
+                    self.save(device, draft)
+            since = list(self.oracle.saves.values())[known : known + 1]
+            self.resolve(device, row, outdated=any(save.accepted for save in since))
+
+    def resolve(self, device, row, outdated=False):
+        oracle, mine = self.oracle, row.mine and row.mine.note
+        title = row.mine.title if row.mine else oracle.titles.get(row.record_id)
+        self.check_parked(row)
+        choice = self.rng.choice((row.choices[0], *row.choices))
+        self.world.log(
+            device.name,
+            f"chooses {choice} for {title} = {mine} ({row.reason}: {row.message})",
+            f"parked {row.reason}",
+            choice,
+        )
+        if choice == "save_as_new":  # it may land though the user is told otherwise
+            oracle.saved_as_new[title] += 1
+        if isinstance(device.client.resolve(row, choice), Err):
+            return
+        if choice == "keep_mine":
+            oracle.kept_mine(device.name, title, mine, content_of(row.theirs).note)
+        elif choice == "discard":
+            require(not outdated, "a discard is of what was shown", f"it showed {mine}")
+            given_up = oracle.of_title[title]
+            oracle.excuse(x for x in given_up if x.device == device.name or x.note == mine)
+
+    def check_parked(self, row):
+        title = row.mine.title if row.mine else self.oracle.titles.get(row.record_id)
+        cause = None
+        if row.reason == "unreadable":
+            cause = self.world.damaged and row.reason
+        elif any(INVALID in save.note for save in self.oracle.of_title[title]):
+            cause = "rejected"
+        self.oracle.parked(title, row.reason, cause)
+
+    def save(self, device, draft):
+        word = self.oddities.pop() if self.oddities and self.world.chance(0.3) else "saved"
+        draft = self.retyped(draft, word)
+        content, seen = content_of(draft), self.seen.get(draft.operation_id)
+        self.screens[device, "editors"].append(draft)
+        save = self.oracle.pressed(device.name, content.title, content.note, seen)
+        self._press(device, save, lambda: device.client.save(draft))
+
+    def retyped(self, draft, word):
+        content = replace(content_of(draft), note=self._note(word), date=self._day())
+        return (draft.with_plan if isinstance(draft, PlanDraft) else draft.with_session)(content)
+
+    def _press(self, device, save, press):
+        seen = [each.note for each in save.covers if each.device != device.name]
+        self.world.log(device.name, f"saves {save.title} = {save.note} {seen or ''}")
+        outcome = press()
+        save.accepted = not isinstance(outcome, Refused)
+        if record := getattr(outcome, "record_id", None):
+            self.oracle.titles[record] = save.title
+        why = outcome.kind if save.accepted else outcome.error.kind
+        self.world.log(device.name, f"is told of {save.note}: {why}", why)
+        excusable = ("storage", "target_deleted", "unavailable")
+        require(save.accepted or why in excusable, "a valid save is taken", outcome)
+
+    def _new(self, device):
+        if self.world.chance(0.2):
+            return device.client.new_plan(self._content(samples.plan)).unwrap()
+        return device.client.new_workout(self._content(samples.session)).unwrap()
+
+    def _open(self, device):
+        if entries := device.client.journal():
+            entry = self.rng.choice(entries)
+            return self.opened(device, entry.kind, entry.record_id)
+        return None
+
+    def opened(self, device, kind, record_id):
+        opened = getattr(device.client, f"open_{kind}")(record_id)
+        if isinstance(opened, Ok):
+            self.seen[opened.value.operation_id] = content_of(opened.value).note
+            return opened.value
+        return None
+
+    def _content(self, sample):
+        self.count += 1
+        return replace(sample(day=self._day()), title=f"record-{self.count}")
+
+    def _day(self):
+        return date(2026, 3, self.rng.randint(1, 3))
+
+    def _note(self, word):
+        self.count += 1
+        return f"<{word}-{self.count}>"
+
+
+ODDITIES = (CURSED, INVALID, NEWER)
