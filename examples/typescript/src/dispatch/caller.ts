@@ -82,7 +82,8 @@ export class Caller {
 
     const { auth } = this.connection;
     const refreshed = await this.#owner(async () => (await auth.refresh()) ?? auth.refresh());
-    if (refreshed.means === "auth_unavailable") return first.otherwise;
+    if (refreshed.means === "auth_unavailable")
+      return { ...refreshed, means: first.otherwise.means };
     if (refreshed.means !== "ok") return refreshed;
     const second = await this.#send(name, args, refreshed.value);
     return second.means === "doubt" ? second.otherwise : second;

@@ -28,32 +28,21 @@ export function putOn(
   return { request: madeAnew(save, base, sourceRef, deps), baseUpdatedAt: base.updatedAt };
 }
 
-/** Where the save starts, if it names a pending id or a version that the server has lost. */
-function standIn(state: State, save: Based): Base | undefined {
-  const { request } = save;
-  const { userId } = request;
-  if (isCarrier(request)) return state.createNamed({ userId, recordId: targetOf(request) })?.start;
-  const base = baseOf(save);
-  return base && state.moves(userId).find(({ lost }) => isSameBase(lost, base))?.back;
-}
-
 export function advanced(state: State, record: RecordName, save: Based, deps: C.Deps): Based {
   const { request } = save;
+  const { userId } = request;
   const own = baseOf(save);
-  let reached = standIn(state, save) ?? own;
-  if (!reached || request.sourceRef === undefined) return save;
+  const create = isCarrier(request)
+    ? state.createNamed({ userId, recordId: targetOf(request) })
+    : undefined;
+  const move = own && state.moves(userId).find(({ lost }) => isSameBase(lost, own));
+  const { sourceRef } = create?.first ?? request;
+  let reached = create?.start ?? move?.back ?? own;
+  if (!reached || !sourceRef) return save;
   for (const { base, version } of state.deliveredTo(record)) {
     if (base && isSameBase(base, reached) && version.revision === base.revision + 1) {
       reached = version;
     }
   }
-  return reached === own ? save : putOn(reached, request, request.sourceRef, deps);
-}
-
-/** A row that may have been sent must be sent again as it is, so only the others advance. */
-export function advanceRows(state: State, record: RecordName, deps: C.Deps): void {
-  for (const row of state.savesOf(record)) {
-    const saved = row.maybeSent ? row : advanced(state, record, row, deps);
-    if (saved !== row) state.put({ ...row, ...saved });
-  }
+  return reached === own ? save : putOn(reached, request, sourceRef, deps);
 }

@@ -1,10 +1,10 @@
 // Which record a save belongs to, and how a record gets its server id.
 
 import type * as C from "../contract.js";
-import { advanceRows } from "./advancing.js";
+import { advanced } from "./advancing.js";
 import { isPlan, pendingIdOf, targetOf } from "./saves.js";
 import type { Base, Carrier, Durable, OldPlanRow } from "./saves.js";
-import type { KnownCreate, RecordName, State } from "./state.js";
+import { isSave, type KnownCreate, type RecordName, type State } from "./state.js";
 
 export function recordOfCreate({ first, start }: KnownCreate): RecordName {
   return {
@@ -35,16 +35,15 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
   return { userId, recordId: move?.back.sessionId ?? id };
 }
 
-/** Advances a record's rows, then files it under its server id, beside all that is there already. */
+/** Files a record's rows under its server id, beside any that are there, and advances them. */
 export function giveServerId(state: State, record: RecordName, start: Base, deps: C.Deps): void {
   const { sessionId, revision } = start;
   const create = state.createNamed(record);
   if (create) state.putCreate({ ...create, start: { sessionId, revision } });
-  advanceRows(state, record, deps);
-  if (record.recordId === sessionId) return;
-  for (const row of state.rowsOf(record)) state.put({ ...row, recordId: sessionId });
-  for (const done of state.deliveredTo(record)) {
-    state.forget(done);
-    state.remember({ ...done, recordId: sessionId });
+  const named = { userId: record.userId, recordId: sessionId };
+  for (const row of state.rowsOf(record)) {
+    // A row that may have been sent must be sent again as it is.
+    const moved = isSave(row) && !row.maybeSent ? advanced(state, named, row, deps) : row;
+    state.put({ ...row, ...moved, ...named });
   }
 }

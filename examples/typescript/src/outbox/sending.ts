@@ -42,11 +42,11 @@ export function deliver(
   version: Version | Receipt,
   deps: C.Deps,
 ): void {
-  const { userId, recordId, handedHash, putsBack } = row;
+  const { userId, handedHash, putsBack } = row;
   state.remove(row);
   state.remember({
     userId,
-    recordId,
+    recordId: version.sessionId,
     request: sent.request,
     handedHash,
     base: baseOf(sent),
