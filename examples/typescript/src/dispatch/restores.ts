@@ -37,11 +37,7 @@ export class Restores {
     if (!last) return undefined;
     const page = await this.server.page(last.version.statsGeneration, 1);
     if (page.means !== "ok") return page;
-    const { mark } = page.value;
-    const holds =
-      mark.clientMutationId === last.request.clientMutationId &&
-      mark.updatedAt === last.version.updatedAt;
-    return holds ? undefined : this.askForReceipts();
+    return page.value.mark === last.version.updatedAt ? undefined : this.askForReceipts();
   }
 
   /** A restored store may have dropped a create that it had in fact sent. */

@@ -28,6 +28,10 @@ export function putOn(
   return { request: madeAnew(save, base, sourceRef, deps), baseUpdatedAt: base.updatedAt };
 }
 
+/**
+ * A carrier starts from its create's revision, and a save whose base the server has lost from the
+ * version that was put back. Either, or any other save, then follows the receipts that lead on.
+ */
 export function advanced(state: State, record: RecordName, save: Based, deps: C.Deps): Based {
   const { request } = save;
   const { userId } = request;

@@ -48,10 +48,8 @@ export function moveOnto(
   for (const row of state.savesOf(record)) {
     const base = baseOf(row);
     if (row.parked || !base || base.revision < lost.revision) continue;
-    state.put({
-      ...row,
-      ...putOn(back, row.request, row.request.sourceRef ?? back.sourceRef, deps),
-    });
+    const sourceRef = row.request.sourceRef ?? back.sourceRef;
+    state.put({ ...row, ...putOn(back, row.request, sourceRef, deps) });
   }
 }
 

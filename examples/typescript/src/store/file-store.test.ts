@@ -47,6 +47,18 @@ test("damage before the last line is refused, and the file is left as it is", as
   fs.writeFileSync(path, damaged);
   await assert.rejects(visit(path), /damaged at line 2/);
   assert.equal(fs.readFileSync(path, "utf8"), damaged);
+  fs.writeFileSync(path, "");
+  await assert.rejects(visit(path), /damaged at line 1/);
+});
+
+test("once the file is opened again, the first opener's commits fail", async (t) => {
+  const path = newPath(t);
+  const store = fileStore(path, { sync: false });
+  await store.load();
+  await visit(path, [["b", 2]]);
+  await assert.rejects(store.commit([["a", 1]]), /opened again/);
+  store.close();
+  assert.deepEqual(await visit(path), { b: 2 });
 });
 
 test("a commit that cannot be synced fails, and is not kept", async (t) => {

@@ -30,9 +30,9 @@ function decode(line: string): Change[] | undefined {
 
 function replay(path: string): Map<string, unknown> {
   const entries = new Map<string, unknown>();
-  const text = fs.existsSync(path) ? fs.readFileSync(path, "utf8") : "";
-  const lines = text.replace(/\n$/, "").split("\n");
-  for (const [index, line] of text === "" ? [] : lines.entries()) {
+  if (!fs.existsSync(path)) return entries;
+  const lines = fs.readFileSync(path, "utf8").replace(/\n$/, "").split("\n");
+  for (const [index, line] of lines.entries()) {
     const changes = decode(line);
     // The first line is put in place whole, so it cannot be torn.
     const mayBeTorn = index > 0 && index === lines.length - 1;
@@ -92,6 +92,8 @@ export function fileStore(path: string, { sync = true } = {}): FileStore {
     const line = encode(changes);
     try {
       write(file, line, length);
+      // Loading replaces the file, so nobody would ever read this line.
+      if (fs.fstatSync(file).nlink === 0) throw new Error(`${path} was opened again, or removed`);
     } catch (error) {
       fs.ftruncateSync(file, length);
       throw error;
