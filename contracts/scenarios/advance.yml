@@ -51,3 +51,8 @@ scenarios:
     - {do: flush, server: [w B at 4]}
     - {do: edit, record: w, base: 1, text: C}
     - {do: flush, sends: [edit w C on 2], server: [w B at 4]}
+  carrier-takes-its-records-source:
+    - {do: save, record: v, sourceOf: w, text: A}
+    - {do: flush}
+    - {do: edit, record: v, text: B}
+    - {do: flush, sends: [edit w B on 1]}

@@ -54,3 +54,17 @@ scenarios:
     - {do: elsewhere, action: edit, record: w, text: Y}
     - {do: edit, record: w, base: 1, text: A}
     - {do: flush, reads: {body: "[]"}, queue: [edit w A (blocked; discard or retry)]}
+  read-is-told-to-wait-or-upgrade:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: save, record: v, text: A}
+    - {do: flush, reads: {status: 429, retryAfter: 60}, retryIn: [60, 60], queue: [edit w A, save v A]}
+    - {do: flush, reads: {status: 400, code: LG426}, stop: upgrade_required, queue: [edit w A, save v A]}
+  edit-of-the-first-content-is-not-stored:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [lost]}
+    - {do: flush, replies: [{status: 413}]}
+    - {do: edit, record: w, text: B}
+    - {do: flush, replies: [ok, unreached], sends: [save w B under a new key, edit w B on 1], queue: [save w B]}
+    - {do: flush, sends: [save w B again, edit w B on 1 again], queue: [], server: [w B at 2]}

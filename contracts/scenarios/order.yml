@@ -31,3 +31,8 @@ scenarios:
     - {do: edit, record: w, text: B}
     - {do: edit, record: w, base: 1, text: C, outcome: replaced, queue: [save w A, edit w C]}
     - {do: flush, sends: [save w A again, edit w C on 1], server: [w C at 2]}
+  edit-by-server-id-joins-a-create-that-was-never-sent:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: save, record: w, text: A}
+    - {do: edit, record: w, base: 1, text: B, outcome: queued}
+    - {do: flush, sends: [save w A], queue: [save w B (conflict with X at 1; discard or keep_mine), edit w B]}

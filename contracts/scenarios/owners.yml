@@ -43,3 +43,15 @@ scenarios:
     - {do: save, record: w, text: A}
     - {do: save, record: v, text: A}
     - {do: flush, replies: [{status: 403}], refreshes: [fault], stop: transient, queue: [save w A (failing)]}
+  row-whose-turn-it-was-is-marked:
+    - {do: save, record: w, text: A}
+    - {do: save, record: v, text: A}
+    - {do: flush, replies: [{thenSignIn: nobody}], stop: signed_out}
+    - {do: edit, record: v, text: B, outcome: queued}
+  switch-after-the-last-row:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{thenSignIn: bob}], stop: drained, queue: []}
+  only-the-second-refusal-sets-the-wait:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{status: 401, retryAfter: 60}], refreshes: [fault], retryIn: [0.5, 1]}
+    - {do: flush, replies: [{status: 401}, {status: 401, retryAfter: 60}], retryIn: [60, 60]}

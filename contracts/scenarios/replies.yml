@@ -175,3 +175,26 @@ scenarios:
     - {do: save, record: v, text: A}
     - {do: flush, replies: [{status: 502}], stop: transient, queue: [save w A (failing)]}
     - {do: flush, sends: [save w A again], stop: drained, queue: []}
+  lost-receipt-that-was-not-named:
+    - {do: save, record: w, text: A}
+    - {do: save, record: v, text: A}
+    - {do: flush, replies: [{status: 400, code: LG410}], sends: [save w A], stop: transient, queue: [save w A, save v A]}
+  database-doubts-the-caller-twice:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{status: 403, code: "28000"}, {code: PT401}], stop: auth_unavailable, queue: [save w A]}
+  refused-token-twice:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{status: 401}, {status: 401}], stop: auth_unavailable, queue: [save w A]}
+  code-comes-before-a-status:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{status: 413, code: LG426}], stop: upgrade_required, queue: [save w A]}
+    - {do: flush, replies: [{status: 503, code: LG422, retryAfter: 60}], stop: drained, queue: [save w A (rejected; discard or retry)]}
+  outage-is-no-restore:
+    - {do: save, record: w, text: A}
+    - {do: flush}
+    - {do: save, record: v, text: A}
+    - {do: flush, replies: [{code: PT503}], sends: [save v A], queue: [save v A]}
+    - {do: flush, replies: [{code: "57P03"}], sends: [save v A again]}
+    - {do: flush, replies: [{status: 503}], sends: [save v A again]}
+    - {do: flush, replies: [{status: 302}], sends: [save v A again]}
+    - {do: flush, sends: [save v A again], queue: []}

@@ -60,3 +60,16 @@ scenarios:
     - {do: flush, queue: [], server: [w B at 2]}
     - {do: edit, record: w, text: C}
     - {do: flush, queue: [], server: [w C at 3]}
+  lost-plan-is-created-again:
+    - {do: elsewhere, action: save, record: p, text: X}
+    - {do: edit, record: p, base: 1, text: A}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: flush, sends: [save p A], queue: [], server: [p A at 1]}
+  server-has-deleted-the-lost-workout:
+    - {do: save, record: w, text: A}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: delete, record: w}
+    - {do: flush, queue: [edit w A (gone; discard or save_as_new)], server: []}

@@ -94,23 +94,24 @@ def _smaller(script: Sequence[Json]) -> Iterator[list[Json]]:
             yield steps[:start] + steps[start + size :]
     for index, step in enumerate(steps):
         for simpler in _simpler(step):
-            yield [*steps[:index], simpler, *steps[index + 1 :]]
+            yield [*steps[:index], *simpler, *steps[index + 1 :]]
     for first in range(last):  # such as a save and its flush, of which neither can go alone
         for second in range(first + 1, last):
             yield [step for index, step in enumerate(steps) if index not in (first, second)]
 
 
-def _simpler(step: Json) -> Iterator[Json]:
+def _simpler(step: Json) -> Iterator[list[Json]]:
     for name in _TRIMMINGS:
         if name in step and step["do"] != "sign_in":
-            yield {other: step[other] for other in step if other != name}
+            yield [{other: step[other] for other in step if other != name}]
     if len(replies := step.get("replies", ())) > 1:
         for index in range(len(replies)):
-            yield step | {"replies": replies[:index] + replies[index + 1 :]}
+            yield [step | {"replies": replies[:index] + replies[index + 1 :]}]
     elif replies and replies != ["lost"]:
-        yield step | {"replies": ["lost"]}
+        yield [step | {"replies": ["lost"]}]
     if step.get("base", 1) > 1:
-        yield step | {"base": step["base"] - 1}
-    if step["do"] == "import" and step.get("form", "hashed") == "hashed":
-        plain = {name: step[name] for name in ("record", "base", "text") if name in step}
-        yield {"do": step["action"], **plain}
+        yield [step | {"base": step["base"] - 1}]
+    if step["do"] == "import" and "form" not in step:  # it may matter only as a marked save
+        plain: Json = {name: step[name] for name in ("record", "base", "text") if name in step}
+        yield [{"do": step["action"], **plain}]
+        yield [{"do": step["action"], **plain}, {"do": "flush", "replies": ["lost"]}]

@@ -1,6 +1,6 @@
 """Makes up a history while it plays it to the reference, so that most steps meet something."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
 from barbelic._porting.delivery_suite.player import Player
@@ -21,6 +21,7 @@ _ODD: tuple[Json, ...] = (
     {"body": "<html>"},
     {"body": "{}"},
     {"receiptWith": {"requestHash": "a" * 64}},
+    {"receiptWith": {"sourceRef": "another"}},
     {"thenSignIn": "bob"},
     {"thenSignIn": "nobody"},
 )
@@ -57,11 +58,11 @@ class History:
         rows = self._player.rows
         parked = any(row["kind"] == "parked" for row in rows)
         waiting = any(row["kind"] == "waiting" for row in rows)
-        weights = {
+        weights: dict[Callable[[], Json], int] = {
             self._change: 40,
             self._flush: 35 if waiting else 2,
             self._choose: 20 * parked + 3 * bool(self._looked_at),
-            self._look: 4 * parked,
+            self._look: 7 * parked,
             self._elsewhere: 9,
             self._import: 5,
             self._sign_in: 2 if self._player.signed_in == "ann" else 25,
@@ -89,7 +90,7 @@ class History:
     def _save(self, record: str) -> Json:
         self._started.add(record)
         step = {"do": "save", "record": record, "text": "A" if self._chance(0.8) else "B"}
-        twin = self._maybe(0.05 * (record != "w"), sourceOf="w")
+        twin = self._maybe(0.2 * (record != "w"), sourceOf="w")
         return step | twin | self._maybe(0.1, planned=True) | self._maybe(0.03, user="bob")
 
     def _elsewhere(self, record: str | None = None) -> Json:
@@ -118,7 +119,9 @@ class History:
 
     def _flush(self) -> Json:
         step: Json = {"do": "flush"}
-        if self._chance(0.65):
+        if self._chance(0.04):  # the server is down
+            step["replies"] = [{"status": 502}] * 4
+        elif self._chance(0.65):
             step["replies"] = [self._reply() for _ in range(self._random.choice((1, 1, 2, 3, 4)))]
             if any(isinstance(r, dict) and r.get("status") in (401, 403) for r in step["replies"]):
                 refreshes = self._random.choices(("ann", "bob", "nobody", "nobody", "fault"), k=2)

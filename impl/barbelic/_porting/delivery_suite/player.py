@@ -63,7 +63,7 @@ class Player:
         self._refreshes: Iterator[str] = iter(step.get("refreshes", ()))
         self._crashed = False
         self._questions = 0
-        for name in ("record", "as"):
+        for name in ("record", "as", "sourceOf"):
             if name in step:
                 self.server.learn(step[name])
 

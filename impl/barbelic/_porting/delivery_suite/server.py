@@ -62,14 +62,8 @@ class Server:
         reply = self._apply(call)
         if function in WRITES and isinstance(reply, Answered):
             receipt = orjson.loads(reply.body)
-            if all(receipt != write.receipt for write in self._log):  # a replay takes no time
-                self._writes += 1
-                self._log.append(call._replace(receipt=receipt))
-            fields = ("sessionId", "sourceRef", "revision", "updatedAt")
-            version = Version._make(receipt[name] for name in fields)
-            if record := self.names.get(version.source_ref):
-                self.names[version.session_id] = record
-                self._versions.setdefault(record, {})[version.revision] = version
+            if all(receipt != write.receipt for write in self._log):  # a replay changes nothing
+                self._note(call, receipt)
         return reply
 
     def send(self, request: Json, user: str) -> None:
@@ -116,6 +110,15 @@ class Server:
         self._log = list(self._backup)
         for write in self._log:
             self._apply(write)
+
+    def _note(self, write: _Write, receipt: Json) -> None:
+        self._writes += 1
+        self._log.append(write._replace(receipt=receipt))
+        fields = ("sessionId", "sourceRef", "revision", "updatedAt")
+        version = Version._make(receipt[name] for name in fields)
+        if record := self.names.get(version.source_ref):
+            self.names[version.session_id] = record
+            self._versions.setdefault(record, {})[version.revision] = version
 
     def _apply(self, call: _Write) -> Answered | Failed:
         self._tick, self._ids = call.tick, 0

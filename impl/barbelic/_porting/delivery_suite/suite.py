@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from barbelic._porting.conform import Conversation, Port, Report, Ruling
-from barbelic._porting.delivery_suite.findings import Failure, rulings
 from barbelic._porting.delivery_suite.fuzz import Fuzzer, seed_of
 from barbelic._porting.delivery_suite.protocol import Device, PortDevice
 from barbelic._porting.delivery_suite.referee import Referee
 from barbelic._porting.delivery_suite.reference import ReferenceDevice
 from barbelic._porting.delivery_suite.scenarios import rules
+from barbelic._porting.delivery_suite.verdicts import Failure, rulings
 
 _UNREACHED = ["not reached, because the port kept failing"]
 

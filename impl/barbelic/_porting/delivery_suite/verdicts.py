@@ -1,0 +1,95 @@
+"""Turns findings into rulings: the rule that each breaks, and which have one cause."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from barbelic._porting.conform import Ruling
+from barbelic._porting.delivery_suite.findings import Breakdown, Difference, Finding, symptom, words
+from barbelic._porting.delivery_suite.scenarios import actions, rules, step_text
+
+_REPLACING = {"merged_into_create", "dropped_create", "replaced"}
+_OF_OWNERS = {"refreshes", "thenSignIn", "signed_out", "auth_unavailable", "token", "for"}
+
+
+class Failure(NamedTuple):
+    """A generated history has no `rule` of its own. `shortest` may be another one's finding."""
+
+    name: str
+    rule: str | None
+    found: Finding
+    shortest: Finding
+    rerun: Sequence[str] = ()
+
+
+def rulings(failures: Sequence[Failure]) -> dict[str, Ruling]:
+    """A failure joins the shortest that has its symptom, or else the shortest that breaks its rule."""
+    leaders: dict[object, str] = {}
+    ruled = {}
+    for failure in sorted(failures, key=lambda each: len(each.found.steps)):
+        name, found, shortest = failure.name, failure.found, failure.shortest
+        marks, rule = [symptom(shortest)], ""
+        if isinstance(shortest, Difference):
+            rule = failure.rule or _likely_rule(shortest)
+            marks.append(rule)
+        cause = next((leaders[mark] for mark in marks if mark in leaders), name)
+        if cause == name:
+            leaders |= dict.fromkeys(marks, name)
+        steps = [f"{n}. {step_text(actions(step))}" for n, step in enumerate(found.steps, 1)]
+        if isinstance(found, Breakdown):
+            why, verdict = [*found.fault.lines(), *steps], found.fault.verdict
+        else:
+            heading = f"{'rule' if failure.rule else 'likely rule'} {rule}: {rules()[rule].text}"
+            why, verdict = [heading, *steps, *_sides(found)], "wrong"
+        ruled[name] = Ruling(name, verdict, why, cause=cause, rerun=failure.rerun)
+    return ruled
+
+
+def _likely_rule(found: Difference) -> str:
+    """A shrunk history holds only steps that matter, so the first sign that it has decides."""
+    last, on_a_save = found.steps[-1], found.subject == "outcome"
+    wanted, got = map(words, found.first_unlike())
+    changed = {*wanted} ^ {*got}
+    kinds = {step["do"] for step in found.steps}
+    outcomes = {step.get("outcome") for step in found.steps}
+    shown = {word for step in found.steps for row in step["queue"] for word in words(row)}
+    replies = [reply for reply in last.get("replies", ()) if isinstance(reply, dict)]
+    scripted = {name for holder in (last, *replies) for name in holder}
+    choices = [step["choice"].replace("_", "-") for step in found.steps if "choice" in step]
+    choice = choices[-1] if choices else ""
+    signs = (
+        ("back-off", found.subject == "retryIn"),
+        ("queue-first", last["do"] == "restart"),
+        ("retry", changed == {"done", "refused"} and choice != "discard"),
+        (choice, last["do"] == "choose"),
+        ("owners", _OF_OWNERS & (scripted | changed)),
+        ("import", "import" in kinds),
+        (choice, choice),
+        ("identity", "identity_conflict" in changed),
+        ("deleted", "target_deleted" in changed),
+        ("repeat", "already_queued" in changed),
+        ("replace", on_a_save and "rejected" in shown),
+        ("mark", on_a_save and found.got in _REPLACING and "flush" in kinds),
+        ("replace", on_a_save),
+        ("conflict", "conflict" in changed or "reads" in scripted),
+        ("advance", changed and all(word.isdigit() for word in changed)),
+        ("replace", outcomes & _REPLACING),
+        ("advance", any(word.endswith("+ids") for word in changed)),
+        ("receipt", scripted & {"body", "receiptWith"}),
+        ("replies", replies),
+        ("mark", wanted and got and changed & {"again", "used"}),
+        ("back-off", "failing" in shown | changed),
+        ("conflict", len(last["queue"]) == 1 and "conflict" in words(last["queue"][0])),
+        ("queue-first", len(kinds) == 1),
+        ("order", True),
+    )
+    return next(rule for rule, sign in signs if sign)
+
+
+def _sides(found: Difference) -> list[str]:
+    subject, wanted, got = found.subject, found.wanted, found.got
+    if subject == "requests":  # they read alike, so show the fields that differ
+        ours, theirs = found.first_unlike()
+        assert isinstance(ours, dict) and isinstance(theirs, dict)
+        names = [name for name in ours if ours[name] != theirs[name]]
+        subject, wanted, got = "request", {n: ours[n] for n in names}, {n: theirs[n] for n in names}
+    return [f"expected {step_text({subject: wanted})}", f"got      {step_text({subject: got})}"]
