@@ -14,12 +14,13 @@ PRELUDE = """
 import abc, enum, functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Generic, List, Literal, NamedTuple, Never, NewType
 from typing import NoReturn, NotRequired, Optional, ParamSpec, Protocol, Self, TypedDict, TypeGuard
-from typing import Union, final, overload, runtime_checkable
-from typing_extensions import ReadOnly, TypeVar
+from typing import ClassVar, Union, final, overload, runtime_checkable
+from typing_extensions import ReadOnly, TypeIs, TypeVar
 from shop.ids import Id, Other
 """
 KEYS = "class X(TypedDict):\n    {}"
@@ -62,6 +63,15 @@ OVERLOAD = "@overload\ndef X(a: Id) -> Id: ...\n{}\ndef X(a): ..."
 SECOND = "@overload\ndef X(a: Other) -> {}: ..."
 FOR_CHECKERS = "if TYPE_CHECKING:\n    from pathlib import Path as P"
 HIDDEN = "@dataclass\nclass {0}:\n    hidden: {1}\ndef X() -> list[{0}]: ..."
+DECORATOR = "F = TypeVar('F', bound=Callable[..., Any])\ndef X(f: F) -> {}: ..."
+WRAPPER = "P = ParamSpec('P')\ndef X(f: Callable[P, int]) -> Callable[{}, int]: ..."
+BOUNDED = "T = TypeVar('T', bound=Path)\ndef X(a: T) -> {}: ..."
+SETTER = GETTER.format("property") + "\n    @a.setter\n    def a(self, value: {}) -> None: ..."
+ORDERED = "@overload\ndef X(a: {}: ...\ndef X(a): ..."
+SHADOWING = "int) -> int: ...\n@overload\ndef X(a: bool) -> str"
+APART = "str) -> str: ...\n@overload\ndef X(a: int) -> int"
+SERVED = "def __getattr__(name: str) -> Any:\n    if name in ('A', 'B'):\n        return 1"
+MISSING = "from no_such_library import Money\n"
 
 RULES = [
     ("compatible", FUNCTION, "(a: int)", "(a: int, b: int = 0)"),
@@ -78,7 +88,6 @@ RULES = [
     ("breaking", FUNCTION, "(a: int)", "(*, a: int)"),
     ("breaking", FUNCTION, "(a: int)", "(a: int, /)"),
     ("breaking", FUNCTION, "(a: int, *rest: int)", "(a: int)"),
-    ("breaking", FUNCTION, "(a: int = 1)", "(a: int = 2)"),
     ("breaking", FUNCTION, "(a: int = 1)", "(a: int)"),
     ("breaking", FUNCTION, "(a: Id)", "(a: Other)"),
     ("breaking", FUNCTION, "(a: Literal[1, -2])", "(a: Literal[1])"),
@@ -114,7 +123,6 @@ RULES = [
     ("weakened", "class X:\n    @property\n    def a(self) -> {}: ...", "Id", "str"),
     ("breaking", "class X:\n    def __init__(self, a: Id):\n        self.{} = a", "a", "_a"),
     (None, CLASS, "pass", "def _a(self): ..."),
-    ("breaking", "class X(enum.Enum):\n    A = {}", "1", "2"),
     ("weakened", GENERIC, "bound=Id", "bound=str"),
     ("breaking", GENERIC, "bound=str", "bound=Id"),
     ("weakened", GENERIC, "default=None", ""),
@@ -128,7 +136,6 @@ RULES = [
     ("weakened", OVERLOAD, SECOND.format("Other"), SECOND.format("str")),
     ("weakened", "X = {}", "Id | None", "Id | Other | None"),
     ("breaking", "X = {}", "Literal['a', 'b']", "Literal['a']"),
-    ("breaking", "X: Final = {}", "1", "2"),
     ("weakened", "{}", HIDDEN.format("_A", "Id"), HIDDEN.format("_A", "str")),
     (None, "{}", HIDDEN.format("_A", "Id"), HIDDEN.format("_B", "Id")),
     (None, "{}\ndef X(a: 'P'): ...", "from pathlib import Path as P", FOR_CHECKERS),
@@ -156,7 +163,7 @@ RULES = [
     ("weakened", DECORATED, "", "@_untyped"),
     ("breaking", DECORATED, "@functools.cache", ""),
     ("weakened", "class X:\n    {}\n    def a(self, b: Id) -> int: ...", "", "@functools.cache"),
-    (None, GETTER, "property", "functools.cached_property"),
+    ("compatible", GETTER, "property", "functools.cached_property"),
     ("breaking", CLASS, "a: int", "@property\n    def a(self) -> int: ..."),
     ("breaking", CLASS, "def a(self) -> Self: ...", "def a(self) -> 'X': ..."),
     (None, "class X(dict[str, int]):\n    {}", "def clear(self) -> None: ...", "pass"),
@@ -194,18 +201,62 @@ RULES = [
     ("weakened", DECORATED, "", "@functools.singledispatch"),
     ("breaking", FUNCTION, "(*a: int)", "(a: int = 0, /)"),
     ("breaking", "{}", "__version__ = '1'", ""),
-    (None, "{}", "__version__ = '1'", "def __getattr__(name: str) -> Any: ..."),
+    ("weakened", "{}", "__version__ = '1'", "def __getattr__(name: str) -> Any: ..."),
     (None, "if TYPE_CHECKING:\n    {}", "class X: ...", "pass"),
     (None, "{}", "def X(a: int) -> None: ...", "from shop._moved import X"),
-
     ("compatible", "{}", "class X:\n    a: int", GAINS_A_PARAMETER),
     ("compatible", "@dataclass\nclass Y: ...\ndef X(a: {}): ...", "Y", "Y | None"),
     ("breaking", ABSTRACT_SETTER, "int", "str"),
     ("breaking", "async def X(a: {}) -> None: ...", "int", "str"),
     (None, "VERSION: Final = {}", "'1.0'", "'1.1'"),
+    ("weakened", CLASS, "pass", "def __getattr__(self, name: str) -> Any: ..."),
+    ("weakened", "_B: Any = object\nclass X({}): ...", "", "_B"),
+    ("weakened", "{}", KEYS.format("a: int"), "X = dict[str, Any]"),
+    ("weakened", "X{} = 1", ": Final", ""),
+    ("weakened", "class X:\n    {}\n    def a(self) -> None: ...", "@final", ""),
+    ("weakened", DECORATOR, "F", "Callable[..., Any]"),
+    ("weakened", WRAPPER, "P", "..."),
+    ("breaking", BOUNDED, "T", "Path"),
+    ("breaking", SETTER, "int | str", "int"),
+    ("compatible", SETTER, "int", "int | str"),
+    ("breaking", "@dataclass({})\nclass X:\n    a: int", "order=True", ""),
+    ("compatible", "@dataclass({})\nclass X:\n    a: int", "", "order=True"),
+    ("breaking", "{}\nclass X: ...", "@dataclass", ""),
+    ("breaking", "{}", TUPLE.format("a: int"), FIELD.format("a: int")),
+    ("breaking", "{}", KEYS.format("a: int"), FIELD.format("a: int")),
+    ("breaking", "class X({}):\n    def a(self) -> int: ...", "Protocol", "abc.ABC"),
+    ("breaking", CLASS, "a: int = 1", "a: ClassVar[int] = 1"),
+    ("breaking", CLASS, "pass", "__hash__: ClassVar[None] = None"),
+    ("breaking", "class X:\n    class Inner:\n        def __init__(self, {}): ...", "a", "a, b"),
+    ("breaking", FUNCTION, "(a: object) -> TypeIs[int]", "(a: object) -> TypeGuard[int]"),
+    ("breaking", ORDERED, "bool) -> str: ...\n@overload\ndef X(a: int) -> int", SHADOWING),
+    (None, ORDERED, "int) -> int: ...\n@overload\ndef X(a: str) -> str", APART),
+    ("compatible", "{}", "def X(a) -> Any: ...", CLASS.format("def __init__(self, a): ...")),
+    (None, "class Y: ...\nclass _Z(Y): ...\n{}", "X: type[Y] = Y", "X = Y"),
+    (None, FUNCTION, "(a: int, __b: int)", "(c: int, b: int, /)"),
+    (None, "{}", "for each in range(3): ...", ""),
+    (None, "{}", "if __name__ == '__main__':\n    demo = 1", ""),
+    (None, "{}", "TYPE_CHECKING = False\nspare = 1\ndel spare", ""),
+    ("breaking", "{}", SERVED, ""),
+    (None, ENUM, "A = 1; B = 2", "A = enum.auto(); B = enum.auto()"),
+    (None, "def X(a: object = timedelta({})): ...", "minutes=1", "seconds=60"),
+    ("compatible", MISSING + FUNCTION, "(a: int)", "(a: int | Money)"),
+    (None, MISSING + "class X({}):\n    a: int", "", "Money"),
 ]  # fmt: skip
-# No checker can see these: a value changes, or two like fields swap.
-UNPROVABLE = ["(a: int = 2)", "b: int; a: int", "2"]
+# No checker can see these: a value changes, or the types are from a library that is not installed.
+UNPROVABLE = [
+    ("breaking", FUNCTION, "(a: int = 1)", "(a: int = 2)"),
+    ("breaking", FUNCTION, "(a: object = (1, 2))", "(a: object = (1, 3))"),
+    ("breaking", "def X(a: object = timedelta(seconds={})): ...", "1", "60"),
+    ("breaking", "Tone = enum.Enum('Tone', 'A B')\ndef X(a: Tone = Tone.{}): ...", "A", "B"),
+    ("breaking", ENUM, "A = 1", "A = 2"),
+    ("breaking", ENUM, "A = enum.auto(); B = enum.auto()", "B = enum.auto(); A = enum.auto()"),
+    ("breaking", "X: Final = {}", "1", "2"),
+    ("breaking", MISSING + FUNCTION, "(a: Money | None)", "(a: Money)"),
+    ("breaking", MISSING + "class X(Money):\n    {}", "a: int; b: int", "a: int"),
+    ("breaking", MISSING + "@Money\n" + FUNCTION, "(a: int)", "(a: int, b: int)"),
+]
+RULES += UNPROVABLE
 
 
 @pytest.fixture(scope="module")
@@ -239,14 +290,15 @@ def findings(request, sides, tmp_path_factory):
 
 @pytest.mark.parametrize("number", range(len(RULES)))
 def test_a_change_gets_its_verdict_and_a_witness(findings, number):
-    verdict, _, _, new = RULES[number]
+    verdict = RULES[number][0]
     found = [each for each in findings if each.places[0].file.stem == f"case{number}"]
     verdicts = {each.verdict for each in found}
     assert (verdicts - {"compatible"} or verdicts) == ({verdict} - {None}), (RULES[number], found)
     if verdict in ("breaking", "weakened"):
         sides = {each.witness.accepted for each in found if each.witness}
-        wanted = set() if new in UNPROVABLE else {"before" if verdict == "breaking" else "after"}
-        assert sides == wanted, (RULES[number], found)
+        wanted = {"before" if verdict == "breaking" else "after"}
+        is_provable = RULES[number] not in UNPROVABLE
+        assert sides == (wanted if is_provable else set()), (RULES[number], found)
 
 
 def test_a_lock_loses_nothing(sides, tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from barbelic._checker import CannotCheck
 from barbelic._cli.guard_report import FORMATS, Report
-from barbelic._cli.terminal import CannotRun
+from barbelic._cli.terminal import CannotRun, warn
 from barbelic._guard import Extras, find_project, judge_project
 
 
@@ -47,6 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
         return _mutate(arguments)
     try:
         project = find_project()
+        if not (project.is_installed or Path.cwd().is_relative_to(project.root.resolve())):
+            warn(f"barbelic guard: no contract is described here, so this judges {project.root}")
         extras = _save_promises() if project.is_builtin else None
         python = arguments.python and _interpreter(arguments.python)
         judgement = judge_project(project, arguments.against, arguments.accept, extras, python)

@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from barbelic._checker.api import NONE, OBJECT, UNANNOTATED, Parameter, Shower, Signature, Type
+from barbelic._checker.api import (
+    ANY,
+    NONE,
+    OBJECT,
+    UNANNOTATED,
+    Parameter,
+    Shower,
+    Signature,
+    Type,
+    union,
+)
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.programs import Program, Site, is_required
 from barbelic._guard.type_verdicts import bound_findings, default_findings, described, type_findings
@@ -23,6 +33,7 @@ def call_findings(
         return
     is_overloaded = len(old) > 1 or len(new) > 1
     unmatched = list(new)
+    passed: list[Signature] = []
     for before in old:
         judged = {
             after: list(_Call(site, before, after, port, is_overloaded).findings()) for after in new
@@ -32,9 +43,12 @@ def call_findings(
             key=lambda a: (sum(f.verdict != "compatible" for f in judged[a]), len(judged[a])),
         )
         unmatched = [each for each in unmatched if each != closest]
+        if set(new[: new.index(closest)]) - set(passed):
+            yield _Call(site, before, closest, port, typed=True).shadowed()
+        passed.append(closest)
         for found in judged[closest]:
             # Another overload may take the call, so a program decides. It cannot see a swap.
-            is_swap = found.change == "moved" and all(
+            is_swap = found.change.startswith("moved") and all(
                 found.subject in {f.subject for f in each} for each in judged.values()
             )
             yield (
@@ -88,10 +102,16 @@ class _Call:
 
     def findings(self) -> Iterator[Finding]:
         left = list(self.new.parameters)
+        moved = []
         for was in self.old.parameters:
             now = self._successor(was)
             left = [each for each in left if each is not now]
             yield from self._parameter(was, now)
+            at, now_at = _position(self.old, was), now and _position(self.new, now)
+            if None not in (at, now_at) and at != now_at:
+                moved.append(was)
+        if moved:
+            yield self._moved(moved)
         for now in left:
             site = self._site(now)
             if is_required(now):
@@ -103,6 +123,28 @@ class _Call:
         yield from self._result()
         if len(self.old.variables) == len(self.new.variables):
             yield from self._bounds()
+
+    def shadowed(self) -> Finding:
+        """Another overload now comes before this one, and may take its calls."""
+        site, versions = self._site(None), self.function.versions
+        uses = replace(site, put=None).broken(versions.before(self.old.result), ANY)
+        shown = Shower(versions.new).signature(self.old.map(versions.rename))
+        change = f"now has another overload before {shown}"
+        hurts = "callers, who now get another type"
+        return replace(breaking(self.function.subject, change, hurts, *uses), guessed=True)
+
+    def _moved(self, moved: Sequence[Parameter]) -> Finding:
+        """One new parameter moves all that follow it, which is one finding."""
+        assert self.function.get is not None
+        others = ", ".join(each.name for each in moved[1:])
+        old = self.old.map(self.function.versions.rename)
+        return breaking(
+            self._site(moved[0]).subject,
+            f"moved, and so did {others}" if others else "moved",
+            "code that passes it in the old place",
+            *(self.use(self.old, each, by_name=False) for each in moved[:8]),
+            *self._site(None).swapped(self.function.get, old, self.new),
+        )
 
     def use(self, signature: Signature, given: Parameter | None, by_name: bool = True) -> Witness:
         def write(program: Program) -> list[str]:
@@ -185,12 +227,13 @@ class _Call:
                 "code that passes it by name",
                 self.use(self.old, was),
             )
-        elif at not in (None, now_at) or (
-            was.passing in ("either", "keyword") and now.passing == "position"
-        ):
-            uses = (self.use(self.old, was, by_name) for by_name in (False, True))
+        elif was.passing in ("either", "keyword") and now.passing == "position":
+            use = self.use(self.old, was)
+            yield breaking(site.subject, "is now positional-only", "code that names it", use)
+        elif at is not None and now_at is None:
+            use = self.use(self.old, was, by_name=False)
             found = breaking(
-                site.subject, "moved", "code that passes it in the old place or by name", *uses
+                site.subject, "is now keyword-only", "code that passes it by position", use
             )
             yield replace(found, doubtful=is_absorbed)
         elif was.passing != now.passing and not is_absorbed:
@@ -227,7 +270,15 @@ class _Call:
             call = self._call(program, self.old, {first.name: value})
             return [f"if {call}:", f"    result: {program.type(before)} = {value}"]
 
-        if not (
+        def otherwise(program: Program) -> list[str]:
+            value = program.value(union(before, Type("class", "Own")))
+            call = self._call(program, self.old, {first.name: value})
+            return [f"if not {call}:", f"    result: {program.name('Own')} = {value}"]
+
+        if now.is_guard and was.name.endswith("TypeIs") and was.name != now.name:
+            hurts = "code that relies on it to narrow a type when it is false"
+            yield breaking(site.subject, described(site, was, now), hurts, site.before(otherwise))
+        elif not (
             now.is_guard
             and (
                 versions.is_same(was.args[0], now.args[0])

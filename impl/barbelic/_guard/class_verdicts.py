@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from barbelic._checker.api import ANY, Api, Mark, Signature, Symbol, Type, fill, union
+from barbelic._checker.api import ANY, NONE, Api, Mark, Signature, Symbol, Type, fill, union
 from barbelic._guard.call_verdicts import IMPLEMENTERS, call_findings
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.generic_verdicts import parameter_findings
@@ -25,6 +25,7 @@ _MARKS_ADDED: dict[Mark, str] = {
 _MARKS_NEEDED: dict[Mark, str] = {
     "eq=False": "code that compares by identity",
     "runtime_checkable": "code that passes it to isinstance",
+    "dataclass": "code that passes it to `replace` or `asdict`",
 }
 
 
@@ -36,7 +37,7 @@ class ClassChange:
         variables = tuple(each.map(versions.rename) for each in old.variables)
         self.site = Site(versions, subject, owner=self.instance, variables=variables)
         self.is_port = old.kind == "protocol"
-        self.is_public = old.name in versions.old.public_names
+        self.is_public = old.name in versions.old.public_names or _is_nested(versions.old, old)
         # Then the fields say all that there is to say about the constructor.
         self.by_fields = all(
             "generated" in each.members.get("__init__", each).marks for each in (old, new)
@@ -55,7 +56,7 @@ class ClassChange:
                     yield replace(
                         found,
                         places=places,
-                        candidates=(*found.candidates, *self._implementation()),
+                        candidates=(*found.candidates, *self.implementation()),
                     )
 
     def _marks(self) -> Iterator[Finding]:
@@ -66,7 +67,10 @@ class ClassChange:
                 yield weakened(subject, f"is no longer {mark}", _MARKS_DROPPED[mark], *uses)
             elif mark in _MARKS_NEEDED:
                 yield breaking(
-                    subject, f"is no longer {mark}", _MARKS_NEEDED[mark], *self._relying_on(mark)
+                    subject,
+                    f"is no longer {'a ' * (mark == 'dataclass')}{mark}",
+                    _MARKS_NEEDED[mark],
+                    *self._relying_on(mark),
                 )
         for mark in sorted(new - old):
             if mark in _MARKS_ADDED and (self.is_public or mark != "final"):
@@ -75,6 +79,10 @@ class ClassChange:
                 )
             elif mark == "runtime_checkable":
                 yield compatible(subject, f"is now {mark}")
+            elif mark == "open" and not any(each.kind == "unknown" for each in self.old.bases):
+                use = self.site.after(lambda p: [f"{p.it()}.no_such_attribute"])
+                change = "now has any attribute, as a checker sees it"
+                yield weakened(subject, change, "a misspelt attribute now type-checks", use)
 
     def _relying_on(self, mark: Mark) -> Iterator[Witness]:
         values = [
@@ -84,6 +92,8 @@ class ClassChange:
         ]
         if mark == "frozen" and values:
             yield self.site.before(lambda p: [f"{p.it()}.{values[0]} = {p.it()}.{values[0]}"])
+        elif mark == "dataclass":
+            yield self.site.before(lambda p: [f"{p.name('dataclasses.asdict')}({p.it()})"])
         elif mark == "final":
             yield self.site.before(lambda p: [p.define(p.type(self.instance))])
         elif mark == "runtime_checkable":
@@ -155,8 +165,9 @@ class ClassChange:
                     )
                 ]
             )
+            swaps = site.swapped(lambda p: p.name(self.new.name), signature, now.signatures[0])
             yield breaking(
-                site.subject, change, "code that relies on the old positional fields", use
+                site.subject, change, "code that relies on the old positional fields", use, *swaps
             )
         elif set(after[len(kept) :]) & self.old.members.keys():
             yield compatible(site.subject, change)
@@ -183,7 +194,8 @@ class ClassChange:
         elif now:
             yield self._added(site, now)
         elif get := site.get:
-            # A base from another package, or `__getattr__`, may still give it.
+            # A base from another package may still give it. One that is `Any` proves nothing.
+            bases = {each.kind for each in self.new.bases}
             yield replace(
                 breaking(
                     site.subject,
@@ -191,7 +203,7 @@ class ClassChange:
                     "code that uses it",
                     site.before(lambda p: [get(p)]),
                 ),
-                doubtful=bool(self.new.bases)
+                doubtful=(bases == {"class"} and "open" not in self.new.marks)
                 or (bool(was) and hasattr(object, site.subject.rpartition(".")[2])),
             )
 
@@ -219,13 +231,25 @@ class ClassChange:
         elif self.by_fields and was.kind == "field" and was.value != now.value:
             left_out = site.before(lambda p: [self._make(p, {}, without=was.name)])
             yield from default_findings(site, was.type or ANY, was.value, now.value, left_out)
-        if was.signatures and "final" in now.marks - was.marks and "final" not in self.old.marks:
-            use = site.before(lambda p: [p.define(p.type(self.instance), [was])])
-            yield breaking(site.subject, "is now final", "subclasses that override it", use)
+        if "abstract" in was.marks - now.marks:
+            yield compatible(site.subject, "is no longer abstract")
+        has_subclasses = self.old.kind != "enum" and "final" not in self.old.marks | self.new.marks
+        if was.signatures and has_subclasses and "final" in now.marks ^ was.marks:
+            override = replace(was, marks=was.marks - {"final"})
+            use = site.before(lambda p: [p.define(p.type(self.instance), [override])])
+            if "final" in now.marks:
+                yield breaking(site.subject, "is now final", "subclasses that override it", use)
+            else:
+                use = replace(use, accepted="after")
+                yield weakened(site.subject, "is no longer final", "it can be overridden", use)
 
     def _added(self, site: Site, now: Symbol) -> Finding:
         if self.is_port:
             return breaking(site.subject, "is new", IMPLEMENTERS)
+        if now.name == "__hash__" and now.type == NONE:
+            use = site.before(lambda p: [f"result: {p.name('typing.Hashable')} = {p.it()}"])
+            found = breaking(site.subject, "is now None", "code that hashes it", use)
+            return replace(found, guessed=True)
         if now.kind == "member" and "enum.Flag" not in self.new.ancestors:
             cases = union(
                 *(
@@ -306,7 +330,7 @@ class ClassChange:
         )
         return program.call(name, replace(signature, parameters=rest), given)
 
-    def _implementation(self) -> Iterator[Witness]:
+    def implementation(self) -> Iterator[Witness]:
         """For a port: a class with the old members, which may no longer fit."""
 
         def write(program: Program) -> list[str]:
@@ -336,6 +360,16 @@ def _as_before(new: Symbol, known: int) -> Symbol:
         for name, each in new.members.items()
     }
     return replace(new, members=members) if added else new
+
+
+def _is_nested(api: Api, inner: Symbol) -> bool:
+    """Whether a public class has it as an attribute, through which it can be called."""
+    return any(
+        each.type and each.type.kind == "type" and each.type.args[0].name == inner.name
+        for outer in api.public
+        for each in outer.members.values()
+        if each.name == inner.short_name.partition("__")[0]
+    )
 
 
 def _is_nameable(api: Api, name: str) -> bool:

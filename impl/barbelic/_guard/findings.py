@@ -31,6 +31,7 @@ class Finding:
     candidates: tuple[Witness, ...] = field(default=(), compare=False)
     # Only mypy can tell whether it is real: it is dropped if both sides accept its candidates.
     doubtful: bool = field(default=False, compare=False)
+    guessed: bool = field(default=False, compare=False)  # it is dropped unless it gets a witness
     witness: Witness | None = None
     allowance: str = ""  # the reason in the comment that allows it
 

@@ -3,11 +3,13 @@
 import io
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from barbelic._checker import CannotCheck
 
-_WANTED = (b".py", b".pyi", b".toml", b"contract.lock")
+_WANTED = (b".py", b".pyi", b".toml", b"contract.lock", b"py.typed")
+_LINK = b"120000"
 
 
 def commit_of(ref: str, folder: Path) -> str:
@@ -21,19 +23,31 @@ def commit_of(ref: str, folder: Path) -> str:
 
 def copy_source(commit: str, folder: Path, target: Path) -> None:
     """The source and settings under `folder`, as they were. `git archive` would leave some out."""
-    files = {}
+    files, links = {}, {}
     for entry in (_git(folder, "ls-tree", "-r", "-z", commit) or b"").split(b"\0"):
         about, _, name = entry.partition(b"\t")
-        if name.endswith(_WANTED) and about.startswith(b"100") and b".." not in name.split(b"/"):
-            files[target / os.fsdecode(name)] = about.split()[2]
-    blobs = _git(folder, "cat-file", "--batch", given=b"".join(b + b"\n" for b in files.values()))
-    stream = io.BytesIO(blobs or b"")
-    for file in files:
+        is_file = about.startswith(b"100") and name.endswith(_WANTED)
+        if (is_file or about.startswith(_LINK)) and b".." not in name.split(b"/"):
+            files[target / os.fsdecode(name)] = about.split()
+    wanted = b"".join(blob + b"\n" for _, _, blob in files.values())
+    stream = io.BytesIO(_git(folder, "cat-file", "--batch", given=wanted) or b"")
+    for file, (mode, _, _) in files.items():
         size = stream.readline().rpartition(b" ")[2].strip()
         if not size.isdigit():
             raise CannotCheck(f"git cannot give {file.relative_to(target)} at {commit}")
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(stream.read(int(size) + 1)[:-1])
+        content = stream.read(int(size) + 1)[:-1]
+        if mode == _LINK:
+            links[file] = os.fsdecode(content)
+        else:
+            file.write_bytes(content)
+    # Links come last, so that nothing is written through one. None may lead out of the copy.
+    for link, to in links.items():
+        with suppress(OSError):
+            link.symlink_to(to)
+    for link in links:
+        if not Path(os.path.realpath(link)).is_relative_to(target.resolve()):
+            link.unlink()
 
 
 def nearest_tag(commit: str, folder: Path) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from barbelic._checker.api import ANY, Symbol, Type
 from barbelic._guard.call_verdicts import addition, call_findings, lost_signature
-from barbelic._guard.findings import Finding, breaking, weakened
+from barbelic._guard.findings import Finding, breaking, compatible, weakened
 from barbelic._guard.programs import Site
 from barbelic._guard.type_verdicts import Flow, differs, type_findings
 from barbelic._guard.versions import takes_anything
@@ -20,9 +20,11 @@ def member_findings(site: Site, old: Symbol, new: Symbol, port: bool = False) ->
     change = f"was {described(old)}, is now {described(new)}"
     if (old.kind == "member") != (new.kind == "member"):
         yield breaking(site.subject, change, "code that uses it as what it was")
+    elif _is_hidden(old) and new.signatures and (_is_hidden(new) or not new.type):
+        yield from call_findings(site, old.signatures, new.signatures, port)
     elif old.type and new.type:
         yield from _value(site, old, new, port)
-    elif old.signatures and new.signatures:
+    elif old.signatures and new.signatures and not _is_hidden(new):
         yield from _callable(site, old, new, port)
     elif old.signatures and new.type and new.type.kind in ("any", "unknown"):
         yield lost_signature(site, old.signatures[0], "lost its signature: a checker now sees Any")
@@ -46,6 +48,11 @@ def member_findings(site: Site, old: Symbol, new: Symbol, port: bool = False) ->
             f"was {old.value}, is now {new.value}",
             "code and data that hold the old value",
         )
+
+
+def _is_hidden(function: Symbol) -> bool:
+    """Whether it is behind a decorator that mypy cannot find."""
+    return bool(function.signatures and function.type and function.type.kind == "unknown")
 
 
 def _callable(site: Site, old: Symbol, new: Symbol, port: bool) -> Iterator[Finding]:
@@ -72,14 +79,24 @@ def _value(site: Site, old: Symbol, new: Symbol, port: bool) -> Iterator[Finding
     assert old.type and new.type and site.get
     get = site.get
     is_given = port or old.kind == "field" or is_writable(old)
+    if (old.setter or new.setter) and is_writable(old) and is_writable(new):
+        setter = replace(site, subject=f"{site.subject} setter", get=None)
+        takes = old.setter or old.type, new.setter or new.type
+        yield from type_findings(setter, *takes, "both" if port else "given")
+        is_given = port
     flow: Flow = "both" if is_given else "got"
     yield from type_findings(
         site if is_given else replace(site, put=None), old.type, new.type, flow
     )
-    assignment = site.before(lambda p: [f"{get(p)} = {p.value(ANY)}"])
+    assignment = site.before(
+        lambda p: [*[f"global {get(p)}"] * (old.kind == "constant"), f"{get(p)} = {p.value(ANY)}"]
+    )
     if is_writable(old) and not is_writable(new):
         yield breaking(site.subject, "is now read-only", "code that assigns to it", assignment)
-    elif "final" in old.marks - new.marks or (
+    elif is_writable(old) and "ClassVar" in new.marks - old.marks:
+        hurts = "code that assigns to it on an instance"
+        yield breaking(site.subject, "is now a ClassVar", hurts, assignment)
+    elif ("final" in old.marks - new.marks and old.kind != "property") or (
         old.kind == "key" and is_writable(new) > is_writable(old)
     ):
         mistake = "it can be given another value"
@@ -88,6 +105,8 @@ def _value(site: Site, old: Symbol, new: Symbol, port: bool) -> Iterator[Finding
         )
     elif port and is_writable(new) > is_writable(old):
         yield addition(site.subject, "must now be writable", port)
+    elif is_writable(new) > is_writable(old):
+        yield compatible(site.subject, "can now be assigned to")
 
 
 def is_writable(symbol: Symbol) -> bool:

@@ -3,8 +3,10 @@
 import builtins
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from barbelic._checker.api import ANY, OBJECT, Api, Place, Symbol, Type, union
+from barbelic._guard.call_verdicts import call_findings
 from barbelic._guard.class_verdicts import ClassChange
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.generic_verdicts import parameter_findings
@@ -27,7 +29,8 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
     ]
     new = new.including(moved) if moved else new
     versions = Versions(old, new)
-    yield from _exports(versions)
+    yield from _modules(old, new)
+    yield from _exports(old, new)
     pairs: dict[tuple[str, str], str] = {}
     for name, public_names in old.public_names.items():
         for public in (each for each in public_names if each in new.exports):
@@ -42,8 +45,21 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
             yield replace(found, places=(*found.places, *filter(None, [now.place])))
 
 
-def _exports(versions: Versions) -> Iterator[Finding]:
-    old, new = versions.old, versions.new
+def _modules(old: Api, new: Api) -> Iterator[Finding]:
+    tops = {name.partition(".")[0] for name in old.modules.keys() & new.modules.keys()}
+    for top in sorted((old.untyped ^ new.untyped) & tops):
+        if top in new.untyped:
+            yield weakened(top, "lost py.typed", "once it is installed, mypy ignores all its types")
+        else:
+            yield compatible(top, "gained py.typed")
+    for module in sorted(old.modules.keys() & new.modules.keys()):
+        places = (Place(new.modules[module], 1),)
+        if module in new.open_modules - old.open_modules:
+            use = Witness(f"from {module} import no_such_name", "after")
+            found = weakened(module, "gained __getattr__", "a misspelt import now type-checks", use)
+            yield replace(found, places=places, guessed=True)
+        elif module in old.open_modules - new.open_modules:
+            yield replace(compatible(module, "lost __getattr__"), places=places)
     for module in sorted(old.modules.keys() - new.modules.keys()):
         if module.rpartition(".")[0] not in old.modules.keys() - new.modules.keys() and any(
             n.startswith(f"{module}.") for n in old.exports
@@ -51,6 +67,9 @@ def _exports(versions: Versions) -> Iterator[Finding]:
             yield breaking(
                 module, "was removed", "code that imports it", Witness(f"import {module}", "before")
             )
+
+
+def _exports(old: Api, new: Api) -> Iterator[Finding]:
     for public in sorted(old.exports.keys() ^ new.exports.keys()):
         module, _, name = public.rpartition(".")
         if public in new.exports:
@@ -59,8 +78,10 @@ def _exports(versions: Versions) -> Iterator[Finding]:
         elif module in new.modules:
             uses = [Witness(f"from {module} import {name}", "before")]
             uses += [Witness(f"from {module} import *\n{name}", "before")] * (name[0] != "_")
-            found = breaking(name, f"was removed from {module}", "code that imports it", *uses)
-            # `__getattr__` often takes over `__version__`, and a builtin takes over its backport.
+            is_there = new.defines(public) and new.defines(old.exports[public])
+            change = "is no longer public in" if is_there else "was removed from"
+            found = breaking(name, f"{change} {module}", "code that imports it", *uses)
+            # `__getattr__` may take over `__version__`, and a builtin takes over its backport.
             place = Place(new.modules[module], 1)
             yield replace(found, places=(place,), doubtful=name in ("__version__", *dir(builtins)))
 
@@ -96,6 +117,15 @@ class _NameChange:
         if kinds <= set(VALUES):
             value = replace(site, get=lambda p: p.imported(self.public), put=None)
             yield from member_findings(value, old, new)
+        elif old.kind == "function" and (made := new.members.get("__init__")):
+            instance = _meaning(new)
+            signatures = tuple(replace(each, result=instance) for each in made.signatures)
+            value = replace(site, get=lambda p: p.imported(self.public), put=None)
+            yield compatible(site.subject, "was a function, is now a class")
+            yield from call_findings(value, old.signatures, signatures, port=False)
+        elif old.kind == "constant" and old.type and old.type.kind == "type":
+            value = replace(site, get=lambda p: p.imported(self.public), put=None)
+            yield from type_findings(value, old.type, Type("type", args=(_meaning(new),)), "got")
         elif kinds & set(VALUES):
             yield from self._became_another_kind()
         elif old.kind == "alias" or versions.successors.get(old.name) != new.name:
@@ -125,6 +155,9 @@ class _NameChange:
             yield weakened(
                 site.subject, change, _STANDS_IN, *replace(site, get=None).loosened(OBJECT, target)
             )
+        elif old.kind == "TypedDict" and target.name in ("builtins.dict", "typing.Mapping"):
+            use = site.after(lambda p: [f"{self._get(p)}['no_such_key']"])
+            yield weakened(site.subject, change, "a misspelt key now type-checks", use)
         elif old.type and old.type.kind in ("any", "unknown"):
             yield compatible(site.subject, change)
         else:
@@ -133,10 +166,21 @@ class _NameChange:
                 site.before(lambda p: [p.call(p.imported(self.public), made[0], {})]) for _ in made
             )
             annotation = site.before(lambda p: [f"result: {p.imported(self.public)}"])
-            found = breaking(
-                site.subject, change, "code that uses it as what it was", *calls, annotation
-            )
+            uses = (*calls, annotation, *self._member_uses())
+            found = breaking(site.subject, change, "code that uses it as what it was", *uses)
             yield replace(found, doubtful=target.name == f"builtins.{old.short_name}")
+
+    def _member_uses(self) -> Iterator[Witness]:
+        def read(member: Symbol, program: Program) -> list[str]:
+            owner = program.imported(self.public) if member.kind == "member" else self._get(program)
+            return [
+                f"{owner}[{member.name!r}]" if member.kind == "key" else f"{owner}.{member.name}"
+            ]
+
+        for member in list(self.old.members.values())[:3]:
+            yield self.site.before(partial(read, member))
+        if self.new.kind == "class":
+            yield from ClassChange(self.versions, "", self.old, self.new).implementation()
 
     def _new_type(self) -> Iterator[Finding]:
         was, now, versions = self.old.type or ANY, self.new.type or ANY, self.versions

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from typing import Literal
 
 from barbelic._checker.api import (
@@ -18,7 +20,7 @@ from barbelic._guard.findings import Witness
 from barbelic._guard.stubs import member_lines
 from barbelic._guard.versions import Versions, takes_anything
 
-_LOCALS = ("witness", "result", "it", "value", "other", "Mine", "Own", "Wrong")
+_LOCALS = ("witness", "result", "it", "value", "other", "Mine", "Own", "Some", "Wrong")
 
 
 class Program(Speller):
@@ -35,10 +37,11 @@ class Program(Speller):
         self._bounds = {each.name: each for each in variables}
         self._parameters: dict[str, str] = {}
         self._classes: dict[str, list[str]] = {}
+        self._generic: list[str] = []  # annotations that bring a type variable into scope
 
     def name(self, dotted: str) -> str:
         old, new = self._versions.old, self._versions.new
-        if dotted in _LOCALS:
+        if dotted.rstrip("0123456789") in _LOCALS:
             self._classes.setdefault(dotted, [f"class {dotted}: ..."])
             return dotted
         names = old.public_names.get(self._versions.predecessors.get(dotted, dotted), ())
@@ -72,8 +75,12 @@ class Program(Speller):
         given: dict[str, str],
         typed: bool = False,
         by_name: bool = True,
+        in_order_to: int = -1,
     ) -> str:
-        """Passes `given`, by name where that is wanted and possible, and each required argument."""
+        """Passes `given`, by name where that is wanted and possible, and each required argument.
+
+        Those up to the position `in_order_to` are always passed in order.
+        """
         parameters = signature.parameters
         forced = [
             at
@@ -85,7 +92,7 @@ class Program(Speller):
         ]
         words, in_order = [], True
         for at, each in enumerate(parameters):
-            is_forced = at <= max(forced, default=-1)
+            is_forced = at <= max(in_order_to, *forced, -1)
             if not (each.name in given or is_forced or is_required(each)):
                 in_order = False
                 continue
@@ -115,6 +122,9 @@ class Program(Speller):
         return "Mine"
 
     def witness(self, body: Sequence[str], accepted: Literal["before", "after"]) -> Witness:
+        for each in self._generic:
+            if each not in self._parameters.values():
+                self.parameter("other", each)
         parameters = ", ".join(f"{name}: {text}" for name, text in self._parameters.items())
         lines = [line for each in self._classes.values() for line in each]
         if body:
@@ -134,10 +144,30 @@ class Program(Speller):
         if of.name == "Self" and self._owner:
             return self._owner.map(self._concrete)
         variable = self._bounds.get(of.name)
-        if variable is None or variable.kind != "TypeVar":
+        if variable is None or variable.kind == "TypeVarTuple":
             return ANY
         chosen = (*variable.choices, variable.bound)[0]
-        return Type("class", "Own") if chosen == OBJECT else chosen
+        is_own = of.name.startswith("U") and not variable.choices
+        if is_own and (variable.kind == "ParamSpec" or chosen != OBJECT):
+            return replace(of, written=self._declare(variable))
+        if variable.kind == "ParamSpec":
+            return ANY
+        return Type("class", f"Own{of.name[1:]}".removesuffix("1")) if chosen == OBJECT else chosen
+
+    def _declare(self, variable: TypeVariable) -> str:
+        """A function must work for each type within the bound, so the witness is generic too."""
+        name = f"Some{variable.name[1:]}".removesuffix("1")
+        if name not in self._classes:
+            is_spec = variable.kind == "ParamSpec"
+            plain = variable.bound.map(lambda t: ANY if t.kind == "variable" else t)
+            bound = "" if is_spec else f", bound={self.type(plain)}"
+            self._classes[name] = [
+                f"{name} = {self.name(f'typing.{variable.kind}')}({name!r}{bound})"
+            ]
+            self._generic.append(
+                f"{self.name('typing.Callable')}[{name}, object]" if is_spec else name
+            )
+        return name
 
 
 def _wrong(of: Type) -> Type:
@@ -170,6 +200,19 @@ class Site:
 
     def after(self, write: Callable[[Program], Sequence[str]]) -> Witness:
         return replace(self.before(write), accepted="after")
+
+    def swapped(
+        self, get: Callable[[Program], str], old: Signature, new: Signature
+    ) -> list[Witness]:
+        """A call that names an argument whose place an earlier one now takes."""
+        now = [each.name for each in new.parameters if each.passing in ("position", "either")]
+        named = (p.name for at, p in enumerate(old.parameters) if p.name in now[:at])
+
+        def write(name: str, program: Program) -> list[str]:
+            given = {name: program.value(ANY)}
+            return [f"_ = {program.call(get(program), old, given, in_order_to=now.index(name))}"]
+
+        return [self.before(partial(write, name)) for name in islice(named, 1)]
 
     def broken(self, before: Type, after: Type) -> list[Witness]:
         """Programs that give or expect the old type."""

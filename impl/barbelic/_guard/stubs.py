@@ -17,6 +17,7 @@ from barbelic._guard.versions import Versions
 HIDDEN = "not exported"
 STUB_MODULE = "._locked"
 _WIDTH = 88
+_OPEN, _UNTYPED = "with __getattr__", "without py.typed"
 
 
 def name_sections(api: Api) -> Lock:
@@ -32,7 +33,12 @@ def name_sections(api: Api) -> Lock:
         stub = "\n".join(_definition(speller, label, api.symbols[name]))
         sections[f"name {label}"] = {"from": ", ".join(sorted(homes)) or HIDDEN, "stub": stub}
     imports = "\n".join(speller.imports())
-    return ({"imports": {"stub": imports}} if imports else {}) | sections
+    modules = {_OPEN: api.open_modules, _UNTYPED: api.untyped}
+    heads = {
+        "modules": {key: ", ".join(sorted(names)) for key, names in modules.items() if names},
+        "imports": {"stub": imports} if imports else {},
+    }
+    return {title: facts for title, facts in heads.items() if facts} | sections
 
 
 def write_stubs(lock: Lock, packages: Sequence[str], folder: Path) -> None:
@@ -48,8 +54,13 @@ def write_stubs(lock: Lock, packages: Sequence[str], folder: Path) -> None:
     for module, labels in exports.items():
         lines = [f"from {home} import {label} as {name}" for name, label in labels.items()]
         texts[module] = "\n".join([*lines, f"__all__ = {list(labels)}"])
+    modules = {key: text.split(", ") for key, text in lock.get("modules", {}).items()}
     for module, text in texts.items():
         _append(folder, module, text)
+    for module in modules.get(_OPEN, ()):
+        _append(folder, module, "def __getattr__(name): ...")
+    for top in {each.partition(".")[0] for each in packages} - {*modules.get(_UNTYPED, ())}:
+        (folder / top / "py.typed").touch()
 
 
 def add_private_names(old: Api, new: Api, folder: Path) -> None:
@@ -144,7 +155,7 @@ def _declare(speller: Speller, prefix: str, variables: Sequence[TypeVariable]) -
 
 def _with_variables(speller: Speller, prefix: str, symbol: Symbol) -> tuple[list[str], list[str]]:
     """The declarations of a function's type variables, and then its own lines."""
-    if symbol.type or not symbol.signatures:
+    if not symbol.signatures or (symbol.type and symbol.type.kind != "unknown"):
         return [], member_lines(speller, symbol)
     declared, lines = [], []
     for number, signature in enumerate(symbol.signatures, 1):
@@ -204,7 +215,8 @@ def _class(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
 
 
 def _field_options(member: Symbol, by_keyword: bool) -> str:
-    if member.kind == "attribute" and not member.marks & {"ClassVar", "abstract"}:
+    is_defined = member.setter or (member.signatures and (member.type or ANY).kind == "unknown")
+    if member.kind == "attribute" and not (is_defined or member.marks & {"ClassVar", "abstract"}):
         return "init=False"
     if "keyword_only" in member.marks and not by_keyword:
         return "kw_only=True" + (f", default={member.value}" if member.value else "")
@@ -221,10 +233,15 @@ def member_lines(speller: Speller, member: Symbol, body: str = "...") -> list[st
     """A function, a constant or a member of a class, as a stub has it."""
     if member.kind == "member":
         return [f"{member.name} = {member.value}"]
-    if member.kind == "attribute" and "abstract" in member.marks and not member.signatures:
-        setter = (
-            f"def {member.name}(self, value: {speller.type(member.type or ANY)}) -> None: {body}"
+    if member.type and member.type.kind == "unknown" and member.signatures:
+        bare = replace(
+            member, type=None, kind="function" if member.kind == "constant" else "method"
         )
+        return [f"@{speller.type(member.type)}", *member_lines(speller, bare, body)]
+    is_abstract = "abstract" in member.marks and not member.signatures
+    if member.kind == "attribute" and (member.setter or is_abstract):
+        takes = speller.type(member.setter or member.type or ANY)
+        setter = f"def {member.name}(self, value: {takes}) -> None: {body}"
         getter = member_lines(speller, replace(member, kind="property"), body)
         return [*getter, f"@{member.name}.setter", setter]
     if member.type and member.kind != "property":

@@ -1,5 +1,6 @@
 """Verdicts on a type, a default or a type variable that changed."""
 
+import ast
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, TypeAlias
@@ -21,7 +22,9 @@ def type_findings(site: Site, old: Type, new: Type, flow: Flow) -> Iterator[Find
     before, after = versions.before(old), versions.after(new)
     change = described(site, old, new)
     if erases(before, after) or (flow != "given" and (before, after) == (OBJECT, ANY)):
-        yield weakened(site.subject, change, _LET_IN, *site.loosened(before, after))
+        found = weakened(site.subject, change, _LET_IN, *site.loosened(before, after))
+        # A function's own type variable may have taken anything already.
+        yield replace(found, doubtful=flow == "given" and before.name.startswith("U"))
         return
     is_wider, is_narrower = (
         versions.fits(_selfless(site, a), _selfless(site, b))
@@ -76,7 +79,7 @@ def _equivalent(
             yield breaking(
                 site.subject, change, "subclasses, which no longer get their own type", use
             )
-    elif erases(after, before):
+    elif erases(after, before) or after == Type("variable", "Self"):
         yield compatible(site.subject, change)
 
 
@@ -119,7 +122,16 @@ def differs(old: str | None, new: str | None) -> bool:
     """Whether two values are known to differ. One that is not plain, "...", could be anything."""
     if old is None or new is None or "..." in (old, new):
         return False
-    return old.removesuffix(".0") != new.removesuffix(".0")
+    was, now = (ast.parse(each, mode="eval").body for each in (old, new))
+    if isinstance(was, ast.Attribute) and isinstance(now, ast.Attribute):
+        return was.attr != now.attr  # members of an enum, which may itself be renamed
+    if isinstance(was, ast.Call) and isinstance(now, ast.Call):
+        shapes = [(ast.dump(c.func), len(c.args), [k.arg for k in c.keywords]) for c in (was, now)]
+        return shapes[0] == shapes[1] and old != new
+    try:
+        return bool(ast.literal_eval(was) != ast.literal_eval(now))
+    except ValueError:
+        return False
 
 
 def bound_findings(site: Site, old: TypeVariable, new: TypeVariable) -> Iterator[Finding]:

@@ -94,12 +94,14 @@ class Versions:
 
 def erases(before: Type, after: Type) -> bool:
     """Whether `Any` now stands where a checker used to see a type."""
-    if any(each.kind in ("any", "unknown") for each in before.members) or before == OBJECT:
+    if any(each.kind == "any" for each in before.members) or before == OBJECT:
         return False
-    if any(each.kind in ("any", "unknown") for each in after.members):
-        return True
     lost = [each for each in before.members if each not in after.members]
     gained = [each for each in after.members if each not in before.members]
+    if any(each.kind == "any" or (lost and each.kind == "unknown") for each in gained):
+        return True
+    if before.kind == "variable" and after.signature and takes_anything(after.signature):
+        return True  # a decorator that gave back the function that it was given
     for was in lost:
         alike = [each for each in gained if (each.kind, each.name) == (was.kind, was.name)]
         for now in alike or (gained if len(lost) == len(gained) == 1 else []):
@@ -144,11 +146,11 @@ def _successors(old: Api, new: Api) -> dict[str, str]:
     # The rest are known by their names, or else by where they are used.
     for name in old.symbols:
         pair(name, name)
-    stems: dict[str, list[str]] = {}
+    stems: dict[tuple[str, str], list[str]] = {}
     for each in new.symbols.values():
-        stems.setdefault(_stem(each), []).append(each.name)
+        stems.setdefault((_stem(each), each.kind), []).append(each.name)
     for each in old.symbols.values():
-        if len(alike := stems.get(_stem(each), [])) == 1:
+        if len(alike := stems.get((_stem(each), each.kind), [])) == 1:
             pair(each.name, alike[0])
     waiting = list(found)
     while waiting:

@@ -24,7 +24,7 @@ def with_witnesses(
             filter(None, (_proof(w, before[w.code], after[w.code]) for w in tried)), None
         )
         is_refuted = not witness and any(not before[w.code] and not after[w.code] for w in tried)
-        if not (finding.doubtful and is_refuted):
+        if witness or not (finding.guessed or (finding.doubtful and is_refuted)):
             proved.append(replace(finding, witness=witness))
     return proved
 

@@ -132,8 +132,15 @@ class TypeReader:
         if isinstance(of, types.CallableType):
             of = of.with_unpacked_kwargs()
         found = []
+        # A parameter before one such as `__a` cannot be named either.
+        unnamed = [
+            at
+            for at, kind in enumerate(of.arg_kinds)
+            if kind.is_positional() and not of.arg_names[at]
+        ]
         for at, (kind, name) in enumerate(zip(of.arg_kinds, of.arg_names, strict=True)):
-            passing: Passing = "keyword" if kind.is_named() else "either" if name else "position"
+            passing: Passing = "either" if at > max(unnamed, default=-1) else "position"
+            passing = "keyword" if kind.is_named() else passing
             if kind.is_star():
                 passing = "*" if kind == nodes.ARG_STAR else "**"
             if named and not name:

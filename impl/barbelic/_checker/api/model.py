@@ -50,6 +50,7 @@ Mark: TypeAlias = Literal[
     "eq=False",
     "runtime_checkable",
     "abstract",
+    "open",  # a class whose instances have any attribute, through `__getattr__` or a base
     "optional",  # a field with a default, or a key that is not required
     "keyword_only",
     "read_only",
@@ -117,7 +118,7 @@ class Parameter:
     name: str
     type: Type
     passing: Passing
-    default: str | None = None  # as source text, or "..." unless it is a plain value
+    default: str | None = None  # as source text, or "..." unless it is made of plain values
 
 
 @dataclass(frozen=True)
@@ -171,6 +172,7 @@ class Symbol:
     place: Place | None = field(default=None, compare=False)
     marks: frozenset[Mark] = frozenset()
     type: Type | None = None  # a NewType's base, an alias's target, or the type of a value
+    setter: Type | None = None  # what a property takes, where that is not what it gives
     value: str | None = None  # of a constant, an enum member or a default, as in `Parameter`
     signatures: tuple[Signature, ...] = ()  # one for each overload; a callable value has them too
     variables: tuple[TypeVariable, ...] = ()
@@ -186,8 +188,7 @@ class Symbol:
     @property
     def types(self) -> Iterator[Type]:
         """Each type that it mentions, apart from its bases."""
-        if self.type:
-            yield self.type
+        yield from filter(None, (self.type, self.setter))
         for signature in self.signatures:
             yield from signature.types
         for each in (*self.variables, *(v for s in self.signatures for v in s.variables)):
@@ -199,6 +200,7 @@ class Symbol:
         return replace(
             self,
             type=self.type and self.type.map(change),
+            setter=self.setter and self.setter.map(change),
             signatures=tuple(each.map(change) for each in self.signatures),
             variables=tuple(each.map(change) for each in self.variables),
             bases=tuple(each.map(change) for each in self.bases),
@@ -213,6 +215,8 @@ class Api:
     symbols: Mapping[str, Symbol]  # those definitions, and the private ones that they lead to
     # For each definition, its public names. The first is the one to import it by.
     public_names: Mapping[str, tuple[str, ...]]
+    open_modules: frozenset[str]  # those with a `__getattr__`, from which any name can be imported
+    untyped: frozenset[str]  # the outermost packages that have no `py.typed`
     defines: Callable[[str], bool] = field(compare=False, repr=False)  # also a private name
     # The same, and also those of these names that a module without `__all__` merely imports.
     including: Callable[[Collection[str]], Api] = field(compare=False, repr=False)

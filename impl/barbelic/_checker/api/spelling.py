@@ -98,7 +98,7 @@ class Speller:
                     return taken
                 return f"{self.name('typing.Callable')}[{taken}, {self.type(of.signature.result)}]"
             case _:
-                inside += ", ..." if of.name == "builtins.tuple" else ""
+                inside += ", ..." if inside and of.name == "builtins.tuple" else ""
                 return f"{self.name(of.name)}[{inside}]" if inside else self.name(of.name)
 
     def signature(self, of: Signature, first: str = "") -> str:

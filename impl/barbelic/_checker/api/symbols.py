@@ -16,11 +16,12 @@ from mypy.typeops import callable_type
 from mypy.typevars import fill_typevars
 
 from barbelic._checker.api.build import Build
-from barbelic._checker.api.exports import has_all, public_names
+from barbelic._checker.api.exports import has_all, public_names, served_names
 from barbelic._checker.api.from_mypy import TypeReader
 from barbelic._checker.api.model import (
     ANY,
     NONE,
+    UNANNOTATED,
     Api,
     Mark,
     Place,
@@ -29,13 +30,15 @@ from barbelic._checker.api.model import (
     SymbolKind,
     Type,
 )
+from barbelic._checker.api.modules import without_marker
 from barbelic._checker.api.to_mypy import is_subtype
-from barbelic._checker.api.written import assigned, option, value_text
+from barbelic._checker.api.written import assigned, member_value, missing_base, option, value_text
 
 # Dunder methods that a program does not call, or that every object has.
 _NOT_PROMISED = re.compile(
-    r"__(repr|str|init|new|del|\w+_init|[gs]etstate|reduce(_ex)?|init_subclass|class_getitem)__"
+    r"__(repr|str|init|new|del|\w+_init|[gs]etstate|reduce(_ex)?|class_getitem)__"
 )
+_ORDERING = ("__lt__", "__le__", "__gt__", "__ge__")
 _UNSAID_BASES = ("builtins.object", "typing._TypedDict", "typing_extensions._TypedDict")
 
 
@@ -52,8 +55,9 @@ class SymbolReader:
             names = list(public_names(tree, self._build.owns))
             if not has_all(tree):
                 names += [name for name in tree.names if f"{module}.{name}" in wanted]
-            for name in names:
-                if (node := tree.names[name].node) and not isinstance(node, nodes.MypyFile):
+            served = {each.name: each for each in served_names(tree) if each.name not in tree.names}
+            for name, node in ({n: tree.names[n].node for n in names} | served).items():
+                if node and not isinstance(node, nodes.MypyFile):
                     node = self._class_behind(node)
                     defined = (
                         node.fullname if self._build.owns(node.fullname) else f"{module}.{name}"
@@ -78,6 +82,8 @@ class SymbolReader:
             exports,
             dict(sorted(symbols.items())),
             public,
+            frozenset(each for each in modules if "__getattr__" in self._build.modules[each].names),
+            without_marker(modules),
             self._build.defines,
             partial(SymbolReader(self._build).api, modules),
             partial(is_subtype, self._build),
@@ -134,6 +140,7 @@ class SymbolReader:
         infer_class_variances(info)
         reader = self._reader(info.defn.type_vars)
         made = info.metadata.get("dataclass") or info.metadata.get("attrs") or {}
+        missing = next(filter(None, (missing_base(each.defn) for each in info.mro)), None)
         kind: SymbolKind = "enum" if info.is_enum else "protocol" if info.is_protocol else "class"
         found = replace(
             found,
@@ -147,6 +154,7 @@ class SymbolReader:
                     "eq=False": made and option(info.defn, "eq") == "False",
                     "runtime_checkable": info.runtime_protocol,
                     "abstract": info.is_abstract and not info.is_protocol,
+                    "open": info.get("__getattr__") or (info.fallback_to_any and not missing),
                 }
             ),
             variables=tuple(map(reader.variable, info.defn.type_vars)),
@@ -171,10 +179,10 @@ class SymbolReader:
         bases = [base for base in info.bases if base.type.fullname not in _UNSAID_BASES]
         if info.is_named_tuple:
             bases = [base for base in bases if base.type.fullname != "builtins.tuple"]
-        unknown = [Type("unknown", written="Unknown")] if info.fallback_to_any else []
+        unseen = Type("unknown", written=missing) if missing else ANY
         return replace(
             found,
-            bases=(*map(reader.type, bases), *unknown),
+            bases=(*map(reader.type, bases), *[unseen] * info.fallback_to_any),
             ancestors=tuple(each.fullname for each in info.mro[1:-1]),
             members=self._members(info),
         )
@@ -207,6 +215,8 @@ class SymbolReader:
             for name, (owner, entry) in homes.items()
             if entry.node
         }
+        for name in members.keys() & set(_ORDERING):
+            members[name] = _by_position(members[name])
         if info.is_enum or info.is_protocol:
             return members
         return self._with_constructor(info, members)
@@ -261,7 +271,7 @@ class SymbolReader:
             instance = Type("class", inner.fullname, (ANY,) * len(inner.type_vars))
             return replace(found, type=Type("type", args=(instance,)))
         if owner.is_enum and name in owner.enum_members:
-            value = value_text(assigned(owner.defn.defs.body, name), self._build.modules)
+            value = member_value(owner, name, self._build.modules)
             return replace(found, kind="member", value=value)
         declared = _declared(node)
         if declared and owner is not info:
@@ -297,7 +307,11 @@ class SymbolReader:
             if written and isinstance(head, nodes.Var) and head.is_property:
                 kind: SymbolKind = "attribute" if head.is_settable_property else "property"
                 getter = self._reader(outer).signature(proper.items[0], True, {})
-                return replace(found, kind=kind, type=_without_own_variables(getter.result))
+                gives = _without_own_variables(getter.result)
+                takes = self._setter(head, outer)
+                return replace(
+                    found, kind=kind, type=gives, setter=None if takes == gives else takes
+                )
             is_assigned = (
                 isinstance(node, nodes.Var)
                 and node.is_inferred
@@ -347,7 +361,24 @@ class SymbolReader:
                     self._reader(outer).signature(each, False, {}) for each in proper.items
                 ),
             )
-        return replace(found, type=_without_own_variables(self._reader(outer).type(declared)))
+        seen = _without_own_variables(self._reader(outer).type(declared))
+        if seen.kind == "unknown" and len(written) == 1 and found.kind != "property":
+            # Behind a decorator that mypy cannot find, only the function itself can be judged.
+            bare, bound = types.get_proper_type(_declared(written[0])), bool(info)
+            bound = bound and not written[0].is_static
+            if isinstance(bare, types.CallableType):
+                defaults = self._defaults(written[0], bound)
+                found = replace(
+                    found, signatures=(self._reader(outer).signature(bare, bound, defaults),)
+                )
+        return replace(found, type=seen)
+
+    def _setter(self, of: nodes.Var, outer: Sequence[types.TypeVarLikeType]) -> Type | None:
+        if not (of.is_settable_property and of.setter_type and len(of.setter_type.arg_types) == 2):
+            return None
+        takes = self._reader(outer).type(of.setter_type.arg_types[1])
+        is_plain = takes != UNANNOTATED and all(each.kind != "variable" for each in takes.walk())
+        return takes if is_plain else None
 
     def _calls(self, instance: types.Instance) -> bool:
         return instance.type.get("__call__") is not None and not instance.type.is_metaclass()
@@ -364,7 +395,20 @@ def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
     is_method = isinstance(entry.node, nodes.FuncBase | nodes.Decorator) or isinstance(
         types.get_proper_type(entry.type), types.FunctionLike | types.AnyType
     )
-    return is_method and not entry.plugin_generated and not _NOT_PROMISED.fullmatch(name)
+    if entry.plugin_generated:
+        return name in _ORDERING
+    return (is_method or name == "__hash__") and not _NOT_PROMISED.fullmatch(name)
+
+
+def _by_position(operator: Symbol) -> Symbol:
+    """As mypy reads one that is written out. One that it generates names its parameter."""
+    signatures = (
+        replace(each, parameters=(replace(each.parameters[0], passing="position"),))
+        if len(each.parameters) == 1 and each.parameters[0].passing == "either"
+        else each
+        for each in operator.signatures
+    )
+    return replace(operator, signatures=tuple(signatures))
 
 
 def _declared(node: nodes.SymbolNode) -> types.Type | None:

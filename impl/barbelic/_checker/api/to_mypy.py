@@ -18,7 +18,7 @@ _KINDS = {
 
 
 def is_subtype(build: Build, small: Type, large: Type) -> bool:
-    """A type variable is related to itself alone, and so is a class that no longer exists."""
+    """A type variable is related to itself alone, and so is a class that mypy cannot find."""
     build.resume()
     named = (each for side in (small, large) for each in side.walk())
     build.load({t.name for t in named if t.kind in ("class", "literal") and not t.is_guard})
@@ -35,7 +35,7 @@ class _Writer:
         args = [self.type(each) for each in of.args]
         node = self._find(of.name)
         match of.kind:
-            case "any" | "unknown":
+            case "any":
                 return _ANY
             case "none":
                 return types.NoneType()
