@@ -216,6 +216,7 @@ def test_the_table_leaves_the_rest_of_the_file_as_it_was(empty):
         ("=== main.py\n=== pyproject.toml\ntool.barbelic.contract.packages = ['main']", "`main`"),
         ("=== a.py\n=== pyproject.toml\n[project", "cannot be read"),
         ("=== a.py\n=== pyproject.toml\ntool = { ruff = {} }", "inline table"),
+        ("=== a.py\n=== pyproject.toml\n[project]\rname = 'a'", "CR alone"),
         ("=== a.py\ndef (\n=== pyproject.toml\n", "is not Python"),
     ],
 )

@@ -1,6 +1,7 @@
 """Groups the programs, and hands each group to a worker process."""
 
 import atexit
+import math
 import os
 import pickle
 import queue
@@ -28,7 +29,7 @@ from barbelic._checker.batch.programs import (
 )
 
 _MOST_WORKERS = 8
-_SMALLEST_PART = 200  # a second worker must load the imports again, which only so many repay
+_LOADING = 200  # loading a group's imports takes about as long as checking this many programs
 _LARGEST_PART = 2000
 # The first entry of sys.path is left as the `mypy` command has it.
 _START = (
@@ -55,11 +56,13 @@ class Crew:
         self._running = 0  # threads whose last word has not been read
 
     def add(self, waiting: dict[Settings, list[Task]]) -> None:
+        groups = [(settings, g) for settings, tasks in waiting.items() for g in _groups(tasks)]
+        work = sum(len(group) for _, group in groups) + _LOADING * (len(groups) - 1)
+        share = min(max(work / self._size, _LOADING), _LARGEST_PART)
         parts = [
             (number, part[0].index, Job(settings, part, self._home))
-            for settings, tasks in waiting.items()
-            for group in _groups(tasks)
-            for number, part in enumerate(self._parts(group))
+            for settings, group in groups
+            for number, part in enumerate(_parts(group, share))
         ]
         with self._lock:
             if not self._is_stopping:
@@ -88,10 +91,6 @@ class Crew:
                 worker.ask_to_stop()
         if not isinstance(sys.exception(), KeyboardInterrupt):
             deque(self.replies(), maxlen=0)  # the caller may now edit what the workers were reading
-
-    def _parts(self, group: list[Task]) -> list[tuple[Task, ...]]:
-        size = min(max(-(-len(group) // self._size), _SMALLEST_PART), _LARGEST_PART)
-        return [tuple(group[start : start + size]) for start in range(0, len(group), size)]
 
     def _work(self) -> None:
         while job := self._next_job():
@@ -135,6 +134,12 @@ def _groups(tasks: Iterable[Task]) -> Iterable[list[Task]]:
     for task in tasks:
         groups[task.index if task.alone else (task.shared_files, task.half)].append(task)
     return groups.values()
+
+
+def _parts(group: list[Task], share: float) -> list[tuple[Task, ...]]:
+    """Each part loads the imports again, so only a group beyond one processor's share is split."""
+    size = math.ceil(len(group) / max(round(len(group) / share), 1))
+    return [tuple(group[start : start + size]) for start in range(0, len(group), size)]
 
 
 class _Worker:

@@ -30,6 +30,8 @@ def with_table(contract: Contract) -> bytes:
     """Its file's content with `[tool.barbelic.contract]` added, and all else as it was."""
     file, packages = contract.file, list(contract.packages)
     old = file.read_bytes().decode() if file.exists() else ""
+    if "\r" in old.replace("\r\n", ""):
+        raise CannotCheck(f"{file} ends a line with CR alone, and TOML allows only LF or CRLF")
     body = old.removeprefix("\ufeff")
     table = f"[tool.barbelic.contract]\npackages = {json.dumps(packages, ensure_ascii=False)}\n"
     gap = "" if not body else "\n" if body.endswith("\n") else "\n\n"
