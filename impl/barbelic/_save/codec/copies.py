@@ -3,6 +3,7 @@
 A field that a later server adds beside the known ones is ignored.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, TypeVar, get_args, overload
@@ -13,6 +14,7 @@ from barbelic._save.codec.instants import read_instant
 from barbelic._save.codec.refusal import PLAN, WORKOUT, Codes, as_err, expected
 from barbelic._save.codec.wire import any_request_json
 from barbelic_contracts import (
+    UUID_PATTERN,
     CreatePlanRequest,
     CreateRequest,
     DurableKind,
@@ -30,6 +32,7 @@ from barbelic_contracts import (
     SessionCopy,
     SessionId,
     SessionWithIds,
+    SetRowId,
     UpdateRequest,
     WriteSource,
     parse_client_mutation_id,
@@ -43,6 +46,7 @@ from barbelic_contracts import (
 )
 
 _Source = TypeVar("_Source", bound=WriteSource)
+_PLAIN_UUID = re.compile(UUID_PATTERN.replace("A-F", ""))
 
 
 def decode_session_detail(
@@ -173,6 +177,13 @@ def _version(reply: Any, codes: Codes) -> dict[str, Any]:
     }
 
 
+def _set_ids(ids: Any) -> tuple[SetRowId, ...]:
+    """Most of a receipt is these, so those that are as a server writes them take a short way."""
+    if all(type(each) is str and _PLAIN_UUID.fullmatch(each) for each in ids):
+        return tuple(ids)
+    return tuple(parse_set_row_id(each, "exercises.setIds").unwrap() for each in ids)
+
+
 def _receipt(reply: Any) -> Receipt:
     version = _version(reply, WORKOUT)
     kind, generation = reply.get("kind"), reply.get("statsGeneration")
@@ -189,9 +200,7 @@ def _receipt(reply: Any) -> Receipt:
         exercises=tuple(
             ExerciseReceipt(
                 id=parse_exercise_row_id(ids["id"], "exercises.id").unwrap(),
-                set_ids=tuple(
-                    parse_set_row_id(i, "exercises.setIds").unwrap() for i in ids["setIds"]
-                ),
+                set_ids=_set_ids(ids["setIds"]),
             )
             for ids in reply["exercises"]
         ),

@@ -154,6 +154,9 @@ def _argument_names(arguments: bytes) -> tuple[str, ...] | None:
 @lru_cache(maxsize=32)
 def _query(function: str, names: tuple[str, ...]) -> bytes:
     """PostgreSQL reads the arguments from the caller's own bytes, as it does under PostgREST."""
+    if names == ("p_request",):  # a write, which this way is parsed once and not three times
+        write = sql.SQL("select public.{}(p_request => nullif($1::jsonb -> 'p_request', 'null'))")
+        return write.format(sql.Identifier(function)).as_bytes(None)
     passed = [sql.SQL("{0} => given.{0}").format(sql.Identifier(name)) for name in names]
     columns = [
         sql.SQL("{} {}").format(sql.Identifier(name), sql.SQL(_ARGUMENT_TYPES.get(name, "text")))

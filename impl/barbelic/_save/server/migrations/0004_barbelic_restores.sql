@@ -160,6 +160,25 @@ begin
     || jsonb_build_object('statsGeneration', stored.generation, 'exercises', child_ids);
 end $$;
 
+create function barbelic.check_last_receipt(caller uuid, given jsonb) returns void
+language plpgsql as $$
+declare
+  key uuid := barbelic.to_uuid(barbelic.to_text(given -> 'clientMutationId'));
+  written jsonb;
+begin
+  select receipt -> 'updatedAt' into written from barbelic.workout_mutation_receipts
+  where user_id = caller and client_mutation_id = key;
+  if found and given = jsonb_build_object('clientMutationId', key, 'updatedAt', written) then
+    return;  -- spelt as the receipt spells it, so there is nothing to parse
+  end if;
+  perform barbelic.read_object(given, 'lastReceipt', '{clientMutationId, updatedAt}');
+  perform barbelic.read_uuid(given -> 'clientMutationId', 'lastReceipt.clientMutationId', true);
+  if (barbelic.instant_text(barbelic.read_instant(given -> 'updatedAt', 'lastReceipt.updatedAt'))
+    = written #>> '{}') is not true then
+    raise sqlstate 'LG410' using message = 'the server does not have lastReceipt: it was restored';
+  end if;
+end $$;
+
 create or replace function barbelic.write_core(request jsonb, kinds text[]) returns jsonb
 language plpgsql set extra_float_digits = 1 set enable_seqscan = off as $$
 declare
@@ -167,8 +186,6 @@ declare
   kind text;
   key uuid;
   hash text;
-  last_key uuid;
-  last_time timestamptz;
   stored barbelic.workout_mutation_receipts;
 begin
   if jsonb_typeof(request) is distinct from 'object' then
@@ -183,12 +200,6 @@ begin
   if hash is null or hash collate "C" !~ '^[0-9a-f]{64}$' then
     perform barbelic.refuse('requestHash', '64 hex digits', request -> 'requestHash');
   end if;
-  if request -> 'lastReceipt' <> 'null' then
-    perform barbelic.read_object(request -> 'lastReceipt', 'lastReceipt', '{clientMutationId, updatedAt}');
-    last_key := barbelic.read_uuid(
-      request #> '{lastReceipt, clientMutationId}', 'lastReceipt.clientMutationId', true);
-    last_time := barbelic.read_instant(request #> '{lastReceipt, updatedAt}', 'lastReceipt.updatedAt');
-  end if;
 
   -- The owner's row is the lock on all of the owner's keys. It also makes generations commit in
   -- order, without which a reader of the change feed could pass one by.
@@ -198,13 +209,8 @@ begin
     perform from barbelic.owners where user_id = caller for update;
   end if;
 
-  if last_key is not null then
-    perform from barbelic.workout_mutation_receipts
-    where user_id = caller and client_mutation_id = last_key
-      and receipt ->> 'updatedAt' = barbelic.instant_text(last_time);
-    if not found then
-      raise sqlstate 'LG410' using message = 'the server does not have lastReceipt: it was restored';
-    end if;
+  if request -> 'lastReceipt' <> 'null' then
+    perform barbelic.check_last_receipt(caller, request -> 'lastReceipt');
   end if;
 
   select * into stored from barbelic.workout_mutation_receipts
