@@ -31,7 +31,7 @@ class Database:
     ) -> None:
         self._name = path or "memory"
         self._path = os.path.abspath(path) if path else None
-        self._durable = self._syncing = durable
+        self._durable = durable
         self._lock = threading.RLock()
         try:
             if path:
@@ -46,15 +46,11 @@ class Database:
             raise
 
     @contextmanager
-    def transaction(self, *, write: bool = True, sync: bool = True) -> Iterator[sqlite3.Connection]:
-        """Without `sync`, a commit outlives the process, but a power cut may undo it."""
+    def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
         connection = self._connection
         with self._lock:
             try:
                 try:
-                    if write and self._durable and sync != self._syncing:
-                        connection.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
-                        self._syncing = sync
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield connection
                     connection.execute("COMMIT")
@@ -65,7 +61,7 @@ class Database:
                 if is_corrupt(fault):
                     self._met_damage()
                 raise self._failure(fault) from fault
-            if write and sync and self._durable:
+            if write and self._durable:
                 self._synced(connection)
             if write and self._path:
                 checkpoint_if_due(connection, self._path)

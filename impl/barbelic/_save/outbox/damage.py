@@ -53,12 +53,10 @@ def mend(db: Connection) -> list[Row]:
     return damaged
 
 
-def mending(
-    database: Database, work: Callable[[Connection], _Result], *, sync: bool = True
-) -> _Result:
+def mending(database: Database, work: Callable[[Connection], _Result]) -> _Result:
     """One transaction. If it meets damage, the store is repaired and mended, and it works again."""
     try:
-        with database.transaction(sync=sync) as db:
+        with database.transaction() as db:
             return work(db)
     except OutboxFailure as failure:
         if not is_corrupt(failure.__cause__):

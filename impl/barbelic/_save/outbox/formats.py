@@ -78,8 +78,7 @@ CREATE INDEX receipts_by_generation ON receipts (owner, generation) WHERE genera
 CREATE INDEX receipts_made_here ON receipts (owner) WHERE generation = 0;
 CREATE TABLE owners (
     owner TEXT PRIMARY KEY,
-    restores INTEGER NOT NULL DEFAULT 0,  -- rises whenever the server is found to have lost a save
-    marked_ahead INTEGER NOT NULL DEFAULT 0  -- a flush under way may send rows up to this sequence
+    restores INTEGER NOT NULL DEFAULT 0  -- rises whenever the server is found to have lost a save
 ) WITHOUT ROWID;
 CREATE TABLE lost (  -- a version that the server lost, and the one that has taken its place
     owner TEXT NOT NULL, record TEXT NOT NULL, revision INTEGER NOT NULL, updated_at TEXT NOT NULL,

@@ -9,7 +9,7 @@ from typing import Self, final, get_args
 
 from barbelic._save.codec import instant_text
 from barbelic._save.database import Database
-from barbelic._save.outbox import choices, damage, dropped, rules, sending, tables
+from barbelic._save.outbox import choices, damage, dropped, rules, tables
 from barbelic._save.outbox.imports import imported_row
 from barbelic._save.outbox.model import IDENTITY, PLANS, Record, Row, Unreadable, row_of
 from barbelic._save.outbox.store import open_store
@@ -59,7 +59,7 @@ class Outbox:
         self._identity = identity
         self._new_key = identity.random_client_mutation_id
         try:
-            self._inherited = sending.take_over(self._database)
+            self._inherited = damage.reading(self._database, tables.last_sequence)
         except OutboxFailure:
             self.close()
             raise

@@ -1,14 +1,18 @@
 """The dispatcher's transactions: SQL around the decisions of `outcomes`.
 
-Rows share a disk sync. Before a row is sent, one synced commit says how far ahead this flush may
-send, and the commits for the rows up to there are not synced. If the flush never ends, the next
-process to open the store marks those rows as maybe sent.
+One commit notes what became of a row and marks the next. In a long flush to a quick server, a batch
+of rows shares that commit. They are sent in the same order, and one at a time, all the same.
 """
 
+import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import filterfalse, islice
 from sqlite3 import Connection
 from typing import NamedTuple
+
+import orjson
 
 from barbelic._save.database import Database
 from barbelic._save.outbox import choices, damage, dropped, outcomes, receipts, tables
@@ -17,9 +21,12 @@ from barbelic._save.outbox.outcomes import Delivered, Outcome
 from barbelic._save.outbox.receipts import Confirmed
 from barbelic_contracts import OutboxFailure, Parked, Receipt, Waiting
 
-_SENT_BEFORE_SHARING = 8  # so that a short flush that is killed marks no row but those it sent
-_MOST_AHEAD = 64
+_SENT_BEFORE_SHARING = 16  # so that a short flush marks no row but the one that it is sending
+_LARGEST_BATCH = 64
+_BATCH_SECONDS = 0.1  # after that, no further send starts before the receipts so far are noted
 _IN_TURN = "SELECT sequence FROM queue WHERE sendable AND owner = ? ORDER BY failures, sequence"
+_ROWS_OF_RECORD = "SELECT count(*) FROM queue WHERE record = ?"
+_SET_MARK = "UPDATE queue SET maybe_sent = ?, attempts = ?, checksum = ? WHERE sequence = ?"
 
 
 class Turn(NamedTuple):
@@ -37,70 +44,100 @@ class Sending:
         self._database = database
         self._owner = owner
         self._skips = skips
-        self._claimed = 0
-        self._covered: list[int] = []
+        self._unshared = _SENT_BEFORE_SHARING
+        self._ahead: deque[Row] = deque()  # marked, and not yet sent; each as it was before
+        self._unnoted: list[tuple[Row, Outcome]] = []
+        self._generation = 0  # of the last receipt
+        self._due = 0.0
 
     def next(self, done: tuple[Row, Outcome] | None = None, *, more: bool = True) -> Turn:
-        """Notes the outcome of the row that was sent, and claims another if `more` is wanted."""
-
-        def work(db: Connection) -> Turn:
-            events = _note(db, *done) if done else []
-            row = self._claim(db, events) if more else None
-            return Turn(events, row, row and receipts.last_receipt(db, self._owner))
-
-        turn = damage.mending(self._database, work, sync=False)
-        if turn.row:
-            self._claimed += 1
-            if turn.row.sequence not in self._covered:
-                self._mark_ahead(turn.row)
-        return turn
+        """Takes the outcome of the row that was sent, and gives another if `more` is wanted."""
+        if done:
+            self._unnoted.append(done)
+            self._unshared -= 1
+            if more and (turn := self._next_of_batch(*done)):
+                return turn
+        size = 1
+        if self._unshared <= 0 and not self._ahead and time.monotonic() < self._due:
+            size = min(max(2 * len(self._unnoted), 1), _LARGEST_BATCH)
+        return self._commit(size if more else 0)
 
     def end(self) -> None:
-        """Syncs what the flush has noted. If that fails, rows are only sent once more."""
-        if self._covered:
-            with suppress(OutboxFailure), self._database.transaction() as db:
-                _set_marked_ahead(db, self._owner, 0)
+        """Frees the rows that were not reached. If that fails, they only count as maybe sent."""
+        if self._ahead or self._unnoted:
+            with suppress(OutboxFailure):
+                self._commit(0)
 
-    def _mark_ahead(self, row: Row) -> None:
-        ahead = min(2 * self._claimed, _MOST_AHEAD) if self._claimed > _SENT_BEFORE_SHARING else 0
-        with self._database.transaction() as db:
-            found = db.execute(f"{_IN_TURN} LIMIT ?", (self._owner, ahead))
-            self._covered = [row.sequence or 0, *(sequence for (sequence,) in found)]
-            _set_marked_ahead(db, self._owner, 0)  # a commit that changes nothing is not synced
-            _set_marked_ahead(db, self._owner, max(self._covered))
+    def _next_of_batch(self, row: Row, outcome: Outcome) -> Turn | None:
+        """Anything but a new receipt may change what comes next, so it ends the batch."""
+        if not (self._ahead and isinstance(outcome, Delivered) and time.monotonic() < self._due):
+            return None
+        receipt, sent = outcome.receipt, outcome.sent
+        if receipt.stats_generation <= self._generation:
+            return None
+        self._generation = receipt.stats_generation
+        last = Confirmed(
+            row.owner, receipt.session_id, receipt.revision, sent.kind, outcome.reply, sent.body
+        )
+        return Turn([], _as_sent(self._ahead.popleft()), last)
 
-    def _claim(self, db: Connection, events: list[Receipt | Waiting | Parked]) -> Row | None:
+    def _commit(self, size: int) -> Turn:
+        def work(db: Connection) -> tuple[Turn, list[Row]]:
+            events = [event for done in self._unnoted for event in _note(db, *done)]
+            for row in self._ahead:
+                _unmark(db, row)
+            batch = self._claim(db, events, size) if size else []
+            if not batch:
+                return Turn(events, None, None), []
+            return Turn(events, _as_sent(batch[0]), receipts.last_receipt(db, self._owner)), batch
+
+        turn, batch = damage.mending(self._database, work)
+        self._unnoted, self._ahead = [], deque(batch[1:])
+        self._due = time.monotonic() + _BATCH_SECONDS
+        if self._ahead:
+            last = turn.last_receipt
+            self._generation = orjson.loads(last.receipt)["statsGeneration"] if last else 0
+        return turn
+
+    def _claim(
+        self, db: Connection, events: list[Receipt | Waiting | Parked], size: int
+    ) -> list[Row]:
+        """Marks the next rows in turn, and gives them as they were before."""
         while True:
             in_turn = (each for (each,) in db.execute(_IN_TURN, (self._owner,)))
-            sequence = next((each for each in in_turn if not self._skips(each)), None)
+            sequences = list(islice(filterfalse(self._skips, in_turn), size))
             del in_turn  # an open cursor would keep the table from being mended
-            if sequence is None:
-                return None
-            rows = tables.select_rows(db, "sequence = ?", sequence)
-            if not rows or rows[0].parked or rows[0].owner != self._owner:
+            if not sequences:
+                return []
+            row = self._sendable(db, sequences[0])
+            if row is None:
                 events += shown_to(self._owner, damage.mend(db))
-            elif (row := rows[0]).kind in CARRIERS:
+            elif row.kind in CARRIERS:
                 record = tables.load(db, self._owner, row.record)
                 tables.store(db, record, outcomes.without_its_create(record, row))
                 if row.kind == "pending_delete":
                     dropped.note(db, row)
             else:
-                return _mark(db, row._replace(attempts=row.attempts + 1))
+                batch = self._batch(db, row, sequences[1:])
+                for each in batch:
+                    _mark(db, _as_sent(each))
+                return batch
 
+    def _batch(self, db: Connection, first: Row, sequences: list[int]) -> list[Row]:
+        """It ends at a row whose receipt may put another row of its record next in turn."""
+        batch = [first]
+        for sequence in sequences:
+            (rows,) = db.execute(_ROWS_OF_RECORD, (batch[-1].record,)).fetchone()
+            row = None if rows > 1 or batch[-1].lost else self._sendable(db, sequence)
+            if row is None or row.kind in CARRIERS or row.body is None:
+                break
+            batch.append(row)
+        return batch
 
-def take_over(database: Database) -> int:
-    """Marks what a flush that never ended may have sent. Gives the last sequence so far."""
-    unfinished = "SELECT owner, marked_ahead FROM owners WHERE marked_ahead"
-    last, flushes = damage.reading(
-        database, lambda db: (tables.last_sequence(db), db.execute(unfinished).fetchall())
-    )
-    if flushes:  # a full disk must not keep the store from being read
-        with suppress(OutboxFailure), database.transaction() as db:
-            for owner, ahead in db.execute(unfinished).fetchall():
-                clause = "sendable AND owner = ? AND sequence <= ? AND NOT maybe_sent"
-                for row in tables.select_rows(db, clause, owner, ahead):
-                    _mark(db, row)
-    return last
+    def _sendable(self, db: Connection, sequence: int) -> Row | None:
+        """`None` where the row, or the index that listed it, is damaged."""
+        rows = tables.select_rows(db, "sequence = ?", sequence)
+        return next((row for row in rows if row.owner == self._owner and not row.parked), None)
 
 
 def complete_legacy(database: Database, legacy: Row, prepared: Row) -> Row | None:
@@ -125,19 +162,18 @@ def shown_to(owner: str, damaged: list[Row]) -> list[Waiting | Parked]:
     return [choices.shown(row, (row,)) for row in damaged if row.owner == owner]
 
 
-def _mark(db: Connection, row: Row) -> Row:
-    row = row._replace(maybe_sent=True)
-    query = "UPDATE queue SET maybe_sent = 1, attempts = ?, checksum = ? WHERE sequence = ?"
-    db.execute(query, (row.attempts, tables.row_checksum(row), row.sequence))
-    return row
+def _as_sent(row: Row) -> Row:
+    return row._replace(maybe_sent=True, attempts=row.attempts + 1)
 
 
-def _set_marked_ahead(db: Connection, owner: str, sequence: int) -> None:
-    db.execute(
-        "INSERT INTO owners (owner, marked_ahead) VALUES (?1, ?2) "
-        "ON CONFLICT DO UPDATE SET marked_ahead = ?2",
-        (owner, sequence),
-    )
+def _mark(db: Connection, row: Row) -> None:
+    db.execute(_SET_MARK, (row.maybe_sent, row.attempts, tables.row_checksum(row), row.sequence))
+
+
+def _unmark(db: Connection, before: Row) -> None:
+    """Unless another process has touched the row since, and so may have sent it."""
+    if tables.select_rows(db, "sequence = ?", before.sequence) == (_as_sent(before),):
+        _mark(db, before)
 
 
 def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting | Parked]:
