@@ -1,6 +1,6 @@
 """The outbox and the dispatcher against bare SQLite, persist-queue and a bare PostgreSQL loop.
 
-python benchmarks/delivery.py [enqueue] [drain] [flat] [--folder DIR]
+python benchmarks/delivery.py [enqueue] [drain] [flat] [--folder DIR] [--quick]
 
 Rivals take turns in short rounds. A figure comes from all of them, since a median would leave out
 the checkpoints. The faster the disk syncs, the more the outbox's own work weighs.
@@ -32,6 +32,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.support.postgres import cluster, sql
 
 ROUND = 25  # rows
+BACKLOG = 500  # rows of one drain
 SIZES = (10_000, 100_000)
 FLAT = 1.25  # ten times the rows may cost this much more a row
 
@@ -43,14 +44,14 @@ def saves(count: int) -> Iterator[Any]:
     return (prepare_command(each).unwrap() for each in real_sized_commands(count, next(_seeds)))
 
 
-def race(rivals: dict[str, Timed], rounds: int) -> dict[str, list[float]]:
+def race(rivals: dict[str, Timed], rounds: int, rows: int = ROUND) -> dict[str, list[float]]:
     """Each rival's seconds a row, round by round. All get the same saves."""
     seconds: dict[str, list[float]] = {name: [] for name in rivals}
     turns = list(rivals)
     for _ in range(rounds):
-        batch = list(saves(ROUND))
+        batch = list(saves(rows))
         for name in turns:
-            seconds[name].append(rivals[name](batch) / ROUND)
+            seconds[name].append(rivals[name](batch) / rows)
         turns.append(turns.pop(0))
     return seconds
 
@@ -145,7 +146,8 @@ def drain(folder: Path) -> bool:
             "bare loop": lambda batch: timed(call, [body.decode() for body in bodies(batch)]),
             "Barbelic": draining(outbox, transport),
         }
-        return compare("A drain into PostgreSQL", race(rivals, 100), target=0.5)
+        race(rivals, 1)  # both connections plan their queries
+        return compare(f"A drain of {BACKLOG} rows", race(rivals, 8, BACKLOG), target=0.75)
 
 
 def compare(title: str, seconds: dict[str, list[float]], target: float) -> bool:
@@ -156,10 +158,10 @@ def compare(title: str, seconds: dict[str, list[float]], target: float) -> bool:
     return ratio(bare, seconds["Barbelic"]) >= target
 
 
-def flat(folder: Path) -> bool:
-    small, large = SIZES
+def flat(folder: Path, sizes: tuple[int, int]) -> bool:
+    small, large = sizes
     print(f"Cost a row at {small:,} and at {large:,} rows (target: {FLAT}x or less)")
-    for size in SIZES:
+    for size in sizes:
         with Outbox(folder / f"filled-{size}") as outbox:
             for _ in range(size // 1000):
                 outbox.enqueue_all(saves(1000))
@@ -168,7 +170,7 @@ def flat(folder: Path) -> bool:
         for state in ("queued", "parked", "on the server"):
             with ExitStack() as stack:
                 enqueues, drains = {}, {}
-                for size in SIZES:
+                for size in sizes:
                     dsn = stack.enter_context(postgres.database())
                     store = shutil.copytree(folder / f"filled-{size}", folder / str(size))
                     stack.callback(shutil.rmtree, store)
@@ -178,7 +180,7 @@ def flat(folder: Path) -> bool:
                     enqueues[str(size)] = enqueueing(outbox)
                     drains[str(size)] = draining(outbox, transport)
                 for name, rivals in (("drain", drains), ("enqueue", enqueues)):
-                    few, many = race(rivals, 60).values()
+                    few, many = race(rivals, 60 if sizes == SIZES else 20).values()
                     growth = ratio(many, few)
                     print(f"  {name:<8}{state:<14} {cost(few):>9} {cost(many):>9}  {growth:.2f}x")
                     met &= growth <= FLAT
@@ -190,8 +192,9 @@ def bring_to(state: str, size: int, store: Path, dsn: str) -> None:
     if state == "queued":
         return
     with Outbox(store) as outbox:
-        outbox._database._connection.execute("PRAGMA synchronous = OFF")
-        report = Dispatcher(outbox, StandIn(refuses=state == "parked"), FixedAuth(USER)).flush(USER)
+        outbox._database.never_sync()
+        stand_in = StandIn(refuses=state == "parked")
+        report = Dispatcher(outbox, stand_in, FixedAuth(USER)).flush(USER)
         assert (report.parked if state == "parked" else report.delivered) == size, report
     if state == "on the server":
         with closing(connect(dsn)) as transport:
@@ -199,6 +202,9 @@ def bring_to(state: str, size: int, store: Path, dsn: str) -> None:
             arguments = b'{"p_request":%b}' % body
             transport.call("save_session_v5", arguments, FixedAuth(USER).current(), timeout=60)
         sql(dsn, _COPY_ROWS.format(size=size))
+        last = stand_in.receipt  # without it, the store would take the server for a restored one
+        values = USER, last["clientMutationId"], last["requestHash"], orjson.dumps(last).decode()
+        sql(dsn, "insert into barbelic.workout_mutation_receipts values (%s, %s, %s, %s)", *values)
         sql(dsn, "checkpoint")
         assert sql(dsn, "select count(*) from barbelic.records") == [(size,)]
 
@@ -209,8 +215,8 @@ insert into barbelic.records
     updated_at, n, null, content, content_bytes
   from barbelic.records, generate_series(2, {size}) n;
 insert into barbelic.workout_mutation_receipts
-  select user_id, gen_random_uuid(), request_hash, receipt
-  from barbelic.workout_mutation_receipts, generate_series(2, {size});
+  select user_id, gen_random_uuid(), request_hash, receipt || jsonb_build_object('statsGeneration', n)
+  from barbelic.workout_mutation_receipts, generate_series(2, {size} - 1) n;
 update barbelic.owners set generation = {size}
 """
 
@@ -218,22 +224,30 @@ update barbelic.owners set generation = {size}
 class StandIn:
     def __init__(self, refuses: bool) -> None:
         self.refuses = refuses
+        self.receipt: dict[str, Any] = {"statsGeneration": 0}
 
     def call(self, function: str, arguments: bytes, *_: Any, timeout: float) -> Any:
         if self.refuses:
             return Failed(code="42501")
         receipt = orjson.loads(arguments)["p_request"]
         del receipt["payload"]
-        receipt |= {"sessionId": str(uuid.uuid4()), "revision": 1, "statsGeneration": 1}
+        receipt |= {"sessionId": str(uuid.uuid4()), "revision": 1, "guarded": True}
         receipt |= {"updatedAt": "2026-03-01T09:30:00.000Z", "exercises": []}
+        receipt["statsGeneration"] = self.receipt["statsGeneration"] + 1
+        self.receipt = receipt
         return Answered(body=orjson.dumps(receipt))
 
 
 def main() -> int:
-    parts = {"enqueue": enqueue, "drain": drain, "flat": flat}
+    parts: dict[str, Callable[[Path], bool]] = {
+        "enqueue": enqueue,
+        "drain": drain,
+        "flat": lambda folder: flat(folder, (1_000, 10_000) if arguments.quick else SIZES),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--folder", help="a folder on the disk to measure; the default is TMPDIR")
+    parser.add_argument("--quick", action="store_true", help="flat with a tenth of the rows")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")

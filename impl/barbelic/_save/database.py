@@ -14,6 +14,7 @@ from barbelic_contracts import OutboxFailure, StorageFailure
 
 LOCK_WAIT_SECONDS = 5.0
 _LOG_BYTES = 4 * 2**20  # about where SQLite would checkpoint by itself
+_CHANGES_BETWEEN_LOOKS = 16  # at the length of the log
 _creating = threading.Lock()
 
 Migration: TypeAlias = str | Callable[[sqlite3.Connection], None]
@@ -32,6 +33,7 @@ class Database:
         self._name = path or "memory"
         self._path = os.path.abspath(path) if path else None
         self._durable = durable
+        self._next_look = 0
         self._lock = threading.RLock()
         try:
             if path:
@@ -53,7 +55,7 @@ class Database:
                 try:
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield connection
-                    connection.execute("COMMIT")
+                    self._commit(connection, write)
                 finally:
                     if connection.in_transaction:
                         connection.execute("ROLLBACK")
@@ -61,9 +63,8 @@ class Database:
                 if is_corrupt(fault):
                     self._met_damage()
                 raise self._failure(fault) from fault
-            if write and self._durable:
-                self._synced(connection)
-            if write and self._path:
+            if write and self._path and connection.total_changes >= self._next_look:
+                self._next_look = connection.total_changes + _CHANGES_BETWEEN_LOOKS
                 checkpoint_if_due(connection, self._path)
 
     def never_sync(self) -> None:
@@ -87,8 +88,8 @@ class Database:
         with self._lock:
             self._connection.close()
 
-    def _synced(self, connection: sqlite3.Connection) -> None:
-        """Called after each commit that was synced."""
+    def _commit(self, connection: sqlite3.Connection, wrote: bool) -> None:
+        connection.execute("COMMIT")
 
     def _met_damage(self) -> None:
         """Called after the rollback of a transaction that found the file damaged."""
@@ -186,7 +187,7 @@ def checkpoint_if_due(connection: sqlite3.Connection, path: str) -> None:
     """Moves a long log into the file, while a second connection keeps all writers out.
 
     Up to SQLite 3.51.2, a checkpoint that runs beside another connection's commit can lose that
-    commit. A checkpoint that fails here is tried again after the next commit.
+    commit. A checkpoint that fails here is tried again later.
     """
     with suppress(OSError, sqlite3.Error):
         if os.stat(f"{path}-wal").st_size > _LOG_BYTES:

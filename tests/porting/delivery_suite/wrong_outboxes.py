@@ -66,11 +66,10 @@ MISTAKES = {
         "mark", rules.enqueue, "return _append(record, save)",
         "return Decision('queued', record) if record.rows else _append(record, save)", 11),
     "sending leaves no mark": Mistake(
-        "mark", sending._mark, "row = row._replace(maybe_sent=True)",
-        "return row"),
+        "mark", sending._as_sent, "maybe_sent=True, ", ""),
     "a restart empties the queue": Mistake(
-        "queue-first", sending.take_over, "    return last",
-        "    database._connection.execute('DELETE FROM queue'); return last"),
+        "queue-first", Outbox._begin, "self._identity = identity",
+        "self._identity = identity; database._connection.execute('DELETE FROM queue')"),
     "a row does not wait for its record's first": Mistake(
         "order", tables.put_row, "first and row.parked", "row.parked"),
     "a save by server id overtakes its create": Mistake(

@@ -57,9 +57,8 @@ class Sending:
             self._unshared -= 1
             if more and (turn := self._next_of_batch(*done)):
                 return turn
-        size = 1
-        if self._unshared <= 0 and not self._ahead and time.monotonic() < self._due:
-            size = min(max(2 * len(self._unnoted), 1), _LARGEST_BATCH)
+        grows = self._unshared <= 0 and not self._ahead and time.monotonic() < self._due
+        size = min(max(len(self._unnoted), 1) * (2 if grows else 1), _LARGEST_BATCH)
         return self._commit(size if more else 0)
 
     def end(self) -> None:

@@ -20,6 +20,7 @@ from barbelic_contracts import OutboxFailure, StorageFailure
 _SMALLEST_FILE = 512
 _WITNESS = f"{FILE_NAME}-last"
 _WITNESS_BYTES = 80
+_LAST_ROW = "SELECT sequence, owner FROM queue ORDER BY sequence DESC LIMIT 1"
 _LOG_FILES = (f"{FILE_NAME}-wal", f"{FILE_NAME}-shm")
 _MADE_LATER = (*_LOG_FILES, "snapshots.sqlite3", "embedded-server.sqlite3", "uses-a-real-server")
 _WAY_OUT = "Put it back from a backup, or move the store's files away to start a new store"
@@ -80,13 +81,14 @@ class _Store(Database):
             self._witness = None
             super().close()
 
-    def _synced(self, connection: Connection) -> None:
-        if self._witness is not None:
-            query = "SELECT sequence, owner FROM queue ORDER BY sequence DESC LIMIT 1"
-            with suppress(sqlite3.Error):
-                for sequence, owner in connection.execute(query):
-                    text = f"{sequence} {owner}".encode()
-                    self._write_witness(b"%b %d" % (text, crc32(text)))
+    def _commit(self, connection: Connection, wrote: bool) -> None:
+        """The witness is written second, and not synced, so it is never ahead of the store."""
+        is_witnessed = wrote and self._durable and self._witness is not None
+        last = connection.execute(_LAST_ROW).fetchone() if is_witnessed else None
+        connection.execute("COMMIT")
+        if last:
+            text = f"{last[0]} {last[1]}".encode()
+            self._write_witness(b"%b %d" % (text, crc32(text)))
 
     def _met_damage(self) -> None:
         with suppress(sqlite3.Error, UnicodeDecodeError):
