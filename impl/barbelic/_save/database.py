@@ -63,9 +63,8 @@ class Database:
                 if is_corrupt(fault):
                     self._met_damage()
                 raise self._failure(fault) from fault
-            if write and self._path and connection.total_changes >= self._next_look:
-                self._next_look = connection.total_changes + _CHANGES_BETWEEN_LOOKS
-                checkpoint_if_due(connection, self._path)
+            if write:
+                self._checkpoint_if_due()
 
     def never_sync(self) -> None:
         """For a store that is thrown away after a test or a measurement."""
@@ -90,6 +89,11 @@ class Database:
 
     def _commit(self, connection: sqlite3.Connection, wrote: bool) -> None:
         connection.execute("COMMIT")
+
+    def _checkpoint_if_due(self) -> None:
+        if self._path and (changes := self._connection.total_changes) >= self._next_look:
+            self._next_look = changes + _CHANGES_BETWEEN_LOOKS
+            checkpoint_if_due(self._connection, self._path)
 
     def _met_damage(self) -> None:
         """Called after the rollback of a transaction that found the file damaged."""

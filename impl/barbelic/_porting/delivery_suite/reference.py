@@ -9,10 +9,9 @@ import orjson
 
 from barbelic._porting.delivery_suite.protocol import Ask
 from barbelic._porting.delivery_suite.samples import prepared
-from barbelic._save import Database
 from barbelic._save.codec import Json, StandardIdentity, content_json, detail_json
 from barbelic._save.dispatch import Dispatcher
-from barbelic._save.outbox import FORMATS, Outbox
+from barbelic._save.outbox import Outbox, Store
 from barbelic_contracts import (
     Answered,
     ClientMutationId,
@@ -83,7 +82,7 @@ class ReferenceDevice:
     """Its store is in memory, which halves the cost of a history. All else is lost in a restart."""
 
     def __init__(self) -> None:
-        self._store = Database(None, FORMATS, durable=False)
+        self._store = Store(None)
         self._empty = self._backup = self._contents()
         self._outside = _Outside(self._ask_or_crash)
         self._listed: list[Parked] = []

@@ -2,7 +2,7 @@
 
 from . import choices, damage, dropped, recovery, rules, sending, tables
 from .damage import audit
-from .formats import FILE_NAME, FORMATS
+from .formats import FILE_NAME
 from .imports import imported_row
 from .model import (
     CARRIERS,
@@ -28,14 +28,13 @@ from .purge import purge
 from .receipts import Confirmed, applied_to, last_receipt, newest_receipt, note_receipt
 from .recovery import Held, restores, send_again
 from .sending import Sending, shown_to
-from .store import is_store
+from .store import Store, is_store
 
 __all__ = [
     "CARRIERS",
     "CREATE",
     "DELETES",
     "FILE_NAME",
-    "FORMATS",
     "IDENTITY",
     "PENDING",
     "PLANS",
@@ -49,6 +48,7 @@ __all__ = [
     "Record",
     "Row",
     "Sending",
+    "Store",
     "Unreadable",
     "Wait",
     "applied_to",

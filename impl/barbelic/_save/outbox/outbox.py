@@ -8,11 +8,10 @@ from sqlite3 import Connection
 from typing import Self, final, get_args
 
 from barbelic._save.codec import instant_text
-from barbelic._save.database import Database
 from barbelic._save.outbox import choices, damage, dropped, rules, tables
 from barbelic._save.outbox.imports import imported_row
 from barbelic._save.outbox.model import IDENTITY, PLANS, Record, Row, Unreadable, row_of
-from barbelic._save.outbox.store import open_store
+from barbelic._save.outbox.store import Store, open_store
 from barbelic_contracts import (
     Choice,
     DurableKind,
@@ -54,7 +53,7 @@ class Outbox:
     ) -> None:
         self._begin(open_store(Path(directory)), identity)
 
-    def _begin(self, database: Database, identity: MutationIdentity) -> None:
+    def _begin(self, database: Store, identity: MutationIdentity) -> None:
         self._database = database
         self._identity = identity
         self._new_key = identity.random_client_mutation_id
@@ -66,7 +65,13 @@ class Outbox:
 
     def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
         """When this returns `Ok`, the save is on disk."""
-        return self._write([self._row(save)], self._enqueue)[0]
+        row = self._row(save)
+        try:
+            if isinstance(row, Row) and self._database.append_if_new_workout(row):
+                return _queued_as_new(row)
+        except OutboxFailure as failure:
+            return Err(failure.error)
+        return self._write([row], self._enqueue)[0]
 
     def enqueue_all(self, saves: Iterable[Queueable]) -> list[Result[Enqueued, OutboxEnqueueError]]:
         """One transaction, and a result for each save in order. A storage failure fails all."""
@@ -189,7 +194,7 @@ def enqueue_row(
     db: Connection, save: Row, new_key: Callable[[], str] = IDENTITY.random_client_mutation_id
 ) -> Result[Enqueued, OutboxEnqueueError]:
     if tables.append_if_new_workout(db, save):
-        return Ok(Enqueued(outcome="queued", record_id=PendingSessionId(save.record)))
+        return _queued_as_new(save)
     return _decide(db, save, lambda record, _: rules.enqueue(record, save, new_key))
 
 
@@ -208,6 +213,10 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
             return Unavailable(reason="rejected", message=message)
         return record, row
     return Unavailable(reason="not_found", message=f"row {seen.sequence} is no longer parked")
+
+
+def _queued_as_new(save: Row) -> Ok[Enqueued]:
+    return Ok(Enqueued(outcome="queued", record_id=PendingSessionId(save.record)))
 
 
 def _decide(

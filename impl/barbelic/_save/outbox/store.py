@@ -14,7 +14,7 @@ from zlib import crc32
 from barbelic._save.database import Database, is_corrupt
 from barbelic._save.outbox import repair, tables
 from barbelic._save.outbox.formats import FILE_NAME, FORMATS
-from barbelic._save.outbox.model import unreadable_row
+from barbelic._save.outbox.model import Row, unreadable_row
 from barbelic_contracts import OutboxFailure, StorageFailure
 
 _SMALLEST_FILE = 512
@@ -30,7 +30,7 @@ def is_store(directory: Path) -> bool:
     return any((directory / name).exists() for name in (FILE_NAME, *_MADE_LATER))
 
 
-def open_store(directory: Path) -> Database:
+def open_store(directory: Path) -> "Store":
     path = directory / FILE_NAME
     making = directory / f"{FILE_NAME}-new"  # while this exists, an empty file is not a loss
     try:
@@ -49,11 +49,26 @@ def open_store(directory: Path) -> Database:
     return store
 
 
-class _Store(Database):
-    def __init__(self, path: Path) -> None:
-        self._file = os.path.abspath(path)
+class Store(Database):
+    """The outbox's database, which repairs itself when it meets damage."""
+
+    def __init__(self, path: Path | None) -> None:
         self._witness: int | None = None
         super().__init__(path, FORMATS, durable=True)
+
+    def append_if_new_workout(self, save: Row) -> bool:
+        """The statement is its own transaction. Damage is left to the usual way, which mends it."""
+        with self._lock:
+            try:
+                sequence = tables.append_if_new_workout(self._connection, save)
+            except (sqlite3.Error, UnicodeDecodeError) as fault:
+                if is_corrupt(fault):
+                    return False
+                raise self._failure(fault) from fault
+            if sequence:
+                self._bear_witness(sequence, save.owner)
+                self._checkpoint_if_due()
+        return bool(sequence)
 
     def begin_witness(self, last: int, owner: str) -> None:
         """First it tells the user of the rows that the last witness named, if they are gone."""
@@ -68,7 +83,7 @@ class _Store(Database):
                     )
                     tables.put_row(db, unreadable_row(owner, last, b"", message), first=True)
         with suppress(OSError):
-            name = os.path.join(os.path.dirname(self._file), _WITNESS)
+            name = os.path.join(os.path.dirname(self._path or ""), _WITNESS)
             self._witness = os.open(name, os.O_CREAT | os.O_WRONLY, 0o600)
             if not last:
                 self._write_witness(b"")
@@ -82,17 +97,22 @@ class _Store(Database):
             super().close()
 
     def _commit(self, connection: Connection, wrote: bool) -> None:
-        """The witness is written second, and not synced, so it is never ahead of the store."""
-        is_witnessed = wrote and self._durable and self._witness is not None
+        is_witnessed = wrote and self._witness is not None
         last = connection.execute(_LAST_ROW).fetchone() if is_witnessed else None
         connection.execute("COMMIT")
         if last:
-            text = f"{last[0]} {last[1]}".encode()
+            self._bear_witness(*last)
+
+    def _bear_witness(self, sequence: int, owner: str) -> None:
+        """Only after a synced commit, so that the witness is never ahead of the store."""
+        if self._durable:
+            text = f"{sequence} {owner}".encode()
             self._write_witness(b"%b %d" % (text, crc32(text)))
 
     def _met_damage(self) -> None:
-        with suppress(sqlite3.Error, UnicodeDecodeError):
-            repair.repair(self._file)
+        if self._path:
+            with suppress(sqlite3.Error, UnicodeDecodeError):
+                repair.repair(self._path)
 
     def _write_witness(self, text: bytes) -> None:
         if self._witness is not None:
@@ -112,9 +132,9 @@ def _read_witness(directory: Path) -> tuple[int, str]:
     return 0, ""
 
 
-def _open_repaired(path: Path) -> _Store:
+def _open_repaired(path: Path) -> Store:
     try:
-        store = _Store(path)
+        store = Store(path)
     except OutboxFailure as failure:
         code = getattr(failure.__cause__, "sqlite_errorcode", None)
         if not is_corrupt(failure.__cause__) and code != sqlite3.SQLITE_ERROR:
@@ -124,7 +144,7 @@ def _open_repaired(path: Path) -> _Store:
         except (sqlite3.Error, UnicodeDecodeError) as fault:
             message = f"{path}: the file is damaged or cut short ({fault}). {_WAY_OUT}"
             raise OutboxFailure(StorageFailure(message=message)) from fault
-        return _Store(path)
+        return Store(path)
     with suppress(OutboxFailure):
         with store.transaction(write=False) as db:
             is_sound = repair.has_its_schema(db)

@@ -90,12 +90,13 @@ def rows_of(db: Connection, owner: str, record: str) -> tuple[Row, ...]:
     return select_rows(db, "record = ? AND +owner = ? ORDER BY sequence", record, owner)
 
 
-def append_if_new_workout(db: Connection, save: Row) -> bool:
-    """The usual create, of which the store has no trace, needs no rule and one statement."""
+def append_if_new_workout(db: Connection, save: Row) -> int | None:
+    """The usual create, of which the store has no trace, needs no rule. Gives its sequence."""
     if save.kind != CREATE or not save.source_ref.endswith(save.key):
-        return False
+        return None
     values = (save.key, save.owner, save.source_ref, save.record, save.hash, save.day, save.body)
-    return db.execute(_APPEND_IF_NEW, (*values, row_checksum(save))).rowcount == 1
+    appended = db.execute(_APPEND_IF_NEW, (*values, row_checksum(save)))
+    return appended.lastrowid if appended.rowcount else None
 
 
 def rows_by_key(db: Connection, key: str) -> tuple[Row, ...]:
