@@ -19,7 +19,7 @@ from barbelic._save.client import (
     syncer,
 )
 from barbelic._save.dispatch import courier, decisions, dispatcher, feed as pages, replies
-from barbelic._save.outbox import damage, dropped, formats, outbox, receipts, recovery, tables
+from barbelic._save.outbox import damage, dropped, outbox, receipts, recovery, store, tables
 from barbelic_contracts import Waiting
 from tests.simulation.client.history import THEMES, play
 from tests.simulation.client.oracle import Broken
@@ -172,7 +172,7 @@ SWITCHES = {
         "sent as saved",
     ),
     "an emptied outbox is noticed": (
-        (formats, "_refuse_a_loss", nothing),
+        (store, "_refuse_a_loss", nothing),
         "damage",
         "a loss is told",
     ),
