@@ -10,11 +10,13 @@ from .world import NEWER, open_world
 
 __all__ = ["THEMES", "open_world", "play"]
 
+OLD_SERVER = "migration 3"
 # The seed picks one, which comes thick. Each of the others joins in one history of five.
 THEMES = (
     *("server restores", "store restores", "crashes", "full disks", "clock jumps", "imports"),
     *("purges", "damage", "outages", "slow link", "reads fail", *ODDITIES),
     "server restores",  # it has the most ways to go wrong
+    OLD_SERVER,
 )
 
 _LONGEST_BACK_OFF = 1200
@@ -43,6 +45,7 @@ class History:
         self.theme = theme
         self.world, self.rng, self.oracle = world, world.rng, Oracle()
         self.network = Network(world, self.oracle)
+        self.network.is_old = theme == OLD_SERVER
         self.users = Users(world, self.oracle)
         self.mishaps = Mishaps(world, self.oracle, self.network, self.users)
         for _ in range(world.rng.choice((1, 2, 2, 2, 3))):
@@ -95,6 +98,8 @@ class History:
             "outages": {mishaps.outage: 0.3},
         }
         themes = {self.theme, *(each for each in THEMES if world.chance(0.2))}
+        if network.is_old:
+            themes.add("server restores")
         for theme, actions in rare.items():
             if theme in themes:
                 thickness = 3 if theme == self.theme else 1
@@ -109,6 +114,9 @@ class History:
         network.faults = rng.choice((0, 0.1, 0.3))
         network.slow, network.reads_fail = "slow link" in themes, "reads fail" in themes
         network.meanwhile = self._meanwhile
+        if network.is_old:  # there the guard is a read before the write, which a fault can part
+            network.faults, network.meanwhile = 0, lambda: None
+            world.log("server", "lacks migration 4", OLD_SERVER)
         steps = rng.randint(*rng.choices(list(_LENGTHS), list(_LENGTHS.values()))[0])
         for action in rng.choices(list(weights), list(weights.values()), k=steps):
             device = rng.choice(world.devices)

@@ -42,7 +42,7 @@ class Network:
         self.revisions = {}
         self.late = []
         self.faults = 0.0
-        self.slow = self.reads_fail = False
+        self.slow = self.reads_fail = self.is_old = False
         self.down = None  # while the server is: the writes that it has been sent, by device
         self.curse = world.rng.choice(_CURSES)
         self.meanwhile = lambda: None
@@ -67,7 +67,12 @@ class Network:
             return self.curse
         if function in WRITES and INVALID.encode() in arguments:
             return Failed(code="LG422", status=400)
+        if self.is_old and function in WRITES:
+            request = orjson.loads(arguments)["p_request"]
+            arguments = orjson.dumps({"p_request": _before_migration_4(request)})
         reply = self.server.call(function, arguments, Credentials(user_id=USER), timeout=60)
+        if self.is_old and isinstance(reply, Answered):
+            reply = Answered(body=orjson.dumps(_before_migration_4(orjson.loads(reply.body))))
         if function in WRITES and isinstance(reply, Answered):
             self._note(orjson.loads(arguments)["p_request"]["payload"], orjson.loads(reply.body))
         elif isinstance(reply, Failed):
@@ -89,6 +94,11 @@ class Network:
             self.oracle.titles[record] = title
         self.world.log("server", f"{title} ({record[:4]}) = {note}, revision {revision}")
         self.oracle.written(title, note, replaced)
+
+
+def _before_migration_4(fields):
+    added = ("baseUpdatedAt", "lastReceipt", "guarded", "mark", "nextMark")
+    return {name: value for name, value in fields.items() if name not in added}
 
 
 class Line:
