@@ -35,7 +35,7 @@ class Blame:
         self._tree, self._calls, self._fills = tree, calls, fills
         self._owns = tree.vocabulary.owns
         self._flows: dict[n.Node, list[Flow]] = defaultdict(list)
-        for flow in flows:
+        for flow in (each for each in flows if each.route != "equality"):
             self._flows[flow.value.node].append(flow)
             if not isinstance(flow.owner, n.CallExpr):
                 self._flows[flow.owner].append(flow)

@@ -94,6 +94,12 @@ class _Finder:
         for lookup in each(n.IndexExpr):
             for key in arguments_as(type_of(lookup.base), "typing.Mapping")[:1]:
                 yield self._flow(lookup.index, type_of(lookup.index), key, lookup, stored=False)
+        for comparison in each(n.ComparisonExpr):
+            for operator, left, right in comparison.pairwise():
+                if self.tree.type_of(left).ids and operator in ("==", "!=", "in", "not in"):
+                    other = self._item(right) if operator.endswith("in") else type_of(right)
+                    flow = self._flow(left, type_of(left), other, left, stored=False)
+                    yield from [flow._replace(route="equality")] if flow.wanted.ids else []
         # A literal takes the type that its context wants, whatever its items are.
         for literal in (node for kind in _LITERALS for node in each(kind)):
             for item, wanted in self._items(literal):

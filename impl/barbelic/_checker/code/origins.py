@@ -15,7 +15,7 @@ Each module leaves a `Graph`, in which a step is a JSON list and names other ste
     ["stored", key]                        whatever any model of that class is made with
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
@@ -33,6 +33,7 @@ _PASSES: dict[Reach, tuple[str, ...]] = {
 }
 _DEEPEST_CALL = 5
 _DEEPEST_FIELD = 4
+_MOST_VISITS = 32  # to one step in one search, the nearest first: their number can grow as a power
 
 
 @dataclass
@@ -58,6 +59,7 @@ class Origins(Generic[Key]):
         self._returns: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self._writes: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self._calls: dict[str, list[tuple[int, int, int, str]]] = defaultdict(list)
+        self._barren: dict[str, set[tuple[int, int]]] = defaultdict(set)
         for module, graph in enumerate(self._graphs):
             for function, step in graph.returns.items():
                 self._returns[function].append((module, step))
@@ -72,21 +74,34 @@ class Origins(Generic[Key]):
             yield self._keys[module], line, caller, Frame(module, step, None)
 
     def labels(
-        self, key: Key, step: int, reach: Reach, calls: tuple[Frame, ...], *, any_caller: bool
+        self,
+        key: Key,
+        step: int,
+        reach: Reach,
+        sort: str,
+        calls: tuple[Frame, ...],
+        *,
+        any_caller: bool,
     ) -> set[str]:
-        """The labels behind a step, when its function is reached by `calls`, innermost first."""
+        """The names in the labels of one sort behind a step, when its function is reached by
+        `calls`, innermost first: `a.B` for `id a.B`. `UNKNOWN` may be among them."""
+        if not self._may_lead_to(f"{sort} ", (self._numbers[key], step)):
+            return set()
         frame = None
         for each in reversed(calls):
             frame = each._replace(outer=frame)
         found, seen = set(), set()
-        waiting: list[_Visit] = [_Visit(self._numbers[key], step, (), frame, any_caller)]
+        visits: Counter[tuple[int, int]] = Counter()
+        waiting = deque([_Visit(self._numbers[key], step, (), frame, any_caller)])
         while waiting:
-            if (visit := waiting.pop()) in seen:
+            if (visit := waiting.popleft()) in seen or visits[visit[:2]] == _MOST_VISITS:
                 continue
             seen.add(visit)
+            visits[visit[:2]] += 1
             kind, *rest = self._graphs[visit.module].steps[visit.step]
             if kind == "label":
-                found.add(rest[0])
+                its_sort, _, name = rest[0].partition(" ")
+                found.update([name] if its_sort == sort else ())
             elif kind == "parameter":
                 given = list(self._arguments(visit, *rest))
                 waiting += given
@@ -96,6 +111,32 @@ class Origins(Generic[Key]):
             elif kind in _PASSES[reach]:
                 waiting += self._behind(visit, kind, rest, reach)
         return found
+
+    def _may_lead_to(self, prefix: str, start: tuple[int, int]) -> bool:
+        """Whatever the fields and calls on the way. Most searches end here, and share the work."""
+        barren, seen, waiting = self._barren[prefix], {start}, [start]
+        while waiting:
+            module, step = place = waiting.pop()
+            kind, *rest = self._graphs[module].steps[step]
+            if kind == "label" and rest[0].startswith(prefix):
+                return True
+            new = set() if place in barren else set(self._next(module, kind, rest)) - seen
+            seen |= new
+            waiting += new
+        barren |= seen
+        return False
+
+    def _next(self, module: int, kind: str, rest: Step) -> Iterator[tuple[int, int]]:
+        if kind in ("shared", "stored"):
+            yield from self._writes.get(f"{kind} {rest[0]}", ())
+        elif kind == "parameter":
+            for at, step, *_ in self._calls.get(rest[0], ()):
+                yield at, self._graphs[at].steps[step][2].get(rest[1], NOTHING)
+        else:
+            yield from self._returns.get(rest[0], ()) if kind == "call" else ()
+            for each in rest:
+                steps = each.values() if isinstance(each, dict) else [each]
+                yield from ((module, step) for step in steps if isinstance(step, int))
 
     def _behind(self, visit: "_Visit", kind: str, rest: Step, reach: Reach) -> list["_Visit"]:
         path = visit.path

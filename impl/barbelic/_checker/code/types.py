@@ -139,6 +139,12 @@ class Type:
         return any((each.source_any or each).type_of_any in written for each in anys)
 
     @property
+    def is_an_error(self) -> bool:
+        """By its contract's table, its base or its name."""
+        is_listed = self.is_a(self._words.disjoint | {"builtins.BaseException"})
+        return is_listed or self.name.endswith(("Err", "Error", "Failure"))
+
+    @property
     def is_an_outcome(self) -> bool:
         """Whether it is always a contract's value, and may be one that must be used."""
         return self.may_be(self._words.must_use) and self.members == self.classes

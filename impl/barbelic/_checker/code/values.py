@@ -12,6 +12,7 @@ Stars: TypeAlias = Literal["", "*", "**"]
 Route: TypeAlias = Literal[
     "plain",  # mypy compares the two types
     "parameter",  # it is assigned to an annotated parameter, which mypy here lets widen
+    "equality",  # two ids are compared, which mypy lets pass if their class has an `__eq__`
     "wrapper",  # a decorator or a thread stands between the call and the function
     "field",  # a model takes any keyword, and its class annotates this one
     "query",  # a model's column is compared with the value

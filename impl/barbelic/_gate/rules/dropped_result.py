@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named, short
+from barbelic._checker.code import UNKNOWN, Call, Module
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, short
 
 _TAKES_OUT = ("pop", "popleft", "popitem", "setdefault", "get", "get_nowait", "next")
 _ONLY_LOOKS = ("assert_type", "reveal_type")
-_FAILURES = ("Err", "Error", "Failure")
 
 
 def find(module: Module) -> Iterator[Hit | Question]:
@@ -25,7 +24,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
 
 
 def answer(question: Question, labels: Labels) -> Hit | None:
-    outcomes = named(labels(question.steps["result"], "kept", any_caller=True), "outcome")
+    outcomes = labels.from_any_caller(question.steps["result"], "outcome") - {UNKNOWN}
     return _unseen(question.line, question.facts["name"], min(outcomes)) if outcomes else None
 
 
@@ -48,10 +47,7 @@ def _may_say_it_failed(call: Call, module: Module) -> bool:
     return call.result.carries(words.must_use) or (
         len(call.result.members) > 1
         and words.owns(call.name)
-        and any(
-            each.is_a(words.disjoint | {"builtins.BaseException"}) or each.name.endswith(_FAILURES)
-            for each in kinds
-        )
+        and any(each.is_an_error for each in kinds)
     )
 
 

@@ -86,8 +86,13 @@ class _Labels:
     calls: tuple[Frame, ...]
     met_a_parameter: bool = False
 
-    def __call__(self, step: int, reach: Reach, *, any_caller: bool = False) -> set[str]:
-        found = self.origins.labels(self.home, step, reach, self.calls, any_caller=any_caller)
+    def __call__(self, step: int, reach: Reach, sort: str) -> set[str]:
+        found = self.origins.labels(self.home, step, reach, sort, self.calls, any_caller=False)
+        self.met_a_parameter |= UNKNOWN in found
+        return found - {UNKNOWN}
+
+    def from_any_caller(self, step: int, sort: str) -> set[str]:
+        found = self.origins.labels(self.home, step, "kept", sort, self.calls, any_caller=True)
         self.met_a_parameter |= UNKNOWN in found
         return found
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Value
 from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either, named, short
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either, short
 
 
 def find(module: Module) -> Iterator[Question]:
@@ -24,7 +24,7 @@ def find(module: Module) -> Iterator[Question]:
 
 def answer(question: Question, labels: Labels) -> Hit | None:
     name, step = question.facts["id"], question.steps["value"]
-    itself, kept = (named(labels(step, reach), "id") for reach in ("itself", "kept"))
+    itself, kept = (labels(step, reach, "id") for reach in ("itself", "kept"))
     # A parser may pick its own id out of several. A bare wrapper cannot tell them apart.
     if name in itself and question.facts["by"] == "wrapper":
         others, advice = itself - {name}, question.facts["advice"]

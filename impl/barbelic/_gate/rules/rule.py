@@ -31,7 +31,12 @@ class Question:
 
 
 class Labels(Protocol):
-    def __call__(self, step: int, reach: Reach, *, any_caller: bool = False) -> set[str]: ...
+    """The names in the labels of one sort behind a step: `a.B` for `id a.B`."""
+
+    def __call__(self, step: int, reach: Reach, sort: str) -> set[str]: ...
+
+    def from_any_caller(self, step: int, sort: str) -> set[str]:
+        """With `UNKNOWN`, if a parameter on the way has no known caller."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,11 +55,6 @@ class Rule:
     @property
     def kind(self) -> str:
         return self.older_kind or self.name
-
-
-def named(labels: Iterable[str], sort: str) -> set[str]:
-    """The names in the labels of one sort: `a.B` for `id a.B`."""
-    return {each.partition(" ")[2] for each in labels if each.startswith(f"{sort} ")}
 
 
 def short(dotted_name: str) -> str:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import NOTHING, UNKNOWN, Module, Value
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named, short
+from barbelic._checker.code import NOTHING, Module, Value
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, short
 
 
 def find(module: Module) -> Iterator[Question]:
@@ -39,11 +39,10 @@ def find(module: Module) -> Iterator[Question]:
 
 
 def answer(question: Question, labels: Labels) -> Hit | None:
-    if not (shown := named(labels(question.steps["content"], "parts"), "shown")):
+    if not (shown := labels(question.steps["content"], "parts", "shown")):
         return None
-    behind = labels(question.steps["subject"], "kept", any_caller=True)
-    makers = named(behind, "made")
-    if makers and UNKNOWN not in behind and makers <= set(question.facts["fresh"].split()):
+    makers = labels.from_any_caller(question.steps["subject"], "made")
+    if makers and makers <= set(question.facts["fresh"].split()):
         return None
     message = (
         f"content from {min(shown)}, which is only for display, reaches {question.facts['target']}"

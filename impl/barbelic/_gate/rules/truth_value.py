@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Condition, Module
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, named
+from barbelic._checker.code import UNKNOWN, Condition, Module
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule
 
 _FIX = "tell the kinds apart with isinstance or match"
 
@@ -23,7 +23,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
 
 
 def answer(question: Question, labels: Labels) -> Hit | None:
-    outcomes = named(labels(question.steps["value"], "kept", any_caller=True), "outcome")
+    outcomes = labels.from_any_caller(question.steps["value"], "outcome") - {UNKNOWN}
     if not outcomes:
         return None
     return Hit(question.line, f"{min(outcomes)} is no truth value: a failure is not false", _FIX)

@@ -9,10 +9,13 @@ def find(module: Module) -> Iterator[Hit]:
     for outcome in module.outcomes:
         unseen = [each for each in outcome.kinds if each.name not in outcome.looked_at]
         successes = {each.name for each in unseen if each.is_a(words.successes)}
-        failures = {each.name for each in unseen if each.is_a(words.must_use)} - successes
+        must_use = {each.name for each in unseen if each.is_a(words.must_use)} - successes
+        failures = {each.name for each in unseen if each.is_an_error} or must_use
         if failures and (successes or not outcome.looked_at) and not outcome.value.expects_failure:
             others = successes or {each.name for each in unseen} - failures
-            message = f"nothing here tells {either(failures)} from {either(others) or 'another'}"
+            if not others:
+                continue  # it is a failure whatever its kind
+            message = f"nothing here tells {either(failures)} from {either(others)}"
             fix = f"test for {either(failures)} with isinstance or match, and handle it"
             yield Hit(outcome.value.line, f"{message}, so a failure would go unseen", fix)
 

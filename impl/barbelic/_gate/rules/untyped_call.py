@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either, named
+from barbelic._checker.code import UNKNOWN, Module
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either
 
 
 def find(module: Module) -> Iterator[Question]:
@@ -22,8 +22,8 @@ def find(module: Module) -> Iterator[Question]:
 
 
 def answer(question: Question, labels: Labels) -> Hit | None:
-    facts, found = question.facts, labels(question.steps["method"], "kept", any_caller=True)
-    taken = (each.split() for each in named(found, "takes"))
+    facts, found = question.facts, labels.from_any_caller(question.steps["method"], "takes")
+    taken = (each.split() for each in found - {UNKNOWN})
     wanted = {name for place, *classes in taken if place == facts["place"] for name in classes}
     if not wanted or wanted.intersection(facts["classes"].split()):
         return None

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Diagnostic, Module
+from barbelic._checker.code import Diagnostic, Module, Type
 from barbelic._gate.rules.advice import how_to_get, pass_a_real
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either, named
+from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either
 
 _FIXES = {
     "union-attr": "narrow it first, with isinstance or match",
@@ -20,6 +20,10 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Hit(error.line, str(error), fix_for(error, module))
     rejected = {error.line for error in module.diagnostics}
     for flow in module.flows:
+        is_unseen_pair = flow.route == "equality" and flow.value.line not in rejected
+        if is_unseen_pair and _are_never_equal(flow.actual, flow.wanted):
+            message = f"{flow.actual} is compared with {flow.wanted}"
+            yield Hit(flow.value.line, message, _FIXES["comparison-overlap"])
         if (
             flow.route not in ("plain", "parameter")
             or not flow.stored
@@ -42,8 +46,13 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Question(flow.value.line, flow.value.function, steps, facts)
 
 
+def _are_never_equal(left: Type, right: Type) -> bool:
+    only_ids = all(each.ids or each.is_none for each in (*left.members, *right.members))
+    return only_ids and left.ids.isdisjoint(right.ids)
+
+
 def answer(question: Question, labels: Labels) -> Hit | None:
-    given = named(labels(question.steps["value"], "kept"), "id")
+    given = labels(question.steps["value"], "kept", "id")
     wanted = question.facts["wanted"].split()
     if not given or given.intersection(wanted):
         return None
