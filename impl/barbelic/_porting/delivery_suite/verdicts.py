@@ -22,7 +22,7 @@ class Failure(NamedTuple):
 
 
 def rulings(failures: Sequence[Failure]) -> dict[str, Ruling]:
-    """A failure joins the shortest that has its symptom, or else the shortest that breaks its rule."""
+    """A failure joins the shortest with its symptom, or else the shortest that breaks its rule."""
     leaders: dict[object, str] = {}
     ruled = {}
     for failure in sorted(failures, key=lambda each: len(each.found.steps)):
