@@ -11,8 +11,8 @@ export interface Page {
   readonly items: readonly (Version & { readonly isPlan: boolean })[];
   readonly next: number;
   readonly more: boolean;
-  /** The `updatedAt` of the write that gave the generation after which the page starts. */
-  readonly mark?: string;
+  /** Names the write that gave the generation after which the page starts. */
+  readonly mark: unknown;
 }
 
 function exactly(field: Field, value: unknown): void {
@@ -73,7 +73,7 @@ export function readPage(json: unknown): Page | undefined {
       items: field.at("items").items().map(item),
       next: integer(field.at("next")),
       more: field.at("more").value === true,
-      mark: field.at("mark").optional(instant),
+      mark: field.at("mark").value,
     }),
     json,
   );

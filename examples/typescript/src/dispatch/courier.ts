@@ -113,14 +113,15 @@ export class Courier {
     return this.#send(edit, { afterRead: true });
   }
 
-  /** A server from before migration 4 ignores `baseUpdatedAt`, so the time is compared here. */
+  /** Unless a receipt shows that the server checks `baseUpdatedAt`, the time is compared here. */
   async #checkBase(save: Based<Durable>): Promise<Verdict | undefined> {
     const base = baseOf(save);
     if (!base || !save.baseUpdatedAt) return undefined;
-    const last = await this.#lastReceipt();
-    if (!last || last.version.guarded) return undefined;
+    if ((await this.#lastReceipt())?.version.guarded) return undefined;
     const read = await this.server.detail(save.request, base.sessionId);
-    if (read.means !== "ok" || read.value.revision !== base.revision) return undefined;
+    if (read.means !== "ok")
+      return read.means === "all_wait" && read.retryAfter !== undefined ? read : undefined;
+    if (read.value.revision !== base.revision) return undefined;
     return isSameBase(read.value, base) ? undefined : conflictWith(read.value);
   }
 

@@ -37,7 +37,8 @@ export class Restores {
     if (!last) return undefined;
     const page = await this.server.page(last.version.statsGeneration, 1);
     if (page.means !== "ok") return page;
-    return page.value.mark === last.version.updatedAt ? undefined : this.askForReceipts();
+    const mark = `${last.version.updatedAt} ${last.request.clientMutationId}`;
+    return page.value.mark === mark ? undefined : this.askForReceipts();
   }
 
   /** A restored store may have dropped a create that it had in fact sent. */

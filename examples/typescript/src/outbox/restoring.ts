@@ -47,7 +47,8 @@ export function moveOnto(
   // Marked rows move too: if the server ever applied them, it has lost them with their base.
   for (const row of state.savesOf(record)) {
     const base = baseOf(row);
-    if (row.parked || !base || base.revision < lost.revision) continue;
+    const isLost = base && (isSameBase(base, lost) || base.revision > lost.revision);
+    if (!isLost || row.parked || row.putsBack) continue;
     const sourceRef = row.request.sourceRef ?? back.sourceRef;
     state.put({ ...row, ...putOn(back, row.request, sourceRef, deps) });
   }
