@@ -1,20 +1,29 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: gate test lint dev
+.PHONY: gate test test-slow lint generated dev
 
 gate: $(VENV)/.base
 	$(BIN)/barbelic check
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --mypy-batch -m "not slow"
+
+test-slow: $(VENV)/.test
+	$(BIN)/pytest -n auto -m slow
 
 lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p barbelic_contracts -p barbelic
+
+generated: $(VENV)/.test
+	$(BIN)/barbelic kit contracts
+	$(BIN)/python -m tests.api_reference
+	$(BIN)/barbelic init
+	$(BIN)/barbelic guard --accept
 
 dev: $(VENV)/.dev
 
