@@ -215,7 +215,8 @@ insert into barbelic.records
     updated_at, n, null, content, content_bytes
   from barbelic.records, generate_series(2, {size}) n;
 insert into barbelic.workout_mutation_receipts
-  select user_id, gen_random_uuid(), request_hash, receipt || jsonb_build_object('statsGeneration', n)
+  select user_id, gen_random_uuid(), request_hash,
+    receipt || jsonb_build_object('statsGeneration', n)
   from barbelic.workout_mutation_receipts, generate_series(2, {size} - 1) n;
 update barbelic.owners set generation = {size}
 """

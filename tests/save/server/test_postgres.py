@@ -4,15 +4,18 @@ import json
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
 import psycopg
 import pytest
 
+from barbelic import connect
 from barbelic._save.server import limits
 from barbelic._save.server.install import install
 from barbelic._save.server.migration_files import migrations
 from barbelic_contracts import _limits
-from tests.save.server.caller import DETAIL, body_of, function_of, new_id
+from tests.save.server.caller import DETAIL, Caller, body_of, function_of, new_id
 from tests.support.postgres import sql
 
 PUBLIC_FUNCTIONS = [
@@ -212,3 +215,25 @@ def test_a_call_reads_no_more_rows_in_a_large_table(dsn, pg_user, analysed_while
             insert into barbelic.owners select gen_random_uuid() {many}""",
         )
         assert 0 < rows_read(db) < small + 100
+
+
+@pytest.mark.parametrize(
+    "place", ["weight", "note", "date", "startedAt", "exerciseId", "userId", "kind", "lastReceipt"]
+)
+def test_numbers_that_print_long_are_refused_before_they_are_printed(dsn, place):
+    tiny = "[" + ",".join(["1e-16000"] * 6000) + "]"
+    with closing(connect(dsn)) as transport:
+        user = Caller(transport)
+        request = user.create()
+        session = request["payload"]["session"]
+        exercise = session["exercises"][0]
+        holders = {"weight": exercise["sets"][0], "exerciseId": exercise}
+        holders |= dict.fromkeys(["userId", "kind", "lastReceipt"], request)
+        holders.get(place, session)[place] = "TINY"
+        arguments = json.dumps({"p_request": request}).replace('"TINY"', tiny).encode()
+        reply = transport.call("save_session_v5", arguments, user.credentials, timeout=30)
+        others = "select pid from pg_stat_activity where datname = current_database()"
+        [(pid,)] = sql(dsn, f"{others} and pid <> pg_backend_pid() and usename is not null")
+        status = Path(f"/proc/{pid}/status").read_text()
+    assert reply.code in ("LG422", "42501")
+    assert int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) < 80_000

@@ -90,7 +90,8 @@ class Origins(Generic[Key]):
         frame = None
         for each in reversed(calls):
             frame = each._replace(outer=frame)
-        found, seen = set(), set()
+        found: set[str] = set()
+        seen: set[_Visit] = set()
         visits: Counter[tuple[int, int]] = Counter()
         waiting = deque([_Visit(self._numbers[key], step, (), frame, any_caller)])
         while waiting:

@@ -89,7 +89,8 @@ def _met(
     tree: Tree, type_map: Mapping[n.Expression, t.Type], near: set[str]
 ) -> Iterator[t.Type | None]:
     """Every type that a rule could meet: also a model's fields, and a wrapped function's own."""
-    written = [each.type for each in (*tree.each(n.FuncDef), *tree.each(n.AssignmentStmt))]
+    written: list[t.Type | None] = [each.type for each in tree.each(n.FuncDef)]
+    written += (each.type for each in tree.each(n.AssignmentStmt))
     types = [*type_map.values(), *filter(None, written)]
     yield from types
     named = [each.node for each in (*tree.each(n.NameExpr), *tree.each(n.MemberExpr))]

@@ -1,0 +1,139 @@
+"""Damage to the outbox's file is noticed, and costs one row at most."""
+
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from barbelic import Outbox, ReferenceServer
+from barbelic_contracts import OutboxFailure, Parked
+from tests.support.devices import Device, create, details, held, pending_edit
+from tests.support.samples import USER, uid
+
+NOTES = [f"workout {number}" for number in range(1, 7)]
+
+
+@pytest.fixture
+def file(tmp_path):
+    phone = Device(tmp_path / "phone", None)
+    with phone.outbox:
+        for number, note in enumerate(NOTES, 1):
+            phone.save(create(note, number))
+    return phone.folder / "outbox.sqlite3"
+
+
+def flush(folder):
+    """The server, and the rows that stayed."""
+    phone = Device(folder, ReferenceServer())
+    with phone.outbox:
+        phone.flush()
+        return phone.server, list(phone.outbox.rows())
+
+
+def flip(data, at, bit=0):
+    return data[:at] + bytes([data[at] ^ 1 << bit]) + data[at + 1 :]
+
+
+def test_a_changed_weight_is_parked_and_never_sent(file):
+    file.write_bytes(file.read_bytes().replace(b'"weight":100', b'"weight":900', 1))
+    server, [row] = flush(file.parent)
+    assert (row.reason, "900" in row.original) == ("unreadable", True)
+    assert [each["session"]["exercises"][0]["sets"][0]["weight"] for each in details(server)] == [
+        100
+    ] * 5
+
+
+def test_a_changed_record_id_holds_up_no_other_row_wherever_it_is_stored(file):
+    sound, name = file.read_bytes(), f"pending:{uid(3)}".encode()
+    places = [at for at in range(len(sound)) if sound.startswith(name, at)]
+    assert len(places) >= 3  # the row, and the indexes
+    for at in places:
+        file.write_bytes(flip(sound, at + len(name) - 2))
+        server, left = flush(file.parent)
+        assert {note for note, _ in held(server)} >= set(NOTES) - {"workout 3"}
+        assert len(held(server)) + len(left) == len(NOTES)
+
+
+@pytest.mark.parametrize("flips", [60, pytest.param(1500, marks=pytest.mark.slow)])
+def test_any_flipped_bit_costs_one_row_at_most_and_never_in_silence(file, flips):
+    sound, rng = file.read_bytes(), random.Random(flips)
+    wanted = [each["session"] for each in map(create, NOTES)]
+    used = [at for at in range(100, len(sound)) if sound[at]]  # past the header
+    for at in rng.sample(used, flips):
+        shutil.rmtree(file.parent)
+        file.parent.mkdir()
+        file.write_bytes(flip(sound, at, bit := rng.randrange(8)))
+        try:
+            server, left = flush(file.parent)
+        except OutboxFailure as failure:
+            assert "backup" in str(failure), (at, bit)
+            continue
+        arrived = [gist(each["session"]) for each in details(server)]
+        assert set(arrived) <= set(map(gist, wanted)), (at, bit)
+        assert len(set(arrived)) == len(arrived) >= len(NOTES) - 1, (at, bit)
+        is_told = any(isinstance(row, Parked) for row in left)
+        assert len(arrived) == len(NOTES) or is_told, (at, bit)
+
+
+def gist(session):
+    [exercise] = session["exercises"]
+    [only] = exercise["sets"]
+    return session["date"], session["note"], exercise["exerciseId"], only["weight"], only["reps"]
+
+
+def test_an_edit_behind_a_damaged_create_becomes_the_create(tmp_path):
+    phone = Device(tmp_path, ReferenceServer())
+    with phone.outbox:
+        phone.network.up = False
+        phone.save(create("first words"))
+        phone.flush()
+        phone.save(pending_edit("second thoughts"))
+    file = tmp_path / "outbox.sqlite3"
+    file.write_bytes(file.read_bytes().replace(b"first words", b"first wordz"))
+    server, [row] = flush(tmp_path)
+    assert (held(server), row.reason) == ([("second thoughts", 1)], "unreadable")
+
+
+@pytest.mark.parametrize("size", [0, 100, 4096, 20_000])
+def test_a_file_that_was_cut_is_refused_untouched(file, size):
+    file.write_bytes(cut := file.read_bytes()[:size])
+    for _ in range(2):
+        with pytest.raises(OutboxFailure, match="backup"):
+            Outbox(file.parent)
+    assert file.read_bytes() == cut
+
+
+def test_a_file_that_is_missing_beside_the_cache_is_no_new_store(file):
+    file.rename(file.with_name("snapshots.sqlite3"))
+    with pytest.raises(OutboxFailure, match="missing"):
+        Outbox(file.parent)
+
+
+def test_a_log_that_lost_saves_says_how_many(file, tmp_path):
+    phone = Device(file.parent, None)
+    with phone.outbox:
+        phone.save(create("in the log", 7))
+        phone.save(create("in the log too", 8))
+        crashed = shutil.copytree(file.parent, tmp_path / "crashed")
+    (crashed / "outbox.sqlite3-wal").write_bytes(b"")
+    server, [row] = flush(crashed)
+    assert (len(held(server)), row.user_id) == (len(NOTES), USER)
+    assert "last 2 saves are gone" in row.message
+
+
+def test_every_enqueue_is_synced_in_full_and_sqlite_makes_no_checkpoint_of_its_own(file):
+    with Outbox(file.parent) as outbox, outbox._database.transaction(write=False) as db:
+        pragmas = ("fullfsync", "checkpoint_fullfsync", "wal_autocheckpoint")
+        assert [db.execute(f"PRAGMA {each}").fetchone()[0] for each in pragmas] == [1, 1, 0]
+
+
+def test_the_log_of_a_busy_store_stays_short(tmp_path):
+    phone = Device(tmp_path, None)
+    with phone.outbox:
+        phone.outbox._database.never_sync()
+        for number in range(1500):
+            phone.save(create("n" * 1000, number))
+        with closing(sqlite3.connect(tmp_path / "outbox.sqlite3")) as db:
+            assert db.execute("PRAGMA wal_checkpoint").fetchone()[1] < 3000  # of 7,500 pages or more
