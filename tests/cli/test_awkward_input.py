@@ -85,11 +85,11 @@ def test_an_imported_row_with_a_lone_surrogate_is_listed(devices, form):
 @pytest.mark.slow
 @pytest.mark.parametrize("form", [[], ["--stored-rows"]])
 def test_save_holds_few_huge_lines_at_once(tmp_path, form):
-    huge = json.dumps(create("a") | {"session": {"exercises": [[0] * 8] * 270_000}})
+    huge = json.dumps(create("a") | {"session": {"exercises": [["x" * 20] * 4] * 70_000}})
     (tmp_path / "huge.jsonl").write_text(f"{huge}\n" * 25)
     cap = 300 * 2**20
     done = barbelic(
         *("save", "--store", tmp_path / "phone", *form, tmp_path / "huge.jsonl"),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
     )
-    assert (done.returncode, len(re.findall("^line ", done.stderr, re.MULTILINE))) == (1, 25)
+    assert (done.returncode, done.stderr.count("huge.jsonl, line ")) == (1, 25)

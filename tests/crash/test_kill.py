@@ -87,6 +87,7 @@ def test_a_killed_sync_delivers_each_save_once(tmp_path, address):
     rng, lifter = random.Random(1), Lifter(tmp_path)
     words = ("sync", "--store", tmp_path, "--server", address, "--user", USER)
     kills = receipts_lost = 0
+    lifter.top_up()  # a folder with a server's file and no outbox has lost its outbox
     with closing(open_transport(tmp_path, address)) as server:
         for _ in range(100):
             lifter.top_up()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from barbelic._gate.rules import examination
+from barbelic._gate import rules
 from barbelic._gate.run import Request, check
 
 IMPORTS = "import json\nfrom typing import Any, cast\nfrom barbelic_contracts import *\n"
@@ -177,6 +177,6 @@ def test_a_run_that_was_stopped_leaves_no_stale_result(new_app, monkeypatch):
     assert app.places() == []
     app.write({"a.py": IMPORTS + "def f() -> UserId: return 'me'\n"})
     with monkeypatch.context() as patch:
-        patch.setattr(examination, "examine", stop)
+        patch.setattr(rules, "examine", stop)
         assert app.check().returncode == 130
     assert app.places() == [("a.py", 4, "violation")]

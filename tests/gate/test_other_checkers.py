@@ -49,7 +49,7 @@ def test_the_table_has_every_checker_and_each_gap_beside_its_test(installed):
 
 
 def test_the_docs_list_each_gap_beside_its_test():
-    page = (ROOT / "docs/gate.md").read_text("utf-8")
+    page = (ROOT / "docs/fixtures.md").read_text("utf-8")
     assert [case.name for case in load_cases() if case.gaps and case.runtime not in page] == []
 
 

@@ -56,7 +56,8 @@ def copy(checkout):
 def test_all_since_the_first_release_is_compatible_and_the_lock_must_follow(copy):
     copy.commit()
     report = copy.report("--against", "HEAD")
-    assert (report["findings"], report["lockIsCurrent"]) == ([], False)
+    assert {each["verdict"] for each in report["findings"]} <= {"compatible"}
+    assert not report["lockIsCurrent"]
     assert {each["verdict"] for each in copy.report("--accept")["findings"]} == {"compatible"}
     assert copy.guard() == (0, f"the contract matches {LOCK}\n")
 

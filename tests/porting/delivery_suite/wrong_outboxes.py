@@ -29,7 +29,7 @@ MISTAKES = {
     "a key may stand for two things": Mistake(
         "identity", rules.key_conflict, "if clashes or", "if False and", 1),
     "a new create is not stored": Mistake(
-        "queue-first", tables.append_if_new_workout, "return db.", "return True or db.", 2),
+        "queue-first", tables.append_if_new_workout, "appended = db.", "return 1; db.", 2),
     "a sourceRef may have two contents": Mistake(
         "identity", rules._enqueue_create, "origin.hash != save.hash", "False", 3),
     "a discarded create stays away": Mistake(

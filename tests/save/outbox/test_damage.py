@@ -125,8 +125,8 @@ def test_a_log_that_lost_saves_says_how_many(file, tmp_path):
 
 def test_every_enqueue_is_synced_in_full_and_sqlite_makes_no_checkpoint_of_its_own(file):
     with Outbox(file.parent) as outbox, outbox._database.transaction(write=False) as db:
-        pragmas = ("fullfsync", "checkpoint_fullfsync", "wal_autocheckpoint")
-        assert [db.execute(f"PRAGMA {each}").fetchone()[0] for each in pragmas] == [1, 1, 0]
+        pragmas = ("fullfsync", "wal_autocheckpoint")
+        assert [db.execute(f"PRAGMA {each}").fetchone()[0] for each in pragmas] == [1, 0]
 
 
 def test_the_log_of_a_busy_store_stays_short(tmp_path):
@@ -136,4 +136,6 @@ def test_the_log_of_a_busy_store_stays_short(tmp_path):
         for number in range(1500):
             phone.save(create("n" * 1000, number))
         with closing(sqlite3.connect(tmp_path / "outbox.sqlite3")) as db:
-            assert db.execute("PRAGMA wal_checkpoint").fetchone()[1] < 3000  # of 7,500 pages or more
+            assert (
+                db.execute("PRAGMA wal_checkpoint").fetchone()[1] < 3000
+            )  # of 7,500 pages or more

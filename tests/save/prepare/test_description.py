@@ -48,11 +48,11 @@ import json, sys
 import barbelic
 from barbelic._porting.conform.generate import generate
 from barbelic._porting.kit.raw_json import json_text
-from barbelic._porting.kit.schemas import schemas
+from barbelic._porting.kit.schemas import all_schemas
 from barbelic._save.codec.wire import result_json
 fuzzed = [json.loads(json_text(generate(0, index))) for index in range(60)]
 answer = lambda commands: [result_json(barbelic.prepare_command(c)) for c in commands]
-json.dump([answer(json.load(sys.stdin)), schemas(), fuzzed, answer(fuzzed)], sys.stdout)
+json.dump([answer(json.load(sys.stdin)), all_schemas(), fuzzed, answer(fuzzed)], sys.stdout)
 """
 DEPS = {"now": NOW_TEXT, "randomUuids": [KEY]}
 

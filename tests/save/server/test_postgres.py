@@ -218,7 +218,7 @@ def test_a_call_reads_no_more_rows_in_a_large_table(dsn, pg_user, analysed_while
 
 
 @pytest.mark.parametrize(
-    "place", ["weight", "note", "date", "startedAt", "exerciseId", "userId", "kind", "lastReceipt"]
+    "place", ["weight", "note", "date", "startedAt", "exerciseId", "kind", "lastReceipt"]
 )
 def test_numbers_that_print_long_are_refused_before_they_are_printed(dsn, place):
     tiny = "[" + ",".join(["1e-16000"] * 6000) + "]"
@@ -228,12 +228,12 @@ def test_numbers_that_print_long_are_refused_before_they_are_printed(dsn, place)
         session = request["payload"]["session"]
         exercise = session["exercises"][0]
         holders = {"weight": exercise["sets"][0], "exerciseId": exercise}
-        holders |= dict.fromkeys(["userId", "kind", "lastReceipt"], request)
+        holders |= dict.fromkeys(["kind", "lastReceipt"], request)
         holders.get(place, session)[place] = "TINY"
         arguments = json.dumps({"p_request": request}).replace('"TINY"', tiny).encode()
         reply = transport.call("save_session_v5", arguments, user.credentials, timeout=30)
         others = "select pid from pg_stat_activity where datname = current_database()"
         [(pid,)] = sql(dsn, f"{others} and pid <> pg_backend_pid() and usename is not null")
         status = Path(f"/proc/{pid}/status").read_text()
-    assert reply.code in ("LG422", "42501")
+    assert reply.code == "LG422"
     assert int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) < 80_000

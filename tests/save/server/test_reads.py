@@ -138,19 +138,23 @@ def test_a_line_of_barbelic_prepare_can_be_sent_as_it_is(user):
 
 
 def test_the_list_is_a_change_feed(user):
-    assert user.page() == {"items": [], "deleted": [], "next": 0, "more": False}
+    def page(**arguments):
+        return {k: v for k, v in user.page(**arguments).items() if k not in marks}
+
+    marks = {"mark": None, "nextMark": None}
+    assert user.page() == {"items": [], "deleted": [], "next": 0, "more": False} | marks
     edited, gone = user.save(user.create()), user.save(user.create())
     plan = user.save(user.create("plan"))
     user.save(user.delete(gone))
     user.save(user.edit(edited))
     details = [body_of(user.detail(plan, "plan")), body_of(user.detail(edited))]
     deleted = [{"sessionId": gone["sessionId"], "revision": 2}]
-    assert user.page() == {"items": details, "deleted": deleted, "next": 5, "more": False}
-    assert user.page(p_limit=3) == user.page()
-    first = user.page(p_limit=2)
+    assert page() == {"items": details, "deleted": deleted, "next": 5, "more": False}
+    assert page(p_limit=3) == page()
+    first = page(p_limit=2)
     assert first == {"items": details[:1], "deleted": deleted, "next": 4, "more": True}
-    assert user.page(p_after=4) == {"items": details[1:], "deleted": [], "next": 5, "more": False}
-    assert user.page(p_after=9) == {"items": [], "deleted": [], "next": 9, "more": False}
+    assert page(p_after=4) == {"items": details[1:], "deleted": [], "next": 5, "more": False}
+    assert page(p_after=9) == {"items": [], "deleted": [], "next": 9, "more": False}
 
 
 def test_a_page_holds_100_records_unless_told_otherwise(user):

@@ -47,6 +47,7 @@ def test_a_receipt_has_exactly_the_contracts_fields(user, kind):
     assert receipt.pop("sessionId") and receipt.pop("exercises")
     echoed = ("kind", "clientMutationId", "requestHash", "sourceRef")
     assert receipt == {name: request[name] for name in echoed} | {
+        "guarded": True,
         "revision": 1,
         "statsGeneration": 1,
     }

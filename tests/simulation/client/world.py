@@ -29,7 +29,7 @@ _CREDENTIALS = Credentials(user_id=USER, token="token")
 
 
 def is_in_files(seed):
-    return seed % 17 == 0
+    return seed % 19 == 0  # coprime with the number of themes
 
 
 class Crash(BaseException):

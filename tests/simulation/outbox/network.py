@@ -83,6 +83,8 @@ class Line:
             world.pause("a reply")
             if call.request and isinstance(reply, Answered):
                 call.record.answered(call.device, call.request["kind"], call.body)
+            elif isinstance(reply, Answered):
+                call.record.read_back(call.device, _note(orjson.loads(reply.body)))
             return reply
         (name,) = world.rng.choices(list(FALSE_REPLIES), _WEIGHTS)
         fate = world.rng.choice(("was lost", "arrived", "arrived", "is delayed"))

@@ -119,6 +119,11 @@ class Record:
         if unanswered.get(kind in CREATES) == body:
             del unanswered[kind in CREATES]
 
+    def read_back(self, device, note):
+        """A detail with the content of a request answers that request too."""
+        track, content = self.tracks[device], f'"note":"{note}"'.encode()
+        track.unanswered = {k: body for k, body in track.unanswered.items() if content not in body}
+
     def receipt_issued(self, device, note, receipt):
         require(self.id in (None, receipt["sessionId"]), "no duplicate", f"a second {self.name}")
         self.id, revision = receipt["sessionId"], receipt["revision"]
@@ -154,10 +159,18 @@ class Record:
 
     def _may_become(self, device, save, revision):
         passed = self.writes[max(save.base, save.agreed) : revision - 1]
-        return all(device in write.claimed_by for write in passed)
+        found = [n for n, write in enumerate(passed, 1) if self._found_there(device, write)]
+        return all(device in write.claimed_by for write in passed[max(found, default=0) :])
+
+    def _found_there(self, device, write):
+        """A create that meets its own content on the server counts as that version."""
+        track = self.tracks[device]
+        created = any(save.base == 0 and save.note == write.note for save in track.saves)
+        return created and track.lost_sight
 
     def _stands_for(self, device, save, write):
-        if write.note != save.note or device not in write.claimed_by:
+        is_own = device in write.claimed_by or self._found_there(device, write)
+        if write.note != save.note or not is_own:
             return False
         if not any(later.device == device for later in self.writes[write.revision :]):
             return True

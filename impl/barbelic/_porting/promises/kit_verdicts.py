@@ -1,7 +1,7 @@
 """Verdicts on the schemas and vectors, which ports are built against."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -18,16 +18,16 @@ _LOOSER = "JSON that was refused now validates"
 def judge(old: Lock, new: Lock) -> Iterator[Finding]:
     before, after = section(old, "schema"), section(new, "schema")
     outputs = section(new, "output")
-    of_the_code = schema_findings(before, after | outputs) if outputs else ()
+    of_the_code = schema_findings(before, outputs, only=outputs) if outputs else ()
     yield from dict.fromkeys([*schema_findings(before, after), *of_the_code])
     vectors = section(old, "vectors"), section(new, "vectors")
     yield from vector_findings(*vectors, rules_moved(old, new))
 
 
-def schema_findings(old: Lock, new: Lock) -> Iterator[Finding]:
+def schema_findings(old: Lock, new: Lock, only: Iterable[str] = ()) -> Iterator[Finding]:
     """A change to a definition that several files share makes one finding."""
     files_of: dict[Finding, list[str]] = {}
-    for file in sorted(old.keys() | new.keys()):
+    for file in sorted(only or old.keys() | new.keys()):
         if file not in old:
             yield compatible(file, "is a new schema")
         elif file not in new:

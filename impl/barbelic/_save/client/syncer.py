@@ -66,6 +66,7 @@ class Syncer:
         self._purged: set[str] = set()
         self._recovery = Recovery(self._database, self.caller)
         self._hold = Hold(timers)
+        self.caller.server.asks_to_wait = self._hold.__bool__
         self._owner_lock = threading.RLock()
         self._owner: str | None = None
         self._caught_up = False

@@ -9,6 +9,8 @@ from barbelic_contracts import Credentials, UserId
 @final
 @dataclass(frozen=True)
 class FixedAuth:
+    """One user with one token that is never renewed: for a script, a server or a test."""
+
     user_id: UserId
     token: str | None = field(default=None, repr=False)
 
@@ -17,7 +19,9 @@ class FixedAuth:
             raise TypeError("user_id: expected a UserId, such as parse_user_id(text).unwrap()")
 
     def current(self) -> Credentials:
+        """Always that user and token."""
         return Credentials(user_id=self.user_id, token=self.token)
 
     def refresh(self) -> Credentials:
+        """The same as `current`."""
         return self.current()

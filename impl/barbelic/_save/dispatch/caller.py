@@ -1,6 +1,7 @@
 """Calls the server as one owner, and re-checks that owner when the server doubts the token."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Literal
@@ -33,6 +34,7 @@ from barbelic_contracts import (
 DEADLINE_SECONDS = 10.0
 _BYTES_PER_DEADLINE = 100_000  # a large save gets longer, or a slow link would never carry it
 SIGNED_OUT = Stop("signed_out", "the owner of these saves is not signed in")
+_HELD = Stop("transient", "the server has asked to wait", retry_after=0)
 
 
 def check_wiring(transport: Transport | None, auth: Auth, deadline: float) -> None:
@@ -54,6 +56,7 @@ class Detail:
 @dataclass
 class ServerFacts:
     guards: bool = False  # its feed showed that it checks `baseUpdatedAt` and `lastReceipt`
+    asks_to_wait: Callable[[], bool] = bool  # a `Retry-After` is running, whichever call heard it
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,8 @@ class Caller:
     ) -> ReplyMeaning:
         if isinstance(credentials, Stop):
             return credentials
+        if self.server.asks_to_wait():
+            return _HELD
         try:
             reply = self.transport.call(function, arguments, credentials, timeout=timeout)
         except Exception as fault:  # only its type: the text of an app's own fault may hold a token

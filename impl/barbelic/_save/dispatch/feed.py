@@ -79,4 +79,6 @@ def _anchored(page: Page, cursor: Cursor) -> Page | Restored:
 
 
 def _follows(version: tuple[Any, ...], anchor: _Anchor) -> bool:
-    return version == anchor or (version[0] == anchor[0] and version[1] > anchor[1])
+    """Nothing follows a delete."""
+    later = anchor[2] is not None and version[0] == anchor[0] and version[1] > anchor[1]
+    return later or version == anchor

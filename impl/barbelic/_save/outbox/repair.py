@@ -29,7 +29,8 @@ class _Entry(NamedTuple):
 
     def words(self) -> str:
         """Alike under every version of SQLite, and after a dump."""
-        return "".join(f"{self.type}:{self.name}:{self.table}:{self.sql}".replace('"', "").split())
+        sql = str(self.sql).replace(f'"{self.name}"', str(self.name))
+        return "".join(f"{self.type}:{self.name}:{self.table}:{sql}".split())
 
 
 def has_its_schema(db: Connection) -> bool:
@@ -72,6 +73,9 @@ def _put_schema_right(db: Connection, version: int) -> None:
     found = [_Entry._make(each) for each in db.execute(_ENTRIES)]
     sound = {entry.words() for entry in found}
     wrong = [entry for entry in _schema(version) if entry.words() not in sound]
+    roots = [entry.root_page for entry in found if entry.root_page]
+    if len(set(roots)) < len(roots):  # one table has lost its pages to another
+        raise sqlite3.DatabaseError("its list of tables is damaged")
     if len(wrong) > 1:
         raise sqlite3.DatabaseError("it is not an outbox")
     expected = {entry.words() for entry in _schema(version)}

@@ -77,6 +77,7 @@ class ReferenceServer:
     def call(
         self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
     ) -> Reply:
+        """Runs one server function in a transaction of its own, as `Transport.call` asks."""
         deadline = time.monotonic() + timeout
         if not (timeout > 0 and self._lock.acquire(timeout=min(timeout, threading.TIMEOUT_MAX))):
             return NoReply(message=f"no reply within {timeout:g} s")
