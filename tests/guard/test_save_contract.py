@@ -62,10 +62,14 @@ def test_all_since_the_first_release_is_compatible_and_the_lock_must_follow(copy
     assert copy.guard() == (0, f"the contract matches {LOCK}\n")
 
 
-def test_each_harmful_change_is_one_finding(copy):
+def test_each_harmful_change_is_one_finding_about_types(copy):
     for file, old, new in HARM.values():
         copy.edit(f"{TYPES}/{file}", old, new)
-    findings = [each for each in copy.report("--accept")["findings"] if not each["allowed"]]
+    findings = [
+        each
+        for each in copy.report("--accept")["findings"]
+        if not (each["allowed"] or re.search(r"^scenario |\.json", each["subject"]))  # knock-ons
+    ]
     found = [(each["verdict"], each["subject"]) for each in findings]
     assert sorted(found) == sorted([*HARM, ("weakened", "PlanCopy.revision")])
     assert {each["subject"] for each in findings if not each["witness"]} == {"MAX_SETS", "Ok"}

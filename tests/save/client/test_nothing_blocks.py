@@ -151,3 +151,29 @@ def test_pages_grow_again_after_an_outage(app, tablet):
     app.network.calls.clear()
     app.go_online()
     assert (app.statistics().workouts, len(app.network.calls) < 10) == (60, True)
+
+
+def test_a_read_that_is_under_way_makes_no_further_call_once_the_server_asks_to_wait(app, server):
+    app.log("earlier")
+    calls = []
+
+    def reply_to(function, arguments):
+        calls.append(function)
+        if len(calls) == 1:
+            assert app.log("meanwhile").kind == "queued"
+        return Failed(code="PT429", status=429, retry_after=20) if function in WRITES else None
+
+    app.network.server = answering(server, reply_to)
+    app.sync()
+    app.time.passes(19)
+    assert calls == ["list_sessions_v5", "save_session_v5"]
+
+
+def test_a_damaged_row_is_shown_while_every_read_fails(app, server):
+    app.go_offline()
+    app.log("rots")
+    with app.client._database.transaction() as db:
+        db.execute("UPDATE queue SET sendable = 0, record = 'q'")
+    app.network.server = answering(server, lambda name, _: None if name in WRITES else READ_ONLY)
+    app.go_online()
+    assert [row.reason for row in app.parked()] == ["unreadable"]

@@ -9,7 +9,7 @@ import pytest
 from barbelic import ReferenceServer
 from tests.support.apps import App
 from tests.support.devices import held
-from tests.support.samples import session
+from tests.support.samples import plan, session
 
 
 def back_up_server(server):
@@ -47,6 +47,17 @@ def test_what_a_restored_server_lost_is_sent_by_a_device_that_only_read_it(app, 
     assert notes(server) == ["lost edit", "lost workout"]
     app.time.passes()
     assert sorted(app.shows()) == [("lost edit", "synced"), ("lost workout", "synced")]
+
+
+def test_what_a_new_plan_finds_to_be_lost_is_sent_though_reads_fail(app, server):
+    restore = back_up_server(server)
+    app.log("lost")
+    app.refresh()
+    restore()
+    app.client._syncer.reading.close()
+    assert app.save(app.new_plan(plan("new")).unwrap()).kind == "saved"
+    app.time.passes()
+    assert app.unsent() == 0
 
 
 def test_a_lost_delete_is_sent_again(app, tablet, server):

@@ -53,9 +53,10 @@ class Oracle:
     def kept_mine(self, device, title, mine, theirs):
         """After a restore, one record may be parked under two ids. The later choice wins."""
         chosen = self.kept[device, title]
+        own = {save for save in self.of_title[title] if save.device == device}
         for save in self.of_title[title]:
             if save.device == device or save.note == mine:
-                save.covers |= {self.saves[theirs], *chosen}
+                save.covers |= {self.saves[theirs], *chosen, *(own if save.note == mine else ())}
         chosen.update(save for save in self.of_title[title] if save.note == mine)
         self.unsettled.add(title)
 

@@ -36,7 +36,8 @@ def judge(old: Lock, new: Lock) -> Iterator[Finding]:
         for finding in _changes(before.get(name), after.get(name)):
             groups.setdefault(finding, []).append(name)
     for finding, names in groups.items():
-        yield replace(finding, subject=f"scenario {some(names)}")
+        others = f" (like {some(names[1:])})" if names[1:] else ""
+        yield replace(finding, subject=f"scenario {names[0]}{others}")
 
 
 def _by_name(lock: Lock) -> Facts:

@@ -1,4 +1,4 @@
-"""Looks for what a restore or damage has done to the outbox. It reads, so no send waits for it."""
+"""Looks for what a restore or damage has done to the outbox."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,11 +15,15 @@ class Recovery:
         self._audited = 0
         self._restores = 0
 
-    def check(self, owner: str, emit: Callable[[ChangeKind], None]) -> Stop | None:
-        try:
+    def audit(self, emit: Callable[[ChangeKind], None]) -> None:
+        with suppress(OutboxFailure):  # the next flush looks again
             damaged, self._audited = audit(self._database, self._audited)
             if damaged:
                 emit("parked")
+
+    def check(self, owner: str, emit: Callable[[ChangeKind], None]) -> Stop | None:
+        """It reads from the server, so no send waits for it."""
+        try:
             lost = check_while_idle(self._database, self._caller, owner)
             if isinstance(lost, Stop):
                 return lost

@@ -151,10 +151,14 @@ class Syncer:
         self.owner()
 
     def after_writing(self, owner: str) -> None:
-        """A reply that was under way during a purge must not stay on disk either."""
+        """Any write may have found saves that the server lost, or have outlasted a purge."""
         with self._owner_lock, suppress(OutboxFailure):
             if owner in self._purged and owner in self._sign_in.logged_out:
                 purge(self._database, owner)
+        if self._recovery.is_news(owner):
+            self.reading.wake()  # the snapshots are then likely wrong too
+            if not self.sending.fault:
+                self.sending.wake()
 
     def emit(self, kind: ChangeKind, record_id: RecordId | None = None) -> None:
         self.listeners.tell(Change(kind=kind, connectivity=self.connectivity, record_id=record_id))
@@ -218,10 +222,9 @@ class Syncer:
                 if self._stopped() or enough():
                     return self.sending.wake()
             self._recover(self.sending, owner)
+            self._recovery.audit(self.emit)
         finally:
             self.after_writing(owner)
-            if self._recovery.is_news(owner):  # the snapshots are then likely wrong too
-                self.reading.wake()
 
     def _report(self, owner: str, event: Receipt | Parked | Setback) -> None:
         if isinstance(event, Setback):
