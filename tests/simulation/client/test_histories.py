@@ -30,6 +30,11 @@ def test_the_promise_holds_in_histories_that_reach_everything(world):
     assert EVERYTHING - set(+world.reached) == set()
 
 
+@pytest.mark.parametrize("seed", [6639, 14175, 17407, 18079])
+def test_the_promise_holds_in_rare_histories_of_a_server_without_marks(world, seed):
+    play(world, seed)
+
+
 def test_a_seed_gives_the_same_history_whatever_ran_before(world):
     traces = []
     for seed in (*range(5), *reversed(range(5))):

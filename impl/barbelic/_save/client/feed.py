@@ -68,6 +68,12 @@ class Feed:
         mended, stop = self._ask_for_hidden(owner)
         return Progress(more=False, changed=progress.changed or lost or mended, stop=stop)
 
+    def doubt(self, owner: str) -> None:
+        """For when the server has lost a save. Only its own mark can tell if the cursor holds."""
+        with suppress(OutboxFailure):
+            if self._snapshots.cursor(owner)[0].anchors():
+                self._snapshots.start_again(owner)
+
     def show_hidden(self, owner: str) -> None:
         """Shows what an earlier version could not read, and this one can. It needs no network."""
         with suppress(OutboxFailure):

@@ -156,7 +156,8 @@ class Syncer:
             if owner in self._purged and owner in self._sign_in.logged_out:
                 purge(self._database, owner)
         if self._recovery.is_news(owner):
-            self.reading.wake()  # the snapshots are then likely wrong too
+            self.feed.doubt(owner)
+            self.reading.wake()
             if not self.sending.fault:
                 self.sending.wake()
 
@@ -181,6 +182,7 @@ class Syncer:
         self._assess()
         if owner:
             self._purged.discard(owner)
+            self._recovery.is_news(owner)  # what was found before now is not
             self.feed.show_hidden(owner)
             self.wake()
         else:
