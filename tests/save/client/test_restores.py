@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from barbelic import ReferenceServer
+from barbelic_contracts import Err
 from tests.support.apps import App
 from tests.support.devices import held
 from tests.support.samples import plan, session
@@ -125,6 +126,26 @@ def test_a_second_restore_keeps_what_the_first_one_parked(app, tablet, server):
     restore()
     app.refresh()
     assert (notes(server), [row.mine.note for row in app.parked()]) == (["theirs"], ["mine"])
+
+
+def test_a_kept_save_is_not_discarded_unseen_with_the_rows_that_it_joins(app, tablet, server):
+    restore = back_up_server(server)
+    app.log("start")
+    tablet.refresh()
+    old = app.reopen()
+    tablet.rewrite("theirs")
+    restore()
+    tablet.refresh()  # the workout is back, under another id
+    app.refresh()
+    (entry,) = tablet.journal()
+    new = app.open_workout(entry.record_id).unwrap()
+    tablet.delete(entry)
+    app.save(new.with_session(session("given up")))
+    app.save(old.with_session(session("kept")))
+    conflict, gone = app.parked()
+    app.resolve(conflict, "keep_mine").unwrap()
+    assert isinstance(app.resolve(gone, "discard"), Err)
+    assert [row.mine.note for row in app.parked()] == ["kept"]
 
 
 @pytest.mark.parametrize("last", ["edit", "delete"])

@@ -39,8 +39,9 @@ function keepMine(state: State, row: Row, theirs: Detail, deps: C.Deps): void {
   state.remove(...state.savesOf(row));
   giveServerId(state, row, theirs, deps);
   const mine = putOn(theirs, request, theirs.sourceRef, deps);
-  const { userId, sequence } = row;
-  state.add({ userId, recordId: theirs.sessionId, sequence, handedHash, ...mine });
+  const record = { userId: row.userId, recordId: theirs.sessionId };
+  const place = state.savesOf(record).length > 0 ? {} : { sequence: row.sequence };
+  state.add({ ...record, ...place, handedHash, ...mine });
 }
 
 function saveWorkoutAsNew(state: State, row: Row, deps: C.Deps): boolean {

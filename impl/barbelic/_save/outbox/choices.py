@@ -115,6 +115,12 @@ def choose(
     return [discarded(record, row), Record(create.record, (create,), origin)]
 
 
+def queued_last(kept: Record) -> Record:
+    """A kept save is the newest of the record that it joins, so a choice there has to show it."""
+    mine, *unreadable = kept.rows
+    return kept._replace(rows=(mine._replace(sequence=None), *unreadable))
+
+
 def newest(rows: tuple[Row, ...]) -> Row:
     return readable(rows)[-1]
 

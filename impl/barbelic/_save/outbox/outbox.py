@@ -171,6 +171,9 @@ class Outbox:
                     return Err(found)
                 record, row = found
                 changed, *created = choices.choose(record, row, parked, choice, self._new_key)
+                joins = changed.id != record.id
+                if joins and rules.readable(tables.rows_of(db, row.owner, changed.id)):
+                    changed = choices.queued_last(changed)
                 tables.store(db, record, changed)
                 for new in created:
                     tables.store(db, Record(new.id), new)
