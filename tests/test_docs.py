@@ -71,7 +71,17 @@ def run_console(body):
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
-def test_links_lead_to_files_that_exist(page):
-    prose = BLOCK.sub("", page.read_text("utf-8"))
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_links_lead_to_files_and_headings_that_exist(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose(page))
+    targets = [(page.parent / file if file else page, heading) for file, heading in links]
+    assert [file for file, _ in targets if not file.exists()] == []
+    assert [(file, name) for file, name in targets if name and name not in anchors(file)] == []
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    headings = re.findall("^#+ (.+)", prose(page), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}

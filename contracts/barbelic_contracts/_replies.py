@@ -74,6 +74,8 @@ Reply: TypeAlias = Answered | Failed | NoReply
 @final
 @dataclass(frozen=True, kw_only=True)
 class ExerciseReceipt:
+    """The server's ids for one exercise and its sets."""
+
     id: ExerciseRowId
     set_ids: tuple[SetRowId, ...]
 

@@ -29,10 +29,14 @@ def test_a_rule_a_flag_an_output_and_a_migration_are_each_held(copy):
     copy.edit("impl/barbelic/_porting/kit/outputs.py", "    left: int", "    remaining: int")
     copy.edit("impl/barbelic/_save/server/migrations/0001_barbelic_tables.sql", "-- ", "--  ")
     copy.edit("impl/barbelic/_cli/sync.py", "import argparse", "import argparse; print('hello')")
+    copy.edit("impl/barbelic/_cli/save.py", ', "value": fields_json(outcome.value)}', "}")
+    copy.edit("impl/barbelic/_porting/kit/outputs.py", "    seed: int\n", "    start: int\n")
     found = refused(copy)
+    assert any("seed in conform-report.json was removed" in text for text in found)
     for text in (
         "a reply LG404 meant gone, and now means row_waits",
         "barbelic save --stored-rows was removed",
+        "barbelic save --json no longer prints value, value.outcome, value.recordId",
         "$.left in sync-report.json was removed",
         "migration 0001_barbelic_tables.sql was changed",
     ):

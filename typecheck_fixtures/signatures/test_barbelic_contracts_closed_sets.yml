@@ -1,4 +1,4 @@
-# Written by `barbelic init` (b77ee6a2). Once you edit this file, it is yours.
+# Written by `barbelic init` (c39c32de). Once you edit this file, it is yours.
 - case: barbelic_contracts_closed_sets
   guarantee: Results
   main: |
@@ -6,25 +6,22 @@
     from typing import Any, Generic, Literal, TypeVar
 
     from barbelic_contracts import (
-        Answered, Attempt, Change, ChangeKind, Choice, Connectivity, CreatePlanRequest,
-        CreateRequest, Credentials, DeleteRequest, DurableKind, DurableRequest, EnqueueOutcome,
-        Enqueued, Err, Exercise, ExerciseCatalog, ExerciseId, ExerciseRowId, Failed, FlushReport,
-        FlushStop, IdentityConflict, IdentityUnavailable, InputErrorCode, InvalidInput,
-        JournalEntry, LegacyPlanBase, LegacyPlanRow, Measure, NeedsCanonicalBase, NoReply, Ok,
-        ParkReason, Parked, PendingDeleteRequest, PendingEditRequest, Plan, PlanCopy,
-        PlanCreateIntent, PlanDeleteRequest, PlanDraft, PlanEditIntent, PlanEntry, PlanSaveRequest,
-        PreparedMutation, PreparedRow, Queueable, Queued, Receipt, Refused, Reply, Result,
-        RevisionMissing, RpcName, SaveOutcome, Saved, Session, SessionCopy, SetRowId, SetType,
-        Statistics, StorageFailure, StoredRow, TargetDeleted, Transport, Unavailable, UnreadableRow,
-        UpdateRequest, Waiting, WeightUnit, WorkoutDraft, WorkoutEntry, WorkoutSet, WritableSource,
-        WriteBase, WriteBaseNotWritable, WriteSource, base_of, intent_of,
+        Answered, Attempt, Change, ChangeKind, Choice, Connectivity, CreatePayload,
+        CreatePlanPayload, CreatePlanRequest, CreateRequest, Credentials, DeletePayload,
+        DeleteRequest, DurableKind, DurableRequest, EnqueueOutcome, Enqueued, Err, Exercise,
+        ExerciseCatalog, ExerciseId, ExerciseReceipt, ExerciseRowId, Failed, FlushReport, FlushStop,
+        IdentityConflict, IdentityUnavailable, InputErrorCode, InvalidInput, JournalEntry,
+        LegacyPlanBase, LegacyPlanRow, Measure, NeedsCanonicalBase, NoReply, Ok, ParkReason, Parked,
+        PendingDeletePayload, PendingDeleteRequest, PendingEditPayload, PendingEditRequest, Plan,
+        PlanCopy, PlanCreateIntent, PlanDeletePayload, PlanDeleteRequest, PlanDraft, PlanEditIntent,
+        PlanEntry, PlanSavePayload, PlanSaveRequest, PreparedMutation, PreparedRow, Queueable,
+        Queued, Receipt, Refused, Reply, Result, RevisionMissing, RpcName, SaveOutcome, Saved,
+        Session, SessionCopy, SetRowId, SetType, Statistics, StorageFailure, StoredRow,
+        TargetDeleted, Transport, Unavailable, UnreadableRow, UpdatePayload, UpdateRequest, Waiting,
+        WeightUnit, WorkoutDraft, WorkoutEntry, WorkoutSet, WritableSource, WriteBase,
+        WriteBaseNotWritable, WriteSource, base_of, intent_of,
     )
     from barbelic_contracts._errors import BaseField
-    from barbelic_contracts._replies import ExerciseReceipt
-    from barbelic_contracts._requests import (
-        CreatePayload, CreatePlanPayload, DeletePayload, PendingDeletePayload, PendingEditPayload,
-        PlanDeletePayload, PlanSavePayload, UpdatePayload,
-    )
 
     T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-# Written by `barbelic init` (f2e2260e). Once you edit this file, it is yours.
+# Written by `barbelic init` (b162c5ac). Once you edit this file, it is yours.
 - case: barbelic_contracts_ids
   guarantee: Ids
   main: |
@@ -6,21 +6,17 @@
     from typing import Any, Generic, NoReturn, TypeVar
 
     from barbelic_contracts import (
-        Change, ClientMutationId, CreatePlanRequest, CreateRequest, Credentials, Enqueued, Exercise,
-        ExerciseCatalog, ExerciseId, ExerciseRowId, InvalidInput, LegacyPlanBase, LegacyPlanRow,
-        MutationIdentity, OperationId, Parked, PendingSessionId, Plan, PlanCopy, PlanCreateIntent,
-        PlanDraft, PlanEditIntent, PlanEntry, PlanWithIds, PlannedSessionId, PreparedRow, Queued,
-        Receipt, RecordId, RequestHash, Result, Revision, RevisionMissing, Session, SessionCopy,
-        SessionId, SessionWithIds, SetRowId, SourceRef, UserId, WorkoutDraft, WorkoutEntry,
-        WorkoutSet, WriteBase, WriteSource, parse_client_mutation_id, parse_exercise_id,
-        parse_exercise_row_id, parse_operation_id, parse_pending_session_id,
-        parse_planned_session_id, parse_request_hash, parse_revision, parse_session_id,
-        parse_set_row_id, parse_source_ref, parse_user_id,
-    )
-    from barbelic_contracts._replies import ExerciseReceipt
-    from barbelic_contracts._requests import (
-        CreatePayload, DeletePayload, PendingDeletePayload, PendingEditPayload, PlanDeletePayload,
-        PlanSavePayload, UpdatePayload,
+        Change, ClientMutationId, CreatePayload, CreatePlanRequest, CreateRequest, Credentials,
+        DeletePayload, Enqueued, Exercise, ExerciseCatalog, ExerciseId, ExerciseReceipt,
+        ExerciseRowId, InvalidInput, LegacyPlanBase, LegacyPlanRow, MutationIdentity, OperationId,
+        Parked, PendingDeletePayload, PendingEditPayload, PendingSessionId, Plan, PlanCopy,
+        PlanCreateIntent, PlanDeletePayload, PlanDraft, PlanEditIntent, PlanEntry, PlanSavePayload,
+        PlanWithIds, PlannedSessionId, PreparedRow, Queued, Receipt, RecordId, RequestHash, Result,
+        Revision, RevisionMissing, Session, SessionCopy, SessionId, SessionWithIds, SetRowId,
+        SourceRef, UpdatePayload, UserId, WorkoutDraft, WorkoutEntry, WorkoutSet, WriteBase,
+        WriteSource, parse_client_mutation_id, parse_exercise_id, parse_exercise_row_id,
+        parse_operation_id, parse_pending_session_id, parse_planned_session_id, parse_request_hash,
+        parse_revision, parse_session_id, parse_set_row_id, parse_source_ref, parse_user_id,
     )
 
     T = TypeVar("T")

@@ -1,4 +1,4 @@
-# Written by `barbelic init` (330d77cb). Once you edit this file, it is yours.
+# Written by `barbelic init` (c5b8fdb2). Once you edit this file, it is yours.
 - case: barbelic_contracts_immutability
   guarantee: Immutability
   main: |
@@ -6,20 +6,17 @@
     from typing import Any, Literal
 
     from barbelic_contracts import (
-        Answered, Attempt, Change, CreatePlanRequest, CreateRequest, Credentials, DeleteRequest,
-        DurableRequest, Enqueued, Err, Exercise, ExerciseRowId, Failed, FlushReport,
-        IdentityConflict, IdentityUnavailable, InvalidInput, LegacyPlanBase, LegacyPlanRow,
-        NeedsCanonicalBase, NoReply, Ok, Parked, PendingDeleteRequest, PendingEditRequest, Plan,
-        PlanCopy, PlanCreateIntent, PlanDeleteRequest, PlanDraft, PlanEditIntent, PlanEntry,
-        PlanSaveRequest, PreparedMutation, PreparedRow, Queued, Receipt, Refused, RevisionMissing,
-        Saved, Session, SessionCopy, SetRowId, Statistics, StorageFailure, TargetDeleted,
-        Unavailable, UnreadableRow, UpdateRequest, Waiting, WorkoutDraft, WorkoutEntry, WorkoutSet,
-        WriteBase, WriteBaseNotWritable, WriteSource,
-    )
-    from barbelic_contracts._replies import ExerciseReceipt
-    from barbelic_contracts._requests import (
-        CreatePayload, CreatePlanPayload, DeletePayload, PendingDeletePayload, PendingEditPayload,
-        PlanDeletePayload, PlanSavePayload, UpdatePayload,
+        Answered, Attempt, Change, CreatePayload, CreatePlanPayload, CreatePlanRequest,
+        CreateRequest, Credentials, DeletePayload, DeleteRequest, DurableRequest, Enqueued, Err,
+        Exercise, ExerciseReceipt, ExerciseRowId, Failed, FlushReport, IdentityConflict,
+        IdentityUnavailable, InvalidInput, LegacyPlanBase, LegacyPlanRow, NeedsCanonicalBase,
+        NoReply, Ok, Parked, PendingDeletePayload, PendingDeleteRequest, PendingEditPayload,
+        PendingEditRequest, Plan, PlanCopy, PlanCreateIntent, PlanDeletePayload, PlanDeleteRequest,
+        PlanDraft, PlanEditIntent, PlanEntry, PlanSavePayload, PlanSaveRequest, PreparedMutation,
+        PreparedRow, Queued, Receipt, Refused, RevisionMissing, Saved, Session, SessionCopy,
+        SetRowId, Statistics, StorageFailure, TargetDeleted, Unavailable, UnreadableRow,
+        UpdatePayload, UpdateRequest, Waiting, WorkoutDraft, WorkoutEntry, WorkoutSet, WriteBase,
+        WriteBaseNotWritable, WriteSource,
     )
 
     def use_workout_set(

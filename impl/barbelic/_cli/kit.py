@@ -1,4 +1,4 @@
-"""`barbelic kit`: writes the schemas and vectors to a folder, or checks a copy of them."""
+"""`barbelic kit`: writes the schemas, vectors and scenarios to a folder, or checks a copy."""
 
 import argparse
 import shlex

@@ -23,7 +23,7 @@ _SUBCOMMANDS = {
     "prepare": "turn JSON commands into requests",
     "conform": "test a port, or a server, against the contract",
     "delivery-port": "speak the delivery protocol, over the real outbox and dispatcher",
-    "kit": "write the schemas and vectors to a folder",
+    "kit": "write the schemas, vectors and scenarios to a folder",
     "save": "prepare JSON commands and queue them in a store",
     "sync": "send a user's queued saves now",
     "outbox": "show what is waiting or parked, and resolve it",

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from barbelic._checker import CannotCheck
+from barbelic._cli import printed
 from barbelic._cli.main import command_parser
 from barbelic._cli.pytest_plugin import OPTIONS
 from barbelic._guard import Extras, Finding, Lock, Project
@@ -32,6 +33,7 @@ _PROMISES: list[_Promise] = [
     (lambda root: identity.constants(), identity.constant_findings),
     (lambda root: identity.fixed_requests(), identity.request_findings),
     (lambda root: commands.read(command_parser(), OPTIONS), commands.judge),
+    (lambda root: printed.read(), printed.judge),
     (lambda root: replies.read(), replies.judge),
     (sql.read, sql.judge),
     (kit_facts.read, kit_verdicts.judge),

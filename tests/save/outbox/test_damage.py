@@ -77,6 +77,18 @@ def test_any_flipped_bit_costs_one_row_at_most_and_never_in_silence(file, flips)
         assert len(arrived) == len(NOTES) or is_told, (at, bit)
 
 
+def test_a_flipped_number_of_a_first_page_costs_nothing(file):
+    sound = file.read_bytes()
+    for name in (b"queue", b"receipts", b"origins"):
+        at = sound.index(b"CREATE TABLE " + name + b" (", sound.index(b"table" + name * 2)) - 1
+        for bit in range(8):
+            shutil.rmtree(file.parent)
+            file.parent.mkdir()
+            file.write_bytes(flip(sound, at, bit))
+            server, left = flush(file.parent)
+            assert (sorted(note for note, _ in held(server)), left) == (NOTES, []), (name, bit)
+
+
 def gist(session):
     [exercise] = session["exercises"]
     [only] = exercise["sets"]

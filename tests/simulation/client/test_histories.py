@@ -35,6 +35,10 @@ def test_the_promise_holds_in_rare_histories_of_a_server_without_marks(world, se
     play(world, seed)
 
 
+def test_the_promise_holds_where_a_kept_save_joins_parked_rows(world):
+    play(world, 19254)
+
+
 def test_a_seed_gives_the_same_history_whatever_ran_before(world):
     traces = []
     for seed in (*range(5), *reversed(range(5))):

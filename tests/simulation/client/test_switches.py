@@ -1,5 +1,6 @@
 """Each safeguard is switched off in turn, and some history must then break a named promise."""
 
+import os
 import sqlite3
 from contextlib import contextmanager
 
@@ -94,7 +95,9 @@ def gives_up_on_damage(db):
 
 
 def for_all_to_read(path, timeout):
-    return sqlite3.connect(path, isolation_level=None)
+    connection = sqlite3.connect(path, isolation_level=None)
+    os.chmod(path, 0o666)  # one that others may write is not made private again
+    return connection
 
 
 OWN_REASON = "parked for a reason of its own"
@@ -198,7 +201,7 @@ SWITCHES = {
     ),
     "a discard spares a newer save": (
         (outbox, "still_parked", whatever_was_shown),
-        "imports",
+        "damage",
         "a discard is of what was shown",
     ),
     "a purge erases": ((syncer, "purge", nothing), "purges", "a purge leaves nothing"),

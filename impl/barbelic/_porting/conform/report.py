@@ -57,8 +57,8 @@ class Report:
         ]
         whole = outputs.ConformReport(
             ok=self.ok,
-            vectors=counts(self.vectors),
-            fuzz={"seed": self.seed, **counts(self.fuzz)} if self.fuzz else None,
+            vectors=outputs.Counts(**counts(self.vectors)),
+            fuzz=outputs.FuzzCounts(**counts(self.fuzz), seed=self.seed) if self.fuzz else None,
             problem=_text(self.problem) or None,
             failures=failures,
             skipped=[each.name for each in self.vectors if each.verdict == "skipped"],

@@ -5,7 +5,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from types import UnionType
 from typing import Any, get_args, get_origin
 
-from barbelic._porting.kit.outputs import camel_case
+from barbelic._porting.kit.outputs import json_name
 from barbelic._porting.kit.schema_types import Types, any_of, list_of, record
 from barbelic._porting.kit.vector_builder import Json
 
@@ -22,7 +22,7 @@ def output_schema(hint: Any, types: Types) -> Json:
         return types.of(hint)
     properties, optional = {}, []
     for field in fields(hint):
-        name, is_optional = camel_case(field.name), field.default is not MISSING
+        name, is_optional = json_name(field), field.default is not MISSING
         written = get_args(field.type)[0] if is_optional else field.type
         properties[name] = output_schema(written, types)
         optional += [name] * is_optional

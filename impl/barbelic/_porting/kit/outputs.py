@@ -5,7 +5,7 @@ A field's name becomes camelCase. A field with a default is left out while it is
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
 from typing import Literal
 
 
@@ -125,9 +125,23 @@ class MutateReport:
 @dataclass
 class Failure:
     name: str
-    verdict: str
+    verdict: Literal["passed", "wrong", "crashed", "timed_out", "skipped"]
     why: str
     input: str
+
+
+@dataclass
+class Counts:
+    passed: int
+    wrong: int
+    crashed: int
+    timed_out: int = field(metadata={"name": "timed_out"})
+    skipped: int
+
+
+@dataclass
+class FuzzCounts(Counts):
+    seed: int
 
 
 @dataclass
@@ -135,8 +149,8 @@ class ConformReport:
     """The output of barbelic conform --json"""
 
     ok: bool
-    vectors: Mapping[str, int]
-    fuzz: Mapping[str, int] | None
+    vectors: Counts
+    fuzz: FuzzCounts | None
     problem: str | None
     failures: Sequence[Failure]
     skipped: Sequence[str]
@@ -197,14 +211,15 @@ DOCUMENTS = {
 def as_json(output: object) -> dict[str, object]:
     assert is_dataclass(output)
     return {
-        camel_case(field.name): _plain(value)
-        for field in fields(output)
-        if (value := getattr(output, field.name)) is not None or field.default is MISSING
+        json_name(each): _plain(value)
+        for each in fields(output)
+        if (value := getattr(output, each.name)) is not None or each.default is MISSING
     }
 
 
-def camel_case(name: str) -> str:
-    return re.sub("_(.)", lambda found: found[1].upper(), name)
+def json_name(of: Field[object]) -> str:
+    camel_case = re.sub("_(.)", lambda found: found[1].upper(), of.name)
+    return str(of.metadata.get("name", camel_case))
 
 
 def _plain(value: object) -> object:

@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
+from itertools import product
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -35,8 +36,9 @@ class _Entry(NamedTuple):
 
 def has_its_schema(db: Connection) -> bool:
     """A flipped bit can leave SQL that is valid, and means something else."""
-    found = {_Entry._make(each).words() for each in db.execute(_ENTRIES)}
-    return all(entry.words() in found for entry in _schema(len(FORMATS)))
+    found = [_Entry._make(each) for each in db.execute(_ENTRIES)]
+    words = {entry.words() for entry in found}
+    return not _share_pages(found) and all(x.words() in words for x in _schema(len(FORMATS)))
 
 
 def missing_rows(indexed: Connection, db: Connection) -> list[Row]:
@@ -59,6 +61,7 @@ def repair(path: str) -> None:
             return
         writer.execute("PRAGMA writable_schema = ON")  # it also lets a damaged schema be read
         database.use_wal(writer, database.LOCK_WAIT_SECONDS, durable=True)
+        _put_first_page_right(writer)
         with writer:
             writer.execute("BEGIN IMMEDIATE")
             _put_schema_right(writer, version)
@@ -69,12 +72,37 @@ def repair(path: str) -> None:
                 _rebuild(reader, writer)
 
 
+def _share_pages(entries: list[_Entry]) -> bool:
+    roots = [entry.root_page for entry in entries if entry.root_page]
+    return len(set(roots)) < len(roots)
+
+
+def _put_first_page_right(db: Connection) -> None:
+    """A bit in the number of a table's first page hides the whole table, so each one is tried."""
+    roots = dict(db.execute("SELECT rowid, rootpage FROM sqlite_master WHERE type != 'trigger'"))
+    (pages,) = db.execute("PRAGMA page_count").fetchone()
+    numbered = [(entry, root) for entry, root in roots.items() if isinstance(root, int)]
+    for (entry, root), bit in product(numbered, range(16)):
+        flipped = (root % 256 if root < 0 else root) ^ 1 << bit  # a byte's top bit is its sign
+        if not 1 < flipped <= pages or flipped in roots.values():
+            continue
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            db.execute("UPDATE sqlite_master SET rootpage = ? WHERE rowid = ?", (flipped, entry))
+            db.execute("PRAGMA writable_schema = RESET")
+            with _passing_over_damage():
+                if db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]:
+                    return db.commit()
+        finally:
+            db.rollback()
+            db.executescript("PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON")
+
+
 def _put_schema_right(db: Connection, version: int) -> None:
     found = [_Entry._make(each) for each in db.execute(_ENTRIES)]
     sound = {entry.words() for entry in found}
     wrong = [entry for entry in _schema(version) if entry.words() not in sound]
-    roots = [entry.root_page for entry in found if entry.root_page]
-    if len(set(roots)) < len(roots):  # one table has lost its pages to another
+    if _share_pages(found):
         raise sqlite3.DatabaseError("its list of tables is damaged")
     if len(wrong) > 1:
         raise sqlite3.DatabaseError("it is not an outbox")
