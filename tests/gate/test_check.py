@@ -32,6 +32,13 @@ def test_it_prints_a_line_for_each_guarantee():
     assert "\x1b" not in done.stdout
 
 
+def test_a_warm_run_does_not_load_mypy():
+    barbelic("check")
+    loaded = barbelic("check", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "barbelic._gate.run" in loaded
+    assert "mypy.build" not in loaded
+
+
 def test_json_counts_the_forbidden_lines():
     report = json.loads(barbelic("check", "--json").stdout)
     marks = sum(

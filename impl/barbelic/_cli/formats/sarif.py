@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from urllib.parse import quote
 
 from barbelic._cli.formats.record import Record, checkout, relative
@@ -13,6 +12,8 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 def say_sarif(tool: str, records: Sequence[Record], reasons: Mapping[str, str]) -> None:
     """`reasons` says, for each rule that it names, why the rule exists."""
+    from importlib.metadata import version  # it would be a fifth of a warm gate's time
+
     names = sorted({record.rule for record in records})
     rules = [{"id": name, "shortDescription": {"text": reasons.get(name, name)}} for name in names]
     driver = {"name": tool, "version": version("barbelic"), "rules": rules}

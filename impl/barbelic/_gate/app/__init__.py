@@ -7,8 +7,6 @@ accepted.py       allowances and exceptions
 baseline.py       the findings that a project had when it took up the gate
 """
 
-from .baseline import Baseline, Entry
-from .check import check_app
-from .project import Project, find_project
+import lazy_loader
 
-__all__ = ["Baseline", "Entry", "Project", "check_app", "find_project"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
