@@ -35,7 +35,7 @@ def test_it_prints_a_line_for_each_guarantee():
 def test_a_warm_run_does_not_load_mypy():
     barbelic("check")
     loaded = barbelic("check", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "barbelic._gate.run" in loaded
+    assert "barbelic._cli.check_report" in loaded
     assert "mypy.build" not in loaded
 
 
