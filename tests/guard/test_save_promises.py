@@ -25,7 +25,7 @@ def refused(copy):
 
 def test_a_rule_a_flag_an_output_and_a_migration_are_each_held(copy):
     copy.edit("impl/barbelic/_save/dispatch/reply_table.py", '("gone", (', '("row_waits", (')
-    copy.edit("impl/barbelic/_cli/save.py", '"--stored-rows"', '"--rows"')
+    copy.edit("impl/barbelic/_cli/save.py", '"--stored-rows"', '"--rows", dest="stored_rows"')
     copy.edit("impl/barbelic/_porting/kit/outputs.py", "    left: int", "    remaining: int")
     copy.edit("impl/barbelic/_save/server/migrations/0001_barbelic_tables.sql", "-- ", "--  ")
     copy.edit("impl/barbelic/_cli/sync.py", "import argparse", "import argparse; print('hello')")
@@ -48,5 +48,6 @@ def test_a_rule_that_changes_outside_the_table_fails_its_scenarios(copy):
     copy.edit(replies, "\n\ndef ", "\n\nfrom .reply_table import meaning_of as _listed\n"
         "def meaning_of(code, status):\n"
         "    return _listed('XX000' if code == 'LG404' else code, status)\n\n\ndef ")  # fmt: skip
-    [finding] = refused(copy)
+    [finding] = [text for text in refused(copy) if text.startswith("scenario ")]
+    assert "replies/gone" in finding
     assert finding.endswith("now fails on Barbelic's own outbox")
