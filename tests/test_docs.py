@@ -25,6 +25,7 @@ RUNNABLE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_the_examples_do_what_the_page_says(page, tmp_path, monkeypatch, request):
     text = page.read_text("utf-8")

@@ -13,6 +13,8 @@ from tests.support.cli import as_lines, barbelic, json_lines
 from tests.support.devices import Device, create, edit, pending_edit
 from tests.support.samples import content_json
 
+pytestmark = pytest.mark.slow
+
 COMMANDS = "::error::boom ##[error]boom\n::warning file=a::boom"
 
 
@@ -82,7 +84,6 @@ def test_an_imported_row_with_a_lone_surrogate_is_listed(devices, form):
     assert (done.returncode, "unreadable" in done.stdout) == (0, True)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("form", [[], ["--stored-rows"]])
 def test_save_holds_few_huge_lines_at_once(tmp_path, form):
     huge = json.dumps(create("a") | {"session": {"exercises": [["x" * 20] * 4] * 70_000}})

@@ -12,6 +12,8 @@ from tests.support.devices import create, details, edit, held, pending_delete, p
 from tests.support.real_data import real_data
 from tests.support.samples import OTHER_USER, USER, uid
 
+pytestmark = pytest.mark.slow
+
 
 def save(store, *commands):
     return barbelic("save", "--store", store, stdin=as_lines(commands))

@@ -15,6 +15,8 @@ from tests.support.cli import as_lines, barbelic, json_lines
 from tests.support.devices import create, held, pending_delete, pending_edit
 from tests.support.samples import USER
 
+pytestmark = pytest.mark.slow
+
 WORKOUTS = 2200  # the later half prints more than a pipe holds, so no run ends before its kill
 BACKLOG = 300
 

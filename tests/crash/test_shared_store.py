@@ -5,11 +5,15 @@ import sys
 from collections import Counter
 from contextlib import ExitStack, closing
 
+import pytest
+
 from barbelic._cli.stores import open_transport
 from tests.crash.processes import queued_notes, running
 from tests.support.cli import as_lines, barbelic, json_lines
 from tests.support.devices import create, held
 from tests.support.samples import USER
+
+pytestmark = pytest.mark.slow
 
 PROCESSES = 4
 OPENER = """

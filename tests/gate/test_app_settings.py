@@ -5,6 +5,8 @@ from mypy.options import Options
 
 from barbelic._checker.project.options import OWN_VALUES, RETIRED, ROLES, Role
 
+pytestmark = pytest.mark.slow
+
 HONEST = """
     from barbelic_contracts import UserId, parse_user_id
 
@@ -43,14 +45,8 @@ OVERRIDES = """
             "Ids",
         ),
         ("mypy.ini", "[mypy]\nstrict_optional = False\n", 2, "strict_optional", "Write source"),
-        pytest.param(
-            *("mypy.ini", "[mypy]\npython_version = 3.10\n", 2, "python_version = 3.10", "Results"),
-            marks=pytest.mark.slow,
-        ),
-        pytest.param(
-            *("mypy.ini", "[mypy]\nno_site_packages = True\n", 2, "no_site_packages", "Ids"),
-            marks=pytest.mark.slow,
-        ),
+        ("mypy.ini", "[mypy]\npython_version = 3.10\n", 2, "python_version = 3.10", "Results"),
+        ("mypy.ini", "[mypy]\nno_site_packages = True\n", 2, "no_site_packages", "Ids"),
         ("mypy.ini", b"[mypy]\r\rDisable_Error_Code = arg-type\r", 3, "arg-type", "Ids"),
         ("mypy.ini", "[mypy]\nexclude = saves\n", 2, "exclude", "Results"),
         ("mypy.ini", "[mypy]\n\nexclude_gitignore = True\n", 3, "exclude_gitignore", "Ids"),
@@ -188,7 +184,6 @@ def test_a_file_that_mypy_leaves_out_is_read_all_the_same(new_app, setting):
     assert app.places() == [("app/conftest.py", 2, "violation"), ("mypy.ini", 2, "switched-off")]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("version", ["3.10", "3.9"])
 def test_an_older_app_that_does_not_use_the_contract_passes(new_app, version):
     config = f"[mypy]\npython_version = {version}\nforce_uppercase_builtins = True\n"

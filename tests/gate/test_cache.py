@@ -11,6 +11,8 @@ import pytest
 from barbelic._gate import rules
 from barbelic._gate.run import Request, check
 
+pytestmark = pytest.mark.slow
+
 IMPORTS = "import json\nfrom typing import Any, cast\nfrom barbelic_contracts import *\n"
 TYPES = ["UserId", "SessionId", "str", "Any"]
 NAMES = ["a", "b", "c", "d", "e"]
@@ -91,7 +93,7 @@ def forget(folder):
         shutil.rmtree(cached)
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seed", [0, 1])
 def test_after_any_changes_a_cached_run_equals_a_cold_one(new_app, seed):
     chance = random.Random(seed)
     ids = "from typing import NewType\nOrderId = NewType('OrderId', str)\n"
@@ -158,7 +160,6 @@ def test_one_apps_settings_do_not_spoil_anothers_verdict(new_app):
     assert new_app({"app.py": IMPORTS}).places() == []
 
 
-@pytest.mark.slow
 def test_a_damaged_result_is_found_again(new_app):
     app = new_app({"a.py": IMPORTS + "damaged: UserId = b'me'\n"})
     before = app.findings()
@@ -168,7 +169,6 @@ def test_a_damaged_result_is_found_again(new_app):
     assert app.findings() == before != []
 
 
-@pytest.mark.slow
 def test_a_run_that_was_stopped_leaves_no_stale_result(new_app, monkeypatch):
     def stop(*arguments, **options):
         raise KeyboardInterrupt

@@ -40,6 +40,7 @@ def with_gap():
     return next(case for case in load_cases() if case.name == "replace_cannot_make_a_display_base")
 
 
+@pytest.mark.slow
 def test_the_table_has_every_checker_and_each_gap_beside_its_test(installed):
     done = barbelic("check", "--checker")
     assert done.returncode == 0, done.stdout

@@ -18,6 +18,8 @@ from barbelic._save.codec.wire import result_json
 from barbelic_contracts import Exercise, Plan, Session, WorkoutSet
 from tests.support.samples import NOW_TEXT, command, uid
 
+pytestmark = pytest.mark.slow
+
 PORT = Path(__file__).parents[2] / "examples/typescript"
 SQL_FUNCTIONS = {WorkoutSet: "read_set", Exercise: "read_exercises"}
 PORT_FUNCTIONS = {WorkoutSet: "readSet", Exercise: "readExercise", Session: "readSession"}

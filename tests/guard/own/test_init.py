@@ -8,6 +8,8 @@ import pytest
 
 from barbelic._guard.init.table import guessed_contract, with_table
 
+pytestmark = pytest.mark.slow
+
 IDS = "typecheck_fixtures/test_tiny_ids.yml"
 MODELS, ERRORS = "src/shop/models.py", "src/shop/errors.py"
 IN_BOTH = "class Both: ...\nPriceError = Union[NoPrice, Expired, Both]"
@@ -24,12 +26,10 @@ def test_straight_afterwards_all_passes_and_a_second_run_changes_nothing(shop):
     assert shop.run("check")[0] == shop.run("guard")[0] == 0
 
 
-@pytest.mark.slow
 def test_no_mutant_survives(shop):
     assert {each["status"] for each in shop.mutate()["mutants"]} == {"killed"}
 
 
-@pytest.mark.slow
 def test_the_stock_runner_agrees_although_the_package_is_not_installed(shop):
     shop.edit("src/shop/_inner/ids.py", 'NewType("Quantity", int)', "int")
     words = [
@@ -61,7 +61,6 @@ def test_the_check_fails_for_weakenings_that_are_no_mutant(shop, file, old, new)
     assert shop.run("check")[0] == 1
 
 
-@pytest.mark.slow
 def test_the_written_files_do_not_trouble_the_gate(tiny):
     tiny.write("=== tests/conftest.py\n")
     status, output = tiny.run("check", ".")
@@ -109,7 +108,6 @@ def test_a_forbidden_line_that_a_person_took_out_is_missing_again(tiny):
     assert b"# promise: Order.user" in tiny.files()["typecheck_fixtures/test_tiny_ids_2.yml"]
 
 
-@pytest.mark.slow
 def test_a_pydantic_model_is_frozen_by_its_config_for_both_runners(tiny):
     tiny.append("tiny.py", "import pydantic\nclass Lead(pydantic.BaseModel):")
     tiny.append("tiny.py", "    model_config = pydantic.ConfigDict(frozen=True)\n    name: str")
@@ -138,7 +136,6 @@ def test_running_it_again_does_not_approve_a_weakening(tiny):
     assert tiny.run("init")[0] == tiny.run("check")[0] == 0
 
 
-@pytest.mark.slow
 def test_a_closed_set_that_grew_is_written_again_and_left_to_the_guard(tiny):
     tiny.edit("tiny.py", '"paid"', '"paid", "void"')
     assert tiny.run("check")[0] == 1
@@ -147,7 +144,6 @@ def test_a_closed_set_that_grew_is_written_again_and_left_to_the_guard(tiny):
     assert (tiny.run("check")[0], tiny.run("guard")[0]) == (0, 1)
 
 
-@pytest.mark.slow
 def test_what_mypy_does_not_enforce_is_said_and_excused_while_that_lasts(tiny):
     tiny.append("tiny.py", "import functools\n@functools.cache\ndef load(id: OrderId) -> int: ...")
     status, output = tiny.run("init")
@@ -157,7 +153,6 @@ def test_what_mypy_does_not_enforce_is_said_and_excused_while_that_lasts(tiny):
     assert "removed typecheck_fixtures/excuses.toml" in tiny.run("init")[1]
 
 
-@pytest.mark.slow
 def test_what_cannot_be_written_is_said_and_not_excused(tiny):
     tiny.append("tiny.py", "from typing import Callable")
     tiny.append("tiny.py", "def boxed(f: Callable[[], object]) -> Callable[[], int]: ...")

@@ -13,6 +13,8 @@ from barbelic._porting.conform.cases import load_vectors
 from barbelic._porting.conform.runner import MAX_FAULTS
 from tests.support.cli import BARBELIC, barbelic
 
+pytestmark = pytest.mark.slow
+
 VECTORS = load_vectors()
 CULPRIT = "revisions/1e15"
 SOME = ["--only", "revisions/*"]

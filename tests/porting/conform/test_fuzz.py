@@ -2,6 +2,8 @@ import json
 from collections import Counter
 from typing import get_args
 
+import pytest
+
 from barbelic import prepare_command
 from barbelic._porting.conform.cases import reference_case
 from barbelic._porting.conform.fuzz import fuzz
@@ -11,6 +13,8 @@ from barbelic._porting.conform.runner import Runner
 from barbelic._save.codec.wire import result_json
 from barbelic._save.prepare.command import COMMANDS
 from barbelic_contracts import SavePreparationError
+
+pytestmark = pytest.mark.slow
 
 
 class Trimming:

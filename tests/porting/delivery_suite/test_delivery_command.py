@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.cli import BARBELIC, ROOT, barbelic
 
+pytestmark = pytest.mark.slow
+
 WRONG_PORT = [sys.executable, "-m", "tests.porting.delivery_suite.wrong_port"]
 ONE_DELETE = ["--only", "replace/delete-drops-a-create", "--only", "retry/same-request"]
 
@@ -17,7 +19,6 @@ def conform(*words):
     return barbelic("conform", "--suite", "delivery", *words, cwd=ROOT)
 
 
-@pytest.mark.slow
 def test_the_reference_port_passes():
     done = conform("--fuzz", 300, "--json", "--", *BARBELIC, "delivery-port")
     report = json.loads(done.stdout)
@@ -42,10 +43,10 @@ def test_a_failure_shows_its_rule_its_steps_and_a_command_that_fails_again(tmp_p
     ("fault", "verdict", "said"),
     [
         ("crash", "crashed", "exited with status 1 before it answered\nstderr: out of cheese"),
-        pytest.param("hang", "timed_out", "did not answer within 6 s", marks=pytest.mark.slow),
-        pytest.param("rubbish", "wrong", "a JSON object was due", marks=pytest.mark.slow),
-        pytest.param("log", "wrong", "rows: expected a list, got no such", marks=pytest.mark.slow),
-        pytest.param("loop", "wrong", "asked 500 questions in one step", marks=pytest.mark.slow),
+        ("hang", "timed_out", "did not answer within 6 s"),
+        ("rubbish", "wrong", "a JSON object was due"),
+        ("log", "wrong", "rows: expected a list, got no such"),
+        ("loop", "wrong", "asked 500 questions in one step"),
     ],
 )
 def test_a_port_that_breaks_down_is_told_where_and_is_started_again(fault, verdict, said):
@@ -58,7 +59,6 @@ def test_a_port_that_breaks_down_is_told_where_and_is_started_again(fault, verdi
     assert "\x1b" not in failure["why"]
 
 
-@pytest.mark.slow
 def test_a_history_that_crashes_the_port_is_shrunk():
     done = conform("--skip", "*", "--fuzz", 3, "--json", "--", *WRONG_PORT, "crash")
     assert min(each["why"].count("{do: ") for each in json.loads(done.stdout)["failures"]) == 1
@@ -70,7 +70,6 @@ def test_a_port_that_never_answers_is_tried_once():
     assert "1 crashed" in done.stdout and "1,000 skipped" in done.stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("line", ["nonsense", "[]", '{"do": "dance", "signedIn": null}', "{}"])
 def test_the_reference_port_names_a_line_that_is_not_of_the_protocol(line):
     done = barbelic("delivery-port", stdin=f'{{"do": "reset", "signedIn": null}}\n{line}\n')

@@ -123,6 +123,7 @@ def test_any_other_meaning_for_a_line_of_the_reply_table_fails(line, monkeypatch
             assert any(not judge(device, [name]).ok for name in names), meaning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_wrong_outbox_fails_the_scenarios_of_its_rule(name):
     mistake = MISTAKES[name]

@@ -68,6 +68,7 @@ def test_each_error_kind_and_code_has_a_vector():
     assert {error["code"] for error in errors if "code" in error} == set(get_args(InputErrorCode))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [-1, 0, 1])
 @pytest.mark.parametrize("name", LIMITS)
 def test_a_limit_that_is_off_by_one_fails_a_vector(name, step, monkeypatch):

@@ -12,6 +12,8 @@ from tests.support.cli import barbelic
 from tests.support.gateway import drop_reply, respond
 from tests.support.postgres import sql
 
+pytestmark = pytest.mark.slow
+
 LIVE = "select source_ref, revision from barbelic.records where content is not null"
 
 

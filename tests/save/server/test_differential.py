@@ -17,6 +17,8 @@ from barbelic_contracts import Failed
 from tests.save.server.caller import DELETE, Caller, body_of, function_of
 from tests.support.samples import uid
 
+pytestmark = pytest.mark.slow
+
 RANDOM_CASES = int(os.environ.get("BARBELIC_DIFFERENTIAL_CASES", 600))
 ABSENT = object()
 ANY = [ABSENT, None, True, False, 0, 1, "", "1", "x", [], [{}], [None], ["kg"], {}, {"a": 1}]
