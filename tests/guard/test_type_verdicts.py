@@ -53,6 +53,7 @@ class X(abc.ABC):
     def a(self) -> {0}: ...
     @a.setter
     def a(self, value: {0}) -> None: ..."""
+SETTABLE = "@property\n    def a(self) -> int: ...\n    @a.setter\n    def a(self, b: int): ..."
 TREE = "X = Union[int, list['X'], {}]\ndef Y(a: X) -> X: ..."
 FUNCTION = "def X{}: ..."
 FIELD = "@dataclass(frozen=True)\nclass X:\n    {}"
@@ -172,6 +173,12 @@ RULES = [
     ("breaking", "{}\nclass X(Protocol):\n    def a(self): ...", "@runtime_checkable", ""),
     ("weakened", "@dataclass({})\nclass X:\n    a: int", "frozen=True", ""),
     ("breaking", "@dataclass({})\nclass X:\n    a: int", "", "frozen=True"),
+    (None, FIELD, "__hash__ = None", "__hash__ = None"),
+    (None, FIELD, "a = 1", "a = 2"),
+    (None, FIELD, SETTABLE, SETTABLE),
+    (None, FIELD, *["def __post_init__(self) -> None: self.a = 1"] * 2),
+    (None, FIELD, *["@functools.cached_property\n    def a(self) -> int: ..."] * 2),
+    (None, FIELD, *["a: int = field(init=False)"] * 2),
     ("breaking", "@dataclass({})\nclass X:\n    a: int", "", "kw_only=True"),
     ("compatible", FIELD, "a: int", "a: int; b: list[int] = field(default_factory=list)"),
     ("compatible", KEYS, "a: int", "a: int; b: NotRequired[int]"),

@@ -193,6 +193,8 @@ def _class(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
     body = []
     shown = [each for each in own.values() if "generated" not in each.marks]
     for member in sorted(shown, key=_order):
+        if {"dataclass", "frozen"} <= marks and _is_settable(member):
+            member = replace(member, setter=member.setter or member.type)  # a field would freeze
         declared, lines = _with_variables(speller, f"{label}_{member.name}", member)
         yield from declared
         if "dataclass" in marks and (options := _field_options(member, by_keyword)):
@@ -212,6 +214,10 @@ def _class(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
         yield f"@{name('dataclasses.dataclass')}({', '.join(k for k, on in flags.items() if on)})"
     yield f"class {label}({', '.join(bases)}):" if bases else f"class {label}:"
     yield from (f"    {line}" for line in body or ["pass"])
+
+
+def _is_settable(member: Symbol) -> bool:
+    return member.kind == "attribute" and not member.marks & {"read_only", "ClassVar"}
 
 
 def _field_options(member: Symbol, by_keyword: bool) -> str:
