@@ -109,10 +109,20 @@ def test_it_is_read_however_it_was_saved(app):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "<<<<<<< HEAD", "[]", '{"version": 2}', '{"version": 1, "findings": [{"a": 1}]}']
+    ("text", "cause"),
+    [
+        ("", "(Expecting value: line 1"),
+        ("<<<<<<< HEAD", "(Expecting value: line 1"),
+        ("[]", "not a baseline"),
+        ('{"version": 2}', "a later release"),
+        ('{"version": "1"}', "its version is not a whole number"),
+        ('{"version": 1}', "it lacks 'findings'"),
+        ('{"version": 1, "findings": [{"a": 1}]}', "'a'"),
+    ],
 )
-def test_a_damaged_one_is_neither_a_pass_nor_overwritten(new_app, text):
+def test_a_damaged_one_is_neither_a_pass_nor_overwritten(new_app, text, cause):
     app = new_app({"app.py": "", FILE: text})
     done = app.check(".", "--write-baseline")
     assert (done.returncode, FILE in done.stderr) == (2, True)
+    assert cause in done.stderr
     assert (app.root / FILE).read_text() == text

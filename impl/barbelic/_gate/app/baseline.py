@@ -103,6 +103,8 @@ class Baseline:
             return []
         try:
             document = json.loads(self.file.read_bytes())
+            if type(document["version"]) is not int:
+                raise ValueError("its version is not a whole number")
             if document["version"] != _VERSION:
                 raise CannotCheck(f"{self.file}: a later release of Barbelic wrote this baseline")
             entries = [Entry(**each) for each in document["findings"]]
@@ -110,7 +112,8 @@ class Baseline:
                 raise ValueError("an entry holds something other than text")
         except (ValueError, TypeError, KeyError, RecursionError) as fault:
             advice = "mend it, or delete it and run barbelic check --write-baseline"
-            raise CannotCheck(f"{self.file}: not a baseline ({fault!r}); {advice}") from None
+            cause = f"it lacks {fault}" if isinstance(fault, KeyError) else fault
+            raise CannotCheck(f"{self.file}: not a baseline ({cause}); {advice}") from None
         return entries
 
 
