@@ -39,6 +39,10 @@ def test_the_promise_holds_where_a_kept_save_joins_parked_rows(world):
     play(world, 19254)
 
 
+def test_a_discard_spares_a_newer_save_that_is_parked_apart(world):
+    play(world, 25116)
+
+
 def test_a_seed_gives_the_same_history_whatever_ran_before(world):
     traces = []
     for seed in (*range(5), *reversed(range(5))):

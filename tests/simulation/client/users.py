@@ -101,9 +101,9 @@ class Users:
                 if draft := self.opened(device, kind, row.record_id):
                     self.save(device, draft)
             since = list(self.oracle.saves.values())[known : known + 1]
-            self.resolve(device, row, outdated=any(save.accepted for save in since))
+            self.resolve(device, row, unseen={save.note for save in since if save.accepted})
 
-    def resolve(self, device, row, outdated=False):
+    def resolve(self, device, row, unseen=frozenset()):
         oracle, mine = self.oracle, row.mine and row.mine.note
         title = row.mine.title if row.mine else oracle.titles.get(row.record_id)
         self.check_parked(row)
@@ -121,7 +121,9 @@ class Users:
         if choice == "keep_mine":
             oracle.kept_mine(device.name, title, mine, content_of(row.theirs).note)
         elif choice == "discard":
-            require(not outdated, "a discard is of what was shown", f"it showed {mine}")
+            # After two restores, the newer save can be parked apart, under an id in between.
+            kept = {each.mine.note for each in device.client.parked() if unseen and each.mine}
+            require(unseen <= kept, "a discard is of what was shown", f"it showed {mine}")
             given_up = oracle.of_title[title]
             oracle.excuse(x for x in given_up if x.device == device.name or x.note == mine)
 
