@@ -71,3 +71,10 @@ scenarios:
     - {do: import, form: unknown_kind, action: edit, record: w, base: 1, text: B}
     - {do: flush, replies: [{status: 413}], queue: [edit w A (rejected; discard or retry), row w (unreadable; discard)]}
     - {do: choose, record: w, choice: discard, queue: [row w (unreadable; discard)]}
+  another-programs-hash-proves-no-content:
+    - {do: import, action: save, record: w, text: A, applied: true}
+    - {do: flush, replies: [{status: 413}]}
+    - {do: edit, record: w, text: B, outcome: merged_into_create}
+    - do: flush
+      sends: [save w B under a new key]
+      queue: [save w B (conflict with A at 1; discard or keep_mine)]

@@ -12,7 +12,7 @@ import yaml
 
 from barbelic._porting.delivery_suite import ReferenceDevice, rules, scenario_files
 from barbelic._porting.delivery_suite.fuzz import generated
-from barbelic._porting.delivery_suite.scenarios import EXPECTATIONS, actions
+from barbelic._porting.delivery_suite.scenarios import EXPECTATIONS, actions, step_text
 from barbelic._porting.delivery_suite.suite import judge
 from barbelic._save.dispatch import replies, reply_table
 from barbelic._save.dispatch.reply_table import REPLY_TABLE
@@ -143,3 +143,8 @@ def test_a_generated_history_is_a_scenario_that_comes_out_the_same_each_time():
     assert histories == [generated(ReferenceDevice(), seed) for seed in range(20)]
     assert all(step.keys() & set(EXPECTATIONS) for steps in histories for step in steps)
     check.validate({"rule": "", "scenarios": {"a": [actions(s) for h in histories for s in h]}})
+
+
+def test_a_reply_that_comes_twice_is_shown_twice():
+    step = {"do": "flush", "replies": [{"status": 502}] * 2}
+    assert step_text(step) == "{do: flush, replies: [{status: 502}, {status: 502}]}"

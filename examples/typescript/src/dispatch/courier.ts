@@ -104,7 +104,10 @@ export class Courier {
     // A restored store may have merged an edit into a create that it had in fact sent.
     const { userId, sourceRef } = request;
     const known = await this.outbox.transact((state) => state.createFrom(userId, sourceRef));
-    const isOwn = theirs.revision === 1 && known && isSameContent(theirs, known.first);
+    const content = contentOf(theirs);
+    const planId = request.kind === "save_workout" ? request.payload.plannedSessionId : null;
+    const first = content && workoutCreate(request, content, planId, this.outbox.deps);
+    const isOwn = theirs.revision === 1 && known && first?.requestHash === known.first.requestHash;
     return isOwn && !this.row.putsBack ? this.#sendOn(theirs, request) : conflictWith(theirs);
   }
 

@@ -3,7 +3,7 @@
 import type * as C from "../contract.js";
 import { isCarrier, isSameBase, madeAnew, targetOf } from "./saves.js";
 import type { Base, Durable, Save, Write } from "./saves.js";
-import type { RecordName, State } from "./state.js";
+import type { Delivered, RecordName, State } from "./state.js";
 
 export interface Based<Request = Save> {
   readonly request: Request;
@@ -32,7 +32,13 @@ export function putOn(
  * A carrier starts from its create's revision, and a save whose base the server has lost from the
  * version that was put back. Either, or any other save, then follows the receipts that lead on.
  */
-export function advanced(state: State, record: RecordName, save: Based, deps: C.Deps): Based {
+export function advanced(
+  state: State,
+  record: RecordName,
+  save: Based,
+  deps: C.Deps,
+  newest?: Delivered,
+): Based {
   const { request } = save;
   const { userId } = request;
   const own = baseOf(save);
@@ -43,7 +49,10 @@ export function advanced(state: State, record: RecordName, save: Based, deps: C.
   const { sourceRef } = create?.first ?? request;
   let reached = create?.start ?? move?.back ?? own;
   if (!reached || !sourceRef) return save;
-  for (const { base, version } of state.deliveredTo(record)) {
+  // The newest is not among those kept if its revision already had a receipt.
+  const receipts = [...state.deliveredTo(record), ...(newest ? [newest] : [])];
+  receipts.sort((a, b) => a.version.revision - b.version.revision);
+  for (const { base, version } of receipts) {
     if (base && isSameBase(base, reached) && version.revision === base.revision + 1) {
       reached = version;
     }

@@ -4,7 +4,7 @@ import type * as C from "../contract.js";
 import { advanced } from "./advancing.js";
 import { isPlan, pendingIdOf, targetOf } from "./saves.js";
 import type { Base, Carrier, Durable, OldPlanRow } from "./saves.js";
-import { isSave, type KnownCreate, type RecordName, type State } from "./state.js";
+import { isSave, type Delivered, type KnownCreate, type RecordName, type State } from "./state.js";
 
 export function recordOfCreate({ first, start }: KnownCreate): RecordName {
   return {
@@ -36,14 +36,20 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
 }
 
 /** Files a record's rows under its server id, beside any that are there, and advances them. */
-export function giveServerId(state: State, record: RecordName, start: Base, deps: C.Deps): void {
+export function giveServerId(
+  state: State,
+  record: RecordName,
+  start: Base,
+  deps: C.Deps,
+  newest?: Delivered,
+): void {
   const { sessionId, revision } = start;
   const create = state.createNamed(record);
   if (create) state.putCreate({ ...create, start: { sessionId, revision } });
   const named = { userId: record.userId, recordId: sessionId };
   for (const row of state.rowsOf(record)) {
     // A row that may have been sent must be sent again as it is.
-    const moved = isSave(row) && !row.maybeSent ? advanced(state, named, row, deps) : row;
+    const moved = isSave(row) && !row.maybeSent ? advanced(state, named, row, deps, newest) : row;
     state.put({ ...row, ...moved, ...named });
   }
 }

@@ -44,14 +44,15 @@ export function deliver(
 ): void {
   const { userId, handedHash, putsBack } = row;
   state.remove(row);
-  state.remember({
+  const done = {
     userId,
     recordId: version.sessionId,
     request: sent.request,
     handedHash,
     base: baseOf(sent),
     version,
-  });
+  };
+  state.remember(done);
   if (putsBack) moveOnto(state, row, putsBack.lost, version, deps);
-  giveServerId(state, row, version, deps);
+  giveServerId(state, row, version, deps, done);
 }

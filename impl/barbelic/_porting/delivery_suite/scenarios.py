@@ -1,5 +1,6 @@
 """The shipped scenarios. Each file is one rule, and the scenarios that hold a port to it."""
 
+import json
 from functools import cache
 from typing import NamedTuple
 
@@ -38,4 +39,5 @@ def actions(step: Json) -> Json:
 
 def step_text(step: Json) -> str:
     """As it would stand in a scenario."""
-    return yaml.safe_dump(step, default_flow_style=True, sort_keys=False, width=2**20).strip()
+    unshared = json.loads(json.dumps(step))  # YAML writes a repeated object as an alias
+    return yaml.safe_dump(unshared, default_flow_style=True, sort_keys=False, width=2**20).strip()
