@@ -35,3 +35,12 @@ scenarios:
     - {do: choose, record: w, choice: keep_mine, queue: [edit w A]}
     - {do: edit, record: w, text: B, outcome: replaced}
     - {do: flush, sends: [edit w B on 2], server: [w B at 3]}
+  content-was-shown-and-is-now-a-delete:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush}
+    - {do: look}
+    - {do: delete, record: w, base: 1}
+    - {do: choose, record: w, choice: keep_mine, stale: true, outcome: refused}
+    - {do: flush, sends: [], server: [w Y at 2]}

@@ -2,10 +2,10 @@
 
 from barbelic_contracts import Ok, Parked
 
-from .mishaps import Mishaps, rows
+from .mishaps import Mishaps
 from .network import CURSED, Line, Network
 from .oracle import Oracle, require
-from .users import ODDITIES, Users, content_of
+from .users import ODDITIES, Users, content_of, rows
 from .world import NEWER, open_world
 
 __all__ = ["THEMES", "open_world", "play"]
@@ -179,6 +179,7 @@ class History:
         for _ in range(_ROUNDS_TO_FINISH):
             before = dict(self.network.revisions)
             for device in world.devices:
+                device.client.journal()  # a queued row may have hidden a damaged snapshot
                 device.client.resume()
             world.time.passes(_LONGEST_BACK_OFF)
             parked = [(device, row) for device in world.devices for row in device.client.parked()]

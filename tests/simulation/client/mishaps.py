@@ -12,7 +12,7 @@ from tests.support.samples import USER
 
 from .disks import FILES
 from .oracle import require
-from .users import content_of
+from .users import content_of, rows
 
 _ROWS_IN_AN_OUTAGE = 6
 _HEAVIER = """CAST(replace({0}, '"weight":100', '"weight":900') AS BLOB)""".format
@@ -218,7 +218,3 @@ def full_disk(client):
 
     with patch.object(Database, "transaction", cannot_commit):
         yield
-
-
-def rows(device):
-    return list(device.client._outbox.rows(USER))

@@ -55,8 +55,9 @@ class Oracle:
         chosen = self.kept[device, title]
         own = {save for save in self.of_title[title] if save.device == device}
         for save in self.of_title[title]:
-            if save.device == device or save.note == mine:
-                save.covers |= {self.saves[theirs], *chosen, *(own if save.note == mine else ())}
+            is_kept = save.note == mine if mine else save.deletes and save in own
+            if save in own or is_kept:
+                save.covers |= {self.saves[theirs], *chosen, *(own if is_kept else ())}
         chosen.update(save for save in self.of_title[title] if save.note == mine)
         self.unsettled.add(title)
 

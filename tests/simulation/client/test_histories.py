@@ -43,6 +43,21 @@ def test_a_discard_spares_a_newer_save_that_is_parked_apart(world):
     play(world, 25116)
 
 
+@pytest.mark.parametrize("seed", [57664, 62558, 76142])
+def test_no_old_save_rides_over_another_devices_that_was_put_back(world, seed):
+    play(world, seed)
+
+
+@pytest.mark.parametrize("seed", [47840, 55356])
+def test_the_promise_holds_where_an_edit_and_a_delete_are_both_kept(world, seed):
+    play(world, seed)
+
+
+@pytest.mark.parametrize("seed", [56764, 71943])
+def test_a_damaged_snapshot_under_a_parked_row_is_read_again(world, seed):
+    play(world, seed)
+
+
 def test_a_seed_gives_the_same_history_whatever_ran_before(world):
     traces = []
     for seed in (*range(5), *reversed(range(5))):

@@ -7,10 +7,15 @@ from datetime import date
 import barbelic
 from barbelic_contracts import Err, Ok, Plan, PlanDraft, Refused
 from tests.support import samples
+from tests.support.samples import USER
 
 from .network import CURSED, INVALID
 from .oracle import require
 from .world import NEWER
+
+
+def rows(device):
+    return list(device.client._outbox.rows(USER))
 
 
 def content_of(holder):
@@ -121,8 +126,8 @@ class Users:
         if choice == "keep_mine":
             oracle.kept_mine(device.name, title, mine, content_of(row.theirs).note)
         elif choice == "discard":
-            # After two restores, the newer save can be parked apart, under an id in between.
-            kept = {each.mine.note for each in device.client.parked() if unseen and each.mine}
+            # After two restores, the newer save can wait apart, under an id in between.
+            kept = {each.mine.note for each in rows(device) if each.mine} if unseen else set()
             require(unseen <= kept, "a discard is of what was shown", f"it showed {mine}")
             given_up = oracle.of_title[title]
             oracle.excuse(x for x in given_up if x.device == device.name or x.note == mine)

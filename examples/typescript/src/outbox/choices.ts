@@ -75,6 +75,7 @@ export function resolve(state: State, seen: Parked, choice: Choice, deps: C.Deps
       return true;
     case "keep_mine":
       if (seen.reason !== "conflict") return false;
+      if (seen.mine && !mineOf(newestOf(state, row))) return false;
       keepMine(state, row, seen.theirs, deps);
       return true;
     case "save_as_new":

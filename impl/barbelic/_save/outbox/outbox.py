@@ -211,7 +211,8 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
         if choice not in now.choices:
             message = f"row {seen.sequence} offers {' or '.join(now.choices)}, not {choice}"
             return Unavailable(reason="rejected", message=message)
-        if choice == "discard" and now.mine != seen.mine:
+        became_a_delete = choice == "keep_mine" and seen.mine and not now.mine
+        if became_a_delete or (choice == "discard" and now.mine != seen.mine):
             message = f"row {seen.sequence} has a newer save than the one shown; look at it again"
             return Unavailable(reason="rejected", message=message)
         return record, row

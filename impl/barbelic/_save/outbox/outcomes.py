@@ -115,7 +115,7 @@ def _put_back(record: Record, lost: Row, sent: Row, receipt: Receipt) -> Record:
 
     def moved(row: Row) -> Row:
         same = row.base == lost.base and row.base_updated_at in (None, lost.base_updated_at)
-        later = alone and (row.base or 0) > (lost.base or 0)
+        later = alone and lost.submitted and (row.base or 0) > (lost.base or 0)
         if row.body and not (row.parked or row.lost) and (same or later):
             row = on_revision(row, session_id, done.revision, done.updated_at)
         return row._replace(record=session_id)

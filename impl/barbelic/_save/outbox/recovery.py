@@ -101,7 +101,8 @@ def _held_as_row(owner: str, held: Held) -> Row:
     kind, content = delete if held.deleted else edit, {name: held.detail[name]}
     read = row_of_json(kind, owner, held.detail["sourceRef"], content, None, None)
     row = on_revision(read, held.record, held.revision, _time(held.detail))
-    return row._replace(lost=Loss(tuple(held.earlier), None).text())
+    # Nobody handed it in here, so no save of this device may advance over it.
+    return row._replace(submitted="", lost=Loss(tuple(held.earlier), None).text())
 
 
 def _time(version: Any) -> str:

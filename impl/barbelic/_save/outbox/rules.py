@@ -129,7 +129,8 @@ def own_successor(record: Record, revision: int, updated_at: str | None = None) 
     reached = None
     for done in sorted(record.applied, key=lambda each: each.revision):  # a replay may be old
         same_time = None in (updated_at, done.base_updated_at) or updated_at == done.base_updated_at
-        if done.base == revision and done.revision == revision + 1 and same_time:
+        is_next = done.base == revision and done.revision == revision + 1
+        if is_next and same_time and done.submitted:  # else it put back another device's save
             reached, revision, updated_at = done, done.revision, done.updated_at
     return reached
 
