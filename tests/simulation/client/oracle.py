@@ -55,7 +55,7 @@ class Oracle:
         chosen = self.kept[device, title]
         own = {save for save in self.of_title[title] if save.device == device}
         for save in self.of_title[title]:
-            is_kept = save.note == mine if mine else save.deletes and save in own
+            is_kept = save.note == mine if mine else save.deletes
             if save in own or is_kept:
                 save.covers |= {self.saves[theirs], *chosen, *(own if is_kept else ())}
         chosen.update(save for save in self.of_title[title] if save.note == mine)

@@ -43,13 +43,18 @@ def test_a_discard_spares_a_newer_save_that_is_parked_apart(world):
     play(world, 25116)
 
 
-@pytest.mark.parametrize("seed", [57664, 62558, 76142])
+@pytest.mark.parametrize("seed", [57664, 62558, 76142, 125453])
 def test_no_old_save_rides_over_another_devices_that_was_put_back(world, seed):
     play(world, seed)
 
 
 @pytest.mark.parametrize("seed", [47840, 55356])
 def test_the_promise_holds_where_an_edit_and_a_delete_are_both_kept(world, seed):
+    play(world, seed)
+
+
+@pytest.mark.parametrize("seed", [121172, 123139])
+def test_the_promise_holds_where_another_devices_lost_delete_is_kept(world, seed):
     play(world, seed)
 
 

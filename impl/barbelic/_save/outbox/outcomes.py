@@ -114,7 +114,9 @@ def _put_back(record: Record, lost: Row, sent: Row, receipt: Receipt) -> Record:
     alone = not any(row.lost for row in record.rows if row.sequence != lost.sequence)
 
     def moved(row: Row) -> Row:
-        same = row.base == lost.base and row.base_updated_at in (None, lost.base_updated_at)
+        # Without a time, only the id tells this revision from one of the record made anew.
+        unknown = row.base_updated_at is None and row.target == lost.target
+        same = row.base == lost.base and (unknown or row.base_updated_at == lost.base_updated_at)
         later = alone and lost.submitted and (row.base or 0) > (lost.base or 0)
         if row.body and not (row.parked or row.lost) and (same or later):
             row = on_revision(row, session_id, done.revision, done.updated_at)
