@@ -77,8 +77,7 @@ MISTAKES = {
     "a save never advances": Mistake(
         "advance", rules.own_successor, "return reached", "return None"),
     "a save advances over a gap": Mistake(
-        "advance", rules.own_successor, "done.base == revision and done.revision == revision + 1"
-        " and same_time", "done.revision > revision"),
+        "advance", rules.own_successor, "is_next and same_time", "done.revision > revision"),
     "an advanced save keeps its child ids": Mistake(
         "advance", model._plain_content, "without_child_ids(row.content())", "row.content()"),
     "a marked row advances": Mistake(
