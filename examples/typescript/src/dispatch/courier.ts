@@ -11,7 +11,7 @@ import {
   isSameBase,
   isSameContent,
 } from "../outbox/saves.js";
-import { planCreate, workoutCreate } from "../outbox/saves.js";
+import { planCreate, plannedSessionIdOf, workoutCreate } from "../outbox/saves.js";
 import type {
   Create,
   Detail,
@@ -105,7 +105,7 @@ export class Courier {
     const { userId, sourceRef } = request;
     const known = await this.outbox.transact((state) => state.createFrom(userId, sourceRef));
     const content = contentOf(theirs);
-    const planId = request.kind === "save_workout" ? request.payload.plannedSessionId : null;
+    const planId = plannedSessionIdOf(request);
     const first = content && workoutCreate(request, content, planId, this.outbox.deps);
     const isOwn = theirs.revision === 1 && known && first?.requestHash === known.first.requestHash;
     return isOwn && !this.row.putsBack ? this.#sendOn(theirs, request) : conflictWith(theirs);
