@@ -60,6 +60,35 @@ scenarios:
     - {do: flush, queue: [], server: [w B at 2]}
     - {do: edit, record: w, text: C}
     - {do: flush, queue: [], server: [w C at 3]}
+  save-under-the-new-id-waits-for-the-lost-version:
+    - {do: save, record: w, text: A}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: flush, replies: [lost]}
+    - {do: edit, record: w, base: 1, text: B}
+    - {do: edit, record: w, text: C}
+    - {do: flush, queue: [], server: [w C at 3]}
+  save-in-place-of-a-version-that-was-only-found:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: backup, of: server}
+    - {do: elsewhere, action: edit, record: w, text: A}
+    - {do: save, record: w, text: A}
+    - {do: flush, queue: [], server: [w A at 2]}
+    - {do: restore, of: server}
+    - {do: edit, record: w, base: 1, text: B}
+    - {do: flush, server: [w B at 2]}
+    - {do: restore, of: server}
+    - {do: flush, queue: [], server: [w B at 2]}
+  carrier-on-a-reused-revision:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: backup, of: server}
+    - {do: elsewhere, action: edit, record: w, text: A}
+    - {do: save, record: w, text: A}
+    - {do: flush, queue: [], server: [w A at 2]}
+    - {do: restore, of: server}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, text: B}
+    - {do: flush, queue: [edit w B (conflict with Y at 2; discard or keep_mine)], server: [w Y at 2]}
   lost-plan-is-created-again:
     - {do: elsewhere, action: save, record: p, text: X}
     - {do: edit, record: p, base: 1, text: A}

@@ -22,6 +22,30 @@ scenarios:
     - {do: restore, of: store}
     - {do: delete, record: w}
     - {do: flush, queue: [delete w (conflict with X at 2; discard or keep_mine)], server: [w X at 2]}
+  dropped-create-was-lost-and-put-back:
+    - {do: save, record: w, text: A}
+    - {do: backup, of: store}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: elsewhere, action: put_back, record: w, text: X}
+    - {do: restore, of: store}
+    - {do: delete, record: w}
+    - {do: flush, queue: [delete w (conflict with X at 1; discard or keep_mine)], server: [w X at 1]}
+  dropped-create-was-edited-here-before:
+    - {do: elsewhere, action: save, record: w, text: A}
+    - {do: edit, record: w, base: 1, text: B}
+    - {do: save, record: w, text: C}
+    - {do: restart}
+    - {do: delete, record: w, outcome: dropped_create}
+    - {do: flush, queue: [delete w (conflict with B at 2; discard or keep_mine)]}
+  dropped-create-is-edited-here-afterwards:
+    - {do: save, record: w, text: A}
+    - {do: backup, of: store}
+    - {do: flush}
+    - {do: restore, of: store}
+    - {do: delete, record: w, outcome: dropped_create}
+    - {do: edit, record: w, base: 1, text: B}
+    - {do: flush, queue: [], server: [w B at 2]}
   merged-create-had-been-sent:
     - {do: save, record: w, text: A}
     - {do: backup, of: store}

@@ -6,9 +6,17 @@ from types import CodeType
 from typing import NamedTuple
 
 from barbelic._porting.delivery_suite.reference import ReferenceDevice
-from barbelic._save.dispatch import backoff, caller, decisions, dispatcher, new_plans, replies
+from barbelic._save.dispatch import (
+    backoff,
+    caller,
+    decisions,
+    dispatcher,
+    dropped_creates,
+    new_plans,
+    replies,
+)
 from barbelic._save.dispatch.courier import Courier, _with_guards
-from barbelic._save.outbox import choices, model, outbox, outcomes, rules, sending, tables
+from barbelic._save.outbox import choices, model, outbox, outcomes, receipts, rules, sending, tables
 from barbelic._save.outbox.imports import _replayed
 
 Dispatcher, Caller, Outbox = dispatcher.Dispatcher, caller.Caller, outbox.Outbox
@@ -73,7 +81,7 @@ MISTAKES = {
     "a row does not wait for its record's first": Mistake(
         "order", tables.put_row, "first and row.parked", "row.parked"),
     "a save by server id overtakes its create": Mistake(
-        "order", tables.load_workout, "if pending.rows:", "if False:"),
+        "order", tables.load_listed, "if pending.rows:", "if False:"),
     "a save never advances": Mistake(
         "advance", rules.own_successor, "return reached", "return None"),
     "a save advances over a gap": Mistake(
@@ -124,7 +132,7 @@ MISTAKES = {
     "save as new takes the oldest save": Mistake(
         "save-as-new", choices.choose, "newest(record.rows)", "row"),
     "save as new makes a plan for each try": Mistake(
-        "save-as-new", new_plans._as_new_plan, "key_after(parked.key)", "key_after(newest.key)"),
+        "save-as-new", new_plans._as_new_plan, "parked.new_key", "newest.key"),
     "a write names no last receipt": Mistake("server-restore", _with_guards, "if last:", "if 0:"),
     "a write names no time for its base": Mistake(
         "server-restore", _with_guards, "if row.base_updated_at:", "if False:"),
@@ -134,6 +142,14 @@ MISTAKES = {
         "server-restore", outcomes._put_back, "if row.body and", "if False and"),
     "a dropped create is not looked for": Mistake(
         "store-restore", Outbox._enqueue, "if was_dropped and", "if False and"),
+    "a workout that was put back counts as the dropped create": Mistake(
+        "store-restore", dropped_creates._was_put_back, "receipt is not None", "False"),
+    "a carrier names no time for its base": Mistake(
+        "server-restore", rules.advanced, "origin.updated_at", "None"),
+    "a version that was only found outlives the write in its place": Mistake(
+        "server-restore", receipts.note_receipt, "done.revision, done.updated_at))", "0, ''))"),
+    "a save overtakes a lost version under its new id": Mistake(
+        "server-restore", tables.load_listed, "if lost else", "if False else"),
     "a draft that was saved before is rejected": Mistake(
         "store-restore", Courier.send, "isinstance(verdict, Park) and", "False and"),
 }

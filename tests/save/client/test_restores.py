@@ -10,7 +10,7 @@ from barbelic import ReferenceServer
 from barbelic_contracts import Err
 from tests.support.apps import App
 from tests.support.devices import held
-from tests.support.samples import plan, session
+from tests.support.samples import USER, plan, session
 
 
 def back_up_server(server):
@@ -128,23 +128,40 @@ def test_a_second_restore_keeps_what_the_first_one_parked(app, tablet, server):
     assert (notes(server), [row.mine.note for row in app.parked()]) == (["theirs"], ["mine"])
 
 
-def test_a_kept_save_is_not_discarded_unseen_with_the_rows_that_it_joins(app, tablet, server):
+def put_back_by_the_tablet(app, tablet, server):
+    """Gives the app's editors on the lost workout, and on the one that stands for it."""
     restore = back_up_server(server)
     app.log("start")
     tablet.refresh()
     old = app.reopen()
     tablet.rewrite("theirs")
     restore()
-    tablet.refresh()  # the workout is back, under another id
+    tablet.refresh()
+    return old, app.open_workout(tablet.journal()[0].record_id).unwrap()
+
+
+def test_a_workout_that_is_back_under_a_new_id_has_one_entry_and_one_order(app, tablet, server):
+    old, new = put_back_by_the_tablet(app, tablet, server)
     app.refresh()
-    (entry,) = tablet.journal()
-    new = app.open_workout(entry.record_id).unwrap()
-    tablet.delete(entry)
+    app.save(old.with_session(session("earlier")))
+    app.save(new.with_session(session("later")))
+    assert app.shows() == [("later", "parked")]
+    app.resolve(*app.parked(), "keep_mine").unwrap()
+    app.time.passes()
+    assert (notes(server), app.shows()) == (["later"], [("later", "synced")])
+
+
+def test_a_kept_save_is_not_discarded_unseen_with_the_rows_that_it_joins(app, tablet, server):
+    old, new = put_back_by_the_tablet(app, tablet, server)
+    app.go_offline()
     app.save(new.with_session(session("given up")))
     app.save(old.with_session(session("kept")))
-    conflict, gone = app.parked()
+    tablet.rewrite("theirs again")
+    app.go_online()
+    app.refresh()
+    other, conflict = app.parked()
     app.resolve(conflict, "keep_mine").unwrap()
-    assert isinstance(app.resolve(gone, "discard"), Err)
+    assert isinstance(app.resolve(other, "discard"), Err)
     assert [row.mine.note for row in app.parked()] == ["kept"]
 
 
@@ -242,3 +259,58 @@ def test_snapshots_of_release_0_1_0_open_offline_and_what_they_skipped_is_read(a
     assert [draft.base.expected_revision for draft in opened] == [1, 2, 1, 1]
     app.go_online()
     assert ("skipped", "synced") in app.shows()
+
+
+def test_two_devices_that_save_one_lost_plan_as_new_get_a_plan_each(app, tablet, server):
+    app.save(app.new_plan(plan("start")).unwrap())
+    tablet.refresh()
+    plan_id = app.journal()[0].record_id
+    drafts = {device: device.open_plan(plan_id).unwrap() for device in (app, tablet)}
+    with closing(App(app.folder.parent / "other", server)) as other:
+        other.delete(other.journal()[0])
+    for (device, draft), note in zip(drafts.items(), "ab", strict=True):
+        device.save(draft.with_plan(plan("the same edit, so the same key")))
+        device.save(draft.with_plan(plan(note)))
+        device.resolve(*device.parked(), "save_as_new").unwrap()
+        device.time.passes()
+    assert notes(server) == ["a", "b"]
+
+
+def test_a_restored_plan_draft_spares_an_edit_that_was_put_back_as_revision_1(app, tablet, server):
+    restore_server = back_up_server(server)
+    app.autosave(draft := app.new_plan(plan("half")).unwrap())
+    restore_store = back_up(app)
+    app.save(draft)
+    tablet.refresh()
+    tablet.save(tablet.open_plan(tablet.journal()[0].record_id).unwrap().with_plan(plan("theirs")))
+    restore_server()
+    tablet.refresh()
+    restore_store()
+    parked = app.save(app.draft().with_plan(plan("finished")))
+    assert (parked.reason, held(server)) == ("conflict", [("theirs", 1)])
+
+
+def test_a_record_that_a_restore_moves_behind_an_unfinished_reading_is_read(app, tablet, server):
+    tablet.log("first")
+    first = tablet.reopen()
+    tablet.log("second")
+    restore = back_up_server(server)
+    tablet.save(first.with_session(session("lost")))
+    app.client._syncer.feed._sizes[USER].records = 1
+    assert app.client._syncer.feed.advance(USER, patient=False).more
+    restore()
+    app.restart()
+    app.time.passes()
+    assert sorted(note for note, _ in app.shows()) == ["first", "second"]
+
+
+def test_a_server_whose_revisions_do_not_add_up_is_read_again_only_once(app, tablet, server):
+    tablet.log("erased by hand")
+    server._tables._db.execute("DELETE FROM records")
+    tablet.log("kept")
+    app.restart()
+    app.time.passes()
+    app.network.calls.clear()
+    app.restart()
+    app.time.passes()
+    assert (app.shows(), len(app.network.calls)) == ([("kept", "synced")], 1)

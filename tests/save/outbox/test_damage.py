@@ -151,3 +151,14 @@ def test_the_log_of_a_busy_store_stays_short(tmp_path):
             assert (
                 db.execute("PRAGMA wal_checkpoint").fetchone()[1] < 3000
             )  # of 7,500 pages or more
+
+
+def test_a_create_that_is_saved_again_beside_its_damaged_row_can_be_edited(file):
+    file.write_bytes(file.read_bytes().replace(b"workout 1", b"workout 0"))
+    phone = Device(file.parent, ReferenceServer())
+    with phone.outbox:
+        phone.save(create("entered again", 1))
+        phone.save(pending_edit("edited", 1))
+        phone.save(pending_edit("edited twice", 1))
+        phone.flush()
+    assert ("edited twice", 1) in held(phone.server)

@@ -28,6 +28,7 @@ class Save:
     deletes: str | None  # the sourceRef
     covers: set = field(default_factory=set)
     accepted: bool = False
+    awaits_a_plan: bool = False  # it is not queued yet, so a save made meanwhile comes before it
     excused: bool = False  # the user gave it up, or every copy of it may have been destroyed
 
 
@@ -45,6 +46,9 @@ class Oracle:
     def pressed(self, device, title, note, seen, deletes=None):
         earlier = {each for each in self.of_title[title] if each.device == device}
         save = self.saves[note] = Save(note, title, device, deletes, earlier)
+        for each in earlier:
+            if each.awaits_a_plan:
+                each.covers.add(save)
         if seen in self.saves:
             save.covers.add(self.saves[seen])
         self.of_title[title].append(save)

@@ -147,7 +147,11 @@ class Users:
         content, seen = content_of(draft), self.seen.get(draft.operation_id)
         self.screens[device, "editors"].append(draft)
         save = self.oracle.pressed(device.name, content.title, content.note, seen)
-        self._press(device, save, lambda: device.client.save(draft))
+        save.awaits_a_plan = isinstance(draft, PlanDraft) and draft.base is None
+        try:
+            self._press(device, save, lambda: device.client.save(draft))
+        finally:
+            save.awaits_a_plan = False
 
     def retyped(self, draft, word):
         content = replace(content_of(draft), note=self._note(word), date=self._day())

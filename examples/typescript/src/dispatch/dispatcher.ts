@@ -4,6 +4,7 @@ import type { UserId } from "../contract.js";
 import { adoptNewPlan, newPlanFor } from "../outbox/choices.js";
 import type { Choice, Parked } from "../outbox/listing.js";
 import type { Outbox } from "../outbox/outbox.js";
+import { NO_VERSION, planCreate } from "../outbox/saves.js";
 import { Turns } from "../turns.js";
 import { readConflict } from "./answers.js";
 import { BackOff } from "./back-off.js";
@@ -42,16 +43,21 @@ export class Dispatcher {
 
   async #savePlanAsNew(seen: Parked): Promise<boolean> {
     const { outbox } = this;
-    const request = await outbox.transact((state) => newPlanFor(state, seen, outbox.deps));
-    if (!request) return false;
-    const last = await outbox.transact((state) => state.lastReceipt(request.userId));
-    const server = new Server(new Caller(this.#connection, request.userId));
-    const answer = await server.write({ request }, last);
+    const first = await outbox.transact((state) => newPlanFor(state, seen, outbox.deps));
+    if (!first) return false;
+    const last = await outbox.transact((state) => state.lastReceipt(first.userId));
+    const server = new Server(new Caller(this.#connection, first.userId));
+    const reply = await server.write({ request: first }, last);
+    // An earlier try has used the key. Under another, the conflict names the plan that it made.
+    const wasTried = reply.means === "rejected" && reply.code === "LG001";
+    const request = wasTried ? planCreate(first, first.payload.plan, outbox.deps) : first;
+    const answer = wasTried ? await server.write({ request }, last) : reply;
     const receipt = answer.means === "ok" ? answer.value : undefined;
     const sessionId =
       answer.means === "conflict" ? readConflict(answer.details) : receipt?.sessionId;
     if (!sessionId) return false;
-    const made = { sessionId, receipt };
+    // Any other plan of this sourceRef was lost and put back, perhaps with another device's edit.
+    const made = { sessionId, receipt, updatedAt: wasTried || receipt ? undefined : NO_VERSION };
     return outbox.transact((state) => adoptNewPlan(state, seen, request, made, outbox.deps));
   }
 }

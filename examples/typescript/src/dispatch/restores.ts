@@ -1,8 +1,10 @@
 // Finding out that the server, or this store, was put back from a backup.
 
-import type { SessionId, SourceRef, UserId } from "../contract.js";
+import type { SourceRef, UserId } from "../contract.js";
 import type { Outbox } from "../outbox/outbox.js";
 import { deleteDropped, requeue } from "../outbox/restoring.js";
+import { contentOf, isSameBase, NO_VERSION, workoutCreate } from "../outbox/saves.js";
+import type { Base, Create, ServerId } from "../outbox/saves.js";
 import type { Receipted } from "../outbox/state.js";
 import type { Trouble } from "./caller.js";
 import type { Server } from "./server.js";
@@ -45,12 +47,17 @@ export class Restores {
   async findDropped(): Promise<Trouble | undefined> {
     const dropped = await this.outbox.transact((state) => state.createsMaybeOnServer(this.userId));
     if (dropped.length === 0) return undefined;
-    const workouts = new Map<SourceRef, SessionId>();
+    const wanted = new Map(dropped.map(({ first }) => [first.sourceRef, first]));
+    const workouts = new Map<SourceRef, Base>();
     for (let after = 0, more = true; more;) {
       const page = await this.server.page(after, PAGE_LIMIT);
       if (page.means !== "ok") return page;
-      for (const { isPlan, sourceRef, sessionId } of page.value.items) {
-        if (!isPlan) workouts.set(sourceRef, sessionId as SessionId);
+      for (const listed of page.value.items) {
+        const create = wanted.get(listed.sourceRef);
+        if (!create || listed.isPlan) continue;
+        const isOwn = listed.revision === 1 && (await this.#isAsCreated(create, listed.sessionId));
+        if (typeof isOwn === "object") return isOwn;
+        workouts.set(listed.sourceRef, isOwn ? listed : { ...listed, updatedAt: NO_VERSION });
       }
       more = page.value.more && page.value.next > after;
       after = page.value.next;
@@ -64,12 +71,23 @@ export class Restores {
   /** Asks for the last receipt, and queues its content again if it is lost, until one is not. */
   async askForReceipts(): Promise<Trouble | undefined> {
     for (let last = await this.#lastReceipt(); last; last = await this.#lastReceipt()) {
-      const answer = await this.server.holds(last);
+      const answer = await this.server.receiptOf(last.request);
       if (answer.means !== "ok") return answer;
-      if (answer.value) break;
+      if (answer.value && isSameBase(answer.value, last.version)) break;
       await this.requeueLast();
     }
     return undefined;
+  }
+
+  /** A lost workout returns at revision 1, whoever edited it last, under the key from its hash. */
+  async #isAsCreated(create: Create, id: ServerId): Promise<boolean | Trouble> {
+    const read = await this.server.detail(create, id);
+    if (read.means !== "ok") return read.means === "all_wait" ? read : false;
+    const content = contentOf(read.value);
+    if (!content) return false;
+    const putBack = workoutCreate(create, content, null, this.outbox.deps);
+    const answer = await this.server.receiptOf(putBack);
+    return answer.means === "ok" ? !answer.value : answer;
   }
 
   #lastReceipt(): Promise<Receipted | undefined> {

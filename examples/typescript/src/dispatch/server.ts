@@ -2,7 +2,7 @@
 
 import { isObject } from "../field.js";
 import type { Based } from "../outbox/advancing.js";
-import { isDelete, isPlan, isSameBase } from "../outbox/saves.js";
+import { isDelete, isPlan } from "../outbox/saves.js";
 import type { Detail, Receipt, Save, ServerId, Write } from "../outbox/saves.js";
 import type { Receipted } from "../outbox/state.js";
 import { readDetail, readPage, readReceipt, type Page } from "./answers.js";
@@ -44,13 +44,13 @@ export class Server {
     return this.#write(request, { lastReceipt, baseUpdatedAt });
   }
 
-  /** Whether the server still has a receipt. An empty payload can change nothing. */
-  async holds({ request, version }: Receipted): Promise<Answer<boolean>> {
+  /** The receipt that the server has for a request, if any. An empty payload can change nothing. */
+  async receiptOf(request: Write): Promise<Answer<Receipt | undefined>> {
     const answer = await this.#write(request, { payload: {} });
-    if (answer.means === "ok") return { means: "ok", value: isSameBase(answer.value, version) };
+    if (answer.means === "ok") return answer;
     const isAnotherReceipt = answer.means === "blocked" && answer.code === undefined;
     const isLost = isAnotherReceipt || answer.code === "LG001" || answer.code === "LG422";
-    return isLost ? { means: "ok", value: false } : answer;
+    return isLost ? { means: "ok", value: undefined } : answer;
   }
 
   async detail(of: Save | Write, id: ServerId): Promise<Answer<Detail>> {

@@ -2,7 +2,7 @@
 
 import type * as C from "../contract.js";
 import * as ids from "../ids.js";
-import { sortedJson, utf8 } from "../request.js";
+import { sortedJson } from "../request.js";
 import { putOn } from "./advancing.js";
 import { mineOf, newestOf, show, type Choice, type Parked } from "./listing.js";
 import { enqueue, enqueueCreate } from "./queueing.js";
@@ -83,7 +83,7 @@ export function resolve(state: State, seen: Parked, choice: Choice, deps: C.Deps
   }
 }
 
-/** The request that saves a parked plan as new. Its sourceRef follows from the row, so one row makes one plan. */
+/** The request that saves a parked plan as new. Its key stays with the row, so one row makes one plan. */
 export function newPlanFor(
   state: State,
   seen: Parked,
@@ -92,10 +92,10 @@ export function newPlanFor(
   const row = offering(state, seen, "save_as_new");
   const content = row && isPlan(row.request) && contentOf(newestOf(state, row).request);
   if (!content) return undefined;
-  const { identity } = deps;
-  const hash = identity.requestHashOf(utf8(row.request.clientMutationId));
-  const sourceRef = `local:local-plan:${identity.clientMutationIdFromHash(hash)}` as C.SourceRef;
-  return planCreate({ userId: row.userId, sourceRef }, content, deps);
+  const newKey = row.newKey ?? deps.identity.randomClientMutationId();
+  state.put({ ...row, newKey });
+  const sourceRef = `local:local-plan:${newKey}` as C.SourceRef;
+  return planCreate({ userId: row.userId, sourceRef }, content, deps, newKey);
 }
 
 /** Puts a new plan in the parked one's place. Without a receipt, it is an earlier try that made it. */
@@ -103,10 +103,10 @@ export function adoptNewPlan(
   state: State,
   seen: Parked,
   request: C.Request<"create_plan">,
-  made: { readonly sessionId: ServerId; readonly receipt?: Receipt },
+  made: { readonly sessionId: ServerId; readonly receipt?: Receipt; readonly updatedAt?: string },
   deps: C.Deps,
 ): boolean {
-  const { sessionId, receipt } = made;
+  const { sessionId, receipt, updatedAt } = made;
   const record = { userId: request.userId, recordId: sessionId };
   if (receipt) {
     state.remember({ ...record, request, handedHash: request.requestHash, version: receipt });
@@ -116,7 +116,7 @@ export function adoptNewPlan(
   // Even with a receipt, the user may have saved again during the call.
   const newest = newestOf(state, row).request;
   if (!receipt || !isSameContent(newest, request)) {
-    const edit = putOn({ sessionId, revision: 1 }, newest, request.sourceRef, deps);
+    const edit = putOn({ sessionId, revision: 1, updatedAt }, newest, request.sourceRef, deps);
     if (!enqueue(state, edit, deps).ok) return false;
   }
   discard(state, row);

@@ -3,7 +3,13 @@
 import type * as C from "../contract.js";
 import type { OutboxEnqueueError } from "../errors.js";
 import { advanced, type Based } from "./advancing.js";
-import { giveServerId, recordOf, recordOfCarrier, recordOfCreate } from "./records.js";
+import {
+  giveServerId,
+  recordOf,
+  recordOfCarrier,
+  recordOfCreate,
+  stopLookingFor,
+} from "./records.js";
 import { contentOf, isCarrier, isDelete, targetOf, workoutCreate } from "./saves.js";
 import type { Create, Queueable, RecordId, Save } from "./saves.js";
 import { isSave, type Row, type State } from "./state.js";
@@ -79,6 +85,7 @@ export function enqueue(state: State, handed: Based<Queueable>, deps: C.Deps): E
   }
   if (history.at(-1)?.handedHash === handedHash) return accepted("already_queued", record); // 8
 
+  stopLookingFor(state, request);
   const save = { ...advanced(state, record, handed, deps), handedHash };
   const rows = state.rowsOf(record);
   const [first, last] = [rows[0], rows.at(-1)];

@@ -3,7 +3,7 @@
 import type * as C from "../contract.js";
 import { advanced } from "./advancing.js";
 import { isPlan, pendingIdOf, targetOf } from "./saves.js";
-import type { Base, Carrier, Durable, OldPlanRow } from "./saves.js";
+import type { Base, Carrier, Durable, OldPlanRow, Save } from "./saves.js";
 import { isSave, type Delivered, type KnownCreate, type RecordName, type State } from "./state.js";
 
 export function recordOfCreate({ first, start }: KnownCreate): RecordName {
@@ -31,8 +31,17 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
     if (state.rowsOf(record).length > 0) return record;
   }
   const id = targetOf(save);
+  // The server may have a lost version back already, under an id that is new to its row.
+  const lost = sourceRef ? state.lostRows(userId, sourceRef).map((row) => row.recordId) : [];
+  if (lost.length > 0) return { userId, recordId: lost.includes(id) ? id : (lost.at(-1) ?? id) };
   const move = state.moves(userId).find(({ lost }) => lost.sessionId === id);
   return { userId, recordId: move?.back.sessionId ?? id };
+}
+
+/** A save is the user's later word on a workout whose create was dropped. */
+export function stopLookingFor(state: State, { userId, sourceRef }: Save): void {
+  const create = sourceRef && state.createFrom(userId, sourceRef);
+  if (create && create.maybeOnServer) state.putCreate({ ...create, maybeOnServer: false });
 }
 
 /** Files a record's rows under its server id, beside any that are there, and advances them. */
@@ -43,9 +52,9 @@ export function giveServerId(
   deps: C.Deps,
   newest?: Delivered,
 ): void {
-  const { sessionId, revision } = start;
+  const { sessionId, revision, updatedAt } = start;
   const create = state.createNamed(record);
-  if (create) state.putCreate({ ...create, start: { sessionId, revision } });
+  if (create) state.putCreate({ ...create, start: { sessionId, revision, updatedAt } });
   const named = { userId: record.userId, recordId: sessionId };
   for (const row of state.rowsOf(record)) {
     // A row that may have been sent must be sent again as it is.

@@ -3,7 +3,15 @@
 import type * as C from "../contract.js";
 import { hashed } from "../request.js";
 import { baseOf, putOn } from "./advancing.js";
-import { isSameBase, madeAnew, plannedSessionIdOf, type Base, type Version } from "./saves.js";
+import { recordOf, stopLookingFor } from "./records.js";
+import {
+  isDelete,
+  isSameBase,
+  madeAnew,
+  plannedSessionIdOf,
+  type Base,
+  type Version,
+} from "./saves.js";
 import type { Delivered, KnownCreate, RecordName, State } from "./state.js";
 
 /** The versions that these saves made or were made from. A base with no time may stand for many. */
@@ -42,7 +50,8 @@ export function moveOnto(
 
   const create = state.createFrom(userId, lost.sourceRef);
   if (create?.start?.sessionId === lost.sessionId) {
-    state.putCreate({ ...create, start: { sessionId: back.sessionId, revision: back.revision } });
+    const { sessionId, revision, updatedAt } = back;
+    state.putCreate({ ...create, start: { sessionId, revision, updatedAt } });
   }
   // Marked rows move too: if the server ever applied them, it has lost them with their base.
   for (const row of state.savesOf(record)) {
@@ -58,18 +67,20 @@ export function moveOnto(
 export function deleteDropped(
   state: State,
   dropped: readonly KnownCreate[],
-  found: ReadonlyMap<C.SourceRef, C.SessionId>,
+  found: ReadonlyMap<C.SourceRef, Base>,
   deps: C.Deps,
 ): void {
-  for (const create of dropped) {
-    const { userId, sourceRef } = create.first;
-    const sessionId = found.get(sourceRef);
-    state.putCreate({ ...create, maybeOnServer: false });
-    if (!sessionId) continue;
-    const record = { userId, recordId: sessionId };
-    if (state.rowsOf(record).length > 0 || state.deliveredTo(record).length > 0) continue;
-    const payload = { sessionId, expectedRevision: 1 };
+  for (const { first } of dropped) {
+    const { userId, sourceRef } = first;
+    const base = state.createFrom(userId, sourceRef)?.maybeOnServer && found.get(sourceRef);
+    stopLookingFor(state, first);
+    if (!base) continue;
+    const payload = { sessionId: base.sessionId as C.SessionId, expectedRevision: 1 };
     const request = hashed({ kind: "delete_completed_session", userId, sourceRef, payload }, deps);
-    state.add({ ...record, request, handedHash: request.requestHash, maybeSent: true });
+    const record = recordOf(state, request);
+    const history = [...state.deliveredTo(record), ...state.savesOf(record)];
+    if (history.some((save) => isDelete(save.request))) continue;
+    const marked = { handedHash: request.requestHash, maybeSent: true };
+    state.add({ ...record, request, baseUpdatedAt: base.updatedAt, ...marked });
   }
 }

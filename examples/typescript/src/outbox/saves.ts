@@ -36,6 +36,9 @@ export interface Base {
   readonly updatedAt?: string;
 }
 
+/** As the time of its base, it makes a save a conflict. */
+export const NO_VERSION = "1970-01-01T00:00:00.000Z";
+
 /** A record as it was at one write. A restored server can use a revision twice, but not its time. */
 export interface Version extends Base {
   readonly sourceRef: C.SourceRef;
@@ -140,7 +143,12 @@ export function workoutCreate(
   return hashed({ kind: "save_workout", userId, sourceRef, payload }, deps, key);
 }
 
-export function planCreate({ userId, sourceRef }: Owned, content: Content, deps: C.Deps) {
+export function planCreate(
+  { userId, sourceRef }: Owned,
+  content: Content,
+  deps: C.Deps,
+  key?: C.ClientMutationId,
+) {
   const payload = { plan: plain(content) };
-  return hashed({ kind: "create_plan", userId, sourceRef, payload }, deps);
+  return hashed({ kind: "create_plan", userId, sourceRef, payload }, deps, key);
 }

@@ -27,6 +27,8 @@ export interface Row extends RecordName {
   readonly message: string;
   readonly parked?: Parking;
   readonly putsBack?: Loss;
+  /** It names the plan that `save_as_new` makes, from the first try on. */
+  readonly newKey?: C.ClientMutationId;
 }
 
 /** A version that a restored server has lost, and those known to have come before it. */
@@ -46,7 +48,7 @@ export interface UnreadableRow extends Partial<RecordName> {
 /** The first create of a sourceRef. It is kept for good, so that a repeat makes no second workout. */
 export interface KnownCreate {
   readonly first: Create;
-  /** The record's server id, and the revision from which its carriers start. */
+  /** The record's server id, and the version from which its carriers start. */
   readonly start?: Base;
   readonly discarded?: boolean;
   /** It was dropped, but a store that was put back from a backup may have sent it before. */
@@ -75,6 +77,7 @@ export interface Move {
 export const isSave = (row: Row | UnreadableRow): row is Row => "request" in row;
 
 const nameOf = ({ userId, recordId }: Partial<RecordName>) => `${userId}/${recordId}`;
+const lossOf = (userId: C.UserId, sourceRef: C.SourceRef) => `lost/${userId}/${sourceRef}`;
 const keyOf = (done: Delivered) => `${nameOf(done)}/${done.version.revision}`;
 const bySequence = (a: Row | UnreadableRow, b: Row | UnreadableRow) => a.sequence - b.sequence;
 const hasReceipt = (done: Delivered): done is Receipted => "statsGeneration" in done.version;
@@ -88,7 +91,13 @@ export class State {
 
   constructor(stored: ReadonlyMap<string, unknown>) {
     this.#rows = new Table("row/", stored, (row) =>
-      isSave(row) ? [nameOf(row), row.request.clientMutationId] : [nameOf(row)],
+      isSave(row)
+        ? [
+            nameOf(row),
+            row.request.clientMutationId,
+            ...(row.putsBack ? [lossOf(row.userId, row.putsBack.lost.sourceRef)] : []),
+          ]
+        : [nameOf(row)],
     );
     this.#creates = new Table("create/", stored, ({ first, maybeOnServer }) =>
       maybeOnServer
@@ -132,6 +141,11 @@ export class State {
 
   savesWithKey(key: C.ClientMutationId): Row[] {
     return this.#rows.group(key).filter(isSave);
+  }
+
+  /** The rows that wait to put a lost version of that sourceRef back. */
+  lostRows(userId: C.UserId, sourceRef: C.SourceRef): Row[] {
+    return this.#rows.group(lossOf(userId, sourceRef)).filter(isSave).sort(bySequence);
   }
 
   put<Kept extends Row | UnreadableRow>(row: Kept): Kept {
@@ -186,8 +200,14 @@ export class State {
     return last;
   }
 
-  /** Of two for one revision, the first is kept. */
+  /** Of two for one revision, the first is kept, unless a restored server has written over it. */
   remember(done: Delivered): void {
+    const { revision, updatedAt } = done.version;
+    const ahead = this.deliveredTo(done).filter(({ version }) => version.revision >= revision);
+    const newest = ahead.at(-1);
+    if (newest && newest.version.updatedAt < updatedAt && !hasReceipt(newest)) {
+      for (const lost of ahead) this.forget(lost);
+    }
     if (!this.#delivered.get(keyOf(done))) this.#delivered.set(keyOf(done), done);
   }
 

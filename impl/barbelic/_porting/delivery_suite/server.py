@@ -71,7 +71,8 @@ class Server:
 
     def change(self, step: Json, user: str) -> None:
         """What another of the user's devices does, on the revision that the server holds."""
-        record, action = step["record"], step["action"]
+        record, puts_back = step["record"], step["action"] == "put_back"
+        action = "save" if puts_back else step["action"]
         plan = samples.is_plan(record)
         payload: Json = {}
         if action != "delete":
@@ -81,14 +82,21 @@ class Server:
             if not held:
                 return
             payload |= {"sessionId": held[0]["sessionId"], "expectedRevision": held[0]["revision"]}
+        elif not plan:
+            payload["plannedSessionId"] = None
         kind, source_ref = _KINDS[action][plan], samples.source_ref(record)
-        hashed = canonical_bytes(kind, USERS[user], source_ref, payload)
+        digest = STANDARD_IDENTITY.request_hash_of(
+            canonical_bytes(kind, USERS[user], source_ref, payload)
+        )
+        key = samples.uuid_of(f"elsewhere {self._writes}")
         request = {
             "kind": kind,
             "userId": USERS[user],
             "sourceRef": source_ref,
-            "clientMutationId": samples.uuid_of(f"elsewhere {self._writes}"),
-            "requestHash": STANDARD_IDENTITY.request_hash_of(hashed),
+            "clientMutationId": STANDARD_IDENTITY.client_mutation_id_from_hash(digest)
+            if puts_back
+            else key,
+            "requestHash": digest,
             "payload": payload,
         }
         self.send(request, user)

@@ -42,6 +42,7 @@ class Feed:
         self._may_keep = may_keep
         self._found = FoundThere(database, snapshots)
         self._sizes: dict[str, PageSize] = {}
+        self._caught_up: set[str] = set()
         self._asked_again: set[str] = set()
 
     def advance(self, owner: str, *, patient: bool) -> Progress | Stop:
@@ -71,7 +72,8 @@ class Feed:
     def doubt(self, owner: str) -> None:
         """For when the server has lost a save. Only its own mark can tell if the cursor holds."""
         with suppress(OutboxFailure):
-            if self._snapshots.cursor(owner)[0].anchors():
+            cursor = self._snapshots.cursor(owner)[0]
+            if cursor.position and not cursor.has_servers_mark():
                 self._snapshots.start_again(owner)
 
     def show_hidden(self, owner: str) -> None:
@@ -105,7 +107,13 @@ class Feed:
             send_again(self._database, owner, held)
         versions = [self._placed(owner, *pair, doubted=pair[1].id in doubted) for pair in pairs]
         self._snapshots.follow(owner, start, (page.next, size.records), versions, unlisted)
-        return Progress(page.more, changed=bool(listed or unlisted))
+        more = page.more or self._has_skipped(owner)
+        self._caught_up.discard(owner) if more else self._caught_up.add(owner)
+        return Progress(more, changed=bool(listed or unlisted))
+
+    def _has_skipped(self, owner: str) -> bool:
+        """A restore between two pages can move a record from ahead of the cursor to behind it."""
+        return owner not in self._caught_up and self._snapshots.start_again_if_short(owner)
 
     def _placed(self, owner: str, ours: Version | None, theirs: Version, doubted: bool) -> Version:
         """With the versions that it follows. Across a restore, a higher revision proves nothing."""

@@ -75,7 +75,8 @@ class Journal:
         copy = confirmed(db, self._snapshots, owner, record)
         if isinstance(copy, str):
             return None
-        rows = tables.load_workout(db, owner, record, copy.source_ref).rows
+        plan = isinstance(copy, PlanCopy)
+        rows = tables.load_listed(db, owner, record, copy.source_ref, plan=plan).rows
         # A waiting delete hides the record. A parked one must not: it needs the user.
         if (last := _last_readable(rows)) and (last.kind not in DELETES or not rows[0].parked):
             return None

@@ -67,9 +67,9 @@ class Opener:
             copy = confirmed(db, self._syncer.snapshots, owner, name)
             if read and _supersedes(read, copy, fresh=isinstance(detail, Detail)):
                 copy = read
-            # A save may have been queued while we waited, or under the record's pending id.
+            # A save may have been queued while we waited, or under another id of the record.
             source_ref = "" if isinstance(copy, str) else copy.source_ref
-            record = tables.load_workout(db, owner, name, source_ref)
+            record = tables.load_listed(db, owner, name, source_ref, plan=plan)
         if queued := _from_queue(record):
             return queued
         if isinstance(copy, PlanCopy):

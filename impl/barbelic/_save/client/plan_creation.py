@@ -6,10 +6,11 @@ from typing import Any
 from barbelic._save.client.drafts import Drafts
 from barbelic._save.client.preparing import first_key, plain
 from barbelic._save.client.syncer import Syncer
+from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
-from barbelic._save.dispatch import Conflict, Park, Stop, create_plan, unavailable
+from barbelic._save.dispatch import Made, Park, Stop, create_plan, unavailable
 from barbelic._save.outbox import Origin, Record, newest_receipt, row_of, rules, tables
-from barbelic._save.prepare import Deps, prepare_plan_create, under_key
+from barbelic._save.prepare import Deps, prepare_plan_create
 from barbelic_contracts import (
     CreatePlanRequest,
     Err,
@@ -64,23 +65,17 @@ class PlanCreation:
         return _as_created(origin) if origin and origin.owner == owner else None
 
     def _send(self, owner: str, request: CreatePlanRequest) -> PlanEditIntent | Refused:
-        verdict: Receipt | Park | Conflict | Stop = Stop(
-            "transient", "a new plan needs a connection"
-        )
+        verdict: Receipt | Made | Park | Stop = Stop("transient", "a new plan needs a connection")
         if self._syncer.may_send():
             verdict = create_plan(self._database, self._syncer.caller, request)
-            if isinstance(verdict, Park) and verdict.code == "LG001":
-                # A lost reply, then new content. Under another key, the conflict names the plan.
-                key = self._deps.identity.client_mutation_id_from_hash(request.request_hash)
-                asking = under_key(request, key)
-                verdict = create_plan(self._database, self._syncer.caller, asking)
             if isinstance(verdict, Stop):
                 self._syncer.set_back(self._syncer.sending, owner, verdict)
             self._syncer.after_writing(owner)
         if isinstance(verdict, Park | Stop):
             return Refused(error=unavailable(verdict))
         plan_id, key = verdict.session_id, request.client_mutation_id
-        origin = Origin(key, owner, request.source_ref, request.request_hash, False, plan_id, 1)
+        start = plan_id, 1, verdict.written if isinstance(verdict, Made) else None
+        origin = Origin(key, owner, request.source_ref, request.request_hash, False, *start)
         with self._database.transaction() as db:
             tables.store(db, Record(plan_id), Record(plan_id, origin=origin))
         return _as_created(origin)
@@ -90,5 +85,6 @@ def _as_created(origin: Origin) -> PlanEditIntent:
     return PlanEditIntent(
         session_id=PlannedSessionId(origin.record),
         source_ref=SourceRef(origin.source_ref),
-        expected_revision=Revision(1),
+        expected_revision=Revision(origin.revision or 1),
+        expected_updated_at=to_instant(origin.updated_at),
     )

@@ -9,6 +9,7 @@ import logging
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
@@ -51,11 +52,18 @@ INSERT OR IGNORE INTO doubted SELECT owner, id FROM records;
 DROP TABLE cursors;
 CREATE TABLE cursors (
     owner TEXT PRIMARY KEY, position INTEGER NOT NULL, mark TEXT NOT NULL,
-    page_size INTEGER NOT NULL
+    page_size INTEGER NOT NULL, uncounted INTEGER NOT NULL DEFAULT 0
 )
 """
 _PUT = "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-_PUT_CURSOR = "INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?)"
+_PUT_CURSOR = (
+    "INSERT INTO cursors (owner, position, mark, page_size) VALUES (?1, ?2, ?3, ?4) "
+    "ON CONFLICT DO UPDATE SET position = ?2, mark = ?3, page_size = ?4"
+)
+_UNCOUNTED = (
+    "SELECT position - (SELECT ifnull(sum(revision), 0) FROM records WHERE owner = ?1), uncounted "
+    "FROM cursors WHERE owner = ?1"
+)
 _FORGET = "DELETE FROM records WHERE owner = ? AND id = ?"
 
 DetailCopy = SessionCopy[Literal["detail"]] | PlanCopy[Literal["detail"]]
@@ -122,6 +130,17 @@ class Snapshots:
 
     def start_again(self, owner: str) -> None:
         self.file.write(lambda db: _start_again(db, owner))
+
+    def start_again_if_short(self, owner: str) -> bool:
+        """For the end of the changes. Each write adds 1 to the position, and 1 to one revision.
+
+        A difference that a second reading leaves as it is comes from the server, and is kept.
+        """
+        for uncounted, known in self._select(_UNCOUNTED, owner):
+            if uncounted != known:
+                self.file.write(partial(_note_uncounted, owner, uncounted))
+                return bool(uncounted)
+        return False
 
     def doubted(self, owner: str) -> set[str]:
         return {id for (id,) in self._select("SELECT id FROM doubted WHERE owner = ?", owner)}
@@ -207,6 +226,12 @@ def _start_again(db: Connection, owner: str) -> None:
         "INSERT OR IGNORE INTO doubted SELECT owner, id FROM records WHERE owner=?", (owner,)
     )
     db.execute(_PUT_CURSOR, (owner, *Cursor(), _cursor(db, owner)[1]))
+
+
+def _note_uncounted(owner: str, uncounted: int, db: Connection) -> None:
+    db.execute("UPDATE cursors SET uncounted = ? WHERE owner = ?", (uncounted, owner))
+    if uncounted:
+        _start_again(db, owner)
 
 
 def _checksum(record: str, revision: int, detail: bytes | None, earlier: bytes | None) -> int:

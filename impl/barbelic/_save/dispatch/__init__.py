@@ -4,11 +4,12 @@ from .auth import FixedAuth
 from .backoff import CAP_SECONDS, LONGEST_RETRY_AFTER_SECONDS, backoff_seconds
 from .caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
 from .dispatcher import Dispatcher
+from .dropped_creates import find_dropped_creates
 from .feed import Cursor, Page, read_page
-from .new_plans import create_plan, unavailable
-from .replies import Answer, Conflict, Park, Restored, Setback, Stop
+from .new_plans import Made, create_plan, unavailable
+from .replies import Answer, Park, Restored, Setback, Stop
 from .reply_table import REPLY_TABLE, ReplyRule, meaning_of
-from .restores import check_while_idle, find_dropped_creates
+from .restores import check_while_idle
 
 __all__ = [
     "CAP_SECONDS",
@@ -17,11 +18,11 @@ __all__ = [
     "REPLY_TABLE",
     "Answer",
     "Caller",
-    "Conflict",
     "Cursor",
     "Detail",
     "Dispatcher",
     "FixedAuth",
+    "Made",
     "Page",
     "Park",
     "ReplyRule",

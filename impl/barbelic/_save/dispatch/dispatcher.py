@@ -9,9 +9,10 @@ from typing import TypeAlias, final
 from barbelic._save.dispatch.backoff import backoff_seconds
 from barbelic._save.dispatch.caller import DEADLINE_SECONDS, Caller, check_wiring
 from barbelic._save.dispatch.courier import Courier
+from barbelic._save.dispatch.dropped_creates import find_dropped_creates
 from barbelic._save.dispatch.new_plans import save_plan_as_new
 from barbelic._save.dispatch.replies import Restored, Setback, Stop
-from barbelic._save.dispatch.restores import check_while_idle, find_dropped_creates
+from barbelic._save.dispatch.restores import check_while_idle
 from barbelic._save.outbox import PLANS, Outbox, Row, Sending, Wait, damage, shown_to
 from barbelic_contracts import (
     Auth,
@@ -99,7 +100,7 @@ class Dispatcher:
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
         """`Outbox.resolve`, plus the one choice that needs the server: saving a plan as new."""
         if choice == "save_as_new" and parked.request_kind in PLANS:
-            return save_plan_as_new(self._database, self._caller, parked)
+            return save_plan_as_new(self._database, self._caller, parked, self._outbox._new_key)
         return self._outbox.resolve(parked, choice)
 
     def _backoff(self, stop: Stop) -> float:

@@ -3,26 +3,20 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import orjson
-
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.replies import Answer, Restored, Stop
+from barbelic._save.dispatch.trail import Trail
 from barbelic._save.server import MAX_PAGE_RECORDS
-
-_Anchor = tuple[str, int, str | None]  # a record's id, revision and updatedAt
 
 
 class Cursor(NamedTuple):
-    """`mark` names the write at `position`: in the server's words, or else as a list of anchors.
-
-    An anchor is a version that a page ended on. It must be listed again, or a later one must.
-    """
+    """`mark` names the write at `position`: in the server's words, or else as a `Trail`."""
 
     position: int = 0
     mark: str = ""
 
-    def anchors(self) -> list[_Anchor]:
-        return [tuple(each) for each in orjson.loads(self.mark)] if self.mark[:1] == "[" else []
+    def has_servers_mark(self) -> bool:
+        return self.mark[:1] not in ("", "[")
 
 
 @dataclass(frozen=True)
@@ -35,9 +29,8 @@ class Page:
 
 
 def read_page(caller: Caller, owner: str, cursor: Cursor, limit: int) -> Page | Restored | Stop:
-    has_servers_mark = cursor.mark[:1] not in ("", "[")
     # Without the server's mark, reading the last write again shows whether it is still there.
-    overlap = int(cursor.position > 0 and not has_servers_mark)
+    overlap = int(cursor.position > 0 and not cursor.has_servers_mark())
     after, limit = cursor.position - overlap, min(limit + overlap, MAX_PAGE_RECORDS)
     answer = caller.read(owner, "list_sessions_v5", p_after=after, p_limit=limit)
     if not isinstance(answer, Answer):
@@ -45,9 +38,11 @@ def read_page(caller: Caller, owner: str, cursor: Cursor, limit: int) -> Page | 
     try:
         page = _page(answer, cursor)
         caller.server.guards = "nextMark" in answer.value
-        if has_servers_mark and answer.value.get("mark") != cursor.mark:
+        if cursor.has_servers_mark() and answer.value.get("mark") != cursor.mark:
             return Restored()
-        return _anchored(page, cursor) if overlap or not caller.server.guards else page
+        if cursor.has_servers_mark() or (caller.server.guards and cursor == Cursor()):
+            return page
+        return _by_trail(page, cursor, after)
     except (LookupError, TypeError, ValueError, AttributeError):
         return Stop("transient", "the server answered, but not with a list of records")
 
@@ -60,25 +55,25 @@ def _page(answer: Answer, cursor: Cursor) -> Page:
     return Page(list(page["items"]), deleted, end, more, len(answer.body))
 
 
-def _anchored(page: Page, cursor: Cursor) -> Page | Restored:
+def _by_trail(page: Page, cursor: Cursor, after: int) -> Page | Restored:
+    """Gives what is new in the page, or turns the cursor back to look for a proof."""
     items = [each for each in page.items if isinstance(each, dict) and "revision" in each]
-    live = [(each.get("sessionId"), each["revision"], each.get("updatedAt")) for each in items]
-    gone = [(record, revision, None) for record, revision in page.deleted]
-    awaited = cursor.anchors()
-    if any(_follows(version, anchor) for version in live + gone for anchor in awaited):
-        awaited = []
-    if page.next.position < cursor.position or (awaited and not page.more):
+    listed = {str(x.get("sessionId")): [x["revision"], x.get("updatedAt")] for x in items}
+    listed |= {record: [revision, None] for record, revision in page.deleted}
+    trail, end = Trail.of(cursor.mark, after), page.next
+    if end.position < max(cursor.position, 0 if page.more else trail.back_from):
         return Restored()
-    end = page.next
-    if awaited or not end.mark:  # a page does not say which of its two lists holds its last write
-        anchors = awaited or live[-1:] + gone[-1:]
-        end = end._replace(mark=orjson.dumps(anchors).decode() if anchors else "")
-    if end.position == cursor.position:  # it holds nothing but the overlap
-        return Page([], [], end, page.more, page.size)
-    return Page(page.items, page.deleted, end, page.more, page.size)
-
-
-def _follows(version: tuple[Any, ...], anchor: _Anchor) -> bool:
-    """Nothing follows a delete."""
-    later = anchor[2] is not None and version[0] == anchor[0] and version[1] > anchor[1]
-    return later or version == anchor
+    if trail.seen and not (trail.back_from or trail.is_proven_by(listed)):
+        back = Cursor(trail.since and trail.since + 1, trail.turned_back(cursor.position).mark())
+        return Page([], [], back, True, page.size)
+    known = trail.awaited | trail.seen
+    trail = trail.after(listed, after, end.position)
+    if not page.more:
+        trail = trail._replace(back_from=0)
+    if (trail.awaited and not page.more) or not (trail.proven or trail.back_from):
+        return Restored()
+    if trail.awaited or trail.back_from or not end.mark:
+        end = end._replace(mark=trail.mark())
+    new = {record for record, version in listed.items() if known.get(record) != version}
+    items = [each for each in items if str(each.get("sessionId")) in new]
+    return Page(items, [each for each in page.deleted if each[0] in new], end, page.more, page.size)

@@ -1,20 +1,25 @@
 """`create_plan` goes straight to the server and is never queued."""
 
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import NamedTuple
+
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.courier import Courier
 from barbelic._save.dispatch.replies import Conflict, Park, Restored, Stop
 from barbelic._save.outbox import (
     IDENTITY,
+    NO_VERSION,
     Delivered,
     Record,
     Row,
     choices,
     enqueue_row,
-    key_after,
     last_receipt,
     note_receipt,
     on_revision,
+    outcomes,
     row_of,
     rules,
     still_parked,
@@ -41,7 +46,27 @@ from barbelic_contracts import (
 )
 
 
+class Made(NamedTuple):
+    """The plan exists already, with other content. An edit of its revision 1 takes `written`."""
+
+    session_id: str
+    written: str | None
+
+
 def create_plan(
+    database: Database, caller: Caller, request: CreatePlanRequest
+) -> Receipt | Made | Park | Stop:
+    verdict = _send(database, caller, request)
+    if isinstance(verdict, Conflict):  # it was lost and put back, perhaps with another's edit
+        return Made(verdict.session_id, NO_VERSION)
+    if isinstance(verdict, Park) and verdict.code == "LG001":
+        # A lost reply, then new content. Under another key, the conflict names the plan.
+        key = IDENTITY.client_mutation_id_from_hash(request.request_hash)
+        verdict = _send(database, caller, under_key(request, key))
+    return Made(verdict.session_id, None) if isinstance(verdict, Conflict) else verdict
+
+
+def _send(
     database: Database, caller: Caller, request: CreatePlanRequest
 ) -> Receipt | Park | Conflict | Stop:
     """The receipt is noted like any other, so that the plan opens offline afterwards."""
@@ -61,12 +86,12 @@ def create_plan(
 
 
 def save_plan_as_new(
-    database: Database, caller: Caller, parked: Parked
+    database: Database, caller: Caller, parked: Parked, new_key: Callable[[], str]
 ) -> Result[RecordId | None, Unavailable | StorageFailure]:
     """One parked row makes one plan, however often this is chosen and whatever is saved between."""
     try:
-        with database.transaction(write=False) as db:
-            before = still_parked(db, parked, "save_as_new")
+        with database.transaction() as db:
+            before = _with_new_key(db, parked, new_key)
         if isinstance(before, Unavailable):
             return Err(before)
         record, row = before
@@ -79,40 +104,47 @@ def save_plan_as_new(
             return Err(unavailable(verdict))
         with database.transaction() as db:
             if still_parked(db, parked, "save_as_new") == before:
-                if isinstance(verdict, Conflict):  # an earlier choice made it, with older content
+                if isinstance(verdict, Made):  # an earlier choice made it, with older content
                     newest = newest._replace(source_ref=request.source_ref, sequence=None)
-                    edit = on_revision(newest, verdict.session_id, 1, None)
+                    edit = on_revision(newest, verdict.session_id, 1, verdict.written)
                     if isinstance(queued := enqueue_row(db, edit), Err):
                         return Err(Unavailable(reason="not_found", message=queued.error.message))
                 tables.store(db, record, choices.discarded(record, row))
-            elif isinstance(verdict, Conflict):
-                return Err(unavailable(verdict))
+            elif isinstance(verdict, Made):
+                message = f"it was already saved as {verdict.session_id}"
+                return Err(Unavailable(reason="rejected", message=message))
         return Ok(PlannedSessionId(verdict.session_id))  # a save made meanwhile stays parked
     except OutboxFailure as failure:
         return Err(StorageFailure(message=failure.error.message))
 
 
+def _with_new_key(
+    db: Connection, parked: Parked, new_key: Callable[[], str]
+) -> tuple[Record, Row] | Unavailable:
+    """It is random, since another device may hold a row with the same key and other saves."""
+    found = still_parked(db, parked, "save_as_new")
+    if isinstance(found, Unavailable) or found[1].new_key:
+        return found
+    record, row = found
+    tables.store(db, record, outcomes.with_row(record, row._replace(new_key=new_key())))
+    return still_parked(db, parked, "save_as_new")
+
+
 def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
-    """The sourceRef comes from the parked row, and the key from the content."""
     plan = newest.content()
     assert isinstance(plan, Plan)
     prepared = prepare_plan_create(
         user_id=UserId(parked.owner),
         plan=without_child_ids(plan),
-        intent=PlanCreateIntent(operation_id=OperationId(f"local-plan:{key_after(parked.key)}")),
+        intent=PlanCreateIntent(operation_id=OperationId(f"local-plan:{parked.new_key}")),
     )
     if isinstance(prepared, Err):
         return Unavailable(reason="rejected", message=prepared.error.message)
-    key = IDENTITY.client_mutation_id_from_hash(prepared.value.request_hash)
-    return under_key(prepared.value, key)
+    return prepared.value
 
 
-def unavailable(verdict: Park | Conflict | Stop) -> Unavailable:
+def unavailable(verdict: Park | Stop) -> Unavailable:
     """A failure of a call that is not queued, as a screen sees it."""
-    if isinstance(verdict, Conflict):
-        return Unavailable(
-            reason="rejected", message=f"it was already saved as {verdict.session_id}"
-        )
     if isinstance(verdict, Park):
         gone = verdict.reason == "gone"
         return Unavailable(reason="not_found" if gone else "rejected", message=verdict.message)

@@ -1,15 +1,13 @@
-"""Notices that the server, or this store, has gone back to an earlier state."""
+"""Notices that the server has gone back to an earlier state."""
 
 import orjson
 
-from barbelic._save.codec import decode_receipt
+from barbelic._save.codec import Json, decode_receipt
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.feed import Cursor, Page, read_page
 from barbelic._save.dispatch.replies import Answer, Park, Stop
-from barbelic._save.outbox import DELETES, Confirmed, dropped, last_receipt, recovery
-from barbelic._save.server import DEFAULT_PAGE_RECORDS
-from barbelic_contracts import Ok
+from barbelic._save.outbox import DELETES, Confirmed, last_receipt, recovery
+from barbelic_contracts import Ok, Receipt
 
 _NAMES = ("kind", "sourceRef", "clientMutationId", "requestHash")
 
@@ -42,48 +40,29 @@ def check_while_idle(database: Database, caller: Caller, owner: str) -> bool | S
     return find_lost_saves(database, caller, owner)
 
 
-def find_dropped_creates(database: Database, caller: Caller, owner: str) -> Stop | None:
-    """Searches the feed for creates that were dropped as never sent, and queues their deletes."""
-    limit = DEFAULT_PAGE_RECORDS
-    while True:
-        with database.transaction(write=False) as db:
-            start = dropped.searched_to(db, owner)
-        if start is None:
-            return None
-        page = read_page(caller, owner, Cursor(start), limit)
-        if isinstance(page, Stop):
-            if page.reached_server or limit == 1:
-                return page
-            limit //= 10  # the link may be too slow for a page of that size
-            continue
-        listed, end = {}, 0  # after a restore, the search starts again
-        if isinstance(page, Page):
-            workouts = [each for each in page.items if isinstance(each, dict) and "session" in each]
-            listed = {str(each.get("sourceRef")): str(each.get("sessionId")) for each in workouts}
-            end = page.next.position
-        finished = isinstance(page, Page) and not page.more
-        with database.transaction() as db:
-            dropped.search(db, owner, start, None if finished else end, listed)
-
-
 def _last(database: Database, owner: str) -> Confirmed | None:
     with database.transaction(write=False) as db:
         return last_receipt(db, owner)
 
 
 def _has_receipt(caller: Caller, ours: Confirmed) -> bool | Stop:
-    """Sends the key with an empty payload. A server replays its receipt, or refuses the request.
-
-    One that says neither, twice, is taken to have it: no save may wait on this question for ever.
-    """
+    """A server that will not say is taken to have it: no save may wait on that for ever."""
     receipt = orjson.loads(ours.receipt)
-    request = {name: receipt[name] for name in _NAMES} | {"userId": ours.owner, "payload": {}}
+    theirs = ask_for_receipt(caller, ours.owner, ours.kind, receipt)
+    if isinstance(theirs, Stop):
+        return theirs.may_be_the_row or theirs
+    return theirs is not None and Ok(theirs) == decode_receipt(receipt)
+
+
+def ask_for_receipt(caller: Caller, owner: str, kind: str, named: Json) -> Receipt | Stop | None:
+    """Sends a key with an empty payload. A server replays its receipt, or refuses the request."""
+    request = {name: named[name] for name in _NAMES} | {"userId": owner, "payload": {}}
     for _ in range(2):
-        reply = caller.write(ours.owner, ours.kind, orjson.dumps(request))
+        reply = caller.write(owner, kind, orjson.dumps(request))
         if isinstance(reply, Answer) and isinstance(theirs := decode_receipt(reply.value), Ok):
-            return theirs == decode_receipt(receipt)
+            return theirs.value
         if isinstance(reply, Park) and reply.code in ("LG422", "LG001"):
-            return False
+            return None
         if isinstance(reply, Stop) and not reply.may_be_the_row:
             return reply
-    return True
+    return Stop("transient", "the server does not say if it has a receipt", may_be_the_row=True)

@@ -103,10 +103,8 @@ def choose(
         assert seen.theirs is not None
         theirs = seen.theirs
         last = last._replace(source_ref=theirs.source_ref)
-        mine = on_revision(
-            last, theirs.session_id, theirs.revision, instant_text(theirs.updated_at)
-        )
-        kept = bound(record, theirs.session_id, theirs.revision)
+        version = theirs.session_id, theirs.revision, instant_text(theirs.updated_at)
+        mine, kept = on_revision(last, *version), bound(record, *version)
         return [kept._replace(rows=(mine, *_unreadable(kept, row)))]
     key = new_key()
     plan_id = row.payload().get("plannedSessionId")

@@ -4,43 +4,46 @@ A store cannot tell that it was restored from a backup, so this goes for every r
 when it was opened. The server's feed is searched for each, and what is found there is deleted.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 from barbelic._save.outbox import rules, tables
-from barbelic._save.outbox.model import Row, delete_of
+from barbelic._save.outbox.model import Row
+
+_NAMED = "owner = ? AND source_ref = ?"
 
 
 def note(db: Connection, create: Row) -> None:
     db.execute("INSERT OR IGNORE INTO dropped VALUES (?, ?, 0)", (create.owner, create.source_ref))
 
 
-def searched_to(db: Connection, owner: str) -> int | None:
-    """Where in the feed the search goes on. `None` if there is nothing to look for."""
-    query = "SELECT min(CAST(searched_to AS INTEGER)) FROM dropped WHERE owner = ?"
-    position: int | None = db.execute(query, (owner,)).fetchone()[0]
-    return position
+def forget(db: Connection, save: Row) -> bool:
+    """Says whether the workout of this save was still being looked for."""
+    query = f"DELETE FROM dropped WHERE {_NAMED}"
+    return db.execute(query, (save.owner, save.source_ref)).rowcount > 0
 
 
-def search(
-    db: Connection, owner: str, start: int, end: int | None, listed: Mapping[str, str]
+def next_search(db: Connection, owner: str) -> tuple[int, set[str]]:
+    """Where in the feed the search goes on, and the sourceRefs to look for there, if any."""
+    query = "SELECT CAST(searched_to AS INTEGER), source_ref FROM dropped WHERE owner = ?"
+    wanted = db.execute(query, (owner,)).fetchall()
+    start = min((position for position, _ in wanted), default=0)
+    return start, {source_ref for position, source_ref in wanted if position == start}
+
+
+def searched(
+    db: Connection, owner: str, wanted: set[str], end: int | None, deletes: Iterable[Row]
 ) -> None:
-    """Takes the workouts of one page, as ids by sourceRef. The feed's last page has no `end`."""
-    query = "SELECT source_ref FROM dropped WHERE owner = ? AND CAST(searched_to AS INTEGER) = ?"
-    for (source_ref,) in db.execute(query, (owner, start)).fetchall():
-        named = "owner = ? AND source_ref = ?", (owner, source_ref)
-        if source_ref in listed:
-            _delete(db, delete_of(owner, listed[source_ref], source_ref, 1))
-        if source_ref in listed or end is None:
-            db.execute(f"DELETE FROM dropped WHERE {named[0]}", named[1])
+    """Takes the deletes for what one page listed. The feed's last page has no `end`."""
+    for delete in deletes:
+        record = tables.load_for(db, delete)
+        if forget(db, delete) and not rules.is_deleted(record):
+            decision = rules.adopt(record, delete, held=False)
+            assert isinstance(decision, rules.Decision)
+            tables.store(db, record, decision.record)
+    for source_ref in wanted:
+        if end is None:
+            db.execute(f"DELETE FROM dropped WHERE {_NAMED}", (owner, source_ref))
         else:
-            db.execute(f"UPDATE dropped SET searched_to = ? WHERE {named[0]}", (end, *named[1]))
-
-
-def _delete(db: Connection, delete: Row) -> None:
-    """On revision 1, so that a workout that was edited since ends as a conflict."""
-    record = tables.load(db, delete.owner, delete.target)
-    if not (record.rows or record.applied):  # else the user has saved it since
-        decision = rules.adopt(record, delete, held=False)
-        assert isinstance(decision, rules.Decision)
-        tables.store(db, record, decision.record)
+            query = f"UPDATE dropped SET searched_to = ? WHERE {_NAMED}"
+            db.execute(query, (end, owner, source_ref))

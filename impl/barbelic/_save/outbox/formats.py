@@ -53,14 +53,18 @@ _FORMAT_2 = """
 ALTER TABLE queue ADD COLUMN failures INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE queue ADD COLUMN base_updated_at TEXT;
 ALTER TABLE queue ADD COLUMN lost TEXT;
+ALTER TABLE queue ADD COLUMN new_key TEXT;
 ALTER TABLE queue ADD COLUMN checksum INTEGER;
 UPDATE queue SET checksum = checksum(3, owner, record, target, kind, key, submitted, hash,
-    source_ref, base, base_updated_at, day, lost, parked, maybe_sent, body, original, theirs);
+    source_ref, base, base_updated_at, day, lost, new_key, parked, maybe_sent,
+    body, original, theirs);
+CREATE INDEX queue_lost ON queue (source_ref) WHERE lost IS NOT NULL;
 DROP INDEX queue_sendable;
 CREATE INDEX queue_sendable ON queue (owner, failures) WHERE sendable;
+ALTER TABLE origins ADD COLUMN updated_at TEXT;
 ALTER TABLE origins ADD COLUMN checksum INTEGER;
 UPDATE origins SET checksum =
-    checksum(0, key, owner, source_ref, hash, session_id, revision, discarded);
+    checksum(0, key, owner, source_ref, hash, session_id, revision, updated_at, discarded);
 ALTER TABLE receipts ADD COLUMN base_updated_at TEXT;
 ALTER TABLE receipts ADD COLUMN checksum INTEGER;
 ALTER TABLE receipts ADD COLUMN day TEXT;

@@ -33,6 +33,8 @@ PLANS = ("save_plan", "delete_planned_session", "create_plan")
 PENDING = "pending:"
 NO_RECORD = "unknown:"  # and its key: an unreadable row that names no record holds up none
 
+NO_VERSION = "1970-01-01T00:00:00.000Z"  # as the time of its base, it makes a save a conflict
+
 IDENTITY = StandardIdentity()
 
 
@@ -63,6 +65,7 @@ class Row(NamedTuple):
     failures: int = 0  # sends that failed for what may be this row's own reason
     base_updated_at: str | None = None  # with `base`, the version that the save was made from
     lost: str | None = None  # a `Loss`, where the row holds a version that the server has lost
+    new_key: str | None = None  # names the plan that `save_as_new` makes, from its first try on
     sequence: int | None = None  # None until stored
 
     def payload(self) -> Json:
@@ -97,7 +100,8 @@ class Origin(NamedTuple):
     hash: str
     discarded: bool = False
     session_id: str | None = None
-    revision: int | None = None  # what a carrier is based on
+    revision: int | None = None  # with `updated_at`, the version that a carrier is based on
+    updated_at: str | None = None
 
     @property
     def record(self) -> str:

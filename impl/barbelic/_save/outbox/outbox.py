@@ -237,5 +237,7 @@ def _decide(
     if not isinstance(decision, rules.Decision):
         return Err(decision)
     tables.store(db, record, decision.record)
+    if decision.outcome in ("queued", "replaced"):
+        dropped.forget(db, save)  # it is the user's later word on that workout
     named = choices.record_id(decision.record.id, save.kind)
     return Ok(Enqueued(outcome=decision.outcome, record_id=named))

@@ -11,8 +11,10 @@ from typing import TypeAlias
 
 from barbelic._save.outbox import rules
 from barbelic._save.outbox.model import (
+    Applied,
     Loss,
     LostVersion,
+    Origin,
     Record,
     Row,
     as_create,
@@ -67,6 +69,11 @@ def with_row(record: Record, row: Row) -> Record:
     return record._replace(rows=rows)
 
 
+def frozen(record: Record) -> Record:
+    """Its rows no longer advance, so one that another save overtakes ends as a conflict."""
+    return record._replace(rows=tuple(row._replace(maybe_sent=True) for row in record.rows))
+
+
 def without_its_create(record: Record, carrier: Row) -> Record:
     """The create was damaged. An edit holds the whole workout, so it becomes the create."""
     if carrier.kind == "pending_delete":
@@ -92,8 +99,8 @@ def with_lost(record: Record, lost: Row) -> Record:
         if row not in followed
     )
     origin = record.origin
-    if origin and origin.revision and (reached := rules.own_successor(record, origin.revision)):
-        origin = origin._replace(revision=reached.revision)  # the receipts between are forgotten
+    if origin and (reached := rules.own_successor(record, origin.revision or 0, origin.updated_at)):
+        origin = _starting_at(origin, record.id, reached)  # the receipts between are forgotten
     rows = tuple(row._replace(sequence=None) for row in (lost, *behind))
     return record._replace(rows=rows, origin=origin)
 
@@ -104,6 +111,12 @@ def lost_version(row: Row) -> LostVersion:
 
 def follows(lost: Row, version: LostVersion) -> bool:
     return (version.revision, version.updated_at) in Loss.of(lost).earlier
+
+
+def _starting_at(origin: Origin, session_id: str, done: Applied) -> Origin:
+    return origin._replace(
+        session_id=session_id, revision=done.revision, updated_at=done.updated_at
+    )
 
 
 def _put_back(record: Record, lost: Row, sent: Row, receipt: Receipt) -> Record:
@@ -122,7 +135,11 @@ def _put_back(record: Record, lost: Row, sent: Row, receipt: Receipt) -> Record:
             row = on_revision(row, session_id, done.revision, done.updated_at)
         return row._replace(record=session_id)
 
-    if origin and origin.revision == lost.base:
-        origin = origin._replace(session_id=session_id, revision=done.revision)
+    if (
+        origin
+        and origin.revision == lost.base
+        and origin.updated_at in (None, lost.base_updated_at)
+    ):
+        origin = _starting_at(origin, session_id, done)
     rows = tuple(moved(row) for row in record.rows if row.sequence != lost.sequence)
     return Record(session_id, rows, origin, (*record.applied, done), record.lost)

@@ -14,6 +14,12 @@ from barbelic_contracts import PlanCopy, Receipt, SavePreparationFailure, Sessio
 
 _APPLIED = ", ".join(Applied._fields)
 _SELECT = "SELECT owner, record, revision, kind, receipt, body, content_checksum FROM receipts"
+# A receipt that was made here guards no write, so a restored server may have written in its place.
+_FORGET_OVERTAKEN = (
+    "DELETE FROM receipts WHERE record = ?1 AND owner = ?2 AND revision >= ?3 AND EXISTS ("
+    "SELECT 1 FROM receipts WHERE record = ?1 AND owner = ?2 AND revision >= ?3"
+    " AND +generation = 0 AND updated_at < ?4)"
+)
 
 
 class Confirmed(NamedTuple):
@@ -55,6 +61,7 @@ def applied_to(db: Connection, owner: str, record: str) -> tuple[Applied, ...]:
 def note_receipt(db: Connection, sent: Row, done: Applied, receipt: Receipt, reply: bytes) -> None:
     owner, record = sent.owner, receipt.session_id
     kept = Confirmed(owner, record, done.revision, done.kind, reply, sent.body)
+    db.execute(_FORGET_OVERTAKEN, (record, owner, done.revision, done.updated_at))
     checksums = (checksum((owner, record, *done)), kept.checksum())
     db.execute(
         "INSERT OR IGNORE INTO receipts (owner, record, receipt, body, day, generation, checksum,"

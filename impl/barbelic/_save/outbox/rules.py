@@ -91,16 +91,16 @@ def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
     )
     record = record._replace(applied=(*record.applied, done))
     if record.id.startswith(PENDING):
-        record = bound(record, receipt.session_id, receipt.revision)
+        record = bound(record, receipt.session_id, done.revision, done.updated_at)
     behind = [row for row in record.rows if row.sequence != delivered.sequence]
     return record._replace(rows=tuple(_moved_on(record, row) for row in behind))
 
 
-def bound(record: Record, session_id: str, revision: int | None) -> Record:
+def bound(record: Record, session_id: str, revision: int, updated_at: str | None) -> Record:
     """A pending record takes its server id."""
     origin = record.origin
     if origin and origin.session_id is None:
-        origin = origin._replace(session_id=session_id, revision=revision)
+        origin = origin._replace(session_id=session_id, revision=revision, updated_at=updated_at)
     return record._replace(id=session_id, origin=origin)
 
 
@@ -141,7 +141,7 @@ def advanced(record: Record, save: Row) -> Row:
         if origin is None or origin.revision is None:
             return save
         save = save._replace(source_ref=origin.source_ref)
-        save = on_revision(save, record.id, origin.revision, None)
+        save = on_revision(save, record.id, origin.revision, origin.updated_at)
     save = _past_a_loss(record, save)
     if save.target != record.id or save.base is None:
         return save
@@ -198,7 +198,8 @@ def _replace(
         plan_id = first.payload().get("plannedSessionId")
         save, outcome = as_create(save, first.source_ref, new_key(), plan_id), "merged_into_create"
     elif first.kind == CREATE and record.id.startswith(PENDING):
-        record = bound(record, save.target, 1)  # a carrier has seen the create and nothing later
+        # A carrier has seen the create and nothing later.
+        record = bound(record, save.target, 1, None)
     save = save._replace(sequence=first.sequence, maybe_sent=first.maybe_sent)
     place = record.rows.index(first)
     rows = (row._replace(record=record.id) for row in (*kept[:place], save, *kept[place:]))

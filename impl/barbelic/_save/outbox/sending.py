@@ -191,6 +191,8 @@ def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting
     elif record.id.startswith(PENDING):  # imported rows may have got receipts under the server id
         record = record._replace(applied=receipts.applied_to(db, row.owner, receipt.session_id))
     settled = outcomes.after(record, row, outcome)
+    if row.lost and settled.id != record.id and tables.rows_of(db, row.owner, settled.id):
+        settled = outcomes.frozen(settled)  # which of the two lines is the newer is not known
     tables.store(db, record, settled)
     done = settled.applied[-1]
     if row.lost:

@@ -40,7 +40,7 @@ _ROWS_BY_KEY = (
 )
 _ORIGIN_BY_KEY = (
     "SELECT * FROM origins WHERE key = {0} UNION ALL "
-    "SELECT key, owner, source_ref, hash, 0, NULL, NULL, NULL FROM queue "
+    "SELECT key, owner, source_ref, hash, 0, NULL, NULL, NULL, NULL FROM queue "
     f"WHERE record = '{PENDING}' || {{0}} AND +key = {{0}} AND kind = '{CREATE}'"
 ).format
 _FIRST_ORIGIN_BY_KEY = f"{_ORIGIN_BY_KEY('?1')} LIMIT 1"
@@ -48,6 +48,9 @@ _ORIGIN_BY_SOURCE = (
     f"SELECT * FROM origins WHERE owner = ?1 AND source_ref = ?2 AND {KEY_IS_NOT_THE_TAIL} "
     f"UNION ALL SELECT * FROM ({_ORIGIN_BY_KEY('substr(?2, -36)')}) "
     "WHERE +owner = ?1 AND +source_ref = ?2 LIMIT 1"
+)
+_LOST_WITH_SOURCE = (
+    "source_ref = ? AND lost IS NOT NULL AND +owner = ? ORDER BY record != ?, sequence DESC"
 )
 _ANY_TRACE = (
     f"SELECT 1 FROM queue WHERE key = ?1 AND {KEY_IS_NOT_THE_NAME} "
@@ -67,7 +70,7 @@ _APPEND_IF_NEW = (
 def row_checksum(row: Row) -> int:
     names = (row.owner, row.record, row.target, row.kind, row.key, row.submitted, row.hash)
     base = (row.source_ref, row.base, row.base_updated_at)
-    state = (row.day, row.lost, row.parked, 1 if row.maybe_sent else 0)
+    state = (row.day, row.lost, row.new_key, row.parked, 1 if row.maybe_sent else 0)
     return checksum((*names, *base, *state), row.body, row.original, row.theirs)
 
 
@@ -125,18 +128,22 @@ def with_origin(db: Connection, owner: str, record: str, source_ref: str) -> Rec
     return _load(db, owner, record, origin if origin and origin.record == record else None)
 
 
-def load_workout(db: Connection, owner: str, session_id: str, source_ref: str) -> Record:
-    """A create whose reply was lost is already on the server, under an id that we have not seen.
+def load_listed(
+    db: Connection, owner: str, session_id: str, source_ref: str, *, plan: bool
+) -> Record:
+    """The record whose rows stand for what the server lists under that id.
 
-    Saves then join its rows, even if older ones wait under that id, so that they keep their order.
+    A queued create, or a lost version that waits to be put back, may be on the server already,
+    under an id that is new to it. Saves then join its rows, so that they keep their order.
     That holds for a create that counts as never sent too: the store may have been restored.
     """
-    origin = origin_by_source(db, owner, source_ref)
+    origin = None if plan else origin_by_source(db, owner, source_ref)
     if origin and origin.session_id is None:
         pending = _load(db, owner, origin.record, origin)
         if pending.rows:
             return pending
-    return _load(db, owner, session_id, None)
+    lost = select_rows(db, _LOST_WITH_SOURCE, source_ref, owner, session_id)
+    return _load(db, owner, lost[0].record if lost else session_id, None)
 
 
 def load_for(db: Connection, save: Row) -> Record:
@@ -145,10 +152,7 @@ def load_for(db: Connection, save: Row) -> Record:
         return _load(db, save.owner, origin.record, origin) if origin else Record(save.target)
     if save.kind in CARRIERS:
         return load(db, save.owner, save.target)
-    if save.kind in PLANS:
-        record = load(db, save.owner, save.target)
-    else:
-        record = load_workout(db, save.owner, save.target, save.source_ref)
+    record = load_listed(db, save.owner, save.target, save.source_ref, plan=save.kind in PLANS)
     for lost in record.lost:  # the record may have been put back under a new id
         if lost.new_record not in (None, record.id) and not record.rows:
             moved = _load(db, save.owner, str(lost.new_record), None)
@@ -175,7 +179,7 @@ def store(db: Connection, old: Record, new: Record) -> None:
         )
     if new.origin and _origin_needs_writing(old, new):
         values = (*new.origin, _origin_checksum(new.origin))
-        db.execute("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
+        db.execute("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
 def store_lost(db: Connection, owner: str, lost: LostVersion) -> None:
@@ -194,7 +198,7 @@ def _row_stands_for_origin(record: Record) -> bool:
         row.kind == CREATE
         and row.record == PENDING + row.key
         and row.source_ref.endswith(row.key)
-        and record.origin == (row.key, row.owner, row.source_ref, row.hash, False, None, None)
+        and record.origin == Origin(row.key, row.owner, row.source_ref, row.hash)
         for row in record.rows
     )
 
@@ -220,10 +224,11 @@ def _origin(db: Connection, stored: Any) -> Origin | None:
     if stored is None:
         return None
     origin = Origin._make(stored[:-1])
-    if stored[-1] is None:  # its create's row stands for it
-        return origin if rows_by_key(db, origin.key) else None
+    if stored[-1] is None:  # its create's row stands for it, which must not be a damaged one
+        sound = (row for row in rows_by_key(db, origin.key) if row.kind == CREATE)
+        return next((Origin(row.key, row.owner, row.source_ref, row.hash) for row in sound), None)
     return origin if _origin_checksum(origin) == stored[-1] else None
 
 
 def _origin_checksum(origin: Origin) -> int:
-    return checksum((*origin[:4], origin.session_id, origin.revision, 1 if origin.discarded else 0))
+    return checksum((*origin[:4], *origin[5:], 1 if origin.discarded else 0))
