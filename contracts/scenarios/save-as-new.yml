@@ -44,7 +44,7 @@ scenarios:
     - {do: flush}
     - {do: choose, record: p, choice: save_as_new, as: p2, replies: [lost]}
     - {do: edit, record: p, base: 1, text: B}
-    - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done, sends: [save p2 B, save p2 B], queue: [edit p2 B]}
+    - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done, sends: [save p2 B under a used key, save p2 B], queue: [edit p2 B]}
     - {do: flush, sends: [edit p2 B on 1], server: [p2 B at 2]}
   plan-that-another-device-has-put-back:
     - {do: elsewhere, action: save, record: p, text: X}

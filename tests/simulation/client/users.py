@@ -129,6 +129,8 @@ class Users:
             # After two restores, the newer save can wait apart, under an id in between.
             kept = {each.mine.note for each in rows(device) if each.mine} if unseen else set()
             require(unseen <= kept, "a discard is of what was shown", f"it showed {mine}")
+            if row.request_kind == "save_workout":  # its draft now stands for a new workout
+                oracle.saved_as_new[title] += 1
             given_up = oracle.of_title[title]
             oracle.excuse(x for x in given_up if x.device == device.name or x.note == mine)
 
