@@ -44,7 +44,7 @@ scenarios:
     - {do: flush}
     - {do: choose, record: p, choice: save_as_new, as: p2, replies: [lost]}
     - {do: edit, record: p, base: 1, text: B}
-    - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done, sends: [save p2 B under a used key, save p2 B], queue: [edit p2 B]}
+    - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done, sends: [save p2 B], queue: [edit p2 B]}
     - {do: flush, sends: [edit p2 B on 1], server: [p2 B at 2]}
   plan-that-another-device-has-put-back:
     - {do: elsewhere, action: save, record: p, text: X}
@@ -53,6 +53,6 @@ scenarios:
     - {do: flush}
     - {do: choose, record: p, choice: save_as_new, as: p2, replies: [lost]}
     - {do: restore, of: server}
-    - {do: elsewhere, action: put_back, record: p2, text: Y}
+    - {do: elsewhere, action: save, record: p2, text: Y}
     - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done}
     - {do: flush, queue: [edit p2 A (conflict with Y at 1; discard or keep_mine)], server: [p2 Y at 1]}

@@ -27,7 +27,7 @@ scenarios:
     - {do: backup, of: store}
     - {do: flush}
     - {do: restore, of: server}
-    - {do: elsewhere, action: put_back, record: w, text: X}
+    - {do: elsewhere, action: save, record: w, text: X}
     - {do: restore, of: store}
     - {do: delete, record: w}
     - {do: flush, queue: [delete w (conflict with X at 1; discard or keep_mine)], server: [w X at 1]}

@@ -43,13 +43,15 @@ export class Dispatcher {
 
   async #savePlanAsNew(seen: Parked): Promise<boolean> {
     const { outbox } = this;
+    const row = await outbox.transact((state) => state.row(seen.sequence));
     const first = await outbox.transact((state) => newPlanFor(state, seen, outbox.deps));
     if (!first) return false;
     const last = await outbox.transact((state) => state.lastReceipt(first.userId));
     const server = new Server(new Caller(this.#connection, first.userId));
-    const reply = await server.write({ request: first }, last);
+    const isUsed = row && "newKey" in row && (await server.isKeyUsed(first));
+    const reply = isUsed ? undefined : await server.write({ request: first }, last);
     // An earlier try has used the key. Under another, the conflict names the plan that it made.
-    const wasTried = reply.means === "rejected" && reply.code === "LG001";
+    const wasTried = !reply || (reply.means === "rejected" && reply.code === "LG001");
     const request = wasTried ? planCreate(first, first.payload.plan, outbox.deps) : first;
     const answer = wasTried ? await server.write({ request }, last) : reply;
     const receipt = answer.means === "ok" ? answer.value : undefined;

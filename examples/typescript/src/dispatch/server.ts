@@ -53,6 +53,12 @@ export class Server {
     return isLost ? { means: "ok", value: undefined } : answer;
   }
 
+  /** Whether the request's key stands for other content. */
+  async isKeyUsed(request: Write): Promise<boolean> {
+    const answer = await this.#write(request, { payload: {} });
+    return answer.means === "rejected" && answer.code === "LG001";
+  }
+
   async detail(of: Save | Write, id: ServerId): Promise<Answer<Detail>> {
     const name = isPlan(of) ? "get_planned_session_detail" : "get_completed_session_detail";
     const answer = await this.caller.call(name, { p_session_id: id });

@@ -41,6 +41,7 @@ class Server:
         self._writes = self._tick = self._ids = 0
         self._log: list[_Write] = []
         self._backup: list[_Write] = []
+        self._is_restored = False
         self._server = ReferenceServer(clock=self, new_id=self._new_id)
 
     def now(self) -> datetime:
@@ -71,8 +72,8 @@ class Server:
 
     def change(self, step: Json, user: str) -> None:
         """What another of the user's devices does, on the revision that the server holds."""
-        record, puts_back = step["record"], step["action"] == "put_back"
-        action = "save" if puts_back else step["action"]
+        record, action = step["record"], step["action"]
+        puts_back = action == "save" and self._is_restored and self.newest(record)
         plan = samples.is_plan(record)
         payload: Json = {}
         if action != "delete":
@@ -115,7 +116,7 @@ class Server:
     def restore(self) -> None:
         """Goes back to the backup, or to nothing. The clock and the ids go on."""
         self._server = ReferenceServer(clock=self, new_id=self._new_id)
-        self._log = list(self._backup)
+        self._log, self._is_restored = list(self._backup), True
         for write in self._log:
             self._apply(write)
 

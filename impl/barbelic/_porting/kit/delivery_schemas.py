@@ -52,7 +52,7 @@ def _scenario_file() -> Json:
         "planned": _FLAG,
         "childIds": _FLAG,
         "sourceOf": _TEXT,
-        "action": _one_of("save", "edit", "delete", "put_back"),
+        "action": _one_of("save", "edit", "delete"),
         "form": _one_of("hashed", "unhashed", "unknown_kind", "junk"),
         "applied": _FLAG,
         "replies": list_of(reply),

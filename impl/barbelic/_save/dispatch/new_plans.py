@@ -1,13 +1,15 @@
 """`create_plan` goes straight to the server and is never queued."""
 
 from collections.abc import Callable
-from sqlite3 import Connection
 from typing import NamedTuple
+
+import orjson
 
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.courier import Courier
 from barbelic._save.dispatch.replies import Conflict, Park, Restored, Stop
+from barbelic._save.dispatch.restores import question
 from barbelic._save.outbox import (
     IDENTITY,
     NO_VERSION,
@@ -54,9 +56,10 @@ class Made(NamedTuple):
 
 
 def create_plan(
-    database: Database, caller: Caller, request: CreatePlanRequest
+    database: Database, caller: Caller, request: CreatePlanRequest, *, tried: bool = False
 ) -> Receipt | Made | Park | Stop:
-    verdict = _send(database, caller, request)
+    """If it was `tried` before, the server is asked first whether the key is used."""
+    verdict = (tried and _refusal_of_key(caller, request)) or _send(database, caller, request)
     if isinstance(verdict, Conflict):  # it was lost and put back, perhaps with another's edit
         return Made(verdict.session_id, NO_VERSION)
     if isinstance(verdict, Park) and verdict.code == "LG001":
@@ -64,6 +67,12 @@ def create_plan(
         key = IDENTITY.client_mutation_id_from_hash(request.request_hash)
         verdict = _send(database, caller, under_key(request, key))
     return Made(verdict.session_id, None) if isinstance(verdict, Conflict) else verdict
+
+
+def _refusal_of_key(caller: Caller, request: CreatePlanRequest) -> Park | None:
+    row = row_of(request)
+    reply = caller.write(row.owner, row.kind, question(row.owner, orjson.loads(row.body or b"")))
+    return reply if isinstance(reply, Park) and reply.code == "LG001" else None
 
 
 def _send(
@@ -91,7 +100,12 @@ def save_plan_as_new(
     """One parked row makes one plan, however often this is chosen and whatever is saved between."""
     try:
         with database.transaction() as db:
-            before = _with_new_key(db, parked, new_key)
+            seen = still_parked(db, parked, "save_as_new")
+            if not isinstance(seen, Unavailable) and not seen[1].new_key:
+                # Random, since another device may hold a row with the same key and other saves.
+                keyed = seen[1]._replace(new_key=new_key())
+                tables.store(db, seen[0], outcomes.with_row(seen[0], keyed))
+            before = still_parked(db, parked, "save_as_new")
         if isinstance(before, Unavailable):
             return Err(before)
         record, row = before
@@ -99,7 +113,7 @@ def save_plan_as_new(
         request = _as_new_plan(row, newest)
         if isinstance(request, Unavailable):
             return Err(request)
-        verdict = create_plan(database, caller, request)
+        verdict = create_plan(database, caller, request, tried=seen == before)
         if isinstance(verdict, Park | Stop):
             return Err(unavailable(verdict))
         with database.transaction() as db:
@@ -116,18 +130,6 @@ def save_plan_as_new(
         return Ok(PlannedSessionId(verdict.session_id))  # a save made meanwhile stays parked
     except OutboxFailure as failure:
         return Err(StorageFailure(message=failure.error.message))
-
-
-def _with_new_key(
-    db: Connection, parked: Parked, new_key: Callable[[], str]
-) -> tuple[Record, Row] | Unavailable:
-    """It is random, since another device may hold a row with the same key and other saves."""
-    found = still_parked(db, parked, "save_as_new")
-    if isinstance(found, Unavailable) or found[1].new_key:
-        return found
-    record, row = found
-    tables.store(db, record, outcomes.with_row(record, row._replace(new_key=new_key())))
-    return still_parked(db, parked, "save_as_new")
 
 
 def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:

@@ -54,11 +54,14 @@ def _has_receipt(caller: Caller, ours: Confirmed) -> bool | Stop:
     return theirs is not None and Ok(theirs) == decode_receipt(receipt)
 
 
+def question(owner: str, named: Json) -> bytes:
+    """A key with an empty payload. A server replays its receipt, or refuses the request."""
+    return orjson.dumps({name: named[name] for name in _NAMES} | {"userId": owner, "payload": {}})
+
+
 def ask_for_receipt(caller: Caller, owner: str, kind: str, named: Json) -> Receipt | Stop | None:
-    """Sends a key with an empty payload. A server replays its receipt, or refuses the request."""
-    request = {name: named[name] for name in _NAMES} | {"userId": owner, "payload": {}}
     for _ in range(2):
-        reply = caller.write(owner, kind, orjson.dumps(request))
+        reply = caller.write(owner, kind, question(owner, named))
         if isinstance(reply, Answer) and isinstance(theirs := decode_receipt(reply.value), Ok):
             return theirs.value
         if isinstance(reply, Park) and reply.code in ("LG422", "LG001"):
