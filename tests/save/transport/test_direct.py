@@ -1,4 +1,5 @@
 import contextlib
+import re
 import select
 import socket
 import threading
@@ -18,6 +19,7 @@ from tests.support.samples import content_json
 
 MISSED = NoReply(message="no reply within 0.3 s")
 OURS = "from pg_stat_activity where application_name = 'barbelic' and datname = current_database()"
+BACKEND_PID = re.compile(b"(K\0\0\0\x0c)....", re.DOTALL)
 WAITING = f"select pid {OURS} and wait_event_type = 'Lock'"
 
 
@@ -29,7 +31,10 @@ def user(dsn):
 
 @pytest.fixture
 def tunnel(postgres, dsn):
-    """A DSN through one TCP connection, and an event that turns it into a black hole."""
+    """A DSN through one TCP connection, and an event that turns it into a black hole.
+
+    Like a pooler, it greets its client with a process id of its own.
+    """
     swallowing = threading.Event()
 
     def relay():
@@ -38,7 +43,7 @@ def tunnel(postgres, dsn):
             with contextlib.suppress(OSError):
                 while data := (ready := select.select([near, far], [], [])[0][0]).recv(65536):
                     if not swallowing.is_set():
-                        (far if ready is near else near).sendall(data)
+                        (far if ready is near else near).sendall(BACKEND_PID.sub(b"\\1none", data))
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=relay, daemon=True).start()
@@ -62,6 +67,20 @@ def test_it_sets_the_role_and_claims_as_postgrest_does(dsn, user):
     for each in (user, user.stranger()):
         claims = {"sub": each.user_id, "role": "authenticated"}
         assert body_of(each.call("probe")) == ["authenticated", claims]
+
+
+@pytest.mark.parametrize(("pooled", "prepared"), [(False, 2), (True, 0)])
+def test_statements_are_prepared_only_on_a_session_of_its_own(request, dsn, pooled, prepared):
+    define(dsn, "jsonb_build_array(current_user, (select count(*) from pg_prepared_statements))")
+    with closing(connect(request.getfixturevalue("tunnel")[0] if pooled else dsn)) as transport:
+        replies = [body_of(Caller(transport).call("probe")) for _ in range(3)]
+    assert replies[-1] == ["authenticated", prepared]
+
+
+def test_a_missing_function_is_an_error_also_when_it_is_prepared(user):
+    user.page()
+    assert code_of(user.call("probe")) == "42883"
+    assert user.page()["items"] == []
 
 
 def test_the_connection_is_kept_also_after_an_error(dsn, user):

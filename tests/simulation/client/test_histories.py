@@ -63,6 +63,11 @@ def test_a_damaged_snapshot_under_a_parked_row_is_read_again(world, seed):
     play(world, seed)
 
 
+@pytest.mark.parametrize("seed", [60143, 101855, 105003, 107408, 110397, 121735])
+def test_the_promise_holds_in_rare_mixes_of_restores_and_damage(world, seed):
+    play(world, seed)
+
+
 def test_a_seed_gives_the_same_history_whatever_ran_before(world):
     traces = []
     for seed in (*range(5), *reversed(range(5))):

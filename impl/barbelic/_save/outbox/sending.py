@@ -23,7 +23,7 @@ from barbelic_contracts import OutboxFailure, Parked, Receipt, Waiting
 
 _SENT_BEFORE_SHARING = 16  # so that a short flush marks no row but the one that it is sending
 _LARGEST_BATCH = 64
-_BATCH_SECONDS = 0.1  # after that, no further send starts before the receipts so far are noted
+_BATCH_SECONDS = 0.25  # after that, no send starts before the receipts so far are noted
 _IN_TURN = "SELECT sequence FROM queue WHERE sendable AND owner = ? ORDER BY failures, sequence"
 _ROWS_OF_RECORD = "SELECT count(*) FROM queue WHERE record = ?"
 _SET_MARK = "UPDATE queue SET maybe_sent = ?, attempts = ?, checksum = ? WHERE sequence = ?"

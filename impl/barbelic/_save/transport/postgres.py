@@ -1,7 +1,8 @@
 """Straight to PostgreSQL, for a trusted back end: whoever holds the DSN can act as any user.
 
 A call is one transaction and one round trip. It sets the role and the claims as PostgREST does,
-for that transaction only, and prepares nothing: a pooler may give the next call another session.
+for that transaction only. Behind a pooler it prepares nothing, as the next call may get another
+session.
 """
 
 import math
@@ -27,7 +28,7 @@ from barbelic_contracts import Answered, Credentials, Failed, NoReply, Reply, Rp
 
 _ACT_AS_USER = (
     b"select set_config('role', 'authenticated', true), set_config('request.jwt.claims', $1, true),"
-    b" set_config('statement_timeout', $2, true)"
+    b" set_config('statement_timeout', $2, true), pg_backend_pid()"
 )
 # The server does not notice a caller who left while it was blocked, so it gets a limit of its own.
 _SERVER_GRACE_MS = 250
@@ -101,6 +102,8 @@ class _Connection:
         self._socket = self._pq.socket
         self._selector.register(self._socket, selectors.EVENT_READ)
         self._pq.enter_pipeline_mode()
+        self._is_direct = False
+        self._prepared: dict[bytes, bytes] = {}
 
     def close(self) -> None:
         self._close()
@@ -114,8 +117,8 @@ class _Connection:
     ) -> list[PGresult]:
         """The results of acting as the user and of the query, then of the commit if it failed."""
         limit = b"%d" % (deadline.left() * 1000 + _SERVER_GRACE_MS)
-        self._pq.send_query_params(_ACT_AS_USER, [claims, limit])
-        self._pq.send_query_params(query, [arguments])
+        self._send(_ACT_AS_USER, [claims, limit])
+        self._send(query, [arguments])
         self._pq.pipeline_sync()
         while self._pq.flush():
             self._wait(selectors.EVENT_READ | selectors.EVENT_WRITE, deadline)
@@ -125,12 +128,26 @@ class _Connection:
                 self._wait(selectors.EVENT_READ, deadline)
             result = self._pq.get_result()
             if result is not None and result.status == pq.ExecStatus.PIPELINE_SYNC:
+                self._is_direct = self._is_direct or self._names_our_backend(results[0])
                 return results
             if result is not None and _is_fatal(result):
                 raise psycopg.OperationalError(_message(result))
-            if result is not None:
+            if result is not None and result.status != pq.ExecStatus.COMMAND_OK:
                 results.append(result)
             deadline.left()
+
+    def _send(self, query: bytes, values: list[bytes]) -> None:
+        if not self._is_direct:
+            return self._pq.send_query_params(query, values)
+        if query not in self._prepared:
+            self._prepared[query] = b"barbelic_%d" % len(self._prepared)
+            self._pq.send_prepare(self._prepared[query], query)
+        return self._pq.send_query_prepared(self._prepared[query], values)
+
+    def _names_our_backend(self, acting: PGresult) -> bool:
+        """A pooler greets its clients with a process id of its own making."""
+        ours = b"%d" % self._pq.backend_pid
+        return acting.status == pq.ExecStatus.TUPLES_OK and acting.get_value(0, 3) == ours
 
     def _wait(self, events: int, deadline: Deadline) -> None:
         self._selector.modify(self._socket, events)
