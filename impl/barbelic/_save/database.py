@@ -13,7 +13,8 @@ from typing import TypeAlias
 from barbelic_contracts import OutboxFailure, StorageFailure
 
 LOCK_WAIT_SECONDS = 5.0
-_LOG_BYTES = 4 * 2**20  # about where SQLite would checkpoint by itself
+_LOG_BYTES = 6 * 2**20  # a log that grows past this is cut back, and growing it again is slow
+_COMMITS_TO_A_LOG = 160  # so usual saves are checkpointed before then
 _CHANGES_BETWEEN_LOOKS = 16  # at the length of the log
 _creating = threading.Lock()
 
@@ -33,7 +34,7 @@ class Database:
         self._name = path or "memory"
         self._path = os.path.abspath(path) if path else None
         self._durable = durable
-        self._next_look = 0
+        self._next_look = self._commits = self._changes = 0
         self._lock = threading.RLock()
         try:
             if path:
@@ -91,9 +92,13 @@ class Database:
         connection.execute("COMMIT")
 
     def _checkpoint_if_due(self) -> None:
-        if self._path and (changes := self._connection.total_changes) >= self._next_look:
+        changes = self._connection.total_changes
+        self._commits, self._changes = self._commits + (changes > self._changes), changes
+        if self._path and changes >= self._next_look:
             self._next_look = changes + _CHANGES_BETWEEN_LOOKS
-            checkpoint_if_due(self._connection, self._path)
+            longest = 0 if self._commits >= _COMMITS_TO_A_LOG else _LOG_BYTES
+            if checkpoint_if_due(self._connection, self._path, longest):
+                self._commits = 0
 
     def _met_damage(self) -> None:
         """Called after the rollback of a transaction that found the file damaged."""
@@ -187,14 +192,16 @@ def use_wal(connection: sqlite3.Connection, timeout: float, *, durable: bool) ->
             time.sleep(0.005)
 
 
-def checkpoint_if_due(connection: sqlite3.Connection, path: str) -> None:
+def checkpoint_if_due(connection: sqlite3.Connection, path: str, longest: int = _LOG_BYTES) -> bool:
     """Moves a long log into the file, while a second connection keeps all writers out.
 
     Up to SQLite 3.51.2, a checkpoint that runs beside another connection's commit can lose that
     commit. A checkpoint that fails here is tried again later.
     """
     with suppress(OSError, sqlite3.Error):
-        if os.stat(f"{path}-wal").st_size > _LOG_BYTES:
+        if os.stat(f"{path}-wal").st_size > longest:
             with closing(sqlite3.connect(path, timeout=0.1, isolation_level=None)) as doorman:
                 doorman.execute("BEGIN IMMEDIATE")
                 connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            return True
+    return False
