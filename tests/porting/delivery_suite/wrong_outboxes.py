@@ -132,7 +132,7 @@ MISTAKES = {
     "save as new takes the oldest save": Mistake(
         "save-as-new", choices.choose, "newest(record.rows)", "row"),
     "save as new makes a plan for each try": Mistake(
-        "save-as-new", new_plans._as_new_plan, "parked.new_key", "newest.key"),
+        "save-as-new", new_plans._as_new_plan, "key_after(parked.key)", "key_after(newest.key)"),
     "a write names no last receipt": Mistake("server-restore", _with_guards, "if last:", "if 0:"),
     "a write names no time for its base": Mistake(
         "server-restore", _with_guards, "if row.base_updated_at:", "if False:"),
@@ -149,7 +149,7 @@ MISTAKES = {
     "a version that was only found outlives the write in its place": Mistake(
         "server-restore", receipts.note_receipt, "done.revision, done.updated_at))", "0, ''))"),
     "a save overtakes a lost version under its new id": Mistake(
-        "server-restore", tables.load_listed, "if lost else", "if False else"),
+        "server-restore", tables.load_listed, "for row in lost", "for row in ()"),
     "a draft that was saved before is rejected": Mistake(
         "store-restore", Courier.send, "isinstance(verdict, Park) and", "False and"),
 }

@@ -261,7 +261,7 @@ def test_snapshots_of_release_0_1_0_open_offline_and_what_they_skipped_is_read(a
     assert ("skipped", "synced") in app.shows()
 
 
-def test_two_devices_that_save_one_lost_plan_as_new_get_a_plan_each(app, tablet, server):
+def test_two_devices_that_save_one_lost_plan_as_new_are_asked_which_to_keep(app, tablet, server):
     app.save(app.new_plan(plan("start")).unwrap())
     tablet.refresh()
     plan_id = app.journal()[0].record_id
@@ -273,7 +273,8 @@ def test_two_devices_that_save_one_lost_plan_as_new_get_a_plan_each(app, tablet,
         device.save(draft.with_plan(plan(note)))
         device.resolve(*device.parked(), "save_as_new").unwrap()
         device.time.passes()
-    assert notes(server) == ["a", "b"]
+    (parked,) = tablet.parked()
+    assert (notes(server), parked.reason, parked.mine.note) == (["a"], "conflict", "b")
 
 
 def test_a_restored_plan_draft_spares_an_edit_that_was_put_back_as_revision_1(app, tablet, server):
@@ -314,3 +315,27 @@ def test_a_server_whose_revisions_do_not_add_up_is_read_again_only_once(app, tab
     app.restart()
     app.time.passes()
     assert (app.shows(), len(app.network.calls)) == ([("kept", "synced")], 1)
+
+
+def test_a_plan_that_is_saved_as_new_again_after_a_store_restore_is_not_made_twice(
+    app, tablet, server
+):
+    app.save(app.new_plan(plan("start")).unwrap())
+    draft = app.open_plan(app.journal()[0].record_id).unwrap()
+    tablet.refresh()
+    tablet.delete(tablet.journal()[0])
+    app.save(draft.with_plan(plan("mine")))
+    restore = back_up(app)
+    app.resolve(*app.parked(), "save_as_new").unwrap()
+    restore()
+    app.resolve(*app.parked(), "save_as_new").unwrap()
+    app.time.passes()
+    assert held(server) == [("mine", 1)]
+
+
+def test_a_damaged_note_of_a_dropped_create_ends_its_search(app):
+    with app.client._database.transaction() as db:
+        db.execute("INSERT INTO dropped VALUES (?, CAST(x'6cff' AS TEXT), 0)", [USER])
+    call = app.network.call
+    app.network.call = lambda *a, **k: call(*a, **k) if len(app.network.calls) < 50 else None
+    assert app.sync() == "online"

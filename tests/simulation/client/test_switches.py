@@ -60,8 +60,8 @@ def sends_after_reading(self, *arguments, flush=syncer.Syncer._flush):
         flush(self, *arguments)
 
 
-def blind_to_restores(caller, owner, cursor, limit):
-    page = pages.read_page(caller, owner, cursor, limit)
+def blind_to_restores(caller, owner, cursor, *rest):
+    page = pages.read_page(caller, owner, cursor, *rest)
     blank = pages.Page([], [], cursor, False, 0)
     return blank if isinstance(page, replies.Restored) else page
 

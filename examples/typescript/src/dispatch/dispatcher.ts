@@ -48,17 +48,17 @@ export class Dispatcher {
     if (!first) return false;
     const last = await outbox.transact((state) => state.lastReceipt(first.userId));
     const server = new Server(new Caller(this.#connection, first.userId));
-    const isUsed = row && "newKey" in row && (await server.isKeyUsed(first));
-    const reply = isUsed ? undefined : await server.write({ request: first }, last);
+    const refusal = row && "newKey" in row ? await server.refusalOfKey(first) : undefined;
+    const reply = refusal ?? (await server.write({ request: first }, last));
     // An earlier try has used the key. Under another, the conflict names the plan that it made.
-    const wasTried = !reply || (reply.means === "rejected" && reply.code === "LG001");
+    const wasTried = reply.means === "rejected" && reply.code === "LG001";
     const request = wasTried ? planCreate(first, first.payload.plan, outbox.deps) : first;
     const answer = wasTried ? await server.write({ request }, last) : reply;
     const receipt = answer.means === "ok" ? answer.value : undefined;
     const sessionId =
       answer.means === "conflict" ? readConflict(answer.details) : receipt?.sessionId;
     if (!sessionId) return false;
-    // Any other plan of this sourceRef was lost and put back, perhaps with another device's edit.
+    // A plan that this key did not make may hold another device's edit.
     const made = { sessionId, receipt, updatedAt: wasTried || receipt ? undefined : NO_VERSION };
     return outbox.transact((state) => adoptNewPlan(state, seen, request, made, outbox.deps));
   }

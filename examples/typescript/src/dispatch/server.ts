@@ -53,10 +53,11 @@ export class Server {
     return isLost ? { means: "ok", value: undefined } : answer;
   }
 
-  /** Whether the request's key stands for other content. */
-  async isKeyUsed(request: Write): Promise<boolean> {
+  /** What speaks against sending the request: its key stands for other content, or all must wait. */
+  async refusalOfKey(request: Write): Promise<Trouble | undefined> {
     const answer = await this.#write(request, { payload: {} });
-    return answer.means === "rejected" && answer.code === "LG001";
+    if (answer.means === "ok") return undefined;
+    return answer.means === "all_wait" || answer.code === "LG001" ? answer : undefined;
   }
 
   async detail(of: Save | Write, id: ServerId): Promise<Answer<Detail>> {

@@ -2,7 +2,7 @@
 
 import type * as C from "../contract.js";
 import * as ids from "../ids.js";
-import { sortedJson } from "../request.js";
+import { sortedJson, utf8 } from "../request.js";
 import { putOn } from "./advancing.js";
 import { mineOf, newestOf, show, type Choice, type Parked } from "./listing.js";
 import { enqueue, enqueueCreate } from "./queueing.js";
@@ -83,7 +83,7 @@ export function resolve(state: State, seen: Parked, choice: Choice, deps: C.Deps
   }
 }
 
-/** The request that saves a parked plan as new. Its key stays with the row, so one row makes one plan. */
+/** The request that saves a parked plan as new. Its sourceRef follows from the row, so one row makes one plan. */
 export function newPlanFor(
   state: State,
   seen: Parked,
@@ -94,7 +94,9 @@ export function newPlanFor(
   if (!content) return undefined;
   const newKey = row.newKey ?? deps.identity.randomClientMutationId();
   state.put({ ...row, newKey });
-  const sourceRef = `local:local-plan:${newKey}` as C.SourceRef;
+  const { identity } = deps;
+  const hash = identity.requestHashOf(utf8(row.request.clientMutationId));
+  const sourceRef = `local:local-plan:${identity.clientMutationIdFromHash(hash)}` as C.SourceRef;
   return planCreate({ userId: row.userId, sourceRef }, content, deps, newKey);
 }
 

@@ -32,15 +32,19 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
   }
   const id = targetOf(save);
   // The server may have a lost version back already, under an id that is new to its row.
-  const lost = sourceRef ? state.lostRows(userId, sourceRef).map((row) => row.recordId) : [];
+  const ofSource = sourceRef ? state.lostRows(userId, sourceRef) : [];
+  const lost = ofSource
+    .filter((row) => isPlan(row.request) === isPlan(save))
+    .map((row) => row.recordId);
   if (lost.length > 0) return { userId, recordId: lost.includes(id) ? id : (lost.at(-1) ?? id) };
   const move = state.moves(userId).find(({ lost }) => lost.sessionId === id);
   return { userId, recordId: move?.back.sessionId ?? id };
 }
 
 /** A save is the user's later word on a workout whose create was dropped. */
-export function stopLookingFor(state: State, { userId, sourceRef }: Save): void {
-  const create = sourceRef && state.createFrom(userId, sourceRef);
+export function stopLookingFor(state: State, save: Save): void {
+  const { userId, sourceRef } = save;
+  const create = sourceRef && !isPlan(save) && state.createFrom(userId, sourceRef);
   if (create && create.maybeOnServer) state.putCreate({ ...create, maybeOnServer: false });
 }
 

@@ -27,7 +27,7 @@ export interface Row extends RecordName {
   readonly message: string;
   readonly parked?: Parking;
   readonly putsBack?: Loss;
-  /** It names the plan that `save_as_new` makes, from the first try on. */
+  /** The key of the plan that `save_as_new` creates, from the first try on. */
   readonly newKey?: C.ClientMutationId;
 }
 

@@ -97,7 +97,7 @@ class Lines:
             return "under its imported key"
         if request["kind"] == "save_workout":
             return "" if key == samples.uuid_of(record) else "under a new key"
-        if request["kind"] == "create_plan" and request["sourceRef"].endswith(key):
+        if request["kind"] == "create_plan" and key == samples.uuid_of(record):
             return ""
         derived = STANDARD_IDENTITY.client_mutation_id_from_hash(digest)
         return "" if key == derived else "with a key that is not from its hash"

@@ -73,7 +73,7 @@ class Server:
     def change(self, step: Json, user: str) -> None:
         """What another of the user's devices does, on the revision that the server holds."""
         record, action = step["record"], step["action"]
-        puts_back = action == "save" and self._is_restored and self.newest(record)
+        lost = self.version(record, 1) if action == "save" and self._is_restored else None
         plan = samples.is_plan(record)
         payload: Json = {}
         if action != "delete":
@@ -85,7 +85,8 @@ class Server:
             payload |= {"sessionId": held[0]["sessionId"], "expectedRevision": held[0]["revision"]}
         elif not plan:
             payload["plannedSessionId"] = None
-        kind, source_ref = _KINDS[action][plan], samples.source_ref(record)
+        kind = _KINDS[action][plan]
+        source_ref = lost.source_ref if lost else samples.source_ref(record)
         digest = STANDARD_IDENTITY.request_hash_of(
             canonical_bytes(kind, USERS[user], source_ref, payload)
         )
@@ -95,7 +96,7 @@ class Server:
             "userId": USERS[user],
             "sourceRef": source_ref,
             "clientMutationId": STANDARD_IDENTITY.client_mutation_id_from_hash(digest)
-            if puts_back
+            if lost
             else key,
             "requestHash": digest,
             "payload": payload,

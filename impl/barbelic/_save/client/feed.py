@@ -7,6 +7,7 @@ a reading from the start does not list at all, was lost by the server, and goes 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import orjson
@@ -15,7 +16,7 @@ from barbelic._save.client.found_there import FoundThere
 from barbelic._save.client.page_size import PageSize
 from barbelic._save.client.snapshots import Snapshots, Version
 from barbelic._save.database import Database
-from barbelic._save.dispatch import Caller, Cursor, Detail, Page, Restored, Stop, read_page
+from barbelic._save.dispatch import Caller, Cursor, Detail, Page, Restored, Stop, counter, read_page
 from barbelic._save.outbox import Held, applied_to, send_again, versions_of
 from barbelic_contracts import OutboxFailure
 
@@ -55,7 +56,8 @@ class Feed:
             awaited = self._found.unlisted(owner, from_the_start=start == Cursor())
         except OutboxFailure as failure:
             return Stop("storage", failure.error.message)
-        page = read_page(replace(self._caller, deadline=deadline), owner, start, size.records)
+        caller, repeats = replace(self._caller, deadline=deadline), partial(self._repeats, owner)
+        page = read_page(caller, owner, start, size.records, repeats)
         try:
             with self._may_keep(owner) as wanted:
                 if not wanted or self._snapshots.cursor(owner)[0] != start:
@@ -94,11 +96,11 @@ class Feed:
             self._snapshots.start_again(owner)
             return Progress(more=True)
         size.arrived(more=page.more)
-        listed = [version for item in page.items if (version := _listed(item))]
-        listed += [Version(*each) for each in page.deleted]
+        listed = [version for version in _versions(page) if version]
         doubted = self._snapshots.doubted(owner)
         unlisted = set() if page.more else doubted - {each.id for each in listed}
         pairs = [(self._snapshots.version(owner, each.id), each) for each in listed]
+        pairs = [(ours, new) for ours, new in pairs if new.id in doubted or not _is_same(ours, new)]
         lost = [_held(ours, theirs) for ours, theirs in pairs if ours and _is_lost(ours, theirs)]
         lost += [
             _held(x, None) for id in sorted(unlisted) if (x := self._snapshots.version(owner, id))
@@ -107,13 +109,22 @@ class Feed:
             send_again(self._database, owner, held)
         versions = [self._placed(owner, *pair, doubted=pair[1].id in doubted) for pair in pairs]
         self._snapshots.follow(owner, start, (page.next, size.records), versions, unlisted)
-        more = page.more or self._has_skipped(owner)
-        self._caught_up.discard(owner) if more else self._caught_up.add(owner)
-        return Progress(more, changed=bool(listed or unlisted))
+        more = page.more or self._has_skipped(owner, start)
+        self._caught_up = self._caught_up - {owner} if more else self._caught_up | {owner}
+        return Progress(more, changed=bool(pairs or unlisted))
 
-    def _has_skipped(self, owner: str) -> bool:
-        """A restore between two pages can move a record from ahead of the cursor to behind it."""
-        return owner not in self._caught_up and self._snapshots.start_again_if_short(owner)
+    def _repeats(self, owner: str, page: Page) -> bool:
+        """An item that is no record counts too, or the reading could never get past it."""
+        doubted = self._snapshots.doubted(owner)
+        return any(
+            not x or (x.id not in doubted and _is_same(self._snapshots.version(owner, x.id), x))
+            for x in _versions(page)
+        )
+
+    def _has_skipped(self, owner: str, start: Cursor) -> bool:
+        """A restore may have lost a record behind the cursor, or moved one there between pages."""
+        is_sure = owner in self._caught_up and start.has_servers_mark()
+        return not is_sure and self._snapshots.start_again_if_short(owner)
 
     def _placed(self, owner: str, ours: Version | None, theirs: Version, doubted: bool) -> Version:
         """With the versions that it follows. Across a restore, a higher revision proves nothing."""
@@ -150,10 +161,18 @@ class Feed:
         return bool(mended), None
 
 
+def _versions(page: Page) -> list[Version | None]:
+    return [*map(_listed, page.items), *(Version(*each) for each in page.deleted)]
+
+
+def _is_same(ours: Version | None, theirs: Version) -> bool:
+    return ours is not None and ours[:3] == theirs[:3]
+
+
 def _listed(detail: Any) -> Version | None:
     """What has no id or revision is no record, whichever version reads it."""
     with suppress(LookupError, TypeError, ValueError):
-        return Version(str(detail["sessionId"]), int(detail["revision"]), orjson.dumps(detail))
+        return Version(str(detail["sessionId"]), counter(detail["revision"]), orjson.dumps(detail))
     return None
 
 

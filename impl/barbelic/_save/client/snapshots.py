@@ -61,7 +61,7 @@ _PUT_CURSOR = (
     "ON CONFLICT DO UPDATE SET position = ?2, mark = ?3, page_size = ?4"
 )
 _UNCOUNTED = (
-    "SELECT position - (SELECT ifnull(sum(revision), 0) FROM records WHERE owner = ?1), uncounted "
+    "SELECT position - (SELECT total(revision) FROM records WHERE owner = ?1), uncounted "
     "FROM cursors WHERE owner = ?1"
 )
 _FORGET = "DELETE FROM records WHERE owner = ? AND id = ?"

@@ -5,7 +5,7 @@ from .backoff import CAP_SECONDS, LONGEST_RETRY_AFTER_SECONDS, backoff_seconds
 from .caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
 from .dispatcher import Dispatcher
 from .dropped_creates import find_dropped_creates
-from .feed import Cursor, Page, read_page
+from .feed import Cursor, Page, counter, read_page
 from .new_plans import Made, create_plan, unavailable
 from .replies import Answer, Park, Restored, Setback, Stop
 from .reply_table import REPLY_TABLE, ReplyRule, meaning_of
@@ -32,6 +32,7 @@ __all__ = [
     "backoff_seconds",
     "check_while_idle",
     "check_wiring",
+    "counter",
     "create_plan",
     "find_dropped_creates",
     "meaning_of",

@@ -32,11 +32,8 @@ def find_dropped_creates(database: Database, caller: Caller, owner: str) -> Stop
         if isinstance(page, Page):
             end = page.next.position if page.more else None
             for item in page.items:
-                if (
-                    isinstance(item, dict)
-                    and "session" in item
-                    and str(item.get("sourceRef")) in wanted
-                ):
+                is_workout = isinstance(item, dict) and "session" in item
+                if is_workout and str(item.get("sourceRef")).encode() in wanted:
                     if isinstance(delete := _delete(caller, owner, item), Stop):
                         return delete
                     deletes.append(delete)
@@ -46,7 +43,7 @@ def find_dropped_creates(database: Database, caller: Caller, owner: str) -> Stop
 
 def _delete(caller: Caller, owner: str, listed: Json) -> Row | Stop:
     """It removes the workout only as this device created it. About any other, the user is asked."""
-    delete = delete_of(owner, str(listed.get("sessionId")), listed["sourceRef"], 1)
+    delete = delete_of(owner, str(listed.get("sessionId")), str(listed["sourceRef"]), 1)
     written = to_instant(listed.get("updatedAt"))
     edited = listed.get("revision") != 1 or _was_put_back(caller, delete, listed)
     if isinstance(edited, Stop):

@@ -1,22 +1,36 @@
-"""Reads the server's change feed, and notices a cursor from before the server was restored."""
+"""Reads the server's change feed, and notices a cursor from before the server was restored.
 
-from dataclasses import dataclass
+A server before migration 4 has no marks. There, a version that is listed again with the same
+`updatedAt` proves that the history is the same up to that write. A later revision or a delete
+proves nothing, as a restored server may have come by it another way. So each read starts a little
+before the cursor, and further back until it meets such a version.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.replies import Answer, Restored, Stop
-from barbelic._save.dispatch.trail import Trail
 from barbelic._save.server import MAX_PAGE_RECORDS
+
+_OWN_MARK = re.compile(r"\[([1-9][0-9]*)]")  # how many writes to read again
+_MIDWAY = "[midway]"  # the reading is unfinished, so its last delete will do as a proof
 
 
 class Cursor(NamedTuple):
-    """`mark` names the write at `position`: in the server's words, or else as a `Trail`."""
+    """`mark` names the write at `position` in the server's words, or says how to do without."""
 
     position: int = 0
     mark: str = ""
 
     def has_servers_mark(self) -> bool:
         return self.mark[:1] not in ("", "[")
+
+    def overlap(self) -> int:
+        own = _OWN_MARK.fullmatch(self.mark)
+        return 0 if self.has_servers_mark() else min(int(own[1]) if own else 1, self.position)
 
 
 @dataclass(frozen=True)
@@ -28,52 +42,45 @@ class Page:
     size: int  # in bytes
 
 
-def read_page(caller: Caller, owner: str, cursor: Cursor, limit: int) -> Page | Restored | Stop:
-    # Without the server's mark, reading the last write again shows whether it is still there.
-    overlap = int(cursor.position > 0 and not cursor.has_servers_mark())
-    after, limit = cursor.position - overlap, min(limit + overlap, MAX_PAGE_RECORDS)
+def read_page(
+    caller: Caller,
+    owner: str,
+    cursor: Cursor,
+    limit: int,
+    repeats: Callable[[Page], bool] = lambda page: True,
+) -> Page | Restored | Stop:
+    """`repeats` says whether a page lists a version that was read before."""
+    overlap = cursor.overlap()
+    after, limit = cursor.position - overlap, min(limit + bool(overlap), MAX_PAGE_RECORDS)
     answer = caller.read(owner, "list_sessions_v5", p_after=after, p_limit=limit)
     if not isinstance(answer, Answer):
         return answer if isinstance(answer, Stop) else Stop("transient", answer.message)
     try:
-        page = _page(answer, cursor)
+        page = _page(answer, after + bool(overlap))
         caller.server.guards = "nextMark" in answer.value
-        if cursor.has_servers_mark() and answer.value.get("mark") != cursor.mark:
-            return Restored()
-        if cursor.has_servers_mark() or (caller.server.guards and cursor == Cursor()):
-            return page
-        return _by_trail(page, cursor, after)
     except (LookupError, TypeError, ValueError, AttributeError):
         return Stop("transient", "the server answered, but not with a list of records")
+    if cursor.has_servers_mark():
+        return page if answer.value.get("mark") == cursor.mark else Restored()
+    if page.next.position < cursor.position and not page.more:
+        return Restored()
+    if after and not repeats(page if cursor.mark == _MIDWAY else replace(page, deleted=[])):
+        return Page([], [], cursor._replace(mark=f"[{overlap * 4}]"), True, page.size)
+    if page.more and not page.next.mark:
+        return replace(page, next=page.next._replace(mark=_MIDWAY))
+    return page
 
 
-def _page(answer: Answer, cursor: Cursor) -> Page:
+def counter(value: Any) -> int:
+    """A revision or a position. It raises what `int` does."""
+    if not 0 <= (number := int(value)) < 2**53:
+        raise ValueError("out of range")
+    return number
+
+
+def _page(answer: Answer, start: int) -> Page:
     page = answer.value
-    deleted = [(str(each["sessionId"]), int(each["revision"])) for each in page["deleted"]]
-    end = Cursor(int(page["next"]), str(page.get("nextMark") or ""))
-    more = bool(page["more"]) and end.position > cursor.position
+    deleted = [(str(each["sessionId"]), counter(each["revision"])) for each in page["deleted"]]
+    end = Cursor(counter(page["next"]), str(page.get("nextMark") or ""))
+    more = bool(page["more"]) and end.position > start
     return Page(list(page["items"]), deleted, end, more, len(answer.body))
-
-
-def _by_trail(page: Page, cursor: Cursor, after: int) -> Page | Restored:
-    """Gives what is new in the page, or turns the cursor back to look for a proof."""
-    items = [each for each in page.items if isinstance(each, dict) and "revision" in each]
-    listed = {str(x.get("sessionId")): [x["revision"], x.get("updatedAt")] for x in items}
-    listed |= {record: [revision, None] for record, revision in page.deleted}
-    trail, end = Trail.of(cursor.mark, after), page.next
-    if end.position < max(cursor.position, 0 if page.more else trail.back_from):
-        return Restored()
-    if trail.seen and not (trail.back_from or trail.is_proven_by(listed)):
-        back = Cursor(trail.since and trail.since + 1, trail.turned_back(cursor.position).mark())
-        return Page([], [], back, True, page.size)
-    known = trail.awaited | trail.seen
-    trail = trail.after(listed, after, end.position)
-    if not page.more:
-        trail = trail._replace(back_from=0)
-    if (trail.awaited and not page.more) or not (trail.proven or trail.back_from):
-        return Restored()
-    if trail.awaited or trail.back_from or not end.mark:
-        end = end._replace(mark=trail.mark())
-    new = {record for record, version in listed.items() if known.get(record) != version}
-    items = [each for each in items if str(each.get("sessionId")) in new]
-    return Page(items, [each for each in page.deleted if each[0] in new], end, page.more, page.size)

@@ -18,6 +18,7 @@ from barbelic._save.outbox import (
     Row,
     choices,
     enqueue_row,
+    key_after,
     last_receipt,
     note_receipt,
     on_revision,
@@ -29,6 +30,7 @@ from barbelic._save.outbox import (
 )
 from barbelic._save.prepare import prepare_plan_create, under_key
 from barbelic_contracts import (
+    ClientMutationId,
     CreatePlanRequest,
     Err,
     Ok,
@@ -60,7 +62,7 @@ def create_plan(
 ) -> Receipt | Made | Park | Stop:
     """If it was `tried` before, the server is asked first whether the key is used."""
     verdict = (tried and _refusal_of_key(caller, request)) or _send(database, caller, request)
-    if isinstance(verdict, Conflict):  # it was lost and put back, perhaps with another's edit
+    if isinstance(verdict, Conflict):  # not by this key, so it may hold another device's edit
         return Made(verdict.session_id, NO_VERSION)
     if isinstance(verdict, Park) and verdict.code == "LG001":
         # A lost reply, then new content. Under another key, the conflict names the plan.
@@ -69,9 +71,11 @@ def create_plan(
     return Made(verdict.session_id, None) if isinstance(verdict, Conflict) else verdict
 
 
-def _refusal_of_key(caller: Caller, request: CreatePlanRequest) -> Park | None:
+def _refusal_of_key(caller: Caller, request: CreatePlanRequest) -> Park | Stop | None:
     row = row_of(request)
     reply = caller.write(row.owner, row.kind, question(row.owner, orjson.loads(row.body or b"")))
+    if isinstance(reply, Stop) and not reply.may_be_the_row:
+        return reply
     return reply if isinstance(reply, Park) and reply.code == "LG001" else None
 
 
@@ -133,16 +137,17 @@ def save_plan_as_new(
 
 
 def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
+    """The sourceRef comes from the parked row's key, so a restored store makes no second plan."""
     plan = newest.content()
     assert isinstance(plan, Plan)
     prepared = prepare_plan_create(
         user_id=UserId(parked.owner),
         plan=without_child_ids(plan),
-        intent=PlanCreateIntent(operation_id=OperationId(f"local-plan:{parked.new_key}")),
+        intent=PlanCreateIntent(operation_id=OperationId(f"local-plan:{key_after(parked.key)}")),
     )
     if isinstance(prepared, Err):
         return Unavailable(reason="rejected", message=prepared.error.message)
-    return prepared.value
+    return under_key(prepared.value, ClientMutationId(str(parked.new_key)))
 
 
 def unavailable(verdict: Park | Stop) -> Unavailable:

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from barbelic._save.outbox import rules, tables
-from barbelic._save.outbox.model import Row
+from barbelic._save.outbox.model import PLANS, Row
 
-_NAMED = "owner = ? AND source_ref = ?"
+_NAMED = "owner = ? AND CAST(source_ref AS BLOB) IS ?"  # as bytes, so that damaged text matches too
 
 
 def note(db: Connection, create: Row) -> None:
@@ -19,20 +19,20 @@ def note(db: Connection, create: Row) -> None:
 
 def forget(db: Connection, save: Row) -> bool:
     """Says whether the workout of this save was still being looked for."""
-    query = f"DELETE FROM dropped WHERE {_NAMED}"
-    return db.execute(query, (save.owner, save.source_ref)).rowcount > 0
+    query = "DELETE FROM dropped WHERE owner = ? AND source_ref = ?"
+    return save.kind not in PLANS and db.execute(query, (save.owner, save.source_ref)).rowcount > 0
 
 
-def next_search(db: Connection, owner: str) -> tuple[int, set[str]]:
+def next_search(db: Connection, owner: str) -> tuple[int, set[bytes]]:
     """Where in the feed the search goes on, and the sourceRefs to look for there, if any."""
-    query = "SELECT CAST(searched_to AS INTEGER), source_ref FROM dropped WHERE owner = ?"
-    wanted = db.execute(query, (owner,)).fetchall()
+    columns = "CAST(ifnull(searched_to, 0) AS INTEGER), CAST(source_ref AS BLOB)"
+    wanted = db.execute(f"SELECT {columns} FROM dropped WHERE owner = ?", (owner,)).fetchall()
     start = min((position for position, _ in wanted), default=0)
     return start, {source_ref for position, source_ref in wanted if position == start}
 
 
 def searched(
-    db: Connection, owner: str, wanted: set[str], end: int | None, deletes: Iterable[Row]
+    db: Connection, owner: str, wanted: set[bytes], end: int | None, deletes: Iterable[Row]
 ) -> None:
     """Takes the deletes for what one page listed. The feed's last page has no `end`."""
     for delete in deletes:

@@ -65,7 +65,7 @@ class Row(NamedTuple):
     failures: int = 0  # sends that failed for what may be this row's own reason
     base_updated_at: str | None = None  # with `base`, the version that the save was made from
     lost: str | None = None  # a `Loss`, where the row holds a version that the server has lost
-    new_key: str | None = None  # names the plan that `save_as_new` makes, from its first try on
+    new_key: str | None = None  # of the plan that `save_as_new` creates, from its first try on
     sequence: int | None = None  # None until stored
 
     def payload(self) -> Json:

@@ -143,7 +143,8 @@ def load_listed(
         if pending.rows:
             return pending
     lost = select_rows(db, _LOST_WITH_SOURCE, source_ref, owner, session_id)
-    return _load(db, owner, lost[0].record if lost else session_id, None)
+    name = next((row.record for row in lost if (row.kind in PLANS) == plan), session_id)
+    return _load(db, owner, name, None)
 
 
 def load_for(db: Connection, save: Row) -> Record:
