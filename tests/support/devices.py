@@ -169,3 +169,7 @@ class Device:
 
     def choose(self, choice):
         return self.dispatcher.resolve(self.parked(), choice).unwrap()
+
+
+def notes(server):
+    return sorted(note for note, _ in held(server))

@@ -1,39 +1,15 @@
-"""The server, the store, or one of the store's files goes back to an earlier moment."""
+"""The server goes back to an earlier moment, or is made anew."""
 
-import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from barbelic import ReferenceServer
-from barbelic_contracts import Err
+from barbelic_contracts import Err, Failed
 from tests.support.apps import App
-from tests.support.devices import held
+from tests.support.backups import back_up_server
+from tests.support.devices import held, notes
 from tests.support.samples import USER, plan, session
-
-
-def back_up_server(server):
-    image = server._tables._db.serialize()
-    return lambda: server._tables._db.deserialize(image)
-
-
-def back_up(app, files="*.sqlite3"):
-    app.close()
-    images = {file: file.read_bytes() for file in app.folder.glob(files)}
-    app.start()
-
-    def restore():
-        app.close()
-        for file, image in images.items():
-            file.write_bytes(image)
-        app.start()
-
-    return restore
-
-
-def notes(server):
-    return sorted(note for note, _ in held(server))
 
 
 def test_what_a_restored_server_lost_is_sent_by_a_device_that_only_read_it(app, tablet, server):
@@ -182,85 +158,6 @@ def test_what_another_device_had_put_back_can_be_lost_again(app, tablet, server,
     assert tablet.shows() == [("start", "synced")]
 
 
-def test_a_workout_deleted_in_a_restored_store_stays_deleted(app, server):
-    app.go_offline()
-    app.log("oops")
-    restore = back_up(app)
-    app.go_online()
-    app.go_offline()
-    restore()
-    app.delete(app.journal()[0])
-    app.go_online()
-    assert (app.shows(), held(server)) == ([], [])
-
-
-def test_a_restored_draft_that_is_saved_and_deleted_offline_stays_deleted(app, server):
-    app.autosave(draft := app.new_workout(session("half")).unwrap())
-    restore = back_up(app)
-    app.save(draft)
-    app.go_offline()
-    restore()
-    app.set_network(available=False)
-    app.save(app.draft().with_session(session("finished")))
-    app.delete(app.journal()[0])
-    app.go_online()
-    assert (app.shows(), held(server)) == ([], [])
-
-
-def test_a_new_workout_that_is_deleted_offline_starts_no_search(app):
-    app.go_offline()
-    app.log("oops")
-    app.delete(app.journal()[0])
-    app.network.calls.clear()
-    app.go_online()
-    assert len(app.network.calls) == 1
-
-
-def test_a_restored_draft_that_had_been_saved_can_be_finished(app, server):
-    app.autosave(draft := app.new_workout(session("half")).unwrap())
-    restore = back_up(app)
-    app.save(draft.with_session(session("finished once")))
-    restore()
-    parked = app.save(app.draft().with_session(session("finished again")))
-    assert (parked.reason, parked.theirs.session.note) == ("conflict", "finished once")
-    app.resolve(parked, "keep_mine").unwrap()
-    app.time.passes()
-    assert (app.shows(), notes(server)) == ([("finished again", "synced")], ["finished again"])
-
-
-@pytest.mark.parametrize("file", ["outbox.sqlite3", "snapshots.sqlite3"])
-def test_the_files_may_come_from_different_moments(app, server, file):
-    app.go_offline()
-    app.log("first")
-    restore = back_up(app, file)
-    app.go_online()
-    app.log("second")
-    app.refresh()
-    app.go_offline()
-    restore()
-    assert sorted(note for note, _ in app.shows()) == ["first", "second"]
-    app.go_online()
-    app.log("third")
-    app.go_offline()
-    assert sorted(app.shows()) == [(note, "synced") for note in notes(server)]
-    assert len(held(server)) == 3
-
-
-def test_snapshots_of_release_0_1_0_open_offline_and_what_they_skipped_is_read(app, tablet):
-    tablet.log("skipped")
-    app.go_offline()
-    app.close()
-    (app.folder / "snapshots.sqlite3").unlink()
-    dump = Path(__file__).parents[2] / "releases/0.1.0/snapshots.sql"
-    with closing(sqlite3.connect(app.folder / "snapshots.sqlite3")) as db:
-        db.executescript(dump.read_text())
-    app.start()
-    opened = [getattr(app, f"open_{x.kind}")(x.record_id).unwrap() for x in app.journal()]
-    assert [draft.base.expected_revision for draft in opened] == [1, 2, 1, 1]
-    app.go_online()
-    assert ("skipped", "synced") in app.shows()
-
-
 def test_two_devices_that_save_one_lost_plan_as_new_are_asked_which_to_keep(app, tablet, server):
     app.save(app.new_plan(plan("start")).unwrap())
     tablet.refresh()
@@ -275,20 +172,6 @@ def test_two_devices_that_save_one_lost_plan_as_new_are_asked_which_to_keep(app,
         device.time.passes()
     (parked,) = tablet.parked()
     assert (notes(server), parked.reason, parked.mine.note) == (["a"], "conflict", "b")
-
-
-def test_a_restored_plan_draft_spares_an_edit_that_was_put_back_as_revision_1(app, tablet, server):
-    restore_server = back_up_server(server)
-    app.autosave(draft := app.new_plan(plan("half")).unwrap())
-    restore_store = back_up(app)
-    app.save(draft)
-    tablet.refresh()
-    tablet.save(tablet.open_plan(tablet.journal()[0].record_id).unwrap().with_plan(plan("theirs")))
-    restore_server()
-    tablet.refresh()
-    restore_store()
-    parked = app.save(app.draft().with_plan(plan("finished")))
-    assert (parked.reason, held(server)) == ("conflict", [("theirs", 1)])
 
 
 def test_a_record_that_a_restore_moves_behind_an_unfinished_reading_is_read(app, tablet, server):
@@ -307,8 +190,8 @@ def test_a_record_that_a_restore_moves_behind_an_unfinished_reading_is_read(app,
 
 def test_a_server_whose_revisions_do_not_add_up_is_read_again_only_once(app, tablet, server):
     tablet.log("erased by hand")
-    server._tables._db.execute("DELETE FROM records")
     tablet.log("kept")
+    server._tables._db.execute("DELETE FROM records WHERE generation = 1")
     app.restart()
     app.time.passes()
     app.network.calls.clear()
@@ -317,25 +200,26 @@ def test_a_server_whose_revisions_do_not_add_up_is_read_again_only_once(app, tab
     assert (app.shows(), len(app.network.calls)) == ([("kept", "synced")], 1)
 
 
-def test_a_plan_that_is_saved_as_new_again_after_a_store_restore_is_not_made_twice(
-    app, tablet, server
-):
-    app.save(app.new_plan(plan("start")).unwrap())
-    draft = app.open_plan(app.journal()[0].record_id).unwrap()
+def test_an_earlier_save_does_not_ride_over_one_that_waits_under_the_new_id(app, tablet, server):
+    restore = back_up_server(server)
+    app.log("start")
+    old = app.reopen()
     tablet.refresh()
-    tablet.delete(tablet.journal()[0])
-    app.save(draft.with_plan(plan("mine")))
-    restore = back_up(app)
-    app.resolve(*app.parked(), "save_as_new").unwrap()
     restore()
-    app.resolve(*app.parked(), "save_as_new").unwrap()
-    app.time.passes()
-    assert held(server) == [("mine", 1)]
+    tablet.refresh()
+    new = app.open_workout(tablet.journal()[0].record_id).unwrap()
+    app.go_offline()
+    app.log("it finds the restore")
+    app.save(old.with_session(session("earlier")))
+    app.save(new.with_session(session("later")))
+    call, failures = app.network.call, [Failed(status=500)]
 
+    def fails_once(function, arguments, *rest, **named):
+        is_due = failures and b"later" in arguments
+        return failures.pop() if is_due else call(function, arguments, *rest, **named)
 
-def test_a_damaged_note_of_a_dropped_create_ends_its_search(app):
-    with app.client._database.transaction() as db:
-        db.execute("INSERT INTO dropped VALUES (?, CAST(x'6cff' AS TEXT), 0)", [USER])
-    call = app.network.call
-    app.network.call = lambda *a, **k: call(*a, **k) if len(app.network.calls) < 50 else None
-    assert app.sync() == "online"
+    app.network.call = fails_once
+    app.go_online()
+    app.time.passes(60)
+    assert notes(server) == ["it finds the restore", "later"]
+    assert [row.mine.note for row in app.parked()] == ["earlier"]
