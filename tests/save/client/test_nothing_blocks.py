@@ -9,7 +9,7 @@ from barbelic import ANY_EXERCISE, Client, FixedAuth
 from barbelic._save.client.snapshots import Version
 from barbelic_contracts import Answered, Failed, NoReply
 from tests.support.devices import WRITES, held
-from tests.support.samples import USER, session
+from tests.support.samples import USER, plan, session
 
 READ_ONLY = Failed(code="25006", status=405)
 
@@ -77,6 +77,22 @@ def test_a_retry_after_on_a_read_holds_for_saves_too(app, server):
     assert app.network.calls == []
     app.time.passes(1)
     assert (held(server), app.connectivity) == ([("one", 1)], "online")
+
+
+def test_a_retry_after_on_a_choice_holds_for_saves_too(app, tablet, server):
+    app.save(app.new_plan(plan("start")).unwrap())
+    draft = app.open_plan(app.journal()[0].record_id).unwrap()
+    tablet.refresh()
+    tablet.delete(tablet.journal()[0])
+    parked = app.save(draft.with_plan(plan("mine")))
+    app.network.script(Failed(status=429, retry_after=60))
+    assert app.resolve(parked, "save_as_new").error.reason == "offline"
+    app.network.calls.clear()
+    assert app.log("one").kind == "queued"
+    app.time.passes(59)
+    assert app.network.calls == []
+    app.time.passes(1)
+    assert held(server) == [("one", 1)]
 
 
 @pytest.mark.parametrize("reason", ["to compare a base", "for a hidden record"])

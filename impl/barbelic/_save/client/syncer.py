@@ -67,6 +67,7 @@ class Syncer:
         self._recovery = Recovery(self._database, self.caller)
         self._hold = Hold(timers)
         self.caller.server.asks_to_wait = self._hold.__bool__
+        self.caller.server.on_retry_after = self._hold_all
         self._owner_lock = threading.RLock()
         self._owner: str | None = None
         self._caught_up = False
@@ -280,9 +281,11 @@ class Syncer:
             seconds = CAP_SECONDS
         if lane is self.reading and self.sending.fault:
             seconds *= _SLOWER_WHILE_SENDS_FAIL
-        if asked := min(stop.retry_after or 0, LONGEST_RETRY_AFTER_SECONDS):
-            self._hold.start(asked)
-        lane.fail(stop, max(seconds, asked))
+        lane.fail(stop, max(seconds, min(stop.retry_after or 0, LONGEST_RETRY_AFTER_SECONDS)))
+
+    def _hold_all(self, owner: str, seconds: float) -> None:
+        if owner == self._owner and not self._closed:
+            self._hold.start(min(seconds, LONGEST_RETRY_AFTER_SECONDS))
 
     def _recover(self, lane: Lane, owner: str) -> None:
         """What ailed one lane has often ailed the other, which need not sit out its back-off."""

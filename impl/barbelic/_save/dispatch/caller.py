@@ -57,6 +57,7 @@ class Detail:
 class ServerFacts:
     guards: bool = False  # its feed showed that it checks `baseUpdatedAt` and `lastReceipt`
     asks_to_wait: Callable[[], bool] = bool  # a `Retry-After` is running, whichever call heard it
+    on_retry_after: Callable[[str, float], None] = lambda owner, seconds: None
 
 
 @dataclass(frozen=True)
@@ -76,16 +77,10 @@ class Caller:
         self, owner: str, function: RpcName, arguments: bytes, size: int = 0
     ) -> Answer | Park | Conflict | Restored | Stop:
         """`size` is how many bytes the reply is likely to have."""
-        deadlines = 1 + (len(arguments) + size) // _BYTES_PER_DEADLINE
-        timeout = min(self.deadline * deadlines, threading.TIMEOUT_MAX)
-        verdict = self._send(function, arguments, self.credentials(owner), timeout)
-        if not isinstance(verdict, Unauthorised):
-            return verdict
-        credentials = self._recheck(owner)
-        if isinstance(credentials, Stop) and credentials.stop == "auth_unavailable":
-            return verdict.if_repeated if verdict.if_repeated.may_be_the_row else credentials
-        verdict = self._send(function, arguments, credentials, timeout)
-        return verdict.if_repeated if isinstance(verdict, Unauthorised) else verdict
+        verdict = self._call(owner, function, arguments, size)
+        if isinstance(verdict, Stop) and verdict.retry_after:
+            self.server.on_retry_after(owner, verdict.retry_after)
+        return verdict
 
     def write(
         self, owner: str, kind: str, request: bytes
@@ -112,6 +107,20 @@ class Caller:
         if isinstance(decoded, Err) or decoded.value.session_id != session_id:
             return Park("blocked", "the server answered, but not with this record's detail")
         return Detail(decoded.value, answer.body)
+
+    def _call(
+        self, owner: str, function: RpcName, arguments: bytes, size: int
+    ) -> Answer | Park | Conflict | Restored | Stop:
+        deadlines = 1 + (len(arguments) + size) // _BYTES_PER_DEADLINE
+        timeout = min(self.deadline * deadlines, threading.TIMEOUT_MAX)
+        verdict = self._send(function, arguments, self.credentials(owner), timeout)
+        if not isinstance(verdict, Unauthorised):
+            return verdict
+        credentials = self._recheck(owner)
+        if isinstance(credentials, Stop) and credentials.stop == "auth_unavailable":
+            return verdict.if_repeated if verdict.if_repeated.may_be_the_row else credentials
+        verdict = self._send(function, arguments, credentials, timeout)
+        return verdict.if_repeated if isinstance(verdict, Unauthorised) else verdict
 
     def _send(
         self, function: RpcName, arguments: bytes, credentials: Credentials | Stop, timeout: float
