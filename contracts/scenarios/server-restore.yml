@@ -68,6 +68,14 @@ scenarios:
     - {do: edit, record: w, base: 1, text: B}
     - {do: edit, record: w, text: C}
     - {do: flush, queue: [], server: [w C at 3]}
+  saves-under-two-ids-stay-apart:
+    - {do: save, record: w, text: A}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: elsewhere, action: save, record: w, text: A}
+    - {do: edit, record: w, text: B}
+    - {do: edit, record: w, base: 1, text: C}
+    - {do: flush, replies: [ok, {status: 400, code: LG422}], queue: [edit w C (rejected; discard or retry)], server: [w B at 2]}
   save-in-place-of-a-version-that-was-only-found:
     - {do: elsewhere, action: save, record: w, text: X}
     - {do: backup, of: server}

@@ -200,7 +200,8 @@ def test_a_server_whose_revisions_do_not_add_up_is_read_again_only_once(app, tab
     assert (app.shows(), len(app.network.calls)) == ([("kept", "synced")], 1)
 
 
-def test_an_earlier_save_does_not_ride_over_one_that_waits_under_the_new_id(app, tablet, server):
+@pytest.mark.parametrize("failure", [Failed(status=500), Failed(code="LG422", status=400)])
+def test_an_earlier_save_does_not_hide_one_under_the_new_id(app, tablet, server, failure):
     restore = back_up_server(server)
     app.log("start")
     old = app.reopen()
@@ -212,7 +213,7 @@ def test_an_earlier_save_does_not_ride_over_one_that_waits_under_the_new_id(app,
     app.log("it finds the restore")
     app.save(old.with_session(session("earlier")))
     app.save(new.with_session(session("later")))
-    call, failures = app.network.call, [Failed(status=500)]
+    call, failures = app.network.call, [failure]
 
     def fails_once(function, arguments, *rest, **named):
         is_due = failures and b"later" in arguments
@@ -221,5 +222,6 @@ def test_an_earlier_save_does_not_ride_over_one_that_waits_under_the_new_id(app,
     app.network.call = fails_once
     app.go_online()
     app.time.passes(60)
-    assert notes(server) == ["it finds the restore", "later"]
-    assert [row.mine.note for row in app.parked()] == ["earlier"]
+    assert notes(server) == ["earlier", "it finds the restore"]
+    assert [row.mine.note for row in app.parked()] == ["later"]
+    assert ("later", "parked") in app.shows()

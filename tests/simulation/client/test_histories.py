@@ -63,7 +63,7 @@ def test_a_damaged_snapshot_under_a_parked_row_is_read_again(world, seed):
     play(world, seed)
 
 
-@pytest.mark.parametrize("seed", [60143, 101855, 105003, 107408, 110397, 121735])
+@pytest.mark.parametrize("seed", [60143, 65492, 101855, 105003, 107408, 110397, 121735, 181902])
 def test_the_promise_holds_in_rare_mixes_of_restores_and_damage(world, seed):
     play(world, seed)
 

@@ -37,6 +37,7 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
     .filter((row) => isPlan(row.request) === isPlan(save))
     .map((row) => row.recordId);
   if (lost.length > 0) return { userId, recordId: lost.includes(id) ? id : (lost.at(-1) ?? id) };
+  if (state.rowsOf({ userId, recordId: id }).length > 0) return { userId, recordId: id };
   const move = state.moves(userId).find(({ lost }) => lost.sessionId === id);
   return { userId, recordId: move?.back.sessionId ?? id };
 }

@@ -55,8 +55,9 @@ export function deliver(
   state.remember(done);
   if (putsBack) moveOnto(state, row, putsBack.lost, version, deps);
   if (putsBack && done.recordId !== row.recordId && state.rowsOf(done).length > 0) {
-    // Which of the two lines is the newer is not known, so these no longer advance.
+    // Which of the two lines is the newer is not known, so these stay apart and no longer advance.
     for (const behind of state.savesOf(row)) state.put({ ...behind, maybeSent: true });
+    return;
   }
   giveServerId(state, row, version, deps, done);
 }

@@ -69,9 +69,10 @@ def with_row(record: Record, row: Row) -> Record:
     return record._replace(rows=rows)
 
 
-def frozen(record: Record) -> Record:
-    """Its rows no longer advance, so one that another save overtakes ends as a conflict."""
-    return record._replace(rows=tuple(row._replace(maybe_sent=True) for row in record.rows))
+def kept_apart(record: Record, name: str) -> Record:
+    """Its rows stay under `name` and no longer advance, so one that is overtaken is a conflict."""
+    rows = tuple(row._replace(record=name, maybe_sent=True) for row in record.rows)
+    return record._replace(id=name, rows=rows)
 
 
 def without_its_create(record: Record, carrier: Row) -> Record:

@@ -192,7 +192,8 @@ def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting
         record = record._replace(applied=receipts.applied_to(db, row.owner, receipt.session_id))
     settled = outcomes.after(record, row, outcome)
     if row.lost and settled.id != record.id and tables.rows_of(db, row.owner, settled.id):
-        settled = outcomes.frozen(settled)  # which of the two lines is the newer is not known
+        # Which line is the newer is not known, and a choice keeps only the last save of a line.
+        settled = outcomes.kept_apart(settled, record.id)
     tables.store(db, record, settled)
     done = settled.applied[-1]
     if row.lost:
