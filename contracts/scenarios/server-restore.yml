@@ -76,6 +76,18 @@ scenarios:
     - {do: edit, record: w, text: B}
     - {do: edit, record: w, base: 1, text: C}
     - {do: flush, replies: [ok, {status: 400, code: LG422}], queue: [edit w C (rejected; discard or retry)], server: [w B at 2]}
+  put-back-with-a-lost-reply-is-lost-again:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: backup, of: server}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush}
+    - {do: edit, record: w, base: 2, text: B}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: flush, replies: [lost], server: [w B at 2]}
+    - {do: flush, sends: [], queue: []}
+    - {do: restore, of: server}
+    - {do: flush, queue: [], server: [w B at 2]}
   save-in-place-of-a-version-that-was-only-found:
     - {do: elsewhere, action: save, record: w, text: X}
     - {do: backup, of: server}

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from barbelic import ReferenceServer
-from barbelic_contracts import Err, Failed
+from barbelic_contracts import Err, Failed, NoReply
 from tests.support.apps import App
 from tests.support.backups import back_up_server
 from tests.support.devices import held, notes
@@ -225,3 +225,45 @@ def test_an_earlier_save_does_not_hide_one_under_the_new_id(app, tablet, server,
     assert notes(server) == ["earlier", "it finds the restore"]
     assert [row.mine.note for row in app.parked()] == ["later"]
     assert ("later", "parked") in app.shows()
+
+
+@pytest.mark.parametrize("kind", ["workout", "plan"])
+def test_a_save_that_was_put_back_with_no_reply_can_be_lost_again(app, tablet, server, kind):
+    def rewrite(device, note):
+        draft = getattr(device, f"open_{kind}")(record_id).unwrap()
+        device.save(
+            draft.with_plan(plan(note)) if kind == "plan" else draft.with_session(session(note))
+        )
+
+    app.save(
+        (app.new_plan(plan("start")) if kind == "plan" else app.new_workout(session())).unwrap()
+    )
+    record_id, restore = app.journal()[0].record_id, back_up_server(server)
+    tablet.refresh()
+    call = app.network.call
+    app.network.call = lambda function, *rest, **named: (
+        Failed(status=503) if function == "list_sessions_v5" else call(function, *rest, **named)
+    )
+    rewrite(app, "second")
+    rewrite(app, "mine")
+    restore()
+    lose_the_reply_to_a_write(app, b"mine")
+    app.log("it finds the restore")
+    app.time.passes(60)
+    assert (notes(server), app.unsent()) == (["it finds the restore", "mine"], 0)
+    restore()
+    rewrite(tablet, "theirs")
+    rewrite(tablet, "theirs again")
+    app.network.call = call
+    app.refresh()
+    assert [row.mine.note for row in app.parked()] == ["mine"]
+
+
+def lose_the_reply_to_a_write(app, text):
+    call, due = app.network.call, [NoReply(message="timed out")]
+
+    def lossy(function, arguments, *rest, **named):
+        reply = call(function, arguments, *rest, **named)
+        return due.pop() if due and text in arguments else reply
+
+    app.network.call = lossy

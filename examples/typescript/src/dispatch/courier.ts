@@ -37,6 +37,8 @@ export type Verdict =
   | { readonly means: "parked"; readonly parking: Parking; readonly message: string }
   | Trouble;
 
+const PARKING: readonly Trouble["means"][] = ["conflict", "gone", "rejected", "blocked"];
+
 function conflictWith(theirs: Detail): Verdict {
   const message = "the record has changed on the server";
   return { means: "parked", parking: { reason: "conflict", theirs }, message };
@@ -99,7 +101,7 @@ export class Courier {
     if (read.means !== "ok") return read;
     const theirs = read.value;
     if (!isCreate(request)) return conflictWith(theirs);
-    if (isSameContent(theirs, request)) return alreadyThere(request, theirs);
+    if (isSameContent(theirs, request)) return this.#found(request, theirs);
 
     // A restored store may have merged an edit into a create that it had in fact sent.
     const { userId, sourceRef } = request;
@@ -109,6 +111,20 @@ export class Courier {
     const first = content && workoutCreate(request, content, planId, this.outbox.deps);
     const isOwn = theirs.revision === 1 && known && first?.requestHash === known.first.requestHash;
     return isOwn && !this.row.putsBack ? this.#sendOn(theirs, request) : conflictWith(theirs);
+  }
+
+  /** An earlier turn may have written it. Only the server's own receipt shows every later loss. */
+  async #found(request: Write, theirs: Detail): Promise<Verdict> {
+    const { attempts, putsBack } = this.row;
+    const bases = attempts < 2 ? [] : (putsBack?.earlier ?? [{ revision: 1 }]);
+    for (const base of bases.filter(({ revision }) => revision === theirs.revision - 1)) {
+      const on = { ...base, sessionId: theirs.sessionId };
+      const sent = putOn(on, request, request.sourceRef, this.outbox.deps);
+      const answer = await this.server.write(sent, await this.#lastReceipt(), { payload: {} });
+      if (answer.means === "ok") return { means: "delivered", sent, version: answer.value };
+      if (!PARKING.includes(answer.means)) return answer;
+    }
+    return alreadyThere(request, theirs);
   }
 
   #sendOn(theirs: Detail, request: Write): Promise<Verdict> {
@@ -151,7 +167,7 @@ export class Courier {
     const read = await this.server.detail(request, lost.sessionId);
     if (read.means === "ok") {
       const theirs = read.value;
-      if (isSameContent(theirs, request)) return alreadyThere(request, theirs);
+      if (isSameContent(theirs, request)) return this.#found(request, theirs);
       const isEarlier = earlier.some((base) => isSameBase(base, theirs));
       return isEarlier ? this.#sendOn(theirs, request) : conflictWith(theirs);
     }

@@ -35,13 +35,14 @@ export class Server {
   async write(
     { request, baseUpdatedAt }: Based<Write>,
     last: Receipted | undefined,
+    onlyAsking?: { payload: Record<string, never> },
   ): Promise<Answer<Receipt>> {
     const lastReceipt = last && {
       clientMutationId: last.request.clientMutationId,
       updatedAt: last.version.updatedAt,
     };
 
-    return this.#write(request, { lastReceipt, baseUpdatedAt });
+    return this.#write(request, { lastReceipt, ...(onlyAsking ?? { baseUpdatedAt }) });
   }
 
   /** The receipt that the server has for a request, if any. An empty payload can change nothing. */

@@ -10,7 +10,7 @@ from barbelic._save.database import Database
 from barbelic._save.dispatch import decisions
 from barbelic._save.dispatch.caller import Caller, Detail
 from barbelic._save.dispatch.replies import Answer, Conflict, Restored, Stop, receipt_for
-from barbelic._save.dispatch.restores import find_lost_saves
+from barbelic._save.dispatch.restores import find_lost_saves, question
 from barbelic._save.outbox import (
     CREATE,
     DELETES,
@@ -97,7 +97,7 @@ class Courier:
     def _put_back(self, row: Row, last: Confirmed | None) -> Sent:
         theirs = self._detail(row, row.target)
         if isinstance(theirs, Detail):
-            return self._carry_out(decisions.for_lost(row, theirs), last)
+            return self._carry_out(row, theirs, decisions.for_lost(row, theirs), last)
         if not (isinstance(theirs, Park) and theirs.reason == "gone"):
             return theirs
         if row.kind in DELETES:
@@ -113,9 +113,17 @@ class Courier:
         if row.kind == CREATE:
             with self._database.transaction(write=False) as db:
                 origin = tables.origin_by_source(db, row.owner, row.source_ref)
-        return self._carry_out(decisions.in_conflict(row, theirs, origin), last)
+        return self._carry_out(row, theirs, decisions.in_conflict(row, theirs, origin), last)
 
-    def _carry_out(self, decision: Row | Delivered | Park, last: Confirmed | None) -> Sent:
+    def _carry_out(
+        self, row: Row, theirs: Detail, decision: Row | Delivered | Park, last: Confirmed | None
+    ) -> Sent:
+        if isinstance(decision, Delivered):  # only the server's own receipt shows every later loss
+            for request in decisions.earlier_tries(row, theirs):
+                asked = question(row.owner, orjson.loads(request.body or b""))
+                reply = self.write(request._replace(body=asked, base_updated_at=None), last)
+                if not isinstance(reply, Conflict | Park):
+                    return replace(reply, sent=request) if isinstance(reply, Delivered) else reply
         verdict = self.write(decision, last) if isinstance(decision, Row) else decision
         if isinstance(verdict, Conflict):
             return Stop("transient", "the record has just changed again", may_be_the_row=True)

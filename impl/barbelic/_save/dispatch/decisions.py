@@ -50,6 +50,15 @@ def for_lost(row: Row, theirs: Detail) -> Row | Delivered | Park:
     return Park("conflict", f"{message}, revision {theirs.copy.revision}", theirs.body)
 
 
+def earlier_tries(row: Row, theirs: Detail) -> list[Row]:
+    """The requests by which an earlier turn may itself have written what the server holds."""
+    if row.attempts < 2:
+        return []
+    bases = Loss.of(row).earlier if row.lost else ((1, None),)
+    copy = theirs.copy
+    return [on_revision(row, copy.session_id, *x) for x in bases if x[0] == copy.revision - 1]
+
+
 def already_deleted(row: Row) -> Delivered:
     version = {"sessionId": row.target, "revision": row.base, "updatedAt": row.base_updated_at}
     return _with_own_receipt(row, version | {"exercises": []})
