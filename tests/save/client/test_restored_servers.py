@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from barbelic import ReferenceServer
-from barbelic_contracts import Err, Failed, NoReply
+from barbelic_contracts import Err, Failed
 from tests.support.apps import App
 from tests.support.backups import back_up_server
 from tests.support.devices import held, notes
@@ -90,20 +90,6 @@ def test_a_lost_version_does_not_replace_the_edit_that_was_made_from_it(app, tab
     assert notes(server) == ["fourth"]
 
 
-def test_a_second_restore_keeps_what_the_first_one_parked(app, tablet, server):
-    app.log("start")
-    tablet.refresh()
-    restore = back_up_server(server)
-    app.rewrite("mine")
-    restore()
-    tablet.rewrite("theirs")
-    app.refresh()
-    assert [row.mine.note for row in app.parked()] == ["mine"]
-    restore()
-    app.refresh()
-    assert (notes(server), [row.mine.note for row in app.parked()]) == (["theirs"], ["mine"])
-
-
 def put_back_by_the_tablet(app, tablet, server):
     """Gives the app's editors on the lost workout, and on the one that stands for it."""
     restore = back_up_server(server)
@@ -139,23 +125,6 @@ def test_a_kept_save_is_not_discarded_unseen_with_the_rows_that_it_joins(app, ta
     app.resolve(conflict, "keep_mine").unwrap()
     assert isinstance(app.resolve(other, "discard"), Err)
     assert [row.mine.note for row in app.parked()] == ["kept"]
-
-
-@pytest.mark.parametrize("last", ["edit", "delete"])
-def test_what_another_device_had_put_back_can_be_lost_again(app, tablet, server, last):
-    app.log("start")
-    restore = back_up_server(server)
-    app.rewrite("second")
-    app.rewrite("third") if last == "edit" else app.delete(app.journal()[0])
-    tablet.refresh()
-    restore()
-    app.refresh()
-    tablet.sync()
-    restore()
-    tablet.refresh()
-    assert [row.reason for row in tablet.parked()] == ["conflict"]
-    tablet.resolve(tablet.parked()[0], "discard").unwrap()
-    assert tablet.shows() == [("start", "synced")]
 
 
 def test_two_devices_that_save_one_lost_plan_as_new_are_asked_which_to_keep(app, tablet, server):
@@ -225,45 +194,3 @@ def test_an_earlier_save_does_not_hide_one_under_the_new_id(app, tablet, server,
     assert notes(server) == ["earlier", "it finds the restore"]
     assert [row.mine.note for row in app.parked()] == ["later"]
     assert ("later", "parked") in app.shows()
-
-
-@pytest.mark.parametrize("kind", ["workout", "plan"])
-def test_a_save_that_was_put_back_with_no_reply_can_be_lost_again(app, tablet, server, kind):
-    def rewrite(device, note):
-        draft = getattr(device, f"open_{kind}")(record_id).unwrap()
-        device.save(
-            draft.with_plan(plan(note)) if kind == "plan" else draft.with_session(session(note))
-        )
-
-    app.save(
-        (app.new_plan(plan("start")) if kind == "plan" else app.new_workout(session())).unwrap()
-    )
-    record_id, restore = app.journal()[0].record_id, back_up_server(server)
-    tablet.refresh()
-    call = app.network.call
-    app.network.call = lambda function, *rest, **named: (
-        Failed(status=503) if function == "list_sessions_v5" else call(function, *rest, **named)
-    )
-    rewrite(app, "second")
-    rewrite(app, "mine")
-    restore()
-    lose_the_reply_to_a_write(app, b"mine")
-    app.log("it finds the restore")
-    app.time.passes(60)
-    assert (notes(server), app.unsent()) == (["it finds the restore", "mine"], 0)
-    restore()
-    rewrite(tablet, "theirs")
-    rewrite(tablet, "theirs again")
-    app.network.call = call
-    app.refresh()
-    assert [row.mine.note for row in app.parked()] == ["mine"]
-
-
-def lose_the_reply_to_a_write(app, text):
-    call, due = app.network.call, [NoReply(message="timed out")]
-
-    def lossy(function, arguments, *rest, **named):
-        reply = call(function, arguments, *rest, **named)
-        return due.pop() if due and text in arguments else reply
-
-    app.network.call = lossy

@@ -39,6 +39,7 @@ class Oracle:
         self.titles = {}  # by any id that the record has had
         self.saved_as_new = Counter()
         self.kept = defaultdict(set)
+        self.arrived = set()  # the notes that the server has been given
         self.unsettled = set()  # titles that a restore, a discard or damage has touched
         self.wiped = set()  # titles that a restored server lacked
         self.server_was_restored = False
@@ -77,6 +78,7 @@ class Oracle:
     def written(self, title, note, replaced):
         """`note` is None for a delete, which any device that knows of it may send."""
         require(note is None or note in self.saves, "sent as saved", f"nobody saved {note}")
+        self.arrived.add(note)
         if replaced in (None, note):
             return
         writers = [self.saves[note]] if note else [x for x in self.of_title[title] if x.deletes]

@@ -128,7 +128,11 @@ class Users:
         elif choice == "discard":
             # After two restores, the newer save can wait apart, under an id in between.
             kept = {each.mine.note for each in rows(device) if each.mine} if unseen else set()
-            require(unseen <= kept, "a discard is of what was shown", f"it showed {mine}")
+            require(
+                unseen <= kept | oracle.arrived,
+                "a discard is of what was shown",
+                f"it showed {mine}",
+            )
             if row.request_kind == "save_workout":  # its draft now stands for a new workout
                 oracle.saved_as_new[title] += 1
             given_up = oracle.of_title[title]

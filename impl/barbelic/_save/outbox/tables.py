@@ -1,6 +1,7 @@
 """Records in and out of the outbox's tables. What fails its checksum is not handed out."""
 
 from collections.abc import Iterable
+from itertools import chain
 from sqlite3 import Connection
 from typing import Any
 
@@ -154,11 +155,14 @@ def load_for(db: Connection, save: Row) -> Record:
     if save.kind in CARRIERS:
         return load(db, save.owner, save.target)
     record = load_listed(db, save.owner, save.target, save.source_ref, plan=save.kind in PLANS)
-    for lost in record.lost:  # the record may have been put back under a new id
-        if lost.new_record not in (None, record.id) and not record.rows:
-            moved = _load(db, save.owner, str(lost.new_record), None)
-            return moved._replace(lost=(*record.lost, *moved.lost))
-    return record
+    last = record.lost if record.id == save.target else _lost(db, save.owner, save.target)
+    losses = {save.target: last}
+    # Each restore may have had the record put back under a new id.
+    while name := next((x.new_record for x in last if x.new_record not in (None, *losses)), None):
+        record = record if record.rows else _load(db, save.owner, name, None)
+        last = losses[name] = _lost(db, save.owner, name)
+    losses.setdefault(record.id, record.lost)
+    return record._replace(lost=tuple(chain.from_iterable(losses.values())))
 
 
 def store(db: Connection, old: Record, new: Record) -> None:

@@ -1,0 +1,104 @@
+"""The server loses what was put back after an earlier restore."""
+
+import pytest
+
+from barbelic_contracts import Failed, NoReply
+from tests.support.backups import back_up_server
+from tests.support.devices import held, lose_request, notes
+from tests.support.samples import plan, session
+
+
+def test_a_second_restore_keeps_what_the_first_one_parked(app, tablet, server):
+    app.log("start")
+    tablet.refresh()
+    restore = back_up_server(server)
+    app.rewrite("mine")
+    restore()
+    tablet.rewrite("theirs")
+    app.refresh()
+    assert [row.mine.note for row in app.parked()] == ["mine"]
+    restore()
+    app.refresh()
+    assert (notes(server), [row.mine.note for row in app.parked()]) == (["theirs"], ["mine"])
+
+
+@pytest.mark.parametrize("last", ["edit", "delete"])
+def test_what_another_device_had_put_back_can_be_lost_again(app, tablet, server, last):
+    app.log("start")
+    restore = back_up_server(server)
+    app.rewrite("second")
+    app.rewrite("third") if last == "edit" else app.delete(app.journal()[0])
+    tablet.refresh()
+    restore()
+    app.refresh()
+    tablet.sync()
+    restore()
+    tablet.refresh()
+    assert [row.reason for row in tablet.parked()] == ["conflict"]
+    tablet.resolve(tablet.parked()[0], "discard").unwrap()
+    assert tablet.shows() == [("start", "synced")]
+
+
+@pytest.mark.parametrize("kind", ["workout", "plan"])
+def test_a_save_that_was_put_back_with_no_reply_can_be_lost_again(app, tablet, server, kind):
+    def rewrite(device, note):
+        draft = getattr(device, f"open_{kind}")(record_id).unwrap()
+        device.save(
+            draft.with_plan(plan(note)) if kind == "plan" else draft.with_session(session(note))
+        )
+
+    app.save(
+        (app.new_plan(plan("start")) if kind == "plan" else app.new_workout(session())).unwrap()
+    )
+    record_id, restore = app.journal()[0].record_id, back_up_server(server)
+    tablet.refresh()
+    call = app.network.call
+    app.network.call = lambda function, *rest, **named: (
+        Failed(status=503) if function == "list_sessions_v5" else call(function, *rest, **named)
+    )
+    rewrite(app, "second")
+    rewrite(app, "mine")
+    restore()
+    lose_the_reply_to_a_write(app, b"mine")
+    app.log("it finds the restore")
+    app.time.passes(60)
+    assert (notes(server), app.unsent()) == (["it finds the restore", "mine"], 0)
+    restore()
+    rewrite(tablet, "theirs")
+    rewrite(tablet, "theirs again")
+    app.network.call = call
+    app.refresh()
+    assert [row.mine.note for row in app.parked()] == ["mine"]
+
+
+def lose_the_reply_to_a_write(app, text):
+    call, due = app.network.call, [NoReply(message="timed out")]
+
+    def lossy(function, arguments, *rest, **named):
+        reply = call(function, arguments, *rest, **named)
+        return due.pop() if due and text in arguments else reply
+
+    app.network.call = lossy
+
+
+@pytest.mark.parametrize("restores", [1, 2, 3])
+@pytest.mark.parametrize("is_back", [True, False])
+def test_an_open_editor_follows_its_workout_through_each_restore(app, server, restores, is_back):
+    restore = back_up_server(server)
+    app.log("start")
+    app.refresh()
+    draft = app.reopen()
+    for _ in range(restores):
+        restore()
+        app.refresh()
+    if not is_back:
+        restore()
+        app.network.script(lambda send: send(), lose_request)
+        app.refresh()
+        assert (held(server), app.unsent()) == ([], 1)
+    app.go_offline()
+    app.rewrite("earlier")
+    app.save(draft.with_session(session("later")))
+    app.go_online()
+    app.time.passes()
+    assert (notes(server), app.shows()) == (["later"], [("later", "synced")])
