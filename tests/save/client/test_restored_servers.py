@@ -194,3 +194,26 @@ def test_an_earlier_save_does_not_hide_one_under_the_new_id(app, tablet, server,
     assert notes(server) == ["earlier", "it finds the restore"]
     assert [row.mine.note for row in app.parked()] == ["later"]
     assert ("later", "parked") in app.shows()
+
+
+@pytest.mark.parametrize("first", ["app", "tablet"])
+@pytest.mark.parametrize(("choice", "left"), [("keep_mine", []), ("discard", ["start"])])
+@pytest.mark.parametrize("kind", ["workout", "plan"])
+def test_a_deleted_record_that_is_put_back_is_asked_about(
+    app, tablet, server, first, choice, left, kind
+):
+    restore = back_up_server(server)
+    app.log("start") if kind == "workout" else app.save(app.new_plan(plan("start")).unwrap())
+    tablet.refresh()
+    app.delete(app.journal()[0])
+    restore()
+    if first == "app":
+        app.refresh()
+    tablet.refresh()
+    app.refresh()
+    (row,) = app.parked()
+    assert (row.reason, row.mine, notes(server)) == ("conflict", None, ["start"])
+    app.resolve(row, choice).unwrap()
+    app.restart()
+    app.refresh()
+    assert (notes(server), app.unsent()) == (left, 0)

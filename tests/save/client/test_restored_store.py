@@ -126,3 +126,27 @@ def test_a_damaged_note_of_a_dropped_create_ends_its_search(app):
     call = app.network.call
     app.network.call = lambda *a, **k: call(*a, **k) if len(app.network.calls) < 50 else None
     assert app.sync() == "online"
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_dropped_create_that_is_put_back_later_is_asked_about(app, tablet, server, restarts):
+    restore_server = back_up_server(server)
+    app.go_offline()
+    app.log("deleted")
+    restore_store = back_up(app)
+    app.go_online()
+    tablet.refresh()
+    restore_server()
+    app.go_offline()
+    restore_store()
+    app.delete(app.journal()[0])
+    app.go_online()
+    app.refresh()
+    assert (held(server), app.unsent()) == ([], 0)
+    if restarts:
+        app.restart()
+    tablet.refresh()
+    app.refresh()
+    app.resolve(*app.parked(), "keep_mine").unwrap()
+    app.refresh()
+    assert (held(server), app.unsent()) == ([], 0)

@@ -56,7 +56,7 @@ class Network:
         self.server._tables._db.deserialize(backup[0])
         self.live, self.revisions = dict(backup[1]), dict(backup[2])
         self.late.clear()
-        self.oracle.server_restored({title for title, _, _ in self.live.values()})
+        self.oracle.server_was_restored = True
 
     def deliver_late(self):
         self.world.log("network", "a request arrives late", "late request")

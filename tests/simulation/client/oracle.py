@@ -41,7 +41,6 @@ class Oracle:
         self.kept = defaultdict(set)
         self.arrived = set()  # the notes that the server has been given
         self.unsettled = set()  # titles that a restore, a discard or damage has touched
-        self.wiped = set()  # titles that a restored server lacked
         self.server_was_restored = False
 
     def pressed(self, device, title, note, seen, deletes=None):
@@ -70,10 +69,6 @@ class Oracle:
         for save in saves:
             save.excused = True
             self.unsettled.add(save.title)
-
-    def server_restored(self, live_titles):
-        self.server_was_restored = True
-        self.wiped |= self.of_title.keys() - live_titles
 
     def written(self, title, note, replaced):
         """`note` is None for a delete, which any device that knows of it may send."""
@@ -104,10 +99,7 @@ class Oracle:
         settled = [
             save
             for save in self.saves.values()
-            if save.excused
-            or save.note in notes
-            # A device that never heard of a delete gives the record back to a server that lost it.
-            or (save.deletes and (save.deletes not in sources or save.title in self.wiped))
+            if save.excused or save.note in notes or (save.deletes and save.deletes not in sources)
         ]
         done = _covered_by(settled)
         lost = [save.note for save in self.saves.values() if save.accepted and save not in done]

@@ -15,6 +15,7 @@ from barbelic._save.client import (
     opening,
     page_size,
     recovery as checks,
+    returned,
     saving,
     snapshots,
     syncer,
@@ -144,6 +145,11 @@ SWITCHES = {
     "lost saves are sent again": ((recovery, "_queue", nothing), "server restores", "nothing lost"),
     "an idle device checks its receipts": (
         (checks, "check_while_idle", nothing),
+        "server restores",
+        "nothing lost",
+    ),
+    "a delete outlasts its record's loss": (
+        (returned.Returned, "delete_again", lambda *arguments: False),
         "server restores",
         "nothing lost",
     ),

@@ -14,6 +14,7 @@ import orjson
 
 from barbelic._save.client.found_there import FoundThere
 from barbelic._save.client.page_size import PageSize
+from barbelic._save.client.returned import Returned
 from barbelic._save.client.snapshots import Snapshots, Version
 from barbelic._save.database import Database
 from barbelic._save.dispatch import Caller, Cursor, Detail, Page, Restored, Stop, counter, read_page
@@ -42,6 +43,7 @@ class Feed:
         self._snapshots = snapshots
         self._may_keep = may_keep
         self._found = FoundThere(database, snapshots)
+        self._returned = Returned(database, snapshots)
         self._sizes: dict[str, PageSize] = {}
         self._caught_up: set[str] = set()
         self._asked_again: set[str] = set()
@@ -66,6 +68,7 @@ class Feed:
                 if isinstance(progress, Stop) or progress.more:
                     return progress
                 lost = self._found.send_lost_again(owner, awaited)
+                lost |= self._returned.delete_again(owner)
         except OutboxFailure as failure:
             return page if isinstance(page, Stop) else Stop("storage", failure.error.message)
         mended, stop = self._ask_for_hidden(owner)
@@ -109,6 +112,7 @@ class Feed:
             send_again(self._database, owner, held)
         versions = [self._placed(owner, *pair, doubted=pair[1].id in doubted) for pair in pairs]
         self._snapshots.follow(owner, start, (page.next, size.records), versions, unlisted)
+        self._returned.listed(owner, versions)
         more = page.more or self._has_skipped(owner, start)
         self._caught_up = self._caught_up - {owner} if more else self._caught_up | {owner}
         return Progress(more, changed=bool(pairs or unlisted))

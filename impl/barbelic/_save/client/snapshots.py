@@ -185,6 +185,14 @@ class Snapshots:
         query = "SELECT id, revision, workout_sets FROM records WHERE owner = ?"
         return {id: (revision, sets) for id, revision, sets in self._select(query, owner)}
 
+    def sources(self, owner: str) -> list[tuple[str, str]]:
+        """Each record's id and sourceRef. It reads every detail."""
+        query = (
+            "SELECT id, json_extract(CAST(detail AS TEXT), '$.sourceRef') FROM records "
+            "WHERE owner = ? AND json_valid(CAST(detail AS TEXT))"
+        )
+        return self._select(query, owner)
+
     def purge(self, owner: str) -> None:
         """It never raises."""
 

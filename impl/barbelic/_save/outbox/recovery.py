@@ -9,9 +9,11 @@ import orjson
 
 from barbelic._save.codec import instant_text, to_instant
 from barbelic._save.database import Database
-from barbelic._save.outbox import outcomes, tables
+from barbelic._save.outbox import dropped, outcomes, tables
 from barbelic._save.outbox.model import (
     CREATE,
+    DELETES,
+    PLANS,
     Loss,
     Record,
     Row,
@@ -20,7 +22,7 @@ from barbelic._save.outbox.model import (
     row_of_json,
     versions_of,
 )
-from barbelic._save.outbox.receipts import Confirmed, last_receipt, newest_receipt
+from barbelic._save.outbox.receipts import Confirmed, confirmed, last_receipt, newest_receipt
 
 
 class Held(NamedTuple):
@@ -49,7 +51,7 @@ def forget(database: Database, lost: Confirmed) -> None:
         with suppress(Unreadable):  # its content is purged, so there is nothing to send
             if not _is_queued(record, row := _as_row(lost, receipt, record)):
                 _queue(db, record, row)
-        db.execute("DELETE FROM receipts WHERE record = ? AND owner = ?", (lost.record, owner))
+        _forget_receipts(db, owner, lost.record)
         if last_receipt(db, owner) == lost:  # a damaged index has hidden it from the delete
             db.execute("REINDEX receipts")
         db.execute(
@@ -72,6 +74,34 @@ def send_again(database: Database, owner: str, held: Iterable[Held]) -> None:
                 passed = any(r >= each.revision and time >= written for r, time in known)
                 if not (passed or _is_queued(record, row)):
                     _queue(db, record, row)
+
+
+def unkept_deletes(db: Connection, owner: str) -> dict[str, Confirmed | None]:
+    """By sourceRef, the deletes for which the server had no record. A dropped create has `None`."""
+    made_here = confirmed(db, f"owner = ? AND generation = 0 AND kind IN {DELETES}", owner)
+    receipts = {orjson.loads(each.receipt)["sourceRef"]: each for each in made_here}
+    return dict.fromkeys(dropped.not_found(db, owner)) | receipts
+
+
+def delete_again(database: Database, owner: str, back: Held, delete: Confirmed | None) -> bool:
+    """The delete goes to the id that the record is back under, unless a save of that one waits."""
+    with database.transaction() as db, suppress(Unreadable):
+        row = _held_as_row(owner, back)
+        if delete is None:
+            is_due = dropped.forget(db, row)
+        else:
+            is_due = back.record != delete.record and (row.kind in PLANS) == (delete.kind in PLANS)
+            is_due = is_due and _forget_receipts(db, owner, delete.record)
+        record = tables.with_origin(db, owner, back.record, row.source_ref)
+        if is_due and all(each.lost for each in record.rows) and not _is_queued(record, row):
+            _queue(db, record, row)
+        return is_due
+    return False
+
+
+def _forget_receipts(db: Connection, owner: str, record: str) -> bool:
+    query = "DELETE FROM receipts WHERE record = ? AND owner = ?"
+    return db.execute(query, (record, owner)).rowcount > 0
 
 
 def _is_queued(record: Record, lost: Row) -> bool:
