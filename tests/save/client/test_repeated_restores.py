@@ -5,7 +5,7 @@ import pytest
 from barbelic_contracts import Failed, NoReply
 from tests.support.backups import back_up_server
 from tests.support.devices import held, lose_request, notes
-from tests.support.samples import plan, session
+from tests.support.samples import USER, plan, session
 
 
 def test_a_second_restore_keeps_what_the_first_one_parked(app, tablet, server):
@@ -102,3 +102,30 @@ def test_an_open_editor_follows_its_workout_through_each_restore(app, server, re
     app.go_online()
     app.time.passes()
     assert (notes(server), app.shows()) == (["later"], [("later", "synced")])
+
+
+def test_a_version_that_was_only_read_does_not_undo_a_delete(app, tablet, server):
+    tablet.log("start")
+    app.refresh()
+    restore = back_up_server(server)
+    call = app.network.call
+
+    def deaf(function, *rest, **named):
+        is_read = function == "list_sessions_v5"
+        return Failed(status=503) if is_read else call(function, *rest, **named)
+
+    app.delete(app.journal()[0])
+    restore()
+    tablet.rewrite("second")
+    tablet.rewrite("third")
+    assert not app.client._syncer.feed.advance(USER, patient=False).more
+    tablet.delete(tablet.journal()[0])
+    app.network.call = deaf
+    app.log("it finds the restore, and the workout gone")
+    app.time.passes(60)
+    assert app.unsent() == 0
+    restore()
+    app.network.call = call
+    app.refresh()
+    assert "third" not in notes(server)
+    assert [(row.reason, row.mine) for row in app.parked()] == [("conflict", None)]

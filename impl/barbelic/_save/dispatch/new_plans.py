@@ -22,11 +22,11 @@ from barbelic._save.outbox import (
     last_receipt,
     note_receipt,
     on_revision,
-    outcomes,
     row_of,
     rules,
     still_parked,
     tables,
+    with_row,
 )
 from barbelic._save.prepare import prepare_plan_create, under_key
 from barbelic_contracts import (
@@ -108,7 +108,7 @@ def save_plan_as_new(
             if not isinstance(seen, Unavailable) and not seen[1].new_key:
                 # Random, since another device may hold a row with the same key and other saves.
                 keyed = seen[1]._replace(new_key=new_key())
-                tables.store(db, seen[0], outcomes.with_row(seen[0], keyed))
+                tables.store(db, seen[0], with_row(seen[0], keyed))
             before = still_parked(db, parked, "save_as_new")
         if isinstance(before, Unavailable):
             return Err(before)

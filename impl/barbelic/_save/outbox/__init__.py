@@ -25,7 +25,7 @@ from .model import (
     versions_of,
 )
 from .outbox import Outbox, enqueue_row, queueable_row, still_parked
-from .outcomes import Delivered, Park, Wait
+from .outcomes import Delivered, Park, Wait, with_row
 from .purge import purge
 from .receipts import Confirmed, applied_to, last_receipt, newest_receipt, note_receipt
 from .recovery import Held, restores, send_again
@@ -81,4 +81,5 @@ __all__ = [
     "still_parked",
     "tables",
     "versions_of",
+    "with_row",
 ]

@@ -72,6 +72,8 @@ def send_again(database: Database, owner: str, held: Iterable[Held]) -> None:
                 known += [(done.revision, done.updated_at) for done in record.applied]
                 written = row.base_updated_at or ""
                 passed = any(r >= each.revision and time >= written for r, time in known)
+                # A delete that found the record gone follows whatever had been read of it.
+                passed |= any(x.kind in DELETES and x.base is None for x in record.applied)
                 if not (passed or _is_queued(record, row)):
                     _queue(db, record, row)
 
