@@ -129,3 +129,29 @@ def test_a_version_that_was_only_read_does_not_undo_a_delete(app, tablet, server
     app.refresh()
     assert "third" not in notes(server)
     assert [(row.reason, row.mine) for row in app.parked()] == [("conflict", None)]
+
+
+@pytest.mark.parametrize(
+    ("steps", "left"),
+    [
+        (("discard", "restore"), ["start"]),
+        (("restore", "discard"), ["start"]),
+        (("restore", "keep_mine"), []),
+        (("keep_mine", "restore"), []),
+    ],
+)
+def test_the_choice_about_a_deleted_workout_that_is_back_outlasts_a_restore(
+    app, tablet, server, steps, left
+):
+    restore = back_up_server(server)
+    app.log("start")
+    tablet.refresh()
+    app.delete(app.journal()[0])
+    restore()
+    tablet.refresh()
+    app.refresh()
+    for step in steps:
+        restore() if step == "restore" else app.resolve(*app.parked(), step).unwrap()
+        app.refresh()
+        app.refresh()  # the first put the workout back, and this one lists it
+    assert (notes(server), app.unsent()) == (left, 0)

@@ -217,3 +217,17 @@ def test_a_deleted_record_that_is_put_back_is_asked_about(
     app.restart()
     app.refresh()
     assert (notes(server), app.unsent()) == (left, 0)
+
+
+@pytest.mark.parametrize("action", ["save", "delete"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_save_that_finds_its_workout_lost_is_told_of_its_receipt(app, server, action, is_first):
+    restore = back_up_server(server)
+    app.log("start")
+    app.refresh()
+    if not is_first:
+        app.rewrite("second")
+    draft = app.reopen().with_session(session("mine"))
+    restore()
+    assert getattr(app, action)(draft).kind == "saved"
+    assert (notes(server), app.drafts()) == (["mine"] if action == "save" else [], ())

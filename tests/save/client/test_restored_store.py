@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from barbelic._save.client.snapshots import Snapshots
 from tests.support.backups import back_up, back_up_server
 from tests.support.devices import held, notes
 from tests.support.samples import USER, plan, session
@@ -150,3 +151,18 @@ def test_a_dropped_create_that_is_put_back_later_is_asked_about(app, tablet, ser
     app.resolve(*app.parked(), "keep_mine").unwrap()
     app.refresh()
     assert (held(server), app.unsent()) == ([], 0)
+
+
+def test_a_dropped_create_does_not_make_each_start_read_every_snapshot(app, monkeypatch):
+    app.go_offline()
+    app.log("deleted")
+    app.restart()
+    app.go_offline()
+    app.delete(app.journal()[0])
+    scans = []
+    monkeypatch.setattr(Snapshots, "sources", lambda *given: scans.append(given) or [])
+    for _ in range(2):
+        app.restart()
+        app.go_online()
+        app.refresh()
+    assert scans == []

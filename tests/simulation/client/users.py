@@ -174,6 +174,9 @@ class Users:
         self.world.log(device.name, f"is told of {save.note}: {why}", why)
         excusable = ("storage", "target_deleted", "unavailable")
         require(save.accepted or why in excusable, "a valid save is taken", outcome)
+        if not save.accepted and not save.awaits_a_plan and save.note in self.oracle.arrived:
+            withdrawn = any(x.deletes or x.excused for x in self.oracle.of_title[save.title])
+            require(withdrawn, "a refused save is not sent", outcome)
 
     def _new(self, device):
         if self.world.chance(0.2):

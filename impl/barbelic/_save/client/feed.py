@@ -68,7 +68,7 @@ class Feed:
                 if isinstance(progress, Stop) or progress.more:
                     return progress
                 lost = self._found.send_lost_again(owner, awaited)
-                lost |= self._returned.delete_again(owner)
+                lost |= self._returned.search_snapshots(owner)
         except OutboxFailure as failure:
             return page if isinstance(page, Stop) else Stop("storage", failure.error.message)
         mended, stop = self._ask_for_hidden(owner)
@@ -110,9 +110,10 @@ class Feed:
         ]
         if held := [each for each in lost if each]:
             send_again(self._database, owner, held)
+        if pairs:
+            self._returned.delete_again(owner, (theirs for _, theirs in pairs))
         versions = [self._placed(owner, *pair, doubted=pair[1].id in doubted) for pair in pairs]
         self._snapshots.follow(owner, start, (page.next, size.records), versions, unlisted)
-        self._returned.listed(owner, versions)
         more = page.more or self._has_skipped(owner, start)
         self._caught_up = self._caught_up - {owner} if more else self._caught_up | {owner}
         return Progress(more, changed=bool(pairs or unlisted))

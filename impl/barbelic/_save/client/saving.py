@@ -141,6 +141,8 @@ class Saver:
         name, owner = accepted.name, accepted.save.owner
         with suppress(OutboxFailure), self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
+            if record.lost and not record.rows:  # it may have been put back under a new id
+                record = tables.load_for(db, accepted.save)
             if not record.rows:
                 receipt = newest_receipt(db, owner, record.id)
                 copy = receipt.copy() if receipt else None
