@@ -155,3 +155,21 @@ def test_the_choice_about_a_deleted_workout_that_is_back_outlasts_a_restore(
         app.refresh()
         app.refresh()  # the first put the workout back, and this one lists it
     assert (notes(server), app.unsent()) == (left, 0)
+
+
+def test_a_delete_that_waits_is_not_lost_to_a_receipt_for_the_same_revision(app, tablet, server):
+    restore = back_up_server(server)
+    app.log("start")
+    tablet.refresh()
+    app.delete(app.journal()[0])
+    restore()
+    tablet.refresh()
+    app.refresh()
+    restore()
+    app.refresh()  # it puts the workout back itself, and so has a receipt for revision 1
+    app.client._syncer.feed.advance(USER, patient=False)
+    assert (notes(server), app.unsent(), app.parked()) == (["start"], 1, ())
+    restore()
+    app.refresh()
+    app.refresh()
+    assert (notes(server), app.unsent()) == ([], 0)

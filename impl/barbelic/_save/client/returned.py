@@ -20,7 +20,7 @@ class Returned:
         deletes, found = self._deletes(owner), False
         for version in listed if deletes else ():
             if (source := str((detail := version.json()).get("sourceRef"))) in deletes:
-                back = Held(version.id, version.revision, detail, deleted=True)
+                back = Held(version.id, version.revision + 1, detail, deleted=True)
                 found |= recovery.delete_again(self._database, owner, back, deletes[source])
         return found
 

@@ -96,7 +96,7 @@ def delete_again(database: Database, owner: str, back: Held, delete: Confirmed |
             is_due = is_due and _forget_receipts(db, owner, delete.record)
         record = tables.with_origin(db, owner, back.record, row.source_ref)
         if is_due and all(each.lost for each in record.rows) and not _is_queued(record, row):
-            tables.store(db, record, outcomes.with_lost(record, row))  # its version is not lost
+            tables.store(db, record, outcomes.with_lost(record, row))  # no version is noted as lost
         return is_due
     return False
 
@@ -110,11 +110,7 @@ def _is_queued(record: Record, lost: Row) -> bool:
     """Itself, or as part of a version that follows it."""
     version = outcomes.lost_version(lost)
     queued = (row for row in record.rows if row.lost)
-    return any(
-        outcomes.follows(x, version)
-        or (outcomes.lost_version(x) == version and (x.kind in DELETES) == (lost.kind in DELETES))
-        for x in queued
-    )
+    return any(outcomes.lost_version(x) == version or outcomes.follows(x, version) for x in queued)
 
 
 def _queue(db: Connection, record: Record, row: Row) -> None:
