@@ -193,3 +193,17 @@ def test_a_damaged_row_is_shown_while_every_read_fails(app, server):
     app.network.server = answering(server, lambda name, _: None if name in WRITES else READ_ONLY)
     app.go_online()
     assert [row.reason for row in app.parked()] == ["unreadable"]
+
+
+def test_a_listener_that_syncs_leaves_a_failed_row_its_timer(app, server):
+    app.go_offline()
+    app.log("fails once")
+    app.log("other")
+    replies = [Failed(status=500)]
+    app.network.server = answering(
+        server, lambda name, _: (replies and replies.pop()) if name in WRITES else READ_ONLY
+    )
+    app.subscribe(lambda change: change.kind == "delivered" and app.sync())
+    app.go_online()
+    app.time.passes(60)
+    assert held(server) == [("other", 1), ("fails once", 1)]

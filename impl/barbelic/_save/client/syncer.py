@@ -99,8 +99,7 @@ class Syncer:
 
     def sync(self) -> None:
         """Sends, reads every page, and sends what the reading has queued."""
-        self._resting.clear()
-        self._in_foreground(self.sending, self._flush)
+        self._in_foreground(self.sending, self._flush_all)
         self._in_foreground(self.reading, self._read_all)
         if self.sending.is_wanted and not self.sending.fault:
             self._in_foreground(self.sending, self._flush)
@@ -215,6 +214,11 @@ class Syncer:
         owner = None if self._closed or self._no_network else self.owner()
         if owner and not self._hold.puts_off(lane.wake):
             work(owner)
+
+    def _flush_all(self, owner: str) -> None:
+        """A row gives up its timer only to a flush that will try it."""
+        self._resting.clear()
+        self._flush(owner)
 
     def _flush(self, owner: str, enough: Callable[[], bool] = lambda: False) -> None:
         try:
