@@ -126,11 +126,11 @@ MISTAKES = {
     "discard takes a save that was not shown": Mistake(
         "discard", outbox.still_parked, "now.mine != seen.mine", "False"),
     "discard leaves the rows behind": Mistake(
-        "discard", choices.discarded, "_unreadable(record, row)", "record.rows[1:]"),
+        "discard", choices.discarded, "_spared(record, row)", "record.rows[1:]"),
     "keep mine keeps the oldest save": Mistake(
-        "keep-mine", choices.choose, "newest(record.rows)", "row"),
+        "keep-mine", choices.choose, "newest(record.rows, row)", "row"),
     "save as new takes the oldest save": Mistake(
-        "save-as-new", choices.choose, "newest(record.rows)", "row"),
+        "save-as-new", choices.choose, "newest(record.rows, row)", "row"),
     "save as new makes a plan for each try": Mistake(
         "save-as-new", new_plans._as_new_plan, "key_after(parked.key)", "key_after(newest.key)"),
     "a write names no last receipt": Mistake("server-restore", _with_guards, "if last:", "if 0:"),

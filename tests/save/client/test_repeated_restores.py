@@ -1,8 +1,11 @@
 """The server loses what was put back after an earlier restore."""
 
+from contextlib import closing
+
 import pytest
 
 from barbelic_contracts import Failed, NoReply
+from tests.support.apps import App
 from tests.support.backups import back_up_server
 from tests.support.devices import held, lose_request, notes
 from tests.support.samples import USER, plan, session
@@ -173,3 +176,24 @@ def test_a_delete_that_waits_is_not_lost_to_a_receipt_for_the_same_revision(app,
     app.refresh()
     app.refresh()
     assert (notes(server), app.unsent()) == ([], 0)
+
+
+@pytest.mark.parametrize("choice", ["keep_mine", "discard"])
+def test_each_lost_version_of_unknown_order_gets_a_choice_of_its_own(app, tablet, server, choice):
+    app.log("start")
+    tablet.refresh()
+    restore = back_up_server(server)
+    for lost, kept in (("older", "newer"), (None, "theirs")):
+        if lost:
+            app.rewrite(lost)
+        restore()
+        with closing(App(app.folder.parent / kept, server)) as other:
+            other.rewrite(kept)
+        app.refresh()
+    shown = []
+    while parked := app.parked():
+        shown.append(parked[0].mine.note)
+        app.resolve(parked[0], choice if len(shown) == 1 else "discard").unwrap()
+        app.refresh()
+    assert shown == ["newer", "older"]
+    assert notes(server) == ["newer" if choice == "keep_mine" else "theirs"]

@@ -4,7 +4,7 @@ import type * as C from "../contract.js";
 import * as ids from "../ids.js";
 import { sortedJson, utf8 } from "../request.js";
 import { putOn } from "./advancing.js";
-import { mineOf, newestOf, show, type Choice, type Parked } from "./listing.js";
+import { chosenWith, mineOf, newestOf, show, type Choice, type Parked } from "./listing.js";
 import { enqueue, enqueueCreate } from "./queueing.js";
 import { giveServerId } from "./records.js";
 import {
@@ -29,19 +29,23 @@ function offering(state: State, seen: Parked, choice: Choice): Row | undefined {
 }
 
 function discard(state: State, row: Row): void {
-  state.remove(...state.savesOf(row));
+  state.remove(...chosenWith(state, row));
   const create = state.createNamed(row);
   if (create) state.putCreate({ ...create, discarded: true });
 }
 
 function keepMine(state: State, row: Row, theirs: Detail, deps: C.Deps): void {
   const { request, handedHash } = newestOf(state, row);
-  state.remove(...state.savesOf(row));
+  state.remove(...chosenWith(state, row));
+  const joins = theirs.sessionId !== row.recordId;
+  const spared = state.savesOf(row);
+  const waiting = joins && state.savesOf({ ...row, recordId: theirs.sessionId }).length > 0;
+  if (waiting) state.remove(...spared);
   giveServerId(state, row, theirs, deps);
   const mine = putOn(theirs, request, theirs.sourceRef, deps);
   const record = { userId: row.userId, recordId: theirs.sessionId };
-  const place = state.savesOf(record).length > 0 ? {} : { sequence: row.sequence };
-  state.add({ ...record, ...place, handedHash, ...mine });
+  state.add({ ...record, ...(waiting ? {} : { sequence: row.sequence }), handedHash, ...mine });
+  if (waiting) for (const each of spared) state.add({ ...each, ...record, sequence: undefined });
 }
 
 function saveWorkoutAsNew(state: State, row: Row, deps: C.Deps): boolean {

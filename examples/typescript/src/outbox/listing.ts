@@ -1,7 +1,7 @@
 // The rows as the user sees them.
 
 import type * as C from "../contract.js";
-import { contentOf, isDelete, normalForm, type Content, type Save } from "./saves.js";
+import { contentOf, isDelete, isSameBase, normalForm, type Content, type Save } from "./saves.js";
 import {
   isSave,
   type Parking,
@@ -37,7 +37,21 @@ const CHOICES: Record<Parking["reason"], readonly Choice[]> = {
   rejected: ["retry", "discard"],
 };
 
-export const newestOf = (state: State, row: Row) => state.savesOf(row).at(-1) ?? row;
+/** The saves that one choice settles. A lost version that may be the older gets its own. */
+export function chosenWith(state: State, chosen: Row): Row[] {
+  let saves: Row[] = [];
+  for (const row of state.savesOf(chosen)) {
+    const before = saves.at(-1)?.putsBack?.lost;
+    if (row.putsBack && !row.putsBack.earlier.some((base) => before && isSameBase(base, before))) {
+      if (saves.some(({ sequence }) => sequence === chosen.sequence)) break;
+      saves = [];
+    }
+    saves.push(row);
+  }
+  return saves;
+}
+
+export const newestOf = (state: State, row: Row) => chosenWith(state, row).at(-1) ?? row;
 
 export function mineOf({ request }: Row): Content | undefined {
   const content = contentOf(request);

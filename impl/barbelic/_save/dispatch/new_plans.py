@@ -113,7 +113,7 @@ def save_plan_as_new(
         if isinstance(before, Unavailable):
             return Err(before)
         record, row = before
-        newest = choices.newest(record.rows)
+        newest = choices.newest(record.rows, row)
         request = _as_new_plan(row, newest)
         if isinstance(request, Unavailable):
             return Err(request)

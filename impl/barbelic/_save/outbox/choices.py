@@ -18,6 +18,7 @@ from barbelic._save.outbox.model import (
     as_create,
     on_revision,
 )
+from barbelic._save.outbox.outcomes import follows, lost_version
 from barbelic._save.outbox.rules import bound, readable
 from barbelic_contracts import (
     Choice,
@@ -68,7 +69,7 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
             attempts=row.attempts,
             failures=row.failures,
         )
-    last = row if row.parked == "unreadable" else newest(siblings or (row,))
+    last = row if row.parked == "unreadable" else newest(siblings or (row,), row)
     mine = last.readable_content()
     choices = CHOICES[row.parked]
     if mine is None and not (row.parked == "conflict" and last.kind in DELETES):
@@ -98,14 +99,14 @@ def choose(
         return [record._replace(rows=tuple(retried if r == row else r for r in record.rows))]
     if choice == "discard":
         return [discarded(record, row)]
-    last = newest(record.rows)._replace(sequence=row.sequence)
+    last = newest(record.rows, row)._replace(sequence=row.sequence)
     if choice == "keep_mine":
         assert seen.theirs is not None
         theirs = seen.theirs
         last = last._replace(source_ref=theirs.source_ref)
         version = theirs.session_id, theirs.revision, instant_text(theirs.updated_at)
         mine, kept = on_revision(last, *version), bound(record, *version)
-        return [kept._replace(rows=(mine, *_unreadable(kept, row)))]
+        return [kept._replace(rows=(mine, *_spared(kept, row)))]
     key = new_key()
     plan_id = row.payload().get("plannedSessionId")
     create = as_create(last._replace(sequence=None), f"local:local-workout:{key}", key, plan_id)
@@ -115,22 +116,36 @@ def choose(
 
 def queued_last(kept: Record) -> Record:
     """A kept save is the newest of the record that it joins, so a choice there has to show it."""
-    mine, *unreadable = kept.rows
-    return kept._replace(rows=(mine._replace(sequence=None), *unreadable))
+    saves = readable(kept.rows)
+    rows = (row._replace(sequence=None) if row in saves else row for row in kept.rows)
+    return kept._replace(rows=tuple(rows))
 
 
-def newest(rows: tuple[Row, ...]) -> Row:
-    return readable(rows)[-1]
+def newest(rows: tuple[Row, ...], chosen: Row) -> Row:
+    return _chosen_with(rows, chosen)[-1]
 
 
-def _unreadable(record: Record, chosen: Row) -> tuple[Row, ...]:
-    """Nobody has seen what these hold, so they leave only when they are discarded themselves."""
-    rows = [row for row in record.rows if row.parked == "unreadable" and row != chosen]
+def _chosen_with(rows: tuple[Row, ...], chosen: Row) -> list[Row]:
+    """The saves that one choice settles. A lost version that may be the older gets its own."""
+    saves: list[Row] = []
+    for row in readable(rows):
+        if row.lost and saves and not (saves[-1].lost and follows(row, lost_version(saves[-1]))):
+            if any(each.sequence == chosen.sequence for each in saves):
+                break
+            saves = []
+        saves.append(row)
+    return saves
+
+
+def _spared(record: Record, chosen: Row) -> tuple[Row, ...]:
+    """Nobody has seen what these hold, so they leave only by a choice of their own."""
+    settled = {row.sequence for row in (chosen, *_chosen_with(record.rows, chosen))}
+    rows = [row for row in record.rows if row.sequence not in settled]
     return tuple(row._replace(record=record.id) for row in rows)
 
 
 def discarded(record: Record, row: Row) -> Record:
-    rows = _unreadable(record, row)
+    rows = _spared(record, row)
     if row.parked == "unreadable":  # the readable saves around it were not what the user refused
         orphans = CARRIERS if row.kind == CREATE else ()
         rows = tuple(other for other in record.rows if other != row and other.kind not in orphans)
