@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from barbelic_contracts import Failed, NoReply
+from barbelic_contracts import Err, Failed, NoReply
 from tests.support.apps import App
 from tests.support.backups import back_up_server
-from tests.support.devices import held, lose_request, notes
+from tests.support.devices import held, lose_reply, lose_request, notes
 from tests.support.samples import USER, plan, session
 
 
@@ -197,3 +197,45 @@ def test_each_lost_version_of_unknown_order_gets_a_choice_of_its_own(app, tablet
         app.refresh()
     assert shown == ["newer", "older"]
     assert notes(server) == ["newer" if choice == "keep_mine" else "theirs"]
+
+
+def test_a_version_that_was_read_after_a_loss_does_not_stand_for_the_lost_save(app, tablet, server):
+    app.log("start")
+    app.refresh()
+    tablet.refresh()
+    restore = back_up_server(server)
+    app.rewrite("mine")
+    app.client._syncer.sending.close()  # so that the lost save is still waiting at the next restore
+    restore()
+    tablet.rewrite("theirs")
+    tablet.rewrite("theirs again")
+    app.resume()
+    app.time.passes()
+    restore()
+    app.resume()
+    app.time.passes()
+    app.restart()
+    app.time.passes()
+    assert [row.mine.note for row in app.parked()] == ["mine"]
+
+
+@pytest.mark.parametrize("is_sent", [True, False])
+def test_saving_a_plan_as_new_again_spares_later_edits_of_the_new_plan(
+    app, tablet, server, is_sent
+):
+    app.save(app.new_plan(plan("start")).unwrap())
+    old = app.open_plan(app.journal()[0].record_id).unwrap()
+    tablet.refresh()
+    tablet.delete(tablet.journal()[0])
+    parked = app.save(old.with_plan(plan("first")))
+    app.network.script(lose_reply)
+    assert isinstance(app.resolve(parked, "save_as_new"), Err)
+    app.save(old.with_plan(plan("earlier")))
+    app.refresh()
+    (made,) = (entry for entry in app.journal() if entry.sync == "synced")
+    if not is_sent:
+        app.network.script(Failed(status=500))
+    app.save(app.open_plan(made.record_id).unwrap().with_plan(plan("later")))
+    app.resolve(*app.parked(), "save_as_new")
+    app.time.passes(60)
+    assert (notes(server), [row.mine.note for row in app.parked()]) == (["later"], ["earlier"])

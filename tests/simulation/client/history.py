@@ -177,7 +177,7 @@ class History:
         """Users look at each device and make their choices, until nothing changes any more."""
         world = self.world
         for _ in range(_ROUNDS_TO_FINISH):
-            before = dict(self.network.revisions)
+            before = self._progress()
             for device in world.devices:
                 device.client.journal()  # a queued row may have hidden a damaged snapshot
                 device.client.resume()
@@ -185,10 +185,13 @@ class History:
             parked = [(device, row) for device in world.devices for row in device.client.parked()]
             for device, row in parked:
                 self.users.resolve(device, row)
-            if not parked and before == self.network.revisions:
+            if not parked and before == self._progress():
                 break
         for device in world.devices:
             require(not rows(device), "nothing stuck", f"{device.name} keeps {rows(device)}")
+
+    def _progress(self):
+        return dict(self.network.revisions), [x.client.unsent() for x in self.world.devices]
 
     def _check_journal(self, device):
         client = device.client

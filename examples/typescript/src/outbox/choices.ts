@@ -11,6 +11,7 @@ import {
   contentOf,
   isPlan,
   isSameContent,
+  NO_VERSION,
   planCreate,
   plannedSessionIdOf,
   workoutCreate,
@@ -122,7 +123,16 @@ export function adoptNewPlan(
   // Even with a receipt, the user may have saved again during the call.
   const newest = newestOf(state, row).request;
   if (!receipt || !isSameContent(newest, request)) {
-    const edit = putOn({ sessionId, revision: 1, updatedAt }, newest, request.sourceRef, deps);
+    // The plan's own edits may be the later ones.
+    if (state.savesOf(record).length > 0) return false;
+    const isEdited = state.deliveredTo(record).some(({ version }) => version.revision > 1);
+    const time = isEdited ? NO_VERSION : updatedAt;
+    const edit = putOn(
+      { sessionId, revision: 1, updatedAt: time },
+      newest,
+      request.sourceRef,
+      deps,
+    );
     if (!enqueue(state, edit, deps).ok) return false;
   }
   discard(state, row);

@@ -18,7 +18,7 @@ from barbelic._save.client.returned import Returned
 from barbelic._save.client.snapshots import Snapshots, Version
 from barbelic._save.database import Database
 from barbelic._save.dispatch import Caller, Cursor, Detail, Page, Restored, Stop, counter, read_page
-from barbelic._save.outbox import Held, applied_to, send_again, versions_of
+from barbelic._save.outbox import Held, applied_to, recovery, send_again, versions_of
 from barbelic_contracts import OutboxFailure
 
 
@@ -80,6 +80,14 @@ class Feed:
             cursor = self._snapshots.cursor(owner)[0]
             if cursor.position and not cursor.has_servers_mark():
                 self._snapshots.start_again(owner)
+
+    def unfollow_losses(self, owner: str) -> None:
+        """After a whole reading: what the server lists was not made from what it has lost."""
+        with suppress(OutboxFailure), self._may_keep(owner) as wanted:
+            with self._database.transaction(write=False) as db:
+                losses = recovery.waiting_losses(db, owner) if wanted else []
+            for lost in losses:
+                self._snapshots.unfollow(owner, lost.record, (lost.revision, lost.updated_at))
 
     def show_hidden(self, owner: str) -> None:
         """Shows what an earlier version could not read, and this one can. It needs no network."""

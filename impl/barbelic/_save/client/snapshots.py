@@ -158,6 +158,13 @@ class Snapshots:
         if rows := [_row(owner, version) for version in versions]:
             self.file.write(lambda db: db.executemany(query, rows))
 
+    def unfollow(self, owner: str, record: str, stamp: tuple[int, str]) -> None:
+        """The record's version does not come after that one."""
+        if (version := self.version(owner, record)) and stamp in version.earlier:
+            earlier = tuple(each for each in version.earlier if each != stamp)
+            row = _row(owner, version._replace(earlier=earlier))
+            self.file.write(lambda db: db.execute(_PUT, row))
+
     def version(self, owner: str, record: str) -> Version | None:
         """A damaged one is dropped, and will be read again."""
         query = (

@@ -267,6 +267,7 @@ class Syncer:
             if not page.more:
                 self.readings += 1
                 page = page.stop or self._recovery.check(owner, self.emit) or page
+                self.feed.unfollow_losses(owner)
                 if not self.sending.fault:  # either may have queued what the server lacks
                     self.sending.wake()
         if isinstance(page, Stop):

@@ -123,8 +123,15 @@ def save_plan_as_new(
         with database.transaction() as db:
             if still_parked(db, parked, "save_as_new") == before:
                 if isinstance(verdict, Made):  # an earlier choice made it, with older content
+                    made = tables.load(db, row.owner, verdict.session_id)
+                    if rules.readable(made.rows):
+                        message = f"it was already saved as {made.id}, whose edits must go first"
+                        return Err(Unavailable(reason="rejected", message=message))
+                    is_edited = any(done.revision > 1 for done in made.applied)  # perhaps later
                     newest = newest._replace(source_ref=request.source_ref, sequence=None)
-                    edit = on_revision(newest, verdict.session_id, 1, verdict.written)
+                    edit = on_revision(
+                        newest, made.id, 1, NO_VERSION if is_edited else verdict.written
+                    )
                     if isinstance(queued := enqueue_row(db, edit), Err):
                         return Err(Unavailable(reason="not_found", message=queued.error.message))
                 tables.store(db, record, choices.discarded(record, row))

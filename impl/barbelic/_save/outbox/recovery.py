@@ -15,6 +15,7 @@ from barbelic._save.outbox.model import (
     DELETES,
     PLANS,
     Loss,
+    LostVersion,
     Record,
     Row,
     Unreadable,
@@ -76,6 +77,11 @@ def send_again(database: Database, owner: str, held: Iterable[Held]) -> None:
                 passed |= any(x.kind in DELETES and x.base is None for x in record.applied)
                 if not (passed or _is_queued(record, row)):
                     _queue(db, record, row)
+
+
+def waiting_losses(db: Connection, owner: str) -> list[LostVersion]:
+    rows = tables.select_rows(db, "lost IS NOT NULL AND +owner = ?", owner)
+    return [outcomes.lost_version(row) for row in rows]
 
 
 def unkept_deletes(db: Connection, owner: str) -> dict[str, Confirmed | None]:
