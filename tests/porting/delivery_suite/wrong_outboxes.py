@@ -107,7 +107,7 @@ MISTAKES = {
         "owners", caller._of_owner, " and credentials.user_id.lower() == owner", ""),
     "one empty refresh signs out": Mistake("owners", Caller._recheck, " or self._refresh()", ""),
     "a refused token is sent again": Mistake(
-        "owners", Caller.call, "credentials = self._recheck(owner)",
+        "owners", Caller._call, "credentials = self._recheck(owner)",
         "credentials = self.credentials(owner)"),
     "the wait does not grow": Mistake("back-off", backoff.backoff_seconds, "failures - 1", "0"),
     "Retry-After is ignored": Mistake("back-off", backoff.backoff_seconds, "retry_after or ", ""),

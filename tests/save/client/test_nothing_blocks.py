@@ -1,6 +1,7 @@
 """Reading, sending and each row fail by themselves."""
 
 import threading
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
@@ -62,8 +63,9 @@ def test_a_read_that_hangs_holds_up_no_save_and_gathers_no_threads(tmp_path, ser
             client.resume()
         assert client.save(client.new_workout(session()).unwrap()).kind == "saved"
         while started := set(threading.enumerate()) - before:
-            (thread := started.pop()).join(5)
-            assert not thread.is_alive()
+            with suppress(RuntimeError):  # it is listed before it can be joined
+                (thread := started.pop()).join(5)
+                assert not thread.is_alive()
         release.set()
 
 
