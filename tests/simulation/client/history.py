@@ -22,12 +22,17 @@ THEMES = (
 _LONGEST_BACK_OFF = 1200
 _ROUNDS_TO_FINISH = 40
 _LENGTHS = {(3, 8): 55, (9, 22): 40, (23, 60): 5}  # steps of a storm: share of the histories
+_HARSH_LENGTHS = {(25, 70): 1}
+HARSH = 5_000_000  # from this seed on, every storm is long, and thick with server restores
 
 
 def play(world, seed):
     """Raises what went wrong, with the seed and the trace as a note."""
     world.restart(seed)
-    history = History(world, THEMES[seed % len(THEMES)])
+    theme = THEMES[seed % len(THEMES)]
+    if seed >= HARSH and theme != OLD_SERVER:
+        theme = "server restores"
+    history = History(world, theme, _HARSH_LENGTHS if seed >= HARSH else _LENGTHS)
     try:
         history.run()
     except Exception as fault:
@@ -41,8 +46,8 @@ def play(world, seed):
 
 
 class History:
-    def __init__(self, world, theme):
-        self.theme = theme
+    def __init__(self, world, theme, lengths):
+        self.theme, self.lengths = theme, lengths
         self.world, self.rng, self.oracle = world, world.rng, Oracle()
         self.network = Network(world, self.oracle)
         self.network.is_old = theme == OLD_SERVER
@@ -117,7 +122,7 @@ class History:
         if network.is_old:  # there the guard is a read before the write, which a fault can part
             network.faults, network.meanwhile = 0, lambda: None
             world.log("server", "lacks migration 4", OLD_SERVER)
-        steps = rng.randint(*rng.choices(list(_LENGTHS), list(_LENGTHS.values()))[0])
+        steps = rng.randint(*rng.choices(list(self.lengths), list(self.lengths.values()))[0])
         for action in rng.choices(list(weights), list(weights.values()), k=steps):
             device = rng.choice(world.devices)
             device.run(action, device)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.simulation.client.history import play
+from tests.simulation.client.history import HARSH, play
 from tests.simulation.client.network import PASSING_FAULTS
 
 EVERYTHING = {
@@ -66,6 +66,11 @@ def test_a_damaged_snapshot_under_a_parked_row_is_read_again(world, seed):
 @pytest.mark.parametrize("seed", [60143, 65492, 101855, 105003, 107408, 110397, 121735, 181902])
 def test_the_promise_holds_in_rare_mixes_of_restores_and_damage(world, seed):
     play(world, seed)
+
+
+@pytest.mark.parametrize("offset", [340, 7269, 10736, 20263, 38350, 42900, 51998, 55150, 61233])
+def test_the_promise_holds_through_many_restores(world, offset):
+    play(world, HARSH + offset)
 
 
 def test_a_seed_gives_the_same_history_whatever_ran_before(world):
