@@ -56,9 +56,7 @@ def test_a_save_that_was_put_back_with_no_reply_can_be_lost_again(app, tablet, s
     record_id, restore = app.journal()[0].record_id, back_up_server(server)
     tablet.refresh()
     call = app.network.call
-    app.network.call = lambda function, *rest, **named: (
-        Failed(status=503) if function == "list_sessions_v5" else call(function, *rest, **named)
-    )
+    app.network.call = without_the_feed(call)
     rewrite(app, "second")
     rewrite(app, "mine")
     restore()
@@ -72,6 +70,12 @@ def test_a_save_that_was_put_back_with_no_reply_can_be_lost_again(app, tablet, s
     app.network.call = call
     app.refresh()
     assert [row.mine.note for row in app.parked()] == ["mine"]
+
+
+def without_the_feed(call):
+    return lambda function, *rest, **named: (
+        Failed(status=503) if function == "list_sessions_v5" else call(function, *rest, **named)
+    )
 
 
 def lose_the_reply_to_a_write(app, text):
@@ -112,18 +116,13 @@ def test_a_version_that_was_only_read_does_not_undo_a_delete(app, tablet, server
     app.refresh()
     restore = back_up_server(server)
     call = app.network.call
-
-    def deaf(function, *rest, **named):
-        is_read = function == "list_sessions_v5"
-        return Failed(status=503) if is_read else call(function, *rest, **named)
-
     app.delete(app.journal()[0])
     restore()
     tablet.rewrite("second")
     tablet.rewrite("third")
     assert not app.client._syncer.feed.advance(USER, patient=False).more
     tablet.delete(tablet.journal()[0])
-    app.network.call = deaf
+    app.network.call = without_the_feed(call)
     app.log("it finds the restore, and the workout gone")
     app.time.passes(60)
     assert app.unsent() == 0
@@ -132,6 +131,18 @@ def test_a_version_that_was_only_read_does_not_undo_a_delete(app, tablet, server
     app.refresh()
     assert "third" not in notes(server)
     assert [(row.reason, row.mine) for row in app.parked()] == [("conflict", None)]
+
+
+def deleted_and_put_back(app, tablet, server):
+    """Leaves the app's delete parked, and gives the function that empties the server again."""
+    restore = back_up_server(server)
+    app.log("start")
+    tablet.refresh()
+    app.delete(app.journal()[0])
+    restore()
+    tablet.refresh()
+    app.refresh()
+    return restore
 
 
 @pytest.mark.parametrize(
@@ -146,13 +157,7 @@ def test_a_version_that_was_only_read_does_not_undo_a_delete(app, tablet, server
 def test_the_choice_about_a_deleted_workout_that_is_back_outlasts_a_restore(
     app, tablet, server, steps, left
 ):
-    restore = back_up_server(server)
-    app.log("start")
-    tablet.refresh()
-    app.delete(app.journal()[0])
-    restore()
-    tablet.refresh()
-    app.refresh()
+    restore = deleted_and_put_back(app, tablet, server)
     for step in steps:
         restore() if step == "restore" else app.resolve(*app.parked(), step).unwrap()
         app.refresh()
@@ -161,13 +166,7 @@ def test_the_choice_about_a_deleted_workout_that_is_back_outlasts_a_restore(
 
 
 def test_a_delete_that_waits_is_not_lost_to_a_receipt_for_the_same_revision(app, tablet, server):
-    restore = back_up_server(server)
-    app.log("start")
-    tablet.refresh()
-    app.delete(app.journal()[0])
-    restore()
-    tablet.refresh()
-    app.refresh()
+    restore = deleted_and_put_back(app, tablet, server)
     restore()
     app.refresh()  # it puts the workout back itself, and so has a receipt for revision 1
     app.client._syncer.feed.advance(USER, patient=False)
@@ -209,11 +208,9 @@ def test_a_version_that_was_read_after_a_loss_does_not_stand_for_the_lost_save(a
     restore()
     tablet.rewrite("theirs")
     tablet.rewrite("theirs again")
-    app.resume()
-    app.time.passes()
+    app.refresh()
     restore()
-    app.resume()
-    app.time.passes()
+    app.refresh()
     app.restart()
     app.time.passes()
     assert [row.mine.note for row in app.parked()] == ["mine"]
