@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from barbelic._checker.batch import crew, runner
+from barbelic._checker.batch import pool
 from barbelic._checker.batch.diagnostics import Setup, diagnose, outputs_in_order
 from barbelic._checker.batch.programs import Program
 from barbelic._checker.contract import CannotCheck
@@ -55,7 +55,7 @@ def with_plugin(plugin_folder):
     return write
 
 
-def test_a_program_says_the_same_in_company_as_alone():
+def test_a_program_says_the_same_in_a_group_as_alone():
     sources = [
         "import xml.dom.minidom\nclass A: x = 1\nxml.dom.minidom.parse",
         "import xml\nxml.dom.minidom",
@@ -168,7 +168,7 @@ def test_a_result_is_recalled_until_something_it_rests_on_changes(tmp_path, monk
 
     assert counts() == [0, 0]
     with monkeypatch.context() as patch:
-        patch.setattr(crew._Worker, "hire", None)
+        patch.setattr(pool._Worker, "acquire", None)
         (first / "report.xml").touch()
         assert counts() == [0, 0]
     before = (second / "ids.py").stat()
@@ -195,9 +195,32 @@ def test_a_run_that_is_closed_early_leaves_the_next_one_sound():
 
 
 @pytest.mark.slow
-def test_without_fork_each_program_gets_a_process(monkeypatch):
-    monkeypatch.setattr(runner, "CAN_FORK", False)
-    monkeypatch.setattr(crew, "CAN_FORK", False)
-    monkeypatch.setattr(crew, "_START", f"import os; del os.fork; {crew._START}")
+def test_without_fork_programs_still_do_not_see_each_other(monkeypatch):
+    monkeypatch.setattr(pool, "CAN_FORK", False)
+    monkeypatch.setattr(pool, "_START", f"import os; del os.fork; {pool._START}")
     setup = Setup(environment={"NO_FORK": "1"})
-    assert [len(each) for each in diagnose(["x: int = ''", "1"], setup)] == [1, 0]
+    sources = ["x: int = ''", "x", "return", "# mypy: ignore-errors\nx", "1"]
+    assert [len(each) for each in diagnose(sources, setup)] == [1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("name", ["back\\slash", "größe", 'a"b'])
+def test_errors_are_the_programs_own_whatever_its_folder_is_called(name, tmp_path, monkeypatch):
+    (tmp_path / name).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / name))
+    monkeypatch.setattr(pool._Worker, "_idle", [])
+    (found,) = diagnose(["x: int = ''"], Setup())
+    pool._close_idle_workers()
+    assert [(each.path, each.code) for each in found] == [("main.py", "assignment")]
+
+
+def test_a_worker_inherits_what_starts_python_and_nothing_that_steers_mypy(
+    with_plugin, monkeypatch
+):
+    monkeypatch.setattr(pool._Worker, "_idle", [])
+    monkeypatch.setattr(pool, "_START", f"import os; os.environ['NEEDED']; {pool._START}")
+    for name in ("NEEDED", "LD_LIBRARY_PATH", "MYPY_FORCE_COLOR"):
+        monkeypatch.setenv(name, "1")
+    setup = with_plugin("ctx.api.fail(' '.join(sorted(os.environ)), ctx.context)")
+    ((seen,),) = messages(["ascii(1)"], setup)
+    pool._close_idle_workers()
+    assert seen == "LD_LIBRARY_PATH MYPY_CONFIG_FILE_DIR PYTHONDONTWRITEBYTECODE"

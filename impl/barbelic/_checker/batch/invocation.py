@@ -26,6 +26,8 @@ _BEYOND_CHECKING = (
     *("fine_grained_incremental", "install_types", "junit_xml", "non_interactive", "pdb"),
     *("package_root", "report_dirs", "shadow_file", "use_fine_grained_cache", "verbosity"),
 )
+# mypy may start the project's Python. No other inherited variable can reach mypy or a plugin.
+_STARTS_PROGRAMS = ("LD_", "DYLD_", "PYTHONHOME", "SYSTEMROOT")
 
 
 def write_files(files: Files) -> None:
@@ -38,7 +40,7 @@ def write_files(files: Files) -> None:
 
 
 class Invocation:
-    """Made in the program's folder, once its files are there. Takes over the process."""
+    """Sets this process up as one run of mypy, in the folder that holds the program's files."""
 
     def __init__(self, job: Job) -> None:
         self.settings, self.folder = job.settings, os.getcwd()
@@ -46,6 +48,8 @@ class Invocation:
         self._streams = [tempfile.TemporaryFile("a+b", buffering=0) for _ in range(2)]  # noqa: SIM115
         for number, stream in enumerate(self._streams, 1):
             os.dup2(stream.fileno(), number)
+        for key in [key for key in os.environ if not key.startswith(_STARTS_PROGRAMS)]:
+            del os.environ[key]
         os.environ.update({key: self._placed(value) for key, value in self.settings.environment})
         if self.settings.import_path is not None:
             sys.path[:] = map(self._placed, self.settings.import_path)
@@ -59,7 +63,7 @@ class Invocation:
         self.files = _FilesByContent(self.watcher)
 
     def read_options(self) -> None:
-        """Raises SystemExit where the command would."""
+        """Parses the arguments and the configuration. Raises SystemExit where mypy would."""
         words = [*map(self._placed, self.settings.arguments), os.path.join(self.folder, MAIN)]
         self.sources, options = main.process_options(words, sys.stdout, sys.stderr)
         if section := json.loads(self.settings.main_options):
@@ -129,7 +133,7 @@ class Invocation:
         main.show_messages(messages, stream, self.formatter, self.options)
 
     def take_text(self) -> tuple[str, str]:
-        """What has been printed since the last call, on stdout and on stderr."""
+        """Returns what has been printed since the last call, on stdout and on stderr."""
         sys.stdout.flush()
         sys.stderr.flush()
         texts = []
@@ -137,7 +141,9 @@ class Invocation:
             stream.seek(0)
             if data := stream.read():
                 stream.truncate(0)
-            texts.append(data.decode(errors="replace").replace(self.folder, FOLDER))
+            text = data.decode(errors="replace")
+            in_json = json.dumps(self.folder)[1:-1]  # backslashes and non-ASCII are escaped there
+            texts.append(text.replace(in_json, FOLDER).replace(self.folder, FOLDER))
         return texts[0], texts[1]
 
     def output(self, messages: list[str], *, blocked: bool = False) -> Output:

@@ -71,13 +71,13 @@ class Library:
         return len(self._graph)
 
     def names_sought(self) -> set[str]:
-        """A program's file under one of these top names would have changed the library."""
+        """Returns the top names under which a program's file would change the library."""
         paths = self._manager.search_paths
         inside = filter(self._mypy.watcher.is_own, (*paths.mypy_path, *paths.package_path))
         return set(map(top_name, (*self._graph, *self._missing, *map(os.path.relpath, inside))))
 
     def digest(self) -> bytes:
-        """Of the options, and the library's symbols as mypy would write them to its cache."""
+        """Hashes the options, and the library's symbols as mypy would cache them."""
         data = WriteBuffer()
         self._show_only(self._trees)
         for tree in self._trees.values():
@@ -90,7 +90,7 @@ class Library:
         return PluginState(plugins, self._mypy.watcher.plugin_modules, self._manager.modules)
 
     def check(self, task: Task) -> Output | Task:
-        """Or the task, amended, if it must be checked in other company. A blocker is raised."""
+        """Type-checks one program. Returns the task instead if it needs another batch."""
         manager, mypy = self._manager, self._mypy
         self._start_afresh(task)
         graph, new = dict(self._graph), list[build.State]()
@@ -101,7 +101,7 @@ class Library:
         reached = _reached(graph, with_ancestors=True)
         own = {state.id for state in new}
         inherited = [x for name, lines in self._inherited.items() if name in reached for x in lines]
-        if self._depends_on_company(reached) or (inherited and not mypy.options.output):
+        if self._depends_on_group(reached) or (inherited and not mypy.options.output):
             return replace(task, alone=True)
 
         # Of the modules in its cache, mypy loads only those that something it analyses imports.
@@ -157,7 +157,7 @@ class Library:
         modules.clear()
         modules.update({name: self._trees[name] for name in names if name not in own}, **own)
 
-    def _depends_on_company(self, reached: set[str]) -> bool:
+    def _depends_on_group(self, reached: set[str]) -> bool:
         """mypy finds an installed namespace package only after it has found a module inside."""
         namespaces = reached & self._manager.find_module_cache.ns_ancestors.keys()
         return not self._own <= reached or not all(

@@ -16,7 +16,7 @@ class Settings:
     """How mypy is started, in the program's folder and with `main.py` as its one source."""
 
     arguments: tuple[str, ...] = ()
-    environment: tuple[tuple[str, str], ...] = ()  # the whole of it
+    environment: tuple[tuple[str, str], ...] = ()  # nothing else is inherited
     import_path: tuple[str, ...] | None = None  # sys.path, in place of the `mypy` command's own
     main_options: str = "{}"  # JSON: a per-module section for `main`
     from_source: bool = False  # imported modules are analysed afresh, not read from mypy's cache
@@ -43,7 +43,7 @@ class Output:
 
 @dataclass(frozen=True)
 class Task:
-    """A program, and what has been learnt about the company that it can be checked in."""
+    """A program, and what has been learnt about the group that it can be checked in."""
 
     index: int
     files: Files
@@ -80,7 +80,7 @@ class Reply:
     """A part of a worker's answer."""
 
     outputs: dict[int, Output] = field(default_factory=dict)  # by the task's index
-    again: list[Task] = field(default_factory=list)  # to be tried in other company
+    again: list[Task] = field(default_factory=list)  # to be tried in another group
     inputs: dict[str, str] | None = None  # all that the outputs depend on, if that is known
 
     def add(self, index: int, result: Output | Task) -> None:

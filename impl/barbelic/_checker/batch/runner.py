@@ -1,17 +1,17 @@
-"""Runs a batch: recalls what it can, and has the rest checked."""
+"""Runs a batch: takes what it can from the cache, and has the rest checked."""
 
 from collections import defaultdict
 from collections.abc import Generator, Sequence
 
 from barbelic._checker.batch.memory import Memory
-from barbelic._checker.batch.programs import CAN_FORK, Output, Program, Settings, Task
+from barbelic._checker.batch.programs import Output, Program, Settings, Task
 from barbelic._checker.workspace import cache_home
 
 
 def run_programs(
     programs: Sequence[Program], *, remember: bool = False
 ) -> Generator[tuple[int, Output], None, None]:
-    """Each program's index and output, as they come. Closing the generator stops the work."""
+    """Yields each program's index and output as they come. Closing it stops the work."""
     home = cache_home()
     memories: dict[Settings, Memory] = {}
     waiting: dict[Settings, list[Task]] = defaultdict(list)
@@ -22,22 +22,22 @@ def run_programs(
         if remember and (output := memories[program.settings].recall(program.files)):
             recalled.append((index, output))
         else:
-            waiting[program.settings].append(Task(index, program.files, alone=not CAN_FORK))
+            waiting[program.settings].append(Task(index, program.files))
     if not waiting:
         yield from recalled
         return
-    from barbelic._checker.batch.crew import Crew  # which a warm gate has no time to import
+    from barbelic._checker.batch.pool import Pool  # a warm gate never needs it
 
-    crew = Crew(home)
+    pool = Pool(home)
     try:
-        crew.add(waiting)
+        pool.add(waiting)
         yield from recalled
-        for settings, reply in crew.replies():
+        for settings, reply in pool.replies():
             if remember and reply.inputs is not None:
                 learnt = {programs[index].files: each for index, each in reply.outputs.items()}
                 memories[settings].learn(learnt, reply.inputs)
             yield from reply.outputs.items()
     finally:
-        crew.stop()
+        pool.stop()
         for memory in memories.values():
             memory.save()

@@ -1,10 +1,11 @@
 """A process that has imported mypy and never runs it: each job is done in a fork.
 
 It reads a pickled `Job` from stdin, and answers on stdout with any number of `Reply`s and then
-None. A reply holds outputs, and tasks that must be tried again in other company.
+None. A reply holds outputs, and tasks that must be tried again in another group.
 """
 
 import gc
+import io
 import os
 import pickle
 import shutil
@@ -46,7 +47,9 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.setrecursionlimit(RECURSION_LIMIT)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for stream in (sys.stdout, sys.stderr):
+        assert isinstance(stream, io.TextIOWrapper)
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     gc.freeze()
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
@@ -60,7 +63,7 @@ def serve() -> None:
 
 
 def _check_alone(job: Job) -> Reply:
-    """An ordinary run of mypy, which saves only the time to start it."""
+    """Checks one program with an ordinary run of mypy, which saves only its start-up."""
     found = _forked(partial(_run_mypy, job))
     if found == _SETTLE:
         found = _forked(partial(_run_mypy, _settled(job)))
@@ -117,16 +120,27 @@ def _check_group(job: Job, replies: BinaryIO) -> str | None:
     _send(replies, Reply(again=regrouped))
     if library:
         gc.freeze()
-        for reply in _check_against(library, mypy, tasks):
+        for reply in (_check_in_forks if CAN_FORK else _check_in_place)(library, mypy, tasks):
             _send(replies, reply)
             if os.path.exists(f"{mypy.folder}.stop"):
                 break
     return None
 
 
-def _check_against(library: Library, mypy: Invocation, tasks: list[Task]) -> Iterator[Reply]:
-    """A fork for each program keeps them apart, whatever they do, but costs more than most checks.
+def _check_in_place(library: Library, mypy: Invocation, tasks: list[Task]) -> Iterator[Reply]:
+    """Lets the plain programs take turns in this process. Each of the others gets its own."""
+    plain, plugins = list(filter(_is_plain, tasks)), library.plugin_state()
+    turns = plugins.is_visible and _take_turns(library, mypy, plain, library.digest(), plugins)
+    reply = turns or Reply()
+    done = {*reply.outputs, *(task.index for task in reply.again)}
+    reply.again.extend(replace(task, alone=True) for task in tasks if task.index not in done)
+    yield reply
 
+
+def _check_in_forks(library: Library, mypy: Invocation, tasks: list[Task]) -> Iterator[Reply]:
+    """Checks each program against the library, apart from the others.
+
+    A fork for each program is safe, whatever it does, but costs more than most checks.
     So plain programs take turns in one fork. Their outputs count only if the library and the
     plugins are afterwards as they were before. Once that fails, each program gets its own fork.
     """
@@ -151,7 +165,7 @@ def _check_against(library: Library, mypy: Invocation, tasks: list[Task]) -> Ite
 
 
 def _is_plain(task: Task) -> bool:
-    """One file of its own, which does not set options for itself."""
+    """Says whether the program is one file, which sets no options for itself."""
     files = task.own_files
     return files.keys() == {MAIN} and "mypy:" not in files[MAIN]
 
@@ -178,10 +192,11 @@ def _take_turn(library: Library, mypy: Invocation, task: Task) -> Reply:
 
 
 def _forked(work: Callable[[], _T]) -> _T | None:
-    """What the work returns in a copy of this process, or None if it raises or dies."""
+    """Runs the work in a copy of this process. Returns None if it raises or dies."""
     if not CAN_FORK:
-        return work()  # the crew then starts a worker for each program
+        return work()  # the pool then starts a worker for each job
     reading, writing = os.pipe()
+    assert sys.platform != "win32"
     if not (child := os.fork()):
         try:
             with open(writing, "wb") as pipe:

@@ -44,7 +44,8 @@ class Summary:
         if self._differences and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        # The annotation is quoted because pytest exports that class only from 8.4 on.
         if not self._cases:
             return
         say, batched = terminalreporter.write_line, len(self._cases.pop("", []))

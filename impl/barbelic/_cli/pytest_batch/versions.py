@@ -1,22 +1,26 @@
-"""The batch stands on the insides of two packages, so it refuses releases that it does not know."""
+"""Refuses releases that the batch cannot run on: it uses the internals of mypy and the runner."""
 
-import re
 from importlib import metadata
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
-# From this release, and before that one.
-_SUPPORTED = {"pytest-mypy-plugins": ((4, 0), (5, 0)), "mypy": ((2, 5), (3, 0))}
+_SUPPORTED = {
+    "pytest": ">=7.0",
+    "pluggy": ">=1.2",
+    "pytest-mypy-plugins": ">=4.0,<5",
+    "mypy": ">=2.5,<3",
+}
 
 
 def require_supported(config: pytest.Config) -> None:
-    for name, (first, beyond) in _SUPPORTED.items():
-        wanted = "{}>={}.{},<{}".format(name, *first, beyond[0])
+    for name, releases in _SUPPORTED.items():
+        wanted = name + releases
         try:
             found = metadata.version(name)
         except metadata.PackageNotFoundError:
             raise pytest.UsageError(f"--mypy-batch needs {wanted}; it is not installed") from None
-        if not first <= tuple(map(int, re.findall(r"\d+", found)[:2])) < beyond:
+        if not SpecifierSet(releases).contains(found, prereleases=True):
             raise pytest.UsageError(
                 f"--mypy-batch needs {wanted}, and {found} is installed. "
                 "Install a supported version, or leave the flag out."

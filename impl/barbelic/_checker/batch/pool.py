@@ -31,16 +31,18 @@ from barbelic._checker.batch.programs import (
 _MOST_WORKERS = 8
 _LOADING = 200  # loading a group's imports takes about as long as checking this many programs
 _LARGEST_PART = 2000
-# The first entry of sys.path is left as the `mypy` command has it.
+# A worker imports Barbelic and mypy from where this process does. Its sys.path is then set to
+# what the `mypy` command would have.
 _START = (
-    "import sys; sys.path.insert(0, sys.argv[1]); del sys.path[1];"
-    "import barbelic; sys.path[0] = sys.argv[2];"
-    "from barbelic._checker.batch.worker import serve; serve()"
+    "import sys; own = [sys.argv[1], *sys.path[1:]]; sys.path[:] = sys.argv[2:];"
+    "from barbelic._checker.batch.worker import serve; sys.path[:] = own; serve()"
 )
+# Python's other variables change how it behaves, and are for the program's settings to give.
+_LOCATES_PYTHON = ("PYTHONHOME", "PYTHONPLATLIBDIR", "PYTHONUSERBASE", "PYTHONNOUSERSITE")
 
 
-class Crew:
-    """A thread for each processor, which takes a job and waits on a worker."""
+class Pool:
+    """Runs jobs on one thread for each processor. Each thread waits on a worker process."""
 
     def __init__(self, home: Path) -> None:
         self._home = str(home)
@@ -51,9 +53,9 @@ class Crew:
         self._busy: set[_Worker] = set()
         self._threads = 0
         self._is_stopping = False
-        self._news: queue.SimpleQueue[tuple[Settings, Reply] | Exception | None]
-        self._news = queue.SimpleQueue()
-        self._running = 0  # threads whose last word has not been read
+        self._results: queue.SimpleQueue[tuple[Settings, Reply] | Exception | None]
+        self._results = queue.SimpleQueue()
+        self._running = 0  # threads whose final None has not been read
 
     def add(self, waiting: dict[Settings, list[Task]]) -> None:
         groups = [(settings, g) for settings, tasks in waiting.items() for g in _groups(tasks)]
@@ -74,11 +76,11 @@ class Crew:
 
     def replies(self) -> Iterator[tuple[Settings, Reply]]:
         while self._running:
-            news = self._news.get()
-            if isinstance(news, Exception):
-                raise news
-            if news:
-                yield news
+            result = self._results.get()
+            if isinstance(result, Exception):
+                raise result
+            if result:
+                yield result
             else:
                 with self._lock:
                     self._running -= 1
@@ -97,8 +99,8 @@ class Crew:
             try:
                 self._do(job)
             except Exception as fault:
-                self._news.put(fault)
-        self._news.put(None)
+                self._results.put(fault)
+        self._results.put(None)
 
     def _next_job(self) -> Job | None:
         with self._lock:
@@ -108,7 +110,7 @@ class Crew:
             return None
 
     def _do(self, job: Job) -> None:
-        worker = _Worker.hire(job.settings)
+        worker = _Worker.acquire(job.settings)
         with self._lock:
             self._busy.add(worker)
         unanswered, again = {task.index: task for task in job.tasks}, []
@@ -116,13 +118,13 @@ class Crew:
             again += reply.again
             for index in (*reply.outputs, *(task.index for task in reply.again)):
                 del unanswered[index]
-            self._news.put((job.settings, reply))
+            self._results.put((job.settings, reply))
         with self._lock:
             self._busy.remove(worker)
         worker.release()
-        if worker.last_words is not None:
-            lost = Output(2, stderr=worker.last_words, doubt="the batch's process stopped")
-            self._news.put((job.settings, Reply(dict.fromkeys(unanswered, lost))))
+        if worker.crash_output is not None:
+            lost = Output(2, stderr=worker.crash_output, doubt="the batch's process stopped")
+            self._results.put((job.settings, Reply(dict.fromkeys(unanswered, lost))))
         else:  # their imports could not be loaded together: narrow down whose fault that is
             for place, task in enumerate(unanswered.values()):
                 again.append(replace(task, half=task.half + "ab"[2 * place // len(unanswered)]))
@@ -137,7 +139,10 @@ def _groups(tasks: Iterable[Task]) -> Iterable[list[Task]]:
 
 
 def _parts(group: list[Task], share: float) -> list[tuple[Task, ...]]:
-    """Each part loads the imports again, so only a group beyond one processor's share is split."""
+    """Splits a group among the processors.
+
+    Each part loads the imports again, so only a group beyond one processor's share is split.
+    """
     size = math.ceil(len(group) / max(round(len(group) / share), 1))
     return [tuple(group[start : start + size]) for start in range(0, len(group), size)]
 
@@ -149,15 +154,19 @@ class _Worker:
     _lock = threading.Lock()
 
     def __init__(self, settings: Settings) -> None:
-        self.last_words: str | None = None
+        self.crash_output: str | None = None
         self._kind = _kind_of(settings)
         self._folder = os.path.realpath(tempfile.mkdtemp(prefix="pytest-mypy-", dir=settings.base))
-        self._stop_sign = Path(f"{self._folder}.stop")
+        self._stop_file = Path(f"{self._folder}.stop")
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        variables = {key: value.replace(FOLDER, self._folder) for key, value in self._kind[1]}
-        if "SYSTEMROOT" in os.environ:  # without which Python does not start on Windows
-            variables["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
-        places = [str(Path(__file__).parents[3]), sysconfig.get_path("scripts")]
+        variables = {
+            key: value
+            for key, value in os.environ.items()
+            if key in _LOCATES_PYTHON or not key.startswith(("PYTHON", "MYPY"))
+        }
+        variables |= {key: value.replace(FOLDER, self._folder) for key, value in self._kind[1]}
+        places = [sysconfig.get_path("scripts"), str(Path(__file__).parents[3])]
+        places += (os.path.abspath(entry) for entry in sys.path[not sys.flags.safe_path :])
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START, *places],
             cwd=self._folder,
@@ -168,7 +177,7 @@ class _Worker:
         )
 
     @classmethod
-    def hire(cls, settings: Settings) -> "_Worker":
+    def acquire(cls, settings: Settings) -> "_Worker":
         with cls._lock:
             for worker in reversed(cls._idle):
                 if worker._kind == _kind_of(settings) and os.path.isdir(worker._folder):
@@ -185,21 +194,21 @@ class _Worker:
                 yield reply
         except (OSError, EOFError, pickle.UnpicklingError):
             self._errors.seek(0)
-            self.last_words = self._errors.read().decode(errors="replace")
+            self.crash_output = self._errors.read().decode(errors="replace")
 
     def ask_to_stop(self) -> None:
-        self._stop_sign.touch()
+        self._stop_file.touch()
 
     def release(self) -> None:
-        self._stop_sign.unlink(missing_ok=True)
-        if self.last_words is not None or not CAN_FORK:
-            return self.dismiss()
+        self._stop_file.unlink(missing_ok=True)
+        if self.crash_output is not None or not CAN_FORK:
+            return self.close()
         with self._lock:
             self._idle.append(self)
             if len(self._idle) > _MOST_WORKERS:
-                self._idle.pop(0).dismiss()
+                self._idle.pop(0).close()
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         self._process.kill()
         with suppress(OSError), self._process, self._errors:
             pass  # closes the pipes, and waits
@@ -207,14 +216,14 @@ class _Worker:
 
 
 def _kind_of(settings: Settings) -> tuple[str | None, list[tuple[str, str]]]:
-    """What a worker cannot change once it has started. Only mypy reads MYPYPATH, and later."""
+    """Returns the settings that a running worker cannot change. mypy reads MYPYPATH later."""
     return settings.base, [each for each in settings.environment if each[0] != "MYPYPATH"]
 
 
 @atexit.register
-def _dismiss_idle_workers() -> None:
+def _close_idle_workers() -> None:
     while _Worker._idle:
-        _Worker._idle.pop().dismiss()
+        _Worker._idle.pop().close()
 
 
 if CAN_FORK:
