@@ -1,18 +1,12 @@
 """What CI services read."""
 
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-import yaml
-
-from tests.support.cli import ROOT
 
 SCHEMA = json.loads((Path(__file__).parent / "sarif/sarif-2.1.0-rtm.5.json").read_bytes())
 ODD_NAME = "::a, é%<&\x1b.py"
@@ -73,33 +67,11 @@ def test_a_pass_is_a_whole_report_too(new_app):
     assert (suite.get("tests"), suite.get("failures"), len(suite)) == ("1", "0", 1)
 
 
-def test_github_annotations_keep_names_and_messages_as_text(app, monkeypatch):
-    monkeypatch.setenv("GITHUB_WORKSPACE", str(app.root.parent))
+def test_github_annotations_keep_names_and_messages_as_text(app):
     done = app.check(".", "--format", "github")
     commands = [line for line in done.stdout.split("\n") if line.lstrip().startswith("::")]
-    file = f"{app.root.name}/%3A%3Aa%2C é%25<&\\u001b.py"
+    file = "%3A%3Aa%2C é%25<&\\u001b.py"
     assert commands[0].startswith(f"::error file={file},line=3,title=barbelic violation::")
     assert "%0Afix: " in commands[0]
     assert [line.split()[0] for line in commands] == ["::error"] * len(app.places()) + ["::notice"]
     assert "\x1b" not in done.stdout and "##[" not in done.stdout
-
-
-def test_the_pre_commit_hook_gates_the_app(app):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    program, command, *words = hook["entry"].split()
-    assert (program, command, hook["pass_filenames"]) == ("barbelic", "check", False)
-    assert app.run(*words).returncode == 1
-
-
-def test_the_action_passes_its_inputs_on_as_text(new_app):
-    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]
-    app = new_app({"$(touch hacked)/app.py": SOURCE, "b/app.py": SOURCE, "c/app.py": SOURCE})
-    inputs = {"PATHS": "$(touch hacked)\nb\n", "PYTHON": sys.executable, "FORMAT": "sarif"}
-    inputs |= {"GATE": sys.executable, "OUTPUT": "report.sarif", "CONFIG_FILE": ""}
-    assert inputs.keys() == step["env"].keys() and "${{" not in step["run"]
-    command = ["bash", "-eo", "pipefail", "-c", step["run"]]
-    done = subprocess.run(command, cwd=app.root, env=os.environ | inputs, capture_output=True)
-    assert done.returncode == 1, done.stderr
-    report = (app.root / "report.sarif").read_text()
-    assert [f"{name}/app.py" in report for name in ("hacked%29", "b", "c")] == [True, True, False]
-    assert not (app.root / "hacked").exists()

@@ -2,7 +2,7 @@
 
 from .github import say_annotations
 from .junit import say_junit
-from .record import Record, shown
+from .record import Location, Record, shown
 from .sarif import say_sarif
 
-__all__ = ["Record", "say_annotations", "say_junit", "say_sarif", "shown"]
+__all__ = ["Location", "Record", "say_annotations", "say_junit", "say_sarif", "shown"]

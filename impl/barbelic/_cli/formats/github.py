@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from barbelic._cli.formats.record import Record, checkout, shown
+from barbelic._cli.formats.record import Record, repository_root, shown
 from barbelic._cli.terminal import defused, say_ci_command
 
 
 def say_annotations(records: Iterable[Record]) -> None:
+    root = repository_root()
     for record in records:
-        file = _property(shown(record.path, checkout()))
+        file = _property(shown(record.path, root))
         title = _property(f"barbelic {record.rule}")
         say_ci_command(
             "notice" if record.level == "note" else record.level,

@@ -7,8 +7,20 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
+class Location:
+    """A line that a finding refers to, and what happens there."""
+
+    path: Path
+    line: int
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{shown(self.path)}:{self.line}" + f": {self.text}" * bool(self.text)
+
+
+@dataclass(frozen=True)
 class Record:
-    """Only an `error` fails the run."""
+    """One entry of a report. Only an `error` fails the run."""
 
     rule: str
     path: Path
@@ -16,14 +28,18 @@ class Record:
     message: str
     fix: str = ""
     level: Literal["error", "warning", "note"] = "error"
+    steps: tuple[Location, ...] = ()  # how the value got here, in order
+    related: tuple[Location, ...] = ()  # other places with the same cause
 
     @property
     def text(self) -> str:
-        return f"{self.message}\nfix: {self.fix}" if self.fix else self.message
+        lines = [self.message, *(f"step: {each}" for each in self.steps)]
+        lines += (f"also: {each}" for each in self.related)
+        return "\n".join(lines + [f"fix: {self.fix}"] * bool(self.fix))
 
 
 def relative(path: Path, base: Path = Path()) -> Path:
-    """From the base where the path is below it, else absolute."""
+    """Returns the path from the base if it is below it, and otherwise the absolute path."""
     path, base = Path(os.path.abspath(path)), Path(os.path.abspath(base))
     return path.relative_to(base) if path.is_relative_to(base) else path
 
@@ -32,6 +48,8 @@ def shown(path: Path, base: Path = Path()) -> str:
     return os.fsencode(relative(path, base).as_posix()).decode(errors="backslashreplace")
 
 
-def checkout() -> Path:
-    """GitHub counts a file from the top of the checkout, wherever the step runs."""
-    return Path(os.environ.get("GITHUB_WORKSPACE") or ".")
+def repository_root() -> Path:
+    """Finds the folder that GitHub counts paths from, wherever the step runs."""
+    here = Path.cwd()
+    found = (folder for folder in (here, *here.parents) if (folder / ".git").exists())
+    return next(found, Path(os.environ.get("GITHUB_WORKSPACE") or here))
