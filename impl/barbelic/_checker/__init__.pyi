@@ -3,9 +3,8 @@ from .contract import (
     Contract,
     builtin_contract,
     did_you_mean,
-    find_contract,
     read_contract,
-    read_tool_table,
+    read_toml,
 )
 from .vocabulary import Vocabulary, read_vocabulary
 from .workspace import cache_home, locked, name_for
@@ -17,10 +16,9 @@ __all__ = [
     "builtin_contract",
     "cache_home",
     "did_you_mean",
-    "find_contract",
     "locked",
     "name_for",
     "read_contract",
-    "read_tool_table",
+    "read_toml",
     "read_vocabulary",
 ]

@@ -31,6 +31,9 @@ class Contract:
     display_literals: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
     fresh_starts: tuple[str, ...] = ()
+    reopens: tuple[str, ...] = ()
+    overwrites: tuple[str, ...] = ()
+    overwrite_literals: tuple[str, ...] = ()
 
     @property
     def source_roots(self) -> list[Path]:
@@ -46,17 +49,6 @@ def builtin_contract() -> Contract:
     contract = read_contract(shipped("contracts/contract.toml"))
     assert contract is not None
     return contract
-
-
-def find_contract(start: Path) -> Contract | None:
-    """The table of the nearest `pyproject.toml` that has one, within the repository."""
-    for folder in (start.resolve(), *start.resolve().parents):
-        file = folder / "pyproject.toml"
-        if file.is_file() and (contract := read_contract(file)):
-            return contract
-        if (folder / ".git").exists():
-            break
-    return None
 
 
 def read_contract(file: Path) -> Contract | None:
@@ -77,10 +69,19 @@ def read_contract(file: Path) -> Contract | None:
 
 def read_tool_table(file: Path) -> dict[str, object]:
     """`[tool.barbelic]`, or an empty table."""
+    return read_toml(file, "tool", "barbelic")
+
+
+def read_toml(file: Path, *keys: str) -> dict[str, object]:
+    """The table under these keys, or an empty one."""
     try:
-        return dict(tomllib.loads(file.read_text("utf-8-sig")).get("tool", {}).get("barbelic", {}))
-    except (OSError, ValueError, TypeError, AttributeError) as fault:
+        table = tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as fault:
         raise CannotCheck(f"{file} cannot be read: {fault}") from fault
+    for depth, key in enumerate(keys, 1):
+        if not isinstance(table := table.get(key, {}), dict):
+            raise CannotCheck(f"{file} cannot be read: {'.'.join(keys[:depth])} must be a table")
+    return table
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

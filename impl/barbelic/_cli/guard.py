@@ -28,7 +28,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--python",
-        type=Path,
         metavar="PATH",
         help="the interpreter or virtual environment that has the contract's dependencies",
     )
@@ -46,12 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.mutate is not None:
         return _mutate(arguments)
     try:
-        project = find_project()
+        project = find_project(arguments.python)
         if not (project.is_installed or Path.cwd().is_relative_to(project.root.resolve())):
             warn(f"barbelic guard: no contract is described here, so this judges {project.root}")
         extras = _save_promises() if project.is_builtin else None
-        python = arguments.python and _interpreter(arguments.python)
-        judgement = judge_project(project, arguments.against, arguments.accept, extras, python)
+        judgement = judge_project(project, arguments.against, arguments.accept, extras)
     except CannotCheck as problem:
         raise CannotRun(str(problem)) from problem
     report = Report(judgement, project, arguments.against, arguments.accept)
@@ -63,13 +61,6 @@ def _save_promises() -> Extras:
     from barbelic._cli.promises import SAVE_PROMISES  # loads the save path
 
     return SAVE_PROMISES
-
-
-def _interpreter(path: Path) -> Path:
-    for each in (path, path / "bin/python", path / "Scripts/python.exe"):
-        if each.is_file():
-            return each.absolute()
-    raise CannotRun(f"--python: {path} is neither an interpreter nor a virtual environment")
 
 
 def _mutate(arguments: argparse.Namespace) -> int:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from barbelic._checker.api import Place
+from barbelic._checker.project import Project
 from barbelic._cli.formats import Record, say_annotations, shown
 from barbelic._cli.terminal import say, say_json, warn
-from barbelic._guard import Finding, Judgement, Project, Witness
+from barbelic._guard import Finding, Judgement, Witness
 from barbelic._porting.kit import outputs
 
 FORMATS = ("text", "github", "sarif", "junit", "markdown")

@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from barbelic._checker import CannotCheck
+from barbelic._checker.project import Project
 from barbelic._cli import printed
 from barbelic._cli.main import command_parser
 from barbelic._cli.pytest_plugin import OPTIONS
-from barbelic._guard import Extras, Finding, Lock, Project
+from barbelic._guard import Extras, Finding, Lock
 from barbelic._porting.promises import (
     commands,
     identity,

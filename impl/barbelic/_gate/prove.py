@@ -3,10 +3,12 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, TypeAlias
 
 from barbelic._checker import CannotCheck, Contract, builtin_contract
 from barbelic._checker.batch import MAIN, Diagnostic, Setup, diagnose, outputs_in_order
+from barbelic._checker.project import Environment, mypy_setting
 from barbelic._files import shipped
 from barbelic._gate.cases import Case, fixture_folder
 from barbelic._gate.findings import Finding
@@ -49,10 +51,14 @@ class Trial:
     elsewhere: list[Diagnostic]  # the errors of the modules that it imports
 
 
-def fixture_setup(contract: Contract) -> Setup:
+def fixture_setup(contract: Contract, environment: Environment | None = None) -> Setup:
     """Strict mypy on the contract's own source, unless the fixtures have a mypy.ini beside them."""
     own_config = fixture_folder(contract) / "mypy.ini"
+    # The fixtures' own settings win over the project's.
+    is_set = own_config.is_file() and mypy_setting(own_config, "python_version")
     return Setup(
+        python=Path(environment.python) if environment else None,
+        arguments=environment.mypy_arguments if environment and not is_set else (),
         config=own_config if own_config.is_file() else shipped("mypy.ini"),
         search_first=() if contract == builtin_contract() else tuple(contract.source_roots),
         remember=True,

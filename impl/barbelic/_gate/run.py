@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from barbelic._checker import CannotCheck
-from barbelic._gate.app import Project, find_project
+from barbelic._checker import CannotCheck, did_you_mean
+from barbelic._checker.project import Project, find_project, require_description
 from barbelic._gate.findings import Finding
 from barbelic._gate.suites import Proven, Suite, builtin_suite
 
@@ -47,8 +47,8 @@ class Report:
 def check(request: Request, advance: Callable[[int], None] = lambda steps: None) -> Report:
     projects = _projects(request)
     builtin = builtin_suite()
-    own = {p.contract: Suite(p.contract, is_own=True) for p in projects if p.contract}
-    pythons = {own[p.contract]: _python(request, p) for p in projects if p.contract}
+    own = {p.contract: Suite(p.contract, is_own=True) for p in projects if not p.is_builtin}
+    pythons = {own[p.contract]: p.environment for p in projects if not p.is_builtin}
     report = Report()
 
     def prove_all() -> None:
@@ -66,7 +66,7 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
             proving = beside.submit(prove_all)
             found = {}
             for project, paths in projects.items():
-                suites = [builtin, *([own[project.contract]] if project.contract else [])]
+                suites = [builtin, *([] if project.is_builtin else [own[project.contract]])]
                 found[project] = _gate(request, project, paths, suites, report)
             advance(1)
             proving.result()
@@ -86,21 +86,28 @@ def _projects(request: Request) -> dict[Project, list[Path]]:
     """Each project, with the paths to gate in it."""
     projects: dict[Project, list[Path]] = {}
     for path in (Path(os.path.abspath(path)) for path in request.paths):
-        projects.setdefault(find_project(path), []).append(path)
+        projects.setdefault(find_project(path, request.python), []).append(path)
     if not projects:
-        project = find_project(Path.cwd())
+        project = find_project(Path.cwd(), request.python)
         projects[project] = [*project.paths] or ([Path.cwd()] if request.wants_app else [])
         if request.config and not projects[project]:
             raise CannotCheck("--config-file is for an app, so give a PATH too")
+    for project in projects:
+        require_description(project)
+        _refuse_unknown_rules(project)
     return projects
 
 
-def _python(request: Request, project: Project) -> str | None:
-    if not (named := request.python or project.python):
-        return None
-    from barbelic._checker.project import find_environment
+def _refuse_unknown_rules(project: Project) -> None:
+    for rule in (
+        *project.select,
+        *project.ignore,
+        *(r for e in project.exceptions for r in e.rules),
+    ):
+        from barbelic._gate.rules import RULES
 
-    return find_environment(named).python
+        if rule not in RULES:
+            raise CannotCheck(f"there is no rule {rule}{did_you_mean(rule, RULES)}")
 
 
 def _gate(
@@ -109,7 +116,7 @@ def _gate(
     from barbelic._gate.app import check_app
 
     config = request.config and Path(os.path.abspath(request.config))
-    app = check_app(project, paths, suites, config, _python(request, project))
+    app = check_app(project, paths, suites, config)
     report.hints += app.hints
     report.configs += [each for each in app.configs if each not in report.configs]
     report.switched_off |= app.switched_off

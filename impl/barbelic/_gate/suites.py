@@ -6,13 +6,13 @@ Reading the fixtures takes longer than the rest of a warm run, so what is asked 
 import importlib.util
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from barbelic._checker import Contract, builtin_contract
-from barbelic._checker.project import paths_below, remembered
+from barbelic._checker.project import Environment, paths_below, remembered
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
 
@@ -86,11 +86,11 @@ class Suite:
         return [str(self.folder), *paths_below(self.folder)]
 
     def prove(
-        self, others: Sequence[str], python: str | None, advance: Callable[[int], None]
+        self, others: Sequence[str], environment: Environment | None, advance: Callable[[int], None]
     ) -> Proven:
-        """Under mypy and the other checkers, with the packages of this interpreter."""
+        """Under mypy and the other checkers, with the packages of this environment."""
         if self.is_own or others:
-            return self._prove(others, python, advance)
+            return self._prove(others, environment, advance)
         afresh: list[Proven] = []
 
         def passed(looked_at: set[str]) -> Sequence[tuple[str, int, dict[str, str]]]:
@@ -106,11 +106,11 @@ class Suite:
         return afresh[0] if afresh else Proven(rows) if rows else self._prove((), None, advance)
 
     def _prove(
-        self, others: Sequence[str], python: str | None, advance: Callable[[int], None]
+        self, others: Sequence[str], environment: Environment | None, advance: Callable[[int], None]
     ) -> Proven:
         from barbelic._gate.prove import fixture_setup, prove
 
-        setup = replace(fixture_setup(self.contract), python=Path(python) if python else None)
+        setup = fixture_setup(self.contract, environment)
         proof = prove(self.cases, others, advance, setup)
         rows = [(g.name, g.forbidden_lines, dict[str, str](g.verdicts)) for g in proof.guarantees]
         return Proven(rows, proof.gaps, proof.findings)

@@ -1,7 +1,7 @@
 from .findings import ACCEPT, Finding, Witness, breaking, compatible, weakened
 from .judgement import Extras, Judgement, judge_project
 from .lockfile import Facts, Lock, parse_lock, section
-from .project import Project, find_project
+from .project import find_project, find_projects
 
 __all__ = [
     "ACCEPT",
@@ -10,11 +10,11 @@ __all__ = [
     "Finding",
     "Judgement",
     "Lock",
-    "Project",
     "Witness",
     "breaking",
     "compatible",
     "find_project",
+    "find_projects",
     "judge_project",
     "parse_lock",
     "section",

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from barbelic._checker import CannotCheck, read_contract
 from barbelic._checker.api import Api, public_modules, read_api
+from barbelic._checker.project import Project
 from barbelic._guard.allowed import read_comments
 from barbelic._guard.first_format import upgraded
 from barbelic._guard.git import commit_of, copy_source
 from barbelic._guard.lockfile import Lock, damaged, parse_lock
-from barbelic._guard.project import Project
 from barbelic._guard.series import series_of
 from barbelic._guard.stubs import add_private_names, write_stubs
 
@@ -51,7 +51,7 @@ def from_ref(project: Project, ref: str, folder: Path, python: Path | None) -> B
     contract = (read_contract(file) if file.is_file() else None) or replace(
         project.contract, file=file
     )
-    then = Project(contract)
+    then = replace(project, contract=contract, root=folder)
     lock: Lock = {}
     if project.is_builtin:
         if not then.lock_file.exists():

@@ -7,12 +7,12 @@ from tempfile import TemporaryDirectory
 
 from barbelic._checker import CannotCheck, Contract, did_you_mean
 from barbelic._checker.api import Api, Place, read_api
+from barbelic._checker.project import Project
 from barbelic._guard.allowed import allow, read_comments
 from barbelic._guard.baselines import Baseline, from_lock, from_ref
 from barbelic._guard.findings import Finding
 from barbelic._guard.lockfile import FORMAT, Lock, damaged, lock_text
 from barbelic._guard.name_verdicts import name_findings
-from barbelic._guard.project import Project
 from barbelic._guard.series import decide, series_of
 from barbelic._guard.stubs import name_sections
 from barbelic._guard.witnesses import with_witnesses
@@ -48,7 +48,6 @@ def judge_project(
     against: str | None = None,
     accept: bool = False,
     extras: Extras | None = None,
-    python: Path | None = None,
 ) -> Judgement:
     """With `against`, the project's own lock approves nothing."""
     if (accept or against is not None) and project.is_installed:
@@ -56,7 +55,7 @@ def judge_project(
             "--accept and --against need a [tool.barbelic.contract] table in pyproject.toml, "
             "or else work in a checkout of Barbelic"
         )
-    file = project.lock_file
+    file, python = project.lock_file, project.python
     # Only the lock holds the extra facts, so with those it must be current for the next change.
     needs_lock = against is None or extras is not None
     if needs_lock and not (accept or file.exists()):

@@ -1,55 +1,34 @@
-"""Which contract is judged, and where its source and its lock lie."""
+"""Which contracts the guard judges."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
-from barbelic._checker import Contract, builtin_contract, find_contract, read_contract
-
-_BUILTIN = Path("contracts/contract.toml")
-_BUILTIN_ROOTS = ("contracts", "impl")
+from barbelic._checker import project as finder, read_contract
+from barbelic._checker.project import SAVE_CONTRACT, Project, is_checkout
 
 
-@dataclass(frozen=True)
-class Project:
-    contract: Contract
-
-    @property
-    def is_builtin(self) -> bool:
-        """Barbelic's own contract, in a checkout or in a wheel."""
-        return self.contract.file.name == _BUILTIN.name
-
-    @property
-    def is_installed(self) -> bool:
-        return self.is_builtin and not _is_checkout(self.root)
-
-    @property
-    def root(self) -> Path:
-        return self.contract.file.parents[self.is_builtin]
-
-    @property
-    def roots(self) -> list[Path]:
-        """Where the source is. An installed contract is found as any installed package is."""
-        if not self.is_builtin:
-            return self.contract.source_roots
-        return [] if self.is_installed else [self.root / each for each in _BUILTIN_ROOTS]
-
-    @property
-    def lock_file(self) -> Path:
-        return self.contract.file.with_name("contract.lock")
-
-    @property
-    def lock_name(self) -> str:
-        return self.lock_file.relative_to(self.root).as_posix()
+def find_project(python: str | None = None) -> Project:
+    """The contract around the current folder, else a checkout's save contract, else our own."""
+    return _of_its_contract(finder.find_project(Path.cwd(), python))
 
 
-def find_project() -> Project:
-    """The table around the current folder, else a checkout of Barbelic, else the installed one."""
-    here = Path.cwd()
-    contract = find_contract(here)
-    if contract is None and (root := next(filter(_is_checkout, (here, *here.parents)), None)):
-        contract = read_contract(root / _BUILTIN)
-    return Project(contract or builtin_contract())
+def find_projects(python: str | None = None) -> list[Project]:
+    """As `find_project`, but at a workspace's root, each member that describes a contract too."""
+    here, *members = finder.find_projects(Path.cwd(), python)
+    if here.is_builtin and is_checkout(here.root):
+        members = []
+    for each in (here, *members):
+        finder.require_description(each)
+    own = {
+        each.contract: _of_its_contract(each) for each in (here, *members) if not each.is_builtin
+    }
+    return list(own.values()) or [_of_its_contract(here)]
 
 
-def _is_checkout(folder: Path) -> bool:
-    return all((folder / each).exists() for each in (_BUILTIN, "impl/barbelic", "pyproject.toml"))
+def _of_its_contract(project: Project) -> Project:
+    """The project whose root is where the contract is described."""
+    if not project.is_builtin:
+        return finder.find_project(project.contract.file, project.named_python)
+    checkout = next(filter(is_checkout, (Path.cwd(), *Path.cwd().parents)), None)
+    contract = (checkout and read_contract(checkout / SAVE_CONTRACT)) or project.contract
+    return replace(project, contract=contract, root=contract.file.parents[1])

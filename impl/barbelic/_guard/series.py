@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import get_args
 
 from barbelic._checker import CannotCheck
+from barbelic._checker.project import Project
 from barbelic._guard.findings import ACCEPT, Finding, Verdict, breaking, compatible
 from barbelic._guard.git import nearest_tag
-from barbelic._guard.project import Project
 
 UNKNOWN = "unknown"
 _VERSION_FILES = (

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 import pytest
 
 from barbelic._checker.contract import builtin_contract
+from barbelic._checker.project import Project
 from barbelic._guard.mutate.mutants import derive_mutants
 from barbelic._guard.mutate.run import promises_of, try_mutants
-from barbelic._guard.project import Project, find_project
+from barbelic._guard.project import find_project
 
 EXCUSES = "typecheck_fixtures/excuses.toml"
 IDS = "typecheck_fixtures/test_tiny_ids.yml"
@@ -42,7 +43,7 @@ def statuses(report):
 
 @pytest.mark.slow
 def test_barbelics_mutants_keep_their_names():
-    assert set(texts_by_name(Project(builtin_contract()))) >= {
+    assert set(texts_by_name(Project(builtin_contract(), builtin_contract().file.parents[1]))) >= {
         "widen WritableSource",
         "widen Saved.kind",
         "erase UserId",

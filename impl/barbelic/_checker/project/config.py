@@ -2,9 +2,10 @@
 
 import codecs
 import configparser
+import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from barbelic._checker.contract import CannotCheck
@@ -13,10 +14,32 @@ _OWN_NAMES = ("mypy.ini", ".mypy.ini")
 CONFIG_NAMES = (*_OWN_NAMES, "pyproject.toml", "setup.cfg")
 
 
+def folders_up_from(path: Path) -> Iterator[Path]:
+    """The folders in and above an absolute path, as far as the top of its repository."""
+    for folder in (path, *path.parents) if path.is_dir() else path.parents:
+        yield folder
+        if (folder / ".git").exists() or (folder / ".hg").exists():
+            return
+
+
 def find_config(folders: Iterable[Path]) -> Path | None:
     """The first file in these folders that configures mypy."""
     candidates = (folder / name for folder in folders for name in CONFIG_NAMES)
-    return next(filter(_configures_mypy, candidates), None)
+    return next((each for each in candidates if _mypy_section(each) is not None), None)
+
+
+def mypy_setting(config: Path | None, key: str) -> str | None:
+    """A general setting as text, read without importing mypy. A list is joined by commas."""
+    value = (_mypy_section(config) or {}).get(key) if config else None
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value) if value else None
+
+
+def mypy_path(config: Path | None) -> list[Path]:
+    folder = str(config.parent) if config else ""
+    written = re.split(r",|:(?![\\/])|:(?<!\b[A-Za-z]:)", mypy_setting(config, "mypy_path") or "")
+    paths = [re.sub(r"\$\{?MYPY_CONFIG_FILE_DIR\}?", ".", each.strip()) for each in written]
+    expanded = (os.path.expandvars(os.path.expanduser(each)) for each in paths if each)
+    return [Path(os.path.abspath(Path(folder, each))) for each in expanded]
 
 
 def setting_line(config: Path, key: str, section: str | None = None) -> int:
@@ -40,20 +63,20 @@ def config_text(file: Path) -> str:
         raise CannotCheck(f"{file}: not UTF-8; save it in that encoding") from None
 
 
-def _configures_mypy(file: Path) -> bool:
+def _mypy_section(file: Path) -> Mapping[str, object] | None:
     if not file.is_file():
-        return False
+        return None
     if file.suffix == ".toml":
         try:
             tools = tomllib.loads(config_text(file)).get("tool", {})
         except tomllib.TOMLDecodeError as fault:
             raise CannotCheck(f"{file}: not TOML: {fault}") from None
-        if not isinstance(tools, dict):
-            raise CannotCheck(f"{file}: tool must be a table")
-        return "mypy" in tools
+        if not (isinstance(tools, dict) and isinstance(tools.get("mypy", {}), dict)):
+            raise CannotCheck(f"{file}: tool and tool.mypy must be tables")
+        return tools.get("mypy")
     parser = configparser.RawConfigParser()
     try:
         parser.read_string(config_text(file), str(file))
     except configparser.Error as fault:
         raise CannotCheck(f"{file}: {fault}") from None
-    return file.name in _OWN_NAMES or parser.has_section("mypy")
+    return parser["mypy"] if parser.has_section("mypy") else {} if file.name in _OWN_NAMES else None

@@ -1,4 +1,4 @@
-"""The interpreter whose installed packages an app uses. It need not have mypy."""
+"""The interpreter whose packages a project uses, and the Python that its code is written for."""
 
 import os
 import re
@@ -9,15 +9,21 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker.contract import CannotCheck, read_toml
+from barbelic._checker.project.config import folders_up_from, mypy_setting
 
 _TIMEOUT_SECONDS = 30
+_MINORS = range(10, 30)  # of Python 3. mypy checks none that is older
 
 
 @dataclass(frozen=True)
 class Environment:
+    """The interpreter need not have mypy. The code is read as for `version` and `platform`."""
+
     python: str = sys.executable
     version: tuple[int, int] = sys.version_info[:2]
+    platform: str = sys.platform
+    oldest: tuple[int, int] = (3, _MINORS[0])  # the first version that the project supports
 
     @property
     def search_path(self) -> list[str]:
@@ -26,20 +32,35 @@ class Environment:
 
         return [folder for folders in get_search_dirs(self.python) for folder in folders]
 
+    @property
+    def mypy_arguments(self) -> tuple[str, ...]:
+        return "--python-version={}.{}".format(*self.version), f"--platform={self.platform}"
+
+
+def find_environment(named: str | None, mypy_config: Path | None, root: Path) -> Environment:
+    """`named` is an interpreter or a virtual environment's folder, and wins over mypy's setting.
+
+    The version is mypy's setting, or else the supported one that is nearest to the interpreter's.
+    """
+    configured = mypy_setting(mypy_config, "python_executable")
+    if mypy_config and configured:
+        configured = os.path.expandvars(os.path.expanduser(configured))
+        beside = mypy_config.parent / configured
+        configured = str(beside) if beside.exists() else configured
+    named = named or configured or os.environ.get("BARBELIC_FALLBACK_PYTHON")
+    python = _interpreter(named) if named else sys.executable
+    supported, running = _supported_minors(root), interpreter_version(python)[1]
+    minor = min(supported, key=lambda each: abs(each - running))
+    if found := re.fullmatch(r"3\.(\d+)", mypy_setting(mypy_config, "python_version") or ""):
+        minor = max(int(found[1]), _MINORS[0])
+    platform = mypy_setting(mypy_config, "platform") or sys.platform
+    return Environment(python, (3, minor), platform, (3, min(minor, *supported)))
+
 
 @cache
-def find_environment(named: str | None) -> Environment:
-    """`named` is an interpreter or a virtual environment's folder. None is the running one."""
-    if named is None:
-        return Environment()
-    inside = [Path(named, "bin", "python"), Path(named, "Scripts", "python.exe")]
-    # A link is not resolved: its own place tells Python which environment it belongs to.
-    found = next(filter(None, map(shutil.which, [*map(str, inside), named])), None)
-    if found is None:
-        raise CannotCheck(f"{named}: neither a Python interpreter nor a virtual environment")
-    python = os.path.abspath(found)
+def interpreter_version(python: str) -> tuple[int, int]:
     if python == sys.executable:
-        return Environment()
+        return sys.version_info[:2]
     try:
         said = subprocess.run(
             [python, "--version"],
@@ -48,7 +69,39 @@ def find_environment(named: str | None) -> Environment:
             timeout=_TIMEOUT_SECONDS,
         ).stdout
     except (OSError, subprocess.TimeoutExpired) as fault:
-        raise CannotCheck(f"{named} does not run: {fault}") from None
+        raise CannotCheck(f"{python} does not run: {fault}") from None
     if not (version := re.match(rb"Python 3\.(\d+)", said)):
-        raise CannotCheck(f"{named}: not a Python 3 interpreter")
-    return Environment(python, (3, int(version[1])))
+        raise CannotCheck(f"{python}: not a Python 3 interpreter")
+    return 3, int(version[1])
+
+
+def _interpreter(named: str) -> str:
+    inside = [Path(named, "bin", "python"), Path(named, "Scripts", "python.exe")]
+    inside.append(Path(named, "python.exe"))  # a conda environment on Windows
+    found = next(filter(None, map(shutil.which, [*map(str, inside), named])), None)
+    if found is None:
+        raise CannotCheck(f"{named}: neither a Python interpreter nor a virtual environment")
+    # A link is not resolved: its own place tells Python which environment it belongs to.
+    return os.path.abspath(found)
+
+
+def _supported_minors(root: Path) -> list[int]:
+    """By the nearest `requires-python`."""
+    for file in (folder / "pyproject.toml" for folder in folders_up_from(root)):
+        if not (file.is_file() and b"requires-python" in file.read_bytes()):
+            continue
+        from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+        written = str(read_toml(file, "project").get("requires-python", ""))
+        try:
+            wanted = SpecifierSet(written)
+        except InvalidSpecifier:
+            raise CannotCheck(
+                f"{file}: requires-python = {written!r} is no version range"
+            ) from None
+        # A range may start or end between two patch releases, or name one.
+        named = [each.version.removesuffix(".*") for each in wanted]
+        allowed = wanted.filter([*named, *(f"3.{m}.{patch}" for m in _MINORS for patch in (0, 99))])
+        minors = {".".join(each.split(".")[:2]) for each in allowed}
+        return [minor for minor in _MINORS if f"3.{minor}" in minors] or [_MINORS[0]]
+    return list(_MINORS)

@@ -17,7 +17,7 @@ from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.config import setting_line
-from barbelic._checker.project.environment import Environment
+from barbelic._checker.project.environment import Environment, interpreter_version
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution, DistributionFinder
@@ -70,8 +70,8 @@ def load_plugins(
 
 
 def _advice(environment: Environment) -> str:
-    if environment.version != sys.version_info[:2]:
-        version = "{}.{}".format(*environment.version)
+    if (running := interpreter_version(environment.python)) != sys.version_info[:2]:
+        version = "{}.{}".format(*running)
         return f"a plugin runs inside the gate, so run the gate on the app's Python, {version}"
     where = "name the environment that holds it with --python"
     return f"it must work with mypy {__version__}; {where}, or install it for {environment.python}"

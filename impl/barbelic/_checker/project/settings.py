@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 
 from mypy.config_parser import parse_config_file, parse_mypy_comments
-from mypy.defaults import PYTHON3_VERSION_MIN
 from mypy.modulefinder import get_search_dirs
 from mypy.options import PER_MODULE_OPTIONS, Options
 from mypy.plugin import Plugin
@@ -19,7 +18,7 @@ from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.config import config_text, setting_line
-from barbelic._checker.project.environment import find_environment
+from barbelic._checker.project.environment import Environment
 from barbelic._checker.project.options import OPT_IN_CODE, OWN_VALUES, RETIRED, Role, with_role
 from barbelic._checker.project.plugins import load_plugins
 from barbelic._checker.project.sources import Source
@@ -31,7 +30,6 @@ _FROM_OLDER_MYPY = re.compile(
     rf".*(Unrecognized option: ({'|'.join(RETIRED)}) |Python 3\.\d is not supported).*\n"
 )
 _SKIPPED = ("skip", "error")
-_UNSET = (0, 0)
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
 _DEFAULTS = Options()
 
@@ -54,7 +52,7 @@ class Settings:
     def __init__(
         self,
         config: Path | None,
-        python: str | None,
+        environment: Environment,
         roots: Sequence[Path],
         packages: Collection[str],
     ) -> None:
@@ -64,13 +62,10 @@ class Settings:
         self._unfollowed = cache(self._find_unfollowed)
         self._line = cache(setting_line)
         self.options = options = Options()
-        options.python_version, options.python_executable = _UNSET, None
         if config:
             _read_config(config, options)
-        self.environment = find_environment(python or options.python_executable)
-        options.python_executable = self.environment.python
-        if options.python_version == _UNSET:
-            options.python_version = max(self.environment.version, PYTHON3_VERSION_MIN)
+        self.environment = environment
+        options.python_executable, options.python_version = environment.python, environment.version
         if options.custom_typeshed_dir:
             options.abs_custom_typeshed_dir = os.path.abspath(options.custom_typeshed_dir)
         options.process_strict_bytes()

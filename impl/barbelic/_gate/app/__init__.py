@@ -1,6 +1,5 @@
 """The gate for an app that uses a contract.
 
-project.py        the project's [tool.barbelic]
 check.py          has each module examined by the rules, and gathers the findings
 switched_off.py   the mypy settings under which a guarantee no longer holds
 accepted.py       allowances and exceptions

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from barbelic._checker import did_you_mean
-from barbelic._checker.project import Source, config_text
+from barbelic._checker.project import Project, Source, config_text
 from barbelic._gate.allowances import FORM, Allowance, read_allowances, read_setting_allowances
-from barbelic._gate.app.project import Project
 from barbelic._gate.findings import Finding
 
 _OF_THE_GUARD = ("breaking", "weakened", "identity-changed")
@@ -25,7 +24,7 @@ def unaccepted(
     for path, found in by_path.items():
         if source := sources.get(path):
             found = _without_allowed(path, read_allowances(source.text), found)
-            found = [f for f in found if not project.exempts((f.rule, f.kind), source.module, path)]
+            found = [f for f in found if not project.exempts(f.rule, source.module, path)]
         elif path in configs:  # which also holds for code outside this run's paths
             allowances = read_setting_allowances(config_text(path))
             found = _without_allowed(path, allowances, found, whole=False)

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 from barbelic._checker import CannotCheck, Vocabulary
 from barbelic._checker.project import (
+    Project,
     Scan,
     Settings,
     Source,
     find_config,
     find_sources,
+    folders_up_from,
     ignores,
     no_type_checks,
     own_code,
@@ -22,7 +24,6 @@ from barbelic._checker.project import (
     without_clashes,
 )
 from barbelic._gate.app.accepted import unaccepted
-from barbelic._gate.app.project import Project, folders_up_from
 from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
 from barbelic._gate.findings import Finding
 from barbelic._gate.suites import Suite
@@ -50,7 +51,6 @@ def check_app(
     paths: Sequence[Path],
     suites: Sequence[Suite],
     config: Path | None = None,
-    python: str | None = None,
 ) -> AppReport:
     """Each path is checked under its own mypy configuration, unless `config` names one."""
     groups: dict[Path | None, list[Path]] = {}
@@ -64,8 +64,9 @@ def check_app(
     run = _Run(project, suites)
     for own_config, own_paths in groups.items():
         # A configuration's relative paths count from where mypy is run, which is beside it.
+        environment = project.environment_under(own_config)
         with contextlib.chdir(own_config.parent if own_config and not config else "."):
-            settings = Settings(own_config, python, project.import_roots, packages)
+            settings = Settings(own_config, environment, project.import_roots, packages)
             run.check(settings, find_sources(own_paths, settings.options, settings.roots, packages))
     return run.finish()
 
@@ -161,7 +162,7 @@ class _Run:
         users: Sequence[Source],
     ) -> None:
         _require_installed(suite, settings, scanned, users)
-        users = [u for u in users if not self._project.exempts(["switched-off"], u.module, u.path)]
+        users = [u for u in users if not self._project.exempts("switched-off", u.module, u.path)]
         found = [
             *find_switched_off(suite, settings, scanned, sources, users),
             *find_excluded(suite, settings, scanned, users),

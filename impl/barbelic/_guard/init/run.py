@@ -2,11 +2,12 @@
 
 import importlib.util
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from barbelic._checker import Contract
 from barbelic._checker.batch import Setup
+from barbelic._checker.project import Project, find_project as project_around
 from barbelic._files import shipped
 from barbelic._gate import load_cases
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
@@ -24,7 +25,7 @@ from barbelic._guard.mutate import (
     signatures_folder,
     with_excuses,
 )
-from barbelic._guard.project import Project, find_project
+from barbelic._guard.project import find_project
 from barbelic._guard.promises import Promise, Promises
 
 
@@ -55,13 +56,14 @@ def initialize() -> InitReport:
     file = nearest_pyproject(Path.cwd())
     if project.is_builtin and file.parent.resolve() != project.root.resolve():
         report.described = guessed_contract(file)
-        project, described = Project(report.described), with_table(report.described)
+        project = replace(project_around(file), contract=report.described, root=file.parent)
+        described = with_table(report.described)
         _write_fixtures(project, report)
         file.write_bytes(described)
     else:
         _write_fixtures(project, report)
     if not project.is_builtin:  # whose lock holds more than types, and is the guard's to write
-        judgement = judge_project(project, accept=True, python=setup_of(project).python)
+        judgement = judge_project(project, accept=True)
         report.written += [project.lock_file] if judgement.lock_written else []
         report.is_lock_refused = not judgement.passed
     return report

@@ -13,13 +13,11 @@ from typing import TypeAlias
 from barbelic._checker import CannotCheck, cache_home, name_for
 from barbelic._checker.api import installed_roots
 from barbelic._checker.batch import Setup
-from barbelic._checker.project import find_environment
+from barbelic._checker.project import Project
 from barbelic._gate import Case, fixture_setup, load_cases
-from barbelic._gate.app import find_project as find_app_project
 from barbelic._guard.mutate.bench import Bench, Outcome
 from barbelic._guard.mutate.excuses import excuses_file, read_excuses
 from barbelic._guard.mutate.mutants import Mutant, derive_mutants
-from barbelic._guard.project import Project
 from barbelic._guard.promises import Modules, Promises, Surface
 
 _MOST_WORKERS = 8
@@ -54,10 +52,8 @@ def promises_of(project: Project) -> Promises:
 
 def setup_of(project: Project) -> Setup:
     """As `barbelic check` has it, with the environment that `[tool.barbelic]` names."""
-    named = None if project.is_builtin else find_app_project(project.root).python
-    python = find_environment(named).python if named else None
-    setup = replace(fixture_setup(project.contract), search_first=tuple(project.roots))
-    return replace(setup, python=Path(python) if python else None)
+    setup = fixture_setup(project.contract, None if project.is_builtin else project.environment)
+    return replace(setup, search_first=tuple(project.roots))
 
 
 def try_mutants(project: Project, named: str, progress: _Progress) -> MutationReport:
