@@ -9,6 +9,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 SHIPPED = (
     "contracts/contract.lock",
     "contracts/contract.toml",
+    "contracts/guarantees.json",
     "contracts/scenarios",
     "contracts/schemas",
     "contracts/vectors",

@@ -1,6 +1,7 @@
-"""`barbelic conform`: tests a port of `prepare` or of delivery, or a server."""
+"""`barbelic conform`: tests a port of `prepare`, of delivery or of the types, or a server."""
 
 import argparse
+import re
 import shlex
 import signal
 from collections.abc import Callable, Sequence
@@ -23,6 +24,7 @@ from barbelic._porting.conform import (
 )
 from barbelic._porting.delivery_suite import DeliverySuite
 from barbelic._porting.server_suite import ServerSuite
+from barbelic._porting.types_suite import TypesSuite
 
 _MOST_SHOWN, _LONGEST_INPUT_SHOWN = 10, 1_000
 _DEFAULT_TIMEOUT, _LONGEST_TIMEOUT = 10, 86_400
@@ -35,8 +37,13 @@ _PORT_SUITES: dict[str, Callable[[Port, int, int], Suite]] = {
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] (-- COMMAND... | --suite server --server URL_OR_DSN)"
     add = parser.add_argument
-    add("command", nargs="*", metavar="COMMAND", help="starts the port, such as: node port.js")
-    suites = [*_PORT_SUITES, "server"]
+    add(
+        "command",
+        nargs="*",
+        metavar="COMMAND",
+        help="starts the port, such as: node port.js; or compiles a case, such as: javac {file}",
+    )
+    suites = [*_PORT_SUITES, "server", "types"]
     add("--suite", choices=suites, default="prepare", help="what to test (default: prepare)")
     add(
         "--server",
@@ -44,6 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a PostgreSQL DSN, 'embedded', or a PostgREST URL, for which BARBELIC_TOKEN and"
         " BARBELIC_OTHER_TOKEN hold two test users' tokens",
     )
+    add("--cases", type=Path, metavar="DIR", help="for --suite types: a source file for each case")
     for option, verb in (("--only", "run only"), ("--skip", "leave out")):
         summary = f"{verb} the cases whose names match, such as 'text/*'; may be repeated"
         add(option, action="append", default=[], metavar="PATTERN", help=summary)
@@ -61,6 +69,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    try:
+        return _run(arguments)
+    except CannotStart as problem:
+        raise CannotRun(str(problem)) from problem
+
+
+def _run(arguments: argparse.Namespace) -> int:
     if not 0 < arguments.timeout <= _LONGEST_TIMEOUT:
         raise CannotRun(f"--timeout: expected over 0 and at most {_LONGEST_TIMEOUT:,} seconds")
     if arguments.fuzz < 0 or not 0 <= arguments.seed < 2**53:
@@ -77,10 +92,7 @@ def run(arguments: argparse.Namespace) -> int:
         # Opened first: a bad path then costs no run, and no old report outlives a failed start.
         junit = arguments.junit and stack.enter_context(arguments.junit.open("wb"))
         with progress("Testing", len(names) + arguments.fuzz) as advance:
-            try:
-                report = suite.run(names, advance)
-            except CannotStart as problem:
-                raise CannotRun(str(problem)) from problem
+            report = suite.run(names, advance)
         left = [
             Ruling(each, "skipped", ["left out by --skip"]) for each in chosen if each in skipped
         ]
@@ -92,6 +104,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _suite(arguments: argparse.Namespace, stack: ExitStack) -> Suite:
+    if (arguments.suite == "types") != bool(arguments.cases):
+        raise CannotRun("--suite types and --cases DIR go together")
+    if arguments.cases:
+        if arguments.server or arguments.fuzz:
+            raise CannotRun("--suite types takes no --server or --fuzz")
+        return TypesSuite(arguments.cases, arguments.command, arguments.timeout)
     if arguments.suite != "server":
         if arguments.server or not arguments.command:
             raise CannotRun("required: COMMAND, after --. For a server, give --suite server")
@@ -107,7 +125,7 @@ def _matching(suite: Suite, patterns: Sequence[str]) -> list[str]:
     names = suite.names()
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in names):
-            groups = ", ".join(sorted({f"{name.split('/')[0]}/*" for name in names}))
+            groups = ", ".join(sorted({re.sub("(/|_(?!.*/)).*", r"\1*", name) for name in names}))
             raise CannotRun(f"no {suite.noun} is named {pattern}; the groups are {groups}")
     return [name for name in names if any(fnmatchcase(name, each) for each in patterns)]
 
@@ -126,6 +144,9 @@ def _show(report: Report, noun: str, arguments: argparse.Namespace) -> None:
             say(f"  {len(alike):,} more failed in the same way: {others}", "dim")
     if rest := sum(map(len, causes[_MOST_SHOWN:])):
         say(f"and {rest:,} more, which --json lists")
+    for ruling in report.vectors:
+        if ruling.waiver:
+            say(f"waived: {ruling.name}: {ruling.waiver}", "note")
     for line in report.problem:
         say(line, "bad")
     for label, rulings in (
@@ -139,12 +160,14 @@ def _show(report: Report, noun: str, arguments: argparse.Namespace) -> None:
 
 
 def _rerun(ruling: Ruling, arguments: argparse.Namespace) -> str:
-    group, name = ruling.name.split("/", 1)
+    group, _, name = ruling.name.partition("/")
     words = [
         "barbelic",
         "conform",
         *(["--suite", arguments.suite] * (arguments.suite != "prepare")),
     ]
+    if arguments.cases:
+        words += ["--cases", str(arguments.cases)]
     if arguments.timeout != _DEFAULT_TIMEOUT:
         words += ["--timeout", f"{arguments.timeout:g}"]
     if ruling.rerun:

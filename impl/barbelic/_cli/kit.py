@@ -1,4 +1,4 @@
-"""`barbelic kit`: writes the schemas, vectors and scenarios to a folder, or checks a copy."""
+"""`barbelic kit`: writes the files for a port's own tests to a folder, or checks a copy."""
 
 import argparse
 import shlex
@@ -10,7 +10,7 @@ from barbelic._porting.kit import kit_files, outputs
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "folder", type=Path, metavar="DIR", help="gets schemas/ and vectors/; other files are kept"
+        "folder", type=Path, metavar="DIR", help="gets the kit's files; other files are kept"
     )
     parser.add_argument(
         "--check", action="store_true", help="write nothing; fail if a file is missing or differs"

@@ -1,4 +1,4 @@
-from .port import CannotStart, Conversation, Fault, Port, PortFailed
+from .port import CannotStart, Conversation, Fault, Port, PortFailed, kill_tree
 from .report import Report, counts, cut
 from .runner import MAX_FAULTS, MAX_TIMEOUTS, Ruling
 from .suite import PrepareSuite, Suite
@@ -17,4 +17,5 @@ __all__ = [
     "Suite",
     "counts",
     "cut",
+    "kill_tree",
 ]

@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -158,9 +159,10 @@ def _started(
     command: Sequence[str], lines: Iterable[str], stderr: deque[bytes]
 ) -> Iterator[tuple[subprocess.Popen[bytes], queue.Queue[bytes]]]:
     pipe = subprocess.PIPE
+    program = shutil.which(command[0]) or command[0]  # on Windows, this finds a .cmd too
     try:
         process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            [program, *command[1:]], stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
         )
     except OSError as fault:
         raise CannotStart(f"cannot start {command[0]}: {fault.strerror}") from fault
@@ -174,7 +176,7 @@ def _started(
         threading.Thread(target=_read, args=(process.stdout, output, over), daemon=True).start()
         yield process, output
     finally:
-        _kill_group(process)
+        kill_tree(process)
         over.set()
         while not output.empty():
             output.get_nowait()
@@ -202,10 +204,11 @@ def _keep_tail(stream: IO[bytes], tail: deque[bytes]) -> None:
             tail.append(line)
 
 
-def _kill_group(process: subprocess.Popen[bytes]) -> None:
-    """A port is often a script that starts the real program."""
-    with suppress(ProcessLookupError, PermissionError):
+def kill_tree(process: subprocess.Popen[bytes]) -> None:
+    """Kills the process and its children: a port is often a script that starts the real program."""
+    with suppress(OSError):
         if sys.platform == "win32":
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True)
             process.kill()
         else:
             os.killpg(process.pid, signal.SIGKILL)

@@ -62,6 +62,7 @@ class Report:
             problem=_text(self.problem) or None,
             failures=failures,
             skipped=[each.name for each in self.vectors if each.verdict == "skipped"],
+            waived=[outputs.Waiver(x.name, printable(x.waiver)) for x in self.vectors if x.waiver],
         )
         return outputs.as_json(whole)
 
@@ -82,8 +83,8 @@ class Report:
         root = Element("testsuites", totals)
         suite = SubElement(root, "testsuite", totals, name="barbelic conform")
         for ruling in rulings:
-            group, name = ruling.name.split("/", 1)
-            case = SubElement(suite, "testcase", classname=group, name=name)
+            group, _, name = ruling.name.partition("/")
+            case = SubElement(suite, "testcase", classname=group, name=name or group)
             if tag := _JUNIT_TAGS.get(ruling.verdict):
                 found = SubElement(case, tag, message=printable(ruling.why[0]))
                 if ruling.failed:

@@ -22,6 +22,7 @@ class Ruling:
     outcome: str | None = None  # the port's, where it gave a wrong answer
     cause: str | None = None  # failures that share it are shown as one, under the one that it names
     rerun: Sequence[str] = ()  # the options that run it again, where its name is not enough
+    waiver: str = ""  # the port's reason for skipping it
 
     @property
     def failed(self) -> bool:

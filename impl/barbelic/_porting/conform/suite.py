@@ -16,7 +16,7 @@ class Suite(Protocol):
         """What one of its cases is called."""
 
     def names(self) -> list[str]:
-        """Each is `group/case`."""
+        """Returns the names of its cases. Each starts with its group, as in `group/case`."""
 
     def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
         """Raises `CannotStart` if there is nothing to talk to."""

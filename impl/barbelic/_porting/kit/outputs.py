@@ -145,6 +145,12 @@ class FuzzCounts(Counts):
 
 
 @dataclass
+class Waiver:
+    name: str
+    reason: str
+
+
+@dataclass
 class ConformReport:
     """The output of barbelic conform --json"""
 
@@ -154,6 +160,7 @@ class ConformReport:
     problem: str | None
     failures: Sequence[Failure]
     skipped: Sequence[str]
+    waived: Sequence[Waiver]
 
 
 @dataclass
