@@ -18,6 +18,7 @@ A save is prepared into a request, queued, and delivered exactly once. Read in t
 
 from ._content import (
     Exercise,
+    Extra,
     Measure,
     Plan,
     PlanWithIds,
@@ -104,7 +105,10 @@ from ._ids import (
     UserId,
 )
 from ._limits import (
+    EXTRA_NAME_PATTERN as EXTRA_NAME_PATTERN,
     MAX_EXERCISES as MAX_EXERCISES,
+    MAX_EXTRA_ENTRIES as MAX_EXTRA_ENTRIES,
+    MAX_EXTRA_NUMBER as MAX_EXTRA_NUMBER,
     MAX_HASHED_BYTES as MAX_HASHED_BYTES,
     MAX_NAME_LENGTH as MAX_NAME_LENGTH,
     MAX_NOTE_LENGTH as MAX_NOTE_LENGTH,
@@ -210,6 +214,7 @@ __all__ = [
     "ExerciseId",
     "ExerciseReceipt",
     "ExerciseRowId",
+    "Extra",
     "Failed",
     "FlushReport",
     "FlushStop",

@@ -10,7 +10,7 @@ the server may, and so cannot reach a create, a resend or a pending edit until
 """
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Generic, Literal, TypeAlias, final, overload
 
@@ -33,6 +33,8 @@ WeightUnit: TypeAlias = Literal["kg", "lb"]
 """The unit of a set's weight. A weight is never converted."""
 Measure: TypeAlias = Literal["weight", "reps", "durationSeconds", "distanceMeters"]
 """What a catalog can say that an exercise records, by the JSON name of the set's field."""
+Extra: TypeAlias = Mapping[str, str | float | bool]
+"""An app's own fields. Barbelic stores and hashes them, and gives them no meaning."""
 
 Whole: TypeAlias = Annotated[int, Rule(at_most=MAX_NUMBER)]
 Amount: TypeAlias = Annotated[float, Rule(at_most=MAX_NUMBER)]
@@ -57,6 +59,7 @@ class WorkoutSet(Generic[SetRow_co]):
     duration_seconds: Whole | None = None
     distance_meters: Amount | None = None
     note: Note | None = None
+    extra: Extra | None = None
     existing_set_id: SetRow_co | None = None
 
 
@@ -68,6 +71,7 @@ class Exercise(Generic[ExerciseRow_co, SetRow_co]):
     exercise_id: ExerciseId
     note: Note | None = None
     superset_group: Whole | None = None
+    extra: Extra | None = None
     existing_exercise_id: ExerciseRow_co | None = None
     sets: Annotated[Sequence[WorkoutSet[SetRow_co]], Rule(at_most=MAX_SETS)]
 
@@ -82,6 +86,7 @@ class Session(Generic[ExerciseRow_co, SetRow_co]):
     note: Note | None = None
     started_at: dt.datetime | None = None
     ended_at: Annotated[dt.datetime, Rule(not_before="started_at")] | None = None
+    extra: Extra | None = None
     exercises: Annotated[Sequence[Exercise[ExerciseRow_co, SetRow_co]], Rule(at_most=MAX_EXERCISES)]
 
 
@@ -93,6 +98,7 @@ class Plan(Generic[ExerciseRow_co, SetRow_co]):
     date: dt.date
     title: Title | None = None
     note: Note | None = None
+    extra: Extra | None = None
     exercises: Annotated[Sequence[Exercise[ExerciseRow_co, SetRow_co]], Rule(at_most=MAX_EXERCISES)]
 
 

@@ -19,6 +19,11 @@ MIN_NUMBER: Final = 0.001
 MAX_NUMBER: Final = 9_999_999
 MAX_RPE: Final = 10
 
+# An app's own fields. A name is ASCII and starts with a letter, so all languages sort names alike.
+MAX_EXTRA_ENTRIES: Final = 32
+MAX_EXTRA_NUMBER: Final = 9_007_199_254_740_991  # of either sign
+EXTRA_NAME_PATTERN: Final = "[A-Za-z][A-Za-z0-9_.-]{0,63}"
+
 MAX_OPERATION_ID_LENGTH: Final = 200
 MAX_SOURCE_REF_LENGTH: Final = 256
 MAX_REVISION: Final = 9_007_199_254_740_991  # 2**53 - 1, exact in a double

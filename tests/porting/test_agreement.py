@@ -33,6 +33,7 @@ READS = {
     "day": ("read_day({value}, {path})", "day"),
     "instant": ("instant_text(barbelic.read_instant({value}, {path}))", "instant"),
     "child_id": ("read_uuid({value}, {path})", "ids"),
+    "extra": ("read_extra({value}, {path})", "extra"),
     "parts": ("read_list({value}, {path}, {most})", "items"),
 }
 
@@ -51,6 +52,13 @@ def values_for(field):
         "day": ["2026-03-01", "2026-02-30", "1999-01-01"],
         "instant": ["2026-03-01T18:30:00.0009+09:00", "1999-01-01T00:00:00Z", "2026-03-01"],
         "child_id": [uid(10).upper(), "1"],
+        "extra": [
+            *({"a": each} for each in (*numbers, *texts, "é" * 10_001, False, None, [], {})),
+            *({"a": sign * each} for sign in (1, -1) for each in (0.0009, 0.3, 2**53 - 1, 2**53)),
+            *({name: 1} for name in ("", "1", "_a", "é", "a\n", "a.B-9_", "a" * 64, "a" * 65)),
+            *({f"n{n}": n for n in range(count)} for count in (0, most, most + 1)),
+            [],
+        ],
         "parts": [[item], [], [item] * most, [item] * (most + 1)],
     }
     return [*by_kind[field.kind], None, True]

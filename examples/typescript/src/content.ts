@@ -1,11 +1,12 @@
 // Sessions and plans.
 
 import type * as C from "./contract.js";
-import { isLongerThan, isStorable, type Field } from "./field.js";
+import { Field, isLongerThan, isStorable } from "./field.js";
 import { exerciseRowId, setRowId } from "./ids.js";
 import { day, instant } from "./time.js";
 
 export const MEASURES = ["weight", "reps", "durationSeconds", "distanceMeters"] as const;
+const COMMON = ["note", "extra"] as const;
 
 /** What a command does with a child id that it meets. */
 export interface ChildIds<Ids extends C.WithIds> {
@@ -57,6 +58,25 @@ function whole(field: Field): number {
   return Number.isInteger(value) ? value : field.breaks("CONTRACT", "must be a whole number");
 }
 
+function extraValue(field: Field): C.Extra[string] {
+  const { value } = field;
+  if (typeof value === "boolean") return value;
+  if (typeof value !== "number") return text(field, 10_000);
+  const size = amount(new Field(Math.abs(value), field.family, field.path), 2 ** 53 - 1);
+  return value < 0 ? -size : size;
+}
+
+function extra(field: Field): C.Extra | undefined {
+  const names = field.keys();
+  if (names.length > 32) field.breaks("VALUE_LIMIT", "must have at most 32 entries");
+  if (!names.every((name) => /^[A-Za-z][\w.-]{0,63}$/.test(name))) {
+    field.breaks("CONTRACT", "has a name that is not allowed");
+  }
+  const given = names.filter((name) => !field.at(name).absent);
+  const entries = given.map((name) => [name, extraValue(field.at(name))] as const);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
 function nonEmpty(field: Field): Field[] {
   const items = field.items();
   return items.length > 0 ? items : field.breaks("CONTRACT", "must not be empty");
@@ -67,7 +87,7 @@ function withoutAbsent<Content extends object>(content: Content): Content {
 }
 
 function readSet<Ids extends C.WithIds>(field: Field, ids: ChildIds<Ids>): C.WorkoutSet<Ids> {
-  const set = field.fields("type", ...MEASURES, "weightUnit", "rpe", "note", "existingSetId");
+  const set = field.fields(...COMMON, ...MEASURES, "type", "weightUnit", "rpe", "existingSetId");
   const unit = set.weightUnit.optional((unit) => unit.oneOf("kg", "lb")) ?? "kg";
   return withoutAbsent({
     type: set.type.absent ? "normal" : set.type.oneOf("normal", "warmup", "dropset", "failure"),
@@ -78,16 +98,18 @@ function readSet<Ids extends C.WithIds>(field: Field, ids: ChildIds<Ids>): C.Wor
     durationSeconds: set.durationSeconds.optional(whole),
     distanceMeters: set.distanceMeters.optional(amount),
     note: set.note.optional(note),
+    extra: set.extra.optional(extra),
     existingSetId: set.existingSetId.optional(ids.set),
   });
 }
 
 function readExercise<Ids extends C.WithIds>(field: Field, ids: ChildIds<Ids>): C.Exercise<Ids> {
-  const given = field.fields("exerciseId", "note", "supersetGroup", "existingExerciseId", "sets");
+  const given = field.fields(...COMMON, "exerciseId", "supersetGroup", "existingExerciseId", "sets");
   return withoutAbsent({
     exerciseId: title(given.exerciseId) ?? given.exerciseId.breaks("CONTRACT", "must not be empty"),
     note: given.note.optional(note),
     supersetGroup: given.supersetGroup.optional(whole),
+    extra: given.extra.optional(extra),
     existingExerciseId: given.existingExerciseId.optional(ids.exercise),
     sets: nonEmpty(given.sets).map((set) => readSet(set, ids)),
   });
@@ -123,12 +145,13 @@ function readCommon<Ids extends C.WithIds>(
     date: day(given.date),
     title: given.title.optional(title),
     note: given.note.optional(note),
+    extra: given.extra.optional(extra),
     exercises,
   });
 }
 
 export function readPlan(field: Field, catalog?: C.ExerciseCatalog): C.Plan<C.WithIds> {
-  return readCommon(field.fields("date", "title", "note", "exercises"), takeChildIds(), catalog);
+  return readCommon(field.fields(...COMMON, "date", "title", "exercises"), takeChildIds(), catalog);
 }
 
 export function readSession<Ids extends C.WithIds>(
@@ -136,7 +159,7 @@ export function readSession<Ids extends C.WithIds>(
   ids: ChildIds<Ids>,
   catalog?: C.ExerciseCatalog,
 ): C.Session<Ids> {
-  const given = field.fields("date", "title", "note", "startedAt", "endedAt", "exercises");
+  const given = field.fields(...COMMON, "date", "title", "startedAt", "endedAt", "exercises");
   const startedAt = given.startedAt.optional(instant);
   const endedAt = given.endedAt.optional(instant);
   // Written instants have one width and one zone, so they sort as text.

@@ -19,6 +19,9 @@ export type RequestHash = Branded<"RequestHash">;
 export type NoIds = { readonly exercise: never; readonly set: never };
 export type WithIds = { readonly exercise: ExerciseRowId; readonly set: SetRowId };
 
+/** An app's own fields. */
+export type Extra = Readonly<Record<string, string | number | boolean>>;
+
 export interface WorkoutSet<Ids extends WithIds = NoIds> {
   readonly type?: "normal" | "warmup" | "dropset" | "failure";
   readonly weight?: number;
@@ -28,6 +31,7 @@ export interface WorkoutSet<Ids extends WithIds = NoIds> {
   readonly durationSeconds?: number;
   readonly distanceMeters?: number;
   readonly note?: string;
+  readonly extra?: Extra;
   readonly existingSetId?: Ids["set"];
 }
 
@@ -35,6 +39,7 @@ export interface Exercise<Ids extends WithIds = NoIds> {
   readonly exerciseId: string;
   readonly note?: string;
   readonly supersetGroup?: number;
+  readonly extra?: Extra;
   readonly existingExerciseId?: Ids["exercise"];
   readonly sets: readonly WorkoutSet<Ids>[];
 }
@@ -43,6 +48,7 @@ export interface Plan<Ids extends WithIds = NoIds> {
   readonly date: string;
   readonly title?: string;
   readonly note?: string;
+  readonly extra?: Extra;
   readonly exercises: readonly Exercise<Ids>[];
 }
 

@@ -65,6 +65,7 @@ EXERCISE = {"exerciseId": "row", "sets": [{}]}
 HALF = EXERCISE | {"sets": [{}] * 500}
 VALUES = {
     "weight|reps|rpe|durationSeconds|distanceMeters|supersetGroup|expectedRevision": NUMBERS,
+    "own": [*NUMBERS, "#-0.30000000000000004441#", -1e15, 1 - 2**53, -(2**53), *TEXTS],
     "date": DAYS,
     "startedAt|endedAt|expectedUpdatedAt": INSTANTS,
     "title|note|exerciseId|sourceRef": TEXTS,
@@ -82,7 +83,7 @@ SHAPES = [(action, kind) for action in ("create", "edit", "delete") for kind in 
 
 def full_content(kind, with_ids):
     each = {"type": "warmup", "weight": 60.5, "weightUnit": "lb", "reps": 5, "rpe": 7.5}
-    each |= {"durationSeconds": 30, "distanceMeters": 1.5, "note": "n"}
+    each |= {"durationSeconds": 30, "distanceMeters": 1.5, "note": "n", "extra": {"own": 1}}
     exercise = {"exerciseId": "squat", "note": "n", "supersetGroup": 1, "sets": [each]}
     each["existingSetId"], exercise["existingExerciseId"] = (
         (uid(1), uid(2)) if with_ids else (None, None)

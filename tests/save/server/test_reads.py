@@ -11,7 +11,7 @@ from barbelic._save.codec.identity import canonical_bytes
 from barbelic._save.codec.wire import content_json as written
 from barbelic._save.server.limits import MAX_CONTENT_BYTES, MAX_PAGE_BYTES
 from barbelic_contracts import Err, without_child_ids
-from barbelic_contracts._limits import MAX_HASHED_BYTES
+from barbelic_contracts._limits import MAX_EXTRA_ENTRIES, MAX_HASHED_BYTES
 from tests.save.server.caller import body_of, code_of, new_id
 from tests.support.real_data import real_data
 from tests.support.samples import command, content_json
@@ -103,11 +103,13 @@ def test_real_workouts_read_back_equal(user):
 
 def test_the_largest_pending_edit_fits_once_it_has_become_an_update(user):
     measures = dict.fromkeys(["weight", "reps", "rpe", "durationSeconds", "distanceMeters"], 1)
+    measures["extra"] = extra = {f"n{n}": 1 for n in range(MAX_EXTRA_ENTRIES)}
 
     def pending_edit(size):
         sets = padded([measures] * 1000, size)["exercises"][0]["sets"]
         exercises = [
-            {"exerciseId": "e", "note": "n", "supersetGroup": 1, "sets": sets[n : n + 10]}
+            {"exerciseId": "e", "note": "n", "supersetGroup": 1, "extra": extra}
+            | {"sets": sets[n : n + 10]}
             for n in range(0, 1000, 10)
         ]
         return prepare_command(command("pending_edit", session=content_json(exercises=exercises)))

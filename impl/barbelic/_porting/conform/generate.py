@@ -12,6 +12,7 @@ from barbelic._save.codec import ALL_FIELDS, Field, Json, fields_of
 from barbelic._save.prepare import COMMANDS
 from barbelic_contracts import (
     MAX_EXERCISES,
+    MAX_EXTRA_NUMBER,
     MAX_REVISION,
     MAX_SETS,
     MAX_SOURCE_REF_LENGTH,
@@ -30,7 +31,8 @@ _ALPHABETS = (
 _TYPOS = "0123456789-:.,+ TtZzgG\n\0\uff11"
 _JUNK: tuple[object, ...] = (None, True, False, 0, 1, -1, 1.5, "", " ", "5", "null", [], [None])
 _EDGES = (0.0009, 0.001, 0.5, 10, 10.5, 9_999_999.5, 10**7, 2**31, 2**53 - 1, 2**53 + 1, 1e21, -0.5)
-_SPARE = ("extra", "Note", "constructor", "__proto__")
+_EXTRA_NAMES = ("a", "B", "a.b", "a-b", "a_b", "a1", "a10", "a2", "constructor", "weight", "z" * 64)
+_SPARE = ("spare", "Note", "constructor", "__proto__")
 _LONGEST = {f.json_name: f.at_most for f in ALL_FIELDS if f.kind in ("text", "exercise_id")}
 _LONGEST["sourceRef"] = MAX_SOURCE_REF_LENGTH
 _IN_CONTENT = {field.json_name for field in ALL_FIELDS}
@@ -156,8 +158,15 @@ class _Draw(random.Random):
                 return self.instant(moment)
             case "child_id":
                 return self.uuid()
+            case "extra":
+                names = self.sample(_EXTRA_NAMES, self.randint(0, 4))
+                return {name: self.extra_value() for name in names}
             case "parts":
                 return [self.content(field.part) for _ in range(self.randint(1, 3))]
+
+    def extra_value(self) -> object:
+        size = self.amount(MAX_EXTRA_NUMBER).text.removeprefix("-")
+        return self.choice((self.text(), True, False, None, RawJson(size), RawJson(f"-{size}")))
 
     def uuid(self) -> str:
         text = str(uuid.UUID(int=self.getrandbits(128)))

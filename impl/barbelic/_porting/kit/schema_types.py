@@ -5,7 +5,7 @@ A type has two forms. *Given* is what a command may hold: either case, null for 
 """
 
 import datetime as dt
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from inspect import getmodule
 from types import NoneType, UnionType
 from typing import (
@@ -31,8 +31,12 @@ from barbelic._save.codec import (
     json_name,
 )
 from barbelic_contracts import (
+    EXTRA_NAME_PATTERN,
     HASH_PATTERN,
+    MAX_EXTRA_ENTRIES,
+    MAX_EXTRA_NUMBER,
     MAX_NAME_LENGTH,
+    MAX_NOTE_LENGTH,
     MAX_OPERATION_ID_LENGTH,
     MAX_REVISION,
     MAX_SOURCE_REF_LENGTH,
@@ -104,6 +108,8 @@ class Types:
             return {"const": arguments[0]} if len(arguments) == 1 else {"enum": list(arguments)}
         if origin in (tuple, Sequence):
             return list_of(self.of(arguments[0], with_ids=with_ids))
+        if origin is Mapping:
+            return self.named("Extra", self._extra())
         if isinstance(hint, TypeVar):  # a child id
             return self.of(hint.__bound__) if with_ids else NULL
         if isinstance(hint, NewType):
@@ -144,6 +150,18 @@ class Types:
             "ExerciseId": _text(1, MAX_NAME_LENGTH),
             "Revision": {"type": "integer", "minimum": 1, "maximum": MAX_REVISION},
         }.get(name, _matching(uuid))
+
+    def _extra(self) -> Json:
+        ranges = ((MIN_NUMBER, MAX_EXTRA_NUMBER), (-MAX_EXTRA_NUMBER, -MIN_NUMBER))
+        numbers = [{"type": "number", "minimum": low, "maximum": high} for low, high in ranges]
+        values = [_text(0, MAX_NOTE_LENGTH), self.of(bool), {"const": 0}, *numbers]
+        return {
+            "type": "object",
+            "propertyNames": _matching(EXTRA_NAME_PATTERN),
+            "additionalProperties": any_of(*values, *[NULL] * self.given),
+            "minProperties": 0 if self.given else 1,
+            "maxProperties": MAX_EXTRA_ENTRIES,
+        }
 
     def _content(self, cls: Any, with_ids: bool) -> Json:
         properties, optional, together = {}, [], dict[str, list[str]]()

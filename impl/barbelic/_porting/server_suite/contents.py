@@ -8,6 +8,8 @@ from barbelic._save.codec import Json
 from barbelic._save.server import MAX_CONTENT_BYTES
 from barbelic_contracts import (
     MAX_EXERCISES,
+    MAX_EXTRA_ENTRIES,
+    MAX_HASHED_BYTES,
     MAX_NAME_LENGTH,
     MAX_NOTE_LENGTH,
     MAX_NUMBER,
@@ -60,6 +62,19 @@ def text(user: Owner, _: Owner) -> None:
         expect(_read_back(user, content(title=typed))["title"], typed, "the title")
 
 
+def extra(user: Owner, _: Owner) -> None:
+    """An app's own fields read back with their types. A nested value or a bad name is LG422."""
+    own = {"gym": "", "done": False, "one": 1, "depth": -0.1 - 0.2, "at": 1772357400123}
+    given = content({"type": "normal", "extra": own}, extra=own)
+    given["exercises"][0]["extra"] = own
+    stored, sent = (json.dumps(each, sort_keys=True) for each in (_read_back(user, given), given))
+    expect(stored, sent, "the content")
+    too_many = {f"n{n}": n for n in range(MAX_EXTRA_ENTRIES + 1)}
+    for name, bad in {"a list": {"a": [1]}, "a bad name": {"1": 1}, "too much": too_many}.items():
+        request = user.create(value=content(extra=bad))
+        expect(outcome(user.send(request)), "LG422", f"{name} in extra")
+
+
 def limits(user: Owner, _: Owner) -> None:
     """Content at each limit is saved, and content just past it is LG422."""
     exercise = content()["exercises"][0]
@@ -81,9 +96,9 @@ def limits(user: Owner, _: Owner) -> None:
 def size(user: Owner, _: Owner) -> None:
     """A request of nearly 1 MiB is saved, and content past the size limit is LG422."""
     one_set = {"note": "n" * MAX_NOTE_LENGTH}
-    fitting = MAX_CONTENT_BYTES // len(json.dumps(one_set))
-    user.save(user.create(value=content(*[one_set] * (fitting - 4))))
-    too_large = user.create(value=content(*[one_set] * (fitting + 2)))
+    each = len(json.dumps(one_set))
+    user.save(user.create(value=content(*[one_set] * (MAX_HASHED_BYTES // each - 1))))
+    too_large = user.create(value=content(*[one_set] * (MAX_CONTENT_BYTES // each + 2)))
     expect(outcome(user.send(too_large)), "LG422", "content that is too large")
 
 
@@ -110,4 +125,4 @@ def _read_back(user: Owner, value: Json) -> Json:
     return session
 
 
-CHECKS = (detail, normal_form, numbers, text, limits, size, malformed)
+CHECKS = (detail, normal_form, numbers, text, extra, limits, size, malformed)

@@ -1,7 +1,7 @@
 """A draft as stored text. Nothing is validated: a half-typed workout must come back as it was."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Any
 
@@ -46,7 +46,7 @@ def _tagged(value: object) -> object:
         return ["instant" if isinstance(value, datetime) else "day", value.isoformat()]
     if isinstance(value, Sequence) and not isinstance(value, str):
         return ["list" if isinstance(value, list) else "tuple", [_tagged(item) for item in value]]
-    return value
+    return dict(value) if isinstance(value, Mapping) else value
 
 
 def _untagged(value: Any) -> Any:

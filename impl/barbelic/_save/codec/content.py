@@ -3,17 +3,22 @@
 The walk knows kinds of field. Which fields there are, it learns from the content classes.
 """
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, get_args
 
 from barbelic._save.codec.catalog import ANY_EXERCISE
 from barbelic._save.codec.description import Field
+from barbelic._save.codec.frozen_extra import FrozenExtra
 from barbelic._save.codec.instants import instant_text, read_day, read_instant
 from barbelic._save.codec.readers import Parts, reader_of
 from barbelic._save.codec.refusal import PLAN, WORKOUT, Codes, expected, refusal
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import (
+    EXTRA_NAME_PATTERN,
+    MAX_EXTRA_NUMBER,
+    MAX_NOTE_LENGTH,
     MIN_NUMBER,
     Exercise,
     ExerciseCatalog,
@@ -29,6 +34,7 @@ from barbelic_contracts import (
 )
 
 _MEASURES = get_args(Measure)
+_EXTRA_NAME = re.compile(EXTRA_NAME_PATTERN)
 
 
 def check_session(
@@ -125,6 +131,36 @@ class Walk:
             raise self._expected(field, at, "an id that is used only once", value)
         self._child_ids.add(child_id)
         return child_id
+
+    def extra(self, value: object, field: Field, at: str) -> FrozenExtra | None:
+        if not isinstance(value, Mapping):
+            raise self._expected(field, at, "an object", value)
+        if len(value) > field.at_most:
+            wanted = f"at most {field.at_most} entries"
+            raise self._expected(field, at, wanted, len(value), self.codes.value)
+        entries = {}
+        for name, given in value.items():
+            if not isinstance(name, str) or not _EXTRA_NAME.fullmatch(name):
+                wanted = "names of 1 to 64 ASCII letters, digits, _, . or -, with a letter first"
+                raise self._expected(field, at, wanted, name)
+            if given is not None:
+                entry = field._replace(json_name=str.__str__(name))
+                entries[entry.json_name] = self._extra_value(
+                    given, entry, f"{at}.{field.json_name}"
+                )
+        return FrozenExtra(entries) if entries else None
+
+    def _extra_value(self, value: object, entry: Field, at: str) -> str | float | bool:
+        if isinstance(value, bool):
+            return value
+        if isinstance(value, str):
+            return self.text(value, entry._replace(at_most=MAX_NOTE_LENGTH), at) or ""
+        if not isinstance(value, (int, float)):
+            raise self._expected(entry, at, "text, a number, true or false", value)
+        if MIN_NUMBER <= abs(value) <= MAX_EXTRA_NUMBER or value == 0:
+            return float(value) if value % 1 else int(value)
+        wanted = f"0, or a number of either sign from {MIN_NUMBER} to {MAX_EXTRA_NUMBER:,}"
+        raise self._expected(entry, at, wanted, value, self.codes.value)
 
     def parts(self, value: object, field: Field, at: str) -> Parts | None:
         name = field.json_name

@@ -1,7 +1,7 @@
 """The content classes' fields as plain data, for all that follows from them."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from functools import cache
 from types import NoneType, UnionType
@@ -19,12 +19,14 @@ from typing import (
 
 from barbelic._save.codec.shape import json_name
 from barbelic_contracts import (
+    MAX_EXTRA_ENTRIES,
     MAX_NAME_LENGTH,
     MAX_NOTE_LENGTH,
     MAX_NUMBER,
     MAX_SETS,
     Exercise,
     ExerciseId,
+    Extra,
     Plan,
     Rule,
     Session,
@@ -32,7 +34,16 @@ from barbelic_contracts import (
 )
 
 Kind: TypeAlias = Literal[
-    "whole", "amount", "text", "exercise_id", "choice", "day", "instant", "child_id", "parts"
+    "whole",
+    "amount",
+    "text",
+    "exercise_id",
+    "choice",
+    "day",
+    "instant",
+    "child_id",
+    "extra",
+    "parts",
 ]
 
 CONTENT_CLASSES: tuple[type, ...] = (Session, Plan, Exercise, WorkoutSet)
@@ -46,6 +57,7 @@ _KINDS: dict[object, tuple[Kind, int]] = {
     date: ("day", 0),
     datetime: ("instant", 0),
     TypeVar: ("child_id", 0),
+    Mapping: ("extra", MAX_EXTRA_ENTRIES),
     Sequence: ("parts", MAX_SETS),
 }
 _LARGEST_EXACT = 2**53 - 1
@@ -79,7 +91,7 @@ def _field(cls: type, declared: dataclasses.Field[Any]) -> Field:
     name, where = declared.name, f"{cls.__name__}.{declared.name}"
     hint, rule = _unwrapped(declared.type, Rule())
     form = TypeVar if isinstance(hint, TypeVar) else get_origin(hint) or hint
-    if form not in _KINDS:
+    if form not in _KINDS or (form is Mapping and hint != Extra):
         raise TypeError(f"{where}: expected one of the types in {__name__}, got {hint}")
     kind, usual = _KINDS[form]
     at_most = usual if rule.at_most is None else rule.at_most

@@ -53,6 +53,7 @@ _STORED: dict[Kind, str] = {
     "amount": "{kept} = {out} = {v} if {v} % 1.0 else floor({v})",  # RFC 8785 writes 100.0 as 100
     "day": "{kept}, {out} = {v}, {v}.isoformat()",
     "instant": "{kept}, {out} = {v}, instant_text({v})",
+    "extra": "{kept}, {out} = {v}, dict({v})",
     "parts": "{kept}, {out} = {v}",
 }
 

@@ -6,7 +6,7 @@ from barbelic_contracts import MAX_HASHED_BYTES
 
 # Content is measured as jsonb prints it, with a space after each colon and comma. The slack covers
 # those spaces, so nothing that an assembler accepted is too large here.
-MAX_CONTENT_BYTES: Final = MAX_HASHED_BYTES + 32_768
+MAX_CONTENT_BYTES: Final = MAX_HASHED_BYTES + 131_072
 
 DEFAULT_PAGE_RECORDS: Final = 100
 MAX_PAGE_RECORDS: Final = 500

@@ -1,6 +1,6 @@
 """The vectors, a function for each file. A vector's name is `function/case`."""
 
-from barbelic._porting.kit.cases import commands, content, ids, legacy, limits, text, time
+from barbelic._porting.kit.cases import commands, content, extra, ids, legacy, limits, text, time
 
 GROUPS = (
     commands.lines,
@@ -11,6 +11,7 @@ GROUPS = (
     time.time,
     content.content,
     content.numbers,
+    extra.extra,
     text.text,
     text.surrogates,
     limits.limits,
