@@ -64,6 +64,7 @@ export interface SessionCopy<Source extends WriteSource> {
   readonly sessionId: SessionId;
   readonly sourceRef: SourceRef;
   readonly revision: number;
+  readonly updatedAt?: string;
   readonly writeSource: Source;
 }
 
@@ -71,6 +72,7 @@ export interface WriteBase {
   readonly sessionId: SessionId;
   readonly sourceRef: SourceRef;
   readonly expectedRevision: number;
+  readonly expectedUpdatedAt?: string;
   readonly writeSource: WritableSource;
 }
 
@@ -112,6 +114,8 @@ export interface Request<K extends Kind> extends Body<K> {
 }
 
 export interface PreparedMutation<K extends DurableKind> extends Request<K> {
+  /** With the revision, it names the version that an edit was made from. It is not hashed. */
+  readonly baseUpdatedAt?: string;
   readonly attempt: {
     readonly enqueuedAt: string;
     readonly count: number;

@@ -6,6 +6,7 @@ import { orUnavailable, refuse, resultOf, type Result } from "./errors.js";
 import { Field } from "./field.js";
 import * as ids from "./ids.js";
 import { durable, identified } from "./request.js";
+import { instant } from "./time.js";
 
 type Prepared<K extends C.DurableKind> = Result<C.PreparedMutation<K>>;
 type Owned = Readonly<{ userId: C.UserId; sourceRef: C.SourceRef }>;
@@ -42,8 +43,8 @@ function draw({ identity }: C.Deps): C.ClientMutationId {
 }
 
 export function baseOf(copy: C.SessionCopy<C.WritableSource>): C.WriteBase {
-  const { sessionId, sourceRef, revision, writeSource } = copy;
-  return { sessionId, sourceRef, expectedRevision: revision, writeSource };
+  const { sessionId, sourceRef, revision, updatedAt: expectedUpdatedAt, writeSource } = copy;
+  return { sessionId, sourceRef, expectedRevision: revision, expectedUpdatedAt, writeSource };
 }
 
 export function prepareCreate(
@@ -79,7 +80,7 @@ export function prepareUpdate(
   return resultOf(() => {
     const given = fieldsOf(input, "session", "base");
     const base = given.base.optional((base) =>
-      base.fields("sessionId", "sourceRef", "expectedRevision", "writeSource"),
+      base.fields("sessionId", "sourceRef", "expectedRevision", "expectedUpdatedAt", "writeSource"),
     );
     const writeSource = base?.writeSource.scalar ?? null;
     if (!base || (writeSource !== "detail" && writeSource !== "receipt")) {
@@ -88,7 +89,9 @@ export function prepareUpdate(
     const session = readSession(given.session, takeChildIds(), deps.catalog);
     const payload = { ...target(base), session };
     const owned = owner({ ...given, ...base });
-    return durable({ kind: "update_completed_session", ...owned, payload }, deps);
+    const baseUpdatedAt = base.expectedUpdatedAt.optional(instant);
+    const save = durable({ kind: "update_completed_session", ...owned, payload }, deps);
+    return baseUpdatedAt ? { ...save, baseUpdatedAt } : save;
   });
 }
 

@@ -82,7 +82,7 @@ def test_a_limit_that_is_off_by_one_fails_a_vector(name, step, monkeypatch):
             monkeypatch.delitem(sys.modules, module)
     prepare = importlib.import_module("barbelic._save.prepare.command").prepare_command
     as_json = importlib.import_module("barbelic._save.codec.wire").result_json
-    limit_cases = (case for case in CASES if case.name.startswith("limits/"))
+    limit_cases = (case for case in CASES if case.name.startswith(("limits/", "extra/")))
     assert any(failures(limit_cases, prepare, as_json)) == (step != 0)
 
 

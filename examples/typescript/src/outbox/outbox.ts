@@ -32,7 +32,10 @@ export class Outbox {
   }
 
   /** `baseUpdatedAt` is the time of the version that an edit or a delete was made from. */
-  async enqueue(save: Queueable, baseUpdatedAt?: string): Promise<Enqueued> {
+  async enqueue(
+    save: Queueable & { readonly baseUpdatedAt?: string },
+    baseUpdatedAt = save.baseUpdatedAt,
+  ): Promise<Enqueued> {
     if (hashed(save, this.deps).requestHash !== save.requestHash) {
       return refused("identity_conflict", "the request was changed after it was prepared");
     }

@@ -31,7 +31,7 @@ def vector_case(vector: Json) -> Case:
         return Case(vector["name"], line, {"ok": False, "error": vector["error"]})
     value = json.loads(expand(vector["canonical"], repeats))
     del value["contractVersion"]
-    for name in ("requestHash", "clientMutationId", "attempt"):
+    for name in ("requestHash", "clientMutationId", "attempt", "baseUpdatedAt"):
         if name in vector:
             value[name] = vector[name]
     return Case(vector["name"], line, {"ok": True, "value": value})

@@ -89,7 +89,7 @@ class _Draw(random.Random):
                 sourceRef=lambda: self.text(1),
                 plannedSessionId=self.uuid,
             ),
-            "update": lambda: owner | {"base": target | source},
+            "update": lambda: owner | {"base": target | source | dated},
             "update_resend": lambda: who | version,
             "delete": lambda: who | version,
             "pending_edit": lambda: pending,

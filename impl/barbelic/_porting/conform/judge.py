@@ -22,7 +22,7 @@ def judge(wanted: Json, answer: Json) -> list[str]:
     right, value = wanted["value"], answer.get("value")
     if not isinstance(value, dict):
         return [f"value: expected an object, got {describe(value)}"]
-    for name in (*_HASHED, "requestHash", "clientMutationId", "attempt"):
+    for name in (*_HASHED, "requestHash", "clientMutationId", "attempt", "baseUpdatedAt"):
         if difference := _difference(right.get(name), value.get(name), name):
             return _wrong_hash(right, answer, difference) if name == "requestHash" else [difference]
     return []

@@ -128,7 +128,7 @@ class Types:
         if cls in (contract.SessionCopy, contract.PlanCopy):  # as JSON, a copy is its detail
             detail = record(self.fields(cls, without={"writeSource"}), closed=False)
             return self.named(cls.__name__.replace("Copy", "Detail"), detail)
-        fields = self.fields(cls, {"expectedUpdatedAt"} if cls is contract.WriteBase else ())
+        fields = self.fields(cls)
         optional = [name for name, field in fields.items() if self.given and is_nullable(field)]
         return self.named(cls.__name__, record(fields, optional, closed=cls.__name__ not in _OPEN))
 

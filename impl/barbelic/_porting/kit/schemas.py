@@ -144,6 +144,7 @@ def _result(types: Types) -> Json:
         types.named(f"Prepared{cls.__name__}", record(types.fields(cls) | attempt))
         for cls in _DURABLE
     ]
+    types.defs["PreparedUpdateRequest"]["properties"]["baseUpdatedAt"] = types.of(datetime)
     value = any_of(*durable, *map(types.of, _CARRIERS))
     canonical = {"canonical": types.of(str)}
     return _ok_or_error(types, {"value": value, **canonical}, contract.SavePreparationError)

@@ -38,8 +38,8 @@ def json_object(
 
 
 class Shape:
-    def __init__(self, cls: Any, without: Collection[str] = ()) -> None:
-        names = [field.name for field in dataclasses.fields(cls) if field.name not in without]
+    def __init__(self, cls: Any) -> None:
+        names = [field.name for field in dataclasses.fields(cls)]
         self._cls = cls
         self._attributes: Callable[[object], tuple[Any, ...]] = attrgetter(*names)
         self._names = tuple(map(json_name, names))

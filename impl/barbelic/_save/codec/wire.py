@@ -66,8 +66,10 @@ def result_json(result: Result[Queueable, SavePreparationError]) -> Json:
         return {"ok": False, "error": error_json(result.error)}
     save = result.value
     if isinstance(save, PreparedMutation):
-        attempt = fields_json(save.attempt)
-        return {"ok": True, "value": any_request_json(save.request) | {"attempt": attempt}}
+        value = any_request_json(save.request) | {"attempt": fields_json(save.attempt)}
+        if save.base_updated_at:
+            value["baseUpdatedAt"] = instant_text(save.base_updated_at)
+        return {"ok": True, "value": value}
     return {"ok": True, "value": any_request_json(save)}
 
 

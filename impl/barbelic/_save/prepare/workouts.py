@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from barbelic._save.codec import WORKOUT, Json, Shape, as_err, check_session, to_instant
+from barbelic._save.codec import WORKOUT, Json, Shape, as_err, check_session, optional_instant
 from barbelic._save.prepare.deps import DEFAULT_DEPS, Deps
 from barbelic._save.prepare.seal import draft_identity, random_key, seal, with_attempt
 from barbelic_contracts import (
@@ -42,7 +42,7 @@ from barbelic_contracts import (
     parse_user_id,
 )
 
-_BASE = Shape(WriteBase, without={"expected_updated_at"})  # a command has no such field
+_BASE = Shape(WriteBase)
 _WRITABLE = get_args(WritableSource)
 
 
@@ -94,7 +94,7 @@ def prepare_completed_session_update(
     try:
         user = parse_user_id(user_id).unwrap()
         fields = _BASE.read({} if base is None else base, "base", WORKOUT)
-        session_id, source_ref, revision, write_source = fields
+        session_id, source_ref, revision, write_source, updated_at = fields
         # Some checkers let `dataclasses.replace(base, write_source="display")` through.
         if not isinstance(write_source, str) or write_source not in _WRITABLE:
             return Err(
@@ -107,8 +107,9 @@ def prepare_completed_session_update(
             expected_revision=parse_revision(revision, "base.expectedRevision").unwrap(),
             session=content,
         )
+        base_updated_at = optional_instant(updated_at, "base.expectedUpdatedAt", WORKOUT)
         request = seal(UpdateRequest, user, source, payload, deps, WORKOUT, written)
-        return with_attempt(request, deps, to_instant(getattr(base, "expected_updated_at", None)))
+        return with_attempt(request, deps, base_updated_at)
     except Exception as fault:
         return as_err(fault, WORKOUT)
 

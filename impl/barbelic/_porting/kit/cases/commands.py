@@ -8,6 +8,7 @@ from barbelic._porting.kit.vector_builder import (
     BARE_SET,
     EXERCISE,
     KEY,
+    NOW,
     OLD_ROWS,
     OTHER,
     PLAIN,
@@ -112,6 +113,10 @@ def _creates() -> Iterator[Json]:
 def _bases_and_intents() -> Iterator[Json]:
     unwritable, not_edit = "write_base_not_writable", "plan_intent_not_edit"
     yield accepted("update-from-a-receipt", "update", {"base.writeSource": "receipt"}, {})
+    time = "base.expectedUpdatedAt"
+    dated = accepted("update-names-its-version", "update", {time: "2026-03-01T18:30:00+09:00"}, {})
+    yield dated | {"baseUpdatedAt": NOW}
+    yield refused("update-names-a-bad-time", "update", {time: "2026-03-01"})
     for name, source in {
         "display": "display",
         "absent": ABSENT,
