@@ -33,6 +33,7 @@ ORDERS = {
         "transport",
         "prepare",
         "codec",
+        "versions",
         "database",
     ],
 }

@@ -168,6 +168,17 @@ SPOILT = {
     "restores/last_receipt": on_request(lambda _: {"lastReceipt": None}),
     "restores/base_time": on_request(lambda _: {"baseUpdatedAt": None}),
     "restores/marks": on_reply("items", lambda _: {"mark": "same", "nextMark": "same"}),
+    "restores/head": on_reply("items", lambda page: {"head": page["next"]}),
+    "restores/identity": on_request(lambda _: {"serverId": None}),
+    "versions/replaces": on_reply("exercises", lambda r: {"replaces": r["replaces"][::-1]}),
+    "versions/absent": on_request(lambda _: {"putBack": None}),
+    "versions/ahead": on_request(lambda r: {"putBack": r.get("putBack") and {"replaces": []}}),
+    "versions/behind": on_request(lambda _: {"putBack": None}),
+    "versions/diverged": on_error("LG409", lambda *_: {}),
+    "versions/deleted": on_error("LG404", lambda *_: {}),
+    "versions/anothers_id": on_error("LG404", lambda *_: {}),
+    "versions/delete_by_source_ref": on_error("LG409", on_the_current_revision),
+    "versions/equal_edits": on_request(lambda _: {"saveId": None}),
     "races/one_key": looks_before_it_locks,
     "races/one_revision": on_error("LG409", on_the_current_revision),
     "races/one_source_ref": on_error("LG409", lambda reply, *_: replace(reply, code="23505")),
@@ -187,11 +198,6 @@ def verdict(server, name):
 def test_each_check_fails_on_a_server_that_breaks_its_rule(name):
     assert verdict(Spoilt(lambda call, named: call(named)), name) == "passed"
     assert verdict(Spoilt(SPOILT[name]), name) == "wrong"
-
-
-def test_a_server_from_before_the_restore_checks_skips_them():
-    older = Spoilt(on_reply("exercises", lambda _: {"guarded": None}))
-    assert verdict(older, "restores/last_receipt") == "skipped"
 
 
 def test_our_sql_fails_once_it_no_longer_locks_the_owner(dsn):

@@ -67,9 +67,10 @@ VALUES = {
     "weight|reps|rpe|durationSeconds|distanceMeters|supersetGroup|expectedRevision": NUMBERS,
     "own": [*NUMBERS, "#-0.30000000000000004441#", -1e15, 1 - 2**53, -(2**53), *TEXTS],
     "date": DAYS,
-    "startedAt|endedAt|expectedUpdatedAt": INSTANTS,
+    "startedAt|endedAt|expectedUpdatedAt|baseUpdatedAt": INSTANTS,
     "title|note|exerciseId|sourceRef": TEXTS,
-    "existing.*Id|sessionId|plannedSessionId|userId|clientMutationId": IDS,
+    "existing.*Id|sessionId|plannedSessionId|userId|clientMutationId|saveId|serverId": IDS,
+    "replaces": [["1@x"] * 64, ["1@x"] * 65, ["x" * 64], ["x" * 65], [""], [1]],
     "requestHash": HASHES,
     "type|weightUnit": ["warmup", "dropset", "failure", "Normal", "kg", "lb", "LB"],
     "kind": ["save_workout", "create_plan", "save_plan", "pending_edit", *DELETE.values()],
@@ -78,7 +79,8 @@ VALUES = {
 }
 # Fields that are added wherever they are missing, so that each is also tried out of place.
 STRAY = ["wieght", "startedAt", "plannedSessionId", "expectedUpdatedAt", "existingSetId"]
-SHAPES = [(action, kind) for action in ("create", "edit", "delete") for kind in ("session", "plan")]
+ACTIONS = ("create", "edit", "delete", "put back", "put back a delete")
+SHAPES = [(action, kind) for action in ACTIONS for kind in ("session", "plan")]
 
 
 def full_content(kind, with_ids):
@@ -99,9 +101,13 @@ def valid_request(user, action, kind):
         return user.create(kind, full_content(kind, False))
     target = user.save(user.create(kind)) if user.transport else {"sessionId": "", "sourceRef": ""}
     target["revision"] = 1
-    if action == "edit":
-        return user.edit(target, kind, full_content(kind, True))
-    return user.delete(target, kind)
+    guards = {"saveId": uid(4), "serverId": None, "bySourceRef": False}
+    if action.startswith("put back"):
+        guards["baseUpdatedAt"] = "2026-03-01T09:30:00Z"
+        guards["putBack"] = {"replaces": [f"1@{target.get('updatedAt')}"]}
+    if action.endswith("delete"):
+        return user.delete(target, kind) | guards
+    return user.edit(target, kind, full_content(kind, True)) | guards
 
 
 def paths(value, path=()):
@@ -169,10 +175,10 @@ def compare(shared_dsn):
         yield verdict
 
 
-@pytest.mark.parametrize(("action", "kind"), [("edit", "session"), ("delete", "plan")])
+@pytest.mark.parametrize(("action", "kind"), [("edit", "session"), ("put back a delete", "plan")])
 def test_every_single_change(compare, action, kind):
     verdicts = Counter(compare(action, kind, [change]) for change in changes_to(action, kind))
-    assert {"saved", "LG422", "LG404", "LG409", "42501", "22P05"} == set(verdicts)
+    assert {"saved", "LG422", "LG404", "LG409", "LG412", "42501", "22P05"} == set(verdicts)
 
 
 def test_seeded_mixes_of_changes(compare):

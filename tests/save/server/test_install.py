@@ -3,6 +3,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from barbelic._save.server import install as installer
@@ -43,6 +44,22 @@ def test_installs_at_once_apply_each_migration_and_make_each_role_once(postgres)
 def test_an_older_database_gets_only_what_it_lacks(empty_dsn):
     sql(empty_dsn, migrations()[0].sql)
     assert install(empty_dsn) == NAMES[1:]
+
+
+def test_migration_5_rewrites_no_record_and_lets_saves_pass_while_it_waits(empty_dsn):
+    for migration in migrations()[:4]:
+        sql(empty_dsn, migration.sql)
+    file_of_records = "select pg_relation_filenode('barbelic.records')"
+    before = sql(empty_dsn, file_of_records)
+    with ThreadPoolExecutor(1) as pool, psycopg.connect(empty_dsn) as backup:
+        backup.execute("select from barbelic.records")
+        installing = pool.submit(install, empty_dsn)
+        while not sql(empty_dsn, "select from pg_locks where not granted"):
+            assert not installing.done()
+        assert takes_a_save(empty_dsn)
+        backup.commit()
+        assert installing.result() == NAMES[4:]
+    assert sql(empty_dsn, file_of_records) == before and takes_a_save(empty_dsn)
 
 
 def test_a_newer_database_is_refused(dsn):

@@ -22,6 +22,10 @@ def read_back(user, content):
     return written(without_child_ids(decode_session_detail(detail).unwrap().session))
 
 
+def version_of(receipt):
+    return {n: receipt[n] for n in ("sessionId", "sourceRef", "revision", "updatedAt", "replaces")}
+
+
 def with_sets(sets):
     return content_json(exercises=[{"exerciseId": "squat", "sets": sets}])
 
@@ -37,7 +41,13 @@ def test_a_detail_has_exactly_the_contracts_fields(user, kind):
     detail = body_of(user.detail(receipt, kind))
     (decode_session_detail if kind == "session" else decode_plan_detail)(detail).unwrap()
     assert detail.pop(kind)
-    assert detail == {n: receipt[n] for n in ("sessionId", "sourceRef", "revision", "updatedAt")}
+    assert detail == version_of(receipt)
+
+
+def test_a_workouts_detail_names_its_plan(user):
+    plan_id = user.save(user.create("plan"))["sessionId"]
+    edited = user.save(user.edit(user.save(user.create(plannedSessionId=plan_id))))
+    assert body_of(user.detail(edited))["plannedSessionId"] == edited["plannedSessionId"] == plan_id
 
 
 def test_content_is_stored_in_its_normal_form(user):
@@ -143,14 +153,14 @@ def test_the_list_is_a_change_feed(user):
     def page(**arguments):
         return {k: v for k, v in user.page(**arguments).items() if k not in marks}
 
-    marks = {"mark": None, "nextMark": None}
+    marks = {"mark": None, "nextMark": None, "head": 0, "headMark": None}
+    marks["serverId"] = user.page()["serverId"]
     assert user.page() == {"items": [], "deleted": [], "next": 0, "more": False} | marks
     edited, gone = user.save(user.create()), user.save(user.create())
     plan = user.save(user.create("plan"))
-    user.save(user.delete(gone))
+    deleted = [version_of(user.save(user.delete(gone))) | {"kind": "session"}]
     user.save(user.edit(edited))
     details = [body_of(user.detail(plan, "plan")), body_of(user.detail(edited))]
-    deleted = [{"sessionId": gone["sessionId"], "revision": 2}]
     assert page() == {"items": details, "deleted": deleted, "next": 5, "more": False}
     assert page(p_limit=3) == page()
     first = page(p_limit=2)

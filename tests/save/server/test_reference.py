@@ -71,7 +71,7 @@ def test_a_locked_file_is_no_reply_and_can_still_be_read(path):
 
 @pytest.mark.parametrize(
     ("script", "cause"),
-    [("pragma user_version = 2", "has format 2"), ("pragma application_id = 0", "is not a")],
+    [("pragma user_version = 3", "has format 3"), ("pragma application_id = 0", "is not a")],
 )
 def test_a_newer_or_foreign_file_is_refused_untouched(path, script, cause):
     ReferenceServer(path).close()

@@ -49,6 +49,7 @@ def test_a_receipt_has_exactly_the_contracts_fields(user, kind):
     assert receipt == {name: request[name] for name in echoed} | {
         "guarded": True,
         "revision": 1,
+        "replaces": [],
         "statsGeneration": 1,
     }
 

@@ -28,10 +28,6 @@ class Unanswered(Exception):
     """The server could not be asked, which says nothing of the rule."""
 
 
-class NotOffered(Exception):
-    """The server does not claim to keep the rule, and clients can do without it."""
-
-
 def expect(got: object, wanted: object, what: str) -> None:
     if got != wanted:
         raise Broken(f"{what}: expected {_shown(wanted)}, got {_shown(got)}")
@@ -155,6 +151,16 @@ class Owner:
 
     def delete(self, base: Json, kind: Kind = "session", **payload: object) -> Json:
         return self._request(_DELETE[kind], base["sourceRef"], {**_target(base), **payload})
+
+    def put_back(self, version: Json, kind: Kind = "session", *, deleted: bool = False) -> Json:
+        """`version` is a receipt, or has the fields of one that name a version."""
+        request = self.delete(version, kind) if deleted else self.edit(version, kind)
+        guards = {"baseUpdatedAt": version["updatedAt"]}
+        return request | guards | {"putBack": {"replaces": version["replaces"]}}
+
+    def check_server(self, **guards: object) -> Answered | Failed:
+        request = {"kind": "check_server", "userId": self.user_id, **guards}
+        return self.call("save_session_v5", p_request=request)
 
     def _ask(self, function: RpcName, arguments: bytes) -> Answered | Failed:
         reply = self._transport.call(function, arguments, self._credentials, timeout=self._timeout)

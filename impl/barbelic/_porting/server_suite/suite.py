@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from barbelic._porting.conform import MAX_TIMEOUTS, CannotStart, Report, Ruling
-from barbelic._porting.server_suite import contents, feed, owners, races, restores, writes
+from barbelic._porting.server_suite import contents, feed, owners, races, restores, versions, writes
 from barbelic._porting.server_suite.owner import (
     Broken,
-    NotOffered,
     Owner,
     Unanswered,
     new_id,
@@ -23,6 +22,7 @@ _GROUPS = {
     "owners": owners,
     "races": races,
     "restores": restores,
+    "versions": versions,
 }
 CHECKS: dict[str, Callable[[Owner, Owner], None]] = {
     f"{group}/{check.__name__}": check
@@ -68,8 +68,6 @@ def _ruling(name: str, user: Owner, other: Owner) -> Ruling:
     check = CHECKS[name]
     try:
         check(user, other)
-    except NotOffered as fault:
-        return Ruling(name, "skipped", [str(fault)])
     except Unanswered as fault:
         return Ruling(name, "timed_out", [f"no answer: {fault}"], user.last_calls[-1])
     except (Broken, *_MISSHAPEN) as fault:

@@ -9,7 +9,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from typing import Any, final
+from typing import Any, assert_never, final
 
 import orjson
 
@@ -26,8 +26,11 @@ from barbelic._save.server.request import (
     read_change,
     read_identity,
     read_integer,
+    read_last_receipt,
+    read_request,
 )
 from barbelic._save.server.tables import Record, Tables
+from barbelic._save.versions import compare
 from barbelic_contracts import (
     Answered,
     Credentials,
@@ -43,6 +46,7 @@ from barbelic_contracts import (
 )
 
 _WRITES = ("save_session_v5", "delete_session_v5")
+_EDITS = ("update_completed_session", "save_plan")
 _RETIRED = ("save_workout_v4", "update_completed_session_v4", "delete_completed_session_v4")
 _DETAILS: dict[str, RecordKind] = {
     "get_completed_session_detail": "session",
@@ -56,6 +60,7 @@ class ReferenceServer:
 
     Without a path its state lives in memory for as long as the object does. With one it is
     durable, and processes may share the file. A file that it cannot use raises `ValueError`.
+    Each has an identity of its own, unless `server_id` gives it that of another.
     """
 
     def __init__(
@@ -64,6 +69,7 @@ class ReferenceServer:
         *,
         clock: PreparationClock | None = None,
         new_id: Callable[[], uuid.UUID] = uuid.uuid4,
+        server_id: uuid.UUID | None = None,
     ) -> None:
         self._path = None if path is None else os.path.abspath(path)
         self._clock = SystemClock() if clock is None else clock
@@ -73,6 +79,7 @@ class ReferenceServer:
             self._tables = Tables(self._path)
         except (OSError, sqlite3.Error) as fault:
             raise ValueError(f"cannot open {self._path}: {fault}") from fault
+        self._server_id = str(server_id or self._tables.server_id())
 
     def call(
         self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
@@ -115,62 +122,100 @@ class ReferenceServer:
             raise Refused("LG426", "this app is too old to save: upgrade it")
         raise Refused("42883", f"function {function}({', '.join(names)}) does not exist")
 
-    def _write(self, function: str, request: object, caller: str) -> bytes:
-        identity = read_identity(function, request, caller)
-        if identity.last_receipt:
-            key, updated_at = identity.last_receipt
-            last = self._tables.receipt(caller, key)
-            if last is None or orjson.loads(last[1])["updatedAt"] != updated_at:
-                raise Refused("LG410", "the server does not have lastReceipt: it was restored")
+    def _write(self, function: str, given: object, caller: str) -> bytes:
+        request = read_request(given, caller, self._server_id)
+        if function == "save_session_v5" and request.get("kind") == "check_server":
+            self._check_last_receipt(request, caller)
+            return orjson.dumps({"serverId": self._server_id})
+        identity = read_identity(function, request)
+        self._check_last_receipt(request, caller)
         if stored := self._tables.receipt(caller, identity.key):
-            if stored[0] != identity.request_hash:
-                raise Refused("LG001", "this clientMutationId was used for another request")
-            return stored[1]
+            return self._replay(identity, *stored, caller)
         change = read_change(identity, request)
-        record = self._target(identity, change, caller)
-        exercises = [] if change.content is None else self._give_child_ids(change.content)
-        if record.content is not None:  # deleting a deleted record changes nothing
-            record = record._replace(
-                revision=record.revision + 1,
-                updated_at=instant_text(self._clock.now()),
-                generation=self._tables.generation(caller) + 1,
-                content=None if change.content is None else jsonb_bytes(change.content),
-            )
-            self._tables.put(record)
-        receipt = orjson.dumps(
-            {
-                "kind": identity.kind,
-                "clientMutationId": identity.key,
-                "requestHash": identity.request_hash,
-                **_version(record),
-                "statsGeneration": record.generation,
-                "exercises": exercises,
-                "guarded": True,
-            }
-        )
+        apply = self._put_back if change.put_back else self._apply
+        record, exercises = apply(identity.record_kind, change, caller)
+        fields = {
+            "kind": identity.kind,
+            "clientMutationId": identity.key,
+            "requestHash": identity.request_hash,
+            **_version(record),
+            "statsGeneration": record.generation,
+            "exercises": exercises,
+            "guarded": True,
+        }
+        optional = {"saveId": identity.save_id, "putBack": bool(change.put_back)}
+        receipt = orjson.dumps(fields | {name: value for name, value in optional.items() if value})
         self._tables.keep_receipt(caller, identity.key, identity.request_hash, receipt)
         return receipt
 
-    def _target(self, identity: Identity, change: Change, caller: str) -> Record:
-        """The record that the change may be applied to; for a create, one at revision 0."""
-        kind = identity.record_kind
+    def _check_last_receipt(self, request: Json, caller: str) -> None:
+        if named := read_last_receipt(request):
+            last = self._tables.receipt(caller, named[0])
+            if last is None or orjson.loads(last[1])["updatedAt"] != named[1]:
+                raise Refused("LG410", "the server does not have lastReceipt: it was restored")
+
+    def _replay(self, identity: Identity, request_hash: str, stored: bytes, caller: str) -> bytes:
+        """Gives a used key's receipt, unless it is an equal edit's that was overtaken."""
+        if request_hash != identity.request_hash:
+            raise Refused("LG001", "this clientMutationId was used for another request")
+        receipt = orjson.loads(stored)
+        if receipt["kind"] in _EDITS and identity.save_id not in (None, receipt.get("saveId")):
+            record = self._tables.by_id(caller, identity.record_kind, receipt["sessionId"])
+            if record and record.revision > receipt["revision"]:
+                raise _refusal(record)
+        return stored
+
+    def _apply(self, kind: RecordKind, change: Change, caller: str) -> tuple[Record, list[Json]]:
+        """Makes an ordinary write. Gives the record and its child ids."""
         if change.session_id is None:
             record = self._tables.by_source_ref(caller, kind, change.source_ref)
-            if record is None:
-                plan = self._tables.by_id(caller, "plan", change.planned_session_id)
-                link = plan.id if plan and plan.content else None
-                new_id = str(self._new_id())
-                return Record(new_id, caller, kind, change.source_ref, 0, "", 0, link, b"")
-        else:
-            record = self._tables.by_id(caller, kind, change.session_id)
-        if record is None or (record.content is None and change.content is not None):
+        elif (record := self._tables.by_id(caller, kind, change.session_id)) is None:
             raise _not_found()
-        times = {change.expected_updated_at, change.base_updated_at} - {None, record.updated_at}
-        is_current = change.expected_revision == record.revision and not times
-        if record.content is not None and not is_current:
-            details = jsonb_bytes({"sessionId": record.id, "currentRevision": record.revision})
-            raise Refused("LG409", "the record has changed on the server", details.decode())
-        return record
+        now = instant_text(self._clock.now())
+        if record is None:
+            plan = self._tables.by_id(caller, "plan", change.planned_session_id)
+            link = plan.id if plan and plan.content else None
+            revision, new_id = 1 if change.content else 2, str(self._new_id())
+            record = Record(new_id, caller, kind, change.source_ref, revision, now, 0, link, None)
+        elif record.content is None and change.content is None:
+            return record, []  # deleting a deleted record changes nothing
+        else:
+            times = {change.expected_updated_at, change.base_updated_at} - {None, record.updated_at}
+            if record.content is None or change.expected_revision != record.revision or times:
+                raise _refusal(record)
+            record = record.at(record.version().successor(now))
+        record, child_ids = self._with_content(record, change.content)
+        return self._tables.put(record), child_ids
+
+    def _put_back(self, kind: RecordKind, change: Change, caller: str) -> tuple[Record, list[Json]]:
+        """Takes a version that a device holds. Gives that version and its child ids."""
+        assert change.session_id and change.put_back
+        link = change.planned_session_id  # not checked, because its plan may be put back later
+        given = Record(change.session_id, caller, kind, change.source_ref, 0, "", 0, link, None)
+        given, child_ids = self._with_content(given.at(change.put_back), change.content)
+        stored = self._tables.by_id(caller, kind, given.id)
+        stored = stored or self._tables.by_source_ref(caller, kind, given.source_ref)
+        if stored is None and self._tables.has_id(given.id):
+            raise _not_found()  # the id is another user's, or of the other kind
+        is_another = stored and stored.id != given.id
+        match "diverged" if is_another else compare(change.put_back, stored and stored.version()):
+            case "absent" | "ahead":
+                kept = given
+            case "same" | "behind":
+                kept = stored or given
+            case "diverged" | "unknown":
+                kept = stored or given
+                if kept.content or given.content:  # two deletes agree
+                    raise _refusal(kept)
+            case relation:
+                assert_never(relation)
+        return given._replace(generation=self._tables.put(kept).generation), child_ids
+
+    def _with_content(self, record: Record, content: Json | None) -> tuple[Record, list[Json]]:
+        if content is None:
+            return record._replace(content=None), []
+        child_ids = self._give_child_ids(content)
+        return record._replace(content=jsonb_bytes(content)), child_ids
 
     def _give_child_ids(self, content: Json) -> list[Json]:
         return [
@@ -210,19 +255,21 @@ class ReferenceServer:
                 page["more"] = True
                 break
             if record.content is None:
-                page["deleted"].append({"sessionId": record.id, "revision": record.revision})
+                page["deleted"].append(_version(record) | {"kind": record.kind})
             else:
                 page["items"].append(_detail(record, record.content))
             page["next"] = record.generation
-        marks = {"mark": self._mark(caller, after), "nextMark": self._mark(caller, page["next"])}
-        return orjson.dumps(page | marks)
+        page |= {"head": self._tables.generation(caller), "serverId": self._server_id}
+        places = {"mark": after, "nextMark": page["next"], "headMark": page["head"]}
+        return orjson.dumps(page | {name: self._mark(caller, at) for name, at in places.items()})
 
     def _mark(self, caller: str, generation: int) -> str | None:
         if (stored := self._tables.receipt_at(caller, generation)) is None:
             return None
         receipt = orjson.loads(stored)
-        name = "sessionId" if receipt["kind"].startswith("delete") else "clientMutationId"
-        return f"{receipt['updatedAt']} {receipt[name]}"
+        # A repeated delete shares the first one's generation and time, but not its key.
+        by_record = receipt["kind"].startswith("delete") and "putBack" not in receipt
+        return f"{receipt['updatedAt']} {receipt['sessionId' if by_record else 'clientMutationId']}"
 
 
 def _caller(credentials: Credentials) -> str:
@@ -236,12 +283,22 @@ def _not_found() -> Refused:
     return Refused("LG404", "no such record")
 
 
+def _refusal(record: Record) -> Refused:
+    if record.content is None:
+        return _not_found()
+    details = jsonb_bytes({"sessionId": record.id, "currentRevision": record.revision})
+    return Refused("LG409", "the record has changed on the server", details.decode())
+
+
 def _version(record: Record) -> Json:
+    link = {"plannedSessionId": record.planned_session_id} if record.planned_session_id else {}
     return {
         "sessionId": record.id,
         "sourceRef": record.source_ref,
         "revision": record.revision,
         "updatedAt": record.updated_at,
+        "replaces": orjson.Fragment(record.replaces),
+        **link,
     }
 
 

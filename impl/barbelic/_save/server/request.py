@@ -20,11 +20,11 @@ from barbelic._save.codec import (
     optional_instant,
 )
 from barbelic._save.server.limits import MAX_CONTENT_BYTES
+from barbelic._save.versions import MAX_REPLACED, Version
 from barbelic_contracts import (
     Ok,
     describe,
     parse_client_mutation_id,
-    parse_planned_session_id,
     parse_request_hash,
     parse_revision,
     parse_session_id,
@@ -44,6 +44,7 @@ _KINDS: dict[str, dict[str, RecordKind]] = {
     "delete_session_v5": {"delete_completed_session": "session", "delete_planned_session": "plan"},
 }
 _FIELDS = {"create_plan": ("plan",)} | {str(kind): names for kind, names in PAYLOAD_FIELDS.items()}
+_LONGEST_VERSION_ID = 64
 _NUL_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
@@ -63,12 +64,12 @@ class Identity:
     record_kind: RecordKind
     key: str
     request_hash: str
-    last_receipt: tuple[str, str | None] | None  # its key and updatedAt
+    save_id: str | None
 
 
 @dataclass(frozen=True)
 class Change:
-    """A create has no `session_id`, and a delete no `content`."""
+    """Without `session_id` it goes by its sourceRef. A delete has no `content`."""
 
     source_ref: str
     session_id: str | None
@@ -77,6 +78,7 @@ class Change:
     base_updated_at: str | None
     planned_session_id: str | None
     content: Json | None
+    put_back: Version | None
 
 
 def read_arguments(arguments: bytes) -> Json:
@@ -91,35 +93,62 @@ def read_arguments(arguments: bytes) -> Json:
     return named
 
 
-def read_identity(function: str, request: Any, caller: str) -> Identity:
+def read_request(request: object, caller: str, server_id: str) -> Json:
+    """Refuses a request that is meant for another user or another server."""
     if not isinstance(request, dict):
         raise expected(WORKOUT.contract, "p_request", "an object", request)
     get: Any = request.get
     if parse_user_id(get("userId")) != Ok(caller):
         raise Refused("42501", "userId is not the signed-in user")
+    if _uuid(get("serverId"), "serverId") not in (None, server_id):
+        raise Refused("LG412", "serverId names another server")
+    return request
+
+
+def read_identity(function: str, request: Json) -> Identity:
+    get: Any = request.get
     kind, kinds = get("kind"), _KINDS[function]
     if not isinstance(kind, str) or kind not in kinds:
         raise expected(WORKOUT.contract, "kind", " or ".join(kinds), kind)
     key = parse_client_mutation_id(get("clientMutationId")).unwrap()
     request_hash = parse_request_hash(get("requestHash")).unwrap()
-    return Identity(kind, kinds[kind], key, request_hash, _last_receipt(get("lastReceipt")))
+    return Identity(kind, kinds[kind], key, request_hash, _uuid(get("saveId"), "saveId"))
+
+
+def read_last_receipt(request: Json) -> tuple[str, str | None] | None:
+    """Gives its key and its updatedAt."""
+    if (value := request.get("lastReceipt")) is None:
+        return None
+    get: Any = json_object(value, ("clientMutationId", "updatedAt"), "lastReceipt", WORKOUT).get
+    key = parse_client_mutation_id(get("clientMutationId"), "lastReceipt.clientMutationId").unwrap()
+    return key, _time(get("updatedAt"), "lastReceipt.updatedAt")
 
 
 def read_change(identity: Identity, request: Any) -> Change:
     source_ref = parse_source_ref(request.get("sourceRef")).unwrap()
-    fields = _FIELDS[identity.kind]
+    by_source = identity.kind == "delete_completed_session" and request.get("bySourceRef") is True
+    fields = ("expectedRevision",) if by_source else _FIELDS[identity.kind]
     get: Any = json_object(request.get("payload"), fields, "payload", WORKOUT).get
-    session_id = revision = plan_id = content = None
+    session_id = revision = content = version = None
     if "sessionId" in fields:
         session_id = parse_session_id(get("sessionId"), "payload.sessionId").unwrap()
+    if "expectedRevision" in fields:
         revision = parse_revision(get("expectedRevision"), "payload.expectedRevision").unwrap()
     updated_at = _time(get("expectedUpdatedAt"), "payload.expectedUpdatedAt")
     base_updated_at = _time(request.get("baseUpdatedAt"), "baseUpdatedAt")
-    if (link := get("plannedSessionId")) is not None:
-        plan_id = parse_planned_session_id(link, "payload.plannedSessionId").unwrap()
+    plan_id = _uuid(get("plannedSessionId"), "payload.plannedSessionId")
     if identity.record_kind in fields:
         content = _content(identity.record_kind, get(identity.record_kind), session_id is None)
-    return Change(source_ref, session_id, revision, updated_at, base_updated_at, plan_id, content)
+    if (put_back := request.get("putBack")) is not None:
+        if not (session_id and revision and base_updated_at):
+            wanted = "a request with a sessionId and a baseUpdatedAt"
+            raise expected(WORKOUT.contract, "putBack", wanted, put_back)
+        get = json_object(put_back, ("replaces", "plannedSessionId"), "putBack", WORKOUT).get
+        version = Version(revision, base_updated_at, _version_ids(get("replaces")))
+        plan_id = _uuid(get("plannedSessionId"), "putBack.plannedSessionId")
+    return Change(
+        source_ref, session_id, revision, updated_at, base_updated_at, plan_id, content, version
+    )
 
 
 def read_integer(value: object, name: str, bits: int) -> int | None:
@@ -144,12 +173,19 @@ def _time(value: object, path: str) -> str | None:
     return None if instant is None else instant_text(instant)
 
 
-def _last_receipt(value: object) -> tuple[str, str | None] | None:
-    if value is None:
-        return None
-    get: Any = json_object(value, ("clientMutationId", "updatedAt"), "lastReceipt", WORKOUT).get
-    key = parse_client_mutation_id(get("clientMutationId"), "lastReceipt.clientMutationId").unwrap()
-    return key, _time(get("updatedAt"), "lastReceipt.updatedAt")
+def _uuid(value: Any, path: str) -> str | None:
+    return None if value is None else parse_client_mutation_id(value, path).unwrap()
+
+
+def _version_ids(value: object) -> tuple[str, ...]:
+    if (
+        isinstance(value, list)
+        and len(value) <= MAX_REPLACED
+        and all(isinstance(each, str) and 0 < len(each) <= _LONGEST_VERSION_ID for each in value)
+    ):
+        return tuple(value)
+    wanted = f"a list of at most {MAX_REPLACED} version ids"
+    raise expected(WORKOUT.contract, "putBack.replaces", wanted, value)
 
 
 def _content(kind: RecordKind, value: object, is_create: bool) -> Json:

@@ -1,16 +1,20 @@
 """The reference server's state, in SQLite. The tables mirror PostgreSQL's."""
 
+import uuid
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import NamedTuple
 
-from barbelic._save.database import checkpoint_if_due, make_private, open_private, use_wal
+import orjson
 
-FORMAT = 1
+from barbelic._save.database import checkpoint_if_due, make_private, open_private, use_wal
+from barbelic._save.versions import Version
+
 _APPLICATION_ID = 0x42425356  # "BBSV"
 _OPEN_SECONDS = 10
-_SCHEMA = (
+_FORMAT_1 = (
     """create table records (
         id text primary key, user_id text not null, kind text not null, source_ref text not null,
         revision integer not null, updated_at text not null, generation integer not null,
@@ -20,12 +24,14 @@ _SCHEMA = (
         user_id text, key text, request_hash text not null, receipt blob not null,
         primary key (user_id, key))""",
     f"pragma application_id = {_APPLICATION_ID}",
-    f"pragma user_version = {FORMAT}",
 )
-
-# An index changes no format: an older release keeps it up to date without knowing of it.
 _GENERATION = "json_extract(cast(receipt as text), '$.statsGeneration')"
-_BY_GENERATION = f"create index if not exists by_generation on receipts (user_id, {_GENERATION})"
+_FORMAT_2 = (
+    f"create index if not exists by_generation on receipts (user_id, {_GENERATION})",
+    "alter table records add column replaces blob not null default '[]'",
+    "create table server (id text not null)",
+)
+_FORMATS = (_FORMAT_1, _FORMAT_2)
 
 
 class Record(NamedTuple):
@@ -38,6 +44,16 @@ class Record(NamedTuple):
     generation: int
     planned_session_id: str | None
     content: bytes | None  # None marks a deleted record
+    replaces: bytes = b"[]"  # as JSON
+
+    def version(self) -> Version:
+        return Version(self.revision, self.updated_at, tuple(orjson.loads(self.replaces)))
+
+    def at(self, version: Version) -> "Record":
+        revision, updated_at, replaces = version
+        return self._replace(
+            revision=revision, updated_at=updated_at, replaces=orjson.dumps(replaces)
+        )
 
 
 class Tables:
@@ -49,10 +65,9 @@ class Tables:
         self._path = path
         try:
             if path is None:
-                self._create()
+                self._migrate(0)
             else:
                 self._open(path, timeout)
-            self._db.execute(_BY_GENERATION)
         except BaseException:
             self.close()
             raise
@@ -66,6 +81,12 @@ class Tables:
             yield
         if writes and self._path:
             checkpoint_if_due(self._db, self._path)
+
+    def server_id(self) -> str:
+        return str(self._db.execute("select id from server").fetchone()[0])
+
+    def has_id(self, record_id: str) -> bool:
+        return self._record("id = ?", record_id) is not None
 
     def by_id(self, user_id: str, kind: str, record_id: str | None) -> Record | None:
         return self._record("id = ? and kind = ? and user_id = ?", record_id, kind, user_id)
@@ -84,15 +105,15 @@ class Tables:
         query = "select max(generation) from records where user_id = ?"
         return self._db.execute(query, (user_id,)).fetchone()[0] or 0
 
-    def put(self, record: Record) -> None:
-        if record.revision == 1:
-            self._db.execute("insert into records values (?, ?, ?, ?, ?, ?, ?, ?, ?)", record)
-            return
+    def put(self, record: Record) -> Record:
+        """Writes the record as its owner's next generation, and gives it with that generation."""
+        record = record._replace(generation=self.generation(record.user_id) + 1)
         self._db.execute(
-            "update records set revision = ?, updated_at = ?, generation = ?, content = ?"
-            " where id = ?",
-            (record.revision, record.updated_at, record.generation, record.content, record.id),
+            "insert into records values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (id) do update"
+            " set (revision, updated_at, generation, content, replaces) = (?5, ?6, ?7, ?9, ?10)",
+            record,
         )
+        return record
 
     def receipt(self, user_id: str, key: str) -> tuple[str, bytes] | None:
         query = "select request_hash, receipt from receipts where user_id = ? and key = ?"
@@ -112,31 +133,36 @@ class Tables:
         row = self._db.execute(f"select * from records where {condition}", values).fetchone()
         return None if row is None else Record._make(row)
 
-    def _create(self) -> None:
-        for statement in _SCHEMA:
-            self._db.execute(statement)
+    def _migrate(self, version: int) -> None:
+        if version < len(_FORMATS):
+            for statement in chain.from_iterable(_FORMATS[version:]):
+                self._db.execute(statement)
+            self._db.execute(
+                "insert into server select ? where not exists (select 1 from server)",
+                (str(uuid.uuid4()),),
+            )
+            self._db.execute(f"pragma user_version = {len(_FORMATS)}")
 
     def _open(self, path: str, timeout: float) -> None:
-        is_empty = self._check_format(path)
+        version = self._format(path)
         use_wal(self._db, timeout, durable=True)
         make_private(path)
-        if is_empty:
+        if version < len(_FORMATS):
             with self.transaction(timeout, writes=True):
-                if self._check_format(path):  # another process may have got there first
-                    self._create()
+                self._migrate(self._format(path))  # another process may have got there first
 
-    def _check_format(self, path: str) -> bool:
-        """Whether the file is still empty. It raises for one that must be left alone."""
+    def _format(self, path: str) -> int:
+        """Gives 0 for an empty file, and raises for one that must be left alone."""
         application, version, objects = self._db.execute(
             "select *, (select count(*) from sqlite_master)"
             " from pragma_application_id, pragma_user_version"
         ).fetchone()
         if (application, version, objects) == (0, 0, 0):
-            return True
+            return 0
         if application != _APPLICATION_ID:
             raise ValueError(f"{path} is not a reference server's file")
-        if version > FORMAT:
+        if version > (newest := len(_FORMATS)):
             raise ValueError(
-                f"{path} has format {version}, and this Barbelic reads up to {FORMAT}: upgrade it"
+                f"{path} has format {version}, and this Barbelic reads up to {newest}: upgrade it"
             )
-        return False
+        return int(version)
