@@ -56,37 +56,43 @@ def test_a_changed_record_id_holds_up_no_other_row_wherever_it_is_stored(file):
         assert len(held(server)) + len(left) == len(NOTES)
 
 
+def check_damaged(file, damaged):
+    """Each save arrives as it was made, or the user is told that it did not."""
+    shutil.rmtree(file.parent)
+    file.parent.mkdir()
+    file.write_bytes(damaged)
+    try:
+        server, left = flush(file.parent)
+    except OutboxFailure as failure:
+        assert "backup" in str(failure)
+        return
+    arrived = [gist(each["session"]) for each in details(server)]
+    assert set(arrived) <= {gist(each["session"]) for each in map(create, NOTES)}
+    told = [row for row in left if isinstance(row, Parked)]
+    assert len(set(arrived)) == len(arrived) >= len(NOTES) - len(told)
+
+
 @pytest.mark.parametrize("flips", [60, pytest.param(1500, marks=pytest.mark.slow)])
-def test_any_flipped_bit_costs_one_row_at_most_and_never_in_silence(file, flips):
+def test_no_flipped_bit_costs_a_save_in_silence(file, flips):
     sound, rng = file.read_bytes(), random.Random(flips)
-    wanted = [each["session"] for each in map(create, NOTES)]
     used = [at for at in range(100, len(sound)) if sound[at]]  # past the header
     for at in rng.sample(used, flips):
-        shutil.rmtree(file.parent)
-        file.parent.mkdir()
-        file.write_bytes(flip(sound, at, bit := rng.randrange(8)))
-        try:
-            server, left = flush(file.parent)
-        except OutboxFailure as failure:
-            assert "backup" in str(failure), (at, bit)
-            continue
-        arrived = [gist(each["session"]) for each in details(server)]
-        assert set(arrived) <= set(map(gist, wanted)), (at, bit)
-        assert len(set(arrived)) == len(arrived) >= len(NOTES) - 1, (at, bit)
-        is_told = any(isinstance(row, Parked) for row in left)
-        assert len(arrived) == len(NOTES) or is_told, (at, bit)
+        check_damaged(file, flip(sound, at, rng.randrange(8)))
 
 
-def test_a_flipped_number_of_a_first_page_costs_nothing(file):
+def test_a_flipped_number_of_a_first_page_costs_no_save_in_silence(file):
     sound = file.read_bytes()
     for name in (b"queue", b"receipts", b"origins"):
         at = sound.index(b"CREATE TABLE " + name + b" (", sound.index(b"table" + name * 2)) - 1
         for bit in range(8):
-            shutil.rmtree(file.parent)
-            file.parent.mkdir()
-            file.write_bytes(flip(sound, at, bit))
-            server, left = flush(file.parent)
-            assert (sorted(note for note, _ in held(server)), left) == (NOTES, []), (name, bit)
+            check_damaged(file, flip(sound, at, bit))
+
+
+def test_a_table_whose_definition_is_damaged_is_named(file):
+    file.write_bytes(cut := file.read_bytes().replace(b"CREATE TABLE queue", b"CREATE TABLE qveue"))
+    with pytest.raises(OutboxFailure, match="cannot be read: queue"):
+        Outbox(file.parent)
+    assert file.read_bytes() == cut
 
 
 def gist(session):

@@ -4,11 +4,11 @@ Whatever can still be read is copied, in one transaction. The old pages are left
 nothing that a recovery tool could read is destroyed, until a purge rewrites the file.
 """
 
+import logging
 import sqlite3
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
-from itertools import product
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -19,6 +19,8 @@ from barbelic._save.outbox.model import Row, unreadable_row
 
 _ENTRIES = "SELECT type, name, tbl_name, sql, rootpage FROM sqlite_master"
 _VANISHED = "the store's file was damaged, and this save cannot be read; enter it again"
+
+log = logging.getLogger("barbelic")
 
 
 class _Entry(NamedTuple):
@@ -61,10 +63,7 @@ def repair(path: str) -> None:
             return
         writer.execute("PRAGMA writable_schema = ON")  # it also lets a damaged schema be read
         database.use_wal(writer, database.LOCK_WAIT_SECONDS, durable=True)
-        _put_first_page_right(writer)
-        with writer:
-            writer.execute("BEGIN IMMEDIATE")
-            _put_schema_right(writer, version)
+        _refuse_unreadable_tables(writer, version)
         with writer:
             writer.execute("BEGIN IMMEDIATE")
             # A transaction that has met damage may write no more, so another connection reads.
@@ -77,45 +76,14 @@ def _share_pages(entries: list[_Entry]) -> bool:
     return len(set(roots)) < len(roots)
 
 
-def _put_first_page_right(db: Connection) -> None:
-    """A bit in the number of a table's first page hides the whole table, so each one is tried."""
-    roots = dict(db.execute("SELECT rowid, rootpage FROM sqlite_master WHERE type != 'trigger'"))
-    (pages,) = db.execute("PRAGMA page_count").fetchone()
-    numbered = [(entry, root) for entry, root in roots.items() if isinstance(root, int)]
-    for (entry, root), bit in product(numbered, range(16)):
-        flipped = (root % 256 if root < 0 else root) ^ 1 << bit  # a byte's top bit is its sign
-        if not 1 < flipped <= pages or flipped in roots.values():
-            continue
-        try:
-            db.execute("BEGIN IMMEDIATE")
-            db.execute("UPDATE sqlite_master SET rootpage = ? WHERE rowid = ?", (flipped, entry))
-            db.execute("PRAGMA writable_schema = RESET")
-            with _passing_over_damage():
-                if db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]:
-                    return db.commit()
-        finally:
-            db.rollback()
-            db.executescript("PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON")
-
-
-def _put_schema_right(db: Connection, version: int) -> None:
+def _refuse_unreadable_tables(db: Connection, version: int) -> None:
+    """Raises if a table's own entry is damaged, since its rows would then be read wrongly."""
     found = [_Entry._make(each) for each in db.execute(_ENTRIES)]
-    sound = {entry.words() for entry in found}
-    wrong = [entry for entry in _schema(version) if entry.words() not in sound]
     if _share_pages(found):
         raise sqlite3.DatabaseError("its list of tables is damaged")
-    if len(wrong) > 1:
-        raise sqlite3.DatabaseError("it is not an outbox")
-    expected = {entry.words() for entry in _schema(version)}
-    for entry in wrong:
-        others = [each for each in found if each.words() not in expected]
-        if len(others) != 1:
-            raise sqlite3.DatabaseError(f"{entry.name} cannot be found")
-        db.execute(
-            "UPDATE sqlite_master SET (type, name, tbl_name, sql) = (?, ?, ?, ?) WHERE rowid = "
-            "(SELECT rowid FROM sqlite_master LIMIT 1 OFFSET ?)",
-            (*entry[:4], found.index(others[0])),
-        )
+    sound = {entry.words() for entry in found}
+    if lost := [x.name for x in _schema(version) if x.type == "table" and x.words() not in sound]:
+        raise sqlite3.DatabaseError(f"these tables cannot be read: {', '.join(lost)}")
 
 
 def _rebuild(reader: Connection, writer: Connection) -> None:
@@ -125,7 +93,7 @@ def _rebuild(reader: Connection, writer: Connection) -> None:
     writer.execute("PRAGMA writable_schema = RESET")
     database.migrate(writer, FORMATS[:version])
     for table in (entry.name for entry in _schema(version) if entry.type == "table"):
-        for row in _readable(reader, f"SELECT * FROM {table} NOT INDEXED"):
+        for row in _readable(reader, f"SELECT * FROM {table} NOT INDEXED", table):
             marks = ", ".join("?" * len(row))
             writer.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
     database.migrate(writer, FORMATS[version:])
@@ -134,9 +102,11 @@ def _rebuild(reader: Connection, writer: Connection) -> None:
         tables.put_row(writer, row, first=True)
 
 
-def _readable(db: Connection, query: str) -> Iterator[Any]:
+def _readable(db: Connection, query: str, table: str | None = None) -> Iterator[Any]:
     """The rows before any damage, and then those behind it, read from the other end."""
     if not (yield from _up_to_damage(db, query)):
+        if table:
+            log.warning("the outbox is damaged, and part of its table %s cannot be read", table)
         db.execute("PRAGMA reverse_unordered_selects = ON")
         yield from _up_to_damage(db, query)
         db.execute("PRAGMA reverse_unordered_selects = OFF")

@@ -6,7 +6,7 @@ finished. So while a store is open, a small file beside it, the *witness*, names
 
 import os
 import sqlite3
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from sqlite3 import Connection
 from zlib import crc32
@@ -134,23 +134,22 @@ def _read_witness(directory: Path) -> tuple[int, str]:
 
 def _open_repaired(path: Path) -> Store:
     try:
-        store = Store(path)
+        with ExitStack() as stack:
+            store = stack.enter_context(closing(Store(path)))
+            with store.transaction(write=False) as db:
+                if repair.has_its_schema(db):
+                    stack.pop_all()
+                    return store
     except OutboxFailure as failure:
         code = getattr(failure.__cause__, "sqlite_errorcode", None)
         if not is_corrupt(failure.__cause__) and code != sqlite3.SQLITE_ERROR:
             raise
-        try:
-            repair.repair(os.path.abspath(path))
-        except (sqlite3.Error, UnicodeDecodeError) as fault:
-            message = f"{path}: the file is damaged or cut short ({fault}). {_WAY_OUT}"
-            raise OutboxFailure(StorageFailure(message=message)) from fault
-        return Store(path)
-    with suppress(OutboxFailure):
-        with store.transaction(write=False) as db:
-            is_sound = repair.has_its_schema(db)
-        if not is_sound:
-            store._met_damage()
-    return store
+    try:
+        repair.repair(os.path.abspath(path))
+    except (sqlite3.Error, UnicodeDecodeError) as fault:
+        message = f"{path}: the file is damaged or cut short ({fault}). {_WAY_OUT}"
+        raise OutboxFailure(StorageFailure(message=message)) from fault
+    return Store(path)
 
 
 def _is_blank(path: Path) -> bool:
