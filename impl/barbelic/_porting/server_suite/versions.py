@@ -10,7 +10,7 @@ from barbelic._porting.server_suite.owner import (
     outcome,
 )
 from barbelic._save.codec import Json
-from barbelic._save.versions import MAX_REPLACED
+from barbelic._save.server import MAX_REPLACED
 
 _LONG_AGO = "2020-01-01T00:00:00.000Z"
 _NAMES = ("sessionId", "sourceRef", "revision", "updatedAt", "replaces")

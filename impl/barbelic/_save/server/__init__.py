@@ -1,5 +1,7 @@
 """The server: SQL migrations for PostgreSQL, and a reference that does the same in process."""
 
+from barbelic._save.versions import MAX_REPLACED
+
 from .limits import DEFAULT_PAGE_RECORDS, MAX_CONTENT_BYTES, MAX_PAGE_RECORDS
 from .migration_files import export, migrations
 from .reference import ReferenceServer
@@ -8,6 +10,7 @@ __all__ = [
     "DEFAULT_PAGE_RECORDS",
     "MAX_CONTENT_BYTES",
     "MAX_PAGE_RECORDS",
+    "MAX_REPLACED",
     "ReferenceServer",
     "export",
     "migrations",
