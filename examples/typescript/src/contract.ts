@@ -60,20 +60,41 @@ export interface Session<Ids extends WithIds = NoIds> extends Plan<Ids> {
 export type WritableSource = "detail" | "receipt";
 export type WriteSource = WritableSource | "display";
 
-export interface SessionCopy<Source extends WriteSource> {
-  readonly sessionId: SessionId;
+/** Marks what only a factory makes. A literal lacks the private member, and a spread drops it. */
+export declare class Sealed {
+  private readonly madeByFactory: true;
+}
+
+interface Copy<Id, Source> extends Sealed {
+  readonly sessionId: Id;
   readonly sourceRef: SourceRef;
   readonly revision: number;
-  readonly updatedAt?: string;
+  readonly updatedAt: string;
   readonly writeSource: Source;
 }
 
-export interface WriteBase {
-  readonly sessionId: SessionId;
+export interface SessionCopy<Source extends WriteSource> extends Copy<SessionId, Source> {
+  readonly session: Session<WithIds>;
+}
+
+export interface PlanCopy<Source extends WriteSource> extends Copy<PlannedSessionId, Source> {
+  readonly plan: Plan<WithIds>;
+}
+
+interface Base<Id> extends Sealed {
+  readonly sessionId: Id;
   readonly sourceRef: SourceRef;
   readonly expectedRevision: number;
+  /** A restored server uses a revision again, but not with the same time. */
   readonly expectedUpdatedAt?: string;
+}
+
+export interface WriteBase extends Base<SessionId> {
   readonly writeSource: WritableSource;
+}
+
+export interface PlanEditIntent extends Base<PlannedSessionId> {
+  readonly kind: "edit";
 }
 
 interface PlanTarget {
@@ -113,7 +134,7 @@ export interface Request<K extends Kind> extends Body<K> {
   readonly requestHash: RequestHash;
 }
 
-export interface PreparedMutation<K extends DurableKind> extends Request<K> {
+export interface PreparedMutation<K extends DurableKind> extends Request<K>, Sealed {
   /** With the revision, it names the version that an edit was made from. It is not hashed. */
   readonly baseUpdatedAt?: string;
   readonly attempt: {

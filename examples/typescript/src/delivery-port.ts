@@ -4,7 +4,7 @@ import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { prepareLine } from "./command.js";
-import type { ClientMutationId, Deps, UserId } from "./contract.js";
+import type { ClientMutationId, Deps, Sealed, UserId } from "./contract.js";
 import { Dispatcher, Outbox } from "./index.js";
 import type {
   Auth,
@@ -114,7 +114,7 @@ async function perform(command: Command): Promise<object> {
     case "enqueue": {
       const save = prepareLine(JSON.stringify(command.command), deps);
       if (!save.ok) throw new Error(`the command is not valid: ${JSON.stringify(save.error)}`);
-      return outcomeOf(await outbox.enqueue(save.value as Queueable, command.baseUpdatedAt));
+      return outcomeOf(await outbox.enqueue(save.value as Queueable & Sealed, command.baseUpdatedAt));
     }
     case "import":
       return outcomeOf(await outbox.importRow(command.row));

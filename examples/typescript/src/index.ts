@@ -1,6 +1,7 @@
 // What an app imports. None of it needs Node: `system` and `fileStore`, which do, are imported by path.
 
 export type * from "./contract.js";
+export * from "./copies.js";
 export type { OutboxEnqueueError, Result, SavePreparationError } from "./errors.js";
 export * as ids from "./ids.js";
 export { prepareLegacyPlanRow, preparePlanDelete, preparePlanEdit } from "./plans.js";

@@ -41,7 +41,7 @@ export function preparePlanEdit(
   input: Readonly<{
     userId: C.UserId;
     plan: C.Plan<C.WithIds>;
-    intent: Target & Readonly<{ kind: "edit" }>;
+    intent: C.PlanEditIntent;
   }>,
   deps: C.Deps,
 ): Result<C.PreparedMutation<"save_plan">> {

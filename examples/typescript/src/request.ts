@@ -20,6 +20,8 @@ export function canonicalText({ kind, userId, sourceRef, payload }: C.Body<C.Kin
   return sortedJson({ contractVersion: 1, kind, userId, sourceRef, payload });
 }
 
+export const sealed = <Value>(value: Value) => value as Value & C.Sealed;
+
 export const utf8 = (text: string) => new TextEncoder().encode(text);
 
 /** Adds the hash and the key, which comes from the hash unless one is given. */
@@ -39,14 +41,14 @@ export function identified<K extends C.Kind>(
   body: C.Body<K>,
   deps: C.Deps,
   key?: C.ClientMutationId,
-): C.Request<K> {
+): C.Request<K> & C.Sealed {
   const bytes = utf8(canonicalText(body));
   if (bytes.length > MAX_HASHED_BYTES) {
     const isPlan = body.kind === "save_plan" || body.kind === "delete_planned_session";
     const family: Family = isPlan ? "LG_PLAN" : "LG_WORKOUT";
     refuse({ kind: "invalid_input", code: `${family}_SIZE_LIMIT`, message: "is over 1 MiB" });
   }
-  return orUnavailable("hashing", () => hashed(body, deps, key, bytes));
+  return sealed(orUnavailable("hashing", () => hashed(body, deps, key, bytes)));
 }
 
 export function durable<K extends C.DurableKind>(
@@ -59,5 +61,5 @@ export function durable<K extends C.DurableKind>(
   enqueuedAt ??=
     orUnavailable("the clock", () => inUtc(deps.clock.now())) ??
     refuse({ kind: "identity_unavailable", message: "the clock is out of range" });
-  return { ...request, attempt: { enqueuedAt, count: 0, claim: null, evidence: null } };
+  return sealed({ ...request, attempt: { enqueuedAt, count: 0, claim: null, evidence: null } });
 }

@@ -5,7 +5,7 @@ import type * as C from "./contract.js";
 import { orUnavailable, refuse, resultOf, type Result } from "./errors.js";
 import { Field } from "./field.js";
 import * as ids from "./ids.js";
-import { durable, identified } from "./request.js";
+import { durable, identified, sealed } from "./request.js";
 import { instant } from "./time.js";
 
 type Prepared<K extends C.DurableKind> = Result<C.PreparedMutation<K>>;
@@ -40,11 +40,6 @@ function draw({ identity }: C.Deps): C.ClientMutationId {
   return orUnavailable("drawing a UUID", () =>
     ids.clientMutationId(new Field(identity.randomClientMutationId(), "LG_WORKOUT")),
   );
-}
-
-export function baseOf(copy: C.SessionCopy<C.WritableSource>): C.WriteBase {
-  const { sessionId, sourceRef, revision, updatedAt: expectedUpdatedAt, writeSource } = copy;
-  return { sessionId, sourceRef, expectedRevision: revision, expectedUpdatedAt, writeSource };
 }
 
 export function prepareCreate(
@@ -91,7 +86,7 @@ export function prepareUpdate(
     const owned = owner({ ...given, ...base });
     const baseUpdatedAt = base.expectedUpdatedAt.optional(instant);
     const save = durable({ kind: "update_completed_session", ...owned, payload }, deps);
-    return baseUpdatedAt ? { ...save, baseUpdatedAt } : save;
+    return baseUpdatedAt ? sealed({ ...save, baseUpdatedAt }) : save;
   });
 }
 
@@ -119,7 +114,7 @@ export function prepareDelete(input: Saved, deps: C.Deps): Prepared<"delete_comp
 export function preparePendingEdit(
   input: Pending & Readonly<{ session: C.Session }>,
   deps: C.Deps,
-): Result<C.Request<"pending_edit">> {
+): Result<C.Request<"pending_edit"> & C.Sealed> {
   return resultOf(() => {
     const given = fieldsOf(input, "pendingSessionId", "sourceRef", "session");
     const payload = {
@@ -133,7 +128,7 @@ export function preparePendingEdit(
 export function preparePendingDelete(
   input: Pending,
   deps: C.Deps,
-): Result<C.Request<"pending_delete">> {
+): Result<C.Request<"pending_delete"> & C.Sealed> {
   return resultOf(() => {
     const given = fieldsOf(input, "pendingSessionId", "sourceRef");
     const payload = { pendingSessionId: ids.pendingSessionId(given.pendingSessionId) };

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Dispatcher, ids, memoryStore, Outbox } from "../index.js";
+import { decodePlanDetail, Dispatcher, ids, intentOf, memoryStore, Outbox } from "../index.js";
 import {
   prepareCreate,
   preparePendingEdit,
@@ -37,8 +37,8 @@ function edit(title: string) {
 }
 
 function planEdit(title: string) {
-  const sessionId = must(ids.parse(ids.plannedSessionId, ID));
-  const intent = { kind: "edit", sessionId, sourceRef, expectedRevision: 1 } as const;
+  const detail = { sessionId: ID, sourceRef, revision: 1, updatedAt: EARLIER, plan: content("") };
+  const intent = intentOf(must(decodePlanDetail(detail)));
   return must(preparePlanEdit({ userId, intent, plan: content(title) }, system));
 }
 
@@ -118,7 +118,7 @@ test("a row whose mark cannot be stored is not sent", async () => {
 
 test("a request that was changed after it was prepared is refused", async () => {
   const { outbox } = await device([]);
-  const result = await outbox.enqueue({ ...create("A"), payload: create("B").payload });
+  const result = await outbox.enqueue(Object.assign({}, create("A"), { payload: create("B").payload }));
   assert.equal(!result.ok && result.error.kind, "identity_conflict");
 });
 

@@ -33,7 +33,7 @@ export class Outbox {
 
   /** `baseUpdatedAt` is the time of the version that an edit or a delete was made from. */
   async enqueue(
-    save: Queueable & { readonly baseUpdatedAt?: string },
+    save: Queueable & C.Sealed & { readonly baseUpdatedAt?: string },
     baseUpdatedAt = save.baseUpdatedAt,
   ): Promise<Enqueued> {
     if (hashed(save, this.deps).requestHash !== save.requestHash) {

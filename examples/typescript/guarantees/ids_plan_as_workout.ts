@@ -1,0 +1,13 @@
+import type * as C from "../src/contract.js";
+import { prepareDelete } from "../src/index.js";
+
+export function check(
+  user: C.UserId,
+  id: C.SessionId,
+  source: C.SourceRef,
+  plan: C.PlannedSessionId,
+  deps: C.Deps,
+) {
+  prepareDelete({ userId: user, sessionId: id, sourceRef: source, expectedRevision: 1 }, deps); // barbelic: ok
+  prepareDelete({ userId: user, sessionId: plan, sourceRef: source, expectedRevision: 1 }, deps); // barbelic: forbidden
+}
