@@ -20,8 +20,14 @@ def exports():
     """Each package with the definitions that it exports, in the order of the source."""
     loader = griffe.GriffeLoader(search_paths=[ROOT / "impl", ROOT / "contracts"])
     for package in map(loader.load, ("barbelic", "barbelic_contracts")):
-        found = [package[name].final_target for name in package.exports]
+        found = [_definition(package, name) for name in package.exports]
         yield package, sorted(found, key=lambda each: (each.filepath, each.lineno))
+
+
+def _definition(package, name):
+    """A function that has its module's name, such as `connect`, resolves to that module."""
+    found = package[name].final_target
+    return found[name] if found.is_module else found
 
 
 def methods(definition):

@@ -15,3 +15,8 @@ def test_every_public_name_and_method_has_a_docstring():
     ]
     assert len(public) > 140
     assert [each.path for each in public if not each.docstring] == []
+
+
+def test_each_entry_is_a_definition_and_never_a_module():
+    found = [each for _, definitions in api_reference.exports() for each in definitions]
+    assert [each.path for each in found if each.is_module] == []
