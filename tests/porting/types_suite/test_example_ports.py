@@ -16,9 +16,9 @@ TSC_OPTIONS = "--ignoreConfig --noEmit --strict --target es2023 --module nodenex
 PORTS = {
     "java": (
         ["javac", "-sourcepath", "src", "-implicit:none"],
-        [(r"  public record UserId\(.*\n", ""), (r"\bUserId\b", "String")],
+        [(r"  public record SourceRef\(.*\n", ""), (r"\bSourceRef\b", "String")],
     ),
-    "typescript": ([TSC, *TSC_OPTIONS.split()], [('Branded<"UserId">', "string")]),
+    "typescript": ([TSC, *TSC_OPTIONS.split()], [('Branded<"SourceRef">', "string")]),
 }
 
 
@@ -39,5 +39,5 @@ def test_an_id_that_is_a_plain_string_fails_the_suite(port, tmp_path):
     report = json.loads(done.stdout)
     (failure,) = report["failures"]
     assert (done.returncode, report["vectors"]["passed"]) == (1, 1)
-    assert failure["name"] == "ids_text_as_user"
+    assert failure["name"] == "ids_text_as_source_ref"
     assert "this compiled" in json.dumps(failure)
