@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from barbelic._gate import rules
-from barbelic._gate.run import Request, check
+from barbelic._gate import Request, check, rules
 
 pytestmark = pytest.mark.slow
 

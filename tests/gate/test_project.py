@@ -53,7 +53,7 @@ def test_the_projects_own_fixtures_are_proven(new_app):
         ("typecheck_fixtures/test_ids.yml", 7, "fixture")
     ]
     ids = {g["contract"]: g["checkers"]["mypy"] for g in report["guarantees"] if g["name"] == "Ids"}
-    assert ids == {"barbelic_contracts": "holds", "shop.contract": "fails"}
+    assert ids == {"shop.contract": "fails"}
     assert app.check("src", "--write-baseline").returncode == 1
 
 

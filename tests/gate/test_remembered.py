@@ -5,15 +5,13 @@ import time
 
 import pytest
 
-from barbelic._checker.project import recall as module
 from barbelic._checker.project.recall import paths_below, remembered
 from barbelic._gate.app import switched_off
 
 
 @pytest.fixture
-def settled(monkeypatch):
-    monkeypatch.setattr(module, "_SETTLED_NS", 0)
-    return lambda: time.sleep(0.02)  # longer than a tick of the file system's clock
+def settled():
+    return lambda: time.sleep(0.03)  # longer than a tick of the file system's clock
 
 
 def test_any_change_to_a_path_renews_the_result(tmp_path, settled):
@@ -41,11 +39,13 @@ def test_any_change_to_a_path_renews_the_result(tmp_path, settled):
     assert ask() == 4
 
 
-def test_nothing_is_kept_from_a_file_that_has_only_just_changed(tmp_path):
+def test_nothing_is_kept_from_a_file_that_changed_meanwhile(tmp_path):
     answers = iter([1, 2])
 
     def compute(looked_at):
         looked_at.add(str(tmp_path))
+        (tmp_path / "a.py").touch()
+        os.utime(tmp_path)
         return next(answers)
 
     assert [remembered(tmp_path, compute), remembered(tmp_path, compute)] == [1, 2]

@@ -31,8 +31,6 @@ class Contract:
     display_literals: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
     fresh_starts: tuple[str, ...] = ()
-    reopens: tuple[str, ...] = ()
-    overwrites: tuple[str, ...] = ()
     overwrite_literals: tuple[str, ...] = ()
 
     @property

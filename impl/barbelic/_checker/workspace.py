@@ -15,6 +15,7 @@ from pathlib import Path
 
 _DAY = 24 * 60 * 60
 _DAYS_KEPT = 14
+_LEAST_FREE_BYTES = 50 * 2**20
 
 
 def workspace(purpose: str) -> AbstractContextManager[Path]:
@@ -23,15 +24,13 @@ def workspace(purpose: str) -> AbstractContextManager[Path]:
 
 
 def cache_home() -> Path:
-    """A folder in the user's cache, or a temporary one where that cannot be written."""
-    try:
-        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "barbelic")
+    """A folder in the user's cache, or a temporary one where that is full or read-only."""
+    with suppress(OSError, RuntimeError):
+        home = Path(os.environ.get("XDG_CACHE_HOME") or _user_cache(), "barbelic").absolute()
         home.mkdir(parents=True, exist_ok=True)
-        if os.access(home, os.W_OK):
-            _prune(home)
-            return home.absolute()
-    except (OSError, RuntimeError):
-        pass
+        prune(home)
+        if os.access(home, os.W_OK) and shutil.disk_usage(home).free > _LEAST_FREE_BYTES:
+            return home
     return _temporary_home()
 
 
@@ -42,34 +41,51 @@ def name_for(purpose: str) -> str:
 
 @contextmanager
 def locked(folder: Path, *, wait: bool = True) -> Iterator[Path]:
-    """Holds the folder. Without `wait`, a spare one beside it is taken while it is in use."""
+    """Holds the folder. Without `wait`, a spare one beside it is taken while it is in use.
+
+    A temporary folder stands in for one that cannot be written.
+    """
+    from filelock import FileLock, Timeout  # which a warm run has no time to import
+
     for spare in itertools.count():
         chosen = folder.with_name(f"{folder.name}-{spare}") if spare else folder
-        chosen.mkdir(parents=True, exist_ok=True)
-        (chosen / "lock").touch()  # which tells when the folder was last used
-        with (chosen / "lock").open("a") as lock:
-            if sys.platform != "win32":
-                import fcntl
-
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-                except BlockingIOError:
-                    continue
+        lock = FileLock(chosen / "lock", blocking=wait)
+        try:
+            chosen.mkdir(parents=True, exist_ok=True)
+            (chosen / "used").touch()
+            lock.acquire()
+        except Timeout:
+            continue
+        except (OSError, NotImplementedError):
+            chosen = Path(tempfile.mkdtemp(dir=_temporary_home()))
+        try:
             yield chosen
-            return
+        finally:
+            lock.release()
+        return
 
 
-def _prune(home: Path) -> None:
-    """Once a day, removes what has long been unused, such as the results of a deleted project."""
-    stamp, now = home / "pruned", time.time()
+def prune(folder: Path) -> None:
+    """Once a day, removes the entries that have long been unused.
+
+    An entry is all the files and folders whose names start with one digest.
+    """
+    stamp, now = folder / "pruned", time.time()
     with suppress(OSError):  # another run may be pruning too
         if stamp.exists() and now - stamp.stat().st_mtime < _DAY:
             return
         stamp.touch()
-        for entry in home.glob("[0-9a-f]" * 16 + "*"):
-            signs = (entry, *entry.glob("lock"), *entry.glob("*/lock"))
+        paths = sorted(folder.glob("[0-9a-f]" * 16 + "*"), key=lambda path: path.name)
+        for _, group in itertools.groupby(paths, key=lambda path: path.name.partition(".")[0]):
+            entry = list(group)
+            signs = [s for path in entry for s in (path, *path.glob("used"), *path.glob("*/used"))]
             if now - max(each.stat().st_mtime for each in signs) > _DAYS_KEPT * _DAY:
-                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+                for path in entry:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _user_cache() -> str | Path:
+    return (sys.platform == "win32" and os.environ.get("LOCALAPPDATA")) or Path.home() / ".cache"
 
 
 @functools.cache

@@ -45,6 +45,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="record today's findings in the baseline, so that only new ones fail",
     )
+    for option, effect in (
+        ("--select", "apply only these rules"),
+        ("--ignore", "leave these rules out"),
+    ):
+        parser.add_argument(
+            option,
+            action="extend",
+            type=_words,
+            default=[],
+            metavar="RULES",
+            help=f"{effect} (a list with commas)",
+        )
     parser.add_argument(
         "--checker",
         action="extend",
@@ -70,11 +82,14 @@ def run(arguments: argparse.Namespace) -> int:
         paths=arguments.paths,
         wants_app=any(
             (arguments.app, arguments.python, arguments.baseline, arguments.write_baseline)
-        ),
+        )
+        or bool(arguments.select or arguments.ignore),
         config=arguments.config_file,
         python=arguments.python,
         baseline=arguments.baseline,
         write_baseline=arguments.write_baseline,
+        select=arguments.select,
+        ignore=arguments.ignore,
         other_checkers=list(dict.fromkeys(arguments.checker)),
     )
     # Nearly all that mypy makes stays in use, so collecting costs a tenth of the run for nothing.
@@ -109,6 +124,12 @@ def _say(report: Report, form: str) -> None:
         say_junit(_TOOL, as_records(report))
     else:
         say_report(report, annotate=form == "github")
+
+
+def _words(text: str) -> list[str]:
+    if words := text.replace(",", " ").split():
+        return words
+    raise argparse.ArgumentTypeError("name a rule")
 
 
 def _checker_names(text: str) -> list[str]:

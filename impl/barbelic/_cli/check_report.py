@@ -8,6 +8,7 @@ from barbelic._cli.terminal import say
 from barbelic._gate import Finding, Proven, Report, Suite
 
 _CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
+_MOST_NAMES = 5
 _SHRINK = "barbelic check --write-baseline takes it out"
 
 
@@ -56,6 +57,10 @@ def as_json(report: Report) -> dict[str, object]:
         findings=[outputs.GateFinding(**each) for each in findings],
         hints=_hints(report),
         files=report.files,
+        contracts=[each.packages[0] for each in report.contracts],
+        left_out=[
+            outputs.LeftOut(shown(path), why) for path, why in sorted(report.left_out.items())
+        ],
         allowed=report.allowed,
         baseline=outputs.Baseline(report.in_baseline, needless),
     )
@@ -108,6 +113,16 @@ def _say_summary(report: Report) -> None:
     if report.configs:
         configs = ", ".join(shown(each) if each else "mypy's defaults" for each in report.configs)
         say(f"Checked {_count(report.files, 'file')} under {configs}.")
+    if report.contracts:
+        say(
+            f"Contracts in use: {', '.join(name for c in report.contracts for name in c.packages)}."
+        )
+    if report.targets:
+        say(f"Also checked the branches for {', '.join(sorted(report.targets))}.")
+    for reason in sorted(set(report.left_out.values())):
+        paths = sorted(shown(path) for path, why in report.left_out.items() if why == reason)
+        named = ", ".join(paths[:_MOST_NAMES] + ["..."] * (len(paths) > _MOST_NAMES))
+        say(f"Left out {_count(len(paths), 'file')} ({reason}): {named}", "note")
     if report.allowed:
         say(f"Allowances and exceptions accept {_count(report.allowed, 'finding')}.")
     if report.written:
@@ -117,6 +132,8 @@ def _say_summary(report: Report) -> None:
         say(f"The baseline accepts {_count(report.in_baseline, 'finding')}.")
     if report.findings:
         say(f"Failed: {_count(len(report.findings), 'finding')}.", "bad")
+    elif not report.proofs:
+        say(f"Passed: no {'new ' if report.in_baseline else ''}finding.", "good")
     else:
         lines = [lines for proof in report.proofs.values() for _, lines, _ in proof.rows]
         held = f"{len(lines)} guarantees hold, and mypy rejects all {sum(lines)} forbidden lines"

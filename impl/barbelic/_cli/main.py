@@ -88,6 +88,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except Exception as fault:  # exit 1 would read as a finding
+        if os.environ.get("BARBELIC_TRACEBACK"):
+            raise
+        warn(f"barbelic {words[0]}: internal error: {fault!r}")
+        warn("This is a fault of Barbelic's. BARBELIC_TRACEBACK=1 shows where it arose.")
+        return 2
     return status
 
 

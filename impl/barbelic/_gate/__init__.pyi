@@ -2,7 +2,8 @@ from .allowances import FORM, Allowance, read_allowances, read_setting_allowance
 from .cases import OTHER_CHECKERS, Case, load_cases
 from .findings import Finding
 from .prove import Trial, fixture_setup, try_cases
-from .run import Report, Request, check
+from .run import Report, check
+from .scope import Request
 from .suites import Proven, Suite
 from .twins import points_of_difference
 

@@ -4,16 +4,13 @@ A fixture is a pytest-mypy-plugins case, with a `guarantee`, held to the narrowe
 docs/fixtures.md describes. A case without that key is an ordinary one, and is read as it stands.
 """
 
-import hashlib
 import os
-import pickle
-import sys
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from barbelic._checker import CannotCheck, Contract, builtin_contract, cache_home, name_for
+from barbelic._checker import CannotCheck, Contract, builtin_contract
+from barbelic._checker.project import keep, lookup, observe
 from barbelic._files import shipped
 from barbelic._gate.ordinary import Ordinary
 
@@ -95,23 +92,19 @@ def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
 
 
 def _read_or_recall(files: list[Path], folder: Path) -> list[Case]:
-    """Reading takes a third of a warm gate's time, so cases are kept beside a digest of their
-    files and of the code that read them."""
-    kept = cache_home() / f"{name_for(str(folder.absolute()))}.cases"
-    key = b""
-    with suppress(Exception):  # a file that cannot be read is reported below
-        sources = (*files, *Path(__file__).parent.glob("*.py"))
-        digests = [(file, hashlib.sha256(file.read_bytes()).digest()) for file in sources]
-        key = hashlib.sha256(ascii((sys.version, digests)).encode()).digest()
-        if (data := kept.read_bytes()).startswith(key):
-            return list(pickle.loads(data.removeprefix(key)))
+    """Reading takes a third of a warm gate's time, so the cases are kept."""
+    key = ("cases", folder.absolute(), files)
+    if kept := lookup(key):
+        return list(kept[1])
 
     from barbelic._gate.case_files import read_file
 
+    inputs = {
+        f"content {file}": observe("content", str(file)) for file in map(Path.absolute, files)
+    }
     read = [case for file in files for case in read_file(file, folder)]
     cases = [case for case in read if case]
     # What an ordinary case means, and whether it is skipped, can depend on other things.
-    if key and all(case and not case.ordinary for case in read):
-        with suppress(OSError):
-            kept.write_bytes(key + pickle.dumps(cases))
+    if all(case and not case.ordinary for case in read):
+        keep(key, inputs, cases)
     return cases

@@ -1,31 +1,19 @@
 """One run of the gate: it proves each contract's fixtures, and gates the app beside that."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from barbelic._checker import CannotCheck, did_you_mean
-from barbelic._checker.project import Project, find_project, require_description
+from barbelic._checker import CannotCheck, Contract
+from barbelic._checker.project import Project
 from barbelic._gate.findings import Finding
+from barbelic._gate.scope import Request, Scope, find_scopes
 from barbelic._gate.suites import Proven, Suite, builtin_suite
 
 if TYPE_CHECKING:
     from barbelic._gate.app import Entry
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """What the command line asks for. Paths count from the working directory."""
-
-    paths: Sequence[Path] = ()
-    wants_app: bool = False  # with no paths given or configured, gate the working directory
-    config: Path | None = None
-    python: str | None = None
-    baseline: Path | None = None
-    write_baseline: bool = False
-    other_checkers: Sequence[str] = ()
 
 
 @dataclass
@@ -36,7 +24,9 @@ class Report:
     configs: list[Path | None] = field(default_factory=list)  # empty if no app was gated
     switched_off: set[tuple[Path, str]] = field(default_factory=set)  # contract file, guarantee
     files: int = 0
-    files_using_contract: int = 0
+    contracts: list[Contract] = field(default_factory=list)  # those that the files use
+    left_out: dict[Path, str] = field(default_factory=dict)  # each with the reason
+    targets: set[str] = field(default_factory=set)  # the other platforms and versions checked for
     checked: list[Path] = field(default_factory=list)  # files that the cache did not answer for
     allowed: int = 0  # findings that an allowance or an exception accepts
     in_baseline: int = 0
@@ -45,113 +35,99 @@ class Report:
 
 
 def check(request: Request, advance: Callable[[int], None] = lambda steps: None) -> Report:
-    projects = _projects(request)
-    builtin = builtin_suite()
-    own = {p.contract: Suite(p.contract, is_own=True) for p in projects if not p.is_builtin}
-    pythons = {own[p.contract]: p.environment for p in projects if not p.is_builtin}
-    report = Report()
+    scopes, builtin, report = find_scopes(request), builtin_suite(), Report()
+    suites = {each: Suite(each, is_own=True) for scope in scopes for each in scope.contracts}
+    own = {suites[s.project.contract]: s.project for s in scopes if not s.project.is_builtin}
+    gated = [scope for scope in scopes if scope.paths]
 
-    def prove_all() -> None:
-        report.proofs[builtin] = builtin.prove(request.other_checkers, None, advance)
-        for suite in own.values():
-            if suite.folder.exists():
-                report.proofs[suite] = suite.prove(request.other_checkers, pythons[suite], advance)
+    def prove(suite: Suite) -> Proven:
+        environment = own[suite].environment if suite.is_own else None
+        return suite.prove(request.other_checkers, environment, advance)
 
-    if not all(suite.folder.exists() for suite in own.values()):
-        report.hints.append("the project's contract has no fixtures; barbelic init writes them")
-    if any(projects.values()):
+    def prove_all() -> dict[Suite, Proven]:
+        return {each: prove(each) for each in own or [builtin] if each.folder.exists()}
+
+    for suite in (each for each in own if not each.folder.exists()):
+        name = suite.contract.packages[0]
+        report.hints.append(f"the contract {name} has no fixtures; barbelic init writes them")
+    for scope in (each for each in scopes if not (each.paths or each.project.is_builtin)):
+        from barbelic._checker.project import vocabulary_for
+
+        search_path = [*scope.project.roots, *map(Path, scope.project.environment.search_path)]
+        vocabulary_for([scope.project.contract], search_path)  # refuses a name that does not exist
+    if gated:
         from concurrent.futures import ThreadPoolExecutor
 
         with ThreadPoolExecutor(1) as beside:  # the proof's work is done in other processes
             proving = beside.submit(prove_all)
-            found = {}
-            for project, paths in projects.items():
-                suites = [builtin, *([] if project.is_builtin else [own[project.contract]])]
-                found[project] = _gate(request, project, paths, suites, report)
+            found = [
+                (
+                    scope,
+                    _gate(
+                        request, scope, [builtin, *map(suites.__getitem__, scope.contracts)], report
+                    ),
+                )
+                for scope in gated
+            ]
             advance(1)
-            proving.result()
-        _apply_baselines(request, projects, found, report)
+            report.proofs = proving.result()
+        if own and builtin.contract in report.contracts:
+            report.proofs = {builtin: prove(builtin), **report.proofs}
+        _apply_baselines(request, found, report)
     else:
-        for suite in own.values():
-            from barbelic._checker import read_vocabulary
-
-            read_vocabulary([suite.contract])  # refuses a name that does not exist
-        prove_all()
+        report.proofs = prove_all()
     report.findings[:0] = [each for proof in report.proofs.values() for each in proof.findings]
     report.hints = list(dict.fromkeys(report.hints))
     return report
 
 
-def _projects(request: Request) -> dict[Project, list[Path]]:
-    """Each project, with the paths to gate in it."""
-    projects: dict[Project, list[Path]] = {}
-    for path in (Path(os.path.abspath(path)) for path in request.paths):
-        projects.setdefault(find_project(path, request.python), []).append(path)
-    if not projects:
-        project = find_project(Path.cwd(), request.python)
-        projects[project] = [*project.paths] or ([Path.cwd()] if request.wants_app else [])
-        if request.config and not projects[project]:
-            raise CannotCheck("--config-file is for an app, so give a PATH too")
-    for project in projects:
-        require_description(project)
-        _refuse_unknown_rules(project)
-    return projects
+def _gate(request: Request, scope: Scope, suites: list[Suite], report: Report) -> list[Finding]:
+    from barbelic._gate.app import check_app, require_working_gate
 
-
-def _refuse_unknown_rules(project: Project) -> None:
-    for rule in (
-        *project.select,
-        *project.ignore,
-        *(r for e in project.exceptions for r in e.rules),
-    ):
-        from barbelic._gate.rules import RULES
-
-        if rule not in RULES:
-            raise CannotCheck(f"there is no rule {rule}{did_you_mean(rule, RULES)}")
-
-
-def _gate(
-    request: Request, project: Project, paths: list[Path], suites: list[Suite], report: Report
-) -> list[Finding]:
-    from barbelic._gate.app import check_app
-
+    require_working_gate(scope.project)
     config = request.config and Path(os.path.abspath(request.config))
-    app = check_app(project, paths, suites, config)
-    report.hints += app.hints
+    app = check_app(scope.project, scope.paths, suites, config, scope.members)
+    used = [suite.contract for suite in suites if suite.contract.file in app.used]
+    report.contracts += [each for each in used if each not in report.contracts]
     report.configs += [each for each in app.configs if each not in report.configs]
+    report.hints += app.hints
     report.switched_off |= app.switched_off
+    report.left_out |= app.left_out
+    report.targets |= app.targets
     report.checked += app.checked
     report.files += app.files
-    report.files_using_contract += app.files_using_contract
     report.allowed += app.allowed
     return app.findings
 
 
 def _apply_baselines(
-    request: Request,
-    projects: dict[Project, list[Path]],
-    found: dict[Project, list[Finding]],
-    report: Report,
+    request: Request, found: Sequence[tuple[Scope, list[Finding]]], report: Report
 ) -> None:
-    if not report.files_using_contract:
+    if not report.contracts:
         report.hints.append("none of these files uses the contract")
     # A guarantee that fails under the shipped settings is not the fault of the app's.
     broken = {g for proof in report.proofs.values() for f in proof.findings for g in f.guarantees}
     named = request.baseline and Path(os.path.abspath(request.baseline))
     if named and not (named.exists() or request.write_baseline):
         raise CannotCheck(f"{named}: no such baseline; --write-baseline makes it")
-    for file in dict.fromkeys(named or project.baseline for project in projects):
-        sharing = [project for project in projects if (named or project.baseline) == file]
+    for file in dict.fromkeys(named or scope.project.baseline for scope, _ in found):
+        sharing = {
+            s.project: (s.paths, each) for s, each in found if (named or s.project.baseline) == file
+        }
         findings = sorted(
             finding
-            for project in sharing
-            for finding in found[project]
+            for _, of_project in sharing.values()
+            for finding in of_project
             if finding.kind != "switched-off" or not broken.issuperset(finding.guarantees)
         )
         if request.write_baseline or file.exists():
             from barbelic._gate.app import Baseline
 
-            baseline = Baseline(file, [path for project in sharing for path in projects[project]])
+            baseline = Baseline(
+                file,
+                [path for paths, _ in sharing.values() for path in paths],
+                _unselected(sharing),
+            )
             if request.write_baseline:
                 baseline.write(findings)
                 report.written.append(file)
@@ -160,3 +136,11 @@ def _apply_baselines(
             report.needless += [(file, entry) for entry in needless]
             findings = new
         report.findings += findings
+
+
+def _unselected(projects: Collection[Project]) -> list[str]:
+    if not any(project.select or project.ignore for project in projects):
+        return []
+    from barbelic._gate.rules import RULES
+
+    return [rule for rule in RULES if not all(project.selects(rule) for project in projects)]

@@ -65,14 +65,14 @@ class Suite:
     @cached_property
     def outline(self) -> Outline:
         def read(looked_at: set[str]) -> tuple[object, ...]:
-            looked_at.update(self.paths())
+            looked_at.update(self.fixtures)
             return (
                 tuple(dict.fromkeys(case.guarantee for case in self.probes)),
                 frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
                 tuple(dict.fromkeys((c.needs, c.guarantee) for c in self.probes if c.needs)),
             )
 
-        return Outline._make(remembered(("outline", self.folder), read))
+        return Outline._make(remembered(("outline", self.folder, self.fixtures), read))
 
     @cached_property
     def homes(self) -> list[Path]:
@@ -82,8 +82,10 @@ class Suite:
         specs = filter(None, map(importlib.util.find_spec, self.contract.packages))
         return [Path(spec.origin).parents[1] for spec in specs if spec.origin]
 
-    def paths(self) -> list[str]:
-        return [str(self.folder), *paths_below(self.folder)]
+    @property
+    def fixtures(self) -> list[str]:
+        """The fixtures' files. A cache key holds these, so that it shows one that comes or goes."""
+        return list(paths_below(self.folder))
 
     def prove(
         self, others: Sequence[str], environment: Environment | None, advance: Callable[[int], None]
@@ -95,14 +97,14 @@ class Suite:
 
         def passed(looked_at: set[str]) -> Sequence[tuple[str, int, dict[str, str]]]:
             # The built-in contract's proof rests on this install alone, mypy included.
-            looked_at.update(self.paths(), installed, [str(shipped("mypy.ini"))])
+            looked_at.update(self.fixtures, installed, [str(shipped("mypy.ini"))])
             for home, package in zip(self.homes, self.contract.packages, strict=False):
                 looked_at.update(paths_below(home / package))
             afresh.append(self._prove((), None, advance))
             return [] if afresh[0].findings else afresh[0].rows
 
         installed = sys.path if sys.flags.safe_path else sys.path[1:]  # as mypy reads it
-        rows = remembered(("proof", installed), passed)
+        rows = remembered(("proof", installed, self.fixtures), passed)
         return afresh[0] if afresh else Proven(rows) if rows else self._prove((), None, advance)
 
     def _prove(

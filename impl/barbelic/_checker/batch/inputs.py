@@ -1,50 +1,21 @@
-"""Which files a check looked at, and whether they still hold the same.
+"""Notes which files a check looks at, so that its result can be kept while they hold the same."""
 
-A file is compared by its content, never by its size or time. A file that was looked for and not
-found counts too, since its arrival can change what an import means.
-"""
-
-import hashlib
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
 from barbelic._checker.batch.programs import top_name
+from barbelic._checker.project import Inputs, observe
 
 Look: TypeAlias = Literal["exists", "content", "modules", "listing"]
-Inputs: TypeAlias = dict[str, str]  # from "look path" to what was seen
 
 EVERY_NAME = "*"
-_IMPORTABLE = ("", ".py", ".pyi", ".so", ".pyd", ".pth", ".typed", ".dist-info")
 _MODULE_SEARCHERS = ("importlib", "_frozen_importlib", "zipimport", "mypy.", "barbelic._checker")
 _NOT_PLUGINS = sys.stdlib_module_names | {"mypy", "librt", "ast_serialize"}
 _UNSEEN_INPUTS = frozenset(
     ("subprocess.Popen", "os.system", "os.posix_spawn", "socket.connect", "sqlite3.connect")
 )
-
-
-def unchanged(inputs: Mapping[str, str]) -> bool:
-    return all(_see(*key.split(" ", 1)) == seen for key, seen in inputs.items())
-
-
-def _see(look: str, path: str) -> str:
-    try:
-        if look == "exists":
-            return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else ""
-        if look == "content":
-            with open(path, "rb", buffering=0) as file:
-                return hashlib.sha256(file.read()).hexdigest()
-        names = sorted(os.listdir(path))
-    except (OSError, ValueError):
-        return ""
-    if look == "modules":  # so that a report or a cache written beside the code changes nothing
-        names = [
-            _see("content", os.path.join(path, name)) if name.endswith(".pth") else name
-            for name in names
-            if os.path.splitext(name)[1] in _IMPORTABLE and not name.startswith((".", "__pycache"))
-        ]
-    return hashlib.sha256(os.fsencode("/".join(names))).hexdigest()
 
 
 class Watcher:
@@ -67,7 +38,7 @@ class Watcher:
         if key not in self.inputs:
             self._busy = True
             try:
-                self.inputs[key] = _see(look, path)
+                self.inputs[key] = observe(look, path)
             finally:
                 self._busy = False
         return self.inputs[key]

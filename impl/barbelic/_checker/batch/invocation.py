@@ -16,8 +16,9 @@ from pathlib import Path
 from mypy import build, main, util, version
 from mypy.fscache import FileSystemCache
 
-from barbelic._checker.batch.inputs import Watcher, unchanged
+from barbelic._checker.batch.inputs import Watcher
 from barbelic._checker.batch.programs import FOLDER, MAIN, Files, Job, Output
+from barbelic._checker.project import unchanged
 from barbelic._checker.workspace import locked, name_for
 
 # These make the `mypy` command do more than check and print, or refuse to start.

@@ -1,16 +1,9 @@
 """Results kept on disk, for as long as everything that their check looked at is unchanged."""
 
 import hashlib
-import json
-import os
-import sys
-import tempfile
-from contextlib import suppress
-from pathlib import Path
 
-from barbelic._checker.batch.inputs import Inputs, unchanged
 from barbelic._checker.batch.programs import Files, Output, Settings
-from barbelic._checker.workspace import name_for
+from barbelic._checker.project import Inputs, keep, lookup
 
 _MOST_RESULTS = 20_000
 
@@ -18,15 +11,11 @@ _MOST_RESULTS = 20_000
 class Memory:
     """The results under one set of settings. They share their inputs, and are dropped together."""
 
-    def __init__(self, settings: Settings, cache_home: Path) -> None:
-        self._file = cache_home / f"{name_for(repr((settings, sys.version)))}.json"
-        self._inputs: Inputs = {}
-        self._outputs: dict[str, tuple[int, str, str]] = {}
-        self._has_news = False
-        with suppress(OSError, ValueError, TypeError, AttributeError):
-            inputs, outputs = json.loads(self._file.read_bytes())
-            if unchanged(inputs):
-                self._inputs, self._outputs = inputs, dict(outputs)
+    def __init__(self, settings: Settings) -> None:
+        self._key, self._has_news = ("batch", settings), False
+        self._inputs: Inputs
+        self._outputs: dict[str, tuple[int, str, str]]
+        self._inputs, self._outputs = lookup(self._key) or ({}, {})
 
     def recall(self, files: Files) -> Output | None:
         found = self._outputs.get(_key(files))
@@ -43,11 +32,7 @@ class Memory:
 
     def save(self) -> None:
         if self._has_news:
-            newest = list(self._outputs.items())[-_MOST_RESULTS:]
-            with suppress(OSError):  # then the next run is slower, and no less right
-                with tempfile.NamedTemporaryFile("w", dir=self._file.parent, delete=False) as draft:
-                    draft.write(json.dumps([self._inputs, newest]))
-                os.replace(draft.name, self._file)
+            keep(self._key, self._inputs, dict(list(self._outputs.items())[-_MOST_RESULTS:]))
 
 
 def _key(files: Files) -> str:

@@ -18,7 +18,7 @@ def run_programs(
     recalled = []
     for index, program in enumerate(programs):
         if remember and program.settings not in memories:
-            memories[program.settings] = Memory(program.settings, home)
+            memories[program.settings] = Memory(program.settings)
         if remember and (output := memories[program.settings].recall(program.files)):
             recalled.append((index, output))
         else:

@@ -10,7 +10,6 @@ blame                   which of mypy's errors a contract causes
 trace, origins          where a value came from, across functions and modules
 methods                 what an object's methods take and give, for when it has become Any
 fixtures, injected      what pytest or FastAPI fills a parameter with
-skipped                 branches that mypy would not look at
 """
 
 import lazy_loader

@@ -1,7 +1,6 @@
 from .module import Module
 from .origins import NOTHING, UNKNOWN, Frame, Graph, Origins, Reach
 from .read import read_module
-from .skipped import reveal_skipped
 from .types import Type
 from .values import Argument, Call, Cast, Condition, Diagnostic, Flow, Value
 
@@ -22,5 +21,4 @@ __all__ = [
     "Type",
     "Value",
     "read_module",
-    "reveal_skipped",
 ]

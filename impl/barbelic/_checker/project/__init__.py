@@ -1,5 +1,7 @@
-"""Runs mypy on an app.
+"""Finds a project, and runs mypy on it. The gate, the guard and `init` all start here.
 
+finder.py        finds the project around a path, and a workspace's members
+model.py         what a project says of itself in [tool.barbelic]
 options.py       what the gate does with each of mypy's options
 config.py        finds the app's mypy configuration, and the line of a setting in it
 environment.py   the interpreter whose packages the app uses
@@ -7,9 +9,11 @@ settings.py      the configuration as read, and the settings in it that may weak
 plugins.py       loads the app's mypy plugins from the app's environment
 sources.py       the app's files, and their names as modules
 silencers.py     what a file says to silence mypy, and its text without that
+branches.py      code under a test of the platform or the Python version
 session.py       checks the app with nothing silenced, or programs under the app's settings
 build.py         one mypy build, which keeps a result for each module in mypy's cache
-recall.py        keeps small results on disk
+recall.py        the cache of results
+canary.py        refuses a mypy with which known mistakes are missed
 """
 
 import lazy_loader

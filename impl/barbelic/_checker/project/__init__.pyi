@@ -1,3 +1,6 @@
+from .branches import other_targets
+from .build import Unreadable
+from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
 from .environment import Environment
 from .finder import (
@@ -8,21 +11,35 @@ from .finder import (
     workspace_root,
 )
 from .model import SAVE_CONTRACT, Project, is_checkout
-from .recall import own_code, paths_below, remembered
+from .recall import (
+    Inputs,
+    depends_on,
+    keep,
+    lookup,
+    observe,
+    own_code,
+    paths_below,
+    remembered,
+    unchanged,
+)
 from .session import Scan, diagnose, scan, vocabulary_for
 from .settings import Settings, Weakening
 from .silencers import ignores, no_type_checks
-from .sources import Source, find_sources, without_clashes
+from .sources import UNPARSED, Source, find_sources, without_clashes
 
 __all__ = [
     "SAVE_CONTRACT",
+    "UNPARSED",
     "Environment",
+    "Inputs",
     "Project",
     "Scan",
     "Settings",
     "Source",
+    "Unreadable",
     "Weakening",
     "config_text",
+    "depends_on",
     "diagnose",
     "find_config",
     "find_project",
@@ -31,15 +48,21 @@ __all__ = [
     "folders_up_from",
     "ignores",
     "is_checkout",
+    "keep",
+    "lookup",
     "mypy_setting",
     "nested_projects",
     "no_type_checks",
+    "observe",
+    "other_targets",
     "own_code",
     "paths_below",
     "remembered",
     "require_description",
+    "require_found",
     "scan",
     "setting_line",
+    "unchanged",
     "vocabulary_for",
     "without_clashes",
     "workspace_root",

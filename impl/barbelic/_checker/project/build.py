@@ -3,7 +3,7 @@
 A file is inspected when mypy checks it, and at no other time. So its result is exactly as fresh as
 mypy's own errors for it: an edit to the file, or to an interface that it relies on, renews both.
 A file from which no chain of imports leads to a contract is not inspected, and mypy skips its
-functions' bodies.
+functions' bodies. Every other file must end with a result, or the build fails.
 """
 
 import gc
@@ -12,8 +12,8 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -34,9 +34,20 @@ from mypy.typestate import reset_global_state
 from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
+from barbelic._checker.project.recall import depends_on, observe
+from barbelic._checker.workspace import cache_home, prune
 
 _SKIPPED = "skipped"  # kept in place of a result
+_UNFINISHED = "unfinished"  # marks a cache in which an interface may be newer than its result
 _MOST_NEW_OBJECTS = 2_000_000  # `barbelic check` turns the collector off, so a build runs it
+
+
+class Unreadable(CannotCheck):
+    """mypy cannot parse these files, or has found another fault in them that stops it."""
+
+    def __init__(self, message: str, paths: Collection[Path]) -> None:
+        super().__init__(message)
+        self.paths = paths
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,6 @@ class Built:
     results: dict[str, str]  # by module; empty for a file that was not inspected
     graph: Graph
     checked: list[str]  # the modules that were inspected in this build
-    looked_at: list[str]  # each file that mypy looked for, and each folder that it listed
 
 
 def build(
@@ -68,75 +78,97 @@ def build(
 
     `matters` tells the modules that make a file worth inspecting, if it can reach one.
     """
-    cache, unfinished = folder / "cache", folder / "unfinished"
-    if unfinished.exists():  # a build was stopped between a module's interface and its result
-        shutil.rmtree(cache, ignore_errors=True)
-    had_cache = cache.exists()
-    unfinished.touch()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    try:
-        with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
-            built = _Build(files, options, cache, inspect).run(plugins, matters)
-    except CompileError as fault:
-        unfinished.unlink()
-        lines = [line.replace(": error: ", ": ", 1) for line in fault.messages]
-        raise CannotCheck("\n".join(["mypy could not check the code:", *lines])) from None
-    except CannotCheck:
-        raise
-    except (SystemExit, Exception) as fault:
-        shutil.rmtree(cache, ignore_errors=True)
-        if had_cache and not cache.exists():  # it may have been damaged
-            return build(files, options, plugins, folder, inspect, matters)
-        said = output.getvalue().strip().partition("\n")[0]
-        raise CannotCheck(f"mypy stopped: {fault!r} {said}".strip()) from fault
-    unfinished.unlink()
-    return built
+    cache: Path | None = folder / "cache"
+    while True:
+        had_cache, attempt = cache and cache.exists(), _Build(files, options, cache, inspect)
+        try:
+            with redirect_stdout(io.StringIO()), redirect_stderr(sys.stdout):
+                return attempt.run(plugins, matters)
+        except CompileError as fault:
+            attempt.close_cache()
+            lines = [line.replace(": error: ", ": ", 1) for line in fault.messages]
+            message = "\n".join(["mypy could not check the code:", *lines])
+            raise Unreadable(message, attempt.blocked()) from None
+        except CannotCheck:
+            raise
+        except (SystemExit, Exception) as fault:
+            if cache:
+                shutil.rmtree(cache, ignore_errors=True)
+            if cache and (isinstance(fault, OSError) or cache.exists()):
+                cache = None  # it is full or read-only
+            elif not had_cache:  # or else it may have been damaged
+                if os.environ.get("BARBELIC_TRACEBACK"):
+                    raise
+                raise CannotCheck(f"{attempt.place()}: internal error: {fault!r}") from fault
 
 
 class _Build(Plugin):
     """mypy's own `build` gives a plugin no way to reach a module's types and errors."""
 
     def __init__(
-        self, files: Sequence[File], options: Options, cache: Path, inspect: Callable[[State], str]
+        self,
+        files: Sequence[File],
+        options: Options,
+        cache: Path | None,
+        inspect: Callable[[State], str],
     ) -> None:
         super().__init__(options)
         self._files = {file.module: file for file in files}
-        self._inspect = inspect
+        self._cache, self._inspect = cache, inspect
+        self._errors = Errors(options, hide_error_codes=True)
         self._graph: Graph = {}
+        self._entries: dict[str, str] = {}
         self._results: dict[str, str] = {}
         self._near: set[str] = set()
-        options.cache_dir = str(cache)
-        # Filed by path, two checkouts of an app, or two conftest.py, do not evict each other.
-        own = cache / "{}.{}".format(*options.python_version) / "by-path"
-        own.mkdir(parents=True, exist_ok=True)
-        self._entries = {
-            file.module: f"{own}{os.sep}{digest(os.fsencode(f'{file.module} {file.path}'))}"
-            for file in files
-        }
-        options.cache_map = {
-            file.path: (f"{entry}.meta.ff", f"{entry}.data.ff")
-            for file in files
-            for entry in [self._entries[file.module]]
-        }
+        self._inspected: str | None = None
 
     def run(self, plugins: Sequence[Plugin], matters: Callable[[str], bool]) -> Built:
         sources = [BuildSource(f.path, f.module, None, f.base) for f in self._files.values()]
         instance_cache.reset()
         reset_known_modules_cache()
         reset_global_state()
+        self._open_cache()
         manager = self._manager(sources, plugins)
         self._graph = mypy_build.load_graph(sources, manager)
         gc.freeze()  # moves what was loaded to the oldest generation
         gc.unfreeze()
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
-        self._near = _importers(self._graph, set(filter(matters, self._graph)))
+        self._near = _importers(self._graph, set(filter(matters, self._graph))) & set(self._files)
         kept = self._choose_what_to_check(manager)
-        mypy_build.process_graph(self._graph, manager)
-        results = dict.fromkeys(self._files, "") | kept | self._results
-        system = manager.fscache
-        looked_at = [path for path in list(system.stat_or_none_cache) if not system.isdir(path)]
-        looked_at += system.listdir_cache
-        return Built(results, self._graph, sorted(self._results), looked_at)
+        if self._near:
+            mypy_build.process_graph(self._graph, manager)
+        elif self._errors.is_blockers():
+            self._errors.raise_error()
+        results = {m: kept[m] for m in kept.keys() - manager.rechecked_modules} | self._results
+        for module in sorted(self._near - results.keys()):
+            raise CannotCheck(f"{self._files[module].path}: mypy did not hand it to the rules")
+        self.close_cache()
+        files = manager.fscache
+        looked_for = [path for path in list(files.stat_or_none_cache) if not files.isdir(path)]
+        looked_for += [*files.listdir_cache, *files.listdir_error_cache]
+        caches = os.path.join(cache_home(), "")
+        depends_on(*(path for path in looked_for if not path.startswith(caches)))
+        return Built(dict.fromkeys(self._files, "") | results, self._graph, sorted(self._results))
+
+    def close_cache(self) -> None:
+        """Marks the cache as whole, unless a write failed, which mypy does not report."""
+        if self._cache:
+            with suppress(OSError):
+                start = (self._cache / _UNFINISHED).stat().st_mtime_ns
+                metas = (
+                    f"{self._entries[m]}.{x}.ff" for m in self._results for x in ("meta", "meta_ex")
+                )
+                if all(os.stat(meta).st_mtime_ns >= start for meta in metas):
+                    (self._cache / _UNFINISHED).unlink()
+
+    def place(self) -> str:
+        """The file that was being read when the build stopped."""
+        return self._inspected or getattr(self._errors, "file", None) or "mypy"
+
+    def blocked(self) -> set[Path]:
+        found = self._errors.error_info_map.items()
+        return {Path(path) for path, errors in found if any(each.blocker for each in errors)}
 
     def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
         """mypy calls this once it has checked a module, just before it frees the tree."""
@@ -146,12 +178,33 @@ class _Build(Plugin):
             state = self._graph[file.fullname]
             result = _SKIPPED
             if state.id in self._near:
+                self._inspected = state.xpath
                 result = self._results[state.id] = self._inspect(state)
-            with open(self._entries[state.id], "w", encoding="utf-8") as entry:
-                entry.write(f"{digest(result.encode())}\n{result}")
-            errors = state.manager.errors.error_info_map.get(state.xpath, [])
+                self._inspected = None
+            if entry := self._entries.get(state.id):
+                Path(entry).write_bytes(f"{digest(result.encode())}\n{result}".encode())
+            errors = self._errors.error_info_map.get(state.xpath, [])
             errors[:] = [each for each in errors if each.blocker]  # mypy need not keep them too
         return set()
+
+    def _open_cache(self) -> None:
+        options = self.options
+        options.cache_dir, options.cache_map = str(self._cache or os.devnull), {}
+        if self._cache:
+            if (self._cache / _UNFINISHED).exists():
+                shutil.rmtree(self._cache)
+            # Filed by path, two checkouts of an app, or two conftest.py, do not evict each other.
+            own = self._cache / "{}.{}".format(*options.python_version) / "by-path"
+            own.mkdir(parents=True, exist_ok=True)
+            (self._cache / _UNFINISHED).touch()
+            prune(own)
+            for module, file in self._files.items():
+                entry = self._entries[module] = str(
+                    own / digest(os.fsencode(f"{module} {file.path}"))
+                )
+                options.cache_map[file.path] = f"{entry}.meta.ff", f"{entry}.data.ff"
+                with suppress(FileNotFoundError):
+                    os.utime(entry)  # which saves it from pruning
 
     def _choose_what_to_check(self, manager: BuildManager) -> dict[str, str]:
         """Returns the kept results that hold unless mypy checks their modules again."""
@@ -159,18 +212,19 @@ class _Build(Plugin):
         for module, file in self._files.items():
             if module not in self._near:
                 manager.errors.ignored_files.add(file.path)
-            elif self._graph[module].meta:
-                kept[module] = self._kept(module)
-                if kept[module] == _SKIPPED:  # an import has since brought it near
-                    self._graph[module].meta = None
+            elif self._graph[module].meta and (result := self._kept(module)) != _SKIPPED:
+                kept[module] = result
+            else:  # an import may have brought it near since it was skipped
+                self._graph[module].meta = None
         return kept
 
     def _kept(self, module: str) -> str:
-        with open(self._entries[module], encoding="utf-8") as entry:
-            kept, _, result = entry.read().partition("\n")
-        if kept != digest(result.encode()):
-            raise ValueError(f"the cached result for {module} is damaged")
-        return result
+        """A result that is lost or damaged counts as skipped."""
+        with suppress(OSError, ValueError):
+            kept, _, result = Path(self._entries[module]).read_bytes().decode().partition("\n")
+            if kept == digest(result.encode()):
+                return result
+        return _SKIPPED
 
     def _manager(self, sources: list[BuildSource], plugins: Sequence[Plugin]) -> BuildManager:
         options, data = self.options, mypy_build.default_data_dir()
@@ -184,7 +238,7 @@ class _Build(Plugin):
             version_id=__version__,
             plugin=ChainedPlugin(options, [*plugins, DefaultPlugin(options), self]),
             plugins_snapshot={},
-            errors=Errors(options, hide_error_codes=True),
+            errors=self._errors,
             flush_errors=lambda path, messages, serious: None,
             fscache=_FileSystem({file.path: file for file in self._files.values()}),
             stdout=sys.stdout,
@@ -209,6 +263,8 @@ class _FileSystem(FileSystemCache):
         if found and stat.S_ISREG(found.st_mode):
             if path in self._files:
                 time = int(self.hash_digest(path)[:13], 16)
+            elif sys.platform == "win32":  # where st_ctime is the time of creation
+                time = int(observe("content", path)[:13] or "0", 16)
             else:  # no program can set the time of the last change back
                 time = hash((found.st_mtime_ns, found.st_ctime_ns, found.st_ino)) % 2**52
             found = self.stat_or_none_cache[path] = os.stat_result((*found[:8], time, found[9]))

@@ -17,7 +17,16 @@ from barbelic._checker.contract import (
 from barbelic._checker.project.config import CONFIG_NAMES, folders_up_from
 from barbelic._checker.project.model import Exemption, Project, is_checkout
 
-_KEYS = ("paths", "python", "baseline", "select", "ignore", "exceptions", "writable-source-modules")
+_KEYS = (
+    "paths",
+    "python",
+    "baseline",
+    "select",
+    "ignore",
+    "exceptions",
+    "strict-tests",
+    "writable-source-modules",
+)
 _TABLES = ("contract", "guard")
 _EXCEPTION_KEYS = ("modules", "rules", "reason")
 _MARKS_THE_TOP = (*CONFIG_NAMES, "setup.py", ".git", ".hg")
@@ -127,8 +136,11 @@ def _with_table(project: Project, file: Path, table: dict[str, object]) -> Proje
     exceptions, baseline = table.get("exceptions", []), _text(table, "baseline", where)
     if not isinstance(exceptions, list):
         raise CannotCheck(f"{where}: write each exception as [[tool.barbelic.exceptions]]")
+    if not isinstance(strict_tests := table.get("strict-tests", False), bool):
+        raise CannotCheck(f"{where} strict-tests: expected true or false, got {strict_tests!r}")
     return replace(
         project,
+        strict_tests=strict_tests,
         root=file.parent,
         paths=tuple(path for each in _texts(table, "paths", where) for path in _found(each, file)),
         named_baseline=file.parent / baseline if baseline else None,

@@ -34,6 +34,7 @@ class Project:
     select: tuple[str, ...] = ()  # empty for every rule
     ignore: tuple[str, ...] = ()
     exceptions: tuple[Exemption, ...] = ()
+    strict_tests: bool = False  # every rule holds in test files too
     makers: tuple[str, ...] = ()  # the modules that may make a writable source by hand
 
     @property

@@ -1,48 +1,109 @@
-"""Small results kept on disk, for as long as the files that they came from are untouched.
+"""The cache of results: each is kept on disk for as long as its inputs hold the same.
 
-A warm run has a few tenths of a second, so it cannot parse a contract or its fixtures again.
+A file is compared by its content, never by its size or time. A file that was looked for and not
+found is an input too, since its arrival can change what an import means.
 """
 
-import marshal
+import dataclasses
+import io
 import os
+import pickle
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
+
+from mypy.version import __version__ as mypy_version
 
 from barbelic._checker.workspace import cache_home, name_for
 
+Inputs: TypeAlias = dict[str, str]  # from "aspect path" to what `observe` gave
+
 _T = TypeVar("_T")
-# A file that changed this lately could change again and keep its times, where those are coarse.
-_SETTLED_NS = 2 * 10**9
+_IMPORTABLE = (".py", ".pyi", ".ipynb", ".so", ".pyd", ".pth", ".typed")
+_PLAIN_VALUES = ("PosixPath", "WindowsPath", "range", "_compile")
+_CLOCK_TICK_NS = 20 * 10**6  # by which a file's time may lag behind the clock
+_SECOND_NS = 10**9
+_looked_at: ContextVar[set[str]] = ContextVar("looked_at")
 
 
 def remembered(key: object, compute: Callable[[set[str]], _T]) -> _T:
-    """`compute` adds each path that it looks at to the set, and returns what marshal can store."""
-    file = cache_home() / f"{name_for(repr((key, own_code(), sys.version)))}.kept"
-    with suppress(OSError):
-        data = file.read_bytes()
-        if data[:32] == sha256(data[32:]).digest():
-            kept: tuple[dict[str, tuple[int, ...]], _T] = marshal.loads(data[32:])
-            if all(_state(path) == state for path, state in kept[0].items()):
-                return kept[1]
+    """Returns what `compute` gave for this key, unless a path that it looked at has changed.
+
+    `compute` adds those paths to the set, and returns plain values and our dataclasses. It also
+    depends on all that a nested call of this function, or of `depends_on`, looked at.
+    """
+    if kept := lookup(key):
+        depends_on(*(each.partition(" ")[2] for each in kept[0]))
+        value: _T = kept[1]
+        return value
     looked_at: set[str] = set()
-    settled = time.time_ns() - _SETTLED_NS
-    value = compute(looked_at)
-    states = {path: _state(path) for path in map(os.path.abspath, looked_at)}
-    if all(state[0] < settled for state in states.values() if state):
-        data = marshal.dumps((states, value))  # type: ignore[arg-type]
-        with suppress(OSError):  # then the next run is slower, and no less right
-            file.write_bytes(sha256(data).digest() + data)
+    start, outer = time.time_ns(), _looked_at.set(looked_at)
+    try:
+        value = compute(looked_at)
+    finally:
+        _looked_at.reset(outer)
+        depends_on(*looked_at)
+    paths = {os.path.abspath(path) for path in looked_at}
+    inputs = {f"any {path}": observe("any", path) for path in paths}
+    if not any(_changed_since(start, path) for path in paths):
+        keep(key, inputs, value)
     return value
 
 
+def depends_on(*paths: str | Path) -> None:
+    """Adds inputs to the result that `remembered` is computing, if there is one."""
+    _looked_at.get(set()).update(map(os.path.abspath, paths))
+
+
+def lookup(key: object) -> tuple[Inputs, Any] | None:
+    """What `keep` stored, unless it is damaged or an input has changed."""
+    file = _file(key)
+    with suppress(Exception):
+        data = file.read_bytes()
+        if data[:32] == sha256(data[32:]).digest():
+            inputs, value = _Unpickler(io.BytesIO(data[32:])).load()
+            if unchanged(inputs):
+                with suppress(OSError):
+                    os.utime(file)  # which saves it from pruning
+                return inputs, value
+    return None
+
+
+def keep(key: object, inputs: Inputs, value: object) -> None:
+    data = pickle.dumps((inputs, value))
+    with suppress(OSError):  # then the next run is slower, and no less right
+        _file(key).write_bytes(sha256(data).digest() + data)
+
+
+def unchanged(inputs: Mapping[str, str]) -> bool:
+    return all(observe(*key.split(" ", 1)) == seen for key, seen in inputs.items())
+
+
+def observe(aspect: str, path: str) -> str:
+    """A digest of one aspect of a path, which is empty if the path is absent.
+
+    The aspects are that it `exists`, a file's `content`, a folder's `listing`, and the `modules`
+    in a folder. `any` is a file's content or a folder's modules.
+    """
+    try:
+        if aspect == "exists":
+            return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else ""
+        if aspect == "content" or (aspect == "any" and not os.path.isdir(path)):
+            with open(path, "rb", buffering=0) as file:
+                return sha256(file.read()).hexdigest()
+        names = os.listdir(path) if aspect == "listing" else list(_modules_in(path))
+    except (OSError, ValueError):
+        return ""
+    return sha256(os.fsencode("/".join(["", *sorted(names)]))).hexdigest()
+
+
 def paths_below(folder: Path) -> Iterator[str]:
-    """With the folders, whose times show a file that comes or goes."""
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         yield parent
@@ -51,19 +112,51 @@ def paths_below(folder: Path) -> Iterator[str]:
 
 @cache
 def own_code() -> str:
-    """A digest of the gate's source. What another version of it found is of no use."""
+    """A digest of the tools' source. What another version of it found is of no use."""
     package, found = Path(__file__).parents[2], sha256()
-    for path in (*paths_below(package / "_checker"), *paths_below(package / "_gate")):
-        if path.endswith((".py", ".yml")):
-            with open(path, "rb", buffering=0) as file:
-                found.update(file.read())
+    for part in ("_checker", "_gate", "_guard"):
+        for path in paths_below(package / part):
+            if path.endswith((".py", ".yml")):
+                found.update(observe("content", path).encode())
     return found.hexdigest()
 
 
-def _state(path: str) -> tuple[int, ...]:
-    """No program can set back the time of the last change, which comes first."""
+def _modules_in(folder: str) -> Iterator[str]:
+    """So that a report or a cache that is written beside the code changes nothing."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith((".", "__pycache__")):
+                continue
+            if entry.name.endswith(".pth"):
+                yield observe("content", entry.path)
+            elif entry.name.endswith(_IMPORTABLE) or entry.is_dir():
+                yield entry.name
+
+
+def _file(key: object) -> Path:
+    return cache_home() / f"{name_for(repr((key, own_code(), sys.version, mypy_version)))}.kept"
+
+
+def _changed_since(start: int, path: str) -> bool:
+    """Whether a result that was begun at `start` may rest on an earlier state of the path."""
     try:
         found = os.stat(path)
     except (OSError, ValueError):
-        return ()
-    return found.st_ctime_ns, found.st_mtime_ns, found.st_size, found.st_ino
+        return False
+    changed = found.st_mtime_ns if sys.platform == "win32" else found.st_ctime_ns
+    return changed >= start - (_CLOCK_TICK_NS if changed % _SECOND_NS else 2 * _SECOND_NS)
+
+
+class _Unpickler(pickle.Unpickler):
+    """Makes data only, so that a cache which was restored from elsewhere cannot run code."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        top = module.partition(".")[0]
+        if top in ("pathlib", "builtins", "re") and name in _PLAIN_VALUES:
+            return super().find_class(module, name)
+        if module.startswith(("barbelic._checker.", "barbelic._gate.", "barbelic._guard.")):
+            found = super().find_class(module, name)
+            is_record = dataclasses.is_dataclass(found) or hasattr(found, "_fields")
+            if is_record and found.__module__ == module:
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is not data")

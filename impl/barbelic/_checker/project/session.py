@@ -14,7 +14,9 @@ from mypy.options import Options
 from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck, Contract
+from barbelic._checker.project.branches import reveal_skipped
 from barbelic._checker.project.build import Built, File, build, digest, direct
+from barbelic._checker.project.environment import Environment
 from barbelic._checker.project.recall import remembered
 from barbelic._checker.project.settings import Settings, Weakening
 from barbelic._checker.project.silencers import without_silencers
@@ -80,7 +82,7 @@ def scan(
             source.module,
             str(source.base),
             f"{vocabulary.digest} {stamp(source)}\n".encode() + source.data,
-            partial(_bare_text, source),
+            partial(_bare_text, source, settings.environment),
         )
         for source in sources
     ]
@@ -88,6 +90,7 @@ def scan(
     plugins, versions = settings.load_plugins(options)
     with workspace(_purpose(options, versions)) as folder:
         built = build(files, options, plugins, folder, inspect, vocabulary.is_defined_in)
+    settings.note_plugin_code()
     return Scan(
         built.results,
         {name: direct(built.graph[name], built.graph[name].dependencies) for name in by_module},
@@ -103,10 +106,9 @@ def diagnose(
     programs: Mapping[str, str],
     weakenings: Collection[Weakening],
     near: Source,
-    looked_at: set[str],
 ) -> dict[str, list[tuple[int, str, str]]]:
     """The errors of these programs, by module, were they beside `near` and so weakened. Each has
-    its line, code and message. The paths that they depend on are added to `looked_at`."""
+    its line, code and message."""
     if any(each.option in ("ignore_errors", "semantic_analysis_only") for each in weakenings):
         return {}
     options = settings.weakened(weakenings, programs)
@@ -124,15 +126,12 @@ def diagnose(
                 Path(path).touch()
             files.append(File(path, module, str(near.base), text.encode(), text.encode))
         built = build(files, options, plugins, folder, _errors, programs.__contains__)
-    looked_at.update(path for path in built.looked_at if not path.startswith(str(folder)))
-    looked_at.update(filter(None, settings.plugin_files()))
+    settings.note_plugin_code()
     return {module: json.loads(errors) for module, errors in built.results.items()}
 
 
-def _bare_text(source: Source) -> bytes:
-    from barbelic._checker.code import reveal_skipped
-
-    return reveal_skipped(without_silencers(source.text)).encode()
+def _bare_text(source: Source, environment: Environment) -> bytes:
+    return reveal_skipped(without_silencers(source.text), environment).encode()
 
 
 def _not_found(built: Built, module: str) -> list[str]:
@@ -156,6 +155,7 @@ def _purpose(options: Options, plugin_versions: Mapping[str, str]) -> str:
             "app",
             __version__,
             options.python_executable,
+            options.python_version,
             options.select_options_affecting_cache(),
             options.abs_custom_typeshed_dir,
             options.custom_typing_module,

@@ -21,6 +21,7 @@ from barbelic._checker.project.config import config_text, setting_line
 from barbelic._checker.project.environment import Environment
 from barbelic._checker.project.options import OPT_IN_CODE, OWN_VALUES, RETIRED, Role, with_role
 from barbelic._checker.project.plugins import load_plugins
+from barbelic._checker.project.recall import depends_on
 from barbelic._checker.project.sources import Source
 
 _COPIED = with_role(Role.MEANING, Role.STAND_IN)
@@ -31,6 +32,7 @@ _FROM_OLDER_MYPY = re.compile(
 )
 _SKIPPED = ("skip", "error")
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
+_NOT_PLUGINS = sys.stdlib_module_names | {"barbelic", "mypy", "librt", "ast_serialize"}
 _DEFAULTS = Options()
 
 
@@ -66,6 +68,7 @@ class Settings:
             _read_config(config, options)
         self.environment = environment
         options.python_executable, options.python_version = environment.python, environment.version
+        options.platform = environment.platform
         if options.custom_typeshed_dir:
             options.abs_custom_typeshed_dir = os.path.abspath(options.custom_typeshed_dir)
         options.process_strict_bytes()
@@ -86,10 +89,12 @@ class Settings:
         where = (os.getcwd(), os.environ.get("MYPYPATH"), self.search_path)
         return repr((__version__, self.config, text, self.environment, where))
 
-    def plugin_files(self) -> list[str | None]:
-        names = [os.path.basename(each).partition(":")[0] for each in self.options.plugins]
-        modules = [sys.modules.get(name.removesuffix(".py")) for name in names]
-        return [module.__file__ for module in modules if module]
+    def note_plugin_code(self) -> None:
+        """Makes a kept result depend on all that the plugins may have imported."""
+        for name, module in list(sys.modules.items()) if self.options.plugins else ():
+            file = getattr(module, "__dict__", {}).get("__file__")
+            if isinstance(file, str) and name.partition(".")[0] not in _NOT_PLUGINS:
+                depends_on(file)
 
     def unsilenced(self, sources: Sequence[Source] = ()) -> Options:
         """The gate's own options, with what the app's say about the meaning of its code."""

@@ -1,23 +1,27 @@
 """An app's files, and their names as modules."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import redirect_stderr
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from io import StringIO
 from pathlib import Path
 
-from mypy.find_sources import InvalidSourceList, create_source_list
-from mypy.modulefinder import find_gitignores
+from mypy.find_sources import InvalidSourceList, SourceFinder
+from mypy.fscache import FileSystemCache
+from mypy.modulefinder import find_gitignores, matches_exclude, matches_gitignore
 from mypy.options import Options
 from mypy.util import DecodeError, decode_python_encoding
 
 from barbelic._checker.contract import CannotCheck
+from barbelic._checker.project.finder import walk
+from barbelic._checker.project.recall import depends_on
 from barbelic._checker.project.silencers import Comment, file_wide_comments
 
 _IMPORT = re.compile(rb"(?:\A\xef\xbb\xbf|\A|[\r\n])[ \t]*(?:from|import)[ \t]+(\w*)")
-_EXCLUDERS: dict[str, object] = {"exclude": [], "exclude_gitignore": False}
+UNPARSED = "excluded, and cannot be parsed"
 
 
 @dataclass(eq=False)
@@ -50,61 +54,122 @@ class Source:
         return {name.decode() for name in _IMPORT.findall(self.data)}
 
 
+@dataclass
+class Listing:
+    sources: list[Source] = field(default_factory=list)
+    left_out: dict[Path, str] = field(default_factory=dict)  # each with the reason
+
+
 def find_sources(
-    paths: Sequence[Path], options: Options, roots: Sequence[Path], packages: Collection[str]
-) -> list[Source]:
-    """The files that mypy would check, and the excluded ones that might use these packages."""
+    paths: Sequence[Path],
+    members: Collection[Path],
+    options: Options,
+    roots: Sequence[Path],
+    packages: Collection[str],
+) -> Listing:
+    """Every Python file under the paths, but for those in the folders of `members`.
+
+    A file that mypy's settings exclude is left out unless it might use these packages.
+    """
     find_gitignores.cache_clear()
-    included = _listed(paths, options)
-    modules = {source.module for source in included.values()}
-    near = {"", *(name.partition(".")[0] for name in (*packages, *modules))}
-    sources, lifted = dict(included), {}
-    for setting, nothing in _EXCLUDERS.items():
-        if getattr(options, setting):
-            lifted[setting] = nothing
-            for path, source in _listed(paths, options.apply_changes(lifted)).items():
-                is_copy = source.module in modules and _original(source, included.values())
-                if path not in sources and not is_copy and near & source.imports:
-                    source.excluded_by = setting
-                    sources[path] = source
+    listing, files = Listing(), FileSystemCache()
+    finder, found = SourceFinder(files, options), dict[Path, Source]()
     for path in paths:
-        if path.is_dir() and not any(file.is_relative_to(path) for file in sources):
+        excluder = cache(partial(_excluder, path, options, files))
+        below = list(_files(path))
+        if not any(file.suffix != ".ipynb" for file in below):
             raise CannotCheck(f"{path}: there is no Python file to check here")
-    _name_as_imported(sources.values(), roots)
-    return list(sources.values())
+        others = [each for each in members if each.is_relative_to(path)]
+        for file in (each for each in below if not any(map(each.is_relative_to, others))):
+            if file.suffix == ".ipynb":
+                listing.left_out[file] = "a notebook"
+            elif file not in found or found[file].excluded_by:
+                excluded_by = next(filter(None, map(excluder, (file, *file.parents))), None)
+                found[file] = Source(file, *_name(file, finder), excluded_by)
+    depends_on(*found, *(each for each in list(files.stat_or_none_cache) if not files.isdir(each)))
+    included = [source for source in found.values() if not source.excluded_by]
+    modules = {source.module for source in included}
+    near = {"", *(name.partition(".")[0] for name in (*packages, *modules))}
+    for source in found.values():
+        if reason := source.excluded_by and _why_left_out(source, near, modules, included):
+            listing.left_out[source.path] = reason
+        else:
+            listing.sources.append(source)
+    _name_as_imported(listing.sources, roots)
+    return listing
 
 
 def without_clashes(sources: Sequence[Source]) -> list[list[Source]]:
     """mypy refuses two modules of one name, such as two conftest.py, so they get a build each."""
-    stubs = {str(source.path)[:-1] for source in sources if source.path.suffix == ".pyi"}
-    by_root: dict[object, dict[str, Source]] = {}
-    for source in sources:
-        by_root.setdefault((source.base, str(source.path) in stubs), {})[source.module] = source
-    builds: list[dict[str, Source]] = [{}]
-    for modules in by_root.values():
+    seen: Counter[tuple[Path, str]] = Counter()
+    by_root: dict[tuple[int, Path], dict[str, Source]] = {}
+    # Under one root, an import finds a package before a module, and a stub before its code.
+    for source in sorted(
+        sources, key=lambda s: (s.path.stem != "__init__", s.path.suffix == ".py")
+    ):
+        seen[source.base, source.module] += 1
+        rank = seen[source.base, source.module]
+        by_root.setdefault((rank, source.base), {})[source.module] = source
+    builds: list[dict[str, Source]] = []
+    for _, modules in sorted(by_root.items()):
         if not any(build.keys().isdisjoint(modules) for build in builds):
             builds.append({})
         next(build for build in builds if build.keys().isdisjoint(modules)).update(modules)
-    return [list(build.values()) for build in builds]
+    return [sorted(build.values(), key=lambda source: source.path) for build in builds]
 
 
-def _listed(paths: Sequence[Path], options: Options) -> dict[Path, Source]:
-    listed = {}
-    for path in paths:
-        try:
-            with redirect_stderr(StringIO()) as complaints:
-                found = create_source_list([str(path)], options, allow_empty_dir=True)
-        except InvalidSourceList as fault:
-            raise CannotCheck(f"{path}: {fault}") from None
-        except SystemExit:
-            problem = complaints.getvalue().partition("\n")[0].removeprefix("error: ")
-            raise CannotCheck(f"{options.config_file}: {problem}") from None
-        for each in found:
-            file, base = Path(each.path or ""), Path(each.base_dir or "")
-            listed[file] = Source(file, each.module, base)
-            if file.suffix == ".pyi" and (code := file.with_suffix(".py")).is_file():
-                listed[code] = Source(code, each.module, base)
-    return listed
+def _files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        yield from filter(Path.is_file, [path.with_suffix(".py")] if path.suffix == ".pyi" else [])
+        depends_on(path.with_suffix(".py"))
+        return
+    depends_on(*(folder / ".gitignore" for folder in path.parents))
+    for folder, names in walk(path):
+        depends_on(folder, folder / ".gitignore")
+        wanted = (each for each in names if each.endswith((".py", ".pyi", ".ipynb")))
+        yield from (folder / name for name in wanted if not name.startswith("."))
+
+
+def _excluder(top: Path, options: Options, files: FileSystemCache, path: Path) -> str | None:
+    """The setting that excludes a file or folder. mypy never excludes what it was given."""
+    if top not in path.parents:
+        return None
+    try:
+        with redirect_stderr(StringIO()) as complaints:
+            if matches_exclude(str(path), options.exclude, files, False):
+                return "exclude"
+    except SystemExit:
+        problem = complaints.getvalue().partition("\n")[0].removeprefix("error: ")
+        raise CannotCheck(f"{options.config_file}: {problem}") from None
+    is_ignored = options.exclude_gitignore and matches_gitignore(str(path), files, False)
+    return "exclude_gitignore" if is_ignored else None
+
+
+def _name(file: Path, finder: SourceFinder) -> tuple[str, Path]:
+    """The file's module, and the folder from which that name counts."""
+    try:
+        module, base = finder.crawl_up(str(file))
+    except InvalidSourceList:  # a package such as `send-mail`, which can be run but not imported
+        packages = [each for each in file.parents if (each / "__init__.py").exists()]
+        top = next((each for each in packages if not each.name.isidentifier()), file.parent).parent
+        name = ".".join(file.with_suffix("").relative_to(top).parts)
+        return name.removesuffix(".__init__"), top
+    return module, Path(base)
+
+
+def _why_left_out(
+    excluded: Source, near: set[str], modules: Collection[str], included: Collection[Source]
+) -> str | None:
+    try:
+        if not near & excluded.imports:
+            return "excluded, and imports neither the app nor a contract"
+        if excluded.module in modules and _original(excluded, included):
+            return "excluded, and a copy of a module that is read"
+        excluded.text  # noqa: B018
+    except (CannotCheck, OSError):
+        return UNPARSED
+    return None
 
 
 def _original(source: Source, others: Collection[Source]) -> Source | None:

@@ -1,6 +1,6 @@
 """Takes out the findings that an allowance or an exception accepts, and adds faulty allowances."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from barbelic._checker import did_you_mean
@@ -23,20 +23,24 @@ def unaccepted(
     left: list[Finding] = []
     for path, found in by_path.items():
         if source := sources.get(path):
-            found = _without_allowed(path, read_allowances(source.text), found)
+            found = _without_allowed(path, read_allowances(source.text), found, project.selects)
             found = [f for f in found if not project.exempts(f.rule, source.module, path)]
         elif path in configs:  # which also holds for code outside this run's paths
             allowances = read_setting_allowances(config_text(path))
-            found = _without_allowed(path, allowances, found, whole=False)
+            found = _without_allowed(path, allowances, found, lambda rule: False)
+
         left += found
-    return left
+    return [each for each in left if project.selects(each.rule)]
 
 
 def _without_allowed(
-    path: Path, allowances: Sequence[Allowance], findings: Sequence[Finding], *, whole: bool = True
+    path: Path,
+    allowances: Sequence[Allowance],
+    findings: Sequence[Finding],
+    is_complete: Callable[[str], bool],
 ) -> list[Finding]:
-    """What is left of one file's findings. Only a run that finds the `whole` of a file's findings
-    can tell that an allowance is unused."""
+    """What is left of one file's findings. An allowance is unused only if this run has all of its
+    rule's findings, which `is_complete` tells."""
     if not allowances:
         return list(findings)
     from barbelic._gate.rules import RULES
@@ -56,7 +60,7 @@ def _without_allowed(
     faults += [
         _finding(path, allowance, f"allow[{rule}] accepts no finding", "delete it")
         for allowance, rule in unused
-        if whole and rule in RULES
+        if rule in RULES and is_complete(rule)
     ]
     return left + faults
 

@@ -11,12 +11,14 @@ import os
 import tokenize
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from barbelic._checker import CannotCheck
+from barbelic._checker.project import remembered
 from barbelic._gate.findings import Finding
 
 _VERSION = 1
@@ -33,15 +35,20 @@ class Entry:
 
 
 class Baseline:
-    """`checked` are the paths of this run. Entries for other code are left as they are."""
+    """`checked` are the paths of this run, and `unchecked` the rules that it did not apply.
 
-    def __init__(self, file: Path, checked: Sequence[Path]) -> None:
+    Entries for other code, or for those rules, are left as they are.
+    """
+
+    def __init__(self, file: Path, checked: Sequence[Path], unchecked: Sequence[str] = ()) -> None:
         self.file = file
+        self._unchecked = sorted({_stored(rule) for rule in unchecked})
         self._checked = checked
         self._statements = cache(_statements)
 
     def write(self, findings: Sequence[Finding]) -> None:
         kept = [entry for entry in self._read() if not self._covers(entry)]
+        kept += [entry for entry in self._match(findings)[1] if entry.rule in self._unchecked]
         entries = sorted([*kept, *map(self._entry, findings)])
         document = {"version": _VERSION, "findings": [asdict(entry) for entry in entries]}
         self.file.parent.mkdir(parents=True, exist_ok=True)
@@ -51,6 +58,16 @@ class Baseline:
 
     def apply(self, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:
         """The findings that are new, and the entries that are no longer needed."""
+
+        def match(looked_at: set[str]) -> tuple[list[Finding], list[Entry]]:
+            places = [*map(self._place, self._read()), *(each.path for each in findings)]
+            looked_at.update(map(str, [self.file, *places]))
+            return self._match(findings)
+
+        new, unused = remembered(("baseline", self.file, self._checked, findings), match)
+        return new, [entry for entry in unused if entry.rule not in self._unchecked]
+
+    def _match(self, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:
         unused = dict(enumerate(filter(self._covers, self._read())))
         new = list(findings)
         for loosen in (_as_it_is, self._without_lost_scope, self._without_lost_file):
@@ -87,9 +104,9 @@ class Baseline:
         return not (is_elsewhere and place.suffix in (".py", ".pyi") and place.exists())
 
     def _entry(self, finding: Finding) -> Entry:
-        path = Path(os.path.relpath(finding.path, self.file.parent)).as_posix()
-        # A formatter can move an ignore comment to where it no longer hides the error.
-        rule = "violation" if finding.rule == "hidden" else finding.rule
+        path, rule = finding.path.as_posix(), _stored(finding.rule)
+        with suppress(ValueError):  # on Windows, no path leads to another drive
+            path = Path(os.path.relpath(finding.path, self.file.parent)).as_posix()
         statements = () if rule in _NOT_ABOUT_CODE else self._statements(finding.path)
         around = [each for each in statements if finding.line in each.lines]
         if not around:
@@ -121,6 +138,11 @@ class _Statement(NamedTuple):
     lines: range
     scope: str
     node: ast.stmt
+
+
+def _stored(rule: str) -> str:
+    """A formatter can move an ignore comment to where it no longer hides the error."""
+    return "violation" if rule == "hidden" else rule
 
 
 def _as_it_is(entry: Entry) -> Entry:

@@ -94,8 +94,8 @@ def _misses(
 
         cases = [case for case in suite.probes if not case.needs]
         programs = {case.module: case.source for case in cases}
-        errors = diagnose(settings, programs, weakenings, near, looked_at)
-        looked_at.update(suite.paths())
+        errors = diagnose(settings, programs, weakenings, near)
+        looked_at.update(suite.fixtures)
         return [
             (case.guarantee, [each.code for each in case.expectations if each.line == failure.line])
             for case in cases
@@ -107,7 +107,9 @@ def _misses(
 
     said = [(each.option, each.value, each.modules) for each in weakenings]
     found = [scan.paths.get(package) for package in suite.contract.packages]
-    return remembered((suite.folder, said, found, near.base, settings.identity()), run)
+    return remembered(
+        (suite.folder, suite.fixtures, said, found, near.base, settings.identity()), run
+    )
 
 
 def _is_reached(source: Source, settings: Settings, scan: Scan) -> bool:

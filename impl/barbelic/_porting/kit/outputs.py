@@ -52,6 +52,12 @@ class Baseline:
 
 
 @dataclass
+class LeftOut:
+    path: str
+    reason: str
+
+
+@dataclass
 class CheckReport:
     """The output of barbelic check --json"""
 
@@ -61,6 +67,8 @@ class CheckReport:
     findings: Sequence[GateFinding]
     hints: Sequence[str]
     files: int
+    contracts: Sequence[str]
+    left_out: Sequence[LeftOut]
     allowed: int
     baseline: Baseline
 

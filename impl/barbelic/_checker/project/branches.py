@@ -1,0 +1,139 @@
+"""Has the code checked that mypy skips, under a test of the platform or the Python version.
+
+Most such tests are rewritten so that mypy cannot decide them, and one build checks every branch.
+Branches that define a module's or a class's names would clash if all were taken. Those are checked
+in a further build, for a platform and a version that reach them.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mypy import nodes as n
+from mypy.errors import Errors
+from mypy.options import Options
+from mypy.parse import parse
+
+from barbelic._checker.project.environment import Environment
+
+# Each becomes something of a like type, whose value mypy does not know.
+_UNKNOWN = {
+    r"\b(\w+\.)?TYPE_CHECKING\b": "bool()",
+    r"\bsys\.platform\b": "sys.prefix",
+    r"\bsys\.version_info\b": "tuple([0])",
+}
+_OF_THE_SYSTEM = re.compile(r"\bsys\.(platform|version_info)\b.*")
+# `if TYPE_CHECKING:` at the top of a module, which most files have, holds definitions.
+_MAY_SKIP = re.compile(r"^[ \t].*TYPE_CHECKING|not (\w+\.)?TYPE_CHECKING", re.MULTILINE)
+_FUNCTIONS = (n.FuncDef, n.Decorator, n.OverloadedFuncDef)
+_DEFINES = (n.ImportBase, *_FUNCTIONS, n.ClassDef, n.AssignmentStmt, n.TypeAliasStmt, n.RaiseStmt)
+_PLATFORMS = ("linux", "win32", "darwin")
+
+
+def reveal_skipped(text: str, environment: Environment) -> str:
+    """The same lines, with each test made unknown whose branches can all be taken at once."""
+    if not (_OF_THE_SYSTEM.search(text) or ("TYPE_CHECKING" in text and _MAY_SKIP.search(text))):
+        return text
+    lines = text.split("\n")
+    for node, is_local in _statements(_parsed(text, environment)):
+        if isinstance(node, n.IfStmt) and any(block.is_unreachable for block in _blocks(node)):
+            inside = (each for each, _ in _statements([node]))
+            if is_local or not any(isinstance(each, _DEFINES) for each in inside):
+                for at in range(node.expr[0].line - 1, node.expr[0].end_line or 0):
+                    for pattern, unknown in _UNKNOWN.items():
+                        lines[at] = re.sub(pattern, unknown, lines[at])
+    return "\n".join(lines)
+
+
+def other_targets(text: str, environment: Environment) -> dict[Environment, set[int]]:
+    """The further targets that the text must be checked for, each with the lines that it adds."""
+    tests = [found[0] for found in _OF_THE_SYSTEM.finditer(text)]
+    if not tests:
+        return {}
+    text = reveal_skipped(text, environment)
+    checked, targets = set(_lines_to_check(_parsed(text, environment))), {}
+    for target in _candidates(tests, environment):
+        if added := set(_lines_to_check(_parsed(text, target))) - checked:
+            targets[target] = added
+            checked |= added
+    return targets
+
+
+def _candidates(tests: Sequence[str], environment: Environment) -> list[Environment]:
+    """Those that differ in one way come first. A version that is not supported is never one."""
+    of_platform = " ".join(each for each in tests if "sys.platform" in each)
+    named = re.findall(r"""["'](\w+)["']""", of_platform)
+    platforms = [*_PLATFORMS, *named, "other"] if of_platform else []
+    numbers = re.findall(r"\b\d\d?\b", " ".join(each for each in tests if "version_info" in each))
+    minors = sorted({int(number) + step for number in numbers for step in (-1, 0, 1)})
+    versions = [max((3, minor), environment.oldest) for minor in minors]
+    return [
+        replace(environment, platform=platform, version=version)
+        for version in dict.fromkeys([environment.version, *versions])
+        for platform in dict.fromkeys([environment.platform, *platforms])
+    ][1:]
+
+
+def _lines_to_check(statements: Sequence[n.Statement]) -> Iterator[int]:
+    """The lines that mypy reaches, but for statements in which no rule could find anything."""
+    for node in statements:
+        if isinstance(node, n.IfStmt | n.TryStmt | n.ClassDef):
+            for block in _blocks(node):
+                yield from () if block.is_unreachable else _lines_to_check(block.body)
+        elif isinstance(node, n.OverloadedFuncDef):
+            yield from _lines_to_check(node.items)
+        elif not _is_inert(node):
+            last = node.func if isinstance(node, n.Decorator) else node
+            yield from range(node.line, (last.end_line or last.line) + 1)
+
+
+def _is_inert(node: n.Statement) -> bool:
+    if isinstance(node, n.FuncDef | n.Decorator):
+        return all(_is_inert(each) for block in _blocks(node) for each in block.body)
+    if isinstance(node, n.AssignmentStmt):
+        if node.type or not isinstance(node.lvalues[0], n.NameExpr):
+            return isinstance(node.rvalue, n.TempNode)
+        return isinstance(node.rvalue, n.RefExpr | n.StrExpr | n.IntExpr | n.IndexExpr)
+    if isinstance(node, n.ExpressionStmt):
+        return isinstance(node.expr, n.StrExpr | n.EllipsisExpr)
+    return isinstance(node, n.ImportBase | n.PassStmt | n.RaiseStmt | n.AssertStmt)
+
+
+def _statements(
+    body: Sequence[n.Statement], is_local: bool = False
+) -> Iterator[tuple[n.Statement, bool]]:
+    """Each statement at any depth, and whether it is inside a function."""
+    waiting = [(node, is_local) for node in body]
+    while waiting:
+        node, is_local = waiting.pop()
+        yield node, is_local
+        is_inside = is_local or isinstance(node, _FUNCTIONS)
+        waiting += [(each, is_inside) for block in _blocks(node) for each in block.body]
+
+
+def _blocks(node: n.Statement) -> list[n.Block]:
+    found: Sequence[n.Block | None] = ()
+    if isinstance(node, n.OverloadedFuncDef):
+        found = [block for each in node.items for block in _blocks(each)]
+    elif isinstance(node, n.Decorator):
+        found = [node.func.body]
+    elif isinstance(node, n.FuncDef | n.WithStmt):
+        found = [node.body]
+    elif isinstance(node, n.ClassDef):
+        found = [node.defs]
+    elif isinstance(node, n.IfStmt):
+        found = [*node.body, node.else_body]
+    elif isinstance(node, n.ForStmt | n.WhileStmt):
+        found = [node.body, node.else_body]
+    elif isinstance(node, n.TryStmt):
+        found = [node.body, *node.handlers, node.else_body, node.finally_body]
+    elif isinstance(node, n.MatchStmt):
+        found = node.bodies
+    return [block for block in found if block]
+
+
+def _parsed(text: str, target: Environment) -> list[n.Statement]:
+    """By mypy's parser, which reads the syntax of any Python. The build reports a syntax error."""
+    options = Options()
+    options.python_version, options.platform = target.version, target.platform
+    return parse(text, "module.py", "module", Errors(options), options, eager=True).defs

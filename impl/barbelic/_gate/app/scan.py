@@ -1,0 +1,241 @@
+"""Has each of a project's modules examined by the rules, and gathers the findings."""
+
+import contextlib
+import json
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from barbelic._checker import CannotCheck, Vocabulary
+from barbelic._checker.project import (
+    UNPARSED,
+    Environment,
+    Project,
+    Scan,
+    Settings,
+    Source,
+    Unreadable,
+    depends_on,
+    find_sources,
+    ignores,
+    no_type_checks,
+    other_targets,
+    own_code,
+    scan,
+    vocabulary_for,
+    without_clashes,
+)
+from barbelic._gate.app.accepted import unaccepted
+from barbelic._gate.app.report import AppReport
+from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
+from barbelic._gate.findings import Finding
+from barbelic._gate.suites import Suite
+
+if TYPE_CHECKING:
+    from barbelic._checker.code import Module
+
+_MOST_NAMES = 5
+
+
+class AppScan:
+    def __init__(self, project: Project, suites: Sequence[Suite], members: Sequence[Path]) -> None:
+        self._project, self._suites, self._members = project, suites, members
+        self._packages = [package for suite in suites for package in suite.contract.packages]
+        self._report = AppReport()
+        self._sources: dict[Path, Source] = {}
+        self._findings: set[Finding] = set()
+        self._summaries: dict[Path, str] = {}
+        self._branches: list[tuple[dict[Path, str], Mapping[Path, Collection[int]]]] = []
+        self._not_found: set[str] = set()
+
+    def check(self, config: Path | None, paths: Sequence[Path], run_in: Path | None) -> None:
+        environment = self._project.environment_under(config)
+        with contextlib.chdir(run_in or "."):
+            settings = Settings(config, environment, self._project.import_roots, self._packages)
+            depends_on(*settings.search_path, Path(environment.python).parents[1] / "pyvenv.cfg")
+            listing = find_sources(
+                paths, self._members, settings.options, settings.roots, self._packages
+            )
+            self._report.left_out |= listing.left_out
+            for group in without_clashes(listing.sources):
+                vocabulary = self._vocabulary(settings)
+                self._check_group(settings, group, vocabulary)
+                self._check_branches(settings, group, vocabulary)
+        self._report.configs.append(config)
+
+    def finish(self) -> AppReport:
+        report = self._report
+        self._findings.update(_link(self._summaries))
+        for summaries, lines in self._branches:
+            found = _link(self._summaries | summaries)
+            self._findings.update(f for f in found if f.line in lines.get(f.path, ()))
+        self._findings = {each for each in self._findings if self._project.selects(each.rule)}
+        left = unaccepted(self._findings, self._project, self._sources, report.configs)
+        report.findings = sorted(set(left))
+        report.allowed = len(self._findings.difference(left))
+        report.files = len(self._sources)
+        if names := sorted({name.partition(".")[0] for name in self._not_found}):
+            more = ", ..." if names[_MOST_NAMES:] else ""
+            report.hints.append(
+                f"mypy finds no types for {', '.join(names[:_MOST_NAMES])}{more}, so it cannot "
+                "follow a value through them; --python names the app's environment"
+            )
+        return report
+
+    def _check_group(self, settings: Settings, group: list[Source], vocabulary: Vocabulary) -> None:
+        scanned = self._scan(settings, group, vocabulary)
+        using = set()
+        for source in group:
+            uses, self._summaries[source.path], findings = _read(source, scanned)
+            self._sources[source.path] = source
+            self._findings.update(findings)
+            using |= {source} if uses else set()
+        for suite in self._suites:
+            if users := _users(suite, group, using, scanned):
+                self._judge_settings(suite, settings, scanned, group, users)
+                self._not_found.update(n for each in users for n in scanned.not_found[each.module])
+                self._report.used.add(suite.contract.file)
+
+    def _check_branches(
+        self, settings: Settings, group: list[Source], vocabulary: Vocabulary
+    ) -> None:
+        """Checks the definitions that only another platform or version of Python has."""
+        targets: dict[Environment, dict[Source, set[int]]] = {}
+        for source in (
+            each for each in group if each.path.suffix == ".py" and b"sys." in each.data
+        ):
+            for target, lines in other_targets(source.text, settings.environment).items():
+                targets.setdefault(target, {})[source] = lines
+        for target, added in targets.items():
+            there = Settings(settings.config, target, settings.roots, settings.packages)
+            sources, summaries = list(added), {}
+            scanned = self._scan(there, sources, vocabulary)
+            for source in sources:
+                uses, summaries[source.path], findings = _read(source, scanned)
+                self._findings.update(each for each in findings if each.line in added[source])
+                if uses:
+                    self._report.targets.add(
+                        "Python {}.{} on {}".format(*target.version, target.platform)
+                    )
+                    self._report.used.update(
+                        s.contract.file
+                        for s in self._suites
+                        if _users(s, [source], [source], scanned)
+                    )
+            self._branches.append((summaries, {each.path: added[each] for each in sources}))
+
+    def _scan(self, settings: Settings, sources: list[Source], vocabulary: Vocabulary) -> Scan:
+        """Takes out of `sources` each excluded file that mypy cannot read, as mypy would."""
+        while True:
+            try:
+                scanned = scan(settings, sources, vocabulary, self._examine, self._stamp)
+            except Unreadable as fault:
+                unread = [each for each in sources if each.excluded_by and each.path in fault.paths]
+                if not unread:
+                    raise
+                self._report.left_out |= {each.path: UNPARSED for each in unread}
+                sources[:] = [each for each in sources if each not in unread]
+            else:
+                self._report.checked += [s.path for s in sources if s.module in scanned.checked]
+                return scanned
+
+    def _vocabulary(self, settings: Settings) -> Vocabulary:
+        contracts = [suite.contract for suite in self._suites]
+        try:
+            return vocabulary_for(contracts, settings.search_path)
+        except CannotCheck:
+            ours = [home for suite in self._suites if not suite.is_own for home in suite.homes]
+            vocabulary = vocabulary_for(contracts, [*ours, *settings.search_path])
+        self._report.hints.append(
+            "the app's copy of the save contract lacks names that the gate knows, so some rules "
+            "may miss its types; use the same release of Barbelic for both"
+        )
+        return vocabulary
+
+    def _examine(self, module: "Module", source: Source) -> str:
+        from barbelic._gate.rules import examine
+
+        found = examine(
+            module,
+            source.path,
+            ignores=ignores(source.text),
+            no_type_checks=no_type_checks(source.text),
+            is_maker=self._is_maker(source),
+        )
+        findings = [
+            (f.line, f.kind, f.message, f.fix, f.guarantees, f.rule) for f in found.findings
+        ]
+        return json.dumps([found.uses_contract, found.summary, findings])
+
+    def _stamp(self, source: Source) -> str:
+        return f"{own_code()} {self._is_maker(source)} {self._project.strict_tests}"
+
+    def _judge_settings(
+        self,
+        suite: Suite,
+        settings: Settings,
+        scanned: Scan,
+        sources: Sequence[Source],
+        users: Sequence[Source],
+    ) -> None:
+        _require_installed(suite, settings, scanned, users)
+        users = [u for u in users if not self._project.exempts("switched-off", u.module, u.path)]
+        found = [
+            *find_switched_off(suite, settings, scanned, sources, users),
+            *find_excluded(suite, settings, scanned, users),
+        ]
+        self._findings.update(found)
+        self._report.switched_off |= {(suite.contract.file, g) for f in found for g in f.guarantees}
+        self._report.hints += opt_in_hints(suite, settings, users)
+
+    def _is_maker(self, source: Source) -> bool:
+        return self._project.matches(self._project.makers, source.module, source.path)
+
+
+def _read(source: Source, scanned: Scan) -> tuple[bool, str, list[Finding]]:
+    """What `_examine` found, in this run or an earlier one."""
+    uses, summary, findings = json.loads(scanned.results[source.module] or '[false, "", []]')
+    return (
+        uses,
+        summary,
+        [
+            Finding(source.path, line, kind, message, fix, tuple(names), rule)
+            for line, kind, message, fix, names, rule in findings
+        ],
+    )
+
+
+def _link(summaries: Mapping[Path, str]) -> list[Finding]:
+    from barbelic._gate.rules import link
+
+    return link({path: summaries[path] for path in sorted(summaries) if summaries[path]})
+
+
+def _users(
+    suite: Suite, sources: Sequence[Source], using: Collection[Source], scanned: Scan
+) -> list[Source]:
+    """The sources that import the contract, or that meet its types through other modules."""
+    owns = suite.contract.owns
+    owned = set(filter(owns, scanned.paths))
+    return [
+        source
+        for source in sources
+        if owned.intersection(
+            (scanned.meets if source in using else scanned.imports)[source.module]
+        )
+        or any(map(owns, scanned.not_found[source.module]))
+    ]
+
+
+def _require_installed(
+    suite: Suite, settings: Settings, scanned: Scan, users: Sequence[Source]
+) -> None:
+    absent = tuple(f"{name}." for name in suite.contract.packages if name not in scanned.paths)
+    for source in users:
+        for name in scanned.not_found[source.module]:
+            if f"{name}.".startswith(absent):
+                raise CannotCheck(
+                    f"{source.path} imports {name}, which mypy does not find for "
+                    f"{settings.environment.python}; install it there, or name the app's "
+                    "environment with --python"
+                )
