@@ -56,7 +56,7 @@ def values_for(field):
             *({"a": each} for each in (*numbers, *texts, "é" * 10_001, False, None, [], {})),
             *({"a": sign * each} for sign in (1, -1) for each in (0.0009, 0.3, 2**53 - 1, 2**53)),
             *({name: 1} for name in ("", "1", "_a", "é", "a\n", "a.B-9_", "a" * 64, "a" * 65)),
-            *({f"n{n}": n for n in range(count)} for count in (0, most, most + 1)),
+            *({f"n{n}": n for n in range(count)} for count in (0, 32, 33)),
             [],
         ],
         "parts": [[item], [], [item] * most, [item] * (most + 1)],
