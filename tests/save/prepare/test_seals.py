@@ -17,7 +17,6 @@ from barbelic import (
     request_json,
 )
 from barbelic._save.codec.identity import canonical_bytes
-from barbelic._save.codec.seals import SEAL
 from barbelic._save.codec.wire import fields_json
 from barbelic._save.prepare.seal import canonical_of, under_key
 from barbelic_contracts import PlanCreateIntent, Receipt, SavePreparationFailure
@@ -171,14 +170,6 @@ def test_a_new_hash_needs_its_own_key(identity):
     for key in (identity.client_mutation_id_from_hash(digest), KEY):
         rehashed = replace(request, request_hash=digest, client_mutation_id=key)
         assert request_json(rehashed, identity=identity)["payload"] == payload
-
-
-def test_a_request_that_0_1_0_pickled_keeps_its_custom_hash():
-    request = prepared("update", Salted()).request
-    vars(request)["_canonical_bytes"] = canonical = canonical_of(request)
-    del vars(request.payload)[SEAL]
-    assert canonical_of(request) == canonical
-    assert_refused(forced(request, first_set, reps=6), Salted())
 
 
 def test_a_new_plan_changes_its_key_only_through_under_key(identity):

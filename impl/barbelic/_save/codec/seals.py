@@ -23,7 +23,6 @@ from barbelic_contracts import (
 
 SEAL = "_seal"
 _NO_SEAL = (None, None, None, None)
-_PICKLED_BY_0_1 = "_canonical_bytes"
 _UUID_VERSION = slice(14, 15)
 
 
@@ -51,7 +50,7 @@ def checked_bytes(
     if (canonical, digest) == (sealed, sealed_digest):
         if key != sealed_key and not isinstance(request, CreatePlanRequest):
             raise _parted(request, "clientMutationId", "the key that it was prepared with")
-    elif vars(request).get(_PICKLED_BY_0_1) != canonical:
+    else:
         makers = (identity, STANDARD_IDENTITY)
         if not any(maker.request_hash_of(canonical).lower() == digest for maker in makers):
             raise _parted(request, "requestHash", "the hash of its kind, user, source and payload")
