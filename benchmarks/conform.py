@@ -10,12 +10,12 @@ from contextlib import closing
 
 from barbelic._porting.conform import Port
 from barbelic._porting.conform.cases import load_vectors
-from barbelic._porting.delivery_suite import DeliverySuite, ReferenceDevice
+from barbelic._porting.delivery_suite import DeliverySuite, ReferenceDevice, ScriptRunner
 from barbelic._porting.delivery_suite.fuzz import generated, seed_of
 
 BARBELIC = [sys.executable, "-m", "barbelic"]
 TARGET_SECONDS = 3
-HISTORIES = 500
+HISTORIES = 100
 
 
 def best_seconds(command: list[str], lines: bytes, statuses: tuple[int, ...]) -> float:
@@ -44,7 +44,7 @@ def histories() -> None:
     if not suite.run([], lambda amount: None).ok:
         sys.exit("the reference port failed")
     judged = time.process_time() - start
-    with closing(ReferenceDevice()) as reference:
+    with closing(ScriptRunner(ReferenceDevice())) as reference:
         for number in range(HISTORIES):
             generated(reference, seed_of(0, number))
     alone = time.process_time() - start - judged

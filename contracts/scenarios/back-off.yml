@@ -1,4 +1,5 @@
 rule: A row that keeps failing does not hold up the others, and a server that is down is left alone for longer each time.
+playedOnce: [wait-doubles-up-to-five-minutes, three-failing-rows-stop-the-flush]
 scenarios:
   wait-doubles-up-to-five-minutes:
     - {do: save, record: w, text: A}

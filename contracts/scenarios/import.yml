@@ -78,3 +78,12 @@ scenarios:
     - do: flush
       sends: [save w B under a new key]
       queue: [save w B (conflict with A at 1; discard or keep_mine)]
+  keys-in-upper-case:
+    - {do: elsewhere, action: save, record: p, text: X}
+    - {do: import, action: save, record: w, text: A, upperCase: true}
+    - {do: import, action: save, record: w, text: A, outcome: already_queued}
+    - {do: import, action: edit, record: p, base: 1, text: B, upperCase: true}
+    - {do: import, action: edit, record: p, base: 1, text: B, outcome: already_queued}
+    - {do: edit, record: w, text: C, outcome: queued}
+    - {do: flush, sends: [save w A as imported, edit p B on 1 as imported, edit w C on 1], queue: []}
+    - {do: import, action: edit, record: p, base: 1, text: B, upperCase: true, outcome: already_queued}

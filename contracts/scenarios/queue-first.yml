@@ -16,17 +16,3 @@ scenarios:
     - do: flush
       sends: [edit w A+ids on 1, delete v on 1, edit p B on 1, delete p2 on 1]
       server: [p B at 2, w A at 2]
-  rows-outlive-a-restart:
-    - {do: save, record: w, text: A}
-    - {do: save, record: v, text: B}
-    - {do: restart, queue: [save w A, save v B]}
-    - {do: flush, sends: [save w A, save v B], queue: []}
-    - {do: restart, queue: []}
-    - {do: flush, sends: []}
-  parked-rows-outlive-a-restart:
-    - {do: elsewhere, action: save, record: w, text: X}
-    - {do: elsewhere, action: edit, record: w, text: Y}
-    - {do: edit, record: w, base: 1, text: A}
-    - {do: flush}
-    - {do: restart, queue: [edit w A (conflict with Y at 2; discard or keep_mine)]}
-    - {do: flush, sends: [], stop: drained}

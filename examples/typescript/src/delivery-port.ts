@@ -1,7 +1,5 @@
 // The program that `barbelic conform --suite delivery` drives. docs/porting-delivery.md has its protocol.
 
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { prepareLine } from "./command.js";
 import type { ClientMutationId, Deps, Sealed, UserId } from "./contract.js";
@@ -21,21 +19,17 @@ import { fileStore } from "./store/file-store.js";
 import { system } from "./system.js";
 
 type Command = { uuid?: ClientMutationId } & (
-  | { do: "reset" | "restart" | "backup" | "restore" }
+  | { do: "open"; folder: string }
+  | { do: "rows" }
   | { do: "enqueue"; command: object; baseUpdatedAt?: string }
   | { do: "import"; row: string }
   | { do: "flush"; userId: UserId }
   | { do: "choose"; row: Parked; choice: Choice }
 );
 
-type Line = { signedIn?: Credentials } & (
-  Command | { do?: undefined; reply?: Reply; credentials?: Credentials; fault?: string }
-);
+type Answer = { reply?: Reply; credentials?: Credentials; fault?: string };
+type Line = { signedIn?: Credentials } & (Command | Answer);
 
-const folder = mkdtempSync(join(tmpdir(), "barbelic-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
-const [path, backup] = [join(folder, "outbox.log"), join(folder, "backup.log")];
-const store = fileStore(path, { sync: false });
 const lines = readLines();
 
 let signedIn: Credentials | undefined;
@@ -52,9 +46,7 @@ async function hear(): Promise<Line> {
 
 async function ask(question: object) {
   writeLine(question);
-  const line = await hear();
-  // A command in place of a reply is a crash: whoever asked never runs again.
-  return line.do === undefined ? line : serve(line);
+  return (await hear()) as Answer;
 }
 
 const transport: Transport = {
@@ -81,36 +73,27 @@ const auth: Auth = {
 const randomClientMutationId = () => uuid ?? system.identity.randomClientMutationId();
 const deps: Deps = { ...system, identity: { ...system.identity, randomClientMutationId } };
 
-async function open() {
-  const outbox = await Outbox.open(store, deps);
+async function open(folder: string) {
+  // A kill loses nothing that was written, so the test needs no fsync.
+  const outbox = await Outbox.open(fileStore(join(folder, "outbox.log"), { sync: false }), deps);
   return { outbox, dispatcher: new Dispatcher(outbox, transport, auth) };
 }
 
-let app = await open();
-
-async function restart(meanwhile = () => {}): Promise<object> {
-  store.close();
-  meanwhile();
-  app = await open();
-  return {};
-}
+let app: Awaited<ReturnType<typeof open>>;
 
 function outcomeOf(result: Enqueued): object {
   return { outcome: result.ok ? result.value.outcome : result.error.kind };
 }
 
 async function perform(command: Command): Promise<object> {
+  if (command.do === "open") app = await open(command.folder);
   const { outbox, dispatcher } = app;
   uuid = command.uuid;
   switch (command.do) {
-    case "reset":
-      return restart(() => rmSync(path));
-    case "restart":
-      return restart();
-    case "backup":
-      return restart(() => copyFileSync(path, backup));
-    case "restore":
-      return restart(() => copyFileSync(backup, path));
+    case "open":
+      return {};
+    case "rows":
+      return { rows: await outbox.rows() };
     case "enqueue": {
       const save = prepareLine(JSON.stringify(command.command), deps);
       if (!save.ok) throw new Error(`the command is not valid: ${JSON.stringify(save.error)}`);
@@ -129,12 +112,4 @@ async function perform(command: Command): Promise<object> {
   }
 }
 
-/** Answers commands until the input ends, which ends the process. */
-async function serve(first: Line): Promise<never> {
-  for (let line = first; ; line = await hear()) {
-    if (line.do === undefined) throw new Error("a reply came, but nothing was asked");
-    writeLine({ ...(await perform(line)), rows: await app.outbox.rows() });
-  }
-}
-
-await serve(await hear());
+for (;;) writeLine(await perform((await hear()) as Command));

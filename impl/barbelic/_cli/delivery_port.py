@@ -3,12 +3,12 @@
 import argparse
 import json
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from barbelic._cli.terminal import CannotRun, say_json
 from barbelic._porting.delivery_suite import ReferenceDevice
 from barbelic._save.codec import Json
-from barbelic_contracts import SavePreparationFailure
+from barbelic_contracts import OutboxFailure, SavePreparationFailure
 
 
 class _EndOfInput(BaseException):
@@ -35,12 +35,17 @@ def run(arguments: argparse.Namespace) -> int:
         say_json(question)
         return hear()
 
-    with closing(ReferenceDevice()) as device, suppress(_EndOfInput):
+    device = ReferenceDevice()
+    with suppress(_EndOfInput):
         try:
             while True:
                 say_json(device.do(hear(), ask))
         except KeyError as fault:
             raise CannotRun(f"line {number}: the field {fault} is missing") from fault
+        except OutboxFailure as failure:
+            raise CannotRun(f"line {number}: {failure.error.message}") from failure
         except (ValueError, LookupError, TypeError, SavePreparationFailure) as fault:
             raise CannotRun(f"line {number}: not a line of the protocol: {fault}") from fault
+        finally:
+            device.kill()
     return 0

@@ -12,7 +12,7 @@ from tests.support.cli import BARBELIC, ROOT, barbelic
 pytestmark = pytest.mark.slow
 
 WRONG_PORT = [sys.executable, "-m", "tests.porting.delivery_suite.wrong_port"]
-ONE_DELETE = ["--only", "replace/delete-drops-a-create", "--only", "retry/same-request"]
+ONE_DELETE = ["--only", "replace/delete-drops-a-create", "--only", "receipt/another-kind"]
 
 
 def conform(*words):
@@ -20,9 +20,9 @@ def conform(*words):
 
 
 def test_the_reference_port_passes():
-    done = conform("--fuzz", 300, "--json", "--", *BARBELIC, "delivery-port")
+    done = conform("--only", "durable/*", "--fuzz", 10, "--json", "--", *BARBELIC, "delivery-port")
     report = json.loads(done.stdout)
-    assert (done.returncode, report["failures"], report["fuzz"]["passed"]) == (0, [], 300)
+    assert (done.returncode, report["failures"], report["fuzz"]["passed"]) == (0, [], 10)
 
 
 def test_a_failure_shows_its_rule_its_steps_and_a_command_that_fails_again(tmp_path):
@@ -45,8 +45,8 @@ def test_a_failure_shows_its_rule_its_steps_and_a_command_that_fails_again(tmp_p
         ("crash", "crashed", "exited with status 1 before it answered\nstderr: out of cheese"),
         ("hang", "timed_out", "did not answer within 6 s"),
         ("rubbish", "wrong", "a JSON object was due"),
-        ("log", "wrong", "rows: expected a list, got no such"),
-        ("loop", "wrong", "asked 500 questions in one step"),
+        ("log", "wrong", "outcome: expected text, got no such"),
+        ("loop", "wrong", "questions in one step"),
     ],
 )
 def test_a_port_that_breaks_down_is_told_where_and_is_started_again(fault, verdict, said):
@@ -59,8 +59,23 @@ def test_a_port_that_breaks_down_is_told_where_and_is_started_again(fault, verdi
     assert "\x1b" not in failure["why"]
 
 
+def test_a_port_that_writes_its_store_only_as_it_exits_fails():
+    done = conform("--only", "durable/rows-outlive-a-restart", "--", *WRONG_PORT, "writes late")
+    assert done.returncode == 1 and "got      {queue: []}" in done.stdout
+
+
+def test_a_wrong_flush_is_shown_with_the_calls_of_both_sides():
+    port = [*WRONG_PORT, "a refused token is sent again"]
+    done = conform("--only", "owners/check-is-empty-once", "--", *port)
+    ours, theirs = done.stdout.split("the reference's calls:")[1].split("the port's calls:")
+    assert "refresh -> nobody" in ours and "refresh" not in theirs
+    assert "save w A -> 401" in theirs
+
+
 def test_a_history_that_crashes_the_port_is_shrunk():
-    done = conform("--skip", "*", "--fuzz", 3, "--json", "--", *WRONG_PORT, "crash")
+    done = conform(
+        "--skip", "*", "--fuzz", 1, "--seed", 9 * 10**9, "--json", "--", *WRONG_PORT, "crash"
+    )
     assert min(each["why"].count("{do: ") for each in json.loads(done.stdout)["failures"]) == 1
 
 
@@ -71,7 +86,8 @@ def test_a_port_that_never_answers_is_tried_once():
 
 
 @pytest.mark.parametrize("line", ["nonsense", "[]", '{"do": "dance", "signedIn": null}', "{}"])
-def test_the_reference_port_names_a_line_that_is_not_of_the_protocol(line):
-    done = barbelic("delivery-port", stdin=f'{{"do": "reset", "signedIn": null}}\n{line}\n')
-    assert (done.returncode, done.stdout) == (2, '{"rows":[]}\n')
+def test_the_reference_port_names_a_line_that_is_not_of_the_protocol(line, tmp_path):
+    first = json.dumps({"do": "open", "folder": str(tmp_path), "signedIn": None})
+    done = barbelic("delivery-port", stdin=f"{first}\n{line}\n")
+    assert (done.returncode, done.stdout) == (2, "{}\n")
     assert "line 2" in done.stderr

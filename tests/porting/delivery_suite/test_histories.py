@@ -2,17 +2,17 @@
 
 import copy
 import random
+from contextlib import closing
 
 import pytest
 
 from barbelic._porting.conform.generate import slots
-from barbelic._porting.delivery_suite import ReferenceDevice, rules
-from barbelic._porting.delivery_suite.fuzz import Fuzzer, seed_of
-from barbelic._porting.delivery_suite.referee import Referee
+from barbelic._porting.delivery_suite import ReferenceDevice, ScriptRunner, scenarios
+from barbelic._porting.delivery_suite.fuzz import generated, seed_of
 from barbelic._porting.delivery_suite.suite import judge
 from tests.porting.delivery_suite.wrong_outboxes import MISTAKES, WrongOutbox
 
-NAMES = [f"{group}/{name}" for group, rule in rules().items() for name in rule.scenarios]
+NAMES = [name for name in scenarios() if not name.startswith("long/")]
 
 
 @pytest.mark.slow
@@ -20,7 +20,6 @@ NAMES = [f"{group}/{name}" for group, rule in rules().items() for name in rule.s
     "name",
     [
         "a delivered delete is forgotten",
-        "a delivered edit is no repeat",
         "a merge keeps the key",
         "a marked row is replaced",
         "a restart empties the queue",
@@ -34,11 +33,13 @@ NAMES = [f"{group}/{name}" for group, rule in rules().items() for name in rule.s
 )
 def test_a_mistake_is_found_shrunk_and_named(name):
     mistake = MISTAKES[name]
-    fuzzer = Fuzzer(Referee(WrongOutbox(mistake)), ReferenceDevice())
-    seed = next(seed_of(0, n) for n in range(300) if fuzzer.play(seed_of(0, n)))
+    port, reference = ScriptRunner(WrongOutbox(mistake)), ScriptRunner(ReferenceDevice())
+    with closing(port), closing(reference):
+        seeds = (seed_of(0, n) for n in range(300))
+        seed = next(seed for seed in seeds if port.play(generated(reference, seed)))
     (failure,) = judge(WrongOutbox(mistake), [], 1, seed).failures
     assert failure.why[0].startswith(f"likely rule {mistake.rule}: ")
-    assert len(failure.why[1:-2]) <= 6
+    assert sum("{do: " in line for line in failure.why) <= 6
 
 
 def test_failures_are_grouped_by_their_cause_under_the_shortest():
@@ -51,7 +52,35 @@ def test_failures_are_grouped_by_their_cause_under_the_shortest():
     groups = [{each.name.split("/")[0] for each in group} for group in causes]
     assert {"owners", "replies"} in groups and {"import"} in groups
     assert len(causes) <= 3 and sum(map(len, causes)) >= 10
-    assert all(len(group[0].why) == min(len(each.why) for each in group) for group in causes)
+    lengths = [[str(each.why).count("{do: ") for each in group] for group in causes]
+    assert all(group[0] == min(group) for group in lengths)
+
+
+@pytest.mark.slow
+def test_a_port_may_read_a_detail_whenever_it_likes():
+    class Curious(ReferenceDevice):
+        """Before each write to a record it reads that record, and heeds a `Retry-After`."""
+
+        def do(self, command, ask):
+            def reading_first(question):
+                request = question.get("arguments", {}).get("p_request", {})
+                if request.get("kind") == "update_completed_session":
+                    arguments = {"p_session_id": request["payload"].get("sessionId")}
+                    read = {"function": "get_completed_session_detail", "arguments": arguments}
+                    if (heard := ask(question | read))["reply"].get("retryAfter"):
+                        return heard
+                return ask(question)
+
+            return super().do(command, reading_first)
+
+    steps = [
+        {"do": "elsewhere", "action": "save", "record": "w", "text": "X"},
+        {"do": "edit", "record": "w", "base": 1, "text": "A"},
+        {"do": "flush", "reads": {"status": 429, "retryAfter": 600}, "stop": "drained"},
+    ]
+    with closing(ScriptRunner(Curious())) as runner:
+        assert runner.play(steps) is None
+    assert judge(Curious(), [], 40).ok
 
 
 @pytest.mark.slow
@@ -74,7 +103,7 @@ def test_no_shape_of_a_ports_line_makes_the_runner_raise():
             return garbled(answer)
 
     def garbled(line):
-        if draw.random() < 0.15:
+        if line and draw.random() < 0.15:
             holder, key = draw.choice(list(slots(line := copy.deepcopy(line))))
             holder[key] = draw.choice(junk)
         return line

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import closing
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import get_args
@@ -10,7 +11,12 @@ import jsonschema
 import pytest
 import yaml
 
-from barbelic._porting.delivery_suite import ReferenceDevice, rules, scenario_files
+from barbelic._porting.delivery_suite import (
+    ReferenceDevice,
+    ScriptRunner,
+    scenario_files,
+    scenarios,
+)
 from barbelic._porting.delivery_suite.fuzz import generated
 from barbelic._porting.delivery_suite.scenarios import EXPECTATIONS, actions, step_text
 from barbelic._porting.delivery_suite.suite import judge
@@ -20,11 +26,7 @@ from barbelic_contracts import Choice
 from tests.porting.delivery_suite.wrong_outboxes import MISTAKES, WrongOutbox
 from tests.support.cli import ROOT
 
-SCENARIOS = {
-    f"{group}/{name}": steps
-    for group, rule in rules().items()
-    for name, steps in rule.scenarios.items()
-}
+SCENARIOS = {name: each.steps for name, each in scenarios().items()}
 STEPS = [step for steps in SCENARIOS.values() for step in steps]
 # The runner's server gives these two itself, since a script has no real details or receipts.
 GROUP_OF_A_MEANING = {"conflict": "conflict", "restored": "server-restore"}
@@ -52,6 +54,7 @@ def deciding_line(code, status):
             return line
 
 
+@pytest.mark.slow
 def test_the_reference_passes():
     report = judge(ReferenceDevice(), list(SCENARIOS))
     assert [(each.name, each.why) for each in report.failures] == []
@@ -62,6 +65,7 @@ def test_each_file_fits_the_schema_so_that_no_misspelt_expectation_is_passed_ove
     for text in scenario_files().values():
         check.validate(file := yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
         assert len(re.findall(r"^  [\w-]+:$", text, re.M)) == len(file["scenarios"])
+        assert set(file.get("playedOnce", ())) <= set(file["scenarios"])
     assert not check.is_valid({"rule": "", "scenarios": {"a": [{"do": "flush", "send": []}]}})
 
 
@@ -115,32 +119,52 @@ def test_any_other_meaning_for_a_line_of_the_reply_table_fails(line, monkeypatch
         if any(deciding_line(*each) is line for each in scripted_errors(SCENARIOS[name]))
     ]
     names = scripted + names_in(GROUP_OF_A_MEANING.get(line.meaning))
-    device = ReferenceDevice()
+    runner = ScriptRunner(ReferenceDevice())
     for meaning in set(get_args(reply_table.Meaning)) - {line.meaning}:
         table = [each._replace(meaning=meaning) if each is line else each for each in REPLY_TABLE]
         monkeypatch.setattr(replies, "meaning_of", partial(reply_table.meaning_of, table=table))
         if (line.meaning, meaning) != ("all_wait", "conflict"):  # with no details, they are one
-            assert any(not judge(device, [name]).ok for name in names), meaning
+            assert any(runner.play(SCENARIOS[name]) for name in names), meaning
+    runner.close()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_wrong_outbox_fails_the_scenarios_of_its_rule(name):
     mistake = MISTAKES[name]
-    report = judge(WrongOutbox(mistake), names_in(mistake.rule))
-    assert any(each.why[0].startswith(f"rule {mistake.rule}: ") for each in report.failures)
+    names = sorted(names_in(mistake.rule), key=lambda name: len(SCENARIOS[name]))
+    failures = (each for name in names for each in judge(WrongOutbox(mistake), [name]).failures)
+    assert any(each.why[0].startswith(f"rule {mistake.rule}: ") for each in failures)
+
+
+def test_what_no_scenario_restarts_for_is_found_by_restarting_between_all_steps():
+    class Forgetful(ReferenceDevice):
+        def do(self, command, ask):
+            answer = super().do(command, ask)
+            if command["do"] == "open":
+                for row in list(self._outbox.rows()):
+                    if row.kind == "parked" and row.reason == "blocked":
+                        self._outbox.resolve(row, "retry").unwrap()
+            return answer
+
+    name = "retry/same-request"
+    with closing(ScriptRunner(Forgetful())) as runner:
+        assert runner.play(SCENARIOS[name]) is None
+    (failure,) = judge(Forgetful(), [name]).failures
+    assert failure.why[-3] == "6. {do: restart}"
 
 
 def test_each_rule_has_a_wrong_outbox():
-    assert {each.rule for each in MISTAKES.values()} == set(rules())
+    assert {each.rule for each in MISTAKES.values()} == {each.rule for each in scenarios().values()}
     numbers = re.findall(r"^\| (\d+) \|", (ROOT / "docs/delivery.md").read_text("utf-8"), re.M)
     assert {each.number for each in MISTAKES.values()} == {None, *map(int, numbers)}
 
 
 def test_a_generated_history_is_a_scenario_that_comes_out_the_same_each_time():
-    check, device = validator("scenarios"), ReferenceDevice()
-    histories = [generated(device, seed) for seed in range(20)]
-    assert histories == [generated(ReferenceDevice(), seed) for seed in range(20)]
+    check = validator("scenarios")
+    with closing(ScriptRunner(ReferenceDevice())) as runner:
+        histories = [generated(runner, seed) for seed in range(20)]
+        assert histories == [generated(runner, seed) for seed in range(20)]
     assert all(step.keys() & set(EXPECTATIONS) for steps in histories for step in steps)
     check.validate({"rule": "", "scenarios": {"a": [actions(s) for h in histories for s in h]}})
 

@@ -76,8 +76,13 @@ MISTAKES = {
     "sending leaves no mark": Mistake(
         "mark", sending._as_sent, "maybe_sent=True, ", ""),
     "a restart empties the queue": Mistake(
-        "queue-first", Outbox._begin, "self._identity = identity",
+        "durable", Outbox._begin, "self._identity = identity",
         "self._identity = identity; database._connection.execute('DELETE FROM queue')"),
+    "the wait overflows": Mistake(
+        "long", backoff.backoff_seconds, "failures - 1", "(failures - 1) % 32 * (failures < 99)"),
+    "the same title is the same content": Mistake(
+        "content", outbox.still_parked, "now.mine != seen.mine",
+        "now.mine.title != seen.mine.title"),
     "a row does not wait for its record's first": Mistake(
         "order", tables.put_row, "first and row.parked", "row.parked"),
     "a save by server id overtakes its create": Mistake(

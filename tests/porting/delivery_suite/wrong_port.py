@@ -1,7 +1,9 @@
 """`barbelic delivery-port` with mistakes, or with what `ON_A_DELETE` says to do at a delete."""
 
+import atexit
 import json
 import os
+import shutil
 import sys
 import time
 
@@ -35,4 +37,8 @@ for line in sys.stdin:
     command = json.loads(line)
     if sys.argv[1] in ON_A_DELETE and "delete" in command.get("command", {}).get("command", ""):
         ON_A_DELETE[sys.argv[1]]()
+    if sys.argv[1] == "writes late" and command["do"] == "open":
+        folder, command["folder"] = command["folder"], f"{command['folder']}-{os.getpid()}"
+        shutil.copytree(folder, command["folder"])
+        atexit.register(shutil.copytree, command["folder"], folder, dirs_exist_ok=True)
     say(device.do(command, ask))

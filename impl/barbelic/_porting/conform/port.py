@@ -19,7 +19,6 @@ from barbelic_contracts import describe
 
 MAX_ANSWER_BYTES = 16 * 2**20
 _STDERR_LINES, _STDERR_LINE_BYTES = 30, 300
-_SECONDS_TO_TIDY_UP = 2.0
 
 
 class CannotStart(Exception):
@@ -49,7 +48,7 @@ class Port:
         stderr: deque[bytes] = deque(maxlen=_STDERR_LINES)
         with _started(self.command, lines, stderr) as (process, output):
             fault = self._listen(process, output, len(lines), take)
-        return fault and _with_last_words(fault, stderr)
+        return fault and _with_stderr(fault, stderr)
 
     def _listen(
         self,
@@ -106,18 +105,15 @@ class Conversation:
         self._lines.put(json.dumps(message))
         heard = self._hear(*self._pipes)
         if isinstance(heard, Fault):
-            self.close(patience=0)
-            raise PortFailed(_with_last_words(heard, self._stderr))
+            self.kill()
+            raise PortFailed(_with_stderr(heard, self._stderr))
         return heard
 
-    def close(self, patience: float = _SECONDS_TO_TIDY_UP) -> None:
-        """Ends the port's input, and gives it a moment to remove its files."""
-        with self._running:
-            if pipes := self._pipes:
-                self._pipes = None
-                self._lines.put("")
-                with suppress(subprocess.TimeoutExpired):
-                    pipes[0].wait(patience)
+    def kill(self) -> None:
+        """Kills the port's processes. Only then is its input ended, so it cannot tidy up."""
+        self._running.close()
+        self._pipes = None
+        self._lines.put("")
 
     def _hear(self, process: subprocess.Popen[bytes], output: queue.Queue[bytes]) -> Json | Fault:
         timeout = self._port.timeout
@@ -136,7 +132,7 @@ def _ending(status: int) -> str:
     return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
-def _with_last_words(fault: Fault, stderr: deque[bytes]) -> Fault:
+def _with_stderr(fault: Fault, stderr: deque[bytes]) -> Fault:
     said = (line.decode(errors="replace").rstrip() for line in list(stderr))
     return replace(fault, stderr=tuple(filter(None, said)))
 
@@ -169,9 +165,9 @@ def _started(
     output: queue.Queue[bytes] = queue.Queue(maxsize=8)
     over = threading.Event()
     # A thread for each pipe, so that a full one blocks neither side. Each closes its own.
-    last_words = threading.Thread(target=_keep_tail, args=(process.stderr, stderr), daemon=True)
+    stderr_reader = threading.Thread(target=_keep_tail, args=(process.stderr, stderr), daemon=True)
     try:
-        last_words.start()
+        stderr_reader.start()
         threading.Thread(target=_write, args=(process.stdin, lines), daemon=True).start()
         threading.Thread(target=_read, args=(process.stdout, output, over), daemon=True).start()
         yield process, output
@@ -180,7 +176,7 @@ def _started(
         over.set()
         while not output.empty():
             output.get_nowait()
-        last_words.join(1)
+        stderr_reader.join(1)
 
 
 def _write(stream: IO[bytes], lines: Iterable[str]) -> None:

@@ -20,6 +20,7 @@ class Difference:
     subject: str
     wanted: object
     got: object
+    calls: Sequence[str]  # the port's, in that step
 
     def first_unlike(self) -> tuple[object, object]:
         if isinstance(self.wanted, list) and isinstance(self.got, list):
@@ -50,4 +51,4 @@ def symptom(found: Finding) -> object:
 
 
 def words(line: object) -> list[str]:
-    return re.findall(r"[\w:+'-]+", line) if isinstance(line, str) else []
+    return re.findall(r"[\w:+'-]+", re.sub(r"~\w+", "", line)) if isinstance(line, str) else []

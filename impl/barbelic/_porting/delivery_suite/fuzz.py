@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from barbelic._porting.delivery_suite.findings import Breakdown, Difference, Finding, symptom
 from barbelic._porting.delivery_suite.histories import History
 from barbelic._porting.delivery_suite.player import Player
-from barbelic._porting.delivery_suite.protocol import Device
-from barbelic._porting.delivery_suite.referee import Referee
+from barbelic._porting.delivery_suite.runner import ScriptRunner
 from barbelic._porting.delivery_suite.scenarios import actions
 from barbelic._save.codec import Json
 
@@ -22,25 +21,25 @@ def seed_of(seed: int, number: int) -> int:
     return (seed + number * _SEED_STRIDE) % 2**53
 
 
-def generated(reference: Device, seed: int) -> list[Json]:
+def generated(reference: ScriptRunner, seed: int) -> list[Json]:
     """A history as a scenario, which expects what the reference did."""
-    player = Player(reference)
+    player = reference.player()
     return _recorded(player, History(seed, player))
 
 
 class Fuzzer:
-    def __init__(self, referee: Referee, reference: Device) -> None:
-        self._referee, self._reference = referee, reference
+    def __init__(self, port: ScriptRunner, reference: ScriptRunner) -> None:
+        self._port, self._reference = port, reference
         self._shrunk: dict[object, Finding] = {}  # by the symptom before shrinking
 
     def play(self, seed: int) -> tuple[Finding, Finding] | None:
         """What went wrong, and the shortest known history that goes wrong in that way."""
-        found = self._referee.play(generated(self._reference, seed))
+        found = self._port.play(generated(self._reference, seed))
         if found is None:
             return None
         if (seen := symptom(found)) in self._shrunk:
             return found, self._shrunk[seen]
-        if len(self._shrunk) < _MOST_SHRUNK and not self._referee.gave_up:
+        if len(self._shrunk) < _MOST_SHRUNK and not self._port.gave_up:
             found = self._shrunk[seen] = self._shrink(found)
         return found, found
 
@@ -50,10 +49,10 @@ class Fuzzer:
         tries = _TRIES_AT_A_CRASH if isinstance(found, Breakdown) else _TRIES_AT_A_DIFFERENCE
         candidates = _smaller(found.steps)
         for _ in range(tries):
-            if (steps := next(candidates, None)) is None or self._referee.gave_up:
+            if (steps := next(candidates, None)) is None or self._port.gave_up:
                 break
-            script = _recorded(Player(self._reference), steps)
-            again = self._referee.play(script, crash_expected=isinstance(found, Breakdown))
+            script = _recorded(self._reference.player(), steps)
+            again = self._port.play(script, crash_expected=isinstance(found, Breakdown))
             if again and _is_alike(again, found):
                 found, candidates = again, _smaller(again.steps)
         return found
@@ -62,7 +61,10 @@ class Fuzzer:
 def _recorded(player: Player, steps: Iterable[Json]) -> list[Json]:
     script = []
     for step in steps:
-        seen = player.play(step)
+        if "crash" in step.get("replies", ()) and len(player.rows) != 1:
+            # After a crash, a port that lets rows share a commit may have marked the others too.
+            step = step | {"replies": ["lost" if r == "crash" else r for r in step["replies"]]}
+        seen: Json = player.play(step) | {"queue": player.queue()}
         if wait := seen.get("retryIn"):
             seen["retryIn"] = _waits_like(wait)
         script.append(step | seen)
@@ -109,6 +111,8 @@ def _simpler(step: Json) -> Iterator[list[Json]]:
             yield [step | {"replies": replies[:index] + replies[index + 1 :]}]
     elif replies and replies != ["lost"]:
         yield [step | {"replies": ["lost"]}]
+    if "~" in step.get("text", ""):
+        yield [step | {"text": step["text"][0]}]
     if step.get("base", 1) > 1:
         yield [step | {"base": step["base"] - 1}]
     if step["do"] == "import" and "form" not in step:  # it may matter only as a marked save

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
+from barbelic._porting.delivery_suite.contents import VARIANTS
 from barbelic._porting.delivery_suite.player import Player
 from barbelic._porting.delivery_suite.samples import is_plan
 from barbelic._save.codec import Json
@@ -25,7 +26,7 @@ _ODD: tuple[Json, ...] = (
     {"thenSignIn": "bob"},
     {"thenSignIn": "nobody"},
 )
-# No 401 or 403: how many reads a port makes is free, so none may use up a scripted refresh.
+# No 401 or 403: a port may read a detail twice, which must not use up a scripted refresh.
 _READS: tuple[Json | str, ...] = (
     "unreached",
     {"status": 500},
@@ -46,6 +47,8 @@ class History:
         self._random = Random(seed)
         self._player = player
         self._records = list(self._random.choice(_CASTS))
+        self._variant = self._random.choice(sorted(VARIANTS.keys() - {"end", "large"}))
+        self._read_share = 0.15
         self._started: set[str] = set()
         self._looked_at: list[Json] = []
 
@@ -66,7 +69,7 @@ class History:
             self._elsewhere: 9,
             self._import: 5,
             self._sign_in: 2 if self._player.signed_in == "ann" else 25,
-            lambda: {"do": "restart"}: 4,
+            lambda: {"do": "restart"}: 2,
         }
         return self._random.choices(list(weights), list(weights.values()))[0]()
 
@@ -89,7 +92,7 @@ class History:
 
     def _save(self, record: str) -> Json:
         self._started.add(record)
-        step = {"do": "save", "record": record, "text": "A" if self._chance(0.8) else "B"}
+        step = {"do": "save", "record": record, **self._text("AAAAB")}
         twin = self._maybe(0.2 * (record != "w"), sourceOf="w")
         return step | twin | self._maybe(0.1, planned=True) | self._maybe(0.03, user="bob")
 
@@ -114,6 +117,7 @@ class History:
         if is_plan(record) and self._chance(0.5):
             if self._chance(0.5):
                 del step["base"]
+                self._read_share = 0  # which read of that plan is the needed one cannot be told
             return step | {"form": "unhashed"}
         return step | (self._maybe(0.15, form="unknown_kind") or self._maybe(0.3, applied=True))
 
@@ -126,7 +130,7 @@ class History:
             if any(isinstance(r, dict) and r.get("status") in (401, 403) for r in step["replies"]):
                 refreshes = self._random.choices(("ann", "bob", "nobody", "nobody", "fault"), k=2)
                 step |= self._maybe(0.4, refreshes=refreshes)
-        return step | self._maybe(0.1, reads=self._random.choice(_READS))
+        return step | self._maybe(self._read_share, reads=self._random.choice(_READS))
 
     def _reply(self) -> Json | str:
         pick = self._random.choice
@@ -180,7 +184,8 @@ class History:
         return self._random.randint(1, newest) if newest and self._chance(0.4) else newest
 
     def _text(self, among: str = "ABC") -> Json:
-        return {"text": self._random.choice(among)}
+        variant = f"~{self._variant}" if self._chance(0.25) else ""
+        return {"text": self._random.choice(among) + variant}
 
     def _chance(self, share: float) -> bool:
         return self._random.random() < share

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field as default
 import orjson
 
 from barbelic._porting.delivery_suite import samples
+from barbelic._porting.delivery_suite.contents import ContentNames
 from barbelic._porting.delivery_suite.protocol import field
 from barbelic._porting.delivery_suite.samples import USERS
 from barbelic._porting.delivery_suite.server import ACTIONS
@@ -23,12 +24,14 @@ def request_in(arguments: Json) -> Json:
     """The fields that make a request what it is. A port may send others beside them."""
     given = field(arguments, "p_request", dict)
     texts = {name: field(given, name, str) for name in _TEXT_FIELDS}
+    texts |= {name: texts[name].lower() for name in ("clientMutationId", "requestHash")}
     return texts | {"payload": field(given, "payload", dict)}
 
 
 @dataclass
 class Lines:
     names: dict[str, str]
+    contents: ContentNames = default(default_factory=ContentNames)
     imported: dict[str, Json | None] = default(default_factory=dict)  # by key; None has no hash
     originals: set[str] = default(default_factory=set)
     _sent: dict[str, Json] = default(default_factory=dict)
@@ -42,7 +45,7 @@ class Lines:
         return _joined(
             action,
             record,
-            _text(payload.get("session") or payload.get("plan")),
+            self.contents.name(payload.get("session") or payload.get("plan")),
             payload.get("plannedSessionId") and "planned",
             base in payload and f"on {payload[base]}",
             _owner(request["userId"]),
@@ -60,13 +63,13 @@ class Lines:
         else:
             reason, choices = field(row, "reason", str), field(row, "choices", list)
             if theirs := field(row, "theirs", dict, _NULL):
-                reason += f" with {_version(theirs)}"
+                reason += f" with {self._version(theirs)}"
             state = f"({reason}; {' or '.join(sorted(map(str, choices)))})"
             if reason == "unreadable":
                 lost = field(row, "original", str, _NULL) not in self.originals
                 return _joined("row", record, owner, lost and "without its text", state)
         kind = field(row, "requestKind", str)
-        mine = _text(field(row, "mine", dict, _NULL))
+        mine = self.contents.name(field(row, "mine", dict, _NULL))
         return _joined(_ACTIONS.get(kind, kind), record, mine, owner, state)
 
     def record_of(self, row: object) -> str | None:
@@ -75,7 +78,12 @@ class Lines:
 
     def held(self, detail: Json, user: str) -> str:
         """For example `w B at 2`."""
-        return _joined(self._name(detail["sessionId"]), _version(detail), _owner(USERS[user]))
+        return _joined(self._name(detail["sessionId"]), self._version(detail), _owner(USERS[user]))
+
+    def _version(self, detail: Json) -> str:
+        content = detail.get("session") or detail.get("plan")
+        name = self.contents.name(content, child_ids_matter=False)
+        return f"{name} at {field(detail, 'revision', int)}"
 
     def _name(self, identifier: str) -> str:
         return self.names.get(identifier, identifier)
@@ -110,18 +118,3 @@ def _joined(*words: object) -> str:
 def _owner(user_id: str | None) -> str:
     name = _USER_NAMES.get(user_id or "", user_id or "nobody")
     return "" if name == "ann" else f"for {name}"
-
-
-def _version(detail: Json) -> str:
-    content = detail.get("session") or detail.get("plan")
-    return f"{_text(content, child_ids_matter=False)} at {field(detail, 'revision', int)}"
-
-
-def _text(content: object, *, child_ids_matter: bool = True) -> str:
-    if content is None:
-        return ""
-    title: str = field(content, "title", str)
-    if not child_ids_matter or content == samples.content(title):
-        return title
-    with_ids = content == samples.content(title, child_ids=True)
-    return f"{title}+ids" if with_ids else f"{title} with changed content"

@@ -1,6 +1,10 @@
 """Plays steps to a device, as its user, its sign-in and its server, and notes what it does."""
 
+import shutil
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
 
 import orjson
 
@@ -9,10 +13,10 @@ from barbelic._porting.delivery_suite.lines import Lines, request_in
 from barbelic._porting.delivery_suite.protocol import Device, Malformed, field
 from barbelic._porting.delivery_suite.samples import USERS, Version
 from barbelic._porting.delivery_suite.server import WRITES, Server, function_for
-from barbelic._save.codec import Json
+from barbelic._save.codec import Json, instant_text
 from barbelic_contracts import Answered, Failed, describe
 
-_MOST_QUESTIONS = 500
+_MOST_QUESTIONS, _QUESTIONS_PER_SAVE = 500, 10
 _NO_REPLY = {"kind": "no_reply", "message": "the connection was lost"}
 _FAILED = dict.fromkeys(("status", "code", "details", "retryAfter")) | {
     "kind": "failed",
@@ -20,31 +24,46 @@ _FAILED = dict.fromkeys(("status", "code", "details", "retryAfter")) | {
 }
 
 
+class _Killed(BaseException):
+    """Not an `Exception`, which the reference's dispatcher would take for a transport's fault."""
+
+
 class Player:
     """One history, from an empty store and an empty server, with ann signed in."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, folder: Path) -> None:
         self.server = Server()
         self.user = "ann"  # the last to sign in, whose saves these are
-        self.rows: list[Json] = []
         self.lines = Lines(self.server.names)
         self._device = device
+        self._store, self._backup = folder / "store", folder / "backup"
         self._tokens: dict[str, str] = {}
         self._signed_in: Json | None = self._credentials("ann")
+        self._rows: list[Json] | None = None
         self._looked_at: list[Json] = []
+        self._without_base: dict[str, str] = {}  # each imported plan row's key, to its record
         self._saves = 0
         self._begin({})
-        self._do({"do": "reset"})
+        self._store.mkdir()
+        self.open_store()
 
     def play(self, step: Json) -> Json:
-        """What was seen, under the names that a scenario's expectations have."""
+        """Carries out a step. Gives what was seen, under the names of a scenario's expectations."""
         self._begin(step)
         seen = self._act(step, step.get("user", self.user))
-        return seen | {
-            "sends": self._sends,
-            "queue": [self.lines.row(row) for row in self.rows],
-            "requests": self._requests,
-        }
+        return seen | {"sends": self._sends, "requests": self._requests}
+
+    def open_store(self) -> None:
+        self._do({"do": "open", "folder": str(self._store)})
+
+    @property
+    def rows(self) -> list[Json]:
+        if self._rows is None:
+            self._rows = field(self._do({"do": "rows"}), "rows", list)
+        return self._rows
+
+    def queue(self) -> list[str]:
+        return [self.lines.row(row) for row in self.rows]
 
     @property
     def signed_in(self) -> str:
@@ -61,11 +80,14 @@ class Player:
         self._refused_tokens: set[str] = set()
         self._replies: Iterator[Json | str] = iter(step.get("replies", ()))
         self._refreshes: Iterator[str] = iter(step.get("refreshes", ()))
-        self._crashed = False
+        self.calls: list[str] = []
+        self._needed_reads = set(self._without_base.values())
         self._questions = 0
         for name in ("record", "as", "sourceOf"):
             if name in step:
                 self.server.learn(step[name])
+        if "text" in step:
+            self.lines.contents.learn(step["text"], plan=samples.is_plan(step["record"]))
 
     def _act(self, step: Json, user: str) -> Json:
         match step["do"], step.get("of"):
@@ -90,15 +112,29 @@ class Player:
                 self.server.back_up()
             case "restore", "server":
                 self.server.restore()
-            case name, _:
-                self._do({"do": name})
+            case "backup", "store":
+                self._restart(copy=(self._store, self._backup))
+            case "restore", "store":
+                self._restart(copy=(self._backup, self._store))
+            case _:
+                self._restart()
         return {}
+
+    def _restart(self, copy: tuple[Path, Path] | None = None) -> None:
+        self._device.kill()
+        if copy:
+            with suppress(FileNotFoundError):
+                shutil.rmtree(copy[1])
+            shutil.copytree(*copy)
+        self.open_store()
 
     def _enqueue(self, step: Json, user: str, base: Version | None) -> Json:
         self._saves += 1
+        # The device's clock runs backwards, so that no port can order its rows by time.
+        now = instant_text(datetime.fromisoformat(samples.NOW) - timedelta(days=self._saves))
         command = {
             "do": "enqueue",
-            "command": samples.command(step["do"], step, user, base),
+            "command": samples.command(step["do"], step, user, base, now),
             "baseUpdatedAt": base and base.updated_at,
             "uuid": samples.uuid_of(f"drawn for save {self._saves}"),
         }
@@ -108,15 +144,16 @@ class Player:
         text, request = samples.stored_row(step, user, base)
         self.lines.originals.add(text)
         if step.get("form", "hashed") in ("hashed", "unhashed"):
-            self.lines.imported[orjson.loads(text)["clientMutationId"]] = request
+            key = orjson.loads(text)["clientMutationId"].lower()
+            self.lines.imported[key] = request
+            if not request and "base" not in step:
+                self._without_base[key] = step["record"]
         if request and step.get("applied"):
             self.server.send(request, user)
         return {"outcome": field(self._do({"do": "import", "row": text}), "outcome", str)}
 
     def _flush(self, user: str) -> Json:
         answer = self._do({"do": "flush", "userId": USERS[user]})
-        if self._crashed:
-            return {"stop": "crash"}
         retry_in = field(answer, "retryIn", int, float, type(None))
         return {"stop": field(answer, "stop", str), "retryIn": retry_in}
 
@@ -130,9 +167,12 @@ class Player:
         return {"outcome": "no such row"}
 
     def _do(self, command: Json) -> Json:
-        answer = self._device.do(command | {"signedIn": self._signed_in}, self._reply_to)
-        self.rows = field(answer, "rows", list)
-        return answer
+        self._rows = None
+        try:
+            return self._device.do(command | {"signedIn": self._signed_in}, self._reply_to)
+        except _Killed:
+            self.open_store()
+            return {"stop": "crash", "outcome": "crash"}
 
     def _sign_in(self, user: str) -> None:
         self._signed_in = self._credentials(user)
@@ -148,10 +188,8 @@ class Player:
 
     def _reply_to(self, question: Json) -> Json:
         self._questions += 1
-        if self._questions > _MOST_QUESTIONS:
-            raise Malformed(f"it asked {_MOST_QUESTIONS} questions in one step, and gave no answer")
-        if self._crashed:
-            raise Malformed("it asked a question after it was told to restart")
+        if self._questions > (most := _MOST_QUESTIONS + _QUESTIONS_PER_SAVE * self._saves):
+            raise Malformed(f"it asked {most} questions in one step, and gave no answer")
         if question["ask"] not in ("call", "refresh"):
             raise Malformed(f'ask: expected "call" or "refresh", got {describe(question["ask"])}')
         reply = self._call(question) if question["ask"] == "call" else self._refresh()
@@ -159,6 +197,7 @@ class Player:
 
     def _refresh(self) -> Json:
         user = next(self._refreshes, self.signed_in)
+        self.calls.append(f"refresh -> {user}")
         if user == "fault":
             return {"fault": "the identity provider cannot be reached"}
         credentials = self._credentials(user)
@@ -172,32 +211,42 @@ class Player:
         if token not in self._tokens:
             raise Malformed(f"token: expected one that the runner gave, got {describe(token)}")
         script: Json | str = "ok"
+        call = function
         # A request with an empty payload only asks whether the server has a receipt.
         if function in WRITES and (request := request_in(arguments))["payload"]:
-            script = next(self._replies, "ok")
-            self._note(function, request, token)
+            script, call = next(self._replies, "ok"), self._note(function, request, token)
         elif function.endswith("_detail"):
-            script = self._step.get("reads", "ok")
+            record = self.server.names.get(str(arguments.get("p_session_id")))
+            call = f"read {record}"
+            if record in self._needed_reads:  # any other read is the port's own idea, so it works
+                script = self._step.get("reads", "ok")
+        reply = self._scripted(script, function, arguments, token)
+        self.calls.append(f"{call} -> {'crash' if script == 'crash' else _summary(reply)}")
+        if script == "crash":
+            self._device.kill()
+            raise _Killed
+        if reply.get("code") == "LG409" and reply["details"]:
+            named = orjson.loads(reply["details"])["sessionId"]
+            self._needed_reads.add(self.server.names.get(named, named))
+        return {"reply": reply}
+
+    def _scripted(self, script: Json | str, function: str, arguments: Json, token: str) -> Json:
         if isinstance(script, dict) and not script.keys() & {"receiptWith", "thenSignIn"}:
             if "body" in script:
-                return {"reply": {"kind": "answered", **script}}
+                return {"kind": "answered", **script}
             if script.get("status") == 401:
                 self._refused_tokens.add(token)
-            return {"reply": _FAILED | script}
+            return _FAILED | script
         if script == "unreached":
-            return {"reply": _NO_REPLY}
+            return _NO_REPLY
         try:
             reply = self.server.call(function, arguments, self._tokens[token])
         except orjson.JSONEncodeError as fault:
             raise Malformed(f"arguments: {fault}") from fault
-        if script == "crash" and len(self.rows) != 1:  # a port may have marked the others too
-            script = "lost"
-        if script == "crash":
-            self._crashed = True
-            return {"do": "restart"}
-        return {"reply": _NO_REPLY if script == "lost" else self._altered(reply, script)}
+        return _NO_REPLY if script == "lost" else self._altered(reply, script)
 
-    def _note(self, function: str, request: Json, token: str) -> None:
+    def _note(self, function: str, request: Json, token: str) -> str:
+        self._without_base.pop(request["clientMutationId"], None)
         if request["kind"] == "create_plan" and "as" in self._step:
             self.server.names.setdefault(request["sourceRef"], self._step["as"])
         line = self.lines.sent(request)
@@ -209,6 +258,7 @@ class Player:
             line += " with the refused token"
         self._sends.append(line)
         self._requests.append(request)
+        return line
 
     def _altered(self, reply: Answered | Failed, script: Json | str) -> Json:
         changes = script if isinstance(script, dict) else {}
@@ -221,3 +271,9 @@ class Player:
         if "receiptWith" in changes:
             body = orjson.dumps(orjson.loads(body) | changes["receiptWith"])
         return {"kind": "answered", "body": body.decode()}
+
+
+def _summary(reply: Json) -> str:
+    if reply["kind"] == "failed":
+        return " ".join(str(reply[name]) for name in ("status", "code") if reply[name])
+    return "ok" if reply["kind"] == "answered" else "no reply"

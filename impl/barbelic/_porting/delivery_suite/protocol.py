@@ -24,8 +24,8 @@ class Device(Protocol):
     def do(self, command: Json, ask: Ask) -> Json:
         """Carries out a command. `ask` gives the runner's reply to each question on the way."""
 
-    def abandon(self) -> None:
-        """Gives up a command that went wrong. The next one is `reset`."""
+    def kill(self) -> None:
+        """Ends the port at once, even during a command. The next command starts it again."""
 
 
 class Malformed(Exception):
@@ -42,8 +42,8 @@ class PortDevice:
             said = self.conversation.exchange(ask(said))
         return said
 
-    def abandon(self) -> None:
-        self.conversation.close(patience=0)
+    def kill(self) -> None:
+        self.conversation.kill()
 
 
 def field(holder: object, name: str, *types: type) -> Any:

@@ -1,17 +1,25 @@
 """The reference port: the real outbox and dispatcher, behind the protocol's commands."""
 
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from typing import TypeAlias
+from uuid import uuid4
 
 import orjson
 
 from barbelic._porting.delivery_suite.protocol import Ask
-from barbelic._porting.delivery_suite.samples import prepared
-from barbelic._save.codec import Json, StandardIdentity, content_json, detail_json
+from barbelic._save.codec import (
+    Json,
+    StandardIdentity,
+    content_json,
+    detail_json,
+    plan_copy,
+    read_plan,
+    read_session,
+    session_copy,
+)
 from barbelic._save.dispatch import Dispatcher
-from barbelic._save.outbox import Outbox, Store
+from barbelic._save.outbox import Outbox
+from barbelic._save.prepare import prepare_command
 from barbelic_contracts import (
     Answered,
     ClientMutationId,
@@ -29,26 +37,18 @@ from barbelic_contracts import (
     Waiting,
 )
 
-_Contents: TypeAlias = dict[str, list[tuple[object, ...]]]
 
-
-class _Crash(BaseException):
-    """Not an `Exception`, which the dispatcher would take for a fault of the transport."""
-
-
-class _Outside(StandardIdentity):
+class _Ports(StandardIdentity):
     """The transport, the sign-in and the source of UUIDs, all played by the runner."""
 
-    def __init__(self, ask: Ask) -> None:
-        self._ask = ask
-        self.command: Json = {}
-        self.signed_in: Json | None = None
+    def begin(self, command: Json, ask: Ask) -> None:
+        self._ask, self._signed_in, self._uuid = ask, command["signedIn"], command.get("uuid")
 
     def random_client_mutation_id(self) -> ClientMutationId:
-        return ClientMutationId(self.command["uuid"])
+        return ClientMutationId(self._uuid or str(uuid4()))
 
     def current(self) -> Credentials | None:
-        return _credentials(self.signed_in)
+        return _credentials(self._signed_in)
 
     def refresh(self) -> Credentials | None:
         heard = self._hear({"ask": "refresh"})
@@ -74,107 +74,91 @@ class _Outside(StandardIdentity):
 
     def _hear(self, question: Json) -> Json:
         heard = self._ask(question)
-        self.signed_in = heard["signedIn"]
+        self._signed_in = heard["signedIn"]
         return heard
 
 
 class ReferenceDevice:
-    """Its store is in memory, which halves the cost of a history. All else is lost in a restart."""
-
     def __init__(self) -> None:
-        self._store = Store(None)
-        self._empty = self._backup = self._contents()
-        self._outside = _Outside(self._ask_or_crash)
-        self._listed: list[Parked] = []
-        self._left_by_crash: _Contents | None = None
-        self._open()
+        self._ports = _Ports()
+        self._outbox: Outbox | None = None
 
     def do(self, command: Json, ask: Ask) -> Json:
-        self._ask, self._left_by_crash = ask, None
-        self._outside.command, self._outside.signed_in = command, command["signedIn"]
-        answer: Json = {}
-        with suppress(_Crash):
-            answer = self._carry_out(command)
-        if self._left_by_crash:  # undoes any clean-up on the way out
-            self._open(self._left_by_crash)
-        return answer | {"rows": [self._row_json(row) for row in self._outbox.rows()]}
-
-    def abandon(self) -> None:
-        pass
-
-    def close(self) -> None:
-        self._store.close()
-
-    def _carry_out(self, command: Json) -> Json:
+        self._ports.begin(command, ask)
+        if command["do"] == "open":
+            self._open(command["folder"])
+            return {}
+        if (outbox := self._outbox) is None:
+            raise ValueError("no store is open")
         match command["do"]:
+            case "rows":
+                return {"rows": [_row_json(row) for row in outbox.rows()]}
             case "enqueue":
-                save = prepared(command["command"])
+                save = prepare_command(command["command"]).unwrap()
                 if (stamp := command["baseUpdatedAt"]) and isinstance(save, PreparedMutation):
                     save = replace(save, base_updated_at=datetime.fromisoformat(stamp))
-                return _outcome(self._outbox.enqueue(save))
+                return _outcome(outbox.enqueue(save))
             case "import":
-                return _outcome(self._outbox.import_rows([command["row"]])[0])
+                return _outcome(outbox.import_rows([command["row"]])[0])
             case "flush":
                 report = self._dispatcher.flush(command["userId"])
                 return {"stop": report.stop, "retryIn": report.retry_in}
             case "choose":
-                seen = self._listed[command["row"]["listed"]]
-                done = self._dispatcher.resolve(seen, command["choice"])
+                done = self._dispatcher.resolve(_parked(command["row"]), command["choice"])
                 return {"outcome": "refused" if isinstance(done, Err) else "done"}
-            case "reset":
-                self._listed.clear()
-                self._open(self._empty)
-            case "restart":
-                self._open()
-            case "backup":
-                self._backup = self._contents()
-                self._open()
-            case "restore":
-                self._open(self._backup)
             case other:
                 raise ValueError(f"no command is named {other}")
-        return {}
 
-    def _contents(self) -> _Contents:
-        with self._store.transaction(write=False) as db:
-            tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-            return {name: db.execute(f"SELECT * FROM {name}").fetchall() for (name,) in tables}
+    def kill(self) -> None:
+        """Closes the store, so that a command which is under way can write nothing more."""
+        if self._outbox:
+            self._outbox.close()
+        self._outbox = None
 
-    def _open(self, contents: _Contents | None = None) -> None:
-        with self._store.transaction() as db:
-            for table, rows in (contents or {}).items():
-                db.execute(f"DELETE FROM {table}")
-                for row in rows:
-                    db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
-        self._outbox = Outbox.__new__(Outbox)
-        self._outbox._begin(self._store, self._outside)
-        self._dispatcher = Dispatcher(self._outbox, self._outside, self._outside, deadline=3_600)
+    def _open(self, folder: str) -> None:
+        self.kill()
+        self._outbox = Outbox(folder, identity=self._ports)
+        self._outbox._database.never_sync()  # a kill loses nothing that was written
+        self._dispatcher = Dispatcher(self._outbox, self._ports, self._ports, deadline=3_600)
 
-    def _ask_or_crash(self, question: Json) -> Json:
-        heard = self._ask(question)
-        if heard.get("do") == "restart":
-            self._left_by_crash = self._contents()
-            raise _Crash
-        return heard
 
-    def _row_json(self, row: Waiting | Parked) -> Json:
-        shown = {
-            "kind": row.kind,
-            "userId": row.user_id,
-            "recordId": row.record_id,
-            "requestKind": row.request_kind,
-            "mine": row.mine and content_json(row.mine),
-        }
-        if isinstance(row, Waiting):
-            return shown | {"failures": row.failures}
-        self._listed.append(row)
-        return shown | {
-            "reason": row.reason,
-            "choices": list(row.choices),
-            "theirs": row.theirs and detail_json(row.theirs),
-            "original": row.original,
-            "listed": len(self._listed) - 1,
-        }
+def _row_json(row: Waiting | Parked) -> Json:
+    shown = {
+        "kind": row.kind,
+        "userId": row.user_id,
+        "recordId": row.record_id,
+        "requestKind": row.request_kind,
+        "mine": row.mine and content_json(row.mine),
+    }
+    if isinstance(row, Waiting):
+        return shown | {"failures": row.failures}
+    return shown | {
+        "reason": row.reason,
+        "choices": list(row.choices),
+        "theirs": row.theirs and detail_json(row.theirs),
+        "original": row.original,
+        "sequence": row.sequence,
+        "key": row.client_mutation_id,
+    }
+
+
+def _parked(row: Json) -> Parked:
+    """Reads back a row that this port listed, perhaps in an earlier process."""
+    is_plan = "plan" in (row["requestKind"] or "")
+    read, copy = (read_plan, plan_copy) if is_plan else (read_session, session_copy)
+    return Parked(
+        sequence=row["sequence"],
+        user_id=row["userId"],
+        record_id=row["recordId"],
+        client_mutation_id=row["key"],
+        request_kind=row["requestKind"],
+        mine=row["mine"] and read(row["mine"]),
+        message="",
+        reason=row["reason"],
+        choices=tuple(row["choices"]),
+        original=row["original"],
+        theirs=row["theirs"] and copy(row["theirs"], "display"),
+    )
 
 
 def _credentials(given: Json | None) -> Credentials | None:

@@ -1,14 +1,15 @@
-"""The ids, content, commands and stored rows that a step's short names stand for."""
+"""The ids, commands and stored rows that a step's short names stand for."""
 
 import hashlib
 import json
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
+from barbelic._porting.delivery_suite.contents import content
 from barbelic._save.codec import Json, encode_stored_row
 from barbelic._save.prepare import prepare_command
-from barbelic_contracts import PreparedMutation, Queueable
+from barbelic_contracts import PreparedMutation
 
 USERS = {
     "ann": "11111111-1111-4111-8111-111111111111",
@@ -43,21 +44,12 @@ def source_ref(record: str) -> str:
     return f"local:local-{'plan' if is_plan(record) else 'workout'}:{uuid_of(record)}"
 
 
-def content(text: str, *, child_ids: bool = False) -> Json:
-    """In its normal form. It serves as a workout and as a plan."""
-    lift: Json = {"type": "normal", "weight": 102.5, "weightUnit": "kg", "reps": 5}
-    exercise: Json = {"exerciseId": "squat", "note": "Grüße 🏋", "sets": [lift]}
-    if child_ids:
-        exercise["existingExerciseId"], lift["existingSetId"] = uuid_of("squat"), uuid_of("set")
-    return {"date": "2026-03-01", "title": text, "exercises": [exercise]}
-
-
-def command(action: str, step: Json, user: str, base: Version | None) -> Json:
+def command(action: str, step: Json, user: str, base: Version | None, now: str = NOW) -> Json:
     """`prepare`'s command for a save, an edit or a delete. With no base, it names a pending id."""
     record: str = step["record"]
-    fields: Json = {"userId": USERS[user], "deps": {"now": NOW}}
+    fields: Json = {"userId": USERS[user], "deps": {"now": now}}
     if action != "delete":
-        written = content(step["text"], child_ids=step.get("childIds", False))
+        written = content(step["text"], plan=is_plan(record), child_ids=step.get("childIds", False))
         fields["plan" if is_plan(record) else "session"] = written
     if action == "save":
         return fields | {
@@ -84,15 +76,6 @@ def command(action: str, step: Json, user: str, base: Version | None) -> Json:
     return {"command": "delete", **fields, **on}
 
 
-def prepared(command: Json) -> Queueable:
-    return _prepared(json.dumps(command))
-
-
-@lru_cache(maxsize=2_000)
-def _prepared(command: str) -> Queueable:
-    return prepare_command(json.loads(command)).unwrap()
-
-
 def stored_row(step: Json, user: str, base: Version | None) -> tuple[str, Json | None]:
     """The text of an old app's row, and the request that it must be sent as, if it has a hash.
 
@@ -101,7 +84,7 @@ def stored_row(step: Json, user: str, base: Version | None) -> tuple[str, Json |
     form, action = step.get("form", "hashed"), step.get("action", "save")
     if form == "junk":
         return '{"kind": "save_workout", "request": ', None
-    save = prepared(command(action, step, user, base))
+    save = prepare_command(command(action, step, user, base)).unwrap()
     assert isinstance(save, PreparedMutation)
     row: Json = encode_stored_row(save)
     body = row["request"]
@@ -115,7 +98,11 @@ def stored_row(step: Json, user: str, base: Version | None) -> tuple[str, Json |
         del body["requestHash"]
         if "base" not in step:
             del body["sourceRef"], body["expectedRevision"], body["expectedUpdatedAt"]
-    return json.dumps(row, indent=1), _request_of(row) if form == "hashed" else None
+    request = _request_of(row) if form == "hashed" else None
+    if step.get("upperCase"):
+        row["clientMutationId"] = body["clientMutationId"] = row["clientMutationId"].upper()
+        body |= {"requestHash": request["requestHash"].upper()} if request else {}
+    return json.dumps(row, indent=1), request
 
 
 def _request_of(row: Json) -> Json:

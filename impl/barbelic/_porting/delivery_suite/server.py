@@ -7,6 +7,7 @@ from uuid import UUID
 import orjson
 
 from barbelic._porting.delivery_suite import samples
+from barbelic._porting.delivery_suite.contents import content
 from barbelic._porting.delivery_suite.samples import USERS, Version
 from barbelic._save.codec import STANDARD_IDENTITY, Json, canonical_bytes
 from barbelic._save.server import ReferenceServer
@@ -27,7 +28,6 @@ class _Write(NamedTuple):
     function: Any
     arguments: bytes
     user: str
-    receipt: Json | None = None
 
 
 def function_for(kind: str) -> str:
@@ -39,8 +39,8 @@ class Server:
         self.names: dict[str, str] = {}  # each id and sourceRef of a record, to the record's name
         self._versions: dict[str, dict[int, Version]] = {}
         self._writes = self._tick = self._ids = 0
-        self._log: list[_Write] = []
-        self._backup: list[_Write] = []
+        self._log: dict[bytes, _Write] = {}  # by receipt
+        self._backup: dict[bytes, _Write] = {}
         self._is_restored = False
         self._server = ReferenceServer(clock=self, new_id=self._new_id)
 
@@ -63,8 +63,9 @@ class Server:
         reply = self._apply(call)
         if function in WRITES and isinstance(reply, Answered):
             receipt = orjson.loads(reply.body)
-            if all(receipt != write.receipt for write in self._log):  # a replay changes nothing
-                self._note(call, receipt)
+            if reply.body not in self._log:  # a replay changes nothing
+                self._log[reply.body] = call
+                self._note(receipt)
         return reply
 
     def send(self, request: Json, user: str) -> None:
@@ -77,7 +78,7 @@ class Server:
         plan = samples.is_plan(record)
         payload: Json = {}
         if action != "delete":
-            payload["plan" if plan else "session"] = samples.content(step["text"])
+            payload["plan" if plan else "session"] = content(step["text"], plan=plan)
         if action != "save":
             held = [each for each in self.details(user) if self.names[each["sessionId"]] == record]
             if not held:
@@ -104,26 +105,29 @@ class Server:
         self.send(request, user)
 
     def details(self, user: str) -> list[Json]:
-        page = self.call("list_sessions_v5", {"p_after": 0, "p_limit": 500}, user)
-        assert isinstance(page, Answered)
-        items = orjson.loads(page.body)["items"]
+        items: list[Json] = []
+        page: Json = {"next": 0, "more": True}
+        while page["more"]:
+            reply = self.call("list_sessions_v5", {"p_after": page["next"], "p_limit": 500}, user)
+            assert isinstance(reply, Answered)
+            page = orjson.loads(reply.body)
+            items += page["items"]
         for item in items:
             self.names.setdefault(item["sessionId"], item["sourceRef"])
-        return list(items)
+        return items
 
     def back_up(self) -> None:
-        self._backup = list(self._log)
+        self._backup = dict(self._log)
 
     def restore(self) -> None:
         """Goes back to the backup, or to nothing. The clock and the ids go on."""
         self._server = ReferenceServer(clock=self, new_id=self._new_id)
-        self._log, self._is_restored = list(self._backup), True
-        for write in self._log:
+        self._log, self._is_restored = dict(self._backup), True
+        for write in self._log.values():
             self._apply(write)
 
-    def _note(self, write: _Write, receipt: Json) -> None:
+    def _note(self, receipt: Json) -> None:
         self._writes += 1
-        self._log.append(write._replace(receipt=receipt))
         fields = ("sessionId", "sourceRef", "revision", "updatedAt")
         version = Version._make(receipt[name] for name in fields)
         if record := self.names.get(version.source_ref):

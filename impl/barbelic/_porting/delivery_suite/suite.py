@@ -1,14 +1,15 @@
 """The suite for a port of the outbox and the dispatcher."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
 from barbelic._porting.conform import Conversation, Port, Report, Ruling
+from barbelic._porting.delivery_suite.findings import Finding
 from barbelic._porting.delivery_suite.fuzz import Fuzzer, seed_of
 from barbelic._porting.delivery_suite.protocol import Device, PortDevice
-from barbelic._porting.delivery_suite.referee import Referee
 from barbelic._porting.delivery_suite.reference import ReferenceDevice
-from barbelic._porting.delivery_suite.scenarios import rules
+from barbelic._porting.delivery_suite.runner import STORES_PER_PROCESS, ScriptRunner
+from barbelic._porting.delivery_suite.scenarios import Scenario, scenarios
 from barbelic._porting.delivery_suite.verdicts import Failure, rulings
 
 _UNREACHED = ["not reached, because the port kept failing"]
@@ -21,11 +22,11 @@ class DeliverySuite:
         self._port, self._fuzz_count, self._seed = port, fuzz_count, seed
 
     def names(self) -> list[str]:
-        return [f"{name}/{each}" for name, rule in rules().items() for each in rule.scenarios]
+        return list(scenarios())
 
     def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
-        with closing(Conversation(self._port)) as conversation:
-            return judge(PortDevice(conversation), names, self._fuzz_count, self._seed, advance)
+        port = PortDevice(Conversation(self._port))
+        return judge(port, names, self._fuzz_count, self._seed, advance)
 
 
 def judge(
@@ -36,23 +37,48 @@ def judge(
     advance: Callable[[int], None] = lambda amount: None,
 ) -> Report:
     cases = [*names, *(f"fuzz/{number}" for number in range(fuzz_count))]
-    referee, failures, reached = Referee(port), [], 0
-    with closing(ReferenceDevice()) as reference:
-        fuzzer = Fuzzer(referee, reference)
-        while reached < len(cases) and not referee.gave_up:
-            name = cases[reached]
-            group, case = name.split("/")
-            if group != "fuzz":
-                if found := referee.play(rules()[group].scenarios[case]):
-                    failures.append(Failure(name, group, found, found))
-            elif findings := fuzzer.play(alone := seed_of(seed, int(case))):
+    failures, reached = [], set()
+    with closing(ScriptRunner(port)) as runner, closing(ScriptRunner(ReferenceDevice())) as model:
+        for name, found in _play_scenarios(runner, {name: scenarios()[name] for name in names}):
+            if found:
+                failures.append(Failure(name, scenarios()[name].rule, found, found))
+            reached.add(name)
+            advance(1)
+        fuzzer = Fuzzer(runner, model)
+        for number, name in enumerate(cases[len(names) :]):
+            if runner.gave_up:
+                break
+            if findings := fuzzer.play(alone := seed_of(seed, number)):
                 rerun = ["--skip", "*", "--fuzz", "1", "--seed", str(alone)]
                 failures.append(Failure(name, None, *findings, rerun))
-            reached += 1
+            reached.add(name)
             advance(1)
-    failed = rulings(failures)
-    ruled = [failed.get(name) or Ruling(name, "passed") for name in cases[:reached]]
-    ruled += [Ruling(name, "skipped", _UNREACHED) for name in cases[reached:]]
-    left = len(cases) - reached
+        failed = rulings(failures, model)
+    ruled = [
+        failed.get(name, Ruling(name, "passed"))
+        if name in reached
+        else Ruling(name, "skipped", _UNREACHED)
+        for name in cases
+    ]
+    left = len(cases) - len(reached)
     problem = [f"the port kept failing, so {left:,} cases were not reached"] if left else []
     return Report(ruled[: len(names)], ruled[len(names) :], seed, problem)
+
+
+def _play_scenarios(
+    runner: ScriptRunner, chosen: dict[str, Scenario]
+) -> Iterator[tuple[str, Finding | None]]:
+    """Plays each as it is written, and those that pass once more with restarts."""
+    names = list(chosen)
+    for start in range(0, len(names), STORES_PER_PROCESS):
+        again = {}
+        for name in names[start : start + STORES_PER_PROCESS]:
+            if runner.gave_up:
+                return
+            found = runner.play(chosen[name].steps)
+            if found or chosen[name].played_once:
+                yield name, found
+            else:
+                again[name] = chosen[name].steps
+        if not runner.gave_up:
+            yield from runner.play_with_restarts(again).items()

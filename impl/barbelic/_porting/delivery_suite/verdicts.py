@@ -1,12 +1,15 @@
 """Turns findings into rulings: the rule that each breaks, and which have one cause."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from barbelic._porting.conform import Ruling
 from barbelic._porting.delivery_suite.findings import Breakdown, Difference, Finding, symptom, words
-from barbelic._porting.delivery_suite.scenarios import actions, rules, step_text
+from barbelic._porting.delivery_suite.runner import ScriptRunner
+from barbelic._porting.delivery_suite.scenarios import actions, rule_text, step_text
 
+_MOST_LINES, _MOST_ITEMS = 24, 8
 _REPLACING = {"merged_into_create", "dropped_create", "replaced"}
 _OF_OWNERS = {"refreshes", "thenSignIn", "signed_out", "auth_unavailable", "token", "for"}
 
@@ -21,8 +24,8 @@ class Failure(NamedTuple):
     rerun: Sequence[str] = ()
 
 
-def rulings(failures: Sequence[Failure]) -> dict[str, Ruling]:
-    """A failure joins the shortest with its symptom, or else the shortest that breaks its rule."""
+def rulings(failures: Sequence[Failure], reference: ScriptRunner) -> dict[str, Ruling]:
+    """Explains each failure. Each joins the shortest with its symptom, or else with its rule."""
     leaders: dict[object, str] = {}
     ruled = {}
     for failure in sorted(failures, key=lambda each: len(each.found.steps)):
@@ -34,12 +37,12 @@ def rulings(failures: Sequence[Failure]) -> dict[str, Ruling]:
         cause = next((leaders[mark] for mark in marks if mark in leaders), name)
         if cause == name:
             leaders |= dict.fromkeys(marks, name)
-        steps = [f"{n}. {step_text(actions(step))}" for n, step in enumerate(found.steps, 1)]
+        steps = _cut([f"{n}. {step_text(actions(step))}" for n, step in enumerate(found.steps, 1)])
         if isinstance(found, Breakdown):
             why, verdict = [*found.fault.lines(), *steps], found.fault.verdict
         else:
-            heading = f"{'rule' if failure.rule else 'likely rule'} {rule}: {rules()[rule].text}"
-            why, verdict = [heading, *steps, *_sides(found)], "wrong"
+            heading = f"{'rule' if failure.rule else 'likely rule'} {rule}: {rule_text(rule)}"
+            why, verdict = [heading, *steps, *_sides(found), *_calls(found, reference)], "wrong"
         ruled[name] = Ruling(name, verdict, why, cause=cause, rerun=failure.rerun)
     return ruled
 
@@ -58,7 +61,7 @@ def _likely_rule(found: Difference) -> str:
     choice = choices[-1] if choices else ""
     signs = (
         ("back-off", found.subject == "retryIn"),
-        ("queue-first", last["do"] == "restart"),
+        ("durable", last["do"] == "restart"),
         ("retry", changed == {"done", "refused"} and choice != "discard"),
         (choice, last["do"] == "choose"),
         ("owners", _OF_OWNERS & (scripted | changed)),
@@ -92,4 +95,28 @@ def _sides(found: Difference) -> list[str]:
         assert isinstance(ours, dict) and isinstance(theirs, dict)
         names = [name for name in ours if ours[name] != theirs[name]]
         subject, wanted, got = "request", {n: ours[n] for n in names}, {n: theirs[n] for n in names}
+    elif isinstance(wanted, list) and isinstance(got, list) and len(wanted + got) > _MOST_LINES:
+        start = next(n for n, pair in enumerate(zip_longest(wanted, got)) if pair[0] != pair[1])
+        subject += f", from item {start + 1:,}"
+        wanted, got = (side[start : start + _MOST_ITEMS] for side in (wanted, got))
     return [f"expected {step_text({subject: wanted})}", f"got      {step_text({subject: got})}"]
+
+
+def _calls(found: Difference, reference: ScriptRunner) -> list[str]:
+    """Lists each side's calls in the last step, with their replies."""
+    if found.steps[-1]["do"] not in ("flush", "choose"):
+        return []
+    player = reference.player()
+    for step in found.steps:
+        player.play(step)
+    sides = {"the reference's calls:": player.calls, "the port's calls:": found.calls}
+    return [
+        line
+        for heading, calls in sides.items()
+        for line in (heading, *(f"  {call}" for call in _cut(calls or ["none"])))
+    ]
+
+
+def _cut(lines: Sequence[str]) -> Sequence[str]:
+    half, left_out = _MOST_LINES // 2, len(lines) - _MOST_LINES
+    return [*lines[:half], f"... {left_out:,} more", *lines[-half:]] if left_out > 1 else lines

@@ -55,7 +55,8 @@ def _scenario_file() -> Json:
         "action": _one_of("save", "edit", "delete"),
         "form": _one_of("hashed", "unhashed", "unknown_kind", "junk"),
         "applied": _FLAG,
-        "replies": list_of(reply),
+        "upperCase": _FLAG,
+        "replies": _repeating(reply),
         "reads": reply,
         "refreshes": list_of(_one_of(*USERS, "nobody", "fault")),
         "choice": _CHOICE,
@@ -65,7 +66,7 @@ def _scenario_file() -> Json:
         "outcome": _OUTCOME,
         "stop": _STOP,
         "retryIn": any_of(list_of(_NUMBER) | {"minItems": 2, "maxItems": 2}, NULL),
-        **dict.fromkeys(("sends", "queue", "server"), list_of(_TEXT)),
+        **dict.fromkeys(("sends", "queue", "server"), _repeating(_TEXT)),
     }
     needs = {
         "save": ["record", "text"],
@@ -84,8 +85,14 @@ def _scenario_file() -> Json:
     step = record({"do": _one_of(*needs), **fields}, fields) | any_of(
         *({"properties": {"do": {"const": do}}, "required": names} for do, names in needs.items())
     )
-    scenarios = _OBJECT | {"additionalProperties": list_of(step)}
-    return record({"rule": _TEXT, "scenarios": scenarios})
+    scenarios = _OBJECT | {"additionalProperties": _repeating({"$ref": "#/$defs/Step"})}
+    file = {"rule": _TEXT, "playedOnce": list_of(_TEXT), "scenarios": scenarios}
+    return record(file, ["playedOnce"]) | {"$defs": {"Step": step}}
+
+
+def _repeating(item: Json) -> Json:
+    repeated = record({"each": any_of(_WHOLE, list_of(_TEXT)), "repeat": list_of(item)})
+    return list_of({"anyOf": [item, repeated]})
 
 
 def _runner_line() -> Json:
@@ -106,7 +113,8 @@ def _runner_line() -> Json:
     )
     stamp = _or_null(_TEXT)
     lines: list[Json] = [
-        {"do": _one_of("reset", "restart", "backup", "restore")},
+        {"do": {"const": "open"}, "folder": _TEXT},
+        {"do": {"const": "rows"}},
         {"do": {"const": "enqueue"}, "command": command, "baseUpdatedAt": stamp, "uuid": _TEXT},
         {"do": {"const": "import"}, "row": _TEXT},
         {"do": {"const": "flush"}, "userId": _TEXT},
@@ -132,12 +140,17 @@ def _port_line() -> Json:
         **nullable,
     }
     row = any_of(record(waiting, ["mine"], closed=False), record(parked, nullable, closed=False))
-    results = {"outcome": _OUTCOME, "stop": _STOP, "retryIn": _or_null(_NUMBER)}
+    answer = {
+        "rows": list_of(row),
+        "outcome": _OUTCOME,
+        "stop": _STOP,
+        "retryIn": _or_null(_NUMBER),
+    }
     call = {"function": _one_of(*get_args(RpcName)), "arguments": _OBJECT, "token": _TEXT}
     return any_of(
         record({"ask": {"const": "call"}, **call}, closed=False),
         record({"ask": {"const": "refresh"}}, closed=False),
-        record({"rows": list_of(row), **results}, results, closed=False),
+        record(answer, answer, closed=False) | {"not": {"required": ["ask"]}},
     )
 
 

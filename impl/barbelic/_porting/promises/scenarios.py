@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from barbelic._guard import Facts, Finding, Lock, breaking, compatible, section, weakened
-from barbelic._porting.delivery_suite import Referee, ReferenceDevice, actions, rules
+from barbelic._porting.delivery_suite import ReferenceDevice, ScriptRunner, actions, scenarios
 from barbelic._porting.promises.kit_facts import digest
 from barbelic._porting.promises.wording import some
 
@@ -19,12 +19,11 @@ _FAILS = replace(
 
 def read() -> Lock:
     sections: Lock = {}
-    for title, rule in rules().items():
-        facts = sections[f"scenarios {quote(title)}"] = {}
-        for name, steps in sorted(rule.scenarios.items()):
-            with closing(ReferenceDevice()) as device:
-                outcome = "fails" if Referee(device).play(steps) else "passes"
-            facts[quote(name)] = f"{digest(list(map(actions, steps)))} {digest(steps)} {outcome}"
+    with closing(ScriptRunner(ReferenceDevice())) as runner:
+        for name, (rule, _, steps, _) in sorted(scenarios().items()):
+            outcome = "fails" if runner.play(steps) else "passes"
+            fact = f"{digest(list(map(actions, steps)))} {digest(steps)} {outcome}"
+            sections.setdefault(f"scenarios {quote(rule)}", {})[quote(name.split("/")[1])] = fact
     return sections
 
 

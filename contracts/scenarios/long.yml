@@ -1,0 +1,48 @@
+rule: No row, and no receipt, is given up because there are many, or because a row has failed often.
+playedOnce: [queue, outage, row-that-keeps-failing, rows-of-one-record, parked-rows, receipts]
+scenarios:
+  queue:
+    - {each: 1100, repeat: [{do: save, record: w$, text: A, outcome: queued}]}
+    - {do: restart}
+    - {do: flush, stop: drained, sends: [{each: 1100, repeat: [save w$ A]}], queue: []}
+    - {do: save, record: w1, text: A, outcome: already_queued}
+    - {do: edit, record: w1, text: B}
+    - {do: flush, sends: [edit w1 B on 1]}
+  outage:
+    - {do: save, record: w, text: A}
+    - each: 40
+      repeat:
+        - {do: flush, replies: [unreached], stop: transient}
+        - {do: flush, replies: [{status: 503}], stop: transient}
+        - {do: flush, replies: [{status: 401}, {status: 401}], stop: auth_unavailable}
+    - {do: flush, replies: [{status: 503}], retryIn: [150, 300]}
+    - {each: 30, repeat: [{do: flush, replies: [{status: 400, code: LG426}], stop: upgrade_required}]}
+    - {do: restart, queue: [save w A (failing)]}
+    - {do: flush, sends: [save w A again], server: [w A at 1]}
+  row-that-keeps-failing:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{status: 500}]}
+    - {each: 120, repeat: [{do: flush, replies: [{status: 500}], sends: [save w A again]}]}
+    - {do: flush, replies: [{status: 500}], retryIn: [150, 300], queue: [save w A (failing)]}
+    - {do: flush, server: [w A at 1]}
+  rows-of-one-record:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - each: 40
+      repeat:
+        - {do: edit, record: w, base: 1, text: A, outcome: queued}
+        - {do: flush}
+        - {do: edit, record: w, base: 1, text: B, outcome: queued}
+        - {do: flush}
+    - {do: edit, record: w, base: 1, text: C}
+    - {do: flush, sends: [edit w C on 81], queue: []}
+  parked-rows:
+    - {each: 120, repeat: [{do: save, record: w$, text: A}]}
+    - {do: flush, replies: [{each: 120, repeat: [{status: 413}]}]}
+    - {do: restart}
+    - {do: save, record: v, text: B}
+    - {do: flush, sends: [save v B], queue: [{each: 120, repeat: [save w$ A (rejected; discard or retry)]}]}
+  receipts:
+    - {each: 120, repeat: [{do: save, record: w$, text: A}]}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: flush, queue: [], server: [{each: 120, repeat: [w$ A at 1]}]}
