@@ -1,5 +1,7 @@
 """Reading a contract's table, and resolving its names."""
 
+import re
+
 import pytest
 
 from barbelic._checker.contract import CannotCheck, builtin_contract, read_contract
@@ -12,6 +14,7 @@ FILES = {
         "from .._ids import OrderId\nfrom .errors import *\nfrom .cart import Cart\n"
     ),
     "shop/contract/errors.py": (
+        "from typing import Union\n"
         "class Late: ...\nclass Gone: ...\nStockError = Union[Late, 'Gone']\n"
     ),
     "shop/contract/cart.py": (
@@ -27,13 +30,13 @@ FILES = {
 
 @pytest.fixture
 def read(tmp_path):
-    def read(lines="", packages="shop.contract", root="src", **files):
+    def read(lines="", packages="shop.contract", root="src", search_path=(), **files):
         for name, text in (FILES | files).items():
             (tmp_path / root / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / root / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         table = tmp_path / "pyproject.toml"
         table.write_text(f'[tool.barbelic.contract]\npackages = ["{packages}"]\n{lines}\n')
-        return read_vocabulary([builtin_contract(), read_contract(table)])
+        return read_vocabulary([builtin_contract(), read_contract(table)], search_path)
 
     return read
 
@@ -60,18 +63,18 @@ def test_what_a_contract_exports_is_its_own_and_the_rest_of_that_module_is_not(r
     [
         (
             {"packages": "shop.contrat"},
-            "packages: shop.contrat does not exist; did you mean shop.contract?",
+            "packages: there is no module or package shop.contrat; did you mean shop.contract?",
         ),
         ({"packages": "shopp.contract"}, "did you mean shop.contract?"),
-        ({"packages": "shop.contract.Cart"}, "shop.contract.Cart is not a module"),
+        ({"packages": "shop.contract.Cart"}, "no module or package shop.contract.Cart"),
         ({"lines": 'factory-only = ["shop.contract.Kart"]'}, "did you mean shop.contract.Cart?"),
-        ({"lines": 'must-use = ["Cart"]'}, "did you mean shop.contract.cart.Cart?"),
+        ({"lines": 'must-use = ["Cart"]'}, "did you mean shop.contract.Cart?"),
         ({"lines": 'edits = ["shop.contract.Cart.ad"]'}, "did you mean shop.contract.Cart.add?"),
         ({"lines": 'disjoint = [["shop.contract.Lat"]]'}, "did you mean shop.contract.Late?"),
         ({"lines": 'must-use = ["shop.contract.cart"]'}, "shop.contract.cart is a module"),
         ({"lines": 'must_use = ["shop.contract.Cart"]'}, "did you mean must-use?"),
         ({"lines": 'must-use = "shop.contract.Cart"'}, "expected a list"),
-        ({"shop/contract/cart.py": "def broken(:"}, "cart.py: this Python cannot parse it"),
+        ({"shop/contract/cart.py": "def broken(:"}, "cart.py:1: error"),
     ],
 )
 def test_a_table_that_names_nothing_is_refused_with_the_nearest_match(read, given, said):
@@ -87,8 +90,89 @@ def test_only_a_change_of_meaning_changes_the_digest(read):
     assert read('factory-only = ["shop.contract.Cart"]').digest != plain
 
 
-def test_it_tells_which_paths_its_result_depends_on():
-    looked_at = set()
-    read_vocabulary([contract := builtin_contract()], looked_at=looked_at)
-    package = contract.file.parent / "barbelic_contracts"
-    assert {str(package / name) for name in ("", "_ids.py", "_ids.pyi")} <= looked_at
+IDS = """
+import enum, sys, uuid
+from typing import NewType as Brand
+from library import Address as Wallet, Markup
+if sys.version_info < (3, 9):
+    Sku = str
+else:
+    Sku = Brand("Sku", str)
+class NodeId(str): ...
+class Token(uuid.UUID): ...
+class Colour(str, enum.Enum):
+    RED = "red"
+Payee = Wallet
+def show(page: Markup) -> None: ...
+"""
+LIBRARY = """
+from typing import NewType
+Address = NewType("Address", str)
+Unused = NewType("Unused", str)
+class Markup(str): ...
+class Result: ...
+"""
+MODELS = """
+import attrs, dataclasses, pydantic, typing
+FIXED = pydantic.ConfigDict(frozen=True)
+class ByConfig(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True)
+class ByConstant(pydantic.BaseModel):
+    model_config = FIXED
+class ByKeyword(pydantic.BaseModel, frozen=True): ...
+class ByInnerClass(pydantic.BaseModel):
+    class Config:
+        frozen = True
+class ByBase(ByConfig): ...
+class Thawed(ByConfig):
+    model_config = {"frozen": False}
+@attrs.frozen
+class ByAttrs: ...
+class ByPlainSubclass(ByAttrs): ...
+class ByTuple(typing.NamedTuple): ...
+@dataclasses.dataclass
+class Open: ...
+"""
+
+
+@pytest.fixture
+def library(tmp_path):
+    """An environment with one library."""
+    folder = tmp_path / "site-packages" / "library"
+    folder.mkdir(parents=True)
+    (folder / "py.typed").touch()
+    (folder / "__init__.py").write_text(LIBRARY)
+    (folder / "extra.py").write_text("class Outcome: ...")
+    return [folder.parent]
+
+
+def test_an_id_is_one_however_it_is_spelt_and_wherever_it_comes_from(read, library):
+    words = read(search_path=library, **{"shop/contract/ids.py": IDS})
+    assert {name: base for name, base in words.ids.items() if "barbelic" not in name} == {
+        "library.Address": "builtins.str",
+        "shop._ids.OrderId": "builtins.str",
+        "shop.contract.ids.NodeId": "builtins.str",
+        "shop.contract.ids.Sku": "builtins.str",
+        "shop.contract.ids.Token": "uuid.UUID",
+    }
+    assert (words.owns("library.Address"), words.owns("library.Markup")) == (True, False)
+    assert words.module_of("library.Address") == "library"
+    assert "shop.contract.ids.Colour" in words.closed
+
+
+def test_a_description_may_list_a_library_that_the_contract_does_not_import(read, library):
+    words = read('must-use = ["library.extra.Outcome"]', search_path=library)
+    assert "library.extra.Outcome" in words.must_use
+    assert words.is_defined_in("library.extra")
+
+
+def test_a_class_is_frozen_by_any_means(read):
+    frozen = read(**{"shop/contract/models.py": MODELS}).frozen
+    names = {name.rpartition(".")[2] for name in frozen if name.startswith("shop.")}
+    assert names == set(re.findall(r"class (By\w+)", MODELS))
+
+
+def test_an_edit_of_the_same_size_is_seen_at_once(read):
+    assert "shop._ids.OrderId" in read().ids
+    plain = FILES["shop/_ids.py"].replace('NewType("OrderId", str)', "str".ljust(23))
+    assert "shop._ids.OrderId" not in read(**{"shop/_ids.py": plain}).ids

@@ -6,7 +6,7 @@ from .contract import (
     read_contract,
     read_toml,
 )
-from .vocabulary import Vocabulary, read_vocabulary
+from .vocabulary import Vocabulary, closed_members, listed_names, read_vocabulary
 from .workspace import cache_home, locked, name_for
 
 __all__ = [
@@ -15,7 +15,9 @@ __all__ = [
     "Vocabulary",
     "builtin_contract",
     "cache_home",
+    "closed_members",
     "did_you_mean",
+    "listed_names",
     "locked",
     "name_for",
     "read_contract",

@@ -1,9 +1,9 @@
 """`barbelic init`: writes a contract's description, its fixtures and its lock."""
 
 import argparse
-import os
 
 from barbelic._checker import CannotCheck
+from barbelic._cli.formats import shown
 from barbelic._cli.terminal import CannotRun, progress, say
 from barbelic._guard.init import InitReport, initialize
 
@@ -22,14 +22,20 @@ def run(arguments: argparse.Namespace) -> int:
     except CannotCheck as problem:
         raise CannotRun(str(problem)) from problem
     if contract := report.described:
-        say(f"described {', '.join(contract.packages)} in {os.path.relpath(contract.file)}")
+        say(f"described {', '.join(contract.packages)} in {shown(contract.file)}")
+        if contract.must_use:
+            say(f"listed {', '.join(contract.must_use)} under must-use")
+    if report.builds_without_fixtures:
+        say("told setuptools what to build, so that it leaves the fixtures out")
+    for name in report.unlisted:
+        say(f"the contract returns {name}; add it to must-use, and no caller can drop one", "note")
     for verb, files in (("wrote", report.written), ("removed", report.removed)):
         for file in files:
-            say(f"{verb} {os.path.relpath(file)}")
+            say(f"{verb} {shown(file)}")
     for title, refusal in report.unheld.items():
         say(f"no case for {title}: {refusal.reason}", "note")
     for file, titles in report.broken.items():
-        say(f"{os.path.relpath(file)} fails, and is left as it is. The contract lost:", "bad")
+        say(f"{shown(file)} fails, and is left as it is. The contract lost:", "bad")
         for title in titles:
             say(f"  {title}")
         say("If that is meant, delete the file and run `barbelic init` again.")

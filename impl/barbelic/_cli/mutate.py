@@ -1,9 +1,9 @@
 """`barbelic guard --mutate`: tests the fixtures with mutants."""
 
-import os
 import shlex
 
 from barbelic._checker import CannotCheck
+from barbelic._cli.formats import shown
 from barbelic._cli.terminal import CannotRun, progress, say, say_json
 from barbelic._guard import find_project
 from barbelic._guard.mutate import MutationReport, try_mutants
@@ -40,7 +40,7 @@ def _tell(report: MutationReport) -> None:
         say("Run `barbelic init`, or write a case that each survivor would turn red.")
         say(f"Try one again with: barbelic guard --mutate {shlex.quote(survived[0].mutant.name)}")
     for name, cause in report.stale_excuses.items():
-        file = os.path.relpath(report.excuses_file)
+        file = shown(report.excuses_file)
         say(f"stale excuse: {name}: {cause}; take it out of {file}", "bad")
     score = f"the fixtures killed {len(killed)} of {len(killed) + len(survived)} mutants"
     say(score, "good" if report.passed else "bad")

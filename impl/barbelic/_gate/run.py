@@ -51,10 +51,10 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
         name = suite.contract.packages[0]
         report.hints.append(f"the contract {name} has no fixtures; barbelic init writes them")
     for scope in (each for each in scopes if not (each.paths or each.project.is_builtin)):
-        from barbelic._checker.project import vocabulary_for
+        from barbelic._checker import read_vocabulary
 
-        search_path = [*scope.project.roots, *map(Path, scope.project.environment.search_path)]
-        vocabulary_for([scope.project.contract], search_path)  # refuses a name that does not exist
+        project = scope.project  # a name that does not exist is refused
+        read_vocabulary([project.contract], project.roots, project.environment)
     if gated:
         from concurrent.futures import ThreadPoolExecutor
 

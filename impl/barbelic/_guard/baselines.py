@@ -5,7 +5,7 @@ from pathlib import Path
 
 from barbelic._checker import CannotCheck, read_contract
 from barbelic._checker.api import Api, public_modules, read_api
-from barbelic._checker.project import Project
+from barbelic._checker.project import Environment, Project
 from barbelic._guard.allowed import read_comments
 from barbelic._guard.first_format import upgraded
 from barbelic._guard.git import commit_of, copy_source
@@ -26,7 +26,7 @@ class Baseline:
 
 
 def from_lock(
-    data: bytes, origin: str, current: Api, folder: Path, python: Path | None
+    data: bytes, origin: str, current: Api, folder: Path, environment: Environment | None
 ) -> Baseline:
     """Writes the lock's stubs to `folder`."""
     lock = parse_lock(data, origin)
@@ -34,7 +34,7 @@ def from_lock(
         lock = upgraded(lock) if lock["lock"]["format"] == "1" else lock
         packages = lock["lock"]["packages"].split(", ")
         write_stubs(lock, packages, folder)
-        api = read_api(packages, [folder], python)
+        api = read_api(packages, [folder], environment)
     except (LookupError, ValueError, SyntaxError, CannotCheck) as fault:
         raise damaged(origin, f"a fact is missing or malformed ({fault})") from fault
     add_private_names(api, current, folder)
@@ -42,7 +42,7 @@ def from_lock(
     return Baseline(origin, api, [folder], lock["lock"]["series"], allowances, lock)
 
 
-def from_ref(project: Project, ref: str, folder: Path, python: Path | None) -> Baseline:
+def from_ref(project: Project, ref: str, folder: Path, environment: Environment | None) -> Baseline:
     """Copies the ref's source to `folder`. Its own table counts, so a change cannot shrink it."""
     commit = commit_of(ref, project.root)
     folder.mkdir()
@@ -71,7 +71,7 @@ def from_ref(project: Project, ref: str, folder: Path, python: Path | None) -> B
             f"{ref} has no {' or '.join(contract.packages)}, so there is nothing to compare with"
         )
     try:
-        api = read_api(packages, roots, python)
+        api = read_api(packages, roots, environment)
     except CannotCheck as fault:
         raise CannotCheck(f"at {ref}, {str(fault).replace(f'{folder}/', '')}") from fault
     series = lock["lock"]["series"] if lock else series_of(then, project.root, commit)

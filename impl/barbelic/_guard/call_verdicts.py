@@ -17,7 +17,6 @@ from barbelic._checker.api import (
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.programs import Program, Site, is_required
 from barbelic._guard.type_verdicts import bound_findings, default_findings, described, type_findings
-from barbelic._guard.versions import takes_anything
 
 IMPLEMENTERS = "classes that implement this port"
 _UNCHECKED = "a call with wrong arguments now type-checks"
@@ -28,7 +27,7 @@ def call_findings(
     site: Site, old: Sequence[Signature], new: Sequence[Signature], port: bool
 ) -> Iterator[Finding]:
     """`site.get` gives the function. Each old overload is judged against the closest new one."""
-    if len(new) == 1 and takes_anything(new[0]) and not any(map(takes_anything, old)):
+    if len(new) == 1 and new[0].takes_anything and not any(each.takes_anything for each in old):
         yield lost_signature(site, old[0], "now takes any arguments, as a checker sees it")
         return
     is_overloaded = len(old) > 1 or len(new) > 1

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from barbelic._checker import CannotCheck, Contract, did_you_mean
+from barbelic._checker import CannotCheck, Contract, listed_names
 from barbelic._checker.api import Api, Place, read_api
-from barbelic._checker.project import Project
+from barbelic._checker.project import Environment, Project
 from barbelic._guard.allowed import allow, read_comments
 from barbelic._guard.baselines import Baseline, from_lock, from_ref
 from barbelic._guard.findings import Finding
@@ -55,26 +55,32 @@ def judge_project(
             "--accept and --against need a [tool.barbelic.contract] table in pyproject.toml, "
             "or else work in a checkout of Barbelic"
         )
-    file, python = project.lock_file, project.python
+    file, environment = project.lock_file, project.environment
     # Only the lock holds the extra facts, so with those it must be current for the next change.
     needs_lock = against is None or extras is not None
     if needs_lock and not (accept or file.exists()):
         raise CannotCheck(f"there is no {file}\n`barbelic guard --accept` writes it.")
     with TemporaryDirectory(prefix="barbelic-") as temporary:
         baseline = (
-            None if against is None else from_ref(project, against, Path(temporary, "ref"), python)
+            None
+            if against is None
+            else from_ref(project, against, Path(temporary, "ref"), environment)
         )
-        current = _Current(project, extras, python, needs_lock or accept)
+        current = _Current(project, extras, environment, needs_lock or accept)
         stored = file.read_bytes() if file.exists() else None
         by_lock = Judgement()
         if stored not in (None, current.text) and needs_lock and not (accept and baseline):
             by_lock = current.judge(
                 from_lock(
-                    stored or b"", project.lock_name, current.api, Path(temporary, "lock"), python
+                    stored or b"",
+                    project.lock_name,
+                    current.api,
+                    Path(temporary, "lock"),
+                    environment,
                 )
             )
         judgement = replace(
-            current.judge(baseline) if baseline else by_lock, unseen=_unseen(current.api)
+            current.judge(baseline) if baseline else by_lock, unseen=current.api.unseen
         )
     if not accept or not judgement.passed:
         return replace(judgement, lock_is_current=not (by_lock.findings or accept))
@@ -87,11 +93,20 @@ def judge_project(
 
 class _Current:
     def __init__(
-        self, project: Project, extras: Extras | None, python: Path | None, has_lock: bool
+        self,
+        project: Project,
+        extras: Extras | None,
+        environment: Environment | None,
+        has_lock: bool,
     ) -> None:
-        self.project, self.extras, self.python, self.has_lock = project, extras, python, has_lock
+        self.project, self.extras, self.environment, self.has_lock = (
+            project,
+            extras,
+            environment,
+            has_lock,
+        )
         contract = project.contract
-        self.api = read_api(contract.packages, project.roots, python)
+        self.api = read_api(contract.packages, project.roots, environment)
         if not project.is_builtin:
             _check_names(contract, self.api)
         self.comments = read_comments(self.api, contract.file)
@@ -114,7 +129,7 @@ class _Current:
     def judge(self, old: Baseline) -> Judgement:
         disjoint = (*self.project.contract.disjoint, *old.disjoint)
         findings = list(name_findings(old.api, self.api, disjoint))
-        findings = with_witnesses(findings, old.roots, self.project.roots, self.python)
+        findings = with_witnesses(findings, old.roots, self.project.roots, self.environment)
         try:
             findings += self.extras.judge(old.lock, self.lock) if self.extras else ()
             findings, faults = allow(findings, self.comments, old.allowances)
@@ -126,17 +141,4 @@ class _Current:
 def _check_names(contract: Contract, api: Api) -> None:
     if not api.exports:
         raise CannotCheck(f"{' and '.join(contract.packages)} has no public name to guard")
-    for name in (
-        *(n for group in contract.disjoint for n in group),
-        *contract.factory_only,
-        *contract.must_use,
-    ):
-        if contract.owns(name) and not api.defines(name):
-            raise CannotCheck(
-                f"{contract.file}: there is no {name}{did_you_mean(name, api.exports)}"
-            )
-
-
-def _unseen(api: Api) -> list[str]:
-    types = (each for symbol in api.symbols.values() for each in (*symbol.types, *symbol.bases))
-    return sorted({each.written for of in types for each in of.walk() if each.kind == "unknown"})
+    listed_names(api, contract)

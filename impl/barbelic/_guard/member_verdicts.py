@@ -8,7 +8,6 @@ from barbelic._guard.call_verdicts import addition, call_findings, lost_signatur
 from barbelic._guard.findings import Finding, breaking, compatible, weakened
 from barbelic._guard.programs import Site
 from barbelic._guard.type_verdicts import Flow, differs, type_findings
-from barbelic._guard.versions import takes_anything
 
 _ON_THE_CLASS = ("classmethod", "staticmethod")
 
@@ -68,7 +67,7 @@ def _callable(site: Site, old: Symbol, new: Symbol, port: bool) -> Iterator[Find
         uses = replace(site, put=None).broken(versions.renamed(wrapper), ANY)
         found = breaking(site.subject, change, "code that uses it as more than a function", *uses)
         yield replace(found, doubtful=True)
-    elif new.type and takes_anything(new.signatures[0]) and not takes_anything(was):
+    elif new.type and new.signatures[0].takes_anything and not was.takes_anything:
         seen = versions.show(replace(new.type, args=()))
         yield lost_signature(site, was, f"lost its parameters: a checker now sees {seen}")
     else:

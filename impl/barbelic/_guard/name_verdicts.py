@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from barbelic._checker.api import ANY, OBJECT, Api, Place, Symbol, Type, union
+from barbelic._checker.api import ANY, OBJECT, STUB_MODULE, Api, Place, Symbol, Type, union
 from barbelic._guard.call_verdicts import call_findings
 from barbelic._guard.class_verdicts import ClassChange
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
 from barbelic._guard.generic_verdicts import parameter_findings
 from barbelic._guard.member_verdicts import described, member_findings
 from barbelic._guard.programs import Program, Site
-from barbelic._guard.stubs import STUB_MODULE
 from barbelic._guard.type_verdicts import type_findings
 from barbelic._guard.versions import VALUES, Versions
 
@@ -27,7 +26,7 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
         for name in old.exports.keys() - new.exports.keys()
         if old.exports[name] == name or old.exports[name].rpartition(".")[0].endswith(STUB_MODULE)
     ]
-    new = new.including(moved) if moved else new
+    new = new.checker.including(moved) if moved else new
     versions = Versions(old, new)
     yield from _modules(old, new)
     yield from _exports(old, new)

@@ -18,7 +18,7 @@ from barbelic._checker.api import (
 )
 from barbelic._guard.findings import Witness
 from barbelic._guard.stubs import member_lines
-from barbelic._guard.versions import Versions, takes_anything
+from barbelic._guard.versions import Versions
 
 _LOCALS = ("witness", "result", "it", "value", "other", "Mine", "Own", "Some", "Wrong")
 
@@ -114,6 +114,8 @@ class Program(Speller):
         lines = []
         for member in members:
             plain = replace(member.map(self._versions.rename), marks=member.marks - {"abstract"})
+            signatures = tuple(map(_without_values, plain.signatures))
+            plain = replace(plain, signatures=signatures, value=None)
             lines += member_lines(self, plain, "raise NotImplementedError")
         head = f"class Mine({base}):" if base else "class Mine:"
         self._classes["Mine"] = (
@@ -170,9 +172,15 @@ class Program(Speller):
         return name
 
 
+def _without_values(of: Signature) -> Signature:
+    """A default's text may name what the program does not import."""
+    parameters = tuple(replace(p, default=p.default and "...") for p in of.parameters)
+    return replace(of, parameters=parameters)
+
+
 def _wrong(of: Type) -> Type:
     """`Any` becomes a class that nothing else takes, and `...` becomes two of them."""
-    if of.signature and takes_anything(of.signature):
+    if of.signature and of.signature.takes_anything:
         two = (Parameter("", Type("class", "Wrong"), "position"),) * 2
         return replace(of, signature=replace(of.signature, parameters=two))
     return Type("class", "Wrong") if of.kind in ("any", "unknown") else of

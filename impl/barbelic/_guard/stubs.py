@@ -10,12 +10,11 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from barbelic._checker.api import ANY, OBJECT, Api, Speller, Symbol, TypeVariable
+from barbelic._checker.api import ANY, OBJECT, STUB_MODULE, Api, Speller, Symbol, TypeVariable
 from barbelic._guard.lockfile import Lock, section
 from barbelic._guard.versions import Versions
 
 HIDDEN = "not exported"
-STUB_MODULE = "._locked"
 _WIDTH = 88
 _OPEN, _UNTYPED = "with __getattr__", "without py.typed"
 

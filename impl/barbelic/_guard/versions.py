@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from barbelic._checker.api import ANY, OBJECT, Api, Shower, Signature, Symbol, Type, union
+from barbelic._checker.api import ANY, OBJECT, Api, Shower, Symbol, Type, union
 
 VALUES = ("function", "constant")
 
@@ -73,7 +73,7 @@ class Versions:
         return Type("callable", signature=call.signatures[0].map(plain)) if call.signatures else ANY
 
     def fits(self, small: Type, large: Type) -> bool:
-        return small == large or self.new.is_subtype(small, large)
+        return small == large or self.new.checker.is_subtype(small, large)
 
     def beyond(self, one: Type, other: Type) -> Type:
         """The members of one type that the other does not take."""
@@ -100,26 +100,20 @@ def erases(before: Type, after: Type) -> bool:
     gained = [each for each in after.members if each not in before.members]
     if any(each.kind == "any" or (lost and each.kind == "unknown") for each in gained):
         return True
-    if before.kind == "variable" and after.signature and takes_anything(after.signature):
+    if before.kind == "variable" and after.signature and after.signature.takes_anything:
         return True  # a decorator that gave back the function that it was given
     for was in lost:
         alike = [each for each in gained if (each.kind, each.name) == (was.kind, was.name)]
         for now in alike or (gained if len(lost) == len(gained) == 1 else []):
             if was.signature and now.signature:
                 if erases(was.signature.result, now.signature.result) or (
-                    takes_anything(now.signature) and not takes_anything(was.signature)
+                    now.signature.takes_anything and not was.signature.takes_anything
                 ):
                     return True
                 was, now = (replace(t, args=t.signature.types) for t in (was, now) if t.signature)
             if len(was.args) == len(now.args) and any(map(erases, was.args, now.args)):
                 return True
     return False
-
-
-def takes_anything(signature: Signature) -> bool:
-    return [each.passing for each in signature.parameters] == ["*", "**"] and all(
-        each.type.kind != "variable" for each in signature.parameters
-    )
 
 
 def _plain(of: Type) -> Type:

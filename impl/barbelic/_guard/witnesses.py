@@ -5,18 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from barbelic._checker.batch import Diagnostic, Setup, diagnose
+from barbelic._checker.project import Environment
 from barbelic._guard.findings import Finding, Witness
 
 
 def with_witnesses(
-    findings: Sequence[Finding], old: Sequence[Path], new: Sequence[Path], python: Path | None
+    findings: Sequence[Finding],
+    old: Sequence[Path],
+    new: Sequence[Path],
+    environment: Environment | None,
 ) -> list[Finding]:
     """`old` and `new` are where each version's source lies."""
     harmful = [each for each in findings if each.verdict != "compatible"]
     programs = list({program.code: None for each in harmful for program in each.candidates})
     if not programs:
         return list(findings)
-    before, after = (_errors(programs, roots, python) for roots in (old, new))
+    before, after = (_errors(programs, roots, environment) for roots in (old, new))
     proved = []
     for finding in findings:
         tried = finding.candidates if finding.verdict != "compatible" else ()
@@ -30,9 +34,11 @@ def with_witnesses(
 
 
 def _errors(
-    programs: Sequence[str], roots: Sequence[Path], python: Path | None
+    programs: Sequence[str], roots: Sequence[Path], environment: Environment | None
 ) -> dict[str, list[Diagnostic]]:
-    setup = Setup(arguments=("--follow-imports=silent",), search_first=tuple(roots), python=python)
+    environment = environment or Environment()
+    arguments = ("--follow-imports=silent", *environment.mypy_arguments)
+    setup = Setup(arguments=arguments, search_first=tuple(roots), python=Path(environment.python))
     found = diagnose([f"{program}\n" for program in programs], setup)
     return {
         program: [each for each in errors if each.path == "main.py"]

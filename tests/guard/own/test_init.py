@@ -6,6 +6,7 @@ import tomllib
 
 import pytest
 
+from barbelic._guard.init.building import without_fixtures
 from barbelic._guard.init.table import guessed_contract, with_table
 
 pytestmark = pytest.mark.slow
@@ -67,8 +68,8 @@ def test_the_written_files_do_not_trouble_the_gate(tiny):
     assert status == 0, output
 
 
-@pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is new in Python 3.12")
-def test_type_statements_and_type_parameters(tiny):
+def test_type_statements_and_type_parameters_whichever_python_runs_the_tool(tiny):
+    tiny.edit("pyproject.toml", 'version = "1.0"', 'version = "1.0"\nrequires-python = ">=3.12"')
     tiny.append(
         "tiny.py",
         "type Key = OrderId | UserId\ntype Pair[T: str] = tuple[T, OrderId]\n"
@@ -147,18 +148,60 @@ def test_a_closed_set_that_grew_is_written_again_and_left_to_the_guard(tiny):
 def test_what_mypy_does_not_enforce_is_said_and_excused_while_that_lasts(tiny):
     tiny.append("tiny.py", "import functools\n@functools.cache\ndef load(id: OrderId) -> int: ...")
     status, output = tiny.run("init")
-    assert (status, "no case for load(id): mypy accepts even `load(" in output) == (0, True)
+    assert (status, "no case for load(id): a decorator hides it from mypy" in output) == (0, True)
     assert [each["status"] for each in tiny.mutate("load")["mutants"]] == ["excused"]
     tiny.edit("tiny.py", "@functools.cache\n", "")
     assert "removed typecheck_fixtures/excuses.toml" in tiny.run("init")[1]
 
 
-def test_what_cannot_be_written_is_said_and_not_excused(tiny):
-    tiny.append("tiny.py", "from typing import Callable")
-    tiny.append("tiny.py", "def boxed(f: Callable[[], object]) -> Callable[[], int]: ...")
-    tiny.append("tiny.py", "@boxed\ndef newest() -> OrderId: ...")
-    assert "no case for newest() result: mypy rejects" in tiny.run("init")[1]
-    assert not tiny.mutate("newest")["ok"]
+def test_a_library_that_is_not_installed_is_named_and_nothing_is_excused(tiny):
+    tiny.append("tiny.py", "from absent import traced\n@traced\ndef pay(id: OrderId) -> None: ...")
+    before = tiny.files()
+    status, output = tiny.run("init")
+    assert (status, "the contract needs absent" in output) == (2, True), output
+    assert tiny.files() == before
+
+
+def test_a_subclass_of_str_is_an_id_and_a_coroutine_that_never_returns_gets_its_line(tiny):
+    tiny.append("tiny.py", "from typing import NoReturn\nclass NodeId(str):\n    size: int")
+    tiny.append("tiny.py", "async def serve(node: NodeId) -> NoReturn: ...")
+    assert tiny.run("init")[1].endswith("hold 8 of the contract's 8 promises\n")
+    found = [*tiny.mutate("NodeId")["mutants"], *tiny.mutate("serve")["mutants"]]
+    assert {each["name"]: each["status"] for each in found} == {
+        "erase NodeId": "killed",
+        "any serve(node)": "killed",
+    }
+
+
+def test_a_librarys_result_type_is_listed_under_must_use(empty):
+    empty.write(
+        "=== pyproject.toml\nproject.name = 'shop'\n=== src/returns/result.py\nclass Result: ..."
+    )
+    empty.write("=== src/shop.py\nfrom returns.result import Result\ndef pay() -> Result: ...")
+    assert empty.run("init")[0] == 0
+    assert b'must-use = ["returns.result.Result"]' in empty.files()["pyproject.toml"]
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "added"),
+    [
+        (["shop/a.py", "tests/a.py"], "", {"packages": {"find": {"include": ["shop", "shop.*"]}}}),
+        (["shop.py", "noxfile.py"], "", {"py-modules": ["shop"]}),
+        (["shop.py"], "[tool.setuptools]\nzip-safe = true", {"py-modules": ["shop"]}),
+        (
+            ["shop/a.py"],
+            "[tool.setuptools.packages.find]\nexclude = ['tests']",
+            {"packages": {"find": {"exclude": ["tests", "fixtures", "fixtures.*"]}}},
+        ),
+        (["src/shop/a.py"], "", {}),
+        (["shop/a.py"], "[build-system]\nbuild-backend = 'hatchling.build'", {}),
+    ],
+)
+def test_setuptools_is_told_to_build_what_it_built_before(empty, files, settings, added):
+    empty.write("".join(f"=== {name}\n" for name in files))
+    text = without_fixtures(f"[project]\nname = 'shop'\n{settings}\n", empty.root, "fixtures")
+    table = tomllib.loads(text).get("tool", {}).get("setuptools", {})
+    assert {key: value for key, value in table.items() if key != "zip-safe"} == added
 
 
 @pytest.mark.parametrize(
@@ -212,7 +255,7 @@ def test_the_table_leaves_the_rest_of_the_file_as_it_was(empty):
         ("=== a.py\n=== pyproject.toml\n[project", "cannot be read"),
         ("=== a.py\n=== pyproject.toml\ntool = { ruff = {} }", "inline table"),
         ("=== a.py\n=== pyproject.toml\n[project]\rname = 'a'", "CR alone"),
-        ("=== a.py\ndef (\n=== pyproject.toml\n", "is not Python"),
+        ("=== a.py\ndef (\n=== pyproject.toml\n", "a.py:1: error"),
     ],
 )
 def test_a_project_that_cannot_be_read_is_left_as_it_was(empty, files, cause):

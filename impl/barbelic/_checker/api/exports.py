@@ -1,112 +1,158 @@
-"""Which of a module's names are public: those in `__all__`, or else by Python's usual rules."""
+"""Which of a module's names are public, by the rules of the typing specification.
 
-import ast
-from collections.abc import Callable, Iterator
-from pathlib import Path
+There is one departure, since programs rely on it: an `__init__.py` with no `__all__` also offers
+the names that it imports from its own package.
+"""
+
+import re
+import sys
+from collections.abc import Collection, Iterator
 
 from mypy import nodes, types
 
-from barbelic._checker.api.written import assigned, statements
+from barbelic._checker.api.build import Build
+from barbelic._checker.api.source import Source
+from barbelic._checker.api.values import Values
+
+# What lets a module have names that no statement of it binds.
+_IS_DYNAMIC = re.compile(r"^[^#\n]*(\b(globals|locals|vars)\(\)|\bsys\.modules\[)", re.MULTILINE)
 
 
-def public_names(module: nodes.MypyFile, owns: Callable[[str], bool]) -> Iterator[str]:
-    """`owns` tells whether the package defines a dotted name."""
-    passing = {"TYPE_CHECKING", *_passing_names(module)}
-    for name, entry in module.names.items():
-        node = entry.node
-        if node is None or isinstance(node, nodes.MypyFile) or not name.isidentifier():
-            continue
-        is_ours = owns(node.fullname) and not getattr(node, "is_suppressed_import", False)
-        if name == "__version__":
-            is_public = True
-        elif has_all(module):
-            is_public = entry.module_public
-        elif name.startswith("_") or name in passing or isinstance(node, nodes.TypeVarLikeExpr):
-            is_public = False
-        elif is_ours and node.fullname == f"{module.fullname}.{name}":
-            is_public = not _is_never_imported(module, node)
-        else:
-            is_public = _reexports(module, name, is_ours) or bool(assigned(module.defs, name))
-        if is_public:
-            yield name
+class Exports:
+    def __init__(self, build: Build, module: str, within: tuple[str, ...] = ()) -> None:
+        self._build, self._within = build, (*within, module)
+        self._tree, self._source = build.modules[module], build.source(module)
+        self._is_computed = False
+        self._listed = self._read_all()
+
+    def public(self, wanted: Collection[str] = ()) -> dict[str, nodes.SymbolNode]:
+        """With those of `wanted` that a module without `__all__` merely imports."""
+        names = [*(self._listed or ()), "__version__"]
+        served = {each.name: each for each in self._served()}
+        if self._listed is None or self._is_computed:
+            prefix = f"{self._source.module}."
+            names += (n for n in self._tree.names if self._is_public(n) or prefix + n in wanted)
+            names += (name for name in served if not name.startswith("_"))
+        found = {name: self._node(name) or served.get(name) for name in names}
+        for name in self._listed or ():
+            if found[name] is None and self.exists(name):
+                found[name] = self._variable(name, None)
+        return {name: node for name, node in found.items() if node and name.isidentifier()}
+
+    def exists(self, name: str) -> bool:
+        """Whether Python can import the name, and not only a checker."""
+        source = self._source
+        stars = (self._other(module) for module, runs in source.stars.items() if runs)
+        return (
+            source.is_stub
+            or not source.at_run_time.isdisjoint([name, "__getattr__"])
+            or f"{source.module}.{name}" in self._build.modules
+            or any(each is None or each.exists(name) for each in stars)
+            or bool(_IS_DYNAMIC.search(source.text))
+        )
+
+    def _other(self, module: str) -> "Exports | None":
+        is_readable = module in self._build.modules and module not in self._within
+        return Exports(self._build, module, self._within) if is_readable else None
+
+    def _node(self, name: str) -> nodes.SymbolNode | None:
+        """mypy's `import *` misses a name that is in `__all__` by an idiom unknown to mypy."""
+        if node := self._build.member(self._tree, name):
+            return node
+        stars = filter(None, map(self._other, self._source.stars))
+        return next((each._node(name) for each in stars if name in (each._listed or ())), None)
+
+    def _is_public(self, name: str) -> bool:
+        source, node = self._source, self._tree.names[name].node
+        if node is None or name.startswith("_") or name == "TYPE_CHECKING":
+            return False
+        if isinstance(node, nodes.TypeVarLikeExpr):
+            return False
+        if name in source.definitions:
+            return source.is_stub or name in source.at_run_time
+        is_ours = self._build.owns(node.fullname)
+        is_ours = is_ours and not getattr(node, "is_suppressed_import", False)
+        if name in source.imports:
+            is_offered = is_ours and source.is_package and not source.is_stub
+            is_offered = is_offered and source.imports[name] != name  # `import shop.parts`
+            return name in source.reexports or (is_offered and name in source.at_run_time)
+        if isinstance(node, nodes.MypyFile):
+            return False
+        is_standard = node.fullname.partition(".")[0] in sys.stdlib_module_names
+        stars = (self._build.modules.get(module) for module in source.stars)
+        return not is_standard and any(each and name in each.names for each in stars)
+
+    def _read_all(self) -> list[str] | None:
+        """The names in `__all__`, if there is one."""
+        listed = self._names(nodes.NameExpr("__all__"), None) if self._imports_all() else None
+        for edit in self._source.all_edits:
+            match edit:
+                case nodes.AssignmentStmt(rvalue=value) if not isinstance(value, nodes.TempNode):
+                    listed = self._names(value, listed)
+                case nodes.OperatorAssignmentStmt(rvalue=value):
+                    listed = [*(listed or ()), *self._names(value, listed)]
+                case nodes.ExpressionStmt(
+                    expr=nodes.CallExpr(
+                        callee=nodes.MemberExpr(expr=nodes.NameExpr(name="__all__"), name=method),
+                        args=[value],
+                    )
+                ):
+                    names = self._names(value, listed)
+                    kept = [n for n in listed or () if method != "remove" or n not in names]
+                    listed = kept if method == "remove" else kept + names
+                case _:
+                    pass
+        return listed
+
+    def _imports_all(self) -> bool:
+        return "__all__" in self._source.imports
+
+    def _names(self, value: nodes.Expression, so_far: list[str] | None) -> list[str]:
+        parts: list[nodes.Expression]
+        match value:
+            case nodes.StrExpr():
+                return [value.value]
+            case nodes.NameExpr(name="__all__") if so_far is not None:
+                return so_far
+            case nodes.MemberExpr(name="__name__", expr=nodes.NameExpr(name=name)):
+                return [name]
+            case nodes.ListExpr() | nodes.TupleExpr() | nodes.SetExpr():
+                parts = value.items
+            case nodes.OpExpr(op="+"):
+                parts = [value.left, value.right]
+            case nodes.StarExpr():
+                parts = [value.expr]
+            case nodes.CallExpr(callee=nodes.NameExpr(name="list" | "tuple" | "sorted")):
+                parts = value.args[:1]
+            case _:
+                return self._names_behind(value)
+        return [name for each in parts for name in self._names(each, so_far)]
+
+    def _names_behind(self, value: nodes.Expression) -> list[str]:
+        """Another module's `__all__`. Anything else is computed, and may hold any name."""
+        node = Values(self._build, self._source).resolve(value)
+        module, _, name = (node.fullname if node else "").rpartition(".")
+        if isinstance(value, nodes.NameExpr) and value.name in self._source.imports:
+            module, _, name = self._source.imports[value.name].rpartition(".")
+        other = self._other(module) if name == "__all__" else None
+        self._is_computed |= other is None or other._is_computed
+        return (other and other._listed) or []
+
+    def _served(self) -> Iterator[nodes.Var]:
+        """What the module's `__getattr__` gives after a test such as `name == "Old"`."""
+        getter = getattr(self._build.member(self._tree, "__getattr__"), "type", None)
+        result = getter.ret_type if isinstance(getter, types.CallableType) else None
+        for function in self._source.functions("__getattr__"):
+            for name in _compared_texts(self._source, function.node):
+                yield self._variable(name, result)
+
+    def _variable(self, name: str, of: types.Type | None) -> nodes.Var:
+        variable = nodes.Var(name, of)
+        variable._fullname = f"{self._source.module}.{name}"
+        return variable
 
 
-def has_all(module: nodes.MypyFile) -> bool:
-    """An `__all__` that is computed hides nothing from mypy, not even itself, and lists nothing."""
-    return "__all__" in module.names and not module.names["__all__"].module_public
-
-
-def served_names(module: nodes.MypyFile) -> Iterator[nodes.Var]:
-    """What a module's `__getattr__` gives after a test such as `name == "Old"`."""
-    getter = getattr(module.names.get("__getattr__"), "node", None)
-    if not isinstance(getter, nodes.FuncDef) or getter.fullname != f"{module.fullname}.__getattr__":
-        return
-    result = getter.type.ret_type if isinstance(getter.type, types.CallableType) else None
-    for name in _compared_texts(Path(module.path), getter.line, getter.end_line or getter.line):
-        is_public = name == "__version__" or not (name.startswith("_") or has_all(module))
-        if is_public and name.isidentifier():
-            served = nodes.Var(name, result)
-            served._fullname, served.line = f"{module.fullname}.{name}", getter.line
-            yield served
-
-
-def _compared_texts(file: Path, first: int, last: int) -> Iterator[str]:
-    """mypy keeps no function's body here, so Python reads these lines."""
-    try:
-        tree = ast.parse(file.read_bytes())
-    except SyntaxError:  # it is written for a later Python
-        return
-    for test in ast.walk(tree):
-        if isinstance(test, ast.Compare) and first <= test.lineno <= last:
-            constants = (each for each in ast.walk(test) if isinstance(each, ast.Constant))
-            yield from (each.value for each in constants if isinstance(each.value, str))
-
-
-def _passing_names(module: nodes.MypyFile) -> Iterator[str]:
-    """The variables of loops and `with`, and those that the module deletes."""
-    for each in statements(module.defs):
-        targets: list[nodes.Expression | None] = []
-        if isinstance(each, nodes.ForStmt):
-            targets = [each.index]
-        elif isinstance(each, nodes.WithStmt):
-            targets = each.target
-        elif isinstance(each, nodes.DelStmt):
-            targets = [each.expr]
-        for target in targets:
-            parts = getattr(target, "items", [target])
-            yield from (part.name for part in parts if isinstance(part, nodes.NameExpr))
-
-
-def _is_never_imported(module: nodes.MypyFile, node: nodes.SymbolNode) -> bool:
-    """Whether it is defined under `if TYPE_CHECKING:` alone, or only when run as a script."""
-    line = node.defn.line if isinstance(node, nodes.TypeInfo) else node.line
-    return any(
-        _is_false_on_import(each.expr[0])
-        and not (each.else_body and each.else_body.body)
-        and each.line <= line <= (each.end_line or 0)
-        for each in module.defs
-        if isinstance(each, nodes.IfStmt)
-    )
-
-
-def _is_false_on_import(test: nodes.Expression) -> bool:
-    match test:
-        case nodes.ComparisonExpr(operators=["=="], operands=[_, nodes.StrExpr(value="__main__")]):
-            return True
-        case _:
-            return getattr(test, "name", "") == "TYPE_CHECKING"
-
-
-def _reexports(module: nodes.MypyFile, name: str, is_ours: bool) -> bool:
-    imports = [each for each in module.imports if each.is_top_level]
-    named = [
-        (original == alias, each.is_mypy_only)
-        for each in imports
-        if isinstance(each, nodes.ImportFrom)
-        for original, alias in each.names
-        if (alias or original) == name
-    ]
-    if not named:
-        return is_ours and any(isinstance(each, nodes.ImportAll) for each in imports)
-    in_package = is_ours and module.is_package_init_file()
-    return any(as_itself or (in_package and not for_checkers) for as_itself, for_checkers in named)
+def _compared_texts(source: Source, function: nodes.FuncDef) -> list[str]:
+    text = "\n".join(source.lines[function.line - 1 : function.end_line])
+    tests = re.findall(r"""(?:==|!=|\bcase)\s*(["']\w+["'])|\bin\s*([(\[{][^)\]}]*)""", text)
+    return re.findall(r"""["'](\w+)["']""", " ".join(map("".join, tests)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from keyword import iskeyword
 
 from mypy import nodes, types
 
@@ -99,7 +100,7 @@ class TypeReader:
 
     def variable(self, of: types.TypeVarLikeType) -> TypeVariable:
         default = self.type(of.default) if of.has_default() else None
-        found = TypeVariable(self._name(of), of.name, default=default)
+        found = TypeVariable(self._name(of), of.name, default=default, origin=of.fullname)
         if not isinstance(of, types.TypeVarType):
             is_spec = isinstance(of, types.ParamSpecType)
             return replace(found, kind="ParamSpec" if is_spec else "TypeVarTuple")
@@ -129,8 +130,13 @@ class TypeReader:
     def _parameters(
         self, of: types.CallableType | types.Parameters, named: bool, written: Sequence[str] = ()
     ) -> tuple[Parameter, ...]:
-        if isinstance(of, types.CallableType):
-            of = of.with_unpacked_kwargs()
+        if isinstance(of, types.CallableType) and of.unpack_kwargs:
+            unpacked = of.with_unpacked_kwargs()
+            names = filter(None, unpacked.arg_names)
+            if all(name.isidentifier() and not iskeyword(name) for name in names):
+                of = unpacked
+            else:  # no `def` could list these keys
+                of = of.copy_modified([*of.arg_types[:-1], types.UnpackType(of.arg_types[-1])])
         found = []
         # A parameter before one such as `__a` cannot be named either.
         unnamed = [

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
+
+STUB_MODULE = "._locked"  # the end of the name of the one module that holds a lock's definitions
 
 TypeKind: TypeAlias = Literal[
     "any",  # `value` is "unannotated" where nothing was written
@@ -13,7 +17,7 @@ TypeKind: TypeAlias = Literal[
     "none",
     "never",
     "class",  # also a NewType, a TypedDict or an enum; `tuple[X, ...]` is builtins.tuple of X
-    "alias",  # a public or a recursive one; `Api.expand` looks through it
+    "alias",  # a public, a recursive or a large one; `Api.expand` looks through it
     "literal",  # `name` is the value's class, and `value` its repr or an enum member's name
     "union",
     "tuple",  # of fixed length
@@ -56,21 +60,49 @@ Mark: TypeAlias = Literal[
     "read_only",
     "ClassVar",
     "inherited",
+    "recursive",  # an alias that leads back to itself
     "generated",  # an `__init__` that takes exactly the fields
 ]
 Passing: TypeAlias = Literal["position", "either", "*", "keyword", "**"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Type:
-    """Two spellings of one type are equal, once their aliases are expanded."""
+    """Two spellings of one type are equal, once their aliases are expanded.
+
+    An expanded alias is shared by its uses, and each method visits a shared part once. Otherwise
+    aliases that each name the next one twice would double the work at each level.
+    """
 
     kind: TypeKind
     name: str = ""
     args: tuple[Type, ...] = ()
     value: str = ""
     signature: Signature | None = None
-    written: str = field(default="", compare=False)  # the name of a variable or an unknown type
+    written: str = ""  # the name of a variable or an unknown type, which `==` leaves out
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Type) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    @cached_property
+    def _digest(self) -> bytes:
+        taken = self.signature.parameters if self.signature else ()
+        own = self.kind, self.name, self.value, [(p.name, p.passing, p.default) for p in taken]
+        inner = b"".join(each._digest for each in self.parts)
+        return blake2b(ascii(own).encode() + inner, digest_size=16).digest()
+
+    @cached_property
+    def _order(self) -> tuple[object, ...]:
+        own = self.kind == "none", self.value, self.name.rpartition(".")[2], self.kind
+        return *own, tuple(each._order for each in self.parts), self.name
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        """The types that it is written with."""
+        return (*self.args, *self.signature.types) if self.signature else self.args
 
     @property
     def members(self) -> tuple[Type, ...]:
@@ -83,20 +115,35 @@ class Type:
 
     def walk(self) -> Iterator[Type]:
         """This type, and each type inside it."""
-        yield self
-        for each in (*self.args, *(self.signature.types if self.signature else ())):
-            yield from each.walk()
+        waiting, seen = [self], set()
+        while waiting:
+            each = waiting.pop()
+            if not each.parts or id(each) not in seen:
+                seen.add(id(each))
+                yield each
+                waiting += reversed(each.parts)
 
     def map(self, change: Callable[[Type], Type]) -> Type:
         """Applies `change` from the inside out."""
-        if not (self.args or self.signature):
-            return change(self)
-        args = tuple(each.map(change) for each in self.args)
+        done: dict[int, Type] = {}
+
+        def changed(each: Type) -> Type:
+            if id(each) not in done:
+                done[id(each)] = change(each.with_parts([*map(changed, each.parts)]))
+            return done[id(each)]
+
+        return changed(self) if self.parts else change(self)
+
+    def with_parts(self, parts: list[Type]) -> Type:
+        if all(new is old for new, old in zip(parts, self.parts, strict=True)):
+            return self
         if self.kind == "union":
-            return change(union(*args))
-        return change(
-            replace(self, args=args, signature=self.signature and self.signature.map(change))
-        )
+            return union(*parts)
+        if self.signature is None:
+            return replace(self, args=tuple(parts))
+        taken = zip(self.signature.parameters, parts, strict=False)
+        parameters = tuple(replace(each, type=of) for each, of in taken)
+        return replace(self, signature=Signature(parameters, parts[-1]))
 
 
 ANY, NONE, NEVER = Type("any"), Type("none"), Type("never")
@@ -105,12 +152,8 @@ UNANNOTATED, OBJECT = Type("any", value="unannotated"), Type("class", "builtins.
 
 def union(*types: Type) -> Type:
     members = {member for each in types for member in each.members}
-    ordered = sorted(members, key=_order)
+    ordered = sorted(members, key=lambda each: each._order)
     return Type("union", args=tuple(ordered)) if len(ordered) > 1 else (*ordered, NEVER)[0]
-
-
-def _order(of: Type) -> list[tuple[bool, str, str, str]]:
-    return [(t == NONE, t.value, t.name.rpartition(".")[2], t.kind) for t in of.walk()]
 
 
 @dataclass(frozen=True)
@@ -118,7 +161,7 @@ class Parameter:
     name: str
     type: Type
     passing: Passing
-    default: str | None = None  # as source text, or "..." unless it is made of plain values
+    default: str | None = None  # as an expression, or "..." where the source does not say
 
 
 @dataclass(frozen=True)
@@ -130,6 +173,7 @@ class TypeVariable:
     choices: tuple[Type, ...] = ()
     default: Type | None = None
     variance: Literal["invariant", "covariant", "contravariant"] = "invariant"
+    origin: str = field(default="", compare=False)  # the dotted name of its `TypeVar(...)`
 
     def map(self, change: Callable[[Type], Type]) -> TypeVariable:
         choices = tuple(each.map(change) for each in self.choices)
@@ -148,6 +192,12 @@ class Signature:
     @property
     def types(self) -> tuple[Type, ...]:
         return (*(each.type for each in self.parameters), self.result)
+
+    @property
+    def takes_anything(self) -> bool:
+        return [each.passing for each in self.parameters] == ["*", "**"] and all(
+            each.type.kind != "variable" for each in self.parameters
+        )
 
     def map(self, change: Callable[[Type], Type]) -> Signature:
         return Signature(
@@ -180,6 +230,13 @@ class Symbol:
     ancestors: tuple[str, ...] = ()
     # With `__init__`, and what it inherits within the package. Fields are in their order.
     members: Mapping[str, Symbol] = field(default_factory=dict, hash=False)
+    # What a program can depend on and a stub cannot say, such as "unhashable": "yes".
+    traits: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def is_frozen(self) -> bool:
+        """By any means. The mark is for those that mypy sees without a plugin."""
+        return "frozen" in self.marks or "frozen" in self.traits
 
     @property
     def short_name(self) -> str:
@@ -209,23 +266,108 @@ class Symbol:
 
 
 @dataclass(frozen=True)
+class Definition:
+    """What any dotted name leads to, a library's or a private one too."""
+
+    name: str  # mypy's own name for it
+    module: str  # which is `name`, for a module
+    id_base: str | None = None  # the direct base, if it is an id
+    stands_for: tuple[str, ...] = ()  # for an alias, the classes and aliases that it may be
+
+
+@dataclass(frozen=True)
+class Span:
+    """A piece of a module's text, from a line and a column to a line and a column."""
+
+    module: str
+    start: tuple[int, int]
+    end: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """A type as it is declared, before any decorator or descriptor changes it."""
+
+    role: Literal["value", "attribute", "setter", "parameter", "result", "bound"]
+    type: Type
+    span: Span
+    template: str = "{}"  # what goes in the span to declare another type, such as `Final[{}]`
+    name: str = ""  # of the parameter or the type variable
+    overload: int = 0
+
+
+@dataclass(frozen=True)
+class Written:
+    """Where the source says each thing about a definition or a member."""
+
+    annotations: tuple[Annotation, ...] = ()
+    statement: Span | None = None  # with its decorators
+    value: Span | None = None  # what is assigned
+    bases: tuple[Span, ...] = ()
+    final: Span | None = None  # the decorator
+    thaws: tuple[tuple[Span, str], ...] = ()  # what freezes it, and the text that would not
+
+
+class Checker(Protocol):
+    """What mypy can still be asked about the version of a package that it has read."""
+
+    def find(self, dotted_name: str) -> Definition | None: ...
+
+    def load(self, dotted_names: Collection[str]) -> None:
+        """Lets `find` see these names, where the package does not import their modules."""
+
+    def names_in(self, dotted_name: str) -> list[str]:
+        """All that a module or a class holds."""
+
+    def is_subtype(self, small: Type, large: Type) -> bool: ...
+
+    def including(self, dotted_names: Collection[str]) -> Api:
+        """With these private definitions, or names that a module without `__all__` imports."""
+
+    def written(self, name: str, member: str = "") -> Written: ...
+
+    def file_of(self, module: str) -> tuple[Path, str]:
+        """The module's file, and the text to which spans refer."""
+
+    def missing(self) -> dict[str, str]:
+        """For each name that comes from an import which mypy cannot follow, its library."""
+
+    def switches(self) -> set[str]:
+        """The platforms and versions, such as `win32` and `3.12`, for which the source differs."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Api:
     modules: Mapping[str, Path]  # the public ones
     exports: Mapping[str, str]  # each public name, and the name of its definition
-    symbols: Mapping[str, Symbol]  # those definitions, and the private ones that they lead to
+    exported_modules: frozenset[str]  # the public names that stand for a module
+    for_checkers: frozenset[str]  # the public names that exist only under `TYPE_CHECKING`
+    symbols: Mapping[str, Symbol]  # those definitions, and the project's others that they lead to
     # For each definition, its public names. The first is the one to import it by.
     public_names: Mapping[str, tuple[str, ...]]
+    ids: Mapping[str, str]  # each id that they define or mention, a library's too, and its base
     open_modules: frozenset[str]  # those with a `__getattr__`, from which any name can be imported
     untyped: frozenset[str]  # the outermost packages that have no `py.typed`
-    defines: Callable[[str], bool] = field(compare=False, repr=False)  # also a private name
-    # The same, and also those of these names that a module without `__all__` merely imports.
-    including: Callable[[Collection[str]], Api] = field(compare=False, repr=False)
-    # Whether mypy takes the first type for a subtype of the second, in this version of the package.
-    is_subtype: Callable[[Type, Type], bool] = field(compare=False, repr=False)
+    checker: Checker = field(compare=False, repr=False)
+    # False for a lock of an earlier format, which holds no traits and fewer values.
+    is_complete: bool = True
 
     @property
     def public(self) -> list[Symbol]:
         return [symbol for name, symbol in self.symbols.items() if name in self.public_names]
+
+    @property
+    def unseen(self) -> list[str]:
+        """The names that its types take from imports which mypy cannot follow."""
+        types = (
+            each for symbol in self.symbols.values() for each in (*symbol.types, *symbol.bases)
+        )
+        return sorted(
+            {each.written for of in types for each in of.walk() if each.kind == "unknown"}
+        )
+
+    def defines(self, dotted_name: str) -> bool:
+        return self.checker.find(dotted_name) is not None
 
     def expand(self, of: Type, within: tuple[str, ...] = ()) -> Type:
         """With each alias replaced by what it stands for. A recursive one is unrolled once."""
@@ -234,12 +376,21 @@ class Api:
             alias = self.symbols.get(each.name) if each.kind == "alias" else None
             if alias is None or alias.type is None or alias.name in within:
                 return each
-            target = self.expand(alias.type, (*within, alias.name))
-            return fill(
-                target, {v.name: a for v, a in zip(alias.variables, each.args, strict=False)}
-            )
+            key = alias.name, frozenset(within) & self._recursive if self._recursive else None
+            if key not in self._expanded:
+                self._expanded[key] = self.expand(alias.type, (*within, alias.name))
+            arguments = {v.name: a for v, a in zip(alias.variables, each.args, strict=False)}
+            return fill(self._expanded[key], arguments) if arguments else self._expanded[key]
 
         return of.map(unalias)
+
+    @cached_property
+    def _expanded(self) -> dict[object, Type]:
+        return {}
+
+    @cached_property
+    def _recursive(self) -> frozenset[str]:
+        return frozenset(name for name, each in self.symbols.items() if "recursive" in each.marks)
 
 
 def fill(of: Type, arguments: Mapping[str, Type]) -> Type:

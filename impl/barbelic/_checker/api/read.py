@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from barbelic._checker.api.model import Api
-from barbelic._checker.api.modules import installed_roots, public_modules
+from barbelic._checker.api.modules import public_modules
+from barbelic._checker.project import Environment
 
 
-def read_api(packages: Sequence[str], roots: Sequence[Path], python: Path | None = None) -> Api:
-    """Looks in `roots`, then among the installed packages. `python` has the dependencies."""
+def read_api(
+    packages: Sequence[str], roots: Sequence[Path], environment: Environment | None = None
+) -> Api:
+    """Looks in `roots`, then among the environment's packages. None is the running Python."""
     from barbelic._checker.api.build import Build  # loads mypy
-    from barbelic._checker.api.symbols import SymbolReader
+    from barbelic._checker.api.reader import ApiReader
 
+    environment = environment or Environment()
     modules: dict[str, Path] = {}
     for package in packages:
-        modules |= public_modules(package, [*roots, *installed_roots()])
-    return SymbolReader(Build(modules, roots, python)).api(modules)
+        modules |= public_modules(package, [*roots, *map(Path, environment.search_path)])
+    return ApiReader(Build(modules, roots, environment), modules).read()

@@ -1,12 +1,13 @@
 """Writes types and signatures as source text, and gathers the imports that the text needs."""
 
 import builtins
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 
 from barbelic._checker.api.model import ANY, UNANNOTATED, Api, Parameter, Signature, Type
 
 MISSING = "_not_installed"
+_MOST_BARS = 50
 _NAMED_ARGUMENT = {
     "position": "Arg",
     "either": "Arg",
@@ -86,7 +87,7 @@ class Speller:
                     t.value if t.name.startswith("builtins.") else f"{self.name(t.name)}.{t.value}"
                     for t in literals
                 ]
-                return " | ".join([*self._literals(values), *others])
+                return self.union([*self._literals(values), *others])
             case "tuple" | "type":
                 return f"{self.name(f'builtins.{of.kind}')}[{inside or '()'}]"
             case "unpack":
@@ -101,23 +102,15 @@ class Speller:
                 inside += ", ..." if inside and of.name == "builtins.tuple" else ""
                 return f"{self.name(of.name)}[{inside}]" if inside else self.name(of.name)
 
+    def union(self, members: list[str]) -> str:
+        """Python's parser recurses once for each `|`."""
+        if len(members) <= _MOST_BARS:
+            return " | ".join(members)
+        return f"{self.name('typing.Union')}[{', '.join(members)}]"
+
     def signature(self, of: Signature, first: str = "") -> str:
         """Such as `(self, a: int = 0) -> str`, where `first` is "self"."""
-        parts = [first] if first else []
-        previous = ""
-        for each in of.parameters:
-            if previous == "position" and each.passing != "position":
-                parts.append("/")
-            if each.passing == "keyword" and previous not in ("keyword", "*"):
-                parts.append("*")
-            text = (each.passing if each.passing in ("*", "**") else "") + each.name
-            text += "" if each.type == UNANNOTATED else f": {self.type(each.type)}"
-            parts.append(f"{text} = {each.default}" if each.default else text)
-            previous = each.passing
-        parts += ["/"] if previous == "position" else []
-        return f"({', '.join(parts)})" + (
-            "" if of.result == UNANNOTATED else f" -> {self.type(of.result)}"
-        )
+        return _signature(of, first, self.type)
 
     def _literals(self, values: list[str]) -> list[str]:
         return [f"{self.name('typing.Literal')}[{', '.join(values)}]"] if values else []
@@ -155,3 +148,24 @@ class Shower(Speller):
 
     def _literals(self, values: list[str]) -> list[str]:
         return values
+
+
+def untyped_text(of: Signature) -> str:
+    """The parameters as Python sees them, such as `(a, /, b = 1)`."""
+    return _signature(of.map(lambda _: UNANNOTATED), "", str)
+
+
+def _signature(of: Signature, first: str, spell: Callable[[Type], str]) -> str:
+    parts = [first] if first else []
+    previous = ""
+    for each in of.parameters:
+        if previous == "position" and each.passing != "position":
+            parts.append("/")
+        if each.passing == "keyword" and previous not in ("keyword", "*"):
+            parts.append("*")
+        text = (each.passing if each.passing in ("*", "**") else "") + each.name
+        text += "" if each.type == UNANNOTATED else f": {spell(each.type)}"
+        parts.append(f"{text} = {each.default}" if each.default else text)
+        previous = each.passing
+    parts += ["/"] if previous == "position" else []
+    return f"({', '.join(parts)})" + ("" if of.result == UNANNOTATED else f" -> {spell(of.result)}")

@@ -1,10 +1,8 @@
-"""Reads the public names of a package, and each private definition that they lead to."""
+"""Describes one definition: a class with its members, a function, an alias or a constant."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
 from mypy import nodes, types
 from mypy.expandtype import expand_type_by_instance
@@ -12,17 +10,21 @@ from mypy.lookup import lookup_stdlib_typeinfo
 from mypy.maptype import map_instance_to_supertype
 from mypy.modules_state import modules_state
 from mypy.subtypes import find_member, infer_class_variances
-from mypy.typeops import callable_type
+from mypy.typeops import callable_type, get_all_type_vars
 from mypy.typevars import fill_typevars
 
 from barbelic._checker.api.build import Build
-from barbelic._checker.api.exports import has_all, public_names, served_names
+from barbelic._checker.api.classes import (
+    class_traits,
+    decorator_options,
+    missing_base,
+    transform_text,
+)
 from barbelic._checker.api.from_mypy import TypeReader
 from barbelic._checker.api.model import (
     ANY,
     NONE,
     UNANNOTATED,
-    Api,
     Mark,
     Place,
     Signature,
@@ -30,117 +32,90 @@ from barbelic._checker.api.model import (
     SymbolKind,
     Type,
 )
-from barbelic._checker.api.modules import without_marker
+from barbelic._checker.api.source import Function, last_name
+from barbelic._checker.api.spelling import untyped_text
 from barbelic._checker.api.to_mypy import is_subtype
-from barbelic._checker.api.written import assigned, member_value, missing_base, option, value_text
+from barbelic._checker.api.values import Values, enum_values, is_plain
 
 # Dunder methods that a program does not call, or that every object has.
-_NOT_PROMISED = re.compile(
-    r"__(repr|str|init|new|del|\w+_init|[gs]etstate|reduce(_ex)?|class_getitem)__"
-)
+_NOT_PROMISED = re.compile(r"__(repr|str|init|new|del|\w+_init|[gs]etstate|reduce(_ex)?)__")
+# The keywords of a `field(...)` that the constructor's signature shows, or that only describe it.
+_NO_OPTIONS = {
+    *("default", "default_factory", "factory", "init", "kw_only", "type"),
+    *("description", "title", "examples", "example", "doc", "metadata", "repr"),
+    *("json_schema_extra", "deprecated"),
+}
+_LARGE_ALIAS = 100  # types, with the aliases in it expanded
 _ORDERING = ("__lt__", "__le__", "__gt__", "__ge__")
 _UNSAID_BASES = ("builtins.object", "typing._TypedDict", "typing_extensions._TypedDict")
 
 
 class SymbolReader:
-    def __init__(self, build: Build) -> None:
-        self._build = build
-        self._nodes: dict[str, nodes.SymbolNode] = {}
+    def __init__(self, build: Build, public: Container[str]) -> None:
+        """`public` has the definitions whose aliases keep their names in types."""
+        self._build, self._public = build, public
+        self._sizes: dict[str, int] = {}
 
-    def api(self, modules: Mapping[str, Path], wanted: Collection[str] = ()) -> Api:
-        self._build.resume()
-        exports = {}
-        for module in modules:
-            tree = self._build.modules[module]
-            names = list(public_names(tree, self._build.owns))
-            if not has_all(tree):
-                names += [name for name in tree.names if f"{module}.{name}" in wanted]
-            served = {each.name: each for each in served_names(tree) if each.name not in tree.names}
-            for name, node in ({n: tree.names[n].node for n in names} | served).items():
-                if node and not isinstance(node, nodes.MypyFile):
-                    node = self._class_behind(node)
-                    defined = (
-                        node.fullname if self._build.owns(node.fullname) else f"{module}.{name}"
-                    )
-                    exports[f"{module}.{name}"], self._nodes[defined] = defined, node
-        symbols: dict[str, Symbol] = {}
-        waiting = list(self._nodes)
-        while waiting:
-            name = waiting.pop()
-            if name not in symbols and (found := self._nodes.get(name) or self._build.find(name)):
-                symbols[name] = symbol = self._symbol(name, found)
-                named = (t for each in (*symbol.types, *symbol.bases) for t in each.walk())
-                waiting += {t.name for t in named if t.kind == "alias" or self._build.owns(t.name)}
-        public: dict[str, tuple[str, ...]] = {}
-        for name in sorted(
-            exports,
-            key=lambda n: (n.rpartition(".")[2] != symbols[exports[n]].short_name, n.count("."), n),
-        ):
-            public[exports[name]] = (*public.get(exports[name], ()), name)
-        return Api(
-            modules,
-            exports,
-            dict(sorted(symbols.items())),
-            public,
-            frozenset(each for each in modules if "__getattr__" in self._build.modules[each].names),
-            without_marker(modules),
-            self._build.defines,
-            partial(SymbolReader(self._build).api, modules),
-            partial(is_subtype, self._build),
-        )
+    def reader(self, outer: Sequence[types.TypeVarLikeType] = ()) -> TypeReader:
+        return TypeReader(self._keeps, outer)
 
-    def _class_behind(self, node: nodes.SymbolNode) -> nodes.SymbolNode:
-        """`Old = New` gives one of our classes a second name."""
-        if isinstance(node, nodes.TypeAlias):
+    def class_behind(self, node: nodes.SymbolNode) -> nodes.SymbolNode:
+        """`Old = New` gives one of our classes a second name. A `type` statement does not."""
+        if isinstance(node, nodes.TypeAlias) and not node.python_3_12_type_alias:
             target = types.get_proper_type(node.target)
-            if isinstance(target, types.Instance) and self._build.owns(target.type.fullname):
+            if isinstance(target, types.Instance) and self._build.is_local(target.type.fullname):
                 return target.type if node.no_args or not target.args else node
         return node
 
-    def _reader(self, outer: Sequence[types.TypeVarLikeType] = ()) -> TypeReader:
-        def keeps(alias: nodes.TypeAlias) -> bool:
-            found = self._build.find(alias.fullname)
-            is_recursive = types.TypeAliasType(alias, []).is_recursive
-            return found is alias and (alias.fullname in self._nodes or is_recursive)
-
-        return TypeReader(keeps, outer)
-
-    def _place(self, node: nodes.SymbolNode, owner: str) -> Place | None:
-        while owner and owner not in self._build.modules:
-            owner = owner.rpartition(".")[0]
-        line = node.func.line if isinstance(node, nodes.Decorator) else node.line
-        line = node.defn.line if isinstance(node, nodes.TypeInfo) else line
-        return (
-            Place(Path(self._build.modules[owner].path), max(line, 1))
-            if self._build.owns(owner)
-            else None
-        )
-
-    def _symbol(self, name: str, node: nodes.SymbolNode) -> Symbol:
-        found = Symbol(name=name, kind="alias", place=self._place(node, name))
+    def symbol(self, name: str, node: nodes.SymbolNode) -> Symbol:
+        found = Symbol(name=name, kind="alias", place=self._place(name))
         if isinstance(node, nodes.TypeAlias):
-            reader = self._reader(node.alias_tvars)
-            variables = tuple(map(reader.variable, node.alias_tvars))
-            return replace(found, type=reader.type(node.target), variables=variables)
+            reader = self.reader(node.alias_tvars)
+            return replace(
+                found,
+                variables=tuple(map(reader.variable, node.alias_tvars)),
+                type=reader.type(node.target),
+                marks=_marks({"recursive": types.TypeAliasType(node, []).is_recursive}),
+                traits={"type statement": "yes"} if node.python_3_12_type_alias else {},
+            )
         if isinstance(node, nodes.TypeInfo) and node.fullname != name:
             return replace(found, type=Type("class", node.fullname, (ANY,) * len(node.type_vars)))
         if isinstance(node, nodes.TypeInfo) and node.is_newtype:
-            return replace(
-                found, kind="NewType", type=self._reader().type(node.tuple_type or node.bases[0])
-            )
+            base = self.reader().type(node.tuple_type or node.bases[0])
+            return replace(found, kind="NewType", type=base)
         if isinstance(node, nodes.TypeInfo):
             return self._class(found, node)
-        module = self._build.modules.get(name.rpartition(".")[0])
-        found = self._value(found, node, _declared(node), module.defs if module else [], None)
+        found = self._value(found, node, declared_type(node), name, None)
         return replace(
             found, kind="constant" if found.type else "function", marks=found.marks & {"final"}
         )
 
+    def _keeps(self, alias: nodes.TypeAlias) -> bool:
+        use = types.TypeAliasType(alias, [])
+        return self._build.find(alias.fullname) is alias and (
+            alias.fullname in self._public or use.is_recursive or self._size(use) > _LARGE_ALIAS
+        )
+
+    def _size(self, use: types.TypeAliasType) -> int:
+        """It counts a kept alias as one."""
+        assert use.alias
+        if use.alias.fullname not in self._sizes:
+            target = self.reader(use.alias.alias_tvars).type(use.alias.target)
+            self._sizes[use.alias.fullname] = sum(1 for _ in target.walk())
+        return self._sizes[use.alias.fullname]
+
+    def _place(self, fullname: str) -> Place | None:
+        source, name = (
+            self._build.locate(fullname) if self._build.is_local(fullname) else (None, "")
+        )
+        return Place(source.file, source.line(name) or 1) if source else None
+
     def _class(self, found: Symbol, info: nodes.TypeInfo) -> Symbol:
         infer_class_variances(info)
-        reader = self._reader(info.defn.type_vars)
+        reader = self.reader(info.defn.type_vars)
         made = info.metadata.get("dataclass") or info.metadata.get("attrs") or {}
-        missing = next(filter(None, (missing_base(each.defn) for each in info.mro)), None)
+        missing = missing_base(self._build, info)
+        eq = decorator_options(self._build, info).get("eq") if made else None
         kind: SymbolKind = "enum" if info.is_enum else "protocol" if info.is_protocol else "class"
         found = replace(
             found,
@@ -151,20 +126,21 @@ class SymbolReader:
                     "frozen": made.get("frozen") or info.is_named_tuple,
                     "dataclass": made,
                     "NamedTuple": info.is_named_tuple,
-                    "eq=False": made and option(info.defn, "eq") == "False",
+                    "eq=False": eq and last_name(eq) == "False",
                     "runtime_checkable": info.runtime_protocol,
                     "abstract": info.is_abstract and not info.is_protocol,
                     "open": info.get("__getattr__") or (info.fallback_to_any and not missing),
                 }
             ),
             variables=tuple(map(reader.variable, info.defn.type_vars)),
+            traits=class_traits(self._build, info),
         )
         if keyed := info.typeddict_type:
             keys = {
                 name: Symbol(
                     name=name,
                     kind="key",
-                    place=self._key_place(info, name) or found.place,
+                    place=self._member_place(info, name),
                     type=reader.type(item),
                     marks=_marks(
                         {
@@ -187,31 +163,30 @@ class SymbolReader:
             members=self._members(info),
         )
 
-    def _key_place(self, info: nodes.TypeInfo, name: str) -> Place | None:
-        place = self._place(info, info.fullname)
-        for each in info.defn.removed_statements:
-            if (
-                place
-                and isinstance(each, nodes.AssignmentStmt)
-                and getattr(each.lvalues[0], "name", "") == name
-            ):
-                return replace(place, line=each.line)
-        return None
+    def _member_place(self, owner: nodes.TypeInfo, name: str) -> Place | None:
+        """A member that is generated has the place of its class."""
+        place = self._place(owner.fullname)
+        source, inner = self._build.locate(owner.fullname) if place else (None, "")
+        line = source and source.line(f"{inner}.{name}")
+        return place and replace(place, line=line or place.line)
 
     def _members(self, info: nodes.TypeInfo) -> dict[str, Symbol]:
         homes: dict[str, tuple[nodes.TypeInfo, nodes.SymbolTableNode]] = {}
         for owner in reversed(info.mro):
+            if not self._build.is_local(owner.fullname):
+                homes = {name: home for name, home in homes.items() if name not in owner.names}
+                continue
+            source, inner = self._build.locate(owner.fullname)
             for name, entry in owner.names.items():
-                # mypy copies a frozen dataclass's fields into each subclass, without their lines.
-                is_copy = (
-                    name in homes and isinstance(entry.node, nodes.Var) and entry.node.line < 0
-                )
-                if not self._build.owns(owner.fullname):
-                    homes.pop(name, None)
-                elif _is_promised(name, entry) and not is_copy:
+                # mypy copies a frozen dataclass's fields into each subclass.
+                is_copy = name in homes and not (source and source.line(f"{inner}.{name}"))
+                if _is_promised(name, entry) and not (
+                    is_copy and isinstance(entry.node, nodes.Var)
+                ):
                     homes[name] = (owner, entry)
+        cases = enum_values(info, self._values(f"{info.fullname}._")[0]) if info.is_enum else {}
         members = {
-            name: self._member(info, owner, name, entry.node)
+            name: self._member(info, owner, name, entry.node, cases)
             for name, (owner, entry) in homes.items()
             if entry.node
         }
@@ -229,11 +204,11 @@ class SymbolReader:
         )
         entry = owner.names[name]
         assert entry.node is not None
-        made = self._member(info, owner, name, entry.node)
+        made = self._member(info, owner, name, entry.node, {})
         signatures = tuple(replace(each, result=NONE) for each in made.signatures)
         made = replace(made, name="__init__", kind="method", type=None, signatures=signatures)
         is_generated = entry.plugin_generated or (
-            owner.is_named_tuple and self._build.owns(owner.fullname)
+            owner.is_named_tuple and self._build.is_local(owner.fullname)
         )
         parameters = signatures[0].parameters if is_generated and signatures else ()
         if not is_generated or not all(
@@ -244,15 +219,34 @@ class SymbolReader:
         for each in parameters:
             marks = _marks({"optional": each.default, "keyword_only": each.passing == "keyword"})
             member = members.pop(each.name)
-            value = (member.value or "...") if each.default else None
+            value = (self._default(info, each.name) or "...") if each.default else None
+            traits = {name: text for name, text in member.traits.items() if name != "value"}
             fields[each.name] = replace(
-                member, kind="field", value=value, marks=member.marks | marks
+                member, kind="field", value=value, marks=member.marks | marks, traits=traits
             )
         with_values = tuple(replace(each, default=fields[each.name].value) for each in parameters)
         made = replace(
             made, signatures=(Signature(with_values, NONE),), marks=made.marks | {"generated"}
         )
         return fields | members | {"__init__": made}
+
+    def _default(self, info: nodes.TypeInfo, field: str) -> str | None:
+        owners = (each for each in info.mro if field in each.names)
+        found = (self._values(f"{each.fullname}.{field}") for each in owners)
+        return next(filter(None, (values.assigned(name) for values, name in found)), None)
+
+    def _values(self, fullname: str) -> tuple[Values, str]:
+        """The scope that holds a definition, and the definition's name in it."""
+        source, inner = self._build.locate(fullname)
+        assert source
+        scope, dot, name = inner.rpartition(".")
+        return Values(self._build, source, scope + dot), name
+
+    def _functions(self, fullname: str) -> list[Function]:
+        source, name = (
+            self._build.locate(fullname) if self._build.is_local(fullname) else (None, "")
+        )
+        return source.functions(name) if source else []
 
     def _is_field(self, member: Symbol | None, taken: Type) -> bool:
         """Not so where the constructor takes another name or type, as with a converter."""
@@ -261,30 +255,35 @@ class SymbolReader:
         return member.type == taken or is_subtype(self._build, taken, member.type)
 
     def _member(
-        self, info: nodes.TypeInfo, owner: nodes.TypeInfo, name: str, node: nodes.SymbolNode
+        self,
+        info: nodes.TypeInfo,
+        owner: nodes.TypeInfo,
+        name: str,
+        node: nodes.SymbolNode,
+        cases: dict[str, str],
     ) -> Symbol:
-        place = self._place(node, owner.fullname)
+        """`cases` has the values of an enum's members."""
+        place = self._member_place(owner, name)
         found = Symbol(
             name=name, kind="attribute", place=place, marks=_marks({"inherited": owner is not info})
         )
-        if isinstance(inner := self._class_behind(node), nodes.TypeInfo):
+        if isinstance(inner := self.class_behind(node), nodes.TypeInfo):
             instance = Type("class", inner.fullname, (ANY,) * len(inner.type_vars))
             return replace(found, type=Type("type", args=(instance,)))
-        if owner.is_enum and name in owner.enum_members:
-            value = member_value(owner, name, self._build.modules)
-            return replace(found, kind="member", value=value)
-        declared = _declared(node)
+        if name in cases:
+            return replace(found, kind="member", value=cases[name])
+        declared = declared_type(node)
         if declared and owner is not info:
             as_owner = map_instance_to_supertype(_instance(info), owner)
             declared = expand_type_by_instance(declared, as_owner)
-        return self._value(found, node, declared, owner.defn.defs.body, info)
+        return self._value(found, node, declared, f"{owner.fullname}.{name}", info)
 
     def _value(
         self,
         found: Symbol,
         node: nodes.SymbolNode,
         declared: types.Type | None,
-        block: Sequence[nodes.Statement],
+        fullname: str,
         info: nodes.TypeInfo | None,
     ) -> Symbol:
         """A function, a property or a variable, in a module or in the class `info`."""
@@ -301,12 +300,13 @@ class SymbolReader:
                 "ClassVar": getattr(head, "is_classvar", False),
             }
         )
-        found = replace(found, marks=marks)
+        found = replace(found, marks=marks, traits=_function_traits(written, proper))
+        sources = self._functions(fullname) if written else []
         is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
         if is_function and isinstance(proper, types.FunctionLike):
             if written and isinstance(head, nodes.Var) and head.is_property:
                 kind: SymbolKind = "attribute" if head.is_settable_property else "property"
-                getter = self._reader(outer).signature(proper.items[0], True, {})
+                getter = self.reader(outer).signature(proper.items[0], True, {})
                 gives = _without_own_variables(getter.result)
                 takes = self._setter(head, outer)
                 return replace(
@@ -321,24 +321,28 @@ class SymbolReader:
                 kind = "classmethod" if written and written[0].is_class else "method"
                 is_static = bool(written) and written[0].is_static and written[0].name != "__new__"
                 bound = bool(info) and not is_static and not proper.items[0].is_bound
-                sources = (
-                    written if len(written) == len(proper.items) else [None] * len(proper.items)
-                )
+                defaults = [self._defaults(fullname, each, bound) for each in sources]
+                if len(defaults) != len(proper.items):
+                    defaults = [{}] * len(proper.items)
                 signatures = tuple(
-                    self._reader(outer).signature(item, bound, self._defaults(source, bound))
-                    for item, source in zip(proper.items, sources, strict=True)
+                    self.reader(outer).signature(item, bound, each)
+                    for item, each in zip(proper.items, defaults, strict=True)
                 )
-                return replace(
-                    found, kind="staticmethod" if is_static else kind, signatures=signatures
-                )
+                kind = "staticmethod" if is_static else kind
+                found = replace(found, kind=kind, signatures=signatures)
+                return self._with_wrapped(found, node, fullname, sources, bound)
         if isinstance(node, nodes.Var):
-            source = assigned(block, node.name)
             is_read_only = info and (node.is_property or node.is_final)
-            found = replace(
-                found,
-                value=value_text(source, self._build.modules) if source else None,
-                marks=marks | _marks({"read_only": is_read_only}),
-            )
+            found = replace(found, marks=marks | _marks({"read_only": is_read_only}))
+            if self._build.is_local(fullname):
+                values, name = self._values(fullname)
+                value, options = values.assigned(name), values.field_options(name)
+                traits = {f"option {k}": v for k, v in options.items() if k not in _NO_OPTIONS}
+                # What a variable starts as is described only where no code has to run for it.
+                traits |= (
+                    {"value": value} if value and is_plain(value) and not node.is_final else {}
+                )
+                found = replace(found, value=value if node.is_final else None, traits=traits)
         elif isinstance(head, nodes.Var) and head.is_property:
             found = replace(found, kind="attribute" if head.is_settable_property else "property")
         if info and isinstance(proper, types.Instance) and proper.type.get("__get__"):
@@ -352,41 +356,82 @@ class SymbolReader:
             items = call.items if isinstance(call, types.FunctionLike) else []
             found = replace(
                 found,
-                signatures=tuple(self._reader(outer).signature(each, False, {}) for each in items),
+                signatures=tuple(self.reader(outer).signature(each, False, {}) for each in items),
             )
         elif is_function and isinstance(proper, types.FunctionLike):
             found = replace(
                 found,
                 signatures=tuple(
-                    self._reader(outer).signature(each, False, {}) for each in proper.items
+                    self.reader(outer).signature(each, False, {}) for each in proper.items
                 ),
             )
-        seen = _without_own_variables(self._reader(outer).type(declared))
-        if seen.kind == "unknown" and len(written) == 1 and found.kind != "property":
+        seen = _without_own_variables(self.reader(outer).type(declared))
+        bound = bool(info) and bool(written) and not written[0].is_static
+        if seen.kind == "unknown" and len(written) == 1 and sources and found.kind != "property":
             # Behind a decorator that mypy cannot find, only the function itself can be judged.
-            bare, bound = types.get_proper_type(_declared(written[0])), bool(info)
-            bound = bound and not written[0].is_static
+            bare = types.get_proper_type(declared_type(written[0]))
             if isinstance(bare, types.CallableType):
-                defaults = self._defaults(written[0], bound)
-                found = replace(
-                    found, signatures=(self._reader(outer).signature(bare, bound, defaults),)
-                )
-        return replace(found, type=seen)
+                defaults_of = self._defaults(fullname, sources[0], bound)
+                signature = self.reader(outer).signature(bare, bound, defaults_of)
+                return replace(found, type=seen, signatures=(signature,))
+        is_property = isinstance(head, nodes.Var) and head.is_property
+        found = replace(found, type=seen)
+        return found if is_property else self._with_wrapped(found, node, fullname, sources, bound)
+
+    def _with_wrapped(
+        self,
+        found: Symbol,
+        node: nodes.SymbolNode,
+        fullname: str,
+        defs: list[Function],
+        bound: bool,
+    ) -> Symbol:
+        """Behind a decorator that hides them from a checker, Python still needs the parameters."""
+        is_hidden = not found.signatures or found.signatures[0].takes_anything
+        if not (isinstance(node, nodes.Decorator) and defs and is_hidden):
+            return found
+        bare = types.get_proper_type(declared_type(node.func))
+        assert isinstance(bare, types.CallableType)
+        wrapped = self.reader().signature(bare, bound, self._defaults(fullname, defs[0], bound))
+        return replace(found, traits={**found.traits, "wraps": untyped_text(wrapped)})
 
     def _setter(self, of: nodes.Var, outer: Sequence[types.TypeVarLikeType]) -> Type | None:
         if not (of.is_settable_property and of.setter_type and len(of.setter_type.arg_types) == 2):
             return None
-        takes = self._reader(outer).type(of.setter_type.arg_types[1])
+        takes = self.reader(outer).type(of.setter_type.arg_types[1])
         is_plain = takes != UNANNOTATED and all(each.kind != "variable" for each in takes.walk())
         return takes if is_plain else None
 
     def _calls(self, instance: types.Instance) -> bool:
         return instance.type.get("__call__") is not None and not instance.type.is_metaclass()
 
-    def _defaults(self, function: nodes.FuncDef | None, bound: bool) -> dict[str, str]:
-        """For each parameter, in order. A function from mypy's cache has no arguments."""
-        arguments = getattr(function, "arguments", [])[bound:]
-        return {a.variable.name: value_text(a.initializer, self._build.modules) for a in arguments}
+    def _defaults(self, fullname: str, function: Function, bound: bool) -> dict[str, str]:
+        """For each parameter, in order."""
+        values, _ = self._values(fullname)
+        return {
+            each.variable.name: values.text(each.initializer) if each.initializer else "..."
+            for each in function.node.arguments[bound:]
+        }
+
+
+def _function_traits(written: list[nodes.FuncDef], seen: types.ProperType | None) -> dict[str, str]:
+    items = seen.items if written and isinstance(seen, types.FunctionLike) else []
+    specs = (transform_text(each.dataclass_transform_spec) for each in written)
+    traits = {
+        "dataclass transform": next(filter(None, specs), ""),
+        "deprecated": "yes" if any(each.deprecated for each in written) else "",
+        "unsolved variable": "yes" if any(map(_binds_too_early, items)) else "",
+    }
+    return {name: text for name, text in traits.items() if text}
+
+
+def _binds_too_early(function: types.CallableType) -> bool:
+    """Whether a variable of the function that it returns is its own, as behind a generic alias."""
+    result = types.get_proper_type(function.ret_type)
+    taken = result.arg_types if isinstance(result, types.CallableType) else []
+    solved = {each.id for of in function.arg_types for each in get_all_type_vars(of)}
+    later = {each.id for of in taken for each in get_all_type_vars(of)}
+    return any(each.id in later - solved for each in function.variables)
 
 
 def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
@@ -411,9 +456,10 @@ def _by_position(operator: Symbol) -> Symbol:
     return replace(operator, signatures=tuple(signatures))
 
 
-def _declared(node: nodes.SymbolNode) -> types.Type | None:
+def declared_type(node: nodes.SymbolNode) -> types.Type | None:
+    """Also for a function that has no annotation."""
     if isinstance(node, nodes.OverloadedFuncDef) and node.is_property:
-        return _declared(node.items[0])
+        return declared_type(node.items[0])
     if isinstance(node, nodes.FuncDef) and node.type is None:
         untyped = callable_type(node, _standard("builtins.function"))
         coroutine = _standard("typing.Coroutine", *[untyped.ret_type] * 3)

@@ -21,7 +21,8 @@ def is_subtype(build: Build, small: Type, large: Type) -> bool:
     """A type variable is related to itself alone, and so is a class that mypy cannot find."""
     build.resume()
     named = (each for side in (small, large) for each in side.walk())
-    build.load({t.name for t in named if t.kind in ("class", "literal") and not t.is_guard})
+    names = {t.name for t in named if t.kind in ("class", "literal") and not t.is_guard}
+    build.load({name for name in names if not build.owns(name)})
     writer = _Writer(build)
     return mypy_is_subtype(writer.type(small), writer.type(large))
 
@@ -30,8 +31,14 @@ class _Writer:
     def __init__(self, build: Build) -> None:
         self._find = build.find
         self._opaque: dict[Type, int] = {}
+        self._made: dict[Type, types.Type] = {}
 
     def type(self, of: Type) -> types.Type:
+        if of not in self._made:
+            self._made[of] = self._type(of)
+        return self._made[of]
+
+    def _type(self, of: Type) -> types.Type:
         args = [self.type(each) for each in of.args]
         node = self._find(of.name)
         match of.kind:

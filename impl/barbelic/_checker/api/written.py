@@ -1,108 +1,200 @@
-"""What only a module's syntax tells: the values of defaults, constants and enum members."""
+"""Finds where the source says each thing about a definition, so that a mutant can change it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from mypy import nodes
-from mypy.constant_fold import constant_fold_expr
+from mypy import nodes, types
+
+from barbelic._checker.api.build import Build
+from barbelic._checker.api.classes import FREEZING, own_settings
+from barbelic._checker.api.model import OBJECT, Annotation, Span, Written
+from barbelic._checker.api.source import Source, keywords, last_name
+from barbelic._checker.api.symbols import SymbolReader
+from barbelic._checker.api.values import Values
+
+_QUALIFIERS = ("ClassVar", "Final", "InitVar", "NotRequired", "ReadOnly", "Required")
 
 
-def statements(block: Sequence[nodes.Statement]) -> Iterator[nodes.Statement]:
-    """With those under an `if` or a `try` that can run."""
-    for each in block:
-        yield each
-        inner: list[nodes.Block | None] = []
-        if isinstance(each, nodes.IfStmt):
-            inner = [*each.body, each.else_body]
-        elif isinstance(each, nodes.TryStmt):
-            inner = [each.body, *each.handlers, each.else_body]
-        for body in inner:
-            if body and not body.is_unreachable:
-                yield from statements(body.body)
+class WrittenReader:
+    def __init__(self, build: Build, symbols: SymbolReader) -> None:
+        self._build, self._symbols = build, symbols
+        self._sources: dict[str, Source] = {}
+
+    def read(self, name: str, member: str) -> Written:
+        holder = self._build.find(name)
+        if not (holder and self._build.is_local(holder.fullname)):
+            return Written()
+        source, inner = self._locate(f"{name}.{member}" if member else name)
+        statement = next(iter(source.definitions.get(inner, ())), None)
+        if statement is None:
+            return Written()
+        owner = holder if member and isinstance(holder, nodes.TypeInfo) else None
+        node = self._build.member(holder, member) if member else holder
+        annotations = tuple(self._annotations(source, inner, node, owner))
+        if isinstance(statement, nodes.ClassDef) and isinstance(node, nodes.TypeInfo):
+            return self._class(source, statement, node, annotations)
+        value = (
+            _span(source, statement.rvalue) if isinstance(statement, nodes.AssignmentStmt) else None
+        )
+        return Written(annotations, _span(source, statement), value)
+
+    def _locate(self, fullname: str) -> tuple[Source, str]:
+        """The parser miscounts columns beyond ASCII, so it gets letters in their place."""
+        module = self._build.module_of(fullname)
+        if module not in self._sources:
+            source = self._build.source(module)
+            if not source.text.isascii():
+                source = Source(module, source.file, self._build.options, _in_ascii(source.text))
+            self._sources[module] = source
+        return self._sources[module], _in_ascii(fullname.removeprefix(f"{module}."))
+
+    def _class(
+        self,
+        source: Source,
+        cls: nodes.ClassDef,
+        info: nodes.TypeInfo,
+        annotations: tuple[Annotation, ...],
+    ) -> Written:
+        values = Values(self._build, source)
+        final, thaws = None, []
+        for each in cls.decorators:
+            callee = each.callee if isinstance(each, nodes.CallExpr) else each
+            meaning = getattr(values.resolve(callee), "fullname", "").split(".")
+            if meaning[-1] == "final":
+                final = Span(source.module, (each.line, cls.column), _span(source, each).end)
+            elif meaning[0] in ("attr", "attrs") and meaning[-1] == "frozen":
+                thaws.append((_span(source, callee), "attrs.define"))
+            elif (flag := keywords(each).get("frozen")) and last_name(flag) == "True":
+                thaws.append((_span(source, flag), "False"))
+        for key, setting in own_settings(self._build, info, self._locate).items():
+            if key in FREEZING and setting.values.text(setting.value) == FREEZING[key][0]:
+                thaws.append((_span(setting.source, setting.value), FREEZING[key][1]))
+        first = min(each.line for each in (cls, *cls.decorators))
+        return Written(
+            annotations,
+            Span(source.module, (first, cls.column), _span(source, cls).end),
+            bases=tuple(_span(source, each) for each in cls.base_type_exprs),
+            final=final,
+            thaws=tuple(thaws),
+        )
+
+    def _annotations(
+        self, source: Source, name: str, node: nodes.SymbolNode | None, owner: nodes.TypeInfo | None
+    ) -> Iterator[Annotation]:
+        statement, outer = source.definitions[name][0], owner.defn.type_vars if owner else []
+        keyed = owner and owner.typeddict_type
+        if keyed or isinstance(node, nodes.Var):
+            declared = (
+                keyed.items.get(name.partition(".")[2]) if keyed else getattr(node, "type", None)
+            )
+            yield from self._variable(source, source.assignments(name), declared, outer)
+        elif owner and node is None:  # an `InitVar`, which only the constructor has
+            made = getattr(self._build.member(owner, "__init__"), "type", None)
+            taken = made.argument_by_name(name.rpartition(".")[2]) if made else None
+            yield from self._variable(source, source.assignments(name), taken and taken.typ, outer)
+        elif isinstance(node, nodes.TypeAlias):
+            target: nodes.Context = getattr(statement, "rvalue", statement)
+            target = statement.value if isinstance(statement, nodes.TypeAliasStmt) else target
+            if isinstance(target, nodes.CallExpr):  # of `TypeAliasType`
+                target = target.args[1]
+            of = self._symbols.reader(node.alias_tvars).type(node.target)
+            yield Annotation("value", of, _span(source, target))
+            yield from self._bounds(source, statement, node.alias_tvars)
+        elif isinstance(node, nodes.TypeInfo):
+            yield from self._bounds(source, statement, node.defn.type_vars)
+        elif node:
+            parts = node.items if isinstance(node, nodes.OverloadedFuncDef) else [node]
+            pairs = zip(parts, source.functions(name), strict=False)
+            for overload, (part, function) in enumerate(pairs):
+                is_setter = "setter" in function.decorators
+                is_bound = bool(owner) and "staticmethod" not in function.decorators
+                declared = getattr(getattr(part, "func", part), "type", None)
+                if isinstance(declared, types.CallableType):
+                    found = self._function(source, function.node, declared, outer, is_bound)
+                    yield from (_placed(each, overload, is_setter) for each in found)
+
+    def _variable(
+        self,
+        source: Source,
+        assignments: Sequence[nodes.AssignmentStmt],
+        declared: types.Type | None,
+        outer: Sequence[types.TypeVarLikeType],
+    ) -> Iterator[Annotation]:
+        of = self._symbols.reader(outer).type(declared)
+        for each in [a for a in assignments if a.unanalyzed_type][:1] or assignments[:1]:
+            target, written = each.lvalues[0], each.unanalyzed_type
+            if written and (template := _template(written)):
+                yield Annotation("value", of, _span(source, written), template)
+            elif isinstance(target, nodes.MemberExpr) and isinstance(each.rvalue, nodes.NameExpr):
+                template = f"self.{target.name}: {{}}"  # it takes the type of what is copied to it
+                yield Annotation("attribute", of, _span(source, target), template)
+
+    def _function(
+        self,
+        source: Source,
+        function: nodes.FuncDef,
+        declared: types.CallableType,
+        outer: Sequence[types.TypeVarLikeType],
+        is_bound: bool,
+    ) -> Iterator[Annotation]:
+        reader = self._symbols.reader(outer)
+        signature = reader.signature(declared, is_bound, {})
+        arguments = function.arguments[is_bound:]
+        for argument, taken in zip(arguments, signature.parameters, strict=False):
+            is_keys = declared.unpack_kwargs and argument.kind == nodes.ARG_STAR2
+            if argument.type_annotation and not is_keys:
+                span = _span(source, argument.type_annotation)
+                name = argument.variable.name if taken.passing == "position" else taken.name
+                yield Annotation("parameter", taken.type, span, name=name)
+        written = getattr(function.type, "ret_type", None)
+        if written and not isinstance(written, types.AnyType):
+            result = signature.result
+            is_awaited = function.is_coroutine and result.name == "typing.Coroutine"
+            yield Annotation(
+                "result", result.args[2] if is_awaited else result, _span(source, written)
+            )
+        yield from self._bounds(source, function, declared.variables)
+
+    def _bounds(
+        self, source: Source, statement: nodes.Statement, variables: Sequence[types.TypeVarLikeType]
+    ) -> Iterator[Annotation]:
+        """A bound stands in the definition's own brackets, or in a `TypeVar(...)` elsewhere."""
+        own = {each.name: each for each in getattr(statement, "type_args", None) or ()}
+        for each in variables:
+            bound = self._symbols.reader().variable(each).bound
+            if bound == OBJECT or each.id.is_self():
+                continue
+            short = each.name.rpartition(".")[2]
+            if short in own:
+                yield Annotation("bound", bound, _span(source, own[short].upper_bound), name=short)
+            elif self._build.is_local(each.fullname):
+                home, name = self._locate(each.fullname)
+                for call in home.values(name)[:1]:
+                    if written := keywords(call).get("bound"):
+                        yield Annotation("bound", bound, _span(home, written), name=each.fullname)
 
 
-def assigned(block: Sequence[nodes.Statement], name: str) -> nodes.Expression | None:
-    for each in statements(block):
-        match each:
-            case nodes.AssignmentStmt(lvalues=[nodes.NameExpr(name=target)]) if target == name:
-                return None if isinstance(each.rvalue, nodes.TempNode) else each.rvalue
-            case _:
-                pass
-    return None
+def _placed(found: Annotation, overload: int, is_setter: bool) -> Annotation:
+    role = "setter" if is_setter and found.role == "parameter" else found.role
+    return Annotation(role, found.type, found.span, found.template, found.name, overload)
 
 
-def value_text(
-    value: nodes.Expression | None, modules: dict[str, nodes.MypyFile], depth: int = 5
-) -> str:
-    """A plain value as source text, also through a constant or `field(default=…)`, or "..."."""
-    match value:
-        case nodes.NameExpr(name="None" | "True" | "False"):
-            return value.name
-        case nodes.TupleExpr() | nodes.ListExpr():
-            items = [value_text(each, modules, depth) for each in value.items]
-            inside = ", ".join(items)
-            if isinstance(value, nodes.TupleExpr):
-                return "..." if "..." in items else f"({inside}{',' * (len(items) == 1)})"
-            return "..." if "..." in items else f"[{inside}]"
-        case nodes.BytesExpr():
-            return "b'" + value.value.replace("\\'", "'").replace("'", "\\'") + "'"
-        case nodes.CallExpr() if "default" in value.arg_names:
-            return value_text(value.args[value.arg_names.index("default")], modules, depth)
-        case nodes.CallExpr(callee=nodes.RefExpr() as maker, args=[_, *_]) if _class_name(maker):
-            items = [value_text(each, modules, depth) for each in value.args]
-            if "..." in items or any(kind.is_star() for kind in value.arg_kinds):
-                return "..."
-            words = (f"{n}={i}" if n else i for n, i in zip(value.arg_names, items, strict=True))
-            return f"{_class_name(maker)}({', '.join(words)})"
-        case nodes.MemberExpr(expr=nodes.RefExpr() as owner) if _class_name(owner):
-            is_member = not isinstance(owner.node, nodes.TypeInfo) or owner.node.is_enum
-            return f"{_class_name(owner)}.{value.name}" if is_member else "..."
-        case nodes.RefExpr(node=nodes.Var(fullname=fullname)) if depth:
-            module, _, name = fullname.rpartition(".")
-            source = assigned(modules[module].defs, name) if module in modules else None
-            return value_text(source, modules, depth - 1)
-        case nodes.Expression() if (folded := constant_fold_expr(value, "")) is not None:
-            return ascii(folded)
-        case _:
-            return "..."
+def _template(written: types.Type) -> str:
+    """The qualifiers around a type, such as `ClassVar[{}]`. It is empty for a bare `Final`."""
+    if not isinstance(written, types.UnboundType):
+        return "{}"
+    name = written.name.rpartition(".")[2]
+    if name == "Annotated" and written.args:
+        return _template(written.args[0])
+    if name not in _QUALIFIERS:
+        return "{}"
+    inner = _template(written.args[0]) if written.args else ""
+    return inner and f"{written.name}[{inner}]"
 
 
-def _class_name(of: nodes.RefExpr) -> str:
-    """A lock's stubs name a class in a value without importing it."""
-    if isinstance(of, nodes.NameExpr) and of.node is None:
-        return of.name
-    return of.node.name if isinstance(of.node, nodes.TypeInfo) else ""
+def _span(source: Source, node: nodes.Context) -> Span:
+    return Span(source.module, (node.line, node.column), (node.end_line or 0, node.end_column or 0))
 
 
-def member_value(enum: nodes.TypeInfo, name: str, modules: dict[str, nodes.MypyFile]) -> str:
-    """As `value_text`, and also what `auto()` gives where each member has it."""
-    values = {each: assigned(enum.defn.defs.body, each) for each in enum.enum_members}
-    is_automatic = all(
-        isinstance(each, nodes.CallExpr) and getattr(each.callee, "fullname", "") == "enum.auto"
-        for each in values.values()
-    )
-    counter = enum.get_containing_type_info("_generate_next_value_")
-    if not (is_automatic and counter and counter.module_name == "enum"):
-        return value_text(values[name], modules)
-    if enum.has_base("enum.StrEnum"):
-        return ascii(name.lower())
-    at = list(values).index(name)
-    return str(2**at if enum.has_base("enum.Flag") else at + 1)
-
-
-def missing_base(definition: nodes.ClassDef) -> str | None:
-    """The name of a base from an import that mypy cannot follow."""
-    for base in definition.base_type_exprs:
-        named = root = base.base if isinstance(base, nodes.IndexExpr) else base
-        while isinstance(root, nodes.MemberExpr) and root.node is None:
-            root = root.expr
-        if getattr(getattr(root, "node", None), "is_suppressed_import", False):
-            return str(getattr(named, "name", ""))
-    return None
-
-
-def option(definition: nodes.ClassDef, name: str) -> str | None:
-    """The value of a keyword, such as `eq`, in a class's decorators."""
-    for each in definition.decorators:
-        if isinstance(each, nodes.CallExpr) and name in each.arg_names:
-            return value_text(each.args[each.arg_names.index(name)], {})
-    return None
+def _in_ascii(text: str) -> str:
+    return re.sub(r"[^\0-\x7f]", lambda found: chr(ord("a") + ord(found[0]) % 26), text)

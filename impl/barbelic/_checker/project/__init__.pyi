@@ -22,7 +22,7 @@ from .recall import (
     remembered,
     unchanged,
 )
-from .session import Scan, diagnose, scan, vocabulary_for
+from .session import Scan, diagnose, scan
 from .settings import Settings, Weakening
 from .silencers import ignores, no_type_checks
 from .sources import UNPARSED, Source, find_sources, without_clashes
@@ -63,7 +63,6 @@ __all__ = [
     "scan",
     "setting_line",
     "unchanged",
-    "vocabulary_for",
     "without_clashes",
     "workspace_root",
 ]

@@ -2,26 +2,24 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mypy.build import State
 from mypy.options import Options
 from mypy.version import __version__
 
-from barbelic._checker.contract import CannotCheck, Contract
+from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.branches import reveal_skipped
 from barbelic._checker.project.build import Built, File, build, digest, direct
 from barbelic._checker.project.environment import Environment
-from barbelic._checker.project.recall import remembered
 from barbelic._checker.project.settings import Settings, Weakening
 from barbelic._checker.project.silencers import without_silencers
 from barbelic._checker.project.sources import Source
-from barbelic._checker.vocabulary import Vocabulary, read_vocabulary
+from barbelic._checker.vocabulary import Vocabulary
 from barbelic._checker.workspace import workspace
 
 if TYPE_CHECKING:
@@ -38,16 +36,6 @@ class Scan:
     not_found: Mapping[str, Sequence[str]]
     paths: Mapping[str, str]  # of the sources, and of all that they import
     checked: Sequence[str]  # the sources that the cache did not answer for
-
-
-def vocabulary_for(contracts: Sequence[Contract], folders: Sequence[Path]) -> Vocabulary:
-    search_path = [folder.absolute() for folder in folders]
-
-    def read(looked_at: set[str]) -> dict[str, Any]:
-        vocabulary = read_vocabulary(contracts, search_path, looked_at)
-        return {each.name: getattr(vocabulary, each.name) for each in fields(vocabulary)}
-
-    return Vocabulary(**remembered((contracts, search_path, sys.path), read))
 
 
 def scan(

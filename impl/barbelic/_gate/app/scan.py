@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from barbelic._checker import CannotCheck, Vocabulary
+from barbelic._checker import CannotCheck, Vocabulary, read_vocabulary
 from barbelic._checker.project import (
     UNPARSED,
     Environment,
@@ -22,7 +22,6 @@ from barbelic._checker.project import (
     other_targets,
     own_code,
     scan,
-    vocabulary_for,
     without_clashes,
 )
 from barbelic._gate.app.accepted import unaccepted
@@ -142,10 +141,12 @@ class AppScan:
     def _vocabulary(self, settings: Settings) -> Vocabulary:
         contracts = [suite.contract for suite in self._suites]
         try:
-            return vocabulary_for(contracts, settings.search_path)
+            return read_vocabulary(contracts, settings.search_path, settings.environment)
         except CannotCheck:
             ours = [home for suite in self._suites if not suite.is_own for home in suite.homes]
-            vocabulary = vocabulary_for(contracts, [*ours, *settings.search_path])
+            vocabulary = read_vocabulary(
+                contracts, [*ours, *settings.search_path], settings.environment
+            )
         self._report.hints.append(
             "the app's copy of the save contract lacks names that the gate knows, so some rules "
             "may miss its types; use the same release of Barbelic for both"

@@ -21,7 +21,7 @@ def program(functions: Mapping[str, Sequence[str]], spell: Spelling) -> str:
     """`functions` holds each function's lines by its name."""
     blocks = [function(name, lines, spell) for name, lines in functions.items()]
     used = names_in("\n".join(blocks))
-    imports = {name: spell.imports[name] for name in used if name in spell.imports}
+    imports = {name: spell.origins[name] for name in used if name in spell.origins}
     if "Expect" in used:
         blocks.insert(0, _EXPECT)
         imports |= {name: ("typing", name) for name in ("Generic", "TypeVar")}
@@ -30,8 +30,8 @@ def program(functions: Mapping[str, Sequence[str]], spell: Spelling) -> str:
 
 def function(name: str, lines: Sequence[str], spell: Spelling) -> str:
     used = names_in("\n".join(lines))
-    parameters = [f"{each}: {spell.variables[each]}" for each in used if each in spell.variables]
-    is_async = any(isinstance(node, ast.Await) for node in ast.walk(ast.parse("\n".join(lines))))
+    parameters = [f"{each}: {spell.values[each]}" for each in used if each in spell.values]
+    is_async = any("await " in line and not line.startswith(("async ", "#")) for line in lines)
     opening = f"{'async ' if is_async else ''}def {name}("
     heading = f"{opening}{', '.join(parameters)}) -> None:"
     if len(heading) > _WIDTH:

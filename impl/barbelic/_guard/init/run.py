@@ -1,18 +1,20 @@
 """Sets a project up. Each step adds only what is missing, so it can be run again at any time."""
 
-import importlib.util
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from barbelic._checker import Contract
+from barbelic._checker import CannotCheck, Contract
+from barbelic._checker.api import Api
 from barbelic._checker.batch import Setup
 from barbelic._checker.project import Project, find_project as project_around
 from barbelic._files import shipped
 from barbelic._gate import load_cases
+from barbelic._guard.init.building import ships_any_package
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
 from barbelic._guard.init.suite import plan_suite
-from barbelic._guard.init.table import guessed_contract, nearest_pyproject, with_table
+from barbelic._guard.init.table import guessed_contract, nearest_pyproject, result_types, with_table
 from barbelic._guard.init.verify import Refusal
 from barbelic._guard.judgement import judge_project
 from barbelic._guard.mutate import (
@@ -34,6 +36,8 @@ class InitReport:
     described: Contract | None = None  # if the table was written
     written: list[Path] = field(default_factory=list)
     removed: list[Path] = field(default_factory=list)
+    builds_without_fixtures: bool = False  # if setuptools was told what to build
+    unlisted: list[str] = field(default_factory=list)  # result types that `must-use` lacks
     promises: int = 0
     unheld: Mapping[str, Refusal] = field(default_factory=dict)  # by the promise's title
     broken: Mapping[Path, list[str]] = field(default_factory=dict)
@@ -54,14 +58,25 @@ class InitReport:
 def initialize() -> InitReport:
     report, project = InitReport(), find_project()
     file = nearest_pyproject(Path.cwd())
-    if project.is_builtin and file.parent.resolve() != project.root.resolve():
-        report.described = guessed_contract(file)
-        project = replace(project_around(file), contract=report.described, root=file.parent)
-        described = with_table(report.described)
-        _write_fixtures(project, report)
-        file.write_bytes(described)
-    else:
-        _write_fixtures(project, report)
+    is_new = project.is_builtin and file.parent.resolve() != project.root.resolve()
+    if is_new:
+        project = replace(project_around(file), contract=guessed_contract(file), root=file.parent)
+    promises = promises_of(project)
+    contract, results = project.contract, result_types(promises.api)
+    if is_new:
+        contract = report.described = replace(contract, must_use=results)
+        project = replace(project, contract=contract)
+    elif not project.is_builtin:
+        report.unlisted = _unlisted(results, promises.api, contract)
+    folder = fixtures_of(project)
+    adds_folder = bool(promises.all) and not folder.exists()
+    described = None
+    if is_new or adds_folder:
+        described = with_table(contract, is_new, folder.name if adds_folder else "")
+    _write_fixtures(project, promises, report)
+    if described and described != (contract.file.read_bytes() if contract.file.exists() else b""):
+        report.builds_without_fixtures = described != with_table(contract, is_new)
+        contract.file.write_bytes(described)
     if not project.is_builtin:  # whose lock holds more than types, and is the guard's to write
         judgement = judge_project(project, accept=True)
         report.written += [project.lock_file] if judgement.lock_written else []
@@ -69,42 +84,75 @@ def initialize() -> InitReport:
     return report
 
 
-def _write_fixtures(project: Project, report: InitReport) -> None:
-    promises, folder = promises_of(project), fixtures_of(project)
-    if _needs_pydantic_plugin(promises) and not (folder / "mypy.ini").exists():
-        strict = shipped("mypy.ini").read_text("utf-8")
-        report.write(folder / "mypy.ini", f"{strict}plugins = pydantic.mypy\n")
-    setup = setup_of(project)
-    suite = plan_suite(promises, folder, signatures_folder(folder), setup)
+def _unlisted(results: Sequence[str], api: Api, contract: Contract) -> list[str]:
+    listed = [api.checker.find(name) for name in contract.must_use]
+    return [name for name in results if api.checker.find(name) not in listed]
+
+
+def _write_fixtures(project: Project, promises: Promises, report: InitReport) -> None:
+    folder, setup = fixtures_of(project), setup_of(project)
+    settings = None if (folder / "mypy.ini").exists() else _mypy_settings(promises)
+    with TemporaryDirectory(prefix="barbelic-") as temporary:  # nothing is written if it fails
+        if settings:
+            setup = replace(setup, config=Path(temporary, "mypy.ini"))
+            Path(temporary, "mypy.ini").write_text(settings, "utf-8")
+        suite = plan_suite(promises, folder, signatures_folder(folder), setup)
+    refused = _with_libraries(suite.refused, promises.api, project)
+    if settings:
+        report.write(folder / "mypy.ini", settings)
     for file, text in (*suite.files.items(), *((file, "") for file in suite.outdated)):
         report.write(file, text)
     if suite.files and not any(folder.glob("*.py")):
         report.write(folder / "conftest.py", CONFTEST)
-        report.write(folder / "__init__.py", PACKAGE)
+        report.write(folder / "__init__.py", "" if ships_any_package(project.root) else PACKAGE)
     report.promises, report.broken = len(promises.all), suite.broken
-    report.unheld = {promise.title: refusal for promise, refusal in suite.refused.items()}
+    report.unheld = {promise.title: refusal for promise, refusal in refused.items()}
     if not suite.broken:
-        excuses = _excuses(promises, suite.refused, folder, setup)
+        excuses = _excuses(promises, refused, folder, setup_of(project))
         report.write(excuses_file(folder), with_excuses(excuses_file(folder), excuses))
 
 
-def _needs_pydantic_plugin(promises: Promises) -> bool:
-    """Without it, mypy does not see `model_config = ConfigDict(frozen=True)`."""
-    surface = promises.surface
-    is_used = any("model_config" in c.members and surface.freezers(c) for c in surface.definitions)
-    return is_used and importlib.util.find_spec("pydantic") is not None
+def _mypy_settings(promises: Promises) -> str | None:
+    """Only with its plugin does mypy see that a pydantic model is frozen by its settings."""
+    frozen = (each for each in promises.definitions if "frozen" in each.traits)
+    if not any(name.startswith("pydantic.") for each in frozen for name in each.ancestors):
+        return None
+    return f"{shipped('mypy.ini').read_text('utf-8')}plugins = pydantic.mypy\n"
+
+
+def _with_libraries(
+    refused: Mapping[Promise, Refusal], api: Api, project: Project
+) -> dict[Promise, Refusal]:
+    """Names the library without types that hides a promise. One that is absent stops the run."""
+    missing, explained, absent = api.checker.missing(), dict(refused), set()
+    folders = [Path(each) for each in project.environment.search_path]
+    for promise in refused:
+        types = (*promise.subject.bases, *(promise.slot.symbol.types if promise.slot else ()))
+        unknown = {each.written for of in types for each in of.walk() if each.kind == "unknown"}
+        if libraries := sorted({missing[name] for name in unknown & missing.keys()}):
+            reason = f"mypy finds no types for {' or '.join(libraries)}"
+            explained[promise] = Refusal(reason, is_unenforced=True)
+            absent |= {name for name in libraries if not any(_has(f, name) for f in folders)}
+    if absent:
+        raise CannotCheck(
+            f"the contract needs {', '.join(sorted(absent))}, which {project.python} lacks\n"
+            "Install it there, or name the project's environment in pyproject.toml:\n"
+            '[tool.barbelic]\npython = ".venv"'
+        )
+    return explained
+
+
+def _has(folder: Path, library: str) -> bool:
+    return (folder / library).is_dir() or any(folder.glob(f"{library}.*"))
 
 
 def _excuses(
     promises: Promises, refused: Mapping[Promise, Refusal], folder: Path, setup: Setup
 ) -> dict[str, str]:
-    """Only for a promise that mypy does not enforce, and only where its mutant does survive."""
-    unenforced = {promise for promise, refusal in refused.items() if refusal.is_unenforced}
-    mutants = [each for each in derive_mutants(promises) if each.promise in unenforced]
-    if not mutants or not any(folder.rglob("*.y*ml")):
+    """For each promise that has no case, and only where its mutant does survive."""
+    if not refused or not any(folder.rglob("*.y*ml")):
         return {}
-    return {
-        outcome.mutant.name: refused[outcome.mutant.promise].reason
-        for outcome in attempts(mutants, promises.surface.modules, load_cases(folder), setup)
-        if outcome.status == "survived"
-    }
+    mutants = [each for each in derive_mutants(promises) if each.promise in refused]
+    outcomes = attempts(mutants, promises.api, load_cases(folder), setup) if mutants else []
+    survivors = (each.mutant for each in outcomes if each.status == "survived")
+    return {each.name: refused[each.promise].reason for each in survivors}

@@ -18,10 +18,17 @@ from barbelic._checker import CannotCheck
 from barbelic._checker.batch import Setup
 from barbelic._gate import load_cases, try_cases
 from barbelic._guard.init.programs import program
-from barbelic._guard.init.spelling import Spelling, snake_case
+from barbelic._guard.init.spelling import snake_case
 from barbelic._guard.init.twins import Proposer, Twins
 from barbelic._guard.init.verify import Refusal, verified_twins
-from barbelic._guard.promises import PROMISE_MARK, Promise, Promises, titles_held, titles_in
+from barbelic._guard.promises import (
+    PROMISE_MARK,
+    Promise,
+    Promises,
+    titles_held,
+    titles_in,
+    variables_at,
+)
 
 
 @dataclass
@@ -70,9 +77,9 @@ def plan_suite(promises: Promises, folder: Path, target: Path, setup: Setup) -> 
 def _case_files(
     twins: Mapping[Promise, Twins], proposer: Proposer, taken: set[str], renamed: Mapping[str, str]
 ) -> dict[str, str]:
-    groups = defaultdict(list)
+    groups, homes = defaultdict(list), _homes(proposer.promises)
     for promise in twins:
-        home = _home(promise, proposer)
+        home = homes[promise.subject.name]
         groups[home, _guarantee(promise, proposer.promises)].append(promise)
     files = {}
     for (module, guarantee), group in sorted(groups.items()):
@@ -81,20 +88,20 @@ def _case_files(
         while name in taken or f"test_{name}.yml" in files:
             number += 1
             name = f"{first}_{number}"
-        functions = _functions({each: twins[each] for each in group}, proposer.spell)
+        functions = _functions({each: twins[each] for each in group}, proposer)
         source = program(functions, proposer.spell)
         case = f"- case: {name}\n  guarantee: {renamed.get(name, guarantee)}\n  main: |\n"
         files[f"test_{name}.yml"] = _signed(case + textwrap.indent(source, "    "))
     return files
 
 
-def _functions(twins: Mapping[Promise, Twins], spell: Spelling) -> dict[str, list[str]]:
+def _functions(twins: Mapping[Promise, Twins], proposer: Proposer) -> dict[str, list[str]]:
     """A function for each class or function. Its lines share an accepted twin where they can."""
     functions: dict[str, list[str]] = defaultdict(list)
     last_accepted: dict[str, str] = {}
     for promise, (accepted, forbidden) in twins.items():
-        name = f"use_{snake_case((promise.subject.owner or promise.subject).title)}"
-        name += "_" if name in spell.imports else ""
+        name = f"use_{snake_case(proposer.promises.title(promise.subject))}"
+        name += "_" if name in proposer.spell.origins else ""
         functions[name].append(PROMISE_MARK + promise.title)
         functions[name] += (
             [forbidden] if last_accepted.get(name) == accepted else [accepted, forbidden]
@@ -103,22 +110,22 @@ def _functions(twins: Mapping[Promise, Twins], spell: Spelling) -> dict[str, lis
     return functions
 
 
-def _home(promise: Promise, proposer: Proposer) -> str:
-    """The public module that offers the subject, or else its neighbours."""
-    homes, subject = proposer.surface.homes, promise.subject
-    while subject.owner:
-        subject = subject.owner
-    near = (module for each, (module, _) in homes.items() if each.module is subject.module)
-    return homes[subject][0] if subject in homes else next(near, subject.module.name)
+def _homes(promises: Promises) -> dict[str, str]:
+    """For each definition, the public module that offers it, or else its neighbours."""
+    public = promises.api.public_names
+    modules = {s.name: s.name.removesuffix(f".{promises.title(s)}") for s in promises.definitions}
+    homes = {name: public[name][0].rpartition(".")[0] for name in modules if name in public}
+    near = {modules[name]: home for name, home in reversed(homes.items())}
+    return {name: near.get(module, module) for name, module in modules.items()} | homes
 
 
 def _guarantee(promise: Promise, promises: Promises) -> str:
-    core = (
-        promises.guarded_member(promise.part) if promise.kind == "typed" and promise.part else None
-    )
-    if promise.kind == "id" or (core and promises.surface.id_base(core.head)):
+    core = None
+    if promise.kind == "typed" and promise.slot and promise.part:
+        core = promises.guarded_member(promise.part, variables_at(promise.slot))
+    if promise.kind == "id" or (core and promises.id_base(core)):
         return "Ids"
-    if promise.kind == "disjoint" or (core and core.head in promises.disjoint):
+    if promise.kind == "disjoint" or (core and core.name in promises.disjoint):
         return "Disjoint errors"
     return {"frozen": "Immutability", "bound": "Bounds"}.get(promise.kind, "Closed sets")
 

@@ -4,10 +4,24 @@ import json
 import tomllib
 from pathlib import Path
 
-from barbelic._checker import CannotCheck, Contract
+from barbelic._checker import CannotCheck, Contract, read_toml
+from barbelic._checker.api import Api
+from barbelic._guard.init.building import without_fixtures
 
 _NOT_SHIPPED = {"benchmarks", "build", "conftest", "docs", "examples", "main", "manage"}
 _NOT_SHIPPED |= {"noxfile", "scripts", "setup", "test", "tests", "tools", "typecheck_fixtures"}
+# For each class that says whether a call failed, the name to list under `must-use`.
+_RESULT_TYPES = {
+    **dict.fromkeys(("result.result.Ok", "result.result.Err"), "result.Result"),
+    **dict.fromkeys(("returns.result.Success", "returns.result.Failure"), "returns.result.Result"),
+    **{
+        name: name
+        for name in (
+            *("returns.result.Result", "returns.io.IOResult", "returns.future.FutureResult"),
+            *("expression.core.result.Result", "option.result.Result"),
+        )
+    },
+}
 
 
 def nearest_pyproject(start: Path) -> Path:
@@ -21,25 +35,45 @@ def nearest_pyproject(start: Path) -> Path:
 
 
 def guessed_contract(file: Path) -> Contract:
-    document = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
-    project = document.get("project") or document.get("tool", {}).get("poetry", {})
+    project = (
+        (read_toml(file, "project") or read_toml(file, "tool", "poetry")) if file.exists() else {}
+    )
     return Contract(file=file, packages=tuple(_packages(file.parent, str(project.get("name")))))
 
 
-def with_table(contract: Contract) -> bytes:
-    """Its file's content with `[tool.barbelic.contract]` added, and all else as it was."""
-    file, packages = contract.file, list(contract.packages)
+def result_types(api: Api) -> tuple[str, ...]:
+    """The libraries' result types that the contract's functions and methods return."""
+    functions = (f for each in api.symbols.values() for f in (each, *each.members.values()))
+    results = (api.expand(each.result) for f in functions for each in f.signatures)
+    returned = {each.name for of in results for each in of.walk()}
+    return tuple(sorted({_RESULT_TYPES[name] for name in returned & _RESULT_TYPES.keys()}))
+
+
+def with_table(contract: Contract, is_new: bool = True, fixtures: str = "") -> bytes:
+    """Its file's content with all that `barbelic init` adds, and the rest as it was.
+
+    That is the description if it is new, and what keeps the folder `fixtures` out of a wheel.
+    """
+    file = contract.file
     old = file.read_bytes().decode() if file.exists() else ""
     if "\r" in old.replace("\r\n", ""):
         raise CannotCheck(f"{file} ends a line with CR alone, and TOML allows only LF or CRLF")
-    body = old.removeprefix("\ufeff")
-    table = f"[tool.barbelic.contract]\npackages = {json.dumps(packages, ensure_ascii=False)}\n"
-    gap = "" if not body else "\n" if body.endswith("\n") else "\n\n"
+    body = old.removeprefix("\ufeff").replace("\r\n", "\n")
+    keys = {"packages": contract.packages, "must-use": contract.must_use}
+    lines = (
+        f"{k} = {json.dumps(names, ensure_ascii=False)}\n" for k, names in keys.items() if names
+    )
+    table = "[tool.barbelic.contract]\n" + "".join(lines)
     try:
-        tomllib.loads(body + gap + table)
+        new = without_fixtures(body, file.parent, fixtures) if fixtures else body
+        if is_new:
+            new += ("" if not new else "\n" if new.endswith("\n") else "\n\n") + table
+        tomllib.loads(new)
     except ValueError:
         raise CannotCheck(f"{file} has an inline table in the way; add this:\n{table}") from None
-    return (old + (gap + table).replace("\n", "\r\n" if "\r\n" in old else "\n")).encode()
+    kept = old if new.startswith(body) else "\ufeff" * old.startswith("\ufeff")
+    added = new.removeprefix(body)
+    return (kept + added.replace("\n", "\r\n" if "\r\n" in old else "\n")).encode()
 
 
 def _packages(root: Path, project: str) -> list[str]:

@@ -4,31 +4,37 @@ Which wrong type is refused depends on variance, bounds and overloads. So there 
 proposals, the most telling first, and mypy picks among them.
 """
 
-import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
-from barbelic._guard.init.spelling import Spelling, Swap, quoted
+from barbelic._checker import closed_members
+from barbelic._checker.api import (
+    ANY,
+    NEVER,
+    OBJECT,
+    Parameter,
+    Signature,
+    Symbol,
+    Type,
+    TypeVariable,
+    fill,
+    union,
+)
+from barbelic._guard.init.spelling import Spelling, quoted, widest
 from barbelic._guard.promises import (
-    DATACLASS,
-    LITERAL,
-    Definition,
-    Function,
-    Place,
     Promise,
     Promises,
-    Type,
-    is_class,
+    Slot,
+    is_literal,
+    literal_part,
+    named,
+    variables_at,
+    without,
 )
 
-_NEVER = ("typing.NoReturn", "typing.Never")
-_NARROWING = ("typing.TypeGuard", "typing.TypeIs")
-_MANAGERS = {
-    "contextmanager": "contextlib.AbstractContextManager",
-    "asynccontextmanager": "contextlib.AbstractAsyncContextManager",
-}
-_ON_THE_CLASS = {"classmethod", "staticmethod"}
+_Swap: TypeAlias = Callable[[Type], Type]  # makes a wrong type of the right one
 _MOST_USERS = 3
 
 
@@ -41,241 +47,281 @@ class Twins(NamedTuple):
 
 class Proposer:
     def __init__(self, promises: Promises) -> None:
-        self.promises, self.surface = promises, promises.surface
-        self.spell = Spelling(self.surface)
-        ids = ((each, self.surface.id_base(each)) for each in self.surface.definitions)
-        self._id_bases = {each: base.head for each, base in ids if base}
+        self.promises, self.api = promises, promises.api
+        self.spell = Spelling(self.api)
+        ids = [each.name for each in promises.definitions if each.name in self.api.ids]
+        alike: dict[str, list[str]] = {}
+        for name in ids:
+            alike.setdefault(self.api.ids[name], []).append(name)
+        # What a program might mix a type up with: the next id of its base, or the other union.
+        self._neighbours = {
+            name: other
+            for names in alike.values()
+            for name, other in zip(names, [*names[1:], names[0]], strict=True)
+            if name != other
+        }
+        for group in promises.groups:
+            for own, other in zip(group, [*group[1:], *group[:1]], strict=True):
+                for each in (named(own), *promises.members(own)):
+                    self._neighbours[each.name] = other.name
+        self._public_heirs: dict[str, Symbol] = {}
+        for heir in reversed(self.api.public):
+            self._public_heirs |= dict.fromkeys(heir.ancestors, heir)
+        self._bounded: dict[object, list[Slot]] = {}
+        for slot in (each for slots in promises.slots.values() for each in slots):
+            if slot.annotation.role == "bound":
+                self._bounded.setdefault(slot.annotation.span, []).append(slot)
 
     def propose(self, promise: Promise) -> Iterator[Twins]:
-        spell, subject, place, part = self.spell, promise.subject, promise.place, promise.part
-        if place and part:
-            swaps = list(self._swaps(part, is_passed=place.role in ("parameter", "bound")))
-            yield from (self._bounded if place.role == "bound" else self._at)(place, swaps)
+        subject, slot, part = promise.subject, promise.slot, promise.part
+        own = self._applied(subject)
+        if slot and part:
+            wrong = list(self._wrong_types(promise, slot, part))
+            if slot.annotation.role == "bound":
+                yield from self._bound(
+                    slot, [promise.swapped(slot.annotation.type, t) for t in wrong]
+                )
+            else:
+                yield from self._at(slot, [partial(promise.swapped, other=each) for each in wrong])
         elif promise.kind == "disjoint":
             yield self._apart(promise)
         elif promise.kind == "frozen":
             yield from self._frozen(subject)
         elif promise.kind == "final":
-            yield Twins(*map(_subclass, ("object", spell.applied(subject, {}))))
-        elif promise.kind == "union":
-            yield from self._no_other_member(subject)
-        elif base := self.surface.id_base(subject):
-            name = spell.name(subject)
-            yield Twins(*(_expect(name, spell.value(t)) for t in (name, spell.type(base, {}))))
+            yield Twins(_subclass("object"), _subclass(self.spell.type(own)))
+        elif base := self.promises.id_base(own):
+            yield Twins(self._expect(own, own), self._expect(own, base))
         else:
-            yield self._closed(subject)
+            yield from self._closed(own, closed_members(self.api, subject))
 
-    def _closed(self, enum: Definition) -> Twins:
-        members = [self.spell.name(each) for each in self.surface.enum_members(enum)]
-        value = self.spell.value(self.spell.name(enum))
-        if len(members) == 1:  # mypy does not take such an enum for its one `Literal`
-            rest = f"None if {value} is {members[0]} else {value}"
-            return Twins(_expect("None", rest), _expect("None", value))
-        return Twins(*(_expect(self._literal(each), value) for each in (members, members[:-1])))
+    def _applied(self, generic: Symbol) -> Type:
+        return widest(named(generic), generic.variables)
 
-    def _no_other_member(self, union: Definition) -> Iterator[Twins]:
-        members = [self.spell.type(each, {}) for each in self.promises.members(union)]
-        value = self.spell.value(self.spell.applied(union, {}))
-        for fewer in (members[:-1], members[1:]):  # one member may be another's subclass
-            yield Twins(*(_expect(" | ".join(each), value) for each in (members, fewer)))
+    def _expect(self, wanted: Type, given: Type | str) -> str:
+        value = given if isinstance(given, str) else self.spell.value(given)
+        return f"Expect[{self.spell.type(wanted)}]({value})"
 
-    def _swaps(self, part: Type, *, is_passed: bool) -> Iterator[Swap]:
-        """Wrong types to put in the part's place."""
-        spell, guarded = self.spell, self.promises.guarded_member
-        member = next((each for each in part.members if guarded(each)), part)
-        core = guarded(member) or member
-        if core.head == LITERAL:
-            values = list(map(spell.literal_value, core.arguments))
-            sets = [[quoted(self.promises.one_more(core.values))], values[:-1]]
-            for each in filter(None, sets if is_passed else reversed(sets)):
-                yield {member: self._literal(each)}
-            if part.head == LITERAL and is_passed:  # no other type would notice one more value
-                return
-        if base := self.surface.id_base(core.head):
-            yield {member: spell.type(base, {})}
-        if neighbour := self._neighbour(core.head, member.head):
-            yield {member: spell.applied(neighbour, {})}
-        for name in ("builtins.bytes", "builtins.object", "typing.NoReturn"):
-            yield {member: spell.imported(name)}
+    def _closed(self, own: Type, cases: tuple[Type, ...]) -> Iterator[Twins]:
+        if len(cases) == 1:  # mypy does not take such an enum for its one `Literal`
+            value, member = self.spell.value(own), f"{self.spell.name(own.name)}.{cases[0].value}"
+            rest = f"None if {value} is {member} else {value}"
+            yield Twins(f"Expect[None]({rest})", f"Expect[None]({value})")
+            return
+        members = [widest(each, ()) for each in cases]
+        # One class may be another's subclass.
+        for fewer in (members[:-1], members[1:])[: 1 if cases[0].kind == "literal" else 2]:
+            yield Twins(self._expect(union(*members), own), self._expect(union(*fewer), own))
 
-    def _neighbour(self, *heads: Definition | str) -> Definition | None:
-        """What a program might mix it up with: the next id of that base, or the other union."""
-        for group in self.surface.disjoint:
-            for union in group:
-                if {union, *(each.head for each in self.promises.members(union))} & set(heads):
-                    return next((other for other in group if other is not union), None)
-        bases, own = self._id_bases, heads[0]
-        if not isinstance(own, Definition) or own not in bases:
-            return None
-        alike = [each for each in bases if bases[each] == bases[own]]
-        return alike[(alike.index(own) + 1) % len(alike)] if len(alike) > 1 else None
+    def _wrong_types(self, promise: Promise, slot: Slot, part: Type) -> Iterator[Type]:
+        """What to put in the part's place."""
+        promises, variables = self.promises, variables_at(slot)
+        is_passed = slot.annotation.role in ("parameter", "setter", "bound")
+        member = literal_part(part)
+        if promise.kind != "literal" and not is_literal(part):
+            guarded = (t for t in part.members if promises.guarded_member(t, variables))
+            member = next((each for each in guarded if each.kind != "literal"), member)
+        member = member if member.members else part
+        core, rest = promises.guarded_member(member, variables) or member, without(part, member)
+        choices: list[Type] = []
+        if is_literal(core):
+            sets = [promises.one_more(core), *([union(*core.members[:-1])] if core.args else [])]
+            choices += sets if is_passed else reversed(sets)
+        if not (is_literal(member) and is_passed):  # no other type would notice one more value
+            neighbour = self._neighbours.get(core.name) or self._neighbours.get(member.name)
+            choices += filter(None, [promises.id_base(core)])
+            choices += [self._applied(self.api.symbols[neighbour])] if neighbour else []
+            choices += (Type("class", "builtins.bytes"), OBJECT, NEVER)
+        return (union(*rest, each) for each in choices)
 
-    def _at(self, place: Place, swaps: list[Swap]) -> Iterator[Twins]:
-        for holder in self._holders(place.subject):
-            accepted = self._line(place, holder, {})
-            yield from (Twins(accepted, self._line(place, holder, swap)) for swap in swaps)
-            if place.parameter and len(self.surface.signatures(place.subject)) > 1:
-                yield from self._overloaded(place, holder, swaps)
-        if place.role == "field" and len(place.type.arguments) == 1:
-            # A descriptor, such as SQLAlchemy's `Mapped[X]`, gives its argument.
-            yield from self._at(replace(place, type=place.type.arguments[0]), swaps)
+    def _at(self, slot: Slot, swaps: list[_Swap]) -> Iterator[Twins]:
+        for holder in self._heirs(slot.owner) if slot.owner else [None]:
+            symbol = holder.members.get(slot.symbol.name, slot.symbol) if holder else slot.symbol
+            if holder is not slot.owner and "inherited" not in symbol.marks:
+                continue
+            seen = replace(slot, owner=holder, symbol=symbol)
+            lines = _Lines(self, seen)
+            if accepted := lines.line(lambda of: of):
+                yield from (Twins(accepted, lines.line(swap) or accepted) for swap in swaps)
+                yield from lines.overloaded(swaps)
 
-    def _overloaded(
-        self, place: Place, holder: Definition | None, swaps: list[Swap]
-    ) -> Iterator[Twins]:
-        """Another overload may take the wrong argument, but it gives another result."""
-        if place.function and place.function.returns:
-            returns = self.surface.read(place.function.returns, place.subject)
-            result, right = self.spell.type(returns, {}), self._call(place, holder, {})
-            for swap in swaps:
-                wrong = self._call(place, holder, swap)
-                yield Twins(_expect(result, right), _expect(result, wrong))
-                yield Twins(_expect(result, wrong), _expect(self.spell.type(returns, swap), wrong))
-
-    def _bounded(self, place: Place, swaps: list[Swap]) -> Iterator[Twins]:
+    def _bound(self, slot: Slot, wrong: list[Type]) -> Iterator[Twins]:
         """A bound shows where its variable is a type's argument, or a function's."""
-        spell, surface, variable = self.spell, self.surface, place.subject
-        wrong = [spell.type(place.type, swap) for swap in swaps]
-        generics, parameters = surface.users(variable)
-        for generic in sorted(generics, key=lambda each: each not in surface.homes)[:_MOST_USERS]:
-            accepted = _expect(spell.applied(generic, {}), spell.anything())
-            for each in wrong:
-                forbidden = _expect(spell.applied(generic, {variable: each}), spell.anything())
-                yield Twins(accepted, forbidden)
-        for parameter in parameters[:_MOST_USERS]:
-            yield from self._at(parameter, [{variable: each} for each in wrong])
+        name = slot.annotation.name.rpartition(".")[2]
+        users = self._bounded[slot.annotation.span]
+        users = sorted(
+            users,
+            key=lambda s: (not s.symbol.variables, s.symbol.name not in self.api.public_names),
+        )
+        for user in users[: 2 * _MOST_USERS]:
+            generic, anything = user.symbol, self.spell.anything()
+            own = [v for v in variables_at(user) if v.written.rpartition(".")[2] == name][-1:]
+            swaps: list[_Swap] = [partial(fill, arguments={v.name: t}) for v in own for t in wrong]
+            if generic.variables:
+                right = self._expect(self._applied(generic), anything)
+                given = (widest(swap(named(generic)), generic.variables) for swap in swaps)
+                yield from (Twins(right, self._expect(each, anything)) for each in given)
+                continue
+            for each in self.promises.slots[(user.owner or user.symbol).name]:
+                is_same = each.symbol is user.symbol and each.annotation.role == "parameter"
+                if is_same and each.annotation.overload == user.annotation.overload:
+                    yield from self._at(each, swaps)
 
     def _apart(self, promise: Promise) -> Twins:
-        spell, own = self.spell, self.spell.applied(promise.subject, {})
-        others = [spell.applied(each, {}) for each in promise.others]
+        own, others = self._applied(promise.subject), [*map(self._applied, promise.others)]
         if promise.part:
-            member = spell.value(spell.type(promise.part, {}))
-            return Twins(_expect(own, member), _expect(" | ".join(others), member))
+            member = widest(promise.part, promise.subject.variables)
+            return Twins(self._expect(own, member), self._expect(union(*others), member))
         # A type that joins both unions later has no line of its own, but it fails this one.
-        members = " | ".join(spell.type(m, {}) for m in self.promises.members(promise.subject))
-        return Twins(_expect(members, spell.value(own)), _expect(others[0], spell.value(own)))
+        members = widest(union(*self.promises.members(promise.subject)), promise.subject.variables)
+        return Twins(self._expect(members, own), self._expect(others[0], own))
 
-    def _frozen(self, cls: Definition) -> Iterator[Twins]:
+    def _frozen(self, cls: Symbol) -> Iterator[Twins]:
         mutable = self.spell.value(self.spell.imported("types.SimpleNamespace"), "mutable")
+        fields = self.promises.fields(cls)[:_MOST_USERS]
         for holder in self._heirs(cls):
-            instance = self.spell.value(self.spell.applied(holder, {}))
-            for name in self.surface.fields(cls)[:_MOST_USERS]:
+            instance = self.spell.value(self._applied(holder))
+            for name in fields:
                 yield Twins(*(f"{to}.{name} = {instance}.{name}" for to in (mutable, instance)))
-        if not self.surface.fields(cls):
-            base, decorator = self.spell.applied(cls, {}), self.spell.imported(DATACLASS)
-            yield Twins(*(_subclass(base, f"{decorator}(frozen={to})") for to in (True, False)))
-
-    def _holders(self, subject: Definition) -> list[Definition | None]:
-        if subject.owner is None:
-            return [None]
-        heirs = self._heirs(subject.owner)
-        return [h for h in heirs if h is subject.owner or subject.name not in h.members]
-
-    def _heirs(self, cls: Definition) -> list[Definition]:
-        """A private class is best reached through a public one that inherits from it."""
-        surface = self.surface
-        if cls in surface.homes:
-            return [cls]
-        heirs = [each for each in surface.homes if is_class(each) and cls in surface.ancestry(each)]
-        return [*heirs[:1], cls]
-
-    def _line(self, place: Place, holder: Definition | None, swap: Swap) -> str:
-        spell, subject, function = self.spell, place.subject, place.function
-        type_ = spell.type(place.type, swap)
-        if place.role == "alias":
-            return _expect(type_, spell.value(spell.applied(subject, {})))
-        if place.role == "init-only" and holder:
-            given = f"{subject.name}={spell.value(type_)}, **{spell.anything()}"
-            return f"{spell.name(holder)}({given})"
-        if place.role == "key" and holder:
-            instance = spell.value(spell.applied(holder, {}))
-            return _expect(type_, f"{instance}[{quoted(subject.name)}]")
-        decorators = self.surface.decorators(subject, function) if function else set()
-        if "setter" in decorators:
-            return f"{self._reached(subject, holder)} = {spell.value(type_)}"
-        if function is None or any(each.endswith("property") for each in decorators):
-            return _expect(type_, _awaited(self._reached(subject, holder), function))
-        if place.parameter:
-            call = self._call(place, holder, swap)
-            ends = function.returns and self.surface.name_of(function.returns, subject) in _NEVER
-            return f"lambda: {call}" if ends else call  # mypy would not read on after it
-        if place.type.head in _NARROWING and place.type.arguments:
-            tested = self.surface.arguments(subject, function)[0]
-            value, narrowed = self._argument(place, tested, {}), place.type.arguments[0]
-            return (
-                f"{self._call(place, holder, {})} and {_expect(spell.type(narrowed, swap), value)}"
+        if not fields:
+            base, made = (
+                self.spell.type(self._applied(cls)),
+                self.spell.imported("dataclasses.dataclass"),
             )
-        for manager in decorators & _MANAGERS.keys():
-            entered = "".join(spell.type(each, swap) for each in place.type.arguments[:1])
-            type_ = f"{spell.imported(_MANAGERS[manager])}[{entered}]"
-        return _expect(type_, self._call(place, holder, {}))
+            yield Twins(*(_subclass(base, f"{made}(frozen={to})") for to in (True, False)))
 
-    def _reached(self, subject: Definition, holder: Definition | None) -> str:
-        if holder is None:
-            return self.spell.name(subject)
-        return f"{self.spell.value(self.spell.applied(holder, {}))}.{subject.name}"
+    def _heirs(self, cls: Symbol) -> list[Symbol]:
+        """A private class is best reached through a public one that inherits from it."""
+        heir = None if cls.name in self.api.public_names else self._public_heirs.get(cls.name)
+        return [heir, cls] if heir else [cls]
 
-    def _call(self, place: Place, holder: Definition | None, swap: Swap) -> str:
-        """Passes the required arguments, and the one at the place."""
-        spell, subject, function = self.spell, place.subject, place.function
-        assert function
-        given, arguments = function.args, self.surface.arguments(subject, function)
-        positional = [*given.posonlyargs, *given.args]
-        required = positional[: len(positional) - len(given.defaults)]
-        required += [a for a, d in zip(given.kwonlyargs, given.kw_defaults, strict=True) if not d]
-        wanted = [each for each in arguments if each in required or each is place.parameter]
-        in_order = [each for each in arguments if each in positional or each is given.vararg]
-        unnamed = [*given.posonlyargs, given.vararg]
-        reach = [n + 1 for n, each in enumerate(in_order) if each in wanted and each in unnamed]
-        leading = in_order[: max([*reach, sum(each in required for each in in_order)])]
-        values = [self._argument(place, each, swap) for each in leading]
-        values += [f"{e.arg}={self._argument(place, e, swap)}" for e in wanted if e not in leading]
-        rest = given.kwarg and given.kwarg.annotation
-        if rest and self.surface.name_of(rest, subject) == "typing.Unpack":  # keys may be required
-            values.append(f"**{spell.anything()}")
-        if holder and subject.name in ("__init__", "__new__"):
-            callee = spell.name(holder)
-            if self.surface.bases(holder):  # it may be abstract, and then only a subclass is built
-                callee = spell.value(f"type[{spell.applied(holder, {})}]")
-        elif holder and self.surface.decorators(subject, function) & _ON_THE_CLASS:
-            callee = f"{spell.name(holder)}.{subject.name}"
-        else:
-            callee = self._reached(subject, holder)
-        return _awaited(f"{callee}({', '.join(values)})", function)
 
-    def _argument(self, place: Place, argument: ast.arg, swap: Swap) -> str:
-        """Where its type does not bear on the promise, a change to it should not fail the case."""
-        if argument is place.parameter:
-            return self.spell.value(self.spell.type(place.type, swap))
-        if argument.annotation is None:
-            return self.spell.anything()
-        type_ = self.surface.read(argument.annotation, place.subject)
-        picks = len(self.surface.signatures(place.subject)) > 1 or place.type.head in _NARROWING
-        matters = picks or any(
-            self.surface.variable_kind(each.head) or self.promises.guarded_member(each)
-            for each in type_.walk()
+class _Lines:
+    """Writes the line that uses an annotation, by the type that a program sees there."""
+
+    def __init__(self, proposer: Proposer, slot: Slot) -> None:
+        self._promises, self._spell, self._slot = proposer.promises, proposer.spell, slot
+        self._symbol, self._owner, self._role = slot.symbol, slot.owner, slot.annotation.role
+        self._variables: tuple[TypeVariable, ...] = variables_at(slot)
+        self._self = widest(named(slot.owner), slot.owner.variables) if slot.owner else ANY
+        self._signature = next(iter(slot.symbol.signatures[slot.annotation.overload :]), None)
+        taken = self._signature.parameters if self._signature and self._role == "parameter" else ()
+        self._parameter = next((p for p in taken if p.name == slot.annotation.name), None)
+
+    def line(self, swap: _Swap) -> str | None:
+        """None where a decorator hides the annotation from every program."""
+        spell, symbol, signature = self._spell, self._symbol, self._signature
+        if symbol.type and symbol.type.kind == "unknown":
+            return None
+        if self._role == "parameter":
+            if not (signature and self._parameter):
+                return None
+            call = self._call(signature, swap)
+            if _result(signature) != NEVER:
+                return call
+            # mypy would not read on after it.
+            return f"{'async ' * call.startswith('await ')}def _() -> None:\n    {call}"
+        if self._role == "result" and signature and symbol.kind not in ("property", "attribute"):
+            return self._result_line(signature, swap)
+        if symbol.kind == "alias":
+            return self._expect(
+                swap(symbol.type or ANY), spell.value(self._concrete(named(symbol)))
+            )
+        if symbol.type is None:  # an `InitVar`
+            given = f"{symbol.name}={self._value(swap(self._slot.annotation.type))}"
+            return f"{spell.name(self._self.name)}({given}, **{spell.anything()})"
+        if self._role == "setter":
+            return f"{self._reached()} = {self._value(swap(symbol.setter or symbol.type))}"
+        return self._expect(swap(symbol.type), self._reached())
+
+    def overloaded(self, swaps: list[_Swap]) -> Iterator[Twins]:
+        """Another overload may take the wrong argument, but it gives another result."""
+        signature = self._signature
+        if signature and self._parameter and len(self._symbol.signatures) > 1:
+            result, right = _result(signature), self._call(signature, lambda of: of)
+            for swap in swaps:
+                wrong = self._call(signature, swap)
+                yield Twins(self._expect(result, right), self._expect(result, wrong))
+                yield Twins(self._expect(result, wrong), self._expect(swap(result), wrong))
+
+    def _result_line(self, signature: Signature, swap: _Swap) -> str:
+        result, call = _result(signature), self._call(signature, lambda of: of)
+        if result.is_guard and signature.parameters:
+            tested = self._argument(signature, signature.parameters[0], swap)
+            return f"{call} and {self._expect(swap(result).args[0], tested)}"
+        return self._expect(swap(result), call)
+
+    def _concrete(self, of: Type) -> Type:
+        return widest(of, self._variables, self._self)
+
+    def _value(self, of: Type) -> str:
+        return self._spell.value(self._concrete(of))
+
+    def _expect(self, wanted: Type, value: str) -> str:
+        return f"Expect[{self._spell.type(self._concrete(wanted))}]({value})"
+
+    def _reached(self) -> str:
+        spell, symbol = self._spell, self._symbol
+        if self._owner is None:
+            return spell.name(symbol.name)
+        if symbol.name == "__init__":  # an abstract class is built only as a subclass
+            is_abstract = "abstract" in self._owner.marks or self._owner.kind == "protocol"
+            return (
+                spell.value(Type("type", args=(self._self,)))
+                if is_abstract
+                else spell.name(self._owner.name)
+            )
+        if symbol.kind in ("classmethod", "staticmethod"):
+            return f"{spell.name(self._owner.name)}.{symbol.name}"
+        instance = spell.value(self._self)
+        is_key = symbol.kind == "key"
+        return (
+            f"{instance}[{quoted(ascii(symbol.name))}]" if is_key else f"{instance}.{symbol.name}"
         )
-        return self.spell.value(self.spell.type(type_, {})) if matters else self.spell.anything()
 
-    def _literal(self, values: list[str]) -> str:
-        return f"{self.spell.imported(LITERAL)}[{', '.join(values)}]"
+    def _call(self, signature: Signature, swap: _Swap) -> str:
+        """Passes the required arguments, and the one that the annotation is of."""
+        taken = signature.parameters
+        required = [p for p in taken if p.default is None and p.passing not in ("*", "**")]
+        wanted = [each for each in taken if each in required or each is self._parameter]
+        last = max(
+            (
+                at
+                for at, p in enumerate(taken)
+                if p in wanted
+                and (p.passing in ("position", "*") or (p.passing == "either" and p in required))
+            ),
+            default=-1,
+        )
+        values = [self._argument(signature, each, swap) for each in taken[: last + 1]]
+        values += (
+            f"{each.name}={self._argument(signature, each, swap)}"
+            for each in taken[last + 1 :]
+            if each in wanted
+        )
+        if any(each.passing == "**" and each.type.kind == "unpack" for each in taken):
+            values.append(f"**{self._spell.anything()}")  # keys may be required
+        call = f"{self._reached()}({', '.join(values)})"
+        return f"await {call}" if signature.result.name == "typing.Coroutine" else call
+
+    def _argument(self, signature: Signature, parameter: Parameter, swap: _Swap) -> str:
+        """Where its type does not bear on the promise, a change to it should not fail the case."""
+        if parameter is self._parameter:
+            return self._value(swap(parameter.type))
+        matters = len(self._symbol.signatures) > 1 or signature.result.is_guard
+        matters = matters or any(
+            each.kind == "variable" or self._promises.guarded_member(each)
+            for each in parameter.type.walk()
+        )
+        return self._value(parameter.type) if matters else self._spell.anything()
 
 
-def _expect(type_: str, value: str) -> str:
-    return f"Expect[{type_}]({value})"
+def _result(signature: Signature) -> Type:
+    """What a call gives, once it is awaited."""
+    result = signature.result
+    return result.args[2] if result.name == "typing.Coroutine" else result
 
 
 def _subclass(base: str, *decorators: str) -> str:
     """In a scope of its own, so that both twins can give it the same name."""
     lines = [*(f"@{each}" for each in decorators), f"class Heir({base}): ..."]
     return "\n    ".join(["def _() -> None:", *lines])
-
-
-def _awaited(expression: str, function: Function | None) -> str:
-    is_coroutine = isinstance(function, ast.AsyncFunctionDef) and not _yields(function)
-    return f"await {expression}" if is_coroutine else expression
-
-
-def _yields(node: ast.AST) -> bool:
-    inner = (each for each in ast.iter_child_nodes(node) if not isinstance(each, Function))
-    return isinstance(node, ast.Yield) or any(map(_yields, inner))

@@ -31,7 +31,7 @@ def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, Twins | Re
     }
     tried = list(dict.fromkeys(each for proposed in proposals.values() for each in proposed))
     source = program({f"_{number}": twins for number, twins in enumerate(tried)}, spell)
-    imports = "".join(f"from {m} import {name} as {a}\n" for a, (m, name) in spell.imports.items())
+    imports = "".join(f"from {m} import {name} as {a}\n" for a, (m, name) in spell.origins.items())
     import_errors, errors = map(_by_line, diagnose([imports, source], setup))
     missing = _missing_names(spell, import_errors)
     functions = [node for node in ast.parse(source).body if getattr(node, "name", " ")[0] == "_"]
@@ -67,7 +67,7 @@ def _by_line(diagnostics: Sequence[Diagnostic]) -> dict[int, list[Diagnostic]]:
 
 def _missing_names(spell: Spelling, errors: dict[int, list[Diagnostic]]) -> dict[str, Diagnostic]:
     """mypy reports a missing module once, however many names come from it."""
-    imports = list(spell.imports.items())
+    imports = list(spell.origins.items())
     names, modules = {}, {}
     for line, (error, *_) in errors.items():
         local, (module, _) = imports[line - 1]
@@ -88,11 +88,12 @@ def _judged(
     if before and before[0].code.startswith("import"):
         return Refusal(f"mypy cannot read a library in its type: {before[0]}", is_unenforced=True)
     if before:
-        return Refusal(f"mypy rejects `{accepted}`: {before[0]}")
+        return Refusal(f"no line could be written, as mypy rejects `{accepted}`: {before[0]}")
     if not errors:
         return Refusal(f"mypy accepts even `{forbidden}`", is_unenforced=True)
-    is_bound = promise.place and promise.place.role == "bound"
-    if not is_bound and any(e.message.startswith("Type argument") for e in errors):
+    is_bound = promise.slot and promise.slot.annotation.role == "bound"
+    is_expected = forbidden.startswith("Expect[")
+    if not is_bound and is_expected and any(e.code == "type-var" for e in errors):
         return Refusal(f"mypy rejects `{forbidden}` for another reason: {errors[0]}")
     good, bad = (set(re.findall(r"\w+", function("_", [line], spell))) for line in twins)
     marks = "".join(f"  # ER: {_pattern(each, good ^ bad, good & bad)}" for each in errors)
@@ -103,7 +104,7 @@ def _best(outcomes: list[Twins | Refusal]) -> Twins | Refusal:
     return min(
         outcomes,
         key=lambda each: (isinstance(each, Refusal), not getattr(each, "is_unenforced", True)),
-        default=Refusal("no two lines that differ in one point can show it"),
+        default=Refusal("a decorator hides it from mypy", is_unenforced=True),
     )
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from barbelic._checker import CannotCheck
+from barbelic._checker.api import Api, root_of
 from barbelic._checker.batch import Diagnostic, Setup, diagnose
 from barbelic._gate import Case, Trial, try_cases
-from barbelic._guard.mutate.mutants import Mutant
-from barbelic._guard.promises import Module, Modules, titles_in
+from barbelic._guard.mutate.mutants import Module, Mutant
+from barbelic._guard.promises import titles_in
 
 # mypy then skips the bodies of a module's functions, which is most of its work.
 _UNCHECKED = b"\n# mypy: ignore-errors\n"
@@ -27,13 +28,22 @@ class Outcome:
 
 
 class Bench:
-    def __init__(self, modules: Modules, cases: Sequence[Case], setup: Setup, copy: Path) -> None:
+    def __init__(self, api: Api, cases: Sequence[Case], setup: Setup, copy: Path) -> None:
         self.cases, self.copy = cases, copy
         self.setup = replace(setup, search_first=(copy, *setup.search_first), remember=False)
         self._titles = [set(titles_in(case.source)) for case in cases]
         self._errors_before: dict[Module, set[tuple[int, str]]] = {}
-        for top, root in modules.roots.items():
-            for file in (*root.glob(f"{top}.py*"), *(root / top).rglob("*")):
+        homes = {
+            (n.partition(".")[0], root_of(n, file))
+            for n, file in api.modules.items()
+            if api.defines(n)
+        }
+        for top, root in homes:
+            folders = (root / top, root / f"{top}-stubs")
+            for file in (
+                *root.glob(f"{top}.py*"),
+                *(f for each in folders for f in each.rglob("*")),
+            ):
                 if file.suffix in (".py", ".pyi") and file.is_file():
                     copied = self.copy / file.relative_to(root)
                     copied.parent.mkdir(parents=True, exist_ok=True)
@@ -57,9 +67,9 @@ class Bench:
                     place = f"{trial.case.file.name}:{trial.case.offset + failure.line}"
                     outcome = Outcome(mutant, "killed", place)
                     break
-        for module in mutant.files:
+        for module in mutant.changes:
             for each in self._within(module, errors):
-                is_new = mutant.changes(module, each.line) and each.code != "used-before-def"
+                is_new = mutant.touches(module, each.line) and each.code != "used-before-def"
                 if (is_new or each.code == "syntax") and (
                     each.line,
                     each.code,
@@ -70,7 +80,7 @@ class Bench:
     def _trials(self, mutant: Mutant) -> Generator[Trial, None, None]:
         """The likeliest killers go alone, so that mypy reads only what they import."""
         promise = mutant.promise
-        name = re.compile(rf"\b{re.escape((promise.subject.owner or promise.subject).name)}\b")
+        name = re.compile(rf"\b{re.escape(promise.subject.short_name)}\b")
         batches: list[list[Case]] = [[], [], []]
         for case, titles in zip(self.cases, self._titles, strict=True):
             batches[0 if promise.title in titles else 1 if name.search(case.source) else 2].append(

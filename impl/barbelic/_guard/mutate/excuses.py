@@ -1,7 +1,8 @@
 """excuses.toml: the mutants that no program can tell from the original, each with the reason."""
 
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import tomlkit
@@ -29,6 +30,19 @@ def read_excuses(file: Path) -> dict[str, str]:
         if not (isinstance(reason, str) and reason.strip()):
             raise CannotCheck(f'{file}: expected "mutant name" = "reason", at {name!r}')
     return excuses
+
+
+def meant_by(excused: str, mutants: Collection[str]) -> str:
+    """The mutant that an excuse names, which may spell the type after `in` another way."""
+
+    def words(name: str) -> tuple[str, set[str]]:
+        where, _, part = name.partition(" in ")
+        names = re.findall(r"\b\w+\b(?!\.)", part.lower())
+        return where, set(names) - {"optional", "union", "none"}
+
+    if excused in mutants:
+        return excused
+    return next((each for each in sorted(mutants) if words(each) == words(excused)), excused)
 
 
 def with_excuses(file: Path, reasons: Mapping[str, str]) -> str:

@@ -1,47 +1,59 @@
 """Derives a mutant for each way to break a promise: a small edit of the contract's source."""
 
-import ast
-import copy
 import difflib
-import json
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
+from barbelic._checker.api import ANY, OBJECT, Api, Span, Speller, Symbol, Type, root_of, union
 from barbelic._guard.promises import (
-    FINAL,
-    LITERAL,
-    Definition,
-    Module,
     Promise,
     Promises,
-    Type,
-    is_class,
+    Slot,
+    is_literal,
+    literal_part,
+    named,
     numbered,
+    without,
 )
+
+_PLAIN = ("builtins.str", "builtins.int", "builtins.bytes")
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    path: str  # from the folder that holds its top-level package
+    text: str = field(repr=False, compare=False)
 
 
 class Edit(NamedTuple):
-    """`text` takes the node's place. `needs` is a module and a name to import from it."""
+    """`write` gives the text for the span, given a speller for its module and the old text."""
 
-    module: Module
-    node: ast.expr | ast.stmt
-    text: str
-    needs: tuple[str, str] | None = None
+    span: Span
+    write: Callable[[Speller, str], str]
+    is_statement: bool = False
 
 
 @dataclass(frozen=True)
 class Mutant:
     name: str
     promise: Promise
-    edits: list[Edit] = field(repr=False)
+    changes: Mapping[Module, list[tuple[Span, str]]] = field(repr=False)
+    imports: Mapping[Module, list[str]] = field(repr=False)  # those that the new text needs
 
     @property
     def files(self) -> Mapping[Module, str]:
-        """The new text of each module that changes."""
-        modules = dict.fromkeys(edit.module for edit in self.edits)
-        return {m: _edited(m, [edit for edit in self.edits if edit.module is m]) for m in modules}
+        """The new text of each module that changes. No line moves, since imports go at the end."""
+        return {
+            module: "\n".join([_edited(module.text, changes), *self.imports[module], ""])
+            if self.imports[module]
+            else _edited(module.text, changes)
+            for module, changes in self.changes.items()
+        }
 
     @property
     def diff(self) -> str:
@@ -51,152 +63,189 @@ class Mutant:
             lines += difflib.unified_diff(old, new, module.path, module.path, n=1, lineterm="")
         return "\n".join(lines)
 
-    def changes(self, module: Module, line: int) -> bool:
-        nodes = [edit.node for edit in self.edits if edit.module is module]
+    def touches(self, module: Module, line: int) -> bool:
         is_added = line > module.text.count("\n") + 1
-        return is_added or any(node.lineno <= line <= (node.end_lineno or 0) for node in nodes)
+        return is_added or any(s.start[0] <= line <= s.end[0] for s, _ in self.changes[module])
 
 
 def derive_mutants(promises: Promises) -> list[Mutant]:
-    seen = Counter[str]()
+    api, seen = promises.api, Counter[str]()
+
+    @cache
+    def module_named(name: str) -> tuple[Module, list[str]]:
+        file, text = api.checker.file_of(name)
+        path = file.absolute().relative_to(root_of(name, file)).as_posix()
+        return Module(name, path, text), text.split("\n")
+
+    def mutant(name: str, promise: Promise, edits: list[Edit]) -> Mutant:
+        changes: dict[Module, list[tuple[Span, str]]] = {}
+        spellers: dict[Module, Speller] = {}
+        for span, write, is_statement in edits:
+            module, lines = module_named(span.module)
+            text = write(spellers.setdefault(module, _InModule(api, module.name)), _at(lines, span))
+            if lost := span.end[0] - span.start[0] - text.count("\n"):
+                text = text + "\n" * lost if is_statement else "(" + text + "\n" * lost + ")"
+            changes.setdefault(module, []).append((span, text))
+        imports = {module: each.imports() for module, each in spellers.items()}
+        return Mutant(numbered(name, seen), promise, changes, imports)
+
+    breaker = _Breaker(promises)
     return [
-        Mutant(numbered(name, seen), promise, edits)
+        mutant(name, promise, edits)
         for promise in promises.all
-        for name, edits in _breaking(promise, promises)
+        for name, edits in breaker.edits(promise)
         if edits
     ]
 
 
-def _breaking(promise: Promise, promises: Promises) -> Iterator[tuple[str, list[Edit]]]:
-    surface, subject, part = promises.surface, promise.subject, promise.part
-    module, title = subject.module, subject.title
-    if promise.kind == "id" and (call := surface.call(subject, "NewType")):
-        yield f"erase {title}", [Edit(module, call, ast.unparse(call.args[1]).strip("'"))]
-    elif promise.kind == "enum":
-        yield f"widen {title}", [_one_more_member(subject, promises)]
-    elif promise.kind == "union" and (value := surface.aliased(subject)):
-        written = ast.get_source_segment(module.text, value.node)
-        yield f"widen {title}", [Edit(module, value.node, f"{written} | bytes")]
-    elif promise.kind == "final" and (decorator := surface.class_decorator(subject, FINAL)):
-        with_its_sign = copy.copy(decorator)
-        with_its_sign.col_offset = getattr(subject.node, "col_offset", 0)
-        yield f"unseal {title}", [Edit(module, with_its_sign, "")]
-    elif promise.kind == "frozen":
-        yield from _thawed(subject, promises)
-    elif promise.kind == "disjoint" and part:
-        for union in promise.others:
-            yield (
-                f"cross {ast.unparse(part.node)} into {union.title}",
-                _crossed(part, union, promises),
-            )
-    elif promise.place and promise.place.role == "attribute":
-        assert isinstance(subject.node, ast.Attribute)
-        anything = Edit(module, subject.node, f"self.{subject.name}: Any", ("typing", "Any"))
-        yield f"any {promise.title}", [anything]
-    elif promise.place and part:
+class _InModule(Speller):
+    """Writes a type as one of the contract's modules would, by the names that it has already."""
+
+    def __init__(self, api: Api, module: str) -> None:
+        super().__init__(api)
+        self._module = module
+
+    def imported(self, dotted: str) -> str:
+        name, find = dotted.rpartition(".")[2], self.api.checker.find
+        there = find(f"{self._module}.{name}")
+        if there and there == find(dotted):
+            return name
+        self._taken.update([name] if there else [])
+        return super().imported(dotted)
+
+    def type(self, of: Type) -> str:
+        if of.kind == "variable" and of.name == "Self" and of.written != "Self":
+            return of.written
+        return super().type(ANY if of.kind == "unknown" else of)
+
+    def _literals(self, values: list[str]) -> list[str]:
+        return super()._literals([re.sub(r"^'(\w*)'$", r'"\1"', each) for each in values])
+
+
+class _Breaker:
+    def __init__(self, promises: Promises) -> None:
+        self._promises, self._api = promises, promises.api
+        self._written = promises.api.checker.written
+        self._thawed: set[str] = set()
+        self._heirs: dict[str, list[Symbol]] = {}
+        for each in promises.definitions:
+            for name in (each.name, *each.ancestors):
+                self._heirs.setdefault(name, []).append(each)
+
+    def edits(self, promise: Promise) -> Iterator[tuple[str, list[Edit]]]:
+        """Each mutant's name, and its edits."""
+        subject, part, title = promise.subject, promise.part, self._promises.title(promise.subject)
+        if promise.slot and part:
+            yield from self._at_slot(promise, promise.slot, part)
+        elif promise.kind == "id":
+            yield f"erase {title}", self._erased(subject)
+        elif promise.kind == "enum":
+            yield f"widen {title}", self._one_more_member(subject)
+        elif promise.kind == "union":
+            yield f"widen {title}", self._joined(subject, Type("class", "builtins.bytes"))
+        elif promise.kind == "final" and (span := self._written(subject.name).final):
+            yield f"unseal {title}", [Edit(span, lambda spell, old: "", is_statement=True)]
+        elif promise.kind == "frozen":
+            yield from self._thaw(subject)
+        elif promise.kind == "disjoint" and part:
+            for other in promise.others:
+                name = f"cross {self._promises.show(part)} into {self._promises.title(other)}"
+                yield name, self._crossed(part, other)
+
+    def _at_slot(
+        self, promise: Promise, slot: Slot, part: Type
+    ) -> Iterator[tuple[str, list[Edit]]]:
+        def swap(other: Type) -> list[Edit]:
+            return [_declared(slot, promise.swapped(slot.annotation.type, other))]
+
+        if slot.annotation.role == "attribute":
+            yield f"any {promise.title}", [_declared(slot, ANY)]
+            return
+        values = literal_part(part if promise.kind == "literal" or is_literal(part) else ANY)
         if promise.kind == "bound":
-            yield f"unbind {title}", [Edit(module, part.node, "object")]
-        if part.head == LITERAL:
-            yield f"widen {promise.place.title}", [_widened(part, module, promises)]
+            yield f"unbind {slot.title}", swap(OBJECT)
+        if values.members:
+            yield f"widen {slot.title}", swap(union(part, self._promises.one_more(values)))
         if promise.kind == "typed":
-            where = "" if part is promise.place.type else f" in {ast.unparse(part.node)}"
-            anything = Edit(module, part.node, "Any", ("typing", "Any"))
-            yield f"any {promise.place.title}{where}", [anything]
-        yield f"loosen {promise.title}", list(_loosened(promise, part, promises))
+            where = f" in {self._promises.show(part)}" if promise.path else ""
+            yield f"any {slot.title}{where}", swap(ANY)
+        kinds = {each.name for each in values.members}
+        if len(kinds) == 1 and kinds <= set(_PLAIN):
+            if not self._is_bounded(slot.annotation.type, part):
+                looser = union(*without(part, values), Type("class", kinds.pop()))
+                yield f"loosen {promise.title}", swap(looser)
+        elif promise.kind == "typed" and slot.owner and slot.annotation.role == "value":
+            looser = union(*(self._promises.id_base(each) or each for each in part.members))
+            yield f"loosen {promise.title}", swap(looser) if looser != part else []
+
+    def _is_bounded(self, whole: Type, part: Type) -> bool:
+        """Whether the part is the argument of a generic whose bound would refuse a looser one."""
+        generics = (self._api.symbols.get(each.name) for each in whole.walk() if part in each.args)
+        return any(v.bound != OBJECT for each in generics if each for v in each.variables)
+
+    def _erased(self, id_type: Symbol) -> list[Edit]:
+        """A `NewType` or a subclass becomes another name for its base."""
+        written, base = self._written(id_type.name), self._promises.id_base(named(id_type)) or ANY
+        if written.value:
+            return [Edit(written.value, lambda spell, old: spell.type(base))]
+        name = id_type.short_name
+        spans = filter(None, [written.statement])
+        return [Edit(s, lambda spell, old: f"{name} = {spell.type(base)}", True) for s in spans]
+
+    def _one_more_member(self, enum: Symbol) -> list[Edit]:
+        last = [each for each in enum.members.values() if each.kind == "member"][-1]
+        name = "ANOTHER"
+        while name in enum.members:
+            name += "_ONE"
+        value = "-1" if (last.value or "").isdecimal() else '"another"'
+        spans = filter(None, [self._written(enum.name, last.name).statement])
+        return [Edit(each, lambda spell, old: f"{old}; {name} = {value}", True) for each in spans]
+
+    def _joined(self, alias: Symbol, member: Type) -> list[Edit]:
+        slots = (s for s in self._promises.slots[alias.name] if s.annotation.role == "value")
+        return [_declared(each, union(each.annotation.type, member)) for each in slots]
+
+    def _crossed(self, member: Type, other: Symbol) -> list[Edit]:
+        """The member joins an alias, or becomes a subclass of a class."""
+        if other.kind == "alias":
+            return self._joined(other, member.map(lambda t: ANY if t.kind == "variable" else t))
+        bases = self._written(member.name).bases[:1] if member.kind == "class" else ()
+        return [Edit(each, lambda spell, old: spell.name(other.name)) for each in bases]
+
+    def _thaw(self, cls: Symbol) -> Iterator[tuple[str, list[Edit]]]:
+        """A class and its subclasses thaw together, since Python refuses a mixture."""
+        line = (name for name in reversed([cls.name, *cls.ancestors]) if name in self._heirs)
+        ours = (self._api.symbols[name] for name in line if name in self._promises.slots)
+        root = next((each for each in ours if self._written(each.name).thaws), cls)
+        if root.name not in self._thawed:
+            self._thawed.add(root.name)
+            thaws = {
+                t: None for each in self._heirs[root.name] for t in self._written(each.name).thaws
+            }
+            yield f"unfreeze {self._promises.title(root)}", [_thawing(*each) for each in thaws]
 
 
-def _widened(literal: Type, module: Module, promises: Promises) -> Edit:
-    last, value = literal.arguments[-1].node, promises.one_more(literal.values)
-    line = module.text.split("\n")[last.lineno - 1].encode()
-    # Inside a quoted annotation, the value needs the other kind of quote.
-    is_quoted = line[: literal.node.col_offset].count(b'"') % 2
-    more = json.dumps(value) if isinstance(value, str) and not is_quoted else repr(value)
-    return Edit(module, last, f"{ast.get_source_segment(module.text, last)}, {more}")
+def _declared(slot: Slot, of: Type) -> Edit:
+    annotation = slot.annotation
+    return Edit(annotation.span, lambda spell, old: annotation.template.format(spell.type(of)))
 
 
-def _loosened(promise: Promise, part: Type, promises: Promises) -> Iterator[Edit]:
-    """A `Literal` becomes the type of its values, and the id in a field or a key its base."""
-    surface, module = promises.surface, promise.subject.module
-    kinds = {type(value).__name__ for value in part.values}
-    if kinds in ({"str"}, {"int"}, {"bytes"}):
-        wholes = promise.place.type.walk() if promise.place else ()
-        generics = [each.head for each in wholes if part in each.arguments]
-        variables = [
-            v for g in generics if isinstance(g, Definition) for v in surface.parameters(g)
-        ]
-        if not any(map(surface.bound, variables)):  # which would refuse the looser argument
-            yield Edit(module, part.node, kinds.pop())
-    elif promise.place and promise.place.role in ("field", "key"):
-        for member in part.members:
-            if base := surface.id_base(member.head):
-                yield from _written_in(module, base, member.node)
+def _thawing(span: Span, text: str) -> Edit:
+    """The text is a constant, or a dotted name."""
+    return Edit(span, lambda spell, old: spell.imported(text) if "." in text else text)
 
 
-def _written_in(module: Module, type_: Type, node: ast.expr) -> Iterator[Edit]:
-    """Puts a type from elsewhere in a node's place, if it can be named with one import."""
-    head = type_.head
-    if type_.head == LITERAL and type_.values:
-        yield Edit(module, node, f"Literal[{type_.values[0]!r}]", ("typing", "Literal"))
-    elif isinstance(head, Definition) and not head.owner:
-        yield Edit(module, node, head.name, (head.module.name, head.name))
-    elif isinstance(head, str) and "." in head:
-        origin, _, name = head.rpartition(".")
-        yield Edit(module, node, name, None if origin == "builtins" else (origin, name))
+def _at(lines: list[str], span: Span) -> str:
+    within = lines[span.start[0] - 1 : span.end[0]]
+    within[-1] = within[-1][: span.end[1]]
+    return "\n".join(within)[span.start[1] :]
 
 
-def _one_more_member(enum: Definition, promises: Promises) -> Edit:
-    last = promises.surface.enum_members(enum)[-1].node
-    assert isinstance(last, ast.Assign)
-    name = "ANOTHER"
-    while name in enum.members:
-        name += "_ONE"
-    written = ast.get_source_segment(enum.module.text, last)
-    value = "-1" if isinstance(getattr(last.value, "value", None), int) else '"another"'
-    return Edit(enum.module, last, f"{written}; {name} = {value}")
-
-
-def _thawed(cls: Definition, promises: Promises) -> Iterator[tuple[str, list[Edit]]]:
-    """A class and its subclasses thaw together, since Python refuses a mixture."""
-    surface = promises.surface
-    ancestry = [each for each in surface.ancestry(cls) if isinstance(each, Definition)]
-    root = next((each for each in reversed(ancestry) if surface.freezers(each)), cls)
-    family = [each for each in surface.definitions if root in surface.ancestry(each)]
-    if cls is next(each for each in family if surface.is_frozen(each)):
-        edits = [_thaw(each.module, node) for each in family for node in surface.freezers(each)]
-        yield f"unfreeze {root.title}", edits
-
-
-def _thaw(module: Module, freezer: ast.expr) -> Edit:
-    if isinstance(freezer, ast.Constant):
-        return Edit(module, freezer, "False")
-    if isinstance(freezer, ast.Attribute):
-        return Edit(module, freezer, f"{ast.unparse(freezer.value)}.define")
-    return Edit(module, freezer, "define", ("attr", "define"))
-
-
-def _crossed(member: Type, union: Definition, promises: Promises) -> list[Edit]:
-    """The member joins an alias, or becomes a subclass of a class."""
-    if value := promises.surface.aliased(union):
-        written = ast.get_source_segment(union.module.text, value.node)
-        edits = _written_in(union.module, member, value.node)
-        return [edit._replace(text=f"{written} | {edit.text}") for edit in edits]
-    cls = member.head
-    if isinstance(cls, Definition) and is_class(union) and (bases := promises.surface.bases(cls)):
-        return list(_written_in(cls.module, Type(member.node, union), bases[0].node))
-    return []
-
-
-def _edited(module: Module, edits: list[Edit]) -> str:
-    """Imports go at the end, where mypy reads them as well, so that no line above moves."""
-    data = module.text.encode()
-    starts = [0]
-    for line in data.split(b"\n"):
-        starts.append(starts[-1] + len(line) + 1)
-    for _, node, text, _ in sorted(edits, key=lambda e: (-e.node.lineno, -e.node.col_offset)):
-        start = starts[node.lineno - 1] + node.col_offset
-        end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
-        data = data[:start] + text.encode() + data[end:]
-    needed = dict.fromkeys(edit.needs for edit in edits if edit.needs)
-    known = {*module.imports, *module.definitions}
-    imports = [f"\nfrom {origin} import {name}\n" for origin, name in needed if name not in known]
-    return data.decode() + "".join(imports)
+def _edited(text: str, changes: list[tuple[Span, str]]) -> str:
+    lines = text.split("\n")
+    for span, new in sorted(changes, key=lambda each: each[0].start, reverse=True):
+        (first, start), (last, end) = span.start, span.end
+        lines[first - 1 : last] = (lines[first - 1][:start] + new + lines[last - 1][end:]).split(
+            "\n"
+        )
+    return "\n".join(lines)

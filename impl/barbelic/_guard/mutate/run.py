@@ -11,14 +11,14 @@ from queue import SimpleQueue
 from typing import TypeAlias
 
 from barbelic._checker import CannotCheck, cache_home, name_for
-from barbelic._checker.api import installed_roots
+from barbelic._checker.api import Api, read_api
 from barbelic._checker.batch import Setup
 from barbelic._checker.project import Project
 from barbelic._gate import Case, fixture_setup, load_cases
 from barbelic._guard.mutate.bench import Bench, Outcome
-from barbelic._guard.mutate.excuses import excuses_file, read_excuses
+from barbelic._guard.mutate.excuses import excuses_file, meant_by, read_excuses
 from barbelic._guard.mutate.mutants import Mutant, derive_mutants
-from barbelic._guard.promises import Modules, Promises, Surface
+from barbelic._guard.promises import Promises
 
 _MOST_WORKERS = 8
 _MUTANTS_WORTH_A_WORKER = 20
@@ -47,7 +47,8 @@ def fixtures_of(project: Project) -> Path:
 def promises_of(project: Project) -> Promises:
     if any(package.partition(".")[0] == "main" for package in project.contract.packages):
         raise CannotCheck("a fixture is checked as `main`, so it cannot import a contract so named")
-    return Promises(Surface(project.contract, project.roots or installed_roots()))
+    contract = project.contract
+    return Promises(read_api(contract.packages, project.roots, project.environment), contract)
 
 
 def setup_of(project: Project) -> Setup:
@@ -69,11 +70,11 @@ def try_mutants(project: Project, named: str, progress: _Progress) -> MutationRe
         raise CannotCheck(f"no mutant has {named!r} in its name")
     if not any(folder.rglob("*.y*ml")):
         raise CannotCheck(f"{folder} holds no fixture; `barbelic init` writes them")
-    modules, cases = promises.surface.modules, load_cases(folder)
-    outcomes = attempts(chosen, modules, cases, setup_of(project), progress)
+    outcomes = attempts(chosen, promises.api, load_cases(folder), setup_of(project), progress)
     if all(outcome.status == "invalid" for outcome in outcomes):
         raise CannotCheck(f"no mutant was valid, so nothing was proved: {outcomes[0].detail}")
     names = {mutant.name for mutant in derived}
+    excuses = {meant_by(name, names): reason for name, reason in excuses.items()}
     stale = {name: "no mutant has this name" for name in excuses if name not in names}
     for index, outcome in enumerate(outcomes):
         name = outcome.mutant.name
@@ -86,7 +87,7 @@ def try_mutants(project: Project, named: str, progress: _Progress) -> MutationRe
 
 def attempts(
     mutants: Sequence[Mutant],
-    modules: Modules,
+    api: Api,
     cases: Sequence[Case],
     setup: Setup,
     progress: _Progress = lambda label, total: nullcontext(lambda amount: None),
@@ -106,7 +107,7 @@ def attempts(
         benches = []
         for number in range(workers):
             own = replace(setup, cache=cache_home() / name_for(f"mutants {number}"))
-            benches.append(Bench(modules, cases, own, Path(temporary, str(number)).resolve()))
+            benches.append(Bench(api, cases, own, Path(temporary, str(number)).resolve()))
         for bench in benches:
             idle.put(bench)
         pool, outcomes = ThreadPoolExecutor(workers), []

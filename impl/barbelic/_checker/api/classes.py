@@ -1,0 +1,177 @@
+"""What a class does at run time that mypy's types leave out: freezing, hashing and settings."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mypy import nodes, types
+
+from barbelic._checker.api.build import Build
+from barbelic._checker.api.source import Source, keywords, last_name
+from barbelic._checker.api.values import Values
+
+_PLAIN_VALUES = ("builtins.str", "builtins.bytes", "builtins.int", "builtins.float", "uuid.UUID")
+# Settings that are read elsewhere, or that only describe the class.
+_NO_TRAITS = {
+    *("metaclass", "total", "closed", "kw_only", "frozen", "allow_mutation", "eq", "order"),
+    *("title", "json_schema_extra", "schema_extra"),
+}
+# For each setting that freezes a class, the value that does so, and the one that thaws it.
+FREEZING = {"frozen": ("True", "False"), "allow_mutation": ("False", "True")}
+
+
+def id_base(build: Build, info: nodes.TypeInfo) -> str | None:
+    """The direct base of a `NewType`, or of a class of the project's such as `NodeId(str)`."""
+    if _is_standard(info):
+        return None
+    if info.is_newtype:
+        return info.bases[0].type.fullname
+    if info.is_enum or not build.is_local(info.fullname):
+        return None
+    plain = (base for base in info.bases if any(map(base.type.has_base, _PLAIN_VALUES)))
+    return next((each.type.fullname for each in plain), None)
+
+
+def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
+    settings = _inherited_settings(build, info)
+    is_frozen = any(settings.get(key) == frozen for key, (frozen, _) in FREEZING.items())
+    is_frozen = is_frozen or any(_is_frozen_for_mypy(each) for each in _field_givers(info))
+    metaclass = info.metaclass_type.type if info.metaclass_type else None
+    has_own_metaclass = metaclass and not _is_standard(metaclass)
+    keyed = info.typeddict_type
+    traits = {
+        "frozen": "yes" if is_frozen and not _is_frozen_for_mypy(info) else "",
+        "unhashable": "" if keyed or _is_hashable(build, info, is_frozen) else "yes",
+        "metaclass": metaclass.name if metaclass and has_own_metaclass else "",
+        "slots": "yes" if info.slots is not None and not info.is_named_tuple else "",
+        "closed": "yes" if getattr(keyed, "is_closed", False) else "",
+        "disjoint base": "yes" if info.is_disjoint_base else "",
+        "dataclass transform": transform_text(info.dataclass_transform_spec),
+        "match arguments": _match_arguments(build, info),
+        **{f"setting {key}": text for key, text in settings.items() if key not in _NO_TRAITS},
+    }
+    return {name: text for name, text in traits.items() if text}
+
+
+def transform_text(spec: nodes.DataclassTransformSpec | None) -> str:
+    flags = spec.serialize().items() if spec else ()
+    return ", ".join(f"{key}={value}" for key, value in flags if isinstance(value, bool))
+
+
+def decorator_options(build: Build, info: nodes.TypeInfo) -> dict[str, nodes.Expression]:
+    """The keywords in a class's decorators, such as `eq`."""
+    source, name = build.locate(info.fullname)
+    definition = source and source.class_def(name)
+    decorators = definition.decorators if definition else []
+    return {key: value for each in decorators for key, value in keywords(each).items()}
+
+
+@dataclass(frozen=True)
+class Setting:
+    source: Source
+    values: Values
+    value: nodes.Expression
+
+
+def own_settings(
+    build: Build, info: nodes.TypeInfo, locate: Callable[[str], tuple[Source | None, str]]
+) -> dict[str, Setting]:
+    """A class's keywords, and what its `model_config` or its `class Config` says."""
+    source, name = locate(info.fullname)
+    if not (source and (definition := source.class_def(name))):
+        return {}
+    given, values = dict(definition.keywords), Values(build, source, f"{name}.")
+    if (config := source.class_def(f"{name}.Config")) and _is_model(info):
+        for each in config.defs.body:
+            if isinstance(each, nodes.AssignmentStmt):
+                given[last_name(each.lvalues[0])] = each.rvalue
+    found = {key: Setting(source, values, value) for key, value in given.items()}
+    for value in source.values(f"{name}.model_config"):
+        shared = values.resolve(value)  # a constant that several models use
+        home, constant = locate(shared.fullname) if shared else (None, "")
+        if home and home.values(constant):
+            source, values, value = home, Values(build, home), home.values(constant)[0]
+        items = value.items if isinstance(value, nodes.DictExpr) else []
+        pairs = {key.value: each for key, each in items if isinstance(key, nodes.StrExpr)}
+        found |= {key: Setting(source, values, v) for key, v in (keywords(value) | pairs).items()}
+    return found
+
+
+def missing_base(build: Build, info: nodes.TypeInfo) -> str | None:
+    """The name of a base from an import that mypy cannot follow."""
+    for each in info.mro:
+        source, name = build.locate(each.fullname) if each.fallback_to_any else (None, "")
+        if source and (definition := source.class_def(name)):
+            for base in definition.base_type_exprs:
+                root = base.base if isinstance(base, nodes.IndexExpr) else base
+                while not (node := Values(build, source).resolve(root)) and hasattr(root, "expr"):
+                    root = root.expr
+                if getattr(node, "is_suppressed_import", False):
+                    return last_name(base)
+    return None
+
+
+def _inherited_settings(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
+    """Of a library's settings only freezing counts, so that its upgrades change no other."""
+    return {
+        key: setting.values.text(setting.value)
+        for each in reversed(info.mro)
+        if build.is_local(each.fullname) or (_is_model(each) and not _is_standard(each))
+        for key, setting in own_settings(build, each, build.locate).items()
+        if build.is_local(each.fullname) or key in FREEZING
+    }
+
+
+def _is_model(info: nodes.TypeInfo) -> bool:
+    return info.fallback_to_any or any(map(_generated, info.mro))
+
+
+def _is_standard(info: nodes.TypeInfo) -> bool:
+    return info.module_name.partition(".")[0] in sys.stdlib_module_names
+
+
+def _generated(info: nodes.TypeInfo) -> dict[str, object]:
+    """What mypy noted of a dataclass or its like."""
+    return info.metadata.get("dataclass") or info.metadata.get("attrs") or {}
+
+
+def _is_frozen_for_mypy(info: nodes.TypeInfo) -> bool:
+    return bool(_generated(info).get("frozen") or info.is_named_tuple)
+
+
+def _field_givers(info: nodes.TypeInfo) -> list[nodes.TypeInfo]:
+    """A plain subclass has the fields of the nearest dataclass above it."""
+    return [each for each in info.mro if _generated(each) or each.is_named_tuple][:1]
+
+
+def _is_hashable(build: Build, info: nodes.TypeInfo, is_frozen: bool) -> bool:
+    """As Python decides: the first class that defines `__hash__` or `__eq__` settles it."""
+    for each in info.mro[:-1]:
+        written = {name for name in ("__hash__", "__eq__") if _is_written(each, name)}
+        if "__hash__" in written:
+            hasher = types.get_proper_type(each.names["__hash__"].type)
+            source, name = (None, "") if _is_standard(each) else build.locate(each.fullname)
+            values = source.values(f"{name}.__hash__") if source else []
+            return not isinstance(hasher, types.NoneType) and "None" not in map(last_name, values)
+        if _generated(each):
+            options = {key: last_name(v) for key, v in decorator_options(build, each).items()}
+            if "True" in (options.get("unsafe_hash"), options.get("hash")):
+                return True
+            if "False" not in (options.get("eq"), options.get("cmp"), options.get("hash")):
+                return is_frozen
+        if written and not build.modules[each.module_name].is_stub:
+            return False
+    return True
+
+
+def _is_written(info: nodes.TypeInfo, name: str) -> bool:
+    return name in info.names and not info.names[name].plugin_generated
+
+
+def _match_arguments(build: Build, info: nodes.TypeInfo) -> str:
+    """Where they are not simply the positional fields."""
+    owner = info.get_containing_type_info("__match_args__")
+    if owner and build.is_local(owner.fullname) and _is_written(owner, "__match_args__"):
+        source, name = build.locate(owner.fullname)
+        return (source and Values(build, source, f"{name}.").assigned("__match_args__")) or ""
+    return "()" if _generated(info) and not owner and "dataclass" in info.metadata else ""

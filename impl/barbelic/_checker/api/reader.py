@@ -1,0 +1,182 @@
+"""Reads the public names of a package, and each other definition that they lead to."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from mypy import nodes, types
+
+from barbelic._checker.api.build import Build
+from barbelic._checker.api.classes import id_base
+from barbelic._checker.api.exports import Exports
+from barbelic._checker.api.model import Api, Definition, Symbol, Type, Written
+from barbelic._checker.api.modules import without_marker
+from barbelic._checker.api.symbols import SymbolReader
+from barbelic._checker.api.to_mypy import is_subtype
+from barbelic._checker.api.written import WrittenReader
+
+
+class ApiReader:
+    """It is also the `Checker` of the API that it reads."""
+
+    def __init__(self, build: Build, modules: Mapping[str, Path]) -> None:
+        self._build, self._modules = build, modules
+        self._public: dict[str, nodes.SymbolNode] = {}
+        self._symbols = SymbolReader(build, self._public)
+        self._written = WrittenReader(build, self._symbols)
+
+    def read(self, wanted: Collection[str] = ()) -> Api:
+        build, modules = self._build, dict(self._modules)
+        build.resume()
+        exports, exported_modules, for_checkers = {}, set(), set()
+        waiting = [(name, name) for name in modules]
+        for public, module in waiting:
+            found = Exports(build, module)
+            for name, node in found.public(wanted).items():
+                dotted = f"{public}.{name}"
+                for_checkers.update([] if found.exists(name) else [dotted])
+                if not isinstance(node, nodes.MypyFile):
+                    node = self._symbols.class_behind(node)
+                    exports[dotted] = node.fullname if build.is_local(node.fullname) else dotted
+                    self._public[exports[dotted]] = node
+                    continue
+                exported_modules.add(dotted)
+                # A private module that is exported offers its names under that public one.
+                is_new = build.owns(node.fullname) and Path(node.path) not in modules.values()
+                if (
+                    is_new
+                    and node.fullname not in modules
+                    and not f"{module}.".startswith(f"{node.fullname}.")
+                ):
+                    modules[dotted] = Path(node.path)
+                    waiting.append((dotted, node.fullname))
+        symbols, mentioned = self._reached(set(wanted) - exports.keys())
+        return Api(
+            modules=modules,
+            exports=exports,
+            exported_modules=frozenset(exported_modules),
+            for_checkers=frozenset(for_checkers),
+            symbols=dict(sorted(symbols.items())),
+            public_names=_public_names(exports),
+            ids={
+                n: d.id_base
+                for n in sorted(mentioned)
+                if (d := self.find(n)) and d.id_base and d.name == n
+            },
+            open_modules=frozenset(
+                p for p, m in waiting if "__getattr__" in build.modules[m].names
+            ),
+            untyped=without_marker(self._modules),
+            checker=self,
+        )
+
+    def _reached(self, wanted: Collection[str]) -> tuple[dict[str, Symbol], set[str]]:
+        """The project's definitions that the public ones lead to, and all that those mention."""
+        symbols: dict[str, Symbol] = {}
+        mentioned, waiting = set(self._public), list(self._public)
+        waiting += (
+            n
+            for n in sorted(wanted)
+            if (found := self.find(n))
+            and found.name == n != found.module
+            and self._build.is_local(n)
+        )
+        for name in waiting:
+            if name not in symbols and (node := self._public.get(name) or self._build.find(name)):
+                symbols[name] = symbol = self._symbols.symbol(name, node)
+                named = [t for each in (*symbol.types, *symbol.bases) for t in each.walk()]
+                waiting += {
+                    t.name for t in named if t.kind == "alias" or self._build.is_local(t.name)
+                }
+                mentioned.update(each.name for each in named if each.kind == "class")
+        return symbols, mentioned
+
+    def find(self, dotted_name: str) -> Definition | None:
+        self._build.resume()
+        node = self._build.find(dotted_name)
+        if node is None:
+            return None
+        if isinstance(node, nodes.MypyFile):
+            return Definition(node.fullname, node.fullname)
+        return Definition(
+            node.fullname,
+            self._build.module_of(node.fullname),
+            id_base(self._build, node) if isinstance(node, nodes.TypeInfo) else None,
+            tuple(_alternatives(node.target, set())) if isinstance(node, nodes.TypeAlias) else (),
+        )
+
+    def load(self, dotted_names: Collection[str]) -> None:
+        self._build.resume()
+        self._build.load(set(dotted_names))
+
+    def names_in(self, dotted_name: str) -> list[str]:
+        self._build.resume()
+        holder = self._build.find(dotted_name)
+        scopes = holder.mro if isinstance(holder, nodes.TypeInfo) else [holder]
+        return [name for each in scopes for name in getattr(each, "names", ())]
+
+    def is_subtype(self, small: Type, large: Type) -> bool:
+        return is_subtype(self._build, small, large)
+
+    def including(self, dotted_names: Collection[str]) -> Api:
+        return ApiReader(self._build, self._modules).read(dotted_names)
+
+    def written(self, name: str, member: str = "") -> Written:
+        self._build.resume()
+        return self._written.read(name, member)
+
+    def file_of(self, module: str) -> tuple[Path, str]:
+        source = self._build.source(module)
+        return source.file, source.text
+
+    def missing(self) -> dict[str, str]:
+        sources = [each for name, each in self._build.sources.items() if self._build.is_local(name)]
+        return {
+            name: dotted.partition(".")[0]
+            for each in sources
+            for name, dotted in each.imports.items()
+            if getattr(self._build.find(f"{each.module}.{name}"), "is_suppressed_import", False)
+        }
+
+    def switches(self) -> set[str]:
+        found = set()
+        for module, source in self._build.sources.items():
+            for test in source.switches if self._build.is_local(module) else ():
+                text = " ".join(source.lines[test.line - 1 : test.end_line])
+                if "platform" in text:
+                    found.update(re.findall(r"""["'](\w+)["']""", text))
+                if "version_info" in text:
+                    found.update(f"3.{minor}" for minor in re.findall(r"\(3, *(\d+)", text))
+        return found
+
+
+def _public_names(exports: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+    """A definition's own name comes first, and then the one that is nearest to the top."""
+
+    def order(name: str) -> tuple[bool, int, str]:
+        return name.rpartition(".")[2] != exports[name].rpartition(".")[2], name.count("."), name
+
+    public: dict[str, tuple[str, ...]] = {}
+    for name in sorted(exports, key=order):
+        public[exports[name]] = (*public.get(exports[name], ()), name)
+    return public
+
+
+def _alternatives(of: types.Type, seen: set[str]) -> Iterator[str]:
+    if isinstance(of, types.TypeAliasType) and of.alias:
+        if of.alias.fullname not in seen:
+            seen.add(of.alias.fullname)
+            yield of.alias.fullname
+            yield from _alternatives(of.alias.target, seen)
+        return
+    match proper := types.get_proper_type(of):
+        case types.UnionType():
+            yield from (name for each in proper.items for name in _alternatives(each, seen))
+        case types.Instance():
+            yield proper.type.fullname
+        case types.TupleType():
+            yield proper.partial_fallback.type.fullname
+        case types.TypedDictType():
+            yield proper.fallback.type.fullname
+        case _:
+            pass

@@ -1,0 +1,209 @@
+"""Writes the value of a default, a constant or an enum member in one spelling.
+
+A constant of the project is replaced by its value, another of its names is written without its
+module, and a library's name in full. So a value that only moved or was renamed reads the same.
+"""
+
+import ast
+import hashlib
+from collections.abc import Iterable
+
+from mypy import nodes
+from mypy.constant_fold import constant_fold_binary_op
+
+from barbelic._checker.api.build import Build
+from barbelic._checker.api.model import STUB_MODULE
+from barbelic._checker.api.source import Source, keywords
+
+_LONGEST = 400  # a longer value is written as its digest
+_DEEPEST = 8  # constants that are defined by other constants
+_EMPTY = {"list()": "[]", "dict()": "{}", "tuple()": "()"}
+_FIELD_MAKERS = ("field", "Field", "ib", "attrib")
+
+
+class Values:
+    """`scope` is the class in whose body the values stand, such as `Order.`, or empty."""
+
+    def __init__(self, build: Build, source: Source, scope: str = "", depth: int = 0) -> None:
+        self._build, self._source, self._scope, self._depth = build, source, scope, depth
+        self._is_spelt = source.module.endswith(STUB_MODULE)  # a lock holds this very spelling
+
+    def text(self, value: nodes.Expression) -> str:
+        text = self._text(value)
+        return text if len(text) <= _LONGEST else f"_digest({_digest(text)!r})"
+
+    def assigned(self, name: str) -> str | None:
+        """The value of a name in this scope. Of a field, that is its default."""
+        values = self._source.values(self._scope + name)
+        texts = list(dict.fromkeys(filter(None, map(self._default, values))))
+        return f"_one_of({', '.join(texts)})" if len(texts) > 1 else next(iter(texts), None)
+
+    def field_options(self, name: str) -> dict[str, str]:
+        """The keywords of its `field(...)`."""
+        options: dict[str, str] = {}
+        for call in self._source.values(self._scope + name):
+            if isinstance(call, nodes.CallExpr) and self._is_field(call):
+                options |= {key: self.text(each) for key, each in keywords(call).items()}
+                if call.arg_names[:1] == [None] and (default := self.text(call.args[0])) != "...":
+                    options["positional default"] = default  # which mypy takes for no default
+        return options
+
+    def resolve(self, name: nodes.Expression) -> nodes.SymbolNode | None:
+        """What a name, or a chain of attributes, stands for."""
+        if isinstance(name, nodes.MemberExpr):
+            holder = self.resolve(name.expr)
+            is_scope = isinstance(holder, nodes.MypyFile | nodes.TypeInfo)
+            return self._build.member(holder, name.name) if holder and is_scope else None
+        if not isinstance(name, nodes.NameExpr):
+            return None
+        module, above = self._source.module, self._source.line(self._scope + name.name)
+        if self._scope and above and above < name.line:
+            return self._build.find(f"{module}.{self._scope}{name.name}")
+        scopes = (self._build.modules[each] for each in (module, "builtins"))
+        return next((s.names[name.name].node for s in scopes if name.name in s.names), None)
+
+    def _is_field(self, value: nodes.Expression) -> bool:
+        callee = value.callee if isinstance(value, nodes.CallExpr) and self._scope else None
+        return getattr(callee, "name", "").rstrip("_") in _FIELD_MAKERS
+
+    def _default(self, value: nodes.Expression) -> str | None:
+        if not (isinstance(value, nodes.CallExpr) and self._is_field(value)):
+            return self.text(value)
+        given = keywords(value)
+        if factory := given.get("default_factory") or given.get("factory"):
+            if isinstance(factory, nodes.LambdaExpr) and not factory.arguments:
+                return self.text(factory.expr())
+            return self.text(nodes.CallExpr(factory, [], [], []))
+        default = given.get("default", value.args[0] if value.arg_names[:1] == [None] else None)
+        return self.text(default) if default else None
+
+    def _text(self, value: nodes.Expression) -> str:
+        match value:
+            case nodes.NameExpr(name="None" | "True" | "False"):
+                return value.name
+            case nodes.EllipsisExpr():
+                return "..."
+            case nodes.BytesExpr():
+                return "b'" + value.value.replace("\\'", "'").replace("'", "\\'") + "'"
+            case nodes.NameExpr() | nodes.MemberExpr():
+                return self._name(value)
+            case nodes.TupleExpr():
+                return f"({self._each(value.items)}{',' * (len(value.items) == 1)})"
+            case nodes.ListExpr():
+                return f"[{self._each(value.items)}]"
+            case nodes.SetExpr():
+                return f"{{{', '.join(sorted(map(self._text, value.items)))}}}"
+            case nodes.DictExpr():
+                keys = (f"{self._text(key)}: " if key else "**" for key, _ in value.items)
+                items = (key + self._text(v) for key, (_, v) in zip(keys, value.items, strict=True))
+                return f"{{{', '.join(items)}}}"
+            case nodes.StarExpr():
+                return f"*{self._text(value.expr)}"
+            case nodes.IndexExpr() if not isinstance(value.index, nodes.SliceExpr):
+                return f"{self._text(value.base)}[{self._text(value.index)}]"
+            case nodes.CallExpr() if not self._is_f_string(value):
+                return self._call(value)
+            case nodes.StrExpr() | nodes.IntExpr() | nodes.FloatExpr() | nodes.ComplexExpr():
+                return ascii(value.value)
+            case nodes.OpExpr():
+                return _operation(self._text(value.left), value.op, self._text(value.right))
+            case nodes.UnaryExpr():
+                operand = self._text(value.expr)
+                is_negative = value.op == "-" and isinstance(_literal(operand), int | float)
+                return _operation("-1", "*", operand) if is_negative else f"({value.op} {operand})"
+            case _:
+                return f"_code({self._as_written(value)!a})"
+
+    def _each(self, values: Iterable[nodes.Expression]) -> str:
+        return ", ".join(map(self._text, values))
+
+    def _is_f_string(self, call: nodes.CallExpr) -> bool:
+        """The parser turns one into a call of `join` or `format`."""
+        holder = getattr(call.callee, "expr", None)
+        return isinstance(holder, nodes.StrExpr) and not self._is_spelt
+
+    def _call(self, call: nodes.CallExpr) -> str:
+        if getattr(self.resolve(call.callee), "fullname", "") == "typing.cast" and call.args:
+            return self._text(call.args[-1])
+        stars = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
+        given = zip(call.arg_names, call.arg_kinds, map(self._text, call.args), strict=True)
+        words = [
+            (name or ("~" if kind == nodes.ARG_STAR2 else ""), stars.get(kind, ""), text)
+            for name, kind, text in given
+        ]
+        words.sort(key=lambda word: word[0])  # keywords by name, between the rest and `**`
+        inside = ", ".join(
+            f"{n}={text}" if n.strip("~") else star + text for n, star, text in words
+        )
+        text = f"{self._text(call.callee)}({inside})"
+        return _EMPTY.get(text, text)
+
+    def _name(self, name: nodes.NameExpr | nodes.MemberExpr) -> str:
+        node = None if self._is_spelt else self.resolve(name)
+        if node is None or getattr(node, "is_suppressed_import", False):
+            if isinstance(name, nodes.MemberExpr):
+                return f"{self._text(name.expr)}.{name.name}"
+            return name.name if self._is_spelt else self._source.imports.get(name.name, name.name)
+        if isinstance(node, nodes.MypyFile):
+            return node.fullname
+        is_member = isinstance(node, nodes.Var) and bool(node.info) and node.info.is_enum
+        if not self._build.is_local(node.fullname):
+            is_known = not is_member and getattr(node, "final_value", None) is not None
+            known = ascii(getattr(node, "final_value", None))
+            return known if is_known else node.fullname.removeprefix("builtins.")
+        source, inner = self._build.locate(node.fullname)
+        if isinstance(node, nodes.Var | nodes.TypeAlias) and not is_member:
+            scope = inner.removesuffix(node.name)
+            if self._depth < _DEEPEST and source and len(source.definitions.get(inner, ())) == 1:
+                further = Values(self._build, source, scope, self._depth + 1)
+                return further.assigned(node.name) or inner
+        return inner
+
+    def _as_written(self, value: nodes.Expression) -> str:
+        """Without its spacing, and with one kind of quote."""
+        lines = self._source.lines[value.line - 1 : value.end_line]
+        if lines and all(map(str.isascii, lines)):  # elsewhere the parser's columns are off
+            lines[-1] = lines[-1][: value.end_column]
+            lines[0] = lines[0][value.column :]
+        return "".join("".join(lines).split()).replace('"', "'")
+
+
+def is_plain(text: str) -> bool:
+    """Whether a value is made of literals alone, and cannot be changed in place."""
+    return text == "None" or isinstance(_literal(text), str | bytes | int | float | complex | tuple)
+
+
+def _literal(text: str) -> object:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, TypeError, SyntaxError):
+        return None
+
+
+def _operation(left: str, operator: str, right: str) -> str:
+    """Worked out, where both sides are numbers or strings."""
+    a, b = _literal(left), _literal(right)
+    if isinstance(a, str | int | float) and isinstance(b, str | int | float):
+        is_huge = operator in ("**", "<<", "*") and isinstance(b, int) and b > _LONGEST
+        is_huge = is_huge and (operator != "*" or isinstance(a, str))
+        if not is_huge and (folded := constant_fold_binary_op(operator, a, b)) is not None:
+            return ascii(folded)
+    return f"({left} {operator} {right})"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def enum_values(enum: nodes.TypeInfo, values: Values) -> dict[str, str]:
+    """Each member's value, with what `auto()` gives where the standard library decides that."""
+    counter = enum.get_containing_type_info("_generate_next_value_")
+    found, last = {}, 0
+    for name in enum.enum_members:
+        value = values.assigned(name) or "..."
+        if value == "enum.auto()" and counter and counter.module_name == "enum":
+            after = 1 << last.bit_length() if enum.has_base("enum.Flag") else last + 1
+            value = ascii(name.lower()) if enum.has_base("enum.StrEnum") else str(after)
+        found[name] = value
+        last = max(last, int(value)) if value.isdecimal() else last
+    return found
