@@ -23,6 +23,7 @@ ORDERS = {
         "_checker",
         "_files",
         "_save",
+        "_secrets",
         "_installation",
     ],
     "barbelic._save": [

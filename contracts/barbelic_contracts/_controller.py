@@ -5,7 +5,7 @@ never be the base of an edit.
 """
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Generic, Literal, Self, TypeAlias, TypeVar, final
 
 from ._content import PlanWithIds, SessionWithIds
@@ -22,6 +22,7 @@ from ._ids import (
     SourceRef,
     UserId,
 )
+from ._parsers import UUID_LENGTH
 
 Connectivity: TypeAlias = Literal["starting", "online", "degraded", "offline", "upgrade_required"]
 """How a client's last calls to the server went."""
@@ -32,10 +33,25 @@ ChangeKind: TypeAlias = Literal[
 """What a `Change` is about."""
 
 
+_last_serial = 0
+
+
+def _next_serial() -> int:
+    """Rises with each call. It follows the clock, so that it does across processes too."""
+    global _last_serial
+    _last_serial = serial = max(_last_serial + 1, int(datetime.now(UTC).timestamp() * 1e6))
+    return serial
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Draft:
     user_id: UserId
     operation_id: OperationId
+    # What the draft was made from, as text for a form. Pass it to `open_workout` or `open_plan`.
+    version: str = field(default="", compare=False)
+    # The client's own: which opening of the record this is, and the order of its drafts.
+    editor: str = field(default="", compare=False, repr=False)
+    serial: int = field(default_factory=_next_serial, init=False, compare=False, repr=False)
 
 
 @final
@@ -50,6 +66,13 @@ class WorkoutDraft(_Draft):
     base: WriteBase | PendingSessionId | None
     planned_session_id: PlannedSessionId | None = None
 
+    @property
+    def record_id(self) -> SessionId | PendingSessionId:
+        """The workout that it edits. A new one has the pending id that saving it will give."""
+        if isinstance(self.base, WriteBase):
+            return self.base.session_id
+        return self.base or PendingSessionId(f"pending:{self.operation_id[-UUID_LENGTH:].lower()}")
+
     def with_session(self, session: SessionWithIds) -> Self:
         """The same draft with other content."""
         return replace(self, session=session)
@@ -62,6 +85,11 @@ class PlanDraft(_Draft):
 
     plan: PlanWithIds
     base: PlanEditIntent | None
+
+    @property
+    def record_id(self) -> PlannedSessionId | None:
+        """The plan that it edits. A new plan has no id."""
+        return self.base.session_id if self.base else None
 
     def with_plan(self, plan: PlanWithIds) -> Self:
         """The same draft with other content."""
@@ -76,6 +104,7 @@ class Unavailable:
     kind: Literal["unavailable"] = "unavailable"
     reason: Literal["signed_out", "offline", "not_found", "rejected"]
     message: str
+    code: str | None = None  # the server's, such as "LG404" or "HTTP 502"
 
 
 Copy_co = TypeVar(
@@ -134,6 +163,7 @@ class WorkoutEntry(_Entry):
     kind: Literal["workout"] = "workout"
     record_id: SessionId | PendingSessionId
     session: SessionWithIds
+    planned_session_id: PlannedSessionId | None = None  # the plan that it carries out
 
 
 @final
@@ -167,3 +197,4 @@ class Change:
     kind: ChangeKind
     connectivity: Connectivity
     record_id: RecordId | None = None
+    pending_id: PendingSessionId | None = None  # of a workout that was begun on this device

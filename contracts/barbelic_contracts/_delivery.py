@@ -41,7 +41,8 @@ class _Row:
     client_mutation_id: ClientMutationId
     request_kind: DurableKind | Literal["pending_edit", "pending_delete"] | None
     mine: SessionWithIds | PlanWithIds | None  # for a parked row, the record's newest content
-    message: str  # why the row is still here
+    message: str  # why the row is still here, as a sentence
+    code: str | None = None  # the server's, such as "LG422" or "HTTP 502"
 
 
 @final
@@ -82,3 +83,4 @@ class FlushReport:
     message: str = ""
     retry_in: float | None = None  # seconds, where trying again may help
     failed: int = 0  # rows that failed for what may be their own reason, and still wait
+    code: str | None = None  # the server's, beside `message`

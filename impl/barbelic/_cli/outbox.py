@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--user", type=user_id, metavar="UUID", help="only this user's rows")
     parser.epilog = (
         "ROW is as the listing prints it, such as 3@5f0c2a91, which holds only while the row is as"
-        " it was shown. A bare number means the row as it is now."
+        " it was shown. A bare number holds only while no newer save has joined the parked row."
     )
     group = parser.add_mutually_exclusive_group()
     for choice, text in _CHOICE_HELP.items():
@@ -74,7 +74,13 @@ def _chosen(rows: Iterator[Waiting | Parked], choice: Choice, wanted: str) -> li
 def _resolve(outbox: Outbox, row: Parked, choice: Choice, arguments: argparse.Namespace) -> int:
     result: Result[RecordId | None, Unavailable | StorageFailure]
     if "@" in (wanted := getattr(arguments, choice)) and wanted != _name(row):
-        message = f"row {row.sequence} has changed since it was listed; list it again"
+        message = f"Row {row.sequence} has changed since it was listed; list it again."
+        result = Err(Unavailable(reason="rejected", message=message))
+    elif "@" not in wanted and choice == "discard" and outbox._was_joined(row):
+        message = (
+            f"A newer save has joined row {row.sequence} since it was parked; list it again, and"
+            " name it as the listing does."
+        )
         result = Err(Unavailable(reason="rejected", message=message))
     elif arguments.server and row.user_id:
         with open_dispatcher(outbox, arguments.store, arguments.server, row.user_id) as dispatcher:
@@ -108,13 +114,14 @@ def _show(row: Waiting | Parked) -> None:
     heading = f"row {row.sequence}  {state}  {row.request_kind or ''}  {about}"
     say(heading.rstrip(), "note" if isinstance(row, Parked) else None)
     say(f"    {row.record_id or 'an unknown record'} of {row.user_id or 'an unknown user'}", "dim")
+    why = f"{row.message} [{row.code}]" if row.code else row.message
     if not isinstance(row, Parked):
-        say(f"    {row.message}" + (f" (failures: {row.failures:,})" if row.failures else ""))
+        say(f"    {why}" + (f" (failures: {row.failures:,})" if row.failures else ""))
         return
-    say(f"    {row.message}")
+    say(f"    {why}")
     if row.theirs:
         theirs = row.theirs.plan if isinstance(row.theirs, PlanCopy) else row.theirs.session
-        say("    - on the server, + yours")
+        say("    - the other version, + yours")
         for line in diff_lines(theirs, row.mine):
             say(f"    {line}")
     elif row.reason == "unreadable" and row.original:

@@ -41,7 +41,9 @@ def test_saves_are_sent_while_every_read_fails(app, server, reply):
     app.log("queued")
     app.network.server = answering(server, lambda name, _: None if name in WRITES else reply)
     app.go_online()
-    assert (app.log("fresh").kind, held(server)) == ("saved", [("queued", 1), ("fresh", 1)])
+    assert app.log("fresh").kind == ("queued" if isinstance(reply, NoReply) else "saved")
+    app.time.passes()
+    assert held(server) == [("queued", 1), ("fresh", 1)]
     assert app.connectivity in ("degraded", "upgrade_required")
     app.network.server = server
     app.time.passes(300)

@@ -104,7 +104,7 @@ def test_an_open_editor_follows_its_workout_through_each_restore(app, server, re
         app.refresh()
         assert (held(server), app.unsent()) == ([], 1)
     app.go_offline()
-    app.rewrite("earlier")
+    app.save(draft.with_session(session("earlier")))
     app.save(draft.with_session(session("later")))
     app.go_online()
     app.time.passes()

@@ -107,8 +107,9 @@ def test_a_workout_that_is_back_under_a_new_id_has_one_entry_and_one_order(app, 
     app.refresh()
     app.save(old.with_session(session("earlier")))
     app.save(new.with_session(session("later")))
-    assert app.shows() == [("later", "parked")]
-    app.resolve(*app.parked(), "keep_mine").unwrap()
+    assert app.shows() == [("earlier", "parked")]
+    for _ in "both":
+        app.resolve(app.parked()[0], "keep_mine").unwrap()
     app.time.passes()
     assert (notes(server), app.shows()) == (["later"], [("later", "synced")])
 

@@ -78,6 +78,8 @@ class History:
             users.edit: 5,
             users.clash: 0.5,
             users.save_an_old_editor: 1,
+            users.open_several_editors: 0.5,
+            users.repeat_a_save: 0.5,
             users.begin: 0.7,
             users.finish_a_draft: 1,
             users.delete: 1.5,
@@ -207,6 +209,8 @@ class History:
         require(shown == held, "the journal is true", f"{device.name} shows {shown}, not {held}")
         workouts = sum(entry.kind == "workout" for entry in entries)
         require(client.statistics().workouts == workouts, "the journal is true", "its statistics")
+        for draft in client.drafts():  # or opening would resume them
+            client.discard_draft(draft)
         for entry in entries[:2]:
             opened = getattr(client, f"open_{entry.kind}")(entry.record_id)
             same = isinstance(opened, Ok) and content_of(opened.value) == content_of(entry)

@@ -194,6 +194,7 @@ class Mishaps:
         device.start(device.line)
         if FILES[0] in names:
             since = list(self.oracle.saves.values())[known:]
+            self.oracle.forgotten |= {save for save in since if save.device == device.name}
             self.oracle.excuse(save for save in since if save.device == device.name)
             self.oracle.unsettled |= self.oracle.of_title.keys()
         if self.world.chance(0.5):

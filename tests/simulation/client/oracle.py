@@ -1,8 +1,9 @@
 """The promise, judged from outside. It imports nothing of the product.
 
 Every save has a note of its own, and every record a title. A save *covers* the saves that its
-user had seen, had made before, or chose to overwrite. The server may replace a save only with one
-that covers it, and in the end each accepted save must be on the server, or be covered.
+editor had seen or made before, or that its user chose to overwrite. The server may replace a save
+only with one that covers it, and in the end each accepted save must be on the server, or be
+covered.
 """
 
 from collections import Counter, defaultdict
@@ -41,27 +42,31 @@ class Oracle:
         self.kept = defaultdict(set)
         self.arrived = set()  # the notes that the server has been given
         self.unsettled = set()  # titles that a restore, a discard or damage has touched
+        self.forgotten = set()  # saves that a restored store no longer knows that it made
+        self.rivalled = set()  # titles with a save whose editor had not seen all before it
         self.server_was_restored = False
 
     def pressed(self, device, title, note, seen, deletes=None):
-        earlier = {each for each in self.of_title[title] if each.device == device}
+        """`seen` holds the notes that the save's editor was opened on, or has saved."""
+        earlier = {self.saves[each] for each in seen if each in self.saves}
+        earlier |= {x for x in self.of_title[title] if x.device == device and x in self.forgotten}
         save = self.saves[note] = Save(note, title, device, deletes, earlier)
         for each in earlier:
             if each.awaits_a_plan:
                 each.covers.add(save)
-        if seen in self.saves:
-            save.covers.add(self.saves[seen])
+        if set(self.of_title[title]) - _covered_by([save]):
+            self.rivalled.add(title)
         self.of_title[title].append(save)
         return save
 
-    def kept_mine(self, device, title, mine, theirs):
-        """After a restore, one record may be parked under two ids. The later choice wins."""
+    def kept_mine(self, device, title, mine, theirs, undecided):
+        """The choice settles the device's saves of the record, but for those still parked."""
         chosen = self.kept[device, title]
-        own = {save for save in self.of_title[title] if save.device == device}
+        own = {x for x in self.of_title[title] if x.device == device and x.note not in undecided}
         for save in self.of_title[title]:
             is_kept = save.note == mine if mine else save.deletes
             if save in own or is_kept:
-                save.covers |= {self.saves[theirs], *chosen, *(own if is_kept else ())}
+                save.covers |= {self.saves[theirs or save.note], *chosen, *(own if is_kept else ())}
         chosen.update(save for save in self.of_title[title] if save.note == mine)
         self.unsettled.add(title)
 
@@ -85,7 +90,7 @@ class Oracle:
         saves = self.of_title[title]
         shaken = self.server_was_restored or title in self.unsettled
         fair = {
-            "conflict": shaken or len({save.device for save in saves}) > 1,
+            "conflict": shaken or title in self.rivalled,
             "gone": shaken or any(save.deletes for save in saves),
         }
         own = fair.get(reason) or reason == cause

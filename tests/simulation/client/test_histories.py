@@ -14,7 +14,7 @@ EVERYTHING = {
     *("damaged snapshot", "damaged weight", "damaged id", "emptied outbox"),
     *("slow link", "outage", "late request", "action during a call"),
     *("server restored", "server made anew", "store restored", "one file restored"),
-    *("delayed row", "hidden record", "migration 3"),
+    *("delayed row", "hidden record", "stale save", "repeat", "migration 3"),
 }
 
 

@@ -21,7 +21,16 @@ from barbelic._save.client import (
     syncer,
 )
 from barbelic._save.dispatch import courier, decisions, dispatcher, feed as pages, replies
-from barbelic._save.outbox import damage, dropped, outbox, receipts, recovery, store, tables
+from barbelic._save.outbox import (
+    damage,
+    dropped,
+    editors,
+    outbox,
+    receipts,
+    recovery,
+    store,
+    tables,
+)
 from barbelic_contracts import Waiting
 from tests.simulation.client.history import THEMES, play
 from tests.simulation.client.oracle import Broken
@@ -81,14 +90,19 @@ def gives_up_the_file(self, work, write=cache_file.CacheFile.write):
 
 @contextmanager
 def forgets_before_the_commit(self, transaction=drafts.Drafts.transaction):
-    with transaction(self) as (db, consume):
-        yield db, lambda draft: (consume(draft), self._unwritten.clear())
+    with transaction(self) as db:
+        self._unwritten.clear()
+        yield db
 
 
 def whatever_was_shown(db, seen, choice, still_parked=outbox.still_parked):
     for row in tables.select_rows(db, "sequence = ? AND parked IS NOT NULL", seen.sequence):
-        seen = outbox.choices.shown(row, tables.rows_of(db, row.owner, row.record))
+        seen = outbox.shown(db, row, tables.rows_of(db, row.owner, row.record))
     return still_parked(db, seen, choice)
+
+
+def judges_all_but(verdict, judge=editors.judge):
+    return lambda db, save, *rest: save if (x := judge(db, save, *rest)) == verdict else x
 
 
 def gives_up_on_damage(db):
@@ -209,6 +223,26 @@ SWITCHES = {
         (outbox, "still_parked", whatever_was_shown),
         "damage",
         "a discard is of what was shown",
+    ),
+    "a stale save is a conflict": (
+        (editors, "judge", judges_all_but("stale")),
+        "imports",
+        "never overwritten unasked",
+    ),
+    "a stale save replaces no queued one": (
+        (editors, "judge", judges_all_but("stale")),
+        "imports",
+        "nothing lost",
+    ),
+    "a repeat undoes nothing": (
+        (editors, "judge", judges_all_but("repeat")),
+        "imports",
+        "never overwritten unasked",
+    ),
+    "an editor has seen its own saves": (
+        (editors, "note_save", nothing),
+        "imports",
+        OWN_REASON,
     ),
     "a purge erases": ((syncer, "purge", nothing), "purges", "a purge leaves nothing"),
     "files are private": (

@@ -27,7 +27,8 @@ class Users:
         self.world, self.oracle, self.rng = world, oracle, world.rng
         self.oddities = []  # the words that notes may still be given
         self.screens = defaultdict(list)  # editors and journal entries, which go stale
-        self.seen = {}  # by a draft's operationId: the note that it was opened on
+        self.seen = defaultdict(set)  # by editor: the notes that it was opened on, or has saved
+        self.typed_over = {}  # by note: what its editor had seen by then
         self.count = 0
 
     def create(self, device):
@@ -53,9 +54,25 @@ class Users:
         if editors := self.screens[device, "editors"]:
             self.save(device, self.rng.choice(editors))
 
+    def open_several_editors(self, device):
+        """They are open on one record on one device, and save in any order, some of them twice."""
+        if entries := device.client.journal():
+            entry = self.rng.choice(entries)
+            editors = [self.opened(device, entry.kind, entry.record_id) for _ in range(3)]
+            for draft in filter(None, self.rng.choices(editors, k=3)):
+                self.save(device, draft)
+
+    def repeat_a_save(self, device):
+        """The very same draft, as a late retry sends it."""
+        saved = [x for x in self.screens[device, "editors"] if self._save_of(x).accepted]
+        if saved:
+            draft = self.rng.choice(saved)
+            self.world.log(device.name, f"repeats {content_of(draft).note}", "repeat")
+            device.client.save(draft)
+
     def finish_a_draft(self, device):
         if drafts := device.client.drafts():
-            self.save(device, self.rng.choice(drafts))
+            self.save(device, self._handed(self.rng.choice(drafts)))
 
     def begin(self, device):
         """Starts to type, and gives the draft."""
@@ -66,7 +83,7 @@ class Users:
 
     def finish_a_draft_and_regret_it(self, device):
         if drafts := device.client.drafts():
-            self.save(device, draft := self.rng.choice(drafts))
+            self.save(device, draft := self._handed(self.rng.choice(drafts)))
             title = content_of(draft).title
             self._delete(
                 device, [x for x in device.client.journal() if content_of(x).title == title]
@@ -82,7 +99,9 @@ class Users:
         if entries:
             entry = self.rng.choice(entries)
             shown, note = content_of(entry), self._note("delete")
-            save = self.oracle.pressed(device.name, shown.title, note, shown.note, entry.source_ref)
+            save = self.oracle.pressed(
+                device.name, shown.title, note, [shown.note], entry.source_ref
+            )
             self._press(device, save, lambda: device.client.delete(entry))
 
     def import_rows(self, device):
@@ -91,7 +110,7 @@ class Users:
         create = barbelic.prepare_completed_session_create(
             user_id=samples.USER, session=content, operation_id=str(self.world.new_id())
         )
-        save = self.oracle.pressed(device.name, content.title, content.note, None)
+        save = self.oracle.pressed(device.name, content.title, content.note, ())
         rows = [barbelic.encode_stored_row(create.unwrap()), "{not json"]
         result, _ = device.client._outbox.import_rows(rows)
         save.accepted = isinstance(result, Ok)
@@ -123,8 +142,10 @@ class Users:
             oracle.saved_as_new[title] += 1
         if isinstance(device.client.resolve(row, choice), Err):
             return
+        undecided = {each.mine.note for each in device.client.parked() if each.mine} - {mine}
         if choice == "keep_mine":
-            oracle.kept_mine(device.name, title, mine, content_of(row.theirs).note)
+            theirs = row.theirs and content_of(row.theirs).note
+            oracle.kept_mine(device.name, title, mine, theirs, undecided)
         elif choice == "discard":
             # After two restores, the newer save can wait apart, under an id in between.
             kept = {each.mine.note for each in rows(device) if each.mine} if unseen else set()
@@ -135,7 +156,7 @@ class Users:
             )
             if row.request_kind == "save_workout":  # its draft now stands for a new workout
                 oracle.saved_as_new[title] += 1
-            given_up = oracle.of_title[title]
+            given_up = [x for x in oracle.of_title[title] if x.note not in undecided]
             oracle.excuse(x for x in given_up if x.device == device.name or x.note == mine)
 
     def check_parked(self, row):
@@ -150,9 +171,10 @@ class Users:
     def save(self, device, draft):
         word = self.oddities.pop() if self.oddities and self.world.chance(0.3) else "saved"
         draft = self.retyped(draft, word)
-        content, seen = content_of(draft), self.seen.get(draft.operation_id)
+        content, seen = content_of(draft), self.seen[draft.editor]
         self.screens[device, "editors"].append(draft)
         save = self.oracle.pressed(device.name, content.title, content.note, seen)
+        seen.add(content.note)
         save.awaits_a_plan = isinstance(draft, PlanDraft) and draft.base is None
         try:
             self._press(device, save, lambda: device.client.save(draft))
@@ -161,6 +183,7 @@ class Users:
 
     def retyped(self, draft, word):
         content = replace(content_of(draft), note=self._note(word), date=self._day())
+        self.typed_over[content.note] = set(self.seen[draft.editor])
         return (draft.with_plan if isinstance(draft, PlanDraft) else draft.with_session)(content)
 
     def _press(self, device, save, press):
@@ -172,6 +195,8 @@ class Users:
             self.oracle.titles[record] = save.title
         why = outcome.kind if save.accepted else outcome.error.kind
         self.world.log(device.name, f"is told of {save.note}: {why}", why)
+        if why == "parked" and outcome.reason == "conflict" and outcome.code is None:
+            self.world.reached["stale save"] += 1
         excusable = ("storage", "target_deleted", "unavailable")
         require(save.accepted or why in excusable, "a valid save is taken", outcome)
         if not save.accepted and not save.awaits_a_plan and save.note in self.oracle.arrived:
@@ -191,10 +216,15 @@ class Users:
 
     def opened(self, device, kind, record_id):
         opened = getattr(device.client, f"open_{kind}")(record_id)
-        if isinstance(opened, Ok):
-            self.seen[opened.value.operation_id] = content_of(opened.value).note
-            return opened.value
-        return None
+        return self._handed(opened.value) if isinstance(opened, Ok) else None
+
+    def _handed(self, draft):
+        note = content_of(draft).note
+        self.seen[draft.editor] = {note, *self.typed_over.get(note, ())}
+        return draft
+
+    def _save_of(self, draft):
+        return self.oracle.saves[content_of(draft).note]
 
     def _content(self, sample):
         self.count += 1

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, final, overload
+from uuid import uuid4
 
-from barbelic._save.client.drafts import Drafts
+from barbelic._save.client.drafts import Drafts, end_draft
 from barbelic._save.client.journal import Journal
 from barbelic._save.client.opening import Opener
 from barbelic._save.client.saving import NOT_SIGNED_IN, Saver
@@ -15,7 +16,7 @@ from barbelic._save.client.sign_in import SignIn
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.client.timers import ThreadTimers
 from barbelic._save.dispatch import DEADLINE_SECONDS, Dispatcher, check_wiring
-from barbelic._save.outbox import Outbox
+from barbelic._save.outbox import Outbox, editors
 from barbelic._save.prepare import DEFAULT_DEPS, Deps
 from barbelic_contracts import (
     Auth,
@@ -140,8 +141,8 @@ class Client:
 
     def discard_draft(self, draft: WorkoutDraft | PlanDraft) -> None:
         """Ends a draft without saving it. If it raises `OutboxFailure`, the draft stays."""
-        with self._drafts.transaction() as (_, consume):
-            consume(_checked(draft))
+        with self._drafts.transaction() as db:
+            end_draft(db, _checked(draft), discarding=True)
 
     @overload
     def save(self, draft: WorkoutDraft) -> SaveOutcome[SessionCopy[Literal["receipt"]]]: ...
@@ -190,9 +191,13 @@ class Client:
         return tuple(row for row in self._troubled() if isinstance(row, Waiting))
 
     def unsent(self) -> int:
-        """How many saves and drafts exist only on this device. Ask before deleting the store."""
-        owner = self._syncer.owner()
-        return self._outbox.count(UserId(owner)) + len(self._drafts.of(owner)) if owner else 0
+        """How many saves and drafts exist only on this device, whoever is signed in.
+
+        Ask before deleting the store.
+        """
+        with self._database.transaction(write=False) as db:
+            (saves,) = db.execute("SELECT count(*) FROM queue").fetchone()
+        return int(saves) + self._drafts.count()
 
     def resolve(
         self, parked: Parked, choice: Choice
@@ -268,7 +273,9 @@ class Client:
         if fields["base"] is None:
             self._saver.begun_here.add(key)
         operation_id = OperationId(f"{prefix}:{key}")
-        return Ok(cls(user_id=UserId(owner), operation_id=operation_id, **fields))
+        return Ok(
+            cls(user_id=UserId(owner), operation_id=operation_id, editor=str(uuid4()), **fields)
+        )
 
     def _open(
         self, cls: type[_Draft], content: str, record_id: RecordId
@@ -277,14 +284,22 @@ class Client:
         if owner is None:
             return Err(NOT_SIGNED_IN)
         try:
-            start = self._opener.open(owner, str(record_id).lower(), plan=cls is PlanDraft)
+            name = str(record_id).lower()
+            for draft in self._drafts.of(owner, name):
+                if isinstance(draft, cls) and not self._opener.is_deleted(owner, name):
+                    return Ok(draft)
+            start = self._opener.open(owner, name, plan=cls is PlanDraft)
         except OutboxFailure as failure:
             return Err(StorageFailure(message=failure.error.message))
         if self._syncer.owner() != owner:  # it changed while we waited for the server
             return Err(NOT_SIGNED_IN)
         if isinstance(start, Unavailable):
             return Err(start)
-        return self._draft(cls, owner, {content: start[0], "base": start[1]})
+        return self._draft(
+            cls,
+            owner,
+            {content: start[0], "base": start[1], "version": editors.version_of(start[0])},
+        )
 
     def _reread_later(self, draft: WorkoutDraft | PlanDraft, record_id: str) -> None:
         owner, plan = draft.user_id.lower(), isinstance(draft, PlanDraft)

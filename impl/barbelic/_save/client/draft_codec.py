@@ -41,7 +41,8 @@ def decode_draft(text: str) -> WorkoutDraft | PlanDraft:
 
 def _tagged(value: object) -> object:
     if type(value) in _TAGS:
-        return [_TAGS[type(value)], {name: _tagged(field) for name, field in vars(value).items()}]
+        fields = {name: _tagged(field) for name, field in vars(value).items() if name != "serial"}
+        return [_TAGS[type(value)], fields]
     if isinstance(value, date):
         return ["instant" if isinstance(value, datetime) else "day", value.isoformat()]
     if isinstance(value, Sequence) and not isinstance(value, str):

@@ -1,35 +1,34 @@
-"""One draft for each record. The last writer wins, and no autosave revives a consumed draft.
+"""One autosaved draft for each record. The last writer wins.
 
-Memory changes only after the transaction that it reflects has been committed.
+Saving or discarding a draft *ends* it, and its editor's earlier drafts: a late autosave of those
+is ignored, and what is typed afterwards is kept. A stored draft is handed out to a new editor
+each time. Memory changes only after the transaction that it reflects has been committed.
 """
 
 import logging
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from sqlite3 import Connection
 from typing import NamedTuple
+from uuid import uuid4
 
 from barbelic._save.client.draft_codec import decode_draft, encode_draft
-from barbelic._save.client.preparing import first_key
+from barbelic._save.client.preparing import content_of, edit_of, first_key
 from barbelic._save.client.timers import Alarm
 from barbelic._save.database import Database
-from barbelic._save.outbox import PENDING
-from barbelic_contracts import (
-    OutboxFailure,
-    PlanDraft,
-    PlanEditIntent,
-    StorageFailure,
-    Timers,
-    WorkoutDraft,
-    WriteBase,
-)
+from barbelic._save.outbox import PENDING, Edit, editors, tables
+from barbelic_contracts import OutboxFailure, PlanDraft, StorageFailure, Timers, WorkoutDraft
 
 DEBOUNCE_SECONDS = 0.25
 LONGEST_WAIT_SECONDS = 0.75  # so that the write itself is over within the second
 _RETRY_SECONDS = 1.0
-_THAT_DRAFT = "owner = ?1 AND operation_id = ?2"
+_SELECT = "SELECT number, serial, CAST(body AS BLOB), checksum FROM drafts WHERE owner = ?"
+# A draft that was begun under a pending id is a draft of the record that has the server's id now.
+_KEY = f"substr(record, {len(PENDING) + 1})"
+_NAME = f"ifnull((SELECT session_id FROM origins WHERE key = {_KEY}), record)"
 
 Draft = WorkoutDraft | PlanDraft
 _Identity = tuple[str, str]  # owner and operationId
@@ -37,10 +36,10 @@ _Identity = tuple[str, str]  # owner and operationId
 log = logging.getLogger("barbelic")
 
 
-class _Unwritten(NamedTuple):
-    record: str
+class _Autosave(NamedTuple):
+    editor: str
+    serial: int
     body: str
-    revives: bool
 
 
 class Drafts:
@@ -50,56 +49,61 @@ class Drafts:
         self._overdue = Alarm(timers, self._try_write)
         self._writing = threading.RLock()  # a commit and its effect on memory are one step
         self._lock = threading.Lock()  # never held across I/O, so that typing never waits for it
-        self._unwritten: dict[_Identity, _Unwritten] = {}  # oldest first
-        self._consumed: set[_Identity] = set()
+        # Each editor's last autosave, oldest first. Its newest is kept too, if that is another
+        # one, since only the store knows whether the last came late.
+        self._unwritten: dict[tuple[_Identity, str], tuple[_Autosave, ...]] = {}
         self._closed = False
 
     def autosave(self, draft: Draft) -> None:
-        self._hold(draft, refused=False)
+        self._hold(draft)
         self._pause.set(DEBOUNCE_SECONDS)
         self._overdue.set_if_idle(LONGEST_WAIT_SECONDS)
 
     def keep(self, draft: Draft) -> None:
-        """A draft whose save was refused is a draft again, even if an earlier save consumed it."""
-        self._hold(draft, refused=True)
+        """Writes a draft at once, because its save was refused."""
+        self._hold(draft)
         self._try_write()
 
     @contextmanager
-    def transaction(self) -> Iterator[tuple[Connection, Callable[[Draft], None]]]:
-        """A write to the store, with a function that consumes a draft as part of it."""
-        consumed: list[_Identity] = []
-
-        def consume(draft: Draft) -> None:
-            consumed.append(identity := _identity(draft))
-            db.execute(f"DELETE FROM drafts WHERE {_THAT_DRAFT}", identity)
-            db.execute("INSERT OR IGNORE INTO consumed_drafts VALUES (?, ?)", identity)
-
+    def transaction(self) -> Iterator[Connection]:
+        """A write to the store, which takes along the drafts that wait in memory."""
         with self._writing:
-            with self._database.transaction() as db:
-                yield db, consume
             with self._lock:
-                self._consumed.update(consumed)
-                for identity in consumed:
-                    self._unwritten.pop(identity, None)
+                written = dict(self._unwritten)
+            with self._database.transaction() as db:
+                for autosaves in written.values():
+                    for autosave in autosaves:
+                        _store(db, autosave)
+                yield db
+            with self._lock:
+                self._unwritten = {
+                    key: each for key, each in self._unwritten.items() if each != written.get(key)
+                }
 
-    def of(self, owner: str) -> tuple[Draft, ...]:
+    def of(self, owner: str, record: str | None = None) -> tuple[Draft, ...]:
         """Newest first. A damaged one is reported once, by `OutboxFailure`, and then is gone."""
         self._try_write()
-        query = (
-            "SELECT number, record, operation_id, CAST(body AS BLOB), checksum FROM drafts "
-            "WHERE owner = ? ORDER BY number DESC"
-        )
         with self._database.transaction(write=False) as db:
-            stored = db.execute(query, (owner,)).fetchall()
-            with self._lock:
-                held = {name: u for (whose, name), u in self._unwritten.items() if whose == owner}
+            name = record and _name(db, record)
+            query = f"{_SELECT} AND ifnull({_NAME} = ?, 1) ORDER BY number DESC"
+            stored = db.execute(query, (owner, name)).fetchall()
+        found = [self._read(number, body, checksum) for number, _, body, checksum in stored]
+        with self._lock:
+            held = [x for key, each in self._unwritten.items() if key[0][0] == owner for x in each]
         newest: dict[str, Draft] = {}
-        for unwritten in reversed(held.values()):
-            newest.setdefault(unwritten.record, decode_draft(unwritten.body))
-        for number, record, operation_id, body, checksum in stored:
-            if operation_id not in held and record not in newest:
-                newest[record] = self._read(number, body, checksum)
-        return tuple(newest.values())
+        with self._database.transaction(write=False) as db:
+            unwritten = [decode_draft(x.body) for x in reversed(held) if not _is_ended(db, x)]
+            for draft in (*unwritten, *found):
+                newest.setdefault(_name(db, record_of(draft)), draft)
+            return tuple(self._resumed(db, x) for key, x in newest.items() if name in (None, key))
+
+    def count(self) -> int:
+        """How many drafts the store holds, of any owner."""
+        self._try_write()
+        with self._database.transaction(write=False) as db:
+            stored = db.execute("SELECT owner, operation_id FROM drafts").fetchall()
+        with self._lock:
+            return len({*stored, *(identity for identity, _ in self._unwritten)})
 
     def close(self) -> None:
         with self._lock:
@@ -108,40 +112,35 @@ class Drafts:
         self._overdue.close()
         self._write()
 
+    def _resumed(self, db: Connection, draft: Draft) -> Draft:
+        """The draft for a new editor, which has seen its content and what that was made from."""
+        return replace(
+            draft,
+            version=editors.last_version(db, edit_of(draft).editor) or draft.version,
+            editor=f"{uuid4()} {editors.version_of(content_of(draft))}",
+        )
+
     def _read(self, number: int, body: bytes, checksum: int | None) -> Draft:
-        if checksum in (None, zlib.crc32(body)):  # release 0.1.0 wrote none
-            with suppress(ValueError, TypeError, AttributeError):
-                return decode_draft(body.decode())
+        if draft := _decoded(body, checksum):
+            return draft
         with self._database.transaction() as db:
             query = "DELETE FROM drafts WHERE number = ? AND CAST(body AS BLOB) = ?"
             db.execute(query, (number, body))
         raise OutboxFailure(StorageFailure(message="a stored draft was damaged, and is lost"))
 
-    def _hold(self, draft: Draft, *, refused: bool) -> None:
-        identity, record, body = _identity(draft), record_of(draft), encode_draft(draft)
+    def _hold(self, draft: Draft) -> None:
+        new = _Autosave(edit_of(draft).editor, draft.serial, encode_draft(draft))
+        key = _identity(draft), new.editor
         with self._lock:
             if self._closed:
                 raise OutboxFailure(StorageFailure(message="the client is closed"))
-            if refused:
-                self._consumed.discard(identity)
-            if identity not in self._consumed:
-                earlier = self._unwritten.pop(identity, None)
-                revives = refused or bool(earlier and earlier.revives)
-                self._unwritten[identity] = _Unwritten(record, body, revives)
+            newest = self._unwritten.pop(key, ())[:1]
+            self._unwritten[key] = (*(x for x in newest if x.serial > new.serial), new)
 
     def _write(self) -> None:
-        if not self._unwritten:
-            return
-        with self._writing:
-            with self._lock:
-                written = dict(self._unwritten)
-            with self._database.transaction() as db:
-                for identity, unwritten in written.items():
-                    _store(db, identity, unwritten)
-            with self._lock:
-                self._unwritten = {
-                    key: each for key, each in self._unwritten.items() if each != written.get(key)
-                }
+        if self._unwritten:
+            with self.transaction():
+                pass
 
     def _try_write(self) -> None:
         self._overdue.cancel()
@@ -152,24 +151,86 @@ class Drafts:
             self._overdue.set(_RETRY_SECONDS)
 
 
+def end_draft(db: Connection, draft: Draft, *, discarding: bool = False) -> list[Edit]:
+    """Removes the autosave that the draft comes after. A discard removes any of its operation.
+
+    If the draft is another editor's autosave, unchanged, it gives that edit: the save is theirs.
+    """
+    edit, same = edit_of(draft), []
+    _note_ended(db, edit.editor, edit.serial)
+    query = f"{_SELECT} AND operation_id = ?"
+    for number, serial, body, checksum in db.execute(query, _identity(draft)).fetchall():
+        if stored := _decoded(body, checksum):
+            theirs = edit_of(stored)._replace(serial=serial)
+            if theirs.editor == edit.editor:
+                is_earlier = serial <= edit.serial
+            else:
+                version = editors.version_of(content_of(stored))
+                is_same = version == editors.version_of(content_of(draft))
+                is_earlier = is_same or version in edit.opened_on
+                same += [theirs] * is_same
+            if not (is_earlier or discarding):
+                continue
+            _note_ended(db, theirs.editor, serial)
+        db.execute("DELETE FROM drafts WHERE number = ?", (number,))
+    return same
+
+
 def record_of(draft: Draft) -> str:
     """The record that the draft edits, or will make."""
-    if isinstance(draft.base, WriteBase | PlanEditIntent):
-        return str(draft.base.session_id).lower()
-    return str(draft.base or PENDING + first_key(draft)).lower()
+    return str(draft.record_id or PENDING + first_key(draft)).lower()
+
+
+def _name(db: Connection, record: str) -> str:
+    is_pending = record.startswith(PENDING)
+    origin = tables.origin_by_key(db, record.removeprefix(PENDING)) if is_pending else None
+    return origin.record if origin else record
 
 
 def _identity(draft: Draft) -> _Identity:
     return draft.user_id.lower(), draft.operation_id
 
 
-def _store(db: Connection, identity: _Identity, draft: _Unwritten) -> None:
-    if draft.revives:
-        db.execute(f"DELETE FROM consumed_drafts WHERE {_THAT_DRAFT}", identity)
-    db.execute(f"DELETE FROM drafts WHERE {_THAT_DRAFT}", identity)
+def _decoded(body: bytes, checksum: int | None) -> Draft | None:
+    if checksum in (None, zlib.crc32(body)):  # release 0.1.0 wrote none
+        with suppress(ValueError, TypeError, AttributeError):
+            return decode_draft(body.decode())
+    return None
+
+
+def _note_ended(db: Connection, editor: str, serial: int) -> None:
     db.execute(
-        "INSERT OR REPLACE INTO drafts (owner, operation_id, record, body, checksum) "
-        "SELECT ?1, ?2, ?3, ?4, ?5 "
-        f"WHERE NOT EXISTS (SELECT 1 FROM consumed_drafts WHERE {_THAT_DRAFT})",
-        (*identity, draft.record, draft.body, zlib.crc32(draft.body.encode())),
+        "INSERT INTO ended_drafts VALUES (?1, ?2) "
+        "ON CONFLICT DO UPDATE SET serial = max(serial, ?2)",
+        (editor, serial),
+    )
+
+
+def _is_ended(db: Connection, autosave: _Autosave) -> bool:
+    query = "SELECT 1 FROM ended_drafts WHERE editor = ? AND serial >= ?"
+    return db.execute(query, (autosave.editor, autosave.serial)).fetchone() is not None
+
+
+def _store(db: Connection, autosave: _Autosave) -> None:
+    if _is_ended(db, autosave):
+        return
+    draft = decode_draft(autosave.body)
+    owner, operation = _identity(draft)
+    name, saved = _name(db, record_of(draft)), editors.last_version(db, autosave.editor)
+    if saved and saved == editors.version_of(content_of(draft)):  # nothing is unsaved
+        db.execute("DELETE FROM drafts WHERE owner = ? AND operation_id = ?", (owner, operation))
+        return
+    query = f"DELETE FROM drafts WHERE owner = ? AND (operation_id = ? OR {_NAME} = ?)"
+    db.execute(query, (owner, operation, name))
+    db.execute(
+        "INSERT OR REPLACE INTO drafts (owner, operation_id, record, serial, body, checksum) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            owner,
+            operation,
+            name,
+            autosave.serial,
+            autosave.body,
+            zlib.crc32(autosave.body.encode()),
+        ),
     )

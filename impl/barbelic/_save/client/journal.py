@@ -5,7 +5,8 @@ records there are. Nothing is copied from one file to the other, so they need no
 """
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import groupby, islice
@@ -17,7 +18,7 @@ import orjson
 from barbelic._save.client.confirmed import base_stamp, confirmed
 from barbelic._save.client.snapshots import Place, Snapshots
 from barbelic._save.database import Database
-from barbelic._save.outbox import DELETES, PENDING, PLANS, Row, newest_receipt, tables
+from barbelic._save.outbox import DELETES, PENDING, PLANS, Row, editors, newest_receipt, tables
 from barbelic_contracts import (
     JournalEntry,
     Plan,
@@ -52,7 +53,7 @@ class Journal:
                 for place, _ in groupby(places)
                 if (entry := self._entry(db, owner, place[1])) and _place(entry) == place
             )
-            return tuple(islice(entries, limit))
+            return tuple(_marked(db, owner, islice(entries, limit)))
 
     def statistics(self, owner: str) -> Statistics:
         query = "SELECT record, max(revision) FROM receipts WHERE owner = ? GROUP BY record"
@@ -88,6 +89,12 @@ def unlist_receipts(database: Database, owner: str) -> None:
     """With no snapshots either, the journal shows nothing synced until the changes are read."""
     with database.transaction() as db:
         db.execute("UPDATE receipts SET day = NULL WHERE owner = ? AND day IS NOT NULL", (owner,))
+
+
+def _marked(db: Connection, owner: str, entries: Iterable[JournalEntry]) -> Iterator[JournalEntry]:
+    """Marks as parked the records that have a stale save."""
+    stale = {row.source_ref for row in editors.stale_rows(db, owner)}
+    return (replace(x, sync="parked") if x.source_ref in stale else x for x in entries)
 
 
 def _walk(read: Callable[[Place, int], list[Place]], before: Place, step: int) -> Iterator[Place]:

@@ -12,6 +12,9 @@ class Listeners:
     def __init__(self) -> None:
         self._listeners: dict[object, Callable[[Change], object]] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._listeners)
+
     def add(self, listener: Callable[[Change], object]) -> Callable[[], None]:
         ticket = object()
         self._listeners[ticket] = listener

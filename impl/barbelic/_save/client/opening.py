@@ -21,6 +21,7 @@ from barbelic_contracts import (
 )
 
 Start = tuple[SessionWithIds | PlanWithIds, Any]  # content, and the base that goes with it
+NOT_FOUND = Unavailable(reason="not_found", message="This record was deleted, or does not exist.")
 
 
 class Opener:
@@ -35,8 +36,15 @@ class Opener:
             record = tables.load(db, owner, name)
         start = _from_queue(record) or self._from_copy(owner, record.id, plan)
         if isinstance(start, tuple) and isinstance(start[0], Plan) != plan:
-            return _not_found(name)
+            return NOT_FOUND
         return start
+
+    def is_deleted(self, owner: str, name: str) -> bool:
+        """Whether the record was deleted on this device."""
+        with self._database.transaction(write=False) as db:
+            record = tables.load(db, owner, name)
+        is_dropped = record.origin and not (record.rows or record.origin.session_id)
+        return rules.is_deleted(record) or bool(is_dropped)
 
     def read_detail(self, owner: str, record: str, *, plan: bool) -> Detail | Park | Stop | None:
         syncer = self._syncer
@@ -76,7 +84,7 @@ class Opener:
             return copy.plan, intent_of(copy)
         if not isinstance(copy, str):
             return copy.session, base_of(copy)
-        return unavailable(detail) if isinstance(detail, Park) else _missing(name, copy)
+        return unavailable(detail) if isinstance(detail, Park) else _missing(copy)
 
 
 def _supersedes(read: Writable, known: Writable | str, *, fresh: bool) -> bool:
@@ -85,12 +93,14 @@ def _supersedes(read: Writable, known: Writable | str, *, fresh: bool) -> bool:
     return read.revision >= known.revision
 
 
-def _missing(name: str, why: str) -> Unavailable:
+def _missing(why: str) -> Unavailable:
     if why == "deleted":
-        return _not_found(name)
+        return NOT_FOUND
     if why == "hidden":
-        return Unavailable(reason="rejected", message=f"{name} needs a newer version of the app")
-    message = f"{name} has not reached this device yet; opening it needs a connection"
+        return Unavailable(
+            reason="rejected", message="This record needs a newer version of the app."
+        )
+    message = "This record has not reached this device yet, so opening it needs a connection."
     return Unavailable(reason="offline", message=message)
 
 
@@ -98,13 +108,13 @@ def _from_queue(record: Record) -> Start | Unavailable | None:
     """The last row's content with that row's base: never a newer revision under older content."""
     rows = rules.readable(record.rows)
     if rules.is_deleted(record) or (not rows and record.id.startswith(PENDING)):
-        return _not_found(record.id)
+        return NOT_FOUND
     if not rows:
         return None
     last = rows[-1]
     content = last.readable_content()
     if content is None or last.body is None:
-        message = f"an imported save of {record.id} must be sent or discarded first"
+        message = "An imported save of this record must be sent or discarded first."
         return Unavailable(reason="rejected", message=message)
     return content, _base(record, last, isinstance(content, Plan))
 
@@ -121,7 +131,3 @@ def _base(record: Record, row: Row, plan: bool) -> object:
         updated_at = to_instant(row.payload().get("expectedUpdatedAt"))
         return PlanEditIntent(expected_updated_at=updated_at, **base)
     return WriteBase(write_source="detail", expected_updated_at=base_stamp(row), **base)
-
-
-def _not_found(name: str) -> Unavailable:
-    return Unavailable(reason="not_found", message=f"{name} was deleted, or is not such a record")

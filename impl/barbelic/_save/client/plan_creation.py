@@ -3,13 +3,13 @@
 import threading
 from typing import Any
 
-from barbelic._save.client.drafts import Drafts
-from barbelic._save.client.preparing import first_key, plain
+from barbelic._save.client.drafts import Drafts, end_draft
+from barbelic._save.client.preparing import edit_of, first_key, plain, repeats_create
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
 from barbelic._save.dispatch import Made, Park, Stop, create_plan, unavailable
-from barbelic._save.outbox import Origin, Record, newest_receipt, row_of, rules, tables
+from barbelic._save.outbox import Origin, Record, editors, newest_receipt, row_of, tables
 from barbelic._save.prepare import Deps, prepare_plan_create
 from barbelic_contracts import (
     CreatePlanRequest,
@@ -46,15 +46,17 @@ class PlanCreation:
         with self._one_at_a_time:
             known = self.base_of(owner, draft)
             base = known or self._send(owner, request)
-        if isinstance(base, Refused):
-            return base
-        with self._drafts.transaction() as (db, consume):
-            record = tables.load(db, owner, base.session_id)
-            receipt = newest_receipt(db, owner, base.session_id)
-            copy = receipt.copy() if receipt else None
-            if not (copy and rules.is_repeat(record, row_of(request))):
+            if isinstance(base, Refused):
                 return base
-            consume(draft)
+            with self._drafts.transaction() as db:
+                row, record = row_of(request), tables.load(db, owner, base.session_id)
+                origin = tables.origin_by_key(db, row.key)
+                receipt = newest_receipt(db, owner, base.session_id)
+                copy = receipt.copy() if receipt else None
+                if not (copy and origin and repeats_create(db, record, origin, row, draft)):
+                    return base
+                for edit in (*end_draft(db, draft), edit_of(draft)):
+                    editors.note_save(db, row, edit, editors.version_after(row))
         if not known:
             self._syncer.emit("delivered", base.session_id)
         return Saved(copy=copy)
@@ -75,7 +77,8 @@ class PlanCreation:
             return Refused(error=unavailable(verdict))
         plan_id, key = verdict.session_id, request.client_mutation_id
         start = plan_id, 1, verdict.written if isinstance(verdict, Made) else None
-        origin = Origin(key, owner, request.source_ref, request.request_hash, False, *start)
+        digest = "" if isinstance(verdict, Made) else request.request_hash  # of what made the plan
+        origin = Origin(key, owner, request.source_ref, digest, False, *start)
         with self._database.transaction() as db:
             tables.store(db, Record(plan_id), Record(plan_id, origin=origin))
         return _as_created(origin)

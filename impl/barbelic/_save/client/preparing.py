@@ -1,10 +1,22 @@
 """Which assembler a draft or a journal entry calls for."""
 
 from collections.abc import Callable
+from sqlite3 import Connection
 from typing import Any
 
 from barbelic._save.database import Database
-from barbelic._save.outbox import PENDING, key_after, queueable_row, rules, tables
+from barbelic._save.outbox import (
+    PENDING,
+    Edit,
+    Origin,
+    Record,
+    Row,
+    editors,
+    key_after,
+    queueable_row,
+    rules,
+    tables,
+)
 from barbelic._save.prepare import (
     Deps,
     prepare_completed_session_create,
@@ -24,10 +36,12 @@ from barbelic_contracts import (
     Plan,
     PlanDraft,
     PlanEntry,
+    PlanWithIds,
     Queueable,
     Result,
     SavePreparationError,
     Session,
+    SessionWithIds,
     SourceRef,
     WorkoutDraft,
     WorkoutEntry,
@@ -61,10 +75,10 @@ def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps
             return create
         row = queueable_row(create.value)
         with database.transaction(write=False) as db:
-            record = tables.load_for(db, row)
-        # Saving a draft again with other content edits the workout that it made.
-        if not record.origin or rules.is_repeat(record, row):
-            return create
+            record = tables.load_for(db, row, newest_only=True)
+            # Saving a draft again with other content edits the workout that it made.
+            if not record.origin or repeats_create(db, record, record.origin, row, draft):
+                return create
     pending, source_ref = _pending_names(database, draft)
     return prepare_completed_session_pending_edit(
         user_id=draft.user_id,
@@ -101,6 +115,24 @@ def plain(content: Any) -> Any:
         return without_child_ids(content) if isinstance(content, Session | Plan) else content
     except (TypeError, AttributeError):
         return content
+
+
+def repeats_create(
+    db: Connection, record: Record, origin: Origin, create: Row, draft: WorkoutDraft | PlanDraft
+) -> bool:
+    """An editor that has saved before may be going back to its first content, which is an edit."""
+    is_first = editors.last_version(db, edit_of(draft).editor) is None
+    return rules.is_repeat(record, create) or (is_first and origin.hash == create.hash)
+
+
+def content_of(holder: JournalEntry | WorkoutDraft | PlanDraft) -> SessionWithIds | PlanWithIds:
+    return holder.plan if isinstance(holder, PlanEntry | PlanDraft) else holder.session
+
+
+def edit_of(draft: WorkoutDraft | PlanDraft) -> Edit:
+    """A resumed draft's `editor` is followed by the version of the content that it resumed."""
+    editor, *resumed = draft.editor.split() or [draft.operation_id]
+    return Edit(editor, draft.serial, (draft.version, *resumed))
 
 
 def first_key(draft: WorkoutDraft | PlanDraft) -> str:

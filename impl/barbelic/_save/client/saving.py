@@ -1,26 +1,37 @@
 """The order of a save: prepare, queue and consume the draft at once, then await the reply."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from barbelic._save.client.drafts import Drafts
+from barbelic._save.client.drafts import Drafts, end_draft
 from barbelic._save.client.plan_creation import PlanCreation
-from barbelic._save.client.preparing import Prepared, prepare_delete, prepare_save
+from barbelic._save.client.preparing import (
+    Prepared,
+    content_of,
+    edit_of,
+    prepare_delete,
+    prepare_save,
+)
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import instant_text
 from barbelic._save.outbox import (
     DELETES,
     PENDING,
+    Edit,
     Outbox,
     Record,
     Row,
     choices,
     dropped,
+    editors,
     newest_receipt,
     queueable_row,
+    shown,
     tables,
 )
 from barbelic._save.prepare import Deps
@@ -41,12 +52,14 @@ from barbelic_contracts import (
     WriteBase,
 )
 
-NOT_SIGNED_IN = Unavailable(reason="signed_out", message="the owner is not signed in")
+NOT_SIGNED_IN = Unavailable(reason="signed_out", message="The owner is not signed in.")
 _WITHDRAWN = Unavailable(
-    reason="not_found", message="the save was discarded, or its record deleted, while it waited"
+    reason="not_found", message="The save was discarded, or its record deleted, while it waited."
 )
 
 _Subject = JournalEntry | WorkoutDraft | PlanDraft
+
+log = logging.getLogger("barbelic")
 
 
 class _Accepted(NamedTuple):
@@ -54,6 +67,8 @@ class _Accepted(NamedTuple):
     name: RecordId
     before: Record  # as it was before the save
     needs_receipt: bool
+    is_new: bool  # it changed the queue
+    is_repeat: bool
 
     def is_covered(self, record: Record) -> bool:
         """Whether this save, or a later one in its place, has a receipt. A discard leaves none."""
@@ -74,10 +89,12 @@ class Saver:
         self.begun_here: set[str] = set()  # the keys of the drafts that this client handed out new
         self._plans = PlanCreation(self._database, syncer, drafts, deps)
 
-    def save(self, draft: WorkoutDraft | PlanDraft) -> SaveOutcome[Any]:
+    def save(self, draft: WorkoutDraft | PlanDraft, *, keep: bool = True) -> SaveOutcome[Any]:
+        """With `keep`, a refused draft becomes its record's autosaved draft."""
         outcome = self._as_owner(draft, lambda owner: self._save(owner, draft))
-        if isinstance(outcome, Refused):
-            self._drafts.keep(draft)
+        if isinstance(outcome, Refused) and keep:
+            # A draft ends when it is queued, so one that was withdrawn is kept as a copy.
+            self._drafts.keep(replace(draft) if outcome.error is _WITHDRAWN else draft)
         return outcome
 
     def delete(self, target: _Subject) -> SaveOutcome[None]:
@@ -95,19 +112,24 @@ class Saver:
         if isinstance(target, PlanDraft) and target.base is None:
             target = replace(target, base=self._plans.base_of(owner, target))
             if target.base is None:
-                return Refused(error=Unavailable(reason="not_found", message="it was never saved"))
+                return Refused(error=Unavailable(reason="not_found", message="It was never saved."))
         return self._queue(owner, target, prepare_delete(self._database, target, self._deps))
 
     def _as_owner(
         self, subject: _Subject, work: Callable[[str], SaveOutcome[Any]]
     ) -> SaveOutcome[Any]:
         owner = self._syncer.owner()
-        if owner != subject.user_id.lower():
-            return Refused(error=NOT_SIGNED_IN)
+        outcome: SaveOutcome[Any]
         try:
-            return work(owner)
+            is_owner = owner == subject.user_id.lower()
+            outcome = work(owner) if owner and is_owner else Refused(error=NOT_SIGNED_IN)
         except OutboxFailure as failure:
-            return Refused(error=failure.error)
+            outcome = Refused(error=failure.error)
+        if isinstance(outcome, Refused):  # not its message, which may quote the content
+            error = outcome.error
+            why = getattr(error, "code", None) or getattr(error, "reason", error.kind)
+            log.warning("refused a save of %s: %s", subject.record_id or "a new plan", why)
+        return outcome
 
     def _queue(self, owner: str, subject: _Subject, prepared: Prepared) -> SaveOutcome[Any]:
         if isinstance(prepared, Err):
@@ -115,22 +137,52 @@ class Saver:
         save = queueable_row(prepared.value)
         if stamp := _stamp_of(subject):
             save = save._replace(base_updated_at=instant_text(stamp))
-        with self._drafts.transaction() as (db, consume):
-            before = tables.load_for(db, save)
-            enqueued = self._outbox._enqueue(db, save)
+        edit, version = self._edit_of(subject), editors.version_after(save)
+        with self._drafts.transaction() as db:
+            accepted = self._accept(db, save, edit, version)
+            if isinstance(accepted, Refused):
+                return accepted
+            resumed = [] if isinstance(subject, JournalEntry) else end_draft(db, subject)
+            if isinstance(accepted, Parked) or not accepted.is_repeat:
+                for each in (*resumed, edit):
+                    editors.note_save(db, save, each, version)
+        if isinstance(accepted, Parked):
+            log.warning("parked row %d of %s: conflict", accepted.sequence, accepted.record_id)
+            self._syncer.emit("parked", accepted.record_id, save.source_ref)
+            return accepted
+        if accepted.is_new:
+            self._syncer.emit("queued", accepted.name, save.source_ref)
+        self._syncer.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
+        return self._fate(accepted)
+
+    def _accept(
+        self, db: Connection, save: Row, edit: Edit, version: str
+    ) -> _Accepted | Parked | Refused:
+        verdict = editors.judge(db, save, edit, version)
+        if verdict == "stale":
+            row = editors.park_stale(db, save, edit)
+            parked = shown(db, row, (row,))
+            assert isinstance(parked, Parked)
+            return parked
+        before = tables.load_for(db, save, newest_only=True)
+        name, is_new = choices.record_id(before.id, save.kind), False
+        if isinstance(verdict, Row):
+            enqueued = self._outbox._enqueue(db, verdict)
             if isinstance(enqueued, Err):
                 return Refused(error=enqueued.error)
             if enqueued.value.outcome == "dropped_create" and self._may_be_restored(before):
                 dropped.note(db, before.rows[0])
-            name = enqueued.value.record_id
-            assert name is not None
-            accepted = _Accepted(save, name, before, bool(tables.rows_of(db, owner, name)))
-            if isinstance(subject, WorkoutDraft | PlanDraft):
-                consume(subject)
-        if enqueued.value.outcome != "already_queued":
-            self._syncer.emit("queued", name)
-        self._syncer.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
-        return self._fate(accepted)
+            name, is_new = enqueued.value.record_id, enqueued.value.outcome != "already_queued"
+        assert name is not None
+        waits = bool(tables.rows_of(db, save.owner, name)) and verdict != "repeat"
+        return _Accepted(save, name, before, waits, is_new, is_repeat=verdict == "repeat")
+
+    def _edit_of(self, subject: _Subject) -> Edit:
+        """A journal entry is an editor of its own, which has seen what it shows."""
+        if isinstance(subject, WorkoutDraft | PlanDraft):
+            return edit_of(subject)
+        version = editors.version_of(content_of(subject))
+        return Edit(f"{subject.source_ref}@{version}", 0, (version,))
 
     def _may_be_restored(self, record: Record) -> bool:
         """A draft that is older than this client may have been saved, before a restore."""
@@ -142,7 +194,7 @@ class Saver:
         with suppress(OutboxFailure), self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
             if record.lost and not record.rows:  # it may have been put back under a new id
-                record = tables.load_for(db, accepted.save)
+                record = tables.load_for(db, accepted.save, newest_only=True)
             if not record.rows:
                 receipt = newest_receipt(db, owner, record.id)
                 copy = receipt.copy() if receipt else None

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -30,13 +31,14 @@ from barbelic._save.dispatch import (
     Stop,
     backoff_seconds,
 )
-from barbelic._save.outbox import purge
+from barbelic._save.outbox import PENDING, purge, tables
 from barbelic_contracts import (
     Change,
     ChangeKind,
     Connectivity,
     OutboxFailure,
     Parked,
+    PendingSessionId,
     Receipt,
     RecordId,
     Timers,
@@ -113,12 +115,16 @@ class Syncer:
     def may_send(self) -> bool:
         """Whether a screen should wait for a write now."""
         fault = self.sending.fault
-        return not (self._stopped() or (fault and not fault.may_be_the_row))
+        return not (self._stopped() or self._is_silent() or (fault and not fault.may_be_the_row))
 
     def may_read(self) -> bool:
         """Whether a screen should wait for a read now."""
-        unreachable = self.sending.fault and not self.sending.fault.reached_server
-        return not (self._stopped() or self.reading.fault or unreachable)
+        return not (self._stopped() or self._is_silent() or self.reading.fault)
+
+    def _is_silent(self) -> bool:
+        """Whether the last call, of either lane, got no reply. Only background work then tries."""
+        faults = (self.sending.fault, self.reading.fault)
+        return self._last_reply == "none" and any(x and not x.reached_server for x in faults)
 
     def await_flush(self, owner: str, done: Callable[[], bool]) -> None:
         """Sends in this thread until `done`. After a deadline the rest goes on behind."""
@@ -161,8 +167,24 @@ class Syncer:
             if not self.sending.fault:
                 self.sending.wake()
 
-    def emit(self, kind: ChangeKind, record_id: RecordId | None = None) -> None:
-        self.listeners.tell(Change(kind=kind, connectivity=self.connectivity, record_id=record_id))
+    def emit(self, kind: ChangeKind, record_id: RecordId | None = None, source: str = "") -> None:
+        """Tells the listeners. `source` is the record's sourceRef, which leads to a pending id."""
+        if self.listeners:
+            change = Change(kind=kind, connectivity=self.connectivity, record_id=record_id)
+            self.listeners.tell(replace(change, pending_id=self._pending_id(record_id, source)))
+
+    def _pending_id(self, record_id: RecordId | None, source: str) -> PendingSessionId | None:
+        if record_id is None or record_id.startswith(PENDING):
+            return PendingSessionId(record_id) if record_id else None
+        with suppress(OutboxFailure), self._database.transaction(write=False) as db:
+            owner = self._owner or ""
+            source = source or next(
+                (x.source_ref for x in tables.rows_of(db, owner, record_id)), ""
+            )
+            origin = tables.origin_by_source(db, owner, source)
+            if origin and "local-plan:" not in source:
+                return PendingSessionId(PENDING + origin.key)
+        return None
 
     def close(self) -> None:
         self._closed = True
@@ -246,7 +268,7 @@ class Syncer:
         if isinstance(event, Parked):
             self.emit("parked", event.record_id)
         else:
-            self.emit("delivered", event.session_id)
+            self.emit("delivered", event.session_id, event.source_ref)
 
     def _read_one(self, owner: str) -> None:
         """A page to a call, so that timers with a single thread can send between pages."""

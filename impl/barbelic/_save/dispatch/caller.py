@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import orjson
@@ -20,7 +20,9 @@ from barbelic._save.dispatch.replies import (
     classify,
 )
 from barbelic._save.outbox import DELETES
+from barbelic._secrets import hide
 from barbelic_contracts import (
+    Answered,
     Auth,
     Credentials,
     Err,
@@ -33,6 +35,7 @@ from barbelic_contracts import (
 
 DEADLINE_SECONDS = 10.0
 _BYTES_PER_DEADLINE = 100_000  # a large save gets longer, or a slow link would never carry it
+_LONGEST_TEXT = 2_000
 SIGNED_OUT = Stop("signed_out", "the owner of these saves is not signed in")
 _HELD = Stop("transient", "the server has asked to wait", retry_after=0)
 
@@ -133,6 +136,8 @@ class Caller:
             reply = self.transport.call(function, arguments, credentials, timeout=timeout)
         except Exception as fault:  # only its type: the text of an app's own fault may hold a token
             reply = NoReply(message=f"the transport raised {type(fault).__name__}")
+        if not isinstance(reply, Answered):
+            reply = replace(reply, message=hide(reply.message[:_LONGEST_TEXT], credentials.token))
         return classify(reply)
 
     def _recheck(self, owner: str) -> Credentials | Stop:

@@ -38,7 +38,7 @@ def in_conflict(row: Row, theirs: Detail, origin: Origin | None) -> Row | Delive
     if origin and row.readable_content() and _is_the_first_create(row, theirs, origin):
         return _on_top_of(row, theirs)
     message = f"the server holds another version, revision {theirs.copy.revision}"
-    return Park("conflict", message, theirs.body)
+    return Park("conflict", message, theirs.body, "LG409")
 
 
 def for_lost(row: Row, theirs: Detail) -> Row | Delivered | Park:

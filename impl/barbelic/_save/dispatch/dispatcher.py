@@ -13,7 +13,7 @@ from barbelic._save.dispatch.dropped_creates import find_dropped_creates
 from barbelic._save.dispatch.new_plans import save_plan_as_new
 from barbelic._save.dispatch.replies import Restored, Setback, Stop
 from barbelic._save.dispatch.restores import check_while_idle
-from barbelic._save.outbox import PLANS, Outbox, Row, Sending, Wait, damage, shown_to
+from barbelic._save.outbox import PLANS, Outbox, Row, Sending, Wait, choices, damage, shown_to
 from barbelic_contracts import (
     Auth,
     Choice,
@@ -84,14 +84,15 @@ class Dispatcher:
         )
         if stop:
             retry_in = self._backoff(stop) if stop.stop in WORTH_RETRYING else None
-            return replace(report, stop=stop.stop, message=stop.message, retry_in=retry_in)
+            message, code = choices.sentence(stop.message), stop.code or None
+            return replace(report, stop=stop.stop, message=message, code=code, retry_in=retry_in)
         self._failures = 0
         if setbacks:
             first = min(setbacks, key=lambda setback: setback.retry_in)
-            message, retry_in = first.row.message, first.retry_in
-            return replace(report, stop="transient", message=message, retry_in=retry_in)
+            report = replace(report, message=first.row.message, code=first.row.code)
+            return replace(report, stop="transient", retry_in=first.retry_in)
         if self._failed_look:
-            message = f"could not check for a restore: {self._failed_look.message}"
+            message = f"Could not check for a restore: {self._failed_look.message}."
             return replace(report, message=message)
         return report
 
@@ -172,7 +173,7 @@ class Dispatcher:
                     self._failing.add(row.sequence)
                 if not sent.may_be_the_row or len(self._failing) >= _ROWS_THAT_MEAN_DOWN:
                     stop = sent
-                wait = Wait(sent.message, _counts_against(row, sent))
+                wait = Wait(sent.message, _counts_against(row, sent), sent.code)
                 turn = sending.next((row, wait), more=stop is None)
             else:
                 self._failures = 0

@@ -1,7 +1,7 @@
 """`create_plan` goes straight to the server and is never queued."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import orjson
 
@@ -125,7 +125,7 @@ def save_plan_as_new(
                 if isinstance(verdict, Made):  # an earlier choice made it, with older content
                     made = tables.load(db, row.owner, verdict.session_id)
                     if rules.readable(made.rows):
-                        message = f"it was already saved as {made.id}, whose edits must go first"
+                        message = f"It was already saved as {made.id}, whose edits must go first."
                         return Err(Unavailable(reason="rejected", message=message))
                     is_edited = any(done.revision > 1 for done in made.applied)  # perhaps later
                     newest = newest._replace(source_ref=request.source_ref, sequence=None)
@@ -136,7 +136,7 @@ def save_plan_as_new(
                         return Err(Unavailable(reason="not_found", message=queued.error.message))
                 tables.store(db, record, choices.discarded(record, row))
             elif isinstance(verdict, Made):
-                message = f"it was already saved as {verdict.session_id}"
+                message = f"It was already saved as {verdict.session_id}."
                 return Err(Unavailable(reason="rejected", message=message))
         return Ok(PlannedSessionId(verdict.session_id))  # a save made meanwhile stays parked
     except OutboxFailure as failure:
@@ -159,10 +159,10 @@ def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
 
 def unavailable(verdict: Park | Stop) -> Unavailable:
     """A failure of a call that is not queued, as a screen sees it."""
+    reason: Literal["signed_out", "offline", "not_found", "rejected"] = "offline"
     if isinstance(verdict, Park):
-        gone = verdict.reason == "gone"
-        return Unavailable(reason="not_found" if gone else "rejected", message=verdict.message)
-    if verdict.stop == "upgrade_required":
-        return Unavailable(reason="rejected", message=verdict.message)
-    signed_out = verdict.stop == "signed_out"
-    return Unavailable(reason="signed_out" if signed_out else "offline", message=verdict.message)
+        reason = "not_found" if verdict.reason == "gone" else "rejected"
+    elif verdict.stop in ("upgrade_required", "signed_out"):
+        reason = "signed_out" if verdict.stop == "signed_out" else "rejected"
+    message = choices.sentence(verdict.message)
+    return Unavailable(reason=reason, message=message, code=verdict.code or None)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import orjson
 
 from barbelic._save.codec import decode_receipt
-from barbelic._save.dispatch.reply_table import meaning_of
+from barbelic._save.dispatch.reply_table import Meaning, meaning_of
 from barbelic._save.outbox import Park as Park, Row
 from barbelic_contracts import (
     Answered,
@@ -24,6 +24,14 @@ from barbelic_contracts import (
 )
 
 _LONGEST_MESSAGE = 500
+_NO_REPLY = "the server could not be reached"
+_LEADS: dict[Meaning, str] = {
+    "blocked": "the server does not allow this",
+    "gone": "the server does not have this record",
+    "rejected": "the server refused this request",
+    "recheck_owner": "the server refuses the sign-in",
+    "upgrade_required": "the app or the server needs an upgrade",
+}
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,7 @@ class Stop:
     retry_after: float | None = None
     reached_server: bool = True
     may_be_the_row: bool = False
+    code: str = ""
 
     @property
     def is_refusal(self) -> bool:
@@ -74,31 +83,32 @@ ReplyMeaning: TypeAlias = Answer | Park | Conflict | Restored | Stop | Unauthori
 
 def classify(reply: Reply) -> ReplyMeaning:
     if isinstance(reply, NoReply):
-        return Stop("transient", _text(reply.message), reached_server=False)
+        return Stop("transient", _text(_NO_REPLY, reply.message), reached_server=False)
     if isinstance(reply, Answered):
         try:
             return Answer(orjson.loads(reply.body), reply.body)
         except orjson.JSONDecodeError:
             return Stop("transient", "the reply is not JSON; a network may be asking for a login")
     code, status, wait = reply.code or "", reply.status, reply.retry_after
-    message = _text(f"{code or f'HTTP {status}'}: {reply.message}".removesuffix(": "))
+    meaning, label = meaning_of(code, status), code or (f"HTTP {status}" if status else "")
+    words = reply.message.removeprefix(label).strip(": ")
+    message = _text(_LEADS.get(meaning, "the server cannot take this just now"), words)
     # A server that says how long to wait says it for all rows.
-    all_wait = Stop("transient", message, wait)
-    row_waits = Stop("transient", message, wait, may_be_the_row=wait is None)
-    match meaning := meaning_of(code, status):
+    all_wait = Stop("transient", message, wait, code=label)
+    row_waits = Stop("transient", message, wait, may_be_the_row=wait is None, code=label)
+    match meaning:
         case "blocked" | "gone" | "rejected":
-            return Park(meaning, message, code=code)
+            return Park(meaning, message, code=label)
         case "conflict":
             return _conflict(reply) or all_wait  # with no revision it is a lost serialisation race
         case "restored":
             return Restored()
         case "recheck_owner":
-            refused = f"the server refuses the token ({message})"
-            return Unauthorised(Stop("auth_unavailable", refused, wait))
+            return Unauthorised(Stop("auth_unavailable", message, wait, code=label))
         case "recheck_owner_or_row_waits":
             return Unauthorised(row_waits) if wait is None else row_waits
         case "upgrade_required":
-            return Stop(meaning, message)
+            return Stop(meaning, message, code=label)
         case "all_wait":
             return all_wait
         case "row_waits":
@@ -132,5 +142,6 @@ def _conflict(reply: Failed) -> Conflict | None:
     return None
 
 
-def _text(message: str) -> str:
-    return printable(message[:_LONGEST_MESSAGE])
+def _text(lead: str, words: str) -> str:
+    """What happened, and then the server's or the transport's own words."""
+    return f"{lead} ({printable(words[:_LONGEST_MESSAGE])})" if words else lead

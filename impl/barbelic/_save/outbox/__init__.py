@@ -1,7 +1,8 @@
 """The durable queue. `rules` and `choices` decide, without I/O; the rest reads and writes."""
 
-from . import choices, damage, dropped, recovery, rules, sending, tables
+from . import choices, damage, dropped, editors, recovery, rules, sending, tables
 from .damage import audit
+from .editors import Edit
 from .formats import FILE_NAME
 from .imports import imported_row
 from .model import (
@@ -24,7 +25,7 @@ from .model import (
     row_of,
     versions_of,
 )
-from .outbox import Outbox, enqueue_row, queueable_row, still_parked
+from .outbox import Outbox, enqueue_row, queueable_row, shown, still_parked
 from .outcomes import Delivered, Park, Wait, with_row
 from .purge import purge
 from .receipts import Confirmed, applied_to, last_receipt, newest_receipt, note_receipt
@@ -43,6 +44,7 @@ __all__ = [
     "PLANS",
     "Confirmed",
     "Delivered",
+    "Edit",
     "Held",
     "Loss",
     "Origin",
@@ -61,6 +63,7 @@ __all__ = [
     "damage",
     "delete_of",
     "dropped",
+    "editors",
     "enqueue_row",
     "imported_row",
     "is_store",
@@ -77,6 +80,7 @@ __all__ = [
     "rules",
     "send_again",
     "sending",
+    "shown",
     "shown_to",
     "still_parked",
     "tables",

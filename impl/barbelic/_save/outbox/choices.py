@@ -50,13 +50,21 @@ def record_id(record: str, kind: str | None) -> RecordId | None:
     return PlannedSessionId(record) if kind in PLANS else SessionId(record)
 
 
+def sentence(clause: str) -> str:
+    """The clause as an app can show it: with a capital letter and a full stop."""
+    end = "" if clause[-1:] in ".!?" else "."
+    return clause[:1].upper() + clause[1:] + end
+
+
 def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
     """The row as a user sees it. `siblings` are all the rows of its record."""
     assert row.sequence is not None
     user_id = UserId(row.owner) if row.owner else None
     if row.parked is None:
         first = (siblings or (row,))[0].sequence
-        why = row.message or ("sent, with no receipt yet" if row.attempts else "not sent yet")
+        why = row.message or f"it was {'sent, with no receipt' if row.attempts else 'not sent'} yet"
+        if first != row.sequence:
+            why = f"it waits behind row {first} of the same record"
         return Waiting(
             sequence=row.sequence,
             user_id=user_id,
@@ -64,7 +72,8 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
             client_mutation_id=ClientMutationId(row.key),
             request_kind=row.kind,
             mine=row.readable_content(),
-            message=why if first == row.sequence else f"behind row {first} of the same record",
+            message=sentence(why),
+            code=row.code if row.message and first == row.sequence else None,
             maybe_sent=bool(row.maybe_sent),
             attempts=row.attempts,
             failures=row.failures,
@@ -82,7 +91,8 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
         client_mutation_id=ClientMutationId(row.key),
         request_kind=row.kind,
         mine=mine,
-        message=row.message,
+        message=sentence(row.message),
+        code=row.code,
         reason=row.parked,
         choices=choices,
         original=row.original.decode(errors="surrogatepass") if row.original else None,

@@ -113,4 +113,23 @@ def _format_2(db: Connection) -> None:
     run_script(db, _FORMAT_2)
 
 
-FORMATS: list[Migration] = [_FORMAT_1, _format_2]
+# An earlier format began a message with the server's code.
+_FORMAT_3 = """
+ALTER TABLE queue ADD COLUMN code TEXT;
+ALTER TABLE queue ADD COLUMN parked_with TEXT;
+UPDATE queue SET code = substr(message, 1, instr(message, ': ') - 1),
+    message = substr(message, instr(message, ': ') + 2)
+WHERE message GLOB '[0-9A-Z][0-9A-Z][0-9A-Z][0-9A-Z][0-9A-Z]: *'
+    OR message GLOB 'PGRST???: *' OR message GLOB 'HTTP ???: *';
+CREATE TABLE saves (  -- what each editor of this device has saved
+    number INTEGER PRIMARY KEY, editor TEXT NOT NULL, serial INTEGER NOT NULL,
+    version TEXT NOT NULL, source_ref TEXT NOT NULL, submitted TEXT NOT NULL
+);
+CREATE INDEX saves_by_editor ON saves (editor, serial);
+CREATE INDEX saves_by_source ON saves (source_ref, submitted);
+ALTER TABLE drafts ADD COLUMN serial INTEGER NOT NULL DEFAULT 0;
+DROP TABLE consumed_drafts;
+CREATE TABLE ended_drafts (editor TEXT PRIMARY KEY, serial INTEGER NOT NULL) WITHOUT ROWID
+"""
+
+FORMATS: list[Migration] = [_FORMAT_1, _format_2, _FORMAT_3]

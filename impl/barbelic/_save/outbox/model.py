@@ -66,6 +66,8 @@ class Row(NamedTuple):
     base_updated_at: str | None = None  # with `base`, the version that the save was made from
     lost: str | None = None  # a `Loss`, where the row holds a version that the server has lost
     new_key: str | None = None  # of the plan that `save_as_new` creates, from its first try on
+    code: str | None = None  # the server's, beside `message`
+    parked_with: str | None = None  # `submitted` of the record's newest save when it was parked
     sequence: int | None = None  # None until stored
 
     def payload(self) -> Json:
@@ -152,7 +154,7 @@ class Record(NamedTuple):
     id: str
     rows: tuple[Row, ...] = ()
     origin: Origin | None = None
-    applied: tuple[Applied, ...] = ()  # oldest first
+    applied: tuple[Applied, ...] = ()  # oldest first, and from as far back as its saves need
     lost: tuple[LostVersion, ...] = ()
 
 

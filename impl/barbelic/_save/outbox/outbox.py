@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Self, final, get_args
 
 from barbelic._save.codec import instant_text
-from barbelic._save.outbox import choices, damage, dropped, rules, tables
+from barbelic._save.outbox import choices, damage, dropped, editors, rules, tables
 from barbelic._save.outbox.imports import imported_row
 from barbelic._save.outbox.model import IDENTITY, PLANS, Record, Row, Unreadable, row_of
 from barbelic._save.outbox.store import Store, open_store
@@ -26,18 +27,21 @@ from barbelic_contracts import (
     PendingDeleteRequest,
     PendingEditRequest,
     PendingSessionId,
+    PlanCopy,
     PreparedMutation,
     Queueable,
     RecordId,
     Result,
     SavePreparationFailure,
     StorageFailure,
+    TargetDeleted,
     Unavailable,
     UserId,
     Waiting,
 )
 
 _PAGE = 200
+_DELETED = "this record was deleted on this device"
 _DURABLE = get_args(DurableKind)
 
 
@@ -97,7 +101,7 @@ class Outbox:
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
         """Carries out one of `parked.choices`. Gives the record that now waits, if any."""
         if choice == "save_as_new" and choice in parked.choices and parked.request_kind in PLANS:
-            message = "a new plan is created online, so this choice needs the server"
+            message = "A new plan is created online, so this choice needs the server."
             return Err(Unavailable(reason="offline", message=message))
         return self._resolve(parked, choice)
 
@@ -123,11 +127,20 @@ class Outbox:
         def page(db: Connection) -> list[Waiting | Parked]:
             rows = damage.rows_as_found(db, clause, after, owner, _PAGE)
             rows_of = lru_cache(1)(partial(tables.rows_of, db))
-            return [choices.shown(row, rows_of(row.owner, row.record)) for row in rows]
+            return [shown(db, row, rows_of(row.owner, row.record)) for row in rows]
 
         while listed := damage.reading(self._database, page):
             yield from listed
             after = listed[-1].sequence
+
+    def _was_joined(self, parked: Parked) -> bool:
+        """Whether the row stands for a newer save than it did when it was parked."""
+        with self._database.transaction(write=False) as db:
+            for row in tables.select_rows(db, "sequence = ?", parked.sequence):
+                if row.parked != "unreadable":
+                    newest = choices.newest(tables.rows_of(db, row.owner, row.record), row)
+                    return newest.submitted != (row.parked_with or row.submitted)
+        return False
 
     def _row(self, save: Queueable) -> Row | IdentityConflict:
         try:
@@ -149,7 +162,8 @@ class Outbox:
             return [Err(failure.error)] * len(rows)
 
     def _enqueue(self, db: Connection, save: Row) -> Result[Enqueued, OutboxEnqueueError]:
-        before = tables.load_for(db, save).rows if save.kind == "pending_delete" else ()
+        drops = save.kind == "pending_delete"
+        before = tables.load_for(db, save, newest_only=True).rows if drops else ()
         result = enqueue_row(db, save, self._new_key)
         was_dropped = isinstance(result, Ok) and result.value.outcome == "dropped_create"
         if was_dropped and (before[0].sequence or 0) <= self._inherited:
@@ -170,6 +184,8 @@ class Outbox:
                 if isinstance(found, Unavailable):
                     return Err(found)
                 record, row = found
+                if choice == "keep_mine" and row.record.startswith(editors.STALE):
+                    return self._keep_stale(db, row)
                 changed, *created = choices.choose(record, row, parked, choice, self._new_key)
                 joins = changed.id != record.id
                 if joins and rules.readable(tables.rows_of(db, row.owner, changed.id)):
@@ -177,11 +193,32 @@ class Outbox:
                 tables.store(db, record, changed)
                 for new in created:
                     tables.store(db, Record(new.id), new)
+                if choice == "discard":
+                    editors.forget_discarded(db, row)
         except (OutboxFailure, Unreadable) as fault:
             message = fault.error.message if isinstance(fault, OutboxFailure) else str(fault)
             return Err(StorageFailure(message=message))
         waiting = (changed, *created)[-1]
         return Ok(choices.record_id(waiting.id, row.kind) if waiting.rows else None)
+
+    def _keep_stale(self, db: Connection, row: Row) -> Result[RecordId | None, Unavailable]:
+        queued = self._enqueue(db, editors.kept(db, row))
+        if isinstance(queued, Ok):
+            editors.remove_stale(db, row)
+            return Ok(queued.value.record_id)
+        if isinstance(queued.error, TargetDeleted):
+            tables.put_row(db, row._replace(parked="gone", message=_DELETED), first=True)
+            return Err(Unavailable(reason="not_found", message=choices.sentence(_DELETED)))
+        return Err(_refused(queued.error.message))
+
+
+def shown(db: Connection, row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
+    """The row as a user sees it. A stale save is shown against what it would replace now."""
+    seen = choices.shown(row, siblings)
+    if not (isinstance(seen, Parked) and row.record.startswith(editors.STALE)):
+        return seen
+    name = choices.record_id(tables.load_for(db, row, newest_only=True).id, row.kind)
+    return replace(seen, record_id=name, theirs=editors.other_side(db, row))
 
 
 def queueable_row(save: Queueable, identity: MutationIdentity = IDENTITY) -> Row:
@@ -206,17 +243,26 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
     clause = "sequence = ? AND key = ? AND parked = ?"
     for row in tables.select_rows(db, clause, seen.sequence, seen.client_mutation_id, seen.reason):
         record = tables.load(db, row.owner, row.record)
-        now = choices.shown(row, record.rows)
+        now = shown(db, row, record.rows)
         assert isinstance(now, Parked)
         if choice not in now.choices:
-            message = f"row {seen.sequence} offers {' or '.join(now.choices)}, not {choice}"
-            return Unavailable(reason="rejected", message=message)
+            return _refused(f"row {seen.sequence} offers {' or '.join(now.choices)}, not {choice}")
         became_a_delete = choice == "keep_mine" and seen.mine and not now.mine
-        if became_a_delete or (choice == "discard" and now.mine != seen.mine):
-            message = f"row {seen.sequence} has a newer save than the one shown; look at it again"
-            return Unavailable(reason="rejected", message=message)
+        is_stale = row.record.startswith(editors.STALE) and choice == "keep_mine"
+        overtaken = is_stale and _version(now) != _version(seen)
+        if became_a_delete or overtaken or (choice == "discard" and now.mine != seen.mine):
+            return _refused(f"row {seen.sequence} has a newer save than the one shown; look again")
         return record, row
-    return Unavailable(reason="not_found", message=f"row {seen.sequence} is no longer parked")
+    return Unavailable(reason="not_found", message=f"Row {seen.sequence} is no longer parked.")
+
+
+def _version(parked: Parked) -> str | None:
+    copy = parked.theirs
+    return copy and editors.version_of(copy.plan if isinstance(copy, PlanCopy) else copy.session)
+
+
+def _refused(why: str) -> Unavailable:
+    return Unavailable(reason="rejected", message=choices.sentence(why))
 
 
 def _queued_as_new(save: Row) -> Ok[Enqueued]:

@@ -42,6 +42,7 @@ class Park:
 class Wait:
     message: str
     counts: bool  # as one of the row's `failures`
+    code: str = ""
 
 
 Outcome: TypeAlias = Delivered | Park | Wait
@@ -55,12 +56,12 @@ def after(record: Record, row: Row, outcome: Outcome) -> Record:
         return rules.settle(record, sent, outcome.receipt)
     if row.parked:  # by another process, meanwhile
         return record
+    row = row._replace(message=outcome.message, code=outcome.code or None)
     if isinstance(outcome, Park):
-        changed = row._replace(
-            parked=outcome.reason, message=outcome.message, theirs=outcome.theirs
-        )
+        newest = rules.readable(record.rows)[-1].submitted
+        changed = row._replace(parked=outcome.reason, theirs=outcome.theirs, parked_with=newest)
     else:
-        changed = row._replace(message=outcome.message, failures=row.failures + outcome.counts)
+        changed = row._replace(failures=row.failures + outcome.counts)
     return with_row(record, changed)
 
 

@@ -20,6 +20,15 @@ _FORGET_OVERTAKEN = (
     "SELECT 1 FROM receipts WHERE record = ?1 AND owner = ?2 AND revision >= ?3"
     " AND +generation = 0 AND updated_at < ?4)"
 )
+# Only the new receipt, or the one that was the newest until now, can have content to lose.
+_NTH_NEWEST = (
+    "(SELECT revision FROM receipts WHERE record = ?1 AND owner = ?2"
+    " ORDER BY revision DESC LIMIT 1 OFFSET {})"
+).format
+_KEEP_NEWEST_WHOLE = (
+    "UPDATE receipts SET receipt = NULL, body = NULL, day = NULL, generation = NULL WHERE record ="
+    f" ?1 AND owner = ?2 AND revision IN (?3, {_NTH_NEWEST(1)}) AND +revision < {_NTH_NEWEST(0)}"
+)
 
 
 class Confirmed(NamedTuple):
@@ -47,15 +56,21 @@ class Confirmed(NamedTuple):
         return checksum(self[:3], self.receipt, self.body)
 
 
-def applied_to(db: Connection, owner: str, record: str) -> tuple[Applied, ...]:
+def applied_to(
+    db: Connection, owner: str, record: str, since: int | None = 0
+) -> tuple[Applied, ...]:
+    """The record's receipts from that revision on, oldest first. The newest is always given."""
     if record.startswith(PENDING):
         return ()
     query = f"SELECT {_APPLIED}, checksum FROM receipts WHERE record = ? AND owner = ?"
-    return tuple(
-        Applied._make(done)
-        for *done, expected in db.execute(f"{query} ORDER BY revision", (record, owner))
-        if checksum((owner, record, *done)) == expected
-    )
+    found: list[Applied] = []
+    for *fields, expected in db.execute(f"{query} ORDER BY revision DESC", (record, owner)):
+        if checksum((owner, record, *fields)) == expected:
+            done = Applied._make(fields)
+            if found and (since is None or done.revision < since):
+                break
+            found.append(done)
+    return tuple(reversed(found))
 
 
 def note_receipt(db: Connection, sent: Row, done: Applied, receipt: Receipt, reply: bytes) -> None:
@@ -68,12 +83,7 @@ def note_receipt(db: Connection, sent: Row, done: Applied, receipt: Receipt, rep
         f" content_checksum, {_APPLIED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (owner, record, reply, sent.body, sent.day, receipt.stats_generation, *checksums, *done),
     )
-    db.execute(
-        "UPDATE receipts SET receipt = NULL, body = NULL, day = NULL, generation = NULL "
-        "WHERE record = ?1 AND owner = ?2 AND receipt IS NOT NULL AND revision < "
-        "(SELECT max(revision) FROM receipts WHERE record = ?1 AND owner = ?2)",
-        (record, owner),
-    )
+    db.execute(_KEEP_NEWEST_WHOLE, (record, owner, done.revision))
 
 
 def newest_receipt(db: Connection, owner: str, record: str) -> Confirmed | None:

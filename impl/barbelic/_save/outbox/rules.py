@@ -50,11 +50,11 @@ def enqueue(
     if save.kind == CREATE:
         return _enqueue_create(record, save)
     if save.kind in CARRIERS and not (record.origin and (record.rows or record.origin.session_id)):
-        return TargetDeleted(message=f"{save.target} was deleted or never saved on this device")
+        return TargetDeleted(message="This record was deleted, or never saved on this device.")
     if is_deleted(record):
         if save.kind in DELETES:
             return Decision("already_queued", record)
-        return TargetDeleted(message=f"{save.target} was deleted on this device")
+        return TargetDeleted(message="This record was deleted on this device.")
     if is_repeat(record, save):
         return Decision("already_queued", record)
     save = advanced(record, save)
@@ -142,7 +142,7 @@ def advanced(record: Record, save: Row) -> Row:
             return save
         save = save._replace(source_ref=origin.source_ref)
         save = on_revision(save, record.id, origin.revision, origin.updated_at)
-    save = _past_a_loss(record, save)
+    save = past_a_loss(record, save)
     if save.target != record.id or save.base is None:
         return save
     if reached := own_successor(record, save.base, save.base_updated_at):
@@ -150,7 +150,7 @@ def advanced(record: Record, save: Row) -> Row:
     return save
 
 
-def _past_a_loss(record: Record, save: Row) -> Row:
+def past_a_loss(record: Record, save: Row) -> Row:
     """A save made from a lost version goes onto the one that stands for it, or onto no other."""
     if save.base_updated_at is None and any(
         done.revision == save.base and save.target == record.id for done in record.applied

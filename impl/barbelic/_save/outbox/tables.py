@@ -20,11 +20,13 @@ from barbelic._save.outbox.model import (
 )
 from barbelic._save.outbox.receipts import applied_to
 
-# These three are outside the checksum, since no value of theirs can change what is saved.
+# These are outside the checksum, since no value of theirs can change what is saved.
 _UNCHECKED = {
     "attempts": "CAST(ifnull(attempts, 0) AS INTEGER)",
     "failures": "CAST(ifnull(failures, 0) AS INTEGER)",
     "message": "CAST(ifnull(message, '') AS TEXT)",
+    "code": "CAST(code AS TEXT)",
+    "parked_with": "CAST(parked_with AS TEXT)",
 }
 SELECT_ROWS = f"SELECT {', '.join(_UNCHECKED.get(f, f) for f in Row._fields)}, checksum FROM queue"
 _NEXT_SEQUENCE = (
@@ -126,7 +128,8 @@ def load(db: Connection, owner: str, name: str) -> Record:
 def with_origin(db: Connection, owner: str, record: str, source_ref: str) -> Record:
     """The record with that server id, and its create if this store made it."""
     origin = origin_by_source(db, owner, source_ref)
-    return _load(db, owner, record, origin if origin and origin.record == record else None)
+    loaded = _load(db, owner, record, origin if origin and origin.record == record else None)
+    return loaded._replace(applied=applied_to(db, owner, record))
 
 
 def load_listed(
@@ -148,7 +151,16 @@ def load_listed(
     return _load(db, owner, name, None)
 
 
-def load_for(db: Connection, save: Row) -> Record:
+def load_for(db: Connection, save: Row, *, newest_only: bool = False) -> Record:
+    """The save's record, with the receipts since the save's base unless `newest_only`."""
+    record = _load_for(db, save)
+    since = save.base or 0
+    if newest_only or not record.applied or record.applied[0].revision <= since:
+        return record
+    return record._replace(applied=applied_to(db, save.owner, record.id, since))
+
+
+def _load_for(db: Connection, save: Row) -> Record:
     if save.kind == CREATE:
         origin = origin_by_source(db, save.owner, save.source_ref)
         return _load(db, save.owner, origin.record, origin) if origin else Record(save.target)
@@ -209,7 +221,10 @@ def _row_stands_for_origin(record: Record) -> bool:
 
 
 def _load(db: Connection, owner: str, record: str, origin: Origin | None) -> Record:
-    rows, applied = rows_of(db, owner, record), applied_to(db, owner, record)
+    """Reads the newest receipt, and those that the rows may advance over, so its cost is flat."""
+    rows = rows_of(db, owner, record)
+    since = min((row.base or 0 for row in rows if not row.maybe_sent), default=None)
+    applied = applied_to(db, owner, record, since)
     return Record(record, rows, origin, applied, _lost(db, owner, record))
 
 

@@ -26,6 +26,7 @@ from barbelic._save.transport.bounds import (
     Deadline,
     Idle,
 )
+from barbelic._secrets import hide
 from barbelic_contracts import Answered, Credentials, Failed, NoReply, Reply, RpcName
 
 _SECRET = re.compile("[!-~]+")  # visible ASCII: anything else could split or break a header
@@ -189,9 +190,7 @@ def _without_secrets(reply: Reply, *secrets: str | None) -> Reply:
     """A proxy's error may quote the request's headers, and messages get stored and shown."""
 
     def clean(text: str) -> str:
-        for secret in filter(None, secrets):
-            text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", "[hidden]", text)
-        return text[:_LONGEST_MESSAGE]
+        return hide(text[: 2 * _LONGEST_MESSAGE], *secrets)[:_LONGEST_MESSAGE]
 
     if isinstance(reply, Failed):
         details = reply.details and clean(reply.details)
