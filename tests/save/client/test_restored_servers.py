@@ -108,7 +108,7 @@ def test_a_workout_that_is_back_under_a_new_id_has_one_entry_and_one_order(app, 
     app.save(old.with_session(session("earlier")))
     app.save(new.with_session(session("later")))
     assert app.shows() == [("earlier", "parked")]
-    for _ in "both":
+    for _ in range(2):
         app.resolve(app.parked()[0], "keep_mine").unwrap()
     app.time.passes()
     assert (notes(server), app.shows()) == (["later"], [("later", "synced")])
