@@ -61,8 +61,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if problem := _installation_problem():
         warn(f"barbelic: {problem}")
         return 2
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe or a file would get the locale's encoding, which on Windows is a code page.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     parser = command_parser(words[:1])
     for number, word in enumerate(takewhile(lambda word: word != "--", words), 1):
         if re.fullmatch("(--[a-z-]+=)?", word):  # it would mean this folder, or a default
