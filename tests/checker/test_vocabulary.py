@@ -74,7 +74,7 @@ def test_what_a_contract_exports_is_its_own_and_the_rest_of_that_module_is_not(r
         ({"lines": 'must-use = ["shop.contract.cart"]'}, "shop.contract.cart is a module"),
         ({"lines": 'must_use = ["shop.contract.Cart"]'}, "did you mean must-use?"),
         ({"lines": 'must-use = "shop.contract.Cart"'}, "expected a list"),
-        ({"shop/contract/cart.py": "def broken(:"}, "cart.py:1: error"),
+        ({"shop/contract/cart.py": "def broken(:"}, "cart.py:1: "),
     ],
 )
 def test_a_table_that_names_nothing_is_refused_with_the_nearest_match(read, given, said):

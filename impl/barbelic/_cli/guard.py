@@ -1,12 +1,20 @@
 """`barbelic guard`: compares a contract with its lock or a git ref, or tries mutants."""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 from barbelic._checker import CannotCheck
-from barbelic._cli.guard_report import FORMATS, Report
+from barbelic._cli.guard_report import FORMATS, Report, say_reports
 from barbelic._cli.terminal import CannotRun, warn
-from barbelic._guard import Extras, find_project, judge_project
+from barbelic._guard import (
+    Extras,
+    Judgement,
+    NotAtRef,
+    find_projects,
+    judge_project,
+    require_still_described,
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +22,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--against",
         metavar="REF",
         help="judge by the contract at this git ref, so that a change cannot approve itself",
+    )
+    parser.add_argument(
+        "--users",
+        action="extend",
+        nargs="+",
+        type=Path,
+        default=[],
+        metavar="PATH",
+        help="with --against, list the lines of this code that each change breaks",
     )
     parser.add_argument(
         "--accept", action="store_true", help="rewrite the lock, if every change is allowed"
@@ -44,17 +61,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.mutate is not None:
         return _mutate(arguments)
+    if arguments.users and arguments.against is None:
+        raise CannotRun("--users needs --against REF, which names the version that they use now")
     try:
-        project = find_project(arguments.python)
-        if not (project.is_installed or Path.cwd().is_relative_to(project.root.resolve())):
-            warn(f"barbelic guard: no contract is described here, so this judges {project.root}")
-        extras = _save_promises() if project.is_builtin else None
-        judgement = judge_project(project, arguments.against, arguments.accept, extras)
+        reports = list(_reports(arguments))
+        if arguments.users and not any(
+            r.judgement.impact and r.judgement.impact.files for r in reports
+        ):
+            raise CannotCheck("--users: no file there imports the contract")
     except CannotCheck as problem:
         raise CannotRun(str(problem)) from problem
-    report = Report(judgement, project, arguments.against, arguments.accept)
-    report.say("json" if arguments.json else arguments.format)
-    return 0 if judgement.passed else 1
+    say_reports(reports, "json" if arguments.json else arguments.format)
+    return 0 if all(report.judgement.passed for report in reports) else 1
+
+
+def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
+    """One for each contract of the workspace."""
+    projects, against = find_projects(arguments.python), arguments.against
+    if against is not None and not projects[0].is_installed:
+        require_still_described(projects, against)
+    for project in projects:
+        if project.is_builtin and not (
+            project.is_installed or Path.cwd().is_relative_to(project.root.resolve())
+        ):
+            warn(f"barbelic guard: no contract is described here, so this judges {project.root}")
+        extras = _save_promises() if project.is_builtin else None
+        try:
+            judgement = judge_project(project, against, arguments.accept, extras, arguments.users)
+        except NotAtRef as absence:
+            if len(projects) == 1:
+                raise
+            judgement = Judgement(notes=[str(absence)])  # a new member breaks nobody
+        yield Report(judgement, project, against, arguments.accept)
 
 
 def _save_promises() -> Extras:
@@ -66,8 +104,10 @@ def _save_promises() -> Extras:
 def _mutate(arguments: argparse.Namespace) -> int:
     from barbelic._cli.mutate import run_mutants
 
-    if arguments.accept or arguments.against is not None:
-        raise CannotRun("--mutate does not read the lock; leave out --accept and --against")
+    if arguments.accept or arguments.users or arguments.against is not None:
+        raise CannotRun(
+            "--mutate does not read the lock; leave out --accept, --against and --users"
+        )
     if arguments.python or arguments.format != "text":
         raise CannotRun("--mutate takes neither --python nor --format")
     return run_mutants(arguments.mutate, arguments.json)

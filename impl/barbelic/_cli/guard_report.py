@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 
 from barbelic._checker.api import Place
 from barbelic._checker.project import Project
-from barbelic._cli.formats import Record, say_annotations, shown
+from barbelic._cli.formats import Location, Record, say_annotations, shown
 from barbelic._cli.terminal import say, say_json, warn
-from barbelic._guard import Finding, Judgement, Witness
+from barbelic._guard import BrokenLine, Finding, Judgement, Witness
 from barbelic._porting.kit import outputs
 
 FORMATS = ("text", "github", "sarif", "junit", "markdown")
@@ -20,8 +21,10 @@ _REASONS = {
     "breaking": "A correct program may stop working.",
     "compatible": "Programs keep working.",
     "allowance": "An allowance must accept a finding, and give a reason.",
+    "note": "Something that a reviewer should know, and that refuses nothing.",
     "stale-lock": "The lock must hold the contract as it is now.",
 }
+_MOST_LINES = 10  # for each finding, since GitHub limits the size of a summary
 _NO_WITNESS = "none: no program was found that mypy judges differently"
 
 
@@ -32,36 +35,25 @@ class Report:
     against: str | None
     accept: bool
 
-    def say(self, form: str) -> None:
-        if unseen := self.judgement.unseen:
-            warn(
-                f"{_TOOL}: mypy finds no types for {', '.join(unseen)}, so a change from one such"
-                " type to another goes unseen. Name their environment with --python."
-            )
-        if form == "json":
-            say_json(self._json())
-        elif form == "markdown":
-            for line in self._markdown():
-                say(line)
-        elif form == "sarif":
-            from barbelic._cli.formats import say_sarif
+    def _broken(self, finding: Finding) -> Sequence[BrokenLine]:
+        return self.judgement.impact.of(finding) if self.judgement.impact else ()
 
-            say_sarif(_TOOL, list(self._records()), _REASONS)
-        elif form == "junit":
-            from barbelic._cli.formats import say_junit
+    def _impact(self) -> Iterator[str]:
+        if impact := self.judgement.impact:
+            every = [line for each in self.judgement.findings for line in impact.of(each)]
+            files = _count(impact.files, "file")
+            yield f"Of {files} that can reach the contract, the change breaks {_extent(every)}."
 
-            say_junit(_TOOL, list(self._records()))
-        else:
-            if form == "github":
-                say_annotations(self._records())
-            self._say_text()
-
-    def _say_text(self) -> None:
+    def say_text(self) -> None:
         for finding in self.judgement.findings:
             say(_headline(finding), "note" if finding.allowed else "bad")
             if finding.verdict == "compatible":
                 continue
             say(f"  hurts: {finding.hurts}")
+            if self.judgement.impact:
+                say(f"  breaks: {_extent(self._broken(finding))}")
+            for location in map(_location, self._broken(finding)):
+                say(f"    {location}")
             if finding.allowance:
                 say(f"  allowed: {finding.allowance}")
             elif not finding.allowed:
@@ -71,6 +63,10 @@ class Report:
                 say(f"    {line}", "dim")
         for place, fault in self.judgement.faults:
             say(f"{shown(place.file)}:{place.line}: {fault}", "bad")
+        for note in self.judgement.notes:
+            say(f"note: {note}", "note")
+        for line in self._impact():
+            say(line)
         say(self._summary(), "good" if self.judgement.passed else "bad")
 
     def _summary(self) -> str:
@@ -92,23 +88,26 @@ class Report:
             return f"{opening}passed"
         return f"{opening}the contract matches {lock}"
 
-    def _json(self) -> dict[str, object]:
+    def as_output(self) -> outputs.GuardReport:
         judgement = self.judgement
         faults = [
             outputs.AllowanceFault(shown(place.file), place.line, fault)
             for place, fault in judgement.faults
         ]
-        whole = outputs.GuardReport(
+        return outputs.GuardReport(
             ok=judgement.passed,
             lock_is_current=judgement.lock_is_current,
             lock_written=judgement.lock_written,
-            findings=[_as_output(each) for each in judgement.findings],
+            findings=[
+                _as_output(each, self._broken(each) if judgement.impact else None)
+                for each in judgement.findings
+            ],
             allowance_faults=faults or None,
             unseen=judgement.unseen or None,
+            notes=judgement.notes or None,
         )
-        return outputs.as_json(whole)
 
-    def _records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[Record]:
         for each in self.judgement.findings:
             place = (*each.places, Place(self.project.contract.file, 1))[0]
             lines = [f"{each.subject} {each.change}"]
@@ -116,22 +115,31 @@ class Report:
                 lines += [f"hurts: {each.hurts}", f"witness: {_claim(each.witness)}"]
                 lines += [each.witness.code] if each.witness else []
             rule, message = each.verdict.replace(" ", "-"), "\n".join(lines)
-            if each.allowed:
-                yield Record(rule, place.file, place.line, message, level="note")
-            else:
-                yield Record(rule, place.file, place.line, message, each.remedy)
+            related = tuple(map(_location, self._broken(each)))
+            record = Record(rule, place.file, place.line, message, each.remedy, related=related)
+            yield replace(record, fix="", level="note") if each.allowed else record
+        for note in self.judgement.notes:
+            yield Record("note", self.project.contract.file, 1, note, level="note")
         for place, fault in self.judgement.faults:
             yield Record("allowance", place.file, place.line, fault)
         if not (self.judgement.lock_is_current or self.judgement.refused):
             yield Record("stale-lock", self.project.lock_file, 1, self._summary())
 
-    def _markdown(self) -> Iterator[str]:
-        yield from (f"## Contract: {_escaped(self._summary())}", "")
+    def markdown(self, title: str) -> Iterator[str]:
+        yield from (f"## {_escaped(title)}: {_escaped(self._summary())}", "")
+        for line in (*self._impact(), *(f"Note: {note}" for note in self.judgement.notes)):
+            yield from (_escaped(line), "")
         harmless = [each for each in self.judgement.findings if each.verdict == "compatible"]
         for each in (each for each in self.judgement.findings if each.verdict != "compatible"):
             yield from (f"### {_escaped(_headline(each))}", "")
             yield from (f"- Where: {_escaped(shown(p.file))}:{p.line}" for p in each.places[:1])
             yield f"- Hurts: {_escaped(each.hurts)}"
+            if self.judgement.impact:
+                yield f"- Breaks: {_extent(broken := self._broken(each))}"
+                yield from (
+                    f"  - {_escaped(str(_location(line)))}" for line in broken[:_MOST_LINES]
+                )
+                yield from ["  - ..."] * (len(broken) > _MOST_LINES)
             if each.allowed:
                 yield f"- Allowed: {_escaped(each.allowance or 'the version rose')}"
             else:
@@ -148,6 +156,63 @@ class Report:
             yield from ("", "</details>")
 
 
+def say_reports(reports: Sequence[Report], form: str) -> None:
+    """Several contracts get a section each in text and Markdown, and else share one document."""
+    if unseen := sorted({name for each in reports for name in each.judgement.unseen}):
+        warn(
+            f"{_TOOL}: mypy finds no types for {', '.join(unseen)}, so a change from one such"
+            " type to another goes unseen. Name their environment with --python."
+        )
+    records = (record for each in reports for record in each.records())
+    if form == "json":
+        say_json(outputs.as_json(reduce(_joined, (each.as_output() for each in reports))))
+    elif form == "sarif":
+        from barbelic._cli.formats import say_sarif
+
+        say_sarif(_TOOL, list(records), _REASONS)
+    elif form == "junit":
+        from barbelic._cli.formats import say_junit
+
+        say_junit(_TOOL, list(records))
+    else:
+        if form == "github":
+            say_annotations(records)
+        for each in reports:
+            name = f"Contract in {shown(each.project.contract.file)}" if reports[1:] else "Contract"
+            if form == "markdown":
+                for line in each.markdown(name):
+                    say(line)
+            else:
+                if reports[1:]:
+                    say(f"{name}:", "dim")
+                each.say_text()
+
+
+def _joined(one: outputs.GuardReport, other: outputs.GuardReport) -> outputs.GuardReport:
+    return outputs.GuardReport(
+        ok=one.ok and other.ok,
+        lock_is_current=one.lock_is_current and other.lock_is_current,
+        lock_written=one.lock_written or other.lock_written,
+        findings=[*one.findings, *other.findings],
+        allowance_faults=[*(one.allowance_faults or ()), *(other.allowance_faults or ())] or None,
+        unseen=[*(one.unseen or ()), *(other.unseen or ())] or None,
+        notes=[*(one.notes or ()), *(other.notes or ())] or None,
+    )
+
+
+def _extent(broken: Sequence[BrokenLine]) -> str:
+    lines, files = {(each.path, each.line) for each in broken}, {each.path for each in broken}
+    return f"{_count(len(lines), 'line')} in {_count(len(files), 'file')}" if lines else "no line"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _location(broken: BrokenLine) -> Location:
+    return Location(broken.path, broken.line, broken.message)
+
+
 def _headline(finding: Finding) -> str:
     return f"{finding.verdict}: {finding.subject} {finding.change}"
 
@@ -160,7 +225,7 @@ def _claim(witness: Witness | None) -> str:
     return "mypy rejected this before the change, and now accepts it"
 
 
-def _as_output(finding: Finding) -> outputs.GuardFinding:
+def _as_output(finding: Finding, broken: Sequence[BrokenLine] | None) -> outputs.GuardFinding:
     witness, place = finding.witness, next(iter(finding.places), None)
     return outputs.GuardFinding(
         verdict=finding.verdict,
@@ -173,6 +238,9 @@ def _as_output(finding: Finding) -> outputs.GuardFinding:
         file=shown(place.file) if place else None,
         line=place.line if place else None,
         witness=outputs.Witness(witness.code, witness.accepted, witness.error) if witness else None,
+        breaks=None
+        if broken is None
+        else [outputs.BrokenLine(shown(b.path), b.line, b.message) for b in broken],
     )
 
 

@@ -1,15 +1,19 @@
+from .baselines import NotAtRef
 from .findings import ACCEPT, Finding, Witness, breaking, compatible, weakened
 from .judgement import Extras, Judgement, judge_project
 from .lockfile import Facts, Lock, parse_lock, section
-from .project import find_project, find_projects
+from .project import find_project, find_projects, require_still_described
+from .users import BrokenLine
 
 __all__ = [
     "ACCEPT",
+    "BrokenLine",
     "Extras",
     "Facts",
     "Finding",
     "Judgement",
     "Lock",
+    "NotAtRef",
     "Witness",
     "breaking",
     "compatible",
@@ -17,6 +21,7 @@ __all__ = [
     "find_projects",
     "judge_project",
     "parse_lock",
+    "require_still_described",
     "section",
     "weakened",
 ]

@@ -40,9 +40,14 @@ class Comment:
         )
 
 
-def read_comments(api: Api, description: Path) -> list[Comment]:
+def source_files(api: Api) -> set[Path]:
+    """The files of the public modules, and those that hold a definition."""
     symbols = [each for top in api.symbols.values() for each in (top, *top.members.values())]
-    files = {each.place.file for each in symbols if each.place} | set(api.modules.values())
+    return {each.place.file for each in symbols if each.place} | set(api.modules.values())
+
+
+def read_comments(api: Api, description: Path) -> list[Comment]:
+    files = source_files(api)
     found = [
         Comment(file, each)
         for file in sorted({f.resolve() for f in files})

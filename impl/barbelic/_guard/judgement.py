@@ -1,21 +1,32 @@
 """Judges a project against its lock, or against a git ref."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from barbelic._checker import CannotCheck, Contract, listed_names
-from barbelic._checker.api import Api, Place, read_api
-from barbelic._checker.project import Environment, Project
+from barbelic._checker import CannotCheck, listed_names
+from barbelic._checker.api import Place, read_api
+from barbelic._checker.project import Project, sibling_roots
 from barbelic._guard.allowed import allow, read_comments
-from barbelic._guard.baselines import Baseline, from_lock, from_ref
+from barbelic._guard.baselines import Baseline, Current, from_lock, from_ref
+from barbelic._guard.canary import require_working_guard
+from barbelic._guard.description import (
+    description_facts,
+    description_findings,
+    disjoint_pairs,
+    dropped_package,
+)
 from barbelic._guard.findings import Finding
-from barbelic._guard.lockfile import FORMAT, Lock, damaged, lock_text
+from barbelic._guard.lockfile import FORMAT, Lock, damaged, lock_text, parse_lock
 from barbelic._guard.name_verdicts import name_findings
-from barbelic._guard.series import decide, series_of
+from barbelic._guard.series import UNKNOWN, decide, has_risen, release_of, series_of
 from barbelic._guard.stubs import name_sections
 from barbelic._guard.witnesses import with_witnesses
+
+if TYPE_CHECKING:
+    from barbelic._guard.users import Impact
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,8 @@ class Judgement:
     findings: list[Finding] = field(default_factory=list)
     faults: list[tuple[Place, str]] = field(default_factory=list)  # of allowances
     unseen: list[str] = field(default_factory=list)  # types from imports that mypy cannot follow
+    notes: list[str] = field(default_factory=list)  # which refuse nothing
+    impact: "Impact | None" = None
     lock_is_current: bool = True
     lock_written: bool = False
 
@@ -48,6 +61,7 @@ def judge_project(
     against: str | None = None,
     accept: bool = False,
     extras: Extras | None = None,
+    users: Sequence[Path] = (),
 ) -> Judgement:
     """With `against`, the project's own lock approves nothing."""
     if (accept or against is not None) and project.is_installed:
@@ -55,90 +69,89 @@ def judge_project(
             "--accept and --against need a [tool.barbelic.contract] table in pyproject.toml, "
             "or else work in a checkout of Barbelic"
         )
-    file, environment = project.lock_file, project.environment
+    file = project.lock_file
     # Only the lock holds the extra facts, so with those it must be current for the next change.
     needs_lock = against is None or extras is not None
     if needs_lock and not (accept or file.exists()):
         raise CannotCheck(f"there is no {file}\n`barbelic guard --accept` writes it.")
+    require_working_guard(project.environment)
+    judge = _Judge(project, extras, needs_lock or accept)
+    stored = file.read_bytes() if file.exists() else None
     with TemporaryDirectory(prefix="barbelic-") as temporary:
-        baseline = (
-            None
-            if against is None
-            else from_ref(project, against, Path(temporary, "ref"), environment)
-        )
-        current = _Current(project, extras, environment, needs_lock or accept)
-        stored = file.read_bytes() if file.exists() else None
-        by_lock = Judgement()
-        if stored not in (None, current.text) and needs_lock and not (accept and baseline):
-            by_lock = current.judge(
+        folder, by_lock = Path(temporary).resolve(), Judgement()
+        baseline = None if against is None else from_ref(against, judge.current, folder / "ref")
+        # A series that is not certain today stays as it was last accepted.
+        series = baseline.series if baseline else UNKNOWN
+        if stored is not None and not baseline:
+            series = parse_lock(stored, project.lock_name)["lock"]["series"]
+        text = judge.lock_text(series) if needs_lock or accept else None
+        if stored not in (None, text) and needs_lock and not (accept and baseline):
+            by_lock = judge.against(
                 from_lock(
-                    stored or b"",
-                    project.lock_name,
-                    current.api,
-                    Path(temporary, "lock"),
-                    environment,
+                    stored or b"", project.lock_name, judge.current.api, folder / "lock", project
                 )
             )
-        judgement = replace(
-            current.judge(baseline) if baseline else by_lock, unseen=current.api.unseen
-        )
-    if not accept or not judgement.passed:
+        judgement = judge.against(baseline, users) if baseline else by_lock
+    judgement = replace(judgement, unseen=judge.current.api.unseen)
+    if not (accept and judgement.passed and text):
         return replace(judgement, lock_is_current=not (by_lock.findings or accept))
-    if stored != current.text:
-        draft = file.with_suffix(".new")
-        draft.write_bytes(current.text)
-        draft.replace(file)
-    return replace(judgement, lock_written=stored != current.text)
+    if stored != text:
+        with TemporaryDirectory(prefix=".barbelic-", dir=file.parent) as drafts:
+            Path(drafts, file.name).write_bytes(text)
+            Path(drafts, file.name).replace(file)
+    return replace(judgement, lock_written=stored != text)
 
 
-class _Current:
-    def __init__(
-        self,
-        project: Project,
-        extras: Extras | None,
-        environment: Environment | None,
-        has_lock: bool,
-    ) -> None:
-        self.project, self.extras, self.environment, self.has_lock = (
-            project,
-            extras,
-            environment,
-            has_lock,
-        )
-        contract = project.contract
-        self.api = read_api(contract.packages, project.roots, environment)
+class _Judge:
+    def __init__(self, project: Project, extras: Extras | None, has_lock: bool) -> None:
+        self._extras, self._has_lock = extras, has_lock
+        contract, roots = project.contract, [*project.roots, *sibling_roots(project)]
+        api = read_api(contract.packages, roots, project.environment)
         if not project.is_builtin:
-            _check_names(contract, self.api)
-        self.comments = read_comments(self.api, contract.file)
-        self.series = series_of(project, project.root)
-        allowances = {
-            str(n): text for n, text in enumerate(sorted(c.text for c in self.comments), 1)
-        }
-        self.lock: Lock = {
+            if not api.exports:
+                raise CannotCheck(f"{' and '.join(contract.packages)} has no public name to guard")
+            listed_names(api, contract)  # refuses a name that does not exist
+        self.current = Current(project, roots, api)
+        self._comments = read_comments(api, contract.file)
+        self._release = release_of(project)
+        self._extra_facts = extras.read(project) if extras else {}
+
+    def lock_text(self, earlier_series: str) -> bytes:
+        contract = self.current.project.contract
+        texts = sorted(each.text for each in self._comments)
+        allowances = {str(number): text for number, text in enumerate(texts, 1)}
+        lock: Lock = {
             "lock": {
                 "format": FORMAT,
-                "series": self.series,
+                "series": series_of(self._release, earlier_series),
                 "packages": ", ".join(contract.packages),
             },
+            "description": description_facts(contract),
             **({"allowances": allowances} if allowances else {}),
-            **name_sections(self.api),
-            **(extras.read(project) if extras else {}),
+            **name_sections(self.current.api),
+            **self._extra_facts,
         }
-        self.text = lock_text(self.lock).encode()
+        return lock_text(lock).encode()
 
-    def judge(self, old: Baseline) -> Judgement:
-        disjoint = (*self.project.contract.disjoint, *old.disjoint)
-        findings = list(name_findings(old.api, self.api, disjoint))
-        findings = with_witnesses(findings, old.roots, self.project.roots, self.environment)
+    def against(self, old: Baseline, users: Sequence[Path] = ()) -> Judgement:
+        project, api, impact = self.current.project, self.current.api, None
+        disjoint = (*project.contract.disjoint, *disjoint_pairs(old.description))
+        findings = list(name_findings(old.api, api, disjoint))
+        findings = with_witnesses(findings, old.roots, self.current.roots, project.environment)
+        if users:
+            from barbelic._guard.users import with_impact
+
+            findings, impact = with_impact(findings, users, old, self.current)
+        findings += (dropped_package(each, project.contract) for each in old.dropped)
+        findings += description_findings(old.description, project.contract, api)
         try:
-            findings += self.extras.judge(old.lock, self.lock) if self.extras else ()
-            findings, faults = allow(findings, self.comments, old.allowances)
-            return Judgement(decide(findings, old.series, self.series, self.has_lock), faults)
+            findings += self._extras.judge(old.lock, self._extra_facts) if self._extras else ()
+            findings, faults = allow(findings, self._comments, old.allowances)
+            was, now = old.series, series_of(self._release, old.series)
+            if has_risen(was, now) and old.latest_series != UNKNOWN:
+                # The ref may have used this rise already.
+                was = was if has_risen(old.latest_series, now) else now
+            findings = decide(findings, was, now, self._has_lock, self._release)
         except (LookupError, ValueError, SyntaxError, RecursionError) as fault:
             raise damaged(old.origin, f"a fact is missing or malformed ({fault!r})") from fault
-
-
-def _check_names(contract: Contract, api: Api) -> None:
-    if not api.exports:
-        raise CannotCheck(f"{' and '.join(contract.packages)} has no public name to guard")
-    listed_names(api, contract)
+        return Judgement(findings, faults, notes=old.notes, impact=impact)

@@ -51,6 +51,8 @@ def parse_lock(data: bytes, origin: str) -> Lock:
         raise CannotCheck(f"{origin} has format {found}; this barbelic reads format {FORMAT}")
     if found is None or "series" not in lock["lock"]:
         raise damaged(origin, "it is empty or cut short")
+    if not re.fullmatch(r"unknown|(\d+!)?\d+(\.\d+)?", lock["lock"]["series"]):
+        raise damaged(origin, "its series is no version")
     return lock
 
 

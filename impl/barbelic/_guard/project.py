@@ -1,10 +1,12 @@
 """Which contracts the guard judges."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from barbelic._checker import project as finder, read_contract
+from barbelic._checker import CannotCheck, project as finder, read_contract
 from barbelic._checker.project import SAVE_CONTRACT, Project, is_checkout
+from barbelic._guard.git import Repository, Tree
 
 
 def find_project(python: str | None = None) -> Project:
@@ -32,3 +34,15 @@ def _of_its_contract(project: Project) -> Project:
     checkout = next(filter(is_checkout, (Path.cwd(), *Path.cwd().parents)), None)
     contract = (checkout and read_contract(checkout / SAVE_CONTRACT)) or project.contract
     return replace(project, contract=contract, root=contract.file.parents[1])
+
+
+def require_still_described(projects: Sequence[Project], ref: str) -> None:
+    """Refuses a project below the current folder that had a description at the ref, and lost it."""
+    repository, here = Repository.around(Path.cwd()), Path.cwd().resolve()
+    tree = Tree(repository, repository.branch_point(ref) or repository.commit(ref))
+    described = {each.contract.file.resolve() for each in projects}
+    for file in tree.files(here):
+        if file.name == "pyproject.toml" and file not in described and file.exists():
+            had = b"[tool.barbelic.contract]" in (tree.read(file) or b"")
+            if had and not read_contract(file):
+                raise CannotCheck(f"{file} had a [tool.barbelic.contract] at {ref}; restore it")

@@ -3,57 +3,67 @@
 It is 0.3 of 0.3.1, and 2 of 2.4.0. Only its rise allows a breaking or weakening change.
 """
 
-import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib import metadata
-from pathlib import Path
 from typing import get_args
 
-from barbelic._checker import CannotCheck
-from barbelic._checker.project import Project
+from packaging.version import Version
+
+from barbelic._checker.project import Project, folders_up_from
 from barbelic._guard.findings import ACCEPT, Finding, Verdict, breaking, compatible
-from barbelic._guard.git import nearest_tag
+from barbelic._guard.git import Repository, Tree, tags_before
+from barbelic._guard.release import Release, find_release
 
 UNKNOWN = "unknown"
-_VERSION_FILES = (
-    "/__init__.py",
-    ".py",
-    "/__about__.py",
-    "/_version.py",
-    "/version.py",
-    "/__version__.py",
-)
-_ASSIGNED = re.compile(rb"""^__version__\b[^'"\n]*=\s*['"](v?\d[^'"]*)""", re.MULTILINE)
+_IN_PYPROJECT = Release(None, "pyproject.toml")
 
 
-def series_of(project: Project, repository: Path, commit: str = "HEAD") -> str:
-    """From `pyproject.toml`, else the package's `__version__`, else the commit's nearest tag."""
+def release_of(project: Project, tree: Tree | None = None) -> Release:
+    """At a commit, or else in the working tree, where a file that git ignores does not count."""
     if project.is_installed:
-        version: str | None = metadata.version("barbelic")
-    else:
-        version = _declared(project.root / "pyproject.toml") or _assigned(project)
-    if version is None:
-        tag = re.search(r"\d+\.\d.*", nearest_tag(commit, repository) or "")
-        if tag is None:
-            return UNKNOWN
-        version = tag[0]
-    found = re.match(r"v?(0\.\d+|[1-9]\d*)", version)
-    if found is None:
-        raise CannotCheck(f"expected a package version such as 1.2.0, got {version!r}")
-    return found[1]
+        return Release(Version(metadata.version("barbelic")), "pyproject.toml")
+    top = list(folders_up_from(project.root))[-1]
+
+    def read(name: str) -> bytes | None:
+        file = project.root / name
+        if tree:
+            return tree.read(file)
+        if not file.is_file() or (name.endswith(".py") and Repository(top.resolve()).ignores(file)):
+            return None
+        return file.read_bytes()
+
+    def tags() -> list[str]:
+        return tags_before(tree.commit if tree else "HEAD", project.root)
+
+    return find_release(read, project.contract.packages, tags, top == project.root)
 
 
-def decide(findings: Iterable[Finding], old: str, new: str, has_lock: bool) -> list[Finding]:
+def series_of(release: Release, earlier: str = UNKNOWN) -> str:
+    """A version that is not certain leaves the `earlier` series in force.
+
+    So does a tag below that series, since a clone may lack the later tags.
+    """
+    if (version := release.version) is None:
+        return earlier
+    epoch = f"{version.epoch}!" if version.epoch else ""
+    series = f"{epoch}{version.major or f'0.{version.minor}'}"
+    return earlier if not release.place and has_risen(series, earlier) else series
+
+
+def has_risen(old: str, new: str) -> bool:
+    return UNKNOWN not in (old, new) and Version(new) > Version(old)
+
+
+def decide(
+    findings: Iterable[Finding],
+    old: str,
+    new: str,
+    has_lock: bool,
+    release: Release = _IN_PYPROJECT,
+) -> list[Finding]:
     """Says which findings the series allows, and what to do about each. The gravest come first."""
-    was, now = _numbers(old), _numbers(new)
-    rose = bool(was) and now > was
-    if not was:
-        remedy = "undo it, or allow it in a comment (no version was found that could rise)"
-    else:
-        version = f"0.{was[1] + 1}.0" if was[0] == 0 else f"{was[0] + 1}.0.0"
-        remedy = f"undo it, or raise the version in pyproject.toml to {version}"
+    rose, remedy = has_risen(old, new), _remedy(old, release)
     remedy += f", then {ACCEPT}" if has_lock else ""
     decided = []
     for each in dict.fromkeys([*_moved(old, new), *findings]):
@@ -63,34 +73,27 @@ def decide(findings: Iterable[Finding], old: str, new: str, has_lock: bool) -> l
     return sorted(decided, key=lambda each: get_args(Verdict).index(each.verdict))
 
 
+def _remedy(old: str, release: Release) -> str:
+    if old == UNKNOWN or not (release.version or release.place):
+        lacking = "" if release.place else ", nor a tag of this project; a shallow clone lacks tags"
+        return f"undo it, or allow it in a comment (no version was found that could rise{lacking})"
+    was = Version(old)
+    epoch = f"{was.epoch}!" if was.epoch else ""
+    version = f"{epoch}{was.major + 1}.0.0" if was.major else f"{epoch}0.{was.minor + 1}.0"
+    if release.place:
+        return f"undo it, or raise the version in {release.place} to {version}"
+    return (
+        f"undo it, or raise the version to {version} with the git tag {release.tag.format(version)}"
+    )
+
+
 def _moved(old: str, new: str) -> Iterator[Finding]:
     """The lock holds the series, so that one rise cannot excuse later releases too."""
     if old == new:
         return
     if UNKNOWN in (old, new):
         yield compatible("package version", f"was {old}, is now {new}")
-    elif _numbers(new) > _numbers(old):
+    elif has_risen(old, new):
         yield compatible("package version", f"rose from {old}.x to {new}.x")
     else:
         yield breaking("package version", f"fell from {old}.x to {new}.x", "everyone who upgrades")
-
-
-def _numbers(series: str) -> tuple[int, ...]:
-    return () if series == UNKNOWN else tuple(map(int, series.split(".")))
-
-
-def _declared(file: Path) -> str | None:
-    try:
-        settings = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
-        tables = (settings.get("project", {}), settings.get("tool", {}).get("poetry", {}))
-        return next((str(each["version"]) for each in tables if "version" in each), None)
-    except (ValueError, AttributeError, TypeError) as fault:
-        raise CannotCheck(f"{file} cannot be read: {fault}") from fault
-
-
-def _assigned(project: Project) -> str | None:
-    top = project.contract.packages[0].partition(".")[0]
-    for file in (root / f"{top}{name}" for root in project.roots for name in _VERSION_FILES):
-        if file.is_file() and (found := _ASSIGNED.search(file.read_bytes())):
-            return found[1].decode(errors="replace")
-    return None

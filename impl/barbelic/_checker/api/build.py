@@ -1,26 +1,18 @@
 """One run of mypy over a package, kept so that it can be asked about names and types afterwards."""
 
-import hashlib
-import io
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mypy import build
-from mypy.defaults import RECURSION_LIMIT
-from mypy.errors import CompileError
 from mypy.modulefinder import BuildSource, get_search_dirs
 from mypy.modules_state import modules_state
 from mypy.nodes import MypyFile, SymbolNode, TypeInfo
 from mypy.options import Options
-from mypy.plugin import Plugin, ReportConfigContext
 from mypy.types import instance_cache
 
 from barbelic._checker.api.modules import is_installed
 from barbelic._checker.api.source import Source
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project import Environment, depends_on
-from barbelic._checker.workspace import workspace
+from barbelic._checker.project import OWN_VALUES, Environment, Unreadable, build_interfaces
 
 
 class Build:
@@ -98,53 +90,31 @@ class Build:
             self._run()
 
     def _run(self) -> None:
-        options = self.options = Options()
+        # With the gate's options for libraries, either of the two finds them in the other's cache.
+        options = self.options = Options().apply_changes(OWN_VALUES)
+        options.process_strict_bytes()
         libraries = get_search_dirs(self.environment.python)[1]
         options.mypy_path = [str(root) for root in self._roots if str(root) not in libraries]
         options.python_executable = self.environment.python
         options.python_version = self.environment.version
         options.platform = self.environment.platform
-        options.ignore_errors = options.ignore_missing_imports = True
-        options.per_module_options = {
-            f"{top}.*": {"follow_untyped_imports": True} for top in sorted(self._tops)
-        }
+        own = {"ignore_errors": True, "follow_untyped_imports": True, "allow_redefinition": False}
+        options.per_module_options = {f"{top}.*": {**own} for top in sorted(self._tops)}
         sources = [BuildSource(str(file.absolute()), name) for name, file in self._files.items()]
         # mypy loads from its cache only what a module that it checks needs, and it checks any text.
         imports = "".join(f"import {module}\n" for module in sorted(self._imported))
         sources.append(BuildSource(None, "_barbelic_reader", imports))
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        quiet = io.StringIO()
-        with workspace(f"api {self.environment}") as folder:
-            options.cache_dir = str(folder)
-            try:
-                result = build.build(
-                    sources,
-                    options,
-                    alt_lib_path=str(folder),  # or else the current folder is searched
-                    stdout=quiet,
-                    stderr=quiet,
-                    extra_plugins=[_ByContent(options)],
-                )
-            except CompileError as fault:
-                reasons = "\n".join(fault.messages[:4])
-                raise CannotCheck(f"the contract cannot be read:\n{reasons}") from None
-        self.modules, self._fixer = result.files, modules_state.node_fixer
-        system = result.manager.fscache
-        looked_for = (path for path in list(system.stat_or_none_cache) if not system.isdir(path))
-        depends_on(*(path for path in looked_for if not path.startswith(str(folder))))
+        try:
+            graph = build_interfaces(sources, options).graph
+        except Unreadable as fault:
+            reasons = "\n".join(str(fault).split("\n")[1:5])
+            raise CannotCheck(f"the contract cannot be read:\n{reasons}") from None
+        self.modules, self._fixer = graph["builtins"].manager.modules, modules_state.node_fixer
         for name, tree in self.modules.items():  # the cache has where a like file was before
-            tree.path = result.graph[name].xpath
+            tree.path = graph[name].xpath
         self._local_tops = self._tops | {
             name.partition(".")[0]
             for name, tree in self.modules.items()
             if not is_installed(file := Path(tree.path))
             and any(map(file.is_relative_to, self._roots))
         }
-
-
-class _ByContent(Plugin):
-    """mypy trusts its cache for a file of the same size and whole-second time."""
-
-    def report_config_data(self, ctx: ReportConfigContext) -> str | None:
-        file = Path(ctx.path)
-        return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else None

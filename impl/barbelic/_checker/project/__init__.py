@@ -2,6 +2,7 @@
 
 finder.py        finds the project around a path, and a workspace's members
 model.py         what a project says of itself in [tool.barbelic]
+siblings.py      the packages beside it in its repository
 options.py       what the gate does with each of mypy's options
 config.py        finds the app's mypy configuration, and the line of a setting in it
 environment.py   the interpreter whose packages the app uses
@@ -11,6 +12,7 @@ sources.py       the app's files, and their names as modules
 silencers.py     what a file says to silence mypy, and its text without that
 branches.py      code under a test of the platform or the Python version
 session.py       checks the app with nothing silenced, or programs under the app's settings
+usage.py         the errors of code that uses a contract, and the names on its lines
 build.py         one mypy build, which keeps a result for each module in mypy's cache
 recall.py        the cache of results
 canary.py        refuses a mypy with which known mistakes are missed

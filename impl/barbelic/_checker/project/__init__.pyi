@@ -1,5 +1,5 @@
 from .branches import other_targets
-from .build import Unreadable
+from .build import Unreadable, build_interfaces
 from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
 from .environment import Environment
@@ -11,6 +11,7 @@ from .finder import (
     workspace_root,
 )
 from .model import SAVE_CONTRACT, Project, is_checkout
+from .options import OWN_VALUES
 from .recall import (
     Inputs,
     depends_on,
@@ -24,10 +25,13 @@ from .recall import (
 )
 from .session import Scan, diagnose, scan
 from .settings import Settings, Weakening
+from .siblings import sibling_roots
 from .silencers import ignores, no_type_checks
 from .sources import UNPARSED, Source, find_sources, without_clashes
+from .usage import read_usage
 
 __all__ = [
+    "OWN_VALUES",
     "SAVE_CONTRACT",
     "UNPARSED",
     "Environment",
@@ -38,6 +42,7 @@ __all__ = [
     "Source",
     "Unreadable",
     "Weakening",
+    "build_interfaces",
     "config_text",
     "depends_on",
     "diagnose",
@@ -57,11 +62,13 @@ __all__ = [
     "other_targets",
     "own_code",
     "paths_below",
+    "read_usage",
     "remembered",
     "require_description",
     "require_found",
     "scan",
     "setting_line",
+    "sibling_roots",
     "unchanged",
     "without_clashes",
     "workspace_root",

@@ -6,8 +6,10 @@ in a further build, for a platform and a version that reach them.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 from mypy import nodes as n
 from mypy.errors import Errors
@@ -45,26 +47,46 @@ def reveal_skipped(text: str, environment: Environment) -> str:
     return "\n".join(lines)
 
 
-def other_targets(text: str, environment: Environment) -> dict[Environment, set[int]]:
-    """The further targets that the text must be checked for, each with the lines that it adds."""
-    tests = [found[0] for found in _OF_THE_SYSTEM.finditer(text)]
-    if not tests:
-        return {}
-    text = reveal_skipped(text, environment)
-    checked, targets = set(_lines_to_check(_parsed(text, environment))), {}
-    for target in _candidates(tests, environment):
-        if added := set(_lines_to_check(_parsed(text, target))) - checked:
-            targets[target] = added
-            checked |= added
-    return targets
+def other_targets(
+    texts: Mapping[Path, str], environment: Environment
+) -> dict[Environment, dict[Path, set[int]]]:
+    """A few further targets that reach all of the files' code, each with the lines that it adds."""
+    tests = {
+        path: "\n".join(each[0] for each in _OF_THE_SYSTEM.finditer(text))
+        for path, text in texts.items()
+    }
+    revealed = {path: reveal_skipped(texts[path], environment) for path in texts if tests[path]}
+
+    @cache
+    def reached(path: Path, target: Environment) -> frozenset[int]:
+        return frozenset(_lines_to_check(_parsed(revealed[path], target)))
+
+    def added(path: Path, target: Environment) -> set[int]:
+        platform = (target if "sys.platform" in tests[path] else environment).platform
+        version = (target if "version_info" in tests[path] else environment).version
+        return (
+            set(reached(path, replace(target, platform=platform, version=version))) - checked[path]
+        )
+
+    checked = {path: set(reached(path, environment)) for path in revealed}
+    candidates = _candidates("\n".join(tests.values()), environment)
+    targets: dict[Environment, dict[Path, set[int]]] = {}
+    while True:
+        gains = {t: {p: lines for p in revealed if (lines := added(p, t))} for t in candidates}
+        best = max(candidates, key=lambda t: sum(map(len, gains[t].values())), default=None)
+        if best is None or not gains[best]:
+            return targets
+        targets[best] = gains[best]
+        for path, lines in gains[best].items():
+            checked[path] |= lines
 
 
-def _candidates(tests: Sequence[str], environment: Environment) -> list[Environment]:
-    """Those that differ in one way come first. A version that is not supported is never one."""
-    of_platform = " ".join(each for each in tests if "sys.platform" in each)
+def _candidates(tests: str, environment: Environment) -> list[Environment]:
+    """The nearest come first. A version that is not supported is never one."""
+    of_platform = " ".join(re.findall(r"sys\.platform[^:\n]*", tests))
     named = re.findall(r"""["'](\w+)["']""", of_platform)
     platforms = [*_PLATFORMS, *named, "other"] if of_platform else []
-    numbers = re.findall(r"\b\d\d?\b", " ".join(each for each in tests if "version_info" in each))
+    numbers = re.findall(r"\b\d\d?\b", " ".join(re.findall(r"version_info.*", tests)))
     minors = sorted({int(number) + step for number in numbers for step in (-1, 0, 1)})
     versions = [max((3, minor), environment.oldest) for minor in minors]
     return [

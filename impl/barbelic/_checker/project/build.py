@@ -35,7 +35,7 @@ from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.recall import depends_on, observe
-from barbelic._checker.workspace import cache_home, prune
+from barbelic._checker.workspace import cache_home, prune, workspace
 
 _SKIPPED = "skipped"  # kept in place of a result
 _UNFINISHED = "unfinished"  # marks a cache in which an interface may be newer than its result
@@ -69,27 +69,52 @@ class Built:
 def build(
     files: Sequence[File],
     options: Options,
-    plugins: Sequence[Plugin],
-    folder: Path,
     inspect: Callable[[State], str],
     matters: Callable[[str], bool],
+    plugins: Sequence[Plugin] = (),
+    label: str = "",
 ) -> Built:
-    """`folder` is for this caller alone while it runs, and for builds with like options only.
+    """`matters` tells the modules that make a file worth inspecting, if it can reach one."""
+    return _run(_Build(options, files, inspect, matters, plugins), label)
 
-    `matters` tells the modules that make a file worth inspecting, if it can reach one.
+
+def build_interfaces(sources: Sequence[BuildSource], options: Options) -> Built:
+    """Reads the sources for their symbols alone. The working directory is not searched."""
+    return _run(_Build(options, unchecked=sources), "")
+
+
+def _run(job: "_Build", label: str) -> Built:
+    """Builds share a cache if their general options and their `label` are the same.
+
+    mypy itself compares the other options, module by module.
     """
+    options = job.options
+    general = (
+        options.python_executable,
+        options.python_version,
+        options.select_options_affecting_cache(),
+        options.abs_custom_typeshed_dir,
+        options.custom_typing_module,
+        options.allow_empty_bodies,
+    )
+    with workspace(repr((__version__, general, label))) as folder:
+        return _run_in(folder, job)
+
+
+def _run_in(folder: Path, job: "_Build") -> Built:
+    """Tries again without a cache that may be damaged, full or read-only."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     cache: Path | None = folder / "cache"
     while True:
-        had_cache, attempt = cache and cache.exists(), _Build(files, options, cache, inspect)
+        had_cache = cache and cache.exists()
         try:
             with redirect_stdout(io.StringIO()), redirect_stderr(sys.stdout):
-                return attempt.run(plugins, matters)
+                return job.run(cache)
         except CompileError as fault:
-            attempt.close_cache()
+            job.close_cache()
             lines = [line.replace(": error: ", ": ", 1) for line in fault.messages]
             message = "\n".join(["mypy could not check the code:", *lines])
-            raise Unreadable(message, attempt.blocked()) from None
+            raise Unreadable(message, job.blocked()) from None
         except CannotCheck:
             raise
         except (SystemExit, Exception) as fault:
@@ -100,7 +125,7 @@ def build(
             elif not had_cache:  # or else it may have been damaged
                 if os.environ.get("BARBELIC_TRACEBACK"):
                     raise
-                raise CannotCheck(f"{attempt.place()}: internal error: {fault!r}") from fault
+                raise CannotCheck(f"{job.place()}: internal error: {fault!r}") from fault
 
 
 class _Build(Plugin):
@@ -108,35 +133,39 @@ class _Build(Plugin):
 
     def __init__(
         self,
-        files: Sequence[File],
         options: Options,
-        cache: Path | None,
-        inspect: Callable[[State], str],
+        files: Sequence[File] = (),
+        inspect: Callable[[State], str] = repr,
+        matters: Callable[[str], bool] = bool,
+        plugins: Sequence[Plugin] = (),
+        unchecked: Sequence[BuildSource] = (),
     ) -> None:
         super().__init__(options)
         self._files = {file.module: file for file in files}
-        self._cache, self._inspect = cache, inspect
-        self._errors = Errors(options, hide_error_codes=True)
-        self._graph: Graph = {}
+        self._inspect, self._matters, self._plugins = inspect, matters, plugins
+        self._unchecked = unchecked
+
+    def run(self, cache: Path | None) -> Built:
+        self._cache, self._errors = cache, Errors(self.options, hide_error_codes=True)
         self._entries: dict[str, str] = {}
         self._results: dict[str, str] = {}
-        self._near: set[str] = set()
         self._inspected: str | None = None
-
-    def run(self, plugins: Sequence[Plugin], matters: Callable[[str], bool]) -> Built:
         sources = [BuildSource(f.path, f.module, None, f.base) for f in self._files.values()]
+        sources += self._unchecked
         instance_cache.reset()
         reset_known_modules_cache()
         reset_global_state()
         self._open_cache()
-        manager = self._manager(sources, plugins)
-        self._graph = mypy_build.load_graph(sources, manager)
+        manager = self._manager(sources)
+        self._graph: Graph = mypy_build.load_graph(sources, manager)
         gc.freeze()  # moves what was loaded to the oldest generation
         gc.unfreeze()
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
-        self._near = _importers(self._graph, set(filter(matters, self._graph))) & set(self._files)
+        self._near: set[str] = _importers(
+            self._graph, set(filter(self._matters, self._graph))
+        ) & set(self._files)
         kept = self._choose_what_to_check(manager)
-        if self._near:
+        if self._near or self._unchecked:
             mypy_build.process_graph(self._graph, manager)
         elif self._errors.is_blockers():
             self._errors.raise_error()
@@ -226,17 +255,17 @@ class _Build(Plugin):
                 return result
         return _SKIPPED
 
-    def _manager(self, sources: list[BuildSource], plugins: Sequence[Plugin]) -> BuildManager:
+    def _manager(self, sources: list[BuildSource]) -> BuildManager:
         options, data = self.options, mypy_build.default_data_dir()
         return BuildManager(
             data,
-            compute_search_paths(sources, options, data),
+            compute_search_paths(sources, options, data, None if self._files else os.devnull),
             ignore_prefix=os.getcwd(),
             source_set=BuildSourceSet(sources),
             reports=None,
             options=options,
             version_id=__version__,
-            plugin=ChainedPlugin(options, [*plugins, DefaultPlugin(options), self]),
+            plugin=ChainedPlugin(options, [*self._plugins, DefaultPlugin(options), self]),
             plugins_snapshot={},
             errors=self._errors,
             flush_errors=lambda path, messages, serious: None,

@@ -1,20 +1,17 @@
 """The two things that the gate asks of mypy about an app."""
 
 import json
-import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mypy.build import State
 from mypy.options import Options
-from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.branches import reveal_skipped
-from barbelic._checker.project.build import Built, File, build, digest, direct
+from barbelic._checker.project.build import Built, File, build, direct
 from barbelic._checker.project.environment import Environment
 from barbelic._checker.project.settings import Settings, Weakening
 from barbelic._checker.project.silencers import without_silencers
@@ -70,15 +67,12 @@ def scan(
             source.module,
             str(source.base),
             f"{vocabulary.digest} {stamp(source)}\n".encode() + source.data,
-            partial(_bare_text, source, settings.environment),
+            partial(bare_text, source, settings.environment),
         )
         for source in sources
     ]
     options = settings.unsilenced(sources)
-    plugins, versions = settings.load_plugins(options)
-    with workspace(_purpose(options, versions)) as folder:
-        built = build(files, options, plugins, folder, inspect, vocabulary.is_defined_in)
-    settings.note_plugin_code()
+    built = run_mypy(settings, options, files, inspect, vocabulary.is_defined_in)
     return Scan(
         built.results,
         {name: direct(built.graph[name], built.graph[name].dependencies) for name in by_module},
@@ -100,25 +94,33 @@ def diagnose(
     if any(each.option in ("ignore_errors", "semantic_analysis_only") for each in weakenings):
         return {}
     options = settings.weakened(weakenings, programs)
-    plugins, versions = settings.load_plugins(options)
-    with workspace(_purpose(options, versions)) as folder:
-        # A folder for each set of settings keeps the results of all of them.
-        home = (
-            folder / "programs" / digest(repr([(w.option, w.value) for w in weakenings]).encode())
-        )
-        home.mkdir(parents=True, exist_ok=True)
+    # A folder for each set of settings keeps the results of all of them.
+    said = repr([(each.option, each.value) for each in weakenings])
+    with workspace(f"programs {said}") as home:
         files = []
         for module, text in programs.items():
-            path = os.path.join(home, f"{module}.py")
-            if not os.path.exists(path):
-                Path(path).touch()
-            files.append(File(path, module, str(near.base), text.encode(), text.encode))
-        built = build(files, options, plugins, folder, _errors, programs.__contains__)
-    settings.note_plugin_code()
+            (path := home / f"{module}.py").touch()
+            files.append(File(str(path), module, str(near.base), text.encode(), text.encode))
+        built = run_mypy(settings, options, files, _errors, programs.__contains__)
     return {module: json.loads(errors) for module, errors in built.results.items()}
 
 
-def _bare_text(source: Source, environment: Environment) -> bytes:
+def run_mypy(
+    settings: Settings,
+    options: Options,
+    files: Sequence[File],
+    inspect: Callable[[State], str],
+    matters: Callable[[str], bool],
+    label: str = "",
+) -> Built:
+    """Builds with the app's plugins. Builds with another `label` keep their own cache."""
+    plugins, versions = settings.load_plugins(options)
+    built = build(files, options, inspect, matters, plugins, f"{versions or ''}{label}")
+    settings.note_plugin_code()
+    return built
+
+
+def bare_text(source: Source, environment: Environment) -> bytes:
     return reveal_skipped(without_silencers(source.text), environment).encode()
 
 
@@ -134,20 +136,3 @@ def _errors(state: State) -> str:
     errors = state.manager.errors.error_info_map.get(state.xpath, [])
     found = {(e.line, e.code.code, e.message) for e in errors if e.code and e.severity == "error"}
     return json.dumps(sorted(found))
-
-
-def _purpose(options: Options, plugin_versions: Mapping[str, str]) -> str:
-    """Builds that differ here share no cache. mypy itself compares the rest, module by module."""
-    return repr(
-        (
-            "app",
-            __version__,
-            options.python_executable,
-            options.python_version,
-            options.select_options_affecting_cache(),
-            options.abs_custom_typeshed_dir,
-            options.custom_typing_module,
-            options.allow_empty_bodies,
-            plugin_versions,
-        )
-    )

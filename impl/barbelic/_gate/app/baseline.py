@@ -47,7 +47,7 @@ class Baseline:
         self._statements = cache(_statements)
 
     def write(self, findings: Sequence[Finding]) -> None:
-        kept = [entry for entry in self._read() if not self._covers(entry)]
+        kept = [entry for entry in self.read() if not self._covers(entry)]
         kept += [entry for entry in self._match(findings)[1] if entry.rule in self._unchecked]
         entries = sorted([*kept, *map(self._entry, findings)])
         document = {"version": _VERSION, "findings": [asdict(entry) for entry in entries]}
@@ -60,7 +60,7 @@ class Baseline:
         """The findings that are new, and the entries that are no longer needed."""
 
         def match(looked_at: set[str]) -> tuple[list[Finding], list[Entry]]:
-            places = [*map(self._place, self._read()), *(each.path for each in findings)]
+            places = [*map(self._place, self.read()), *(each.path for each in findings)]
             looked_at.update(map(str, [self.file, *places]))
             return self._match(findings)
 
@@ -68,7 +68,7 @@ class Baseline:
         return new, [entry for entry in unused if entry.rule not in self._unchecked]
 
     def _match(self, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:
-        unused = dict(enumerate(filter(self._covers, self._read())))
+        unused = dict(enumerate(filter(self._covers, self.read())))
         new = list(findings)
         for loosen in (_as_it_is, self._without_lost_scope, self._without_lost_file):
             numbers: dict[Entry, list[int]] = {}
@@ -115,7 +115,7 @@ class Baseline:
         own = [each for each in around if each.lines[0] == finding.line or each is around[-1]]
         return Entry(path, own[-1].scope, rule, "\n".join(_header(each.node) for each in own))
 
-    def _read(self) -> list[Entry]:
+    def read(self) -> list[Entry]:
         if not self.file.exists():
             return []
         try:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from barbelic._checker import CannotCheck, Vocabulary, read_vocabulary
 from barbelic._checker.project import (
     UNPARSED,
-    Environment,
     Project,
     Scan,
     Settings,
@@ -99,19 +98,14 @@ class AppScan:
         self, settings: Settings, group: list[Source], vocabulary: Vocabulary
     ) -> None:
         """Checks the definitions that only another platform or version of Python has."""
-        targets: dict[Environment, dict[Source, set[int]]] = {}
-        for source in (
-            each for each in group if each.path.suffix == ".py" and b"sys." in each.data
-        ):
-            for target, lines in other_targets(source.text, settings.environment).items():
-                targets.setdefault(target, {})[source] = lines
-        for target, added in targets.items():
+        texts = {s.path: s.text for s in group if s.path.suffix == ".py" and b"sys." in s.data}
+        for target, added in other_targets(texts, settings.environment).items():
             there = Settings(settings.config, target, settings.roots, settings.packages)
-            sources, summaries = list(added), {}
+            sources, summaries = [each for each in group if each.path in added], {}
             scanned = self._scan(there, sources, vocabulary)
             for source in sources:
                 uses, summaries[source.path], findings = _read(source, scanned)
-                self._findings.update(each for each in findings if each.line in added[source])
+                self._findings.update(each for each in findings if each.line in added[source.path])
                 if uses:
                     self._report.targets.add(
                         "Python {}.{} on {}".format(*target.version, target.platform)
@@ -121,7 +115,7 @@ class AppScan:
                         for s in self._suites
                         if _users(s, [source], [source], scanned)
                     )
-            self._branches.append((summaries, {each.path: added[each] for each in sources}))
+            self._branches.append((summaries, added))
 
     def _scan(self, settings: Settings, sources: list[Source], vocabulary: Vocabulary) -> Scan:
         """Takes out of `sources` each excluded file that mypy cannot read, as mypy would."""

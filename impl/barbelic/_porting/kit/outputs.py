@@ -81,6 +81,13 @@ class Witness:
 
 
 @dataclass
+class BrokenLine:
+    file: str
+    line: int
+    message: str
+
+
+@dataclass
 class GuardFinding:
     verdict: Literal["identity changed", "weakened", "breaking", "compatible"]
     subject: str
@@ -92,6 +99,7 @@ class GuardFinding:
     file: str | None
     line: int | None
     witness: Witness | None
+    breaks: Sequence[BrokenLine] | None = None
 
 
 @dataclass
@@ -111,6 +119,7 @@ class GuardReport:
     findings: Sequence[GuardFinding]
     allowance_faults: Sequence[AllowanceFault] | None = None
     unseen: Sequence[str] | None = None
+    notes: Sequence[str] | None = None
 
 
 @dataclass

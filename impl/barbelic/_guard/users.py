@@ -1,0 +1,132 @@
+"""`--users`: the lines of real code that a change breaks, and the finding that explains each."""
+
+import contextlib
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from barbelic._checker import CannotCheck
+from barbelic._checker.api import Place
+from barbelic._checker.project import (
+    Settings,
+    find_project,
+    find_sources,
+    read_usage,
+    without_clashes,
+)
+from barbelic._guard.allowed import source_files
+from barbelic._guard.baselines import Baseline, Current
+from barbelic._guard.findings import Finding, breaking
+
+
+@dataclass(frozen=True, order=True)
+class BrokenLine:
+    path: Path
+    line: int
+    message: str  # mypy's, with its code
+
+
+@dataclass(frozen=True)
+class Impact:
+    """What a change does to the code that uses the contract."""
+
+    files: int  # that can reach the contract
+    lines: Mapping[tuple[str, str], Sequence[BrokenLine]]  # by a finding's subject and change
+
+    def of(self, finding: Finding) -> Sequence[BrokenLine]:
+        return self.lines.get((finding.subject, finding.change), ())
+
+
+def with_impact(
+    findings: Sequence[Finding],
+    paths: Sequence[Path],
+    old: Baseline,
+    current: Current,
+) -> tuple[list[Finding], Impact]:
+    """Adds a finding for each new error that none of these explains."""
+    modules = {*old.api.modules, *current.api.modules}
+    harmful = [(each, _keys(each, modules)) for each in findings if each.verdict != "compatible"]
+    lines: dict[tuple[str, str], list[BrokenLine]] = {}
+    files: set[Path] = set()
+    unexplained = []
+    for broken, names in _broken_lines(paths, old, current, files):
+        distances = [
+            (min(near), each)
+            for each, keys in harmful
+            if (near := [names[k] for k in keys if k in names])
+        ]
+        nearest = min((distance for distance, _ in distances), default=None)
+        causes = [each for distance, each in distances if distance == nearest]
+        if not causes:
+            change = f"get an error that no other finding explains: {broken.message}"
+            cause = breaking("users", change, "the lines that are listed")
+            unexplained.append(replace(cause, places=(Place(broken.path, broken.line),)))
+        for each in causes or unexplained[-1:]:
+            lines.setdefault((each.subject, each.change), []).append(broken)
+    impact = Impact(len(files), {key: sorted(set(found)) for key, found in lines.items()})
+    return [*findings, *dict.fromkeys(unexplained)], impact
+
+
+def _broken_lines(
+    paths: Sequence[Path],
+    old: Baseline,
+    current: Current,
+    checked: set[Path],
+) -> Iterator[tuple[BrokenLine, dict[str, int]]]:
+    """Each new error, with the names that its line relies on. Adds to the `checked` files."""
+    project, new, roots = current.project, current.api, current.roots
+    packages, own = project.contract.packages, source_files(new)
+    for path in (Path(os.path.abspath(each)) for each in paths):
+        if not (path.is_dir() or (path.is_file() and path.suffix in (".py", ".pyi"))):
+            raise CannotCheck(f"--users: {path} is neither a folder nor a Python file")
+        user = find_project(path)
+        config = user.mypy_config
+        environment = (
+            user.environment
+            if user.named_python and user.root != project.root
+            else project.environment
+        )
+        with contextlib.chdir(config.parent if config else user.root):
+            settings = Settings(config, environment, user.import_roots, packages)
+            found = find_sources([path], (), settings.options, settings.roots, packages).sources
+            sources = [
+                each
+                for each in found
+                if not (
+                    each.excluded_by
+                    or each.path in own
+                    or each.module in old.api.modules
+                    or each.module in new.modules
+                )
+            ]
+            for group in without_clashes(sources):
+                before = read_usage(settings, group, old.roots, (), "before")
+                after = read_usage(
+                    settings, group, roots, old.api.modules.keys() - new.modules.keys(), "after"
+                )
+                checked.update(before)
+                for file in before.keys() & after.keys():
+                    was, now = before[file], after[file]
+                    for key in now.errors.keys() - was.errors.keys():
+                        line, _, code = key
+                        names = [*was.names.get(line, {}).items(), *now.names.get(line, {}).items()]
+                        message = now.errors[key].partition("\n")[0]
+                        nearest = dict(sorted(names, key=lambda each: -each[1]))
+                        yield BrokenLine(file, line, f"{message} [{code}]"), nearest
+
+
+def _keys(finding: Finding, modules: Collection[str]) -> list[str]:
+    """The names, as `Usage` spells them, by which a line may rely on a finding's subject."""
+    subject = re.split(r"[(\[ ]", finding.subject)[0]
+    if subject in modules:
+        return [subject.rpartition(".")[2]]
+    module = max((each for each in modules if subject.startswith(f"{each}.")), key=len, default="")
+    name = subject.removeprefix(f"{module}.")
+    owner, _, member = name.rpartition(".")
+    return (
+        [f"{owner.rpartition('.')[2]}.{member}", f"{owner.rpartition('.')[2]}.*"]
+        if owner
+        else [name]
+    )
