@@ -3,7 +3,7 @@
     programs.py      what goes in, and what comes out
     runner.py        takes what it can from the cache, and has the rest checked
     pool.py          groups the programs, and hands each group to a worker
-    memory.py        results kept on disk for as long as their inputs are unchanged
+    results.py       results kept on disk for as long as their inputs are unchanged
     inputs.py        which files a check looked at, and whether they still hold the same
     diagnostics.py   the same engine for callers that want errors, not mypy's text
     stock.py         how pytest-mypy-plugins starts mypy

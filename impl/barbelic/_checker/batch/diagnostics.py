@@ -41,7 +41,7 @@ class Setup:
     remember: bool = False  # reuse results while every file that mypy read is unchanged
 
     def settings(self, *arguments: str) -> Settings:
-        """The further arguments come last, so they win."""
+        """Builds the batch's settings. `arguments` come last, so they override the rest."""
         words = [f"--config-file={self.config.absolute() if self.config else ''}", *self.arguments]
         words += [f"--python-executable={self.python.absolute()}"] if self.python else []
         variables = dict(self.environment)
@@ -55,13 +55,13 @@ class Setup:
             environment=tuple((key, value) for key, value in sorted(variables.items()) if value),
             import_path=(os.devnull, *map(os.path.abspath, filter(None, (*given, *inherited)))),
             main_options=json.dumps(self.main_options, sort_keys=True, default=sorted),
-            settle=self.remember,
+            warm_run=self.remember,
             cache=str(self.cache.absolute()) if self.cache else None,
         )
 
 
 def diagnose(sources: Sequence[str], setup: Setup) -> Generator[list[Diagnostic], None, None]:
-    """The errors of each source, in order. Closing the generator stops the work.
+    """Yields the errors of each source, in order. Closing the generator stops the work.
 
     A source's own errors have the path `main.py`. Those in what it imports have an absolute one.
     """

@@ -24,7 +24,7 @@ class Watcher:
     def __init__(self, folder: str, caches: str) -> None:
         self.inputs: Inputs = {}
         self.sought: set[str] = set()  # top names that were imported, or opened in the folder
-        self.saw_everything = True
+        self.is_complete = True
         self._folder = folder + os.sep
         self._ignored = (caches + os.sep, "/dev/", "/proc/", "/sys/")
         self._modules_before = set(sys.modules)
@@ -33,7 +33,7 @@ class Watcher:
         sys.meta_path.insert(0, self)
         os.stat, os.lstat = self._watched(os.stat), self._watched(os.lstat)
 
-    def see(self, look: Look, path: str) -> str:
+    def record(self, look: Look, path: str) -> str:
         key = f"{look} {os.path.abspath(path)}"
         if key not in self.inputs:
             self._busy = True
@@ -44,26 +44,26 @@ class Watcher:
         return self.inputs[key]
 
     def is_own(self, path: str) -> bool:
-        """Is it in the program's folder?"""
+        """Says whether the path is in the program's folder."""
         return (os.path.abspath(path) + os.sep).startswith(self._folder)
 
     def plugin_modules(self) -> set[str]:
-        """What has been imported that is neither Python's nor mypy's."""
+        """Returns the newly imported modules that belong to neither Python nor mypy."""
         new = sys.modules.keys() - self._modules_before
         return {name for name in new if name.partition(".")[0] not in _NOT_PLUGINS}
 
     def plugin_code(self) -> Inputs:
         files = (getattr(sys.modules[name], "__file__", None) for name in self.plugin_modules())
         return {
-            f"content {file}": self.see("content", file)
+            f"content {file}": self.record("content", file)
             for file in files
             if isinstance(file, str) and not self.is_own(file)
         }
 
     def report(self) -> Inputs | None:
-        """None if a plugin may have learnt something that cannot be compared later."""
+        """Returns the inputs, or None if a plugin read something that cannot be compared later."""
         self.plugin_code()
-        return self.inputs if self.saw_everything else None
+        return self.inputs if self.is_complete else None
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         self.sought.add(top_name(name))
@@ -82,7 +82,7 @@ class Watcher:
         elif event in ("os.listdir", "os.scandir"):
             self._note("listing", arguments[0] or ".")
         elif event in _UNSEEN_INPUTS and "getsearchdirs" not in repr(arguments[:2]):
-            self.saw_everything = False
+            self.is_complete = False
 
     def _note(self, look: Look, given: Any) -> None:
         if self._busy or isinstance(given, int):
@@ -92,7 +92,7 @@ class Watcher:
             return
         is_search = sys._getframe(2).f_globals.get("__name__", "").startswith(_MODULE_SEARCHERS)
         if not self.is_own(path):
-            self.see("modules" if look == "listing" and is_search else look, path)
+            self.record("modules" if look == "listing" and is_search else look, path)
         elif is_search:
             pass  # find_spec and mypy's own graph name the modules that were looked for
         elif inside := path[len(self._folder) :]:

@@ -57,10 +57,10 @@ class Invocation:
         importlib.invalidate_caches()
         self.watcher = Watcher(self.folder, str(self._cache_home))
         for file in (version.__file__, *Path(__file__).parent.glob("*.py")):
-            self.watcher.see("content", str(file))
+            self.watcher.record("content", str(file))
         for entry in sys.path[1:]:
             if not self.watcher.is_own(entry):
-                self.watcher.see("modules", entry)
+                self.watcher.record("modules", entry)
         self.files = _FilesByContent(self.watcher)
 
     def read_options(self) -> None:
@@ -115,13 +115,13 @@ class Invocation:
             finally:
                 record.write_text(json.dumps(code | self.watcher.plugin_code()))
 
-    def should_settle(self, result: build.BuildResult) -> bool:
-        """Was a module analysed from source that the next run would read from the cache?
+    def needs_warm_run(self, result: build.BuildResult) -> bool:
+        """Says whether a module was analysed from source that the next run reads from the cache.
 
         mypy words a few messages differently then. Modules that import the program's own files
-        are analysed again on every run, so they never settle.
+        are analysed again on every run, so a second run would change nothing.
         """
-        if self.is_from_source or not self.settings.settle:
+        if self.is_from_source or not self.settings.warm_run:
             return False
         own = {name for name, state in result.graph.items() if self.watcher.is_own(state.xpath)}
         others = [state for name, state in result.graph.items() if name not in own]
@@ -170,7 +170,7 @@ class _FilesByContent(FileSystemCache):
             return found
         if self._watcher.is_own(path):
             return os.stat_result((*found[:6], time.time_ns() // 1000, *found[7:]))
-        digest = int(self._watcher.see("content", path)[:13] or "0", 16)
+        digest = int(self._watcher.record("content", path)[:13] or "0", 16)
         size = found.st_size + zlib.crc32(os.fsencode(os.path.abspath(path)))
         return os.stat_result((*found[:6], size, found[7], digest, found[9]))
 

@@ -49,7 +49,7 @@ class Library:
                     names = sorted(self._manager.scc_by_id[number].mod_ids)
                     build.process_fresh_modules(self._graph, names, self._manager)
         os.unlink(f"{_ROOT}.py")
-        self.should_settle = mypy.should_settle(result)
+        self.needs_warm_run = mypy.needs_warm_run(result)
         del self._graph[_ROOT], self._manager.modules[_ROOT]
         self._trees = dict(self._manager.modules)
         self._missing = dict(self._manager.missing_modules)
@@ -60,8 +60,8 @@ class Library:
             for name, state in self._graph.items()
             if (lines := messages.get(simplify(state.xpath)))
         }
-        self._said: list[str] = []
-        self._manager.flush_errors = lambda _path, lines, _serious: self._say(lines)
+        self._messages: list[str] = []
+        self._manager.flush_errors = lambda _path, lines, _serious: self._print(lines)
         self._manager.cache_enabled = False
         self._manager.source_set = build.BuildSourceSet(mypy.sources)
         if "main" in self._graph or "main" in self._missing or any(mypy.take_text()):
@@ -92,7 +92,7 @@ class Library:
     def check(self, task: Task) -> Output | Task:
         """Type-checks one program. Returns the task instead if it needs another batch."""
         manager, mypy = self._manager, self._mypy
-        self._start_afresh(task)
+        self._reset(task)
         graph, new = dict(self._graph), list[build.State]()
         build.load_graph(mypy.sources, manager, graph, new)
         if unforeseen := {x.id for x in new if not mypy.watcher.is_own(x.xpath)}:
@@ -113,22 +113,22 @@ class Library:
         for state in new:
             manager.import_map[state.id] = state.dependencies_set
             state.options.cache_dir = os.devnull
-        said_once = len(manager.errors.only_once_messages)
+        printed_once = len(manager.errors.only_once_messages)
         os.write(1, self._warnings[0].encode())
         os.write(2, self._warnings[1].encode())
-        self._say(inherited)
+        self._print(inherited)
         for cycle in build.sorted_components_inner(graph, own, build.PRI_INDIRECT):
             build.process_stale_scc(graph, build.SCC(set(cycle)), manager)
         self._warn_of_unused_sections(reached)
-        output = mypy.output(self._said)
+        output = mypy.output(self._messages)
 
         # Which module gets a note that is printed once, and the number that a type variable is
         # given, follow from the order of all that is analysed.
-        is_note_in_doubt = len(own) > 1 and len(manager.errors.only_once_messages) > said_once
+        is_note_in_doubt = len(own) > 1 and len(manager.errors.only_once_messages) > printed_once
         is_number_in_doubt = (mypy.is_from_source or self._own) and re.search(r"`\d", output.stdout)
         return replace(task, alone=True) if is_note_in_doubt or is_number_in_doubt else output
 
-    def _start_afresh(self, task: Task) -> None:
+    def _reset(self, task: Task) -> None:
         manager, mypy = self._manager, self._mypy
         mypy.take_text()  # whatever a program that died had printed
         write_files(tuple(task.own_files.items()))
@@ -141,7 +141,7 @@ class Library:
         manager.ast_cache.clear()
         manager.missing_modules.clear()
         manager.errors.reset()
-        self._said.clear()
+        self._messages.clear()
         manager.semantic_analyzer = SemanticAnalyzer(
             manager.modules,
             manager.missing_modules,
@@ -158,7 +158,10 @@ class Library:
         modules.update({name: self._trees[name] for name in names if name not in own}, **own)
 
     def _depends_on_group(self, reached: set[str]) -> bool:
-        """mypy finds an installed namespace package only after it has found a module inside."""
+        """Says whether the program's output could depend on what the other programs import.
+
+        mypy finds an installed namespace package only after it has found a module inside.
+        """
         namespaces = reached & self._manager.find_module_cache.ns_ancestors.keys()
         return not self._own <= reached or not all(
             any(name.startswith(f"{namespace}.") for name in reached) for namespace in namespaces
@@ -172,8 +175,8 @@ class Library:
                 options.clone_for_module(name)
             build.warn_unused_configs(options, self._manager.flush_errors)
 
-    def _say(self, lines: list[str]) -> None:
-        self._said += lines
+    def _print(self, lines: list[str]) -> None:
+        self._messages += lines
         self._mypy.show(lines)
 
 

@@ -1,4 +1,4 @@
-"""Whether a program left a trace in a mypy plugin: a counter, a cache, a list of classes seen."""
+"""Detects state that a program left in a mypy plugin, such as a counter or a cache."""
 
 import gc
 import operator
@@ -9,7 +9,7 @@ from types import CodeType, FunctionType, ModuleType
 
 from barbelic._checker.batch.programs import top_name
 
-_MOST_OBJECTS = 50_000  # past this, a fork for each program is cheaper than the comparison
+_MAX_OBJECTS = 50_000  # past this, a fork for each program is cheaper than the comparison
 _KEEPS_STATE_IN_C = ("_io", "_random", "array", "ctypes", "_contextvars", "mmap", "numpy")
 
 
@@ -31,7 +31,7 @@ class PluginState:
                     met.add(id(each))
                     if self._may_hold_state(each):
                         self._objects.append(each)
-            if len(self._objects) > _MOST_OBJECTS:
+            if len(self._objects) > _MAX_OBJECTS:
                 self.is_visible = False
                 break
         self._referents = gc.get_referents(*self._objects)

@@ -28,9 +28,9 @@ from barbelic._checker.batch.programs import (
     Task,
 )
 
-_MOST_WORKERS = 8
+_MAX_WORKERS = 8
 _LOADING = 200  # loading a group's imports takes about as long as checking this many programs
-_LARGEST_PART = 2000
+_MAX_PART = 2000
 # A worker imports Barbelic and mypy from where this process does. Its sys.path is then set to
 # what the `mypy` command would have.
 _START = (
@@ -47,7 +47,7 @@ class Pool:
     def __init__(self, home: Path) -> None:
         self._home = str(home)
         processors = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))(0)
-        self._size = min(len(processors), _MOST_WORKERS)
+        self._size = min(len(processors), _MAX_WORKERS)
         self._lock = threading.Lock()
         self._jobs: deque[Job] = deque()
         self._busy: set[_Worker] = set()
@@ -60,7 +60,7 @@ class Pool:
     def add(self, waiting: dict[Settings, list[Task]]) -> None:
         groups = [(settings, g) for settings, tasks in waiting.items() for g in _groups(tasks)]
         work = sum(len(group) for _, group in groups) + _LOADING * (len(groups) - 1)
-        share = min(max(work / self._size, _LOADING), _LARGEST_PART)
+        share = min(max(work / self._size, _LOADING), _MAX_PART)
         parts = [
             (number, part[0].index, Job(settings, part, self._home))
             for settings, group in groups
@@ -205,7 +205,7 @@ class _Worker:
             return self.close()
         with self._lock:
             self._idle.append(self)
-            if len(self._idle) > _MOST_WORKERS:
+            if len(self._idle) > _MAX_WORKERS:
                 self._idle.pop(0).close()
 
     def close(self) -> None:

@@ -20,7 +20,7 @@ class Settings:
     import_path: tuple[str, ...] | None = None  # sys.path, in place of the `mypy` command's own
     main_options: str = "{}"  # JSON: a per-module section for `main`
     from_source: bool = False  # imported modules are analysed afresh, not read from mypy's cache
-    settle: bool = True  # check again after filling the cache, so that cold and warm runs agree
+    warm_run: bool = True  # check again after filling the cache, so that cold and warm runs agree
     cache: str | None = None  # a folder for mypy's cache, in place of the shared one
     base: str | None = None  # where the program's folder is made
 
@@ -43,7 +43,7 @@ class Output:
 
 @dataclass(frozen=True)
 class Task:
-    """A program, and what has been learnt about the group that it can be checked in."""
+    """A program, and what is known of the group that it can be checked in."""
 
     index: int
     files: Files
@@ -54,7 +54,7 @@ class Task:
 
     @property
     def shared_files(self) -> Files:
-        """Every program of a group has these alike. Any file but Python may be configuration."""
+        """Returns the files that a whole group must share. Any but Python may be configuration."""
         return tuple(
             (path, text)
             for path, text in self.files
@@ -91,12 +91,12 @@ class Reply:
 
 
 def top_name(path: str) -> str:
-    """The top-level module of a file or a module: `a` for `a.b`, `a/b.py` and `a-stubs/b.pyi`."""
+    """Returns the top-level module: `a` for `a.b`, `a/b.py` and `a-stubs/b.pyi`."""
     return os.path.normpath(path).partition(os.sep)[0].partition(".")[0].removesuffix("-stubs")
 
 
 def imports_of(files: Files, but: Container[str]) -> Iterator[str]:
-    """An import statement for each name that the files import from outside themselves."""
+    """Yields an import statement for each name that the files import from outside themselves."""
     for path, text in files:
         try:
             statements = ast.parse(text).body if path.endswith((".py", ".pyi")) else []

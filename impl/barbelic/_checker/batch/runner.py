@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Generator, Sequence
 
-from barbelic._checker.batch.memory import Memory
 from barbelic._checker.batch.programs import Output, Program, Settings, Task
+from barbelic._checker.batch.results import ResultCache
 from barbelic._checker.workspace import cache_home
 
 
@@ -13,31 +13,31 @@ def run_programs(
 ) -> Generator[tuple[int, Output], None, None]:
     """Yields each program's index and output as they come. Closing it stops the work."""
     home = cache_home()
-    memories: dict[Settings, Memory] = {}
+    caches: dict[Settings, ResultCache] = {}
     waiting: dict[Settings, list[Task]] = defaultdict(list)
-    recalled = []
+    cached = []
     for index, program in enumerate(programs):
-        if remember and program.settings not in memories:
-            memories[program.settings] = Memory(program.settings)
-        if remember and (output := memories[program.settings].recall(program.files)):
-            recalled.append((index, output))
+        if remember and program.settings not in caches:
+            caches[program.settings] = ResultCache(program.settings)
+        if remember and (output := caches[program.settings].get(program.files)):
+            cached.append((index, output))
         else:
             waiting[program.settings].append(Task(index, program.files))
     if not waiting:
-        yield from recalled
+        yield from cached
         return
     from barbelic._checker.batch.pool import Pool  # a warm gate never needs it
 
     pool = Pool(home)
     try:
         pool.add(waiting)
-        yield from recalled
+        yield from cached
         for settings, reply in pool.replies():
             if remember and reply.inputs is not None:
-                learnt = {programs[index].files: each for index, each in reply.outputs.items()}
-                memories[settings].learn(learnt, reply.inputs)
+                checked = {programs[index].files: each for index, each in reply.outputs.items()}
+                caches[settings].add(checked, reply.inputs)
             yield from reply.outputs.items()
     finally:
         pool.stop()
-        for memory in memories.values():
-            memory.save()
+        for cache in caches.values():
+            cache.save()

@@ -11,7 +11,7 @@ STOCK_ARGUMENTS = ("--show-traceback", "--no-error-summary", "--no-pretty", "--h
 
 
 def config_of(write: Callable[[Path], str | None]) -> tuple[Files, tuple[str, ...]]:
-    """The configuration that `write` puts in a folder, if any, and the argument that names it."""
+    """Returns the configuration file that `write` makes, if any, and the argument that names it."""
     with tempfile.TemporaryDirectory() as folder:
         if not (written := write(Path(folder))):
             return (), ()

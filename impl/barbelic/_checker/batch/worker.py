@@ -37,9 +37,9 @@ from barbelic._checker.batch.programs import (
 )
 
 _T = TypeVar("_T")
-_LONGEST_RUN = 250  # programs in one fork, which bounds its memory
+_MAX_PER_FORK = 250  # programs in one fork, which bounds its memory
 _MODULES_FOR_A_FORK = 8  # comparing this many modules of the library costs as much as one fork
-_SETTLE = "settle"
+_RUN_AGAIN = "run again on the warm cache"
 
 
 def serve() -> None:
@@ -56,8 +56,8 @@ def serve() -> None:
             job: Job = pickle.load(jobs)
             if len(job.tasks) == 1:
                 _send(replies, _check_alone(job))
-            elif _forked(partial(_check_group, job, replies)) == _SETTLE:
-                _forked(partial(_check_group, _settled(job), replies))
+            elif _forked(partial(_check_group, job, replies)) == _RUN_AGAIN:
+                _forked(partial(_check_group, _second_run(job), replies))
             _send(replies, None)
     os._exit(0)
 
@@ -65,10 +65,10 @@ def serve() -> None:
 def _check_alone(job: Job) -> Reply:
     """Checks one program with an ordinary run of mypy, which saves only its start-up."""
     found = _forked(partial(_run_mypy, job))
-    if found == _SETTLE:
-        found = _forked(partial(_run_mypy, _settled(job)))
+    if found == _RUN_AGAIN:
+        found = _forked(partial(_run_mypy, _second_run(job)))
     if not isinstance(found, Reply) or found.outputs[job.tasks[0].index].doubt:
-        found = _forked(partial(_run_mypy, _settled(job), distrust_cache=True))
+        found = _forked(partial(_run_mypy, _second_run(job), distrust_cache=True))
     died = Reply({job.tasks[0].index: Output(2, doubt="mypy crashed")})
     return found if isinstance(found, Reply) else died
 
@@ -94,8 +94,8 @@ def _run_mypy(job: Job, *, distrust_cache: bool = False) -> Reply | str:
         except (SystemExit, Exception):
             traceback.print_exc()
             return Reply({task.index: Output(2, *mypy.take_text(), doubt="mypy crashed")})
-    if built and built._result and mypy.should_settle(built._result):
-        return _SETTLE
+    if built and built._result and mypy.needs_warm_run(built._result):
+        return _RUN_AGAIN
     return Reply({task.index: mypy.output(messages, blocked=blocked)}, inputs=mypy.watcher.report())
 
 
@@ -107,8 +107,8 @@ def _check_group(job: Job, replies: BinaryIO) -> str | None:
         mypy.read_options()
         if not mypy.unusual_setting():
             library = Library(mypy, job.tasks)
-    if library and library.should_settle:
-        return _SETTLE
+    if library and library.needs_warm_run:
+        return _RUN_AGAIN
     sought = mypy.watcher.sought | (library.names_sought() if library else set())
     tasks, regrouped = [], []
     for task in job.tasks:
@@ -130,7 +130,7 @@ def _check_group(job: Job, replies: BinaryIO) -> str | None:
 def _check_in_place(library: Library, mypy: Invocation, tasks: list[Task]) -> Iterator[Reply]:
     """Lets the plain programs take turns in this process. Each of the others gets its own."""
     plain, plugins = list(filter(_is_plain, tasks)), library.plugin_state()
-    turns = plugins.is_visible and _take_turns(library, mypy, plain, library.digest(), plugins)
+    turns = plugins.is_visible and _check_in_turn(library, mypy, plain, library.digest(), plugins)
     reply = turns or Reply()
     done = {*reply.outputs, *(task.index for task in reply.again)}
     reply.again.extend(replace(task, alone=True) for task in tasks if task.index not in done)
@@ -150,7 +150,7 @@ def _check_in_forks(library: Library, mypy: Invocation, tasks: list[Task]) -> It
         digest, plugins = library.digest(), library.plugin_state()
         gc.freeze()
         while plain and plugins.is_visible:
-            turns = partial(_take_turns, library, mypy, plain[:_LONGEST_RUN], digest, plugins)
+            turns = partial(_check_in_turn, library, mypy, plain[:_MAX_PER_FORK], digest, plugins)
             if not (reply := _forked(turns)):
                 break
             done.update(reply.outputs, (task.index for task in reply.again))
@@ -158,7 +158,7 @@ def _check_in_forks(library: Library, mypy: Invocation, tasks: list[Task]) -> It
             yield reply
     for task in tasks:
         if task.index not in done:
-            reply = _forked(partial(_take_turn, library, mypy, task))
+            reply = _forked(partial(_check_one, library, mypy, task))
             if task.own_files.keys() != {MAIN}:
                 _empty_folder(keep=task.shared_files)
             yield reply or Reply(again=[replace(task, alone=True)])
@@ -170,7 +170,7 @@ def _is_plain(task: Task) -> bool:
     return files.keys() == {MAIN} and "mypy:" not in files[MAIN]
 
 
-def _take_turns(
+def _check_in_turn(
     library: Library, mypy: Invocation, tasks: Sequence[Task], digest: bytes, plugins: PluginState
 ) -> Reply | None:
     reply = Reply()
@@ -185,7 +185,7 @@ def _take_turns(
     return replace(reply, inputs=mypy.watcher.report()) if library.digest() == digest else None
 
 
-def _take_turn(library: Library, mypy: Invocation, task: Task) -> Reply:
+def _check_one(library: Library, mypy: Invocation, task: Task) -> Reply:
     reply = Reply()
     reply.add(task.index, library.check(task))
     return replace(reply, inputs=mypy.watcher.report())
@@ -210,8 +210,8 @@ def _forked(work: Callable[[], _T]) -> _T | None:
     return pickle.loads(data) if is_sound else None
 
 
-def _settled(job: Job) -> Job:
-    return replace(job, settings=replace(job.settings, settle=False))
+def _second_run(job: Job) -> Job:
+    return replace(job, settings=replace(job.settings, warm_run=False))
 
 
 def _send(replies: BinaryIO, reply: Reply | None) -> None:

@@ -1,5 +1,7 @@
-"""Most of the stock collector's time goes on parsing YAML in Python, and on checking its own schema
-once for each file. These do the same faster, and leave any file with a fault to the stock code."""
+"""Speeds up the stock collector, which parses YAML in Python and checks its schema for each file.
+
+A file with a fault is left to the stock code, so that the message stays the same.
+"""
 
 import json
 from types import SimpleNamespace

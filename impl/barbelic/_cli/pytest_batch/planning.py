@@ -55,7 +55,7 @@ class Plan:
 
 
 def plan_cases(items: Sequence[YamlTestItem]) -> list[Plan | str]:
-    """A plan for each case, or the reason that it has none."""
+    """Returns a plan for each case, or the reason that it has none."""
     try:
         planner = _Planner(items[0].config)
     except StockOnly as reason:
@@ -126,7 +126,7 @@ class _Planner:
         return Plan(Program(tuple(files.items()), settings), case, before)
 
     def _after_hook(self, item: YamlTestItem) -> YamlTestItem:
-        """The hook works on a copy, so that the case can still be run the stock way."""
+        """Runs the extension hook on a copy, so that the case can still be run the stock way."""
         case = copy.copy(item)
         vars(case).update(copy.deepcopy({name: getattr(item, name) for name in _FIELDS}))
         self._is_in_hook = True
@@ -137,7 +137,7 @@ class _Planner:
         return case
 
     def _notice_side_effect(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """Hooks run ahead of their cases, which is right only if each changes its case alone."""
+        """Notes a hook that changes more than its case. Such a hook cannot be run early."""
         if self._is_in_hook:
             writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
             if writes or event in (*_SIDE_EFFECTS, "subprocess.Popen", "os.system"):
@@ -181,7 +181,7 @@ def _is_our_mypy(command: str | None, same_process: bool) -> bool:
 
 
 def _is_runner_patched() -> bool:
-    """The comparison of the output may be patched, since the batch uses it too."""
+    """Says whether a plugin replaced the code that runs mypy, which the batch would skip."""
     functions = [stock.run_mypy_typechecking, YamlTestItem.runtest]
     for owner in (stock.Runner, stock.MypyExecutor):
         functions += filter(callable, vars(owner).values())

@@ -47,7 +47,7 @@ class Batch:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        """Tells each pytest-xdist worker where they all meet."""
+        """Gives each pytest-xdist worker the folder that they share."""
         node.workerinput[_SHARED_FOLDER] = str(self._folder_in(None))
 
     @pytest.hookimpl(wrapper=True, trylast=True)
@@ -106,7 +106,7 @@ class Batch:
             yield from ((programs[index], output) for index, output in outputs)
 
     def _output_of(self, item: YamlTestItem, plan: Plan) -> Output | str:
-        """Or the reason to run the case the stock way after all."""
+        """Waits for the case's output. Returns a reason instead if it must run the stock way."""
         if not plan.is_current(item):
             return "it was changed after the batch had started"
         while plan.program not in self._outputs:
@@ -130,7 +130,7 @@ class Batch:
             checker.check(output.status, *texts)
 
     def _folder_in(self, base: str | None) -> Path:
-        """The stock comparison gives paths as seen from a folder in the testing base."""
+        """Makes a folder in the testing base, from which the stock comparison counts its paths."""
         if base not in self._folders:
             self._folders[base] = Path(tempfile.mkdtemp(prefix="pytest-mypy-", dir=base))
             self._cleanup.callback(shutil.rmtree, self._folders[base], ignore_errors=True)

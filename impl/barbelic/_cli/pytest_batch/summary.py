@@ -18,7 +18,7 @@ class HowItRan(TypedDict):
 
 
 def difference(stock: Output, batched: Output) -> str:
-    """Empty if the stock comparison could not tell the two apart."""
+    """Returns a diff of two outputs, which is empty if the stock comparison finds them equal."""
 
     def lines(output: Output) -> list[str]:
         stopped = ["(mypy stopped with status 2)"] if output.status == 2 else []

@@ -66,7 +66,7 @@ class Cluster:
 
 @contextmanager
 def cluster(programs: Path | None = None, fsync: bool = False) -> Iterator[Cluster]:
-    """`programs` is the folder of `initdb`; without it, `PATH` and Debian's folders are tried."""
+    """Runs a cluster. `programs` is the folder of `initdb`, by default from `PATH` or Debian."""
     programs = programs or _programs()
     # A socket's path must be short, and `nobody` must be able to reach it.
     with tempfile.TemporaryDirectory(prefix="barbelic-pg-") as folder:

@@ -91,7 +91,7 @@ def _arguments(command: str, old: Facts, new: Facts) -> Iterator[Finding]:
 
 
 def _changes(old: Any, new: Any, old_flags: Facts) -> Iterator[tuple[str, bool]]:
-    """Each change, and whether every old command line still means what it did."""
+    """Yields each change, and whether every old command line still means what it did."""
     for word in sorted(old.keys() | new.keys()):
         was, now = old.get(word), new.get(word)
         if was == now:

@@ -38,7 +38,7 @@ def request_findings(old: Lock, new: Lock) -> Iterator[Finding]:
 
 
 def rules_moved(old: Lock, new: Lock) -> bool:
-    """Whether a limit eased or the identity versions rose, so that cases at an edge move too."""
+    """Says whether a limit eased or the identity versions rose. Either one moves edge cases."""
     eased = any(each.verdict == "compatible" for each in _limits(old["limits"], new["limits"]))
     return eased or _both_rose(old, new)
 
@@ -49,7 +49,7 @@ def identity_changed(subject: str, change: str) -> Finding:
 
 
 def decided(finding: Finding, old: Lock, new: Lock) -> Finding:
-    """No release series allows a change of identity."""
+    """Allows a change of identity only if both identity versions rose, in any release series."""
     if finding.verdict != "identity changed":
         return finding
     remedy = f"undo it, or raise both {' and '.join(_IDENTITY_VERSIONS)}, then {ACCEPT}"

@@ -19,7 +19,7 @@ _IDENTITY = ("canonical", "requestHash", "clientMutationId")
 
 
 def read(root: Path) -> Lock:
-    """An `output` section stands only while the code prints what its schema file does not say."""
+    """Reads the schemas and vectors. Adds an `output` section where a schema file is outdated."""
     files = schema_sections(root / "contracts/schemas")
     outputs = {
         f"output {name}.json": facts
@@ -44,7 +44,7 @@ def schema_sections(folder: Path) -> Lock:
 
 
 def _sections(by_file: dict[str, dict[str, Any]]) -> Lock:
-    """A definition that several files repeat is spelt out in the first alone."""
+    """Makes a section for each schema. A repeated definition refers to its first file."""
     sections: Lock = {}
     first_home: dict[str, str] = {}
     for file, whole in by_file.items():
@@ -75,7 +75,7 @@ def vector_sections(folder: Path) -> Lock:
 
 
 def _vector(vector: dict[str, Any]) -> str:
-    """Digests of the input and of the expected result, around the outcome in a word."""
+    """Summarises a vector: its input's digest, its outcome, and its result's digests."""
     given = digest([vector.pop(field, None) for field in _INPUT])
     if isinstance(error := vector.get("error"), dict):
         return f"{given} {quote(str(error.get('code') or error.get('kind')))} {digest(vector)}"
@@ -98,7 +98,7 @@ def _object(data: bytes, place: str) -> dict[str, Any]:
 
 
 def _without_prose(schema: Any) -> Any:
-    """Sorted too, wherever order means nothing. A property called `title` is not prose."""
+    """Drops a schema's descriptions, and sorts it wherever order means nothing."""
     if isinstance(schema, list):
         return [_without_prose(each) for each in schema]
     if not isinstance(schema, dict):
@@ -125,7 +125,7 @@ def _lines(path: str, schema: Any) -> Facts:
 
 
 def _escaped(name: str) -> str:
-    """No space or colon, which the lock's lines are split at."""
+    """Escapes spaces and colons, at which the lock's lines are split."""
     return quote(name, safe="/+=@,'()*")
 
 

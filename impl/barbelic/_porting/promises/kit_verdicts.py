@@ -25,7 +25,7 @@ def judge(old: Lock, new: Lock) -> Iterator[Finding]:
 
 
 def schema_findings(old: Lock, new: Lock, only: Iterable[str] = ()) -> Iterator[Finding]:
-    """A change to a definition that several files share makes one finding."""
+    """Compares the schemas. A change to a definition in several files is one finding."""
     files_of: dict[Finding, list[str]] = {}
     for file in sorted(only or old.keys() | new.keys()):
         if file not in old:
@@ -43,7 +43,7 @@ def schema_findings(old: Lock, new: Lock, only: Iterable[str] = ()) -> Iterator[
 
 
 def _for_readers(finding: Finding) -> Finding:
-    """Nobody else writes what the commands print, so there a field that is always present helps."""
+    """Reverses the verdict on `required` for an output, which other programs only read."""
     if finding.change == "is now required":
         return compatible(finding.subject, "is now always printed")
     if finding.change == "is no longer required":
@@ -52,7 +52,7 @@ def _for_readers(finding: Finding) -> Finding:
 
 
 def _trees(schemas: Lock, file: str, only: str = "") -> dict[str, Any]:
-    """The root schema, `$`, and each definition, put together again from their lines."""
+    """Rebuilds the root schema, `$`, and each definition from the lock's lines."""
     trees: dict[str, Any] = {}
     for path, text in schemas[file].items():
         if only and path.split(".")[0] != only:
@@ -69,7 +69,7 @@ def _trees(schemas: Lock, file: str, only: str = "") -> dict[str, Any]:
 
 
 def _inlined(trees: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
-    """With each definition that the other side lacks put where it is used: a `$ref` is spelling."""
+    """Inlines each definition that the other side lacks, since a `$ref` is only a spelling."""
     used = set()
 
     def inline(schema: Any, within: tuple[str, ...]) -> Any:
@@ -159,7 +159,7 @@ def _replaced(place: str, word: str, old: object, new: object, looser: bool) -> 
 
 
 def vector_findings(old: Lock, new: Lock, moved: bool) -> Iterator[Finding]:
-    """Vectors that changed in the same way make one finding.
+    """Compares the vectors. Those that changed in the same way make one finding.
 
     `moved`: a limit eased or the identity versions rose, so cases at an edge move too.
     """

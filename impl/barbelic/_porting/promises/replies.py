@@ -39,7 +39,7 @@ def _table(lock: Lock) -> list[ReplyRule]:
 
 
 def _samples(rules: Sequence[ReplyRule]) -> Iterator[tuple[str | None, int | None]]:
-    """A reply for each way to match the rules. A pattern serves as a code that it matches."""
+    """Yields a reply for each way to match the rules. A pattern stands for a matching code."""
     codes = sorted({code for rule in rules for code in rule.codes})
     statuses = sorted({status for rule in rules for status in rule.statuses})
     return product([None, *codes], [None, *statuses])

@@ -28,7 +28,7 @@ def read() -> Lock:
 
 
 def judge(old: Lock, new: Lock) -> Iterator[Finding]:
-    """Scenarios that changed in the same way make one finding."""
+    """Compares the scenarios. Those that changed in the same way make one finding."""
     before, after = _by_name(old), _by_name(new)
     groups: dict[Finding, list[str]] = {}
     for name in sorted(before.keys() | after.keys()):

@@ -63,7 +63,7 @@ def judge(old: Lock, new: Lock) -> Iterator[Finding]:
 
 
 def _migrations(old: Facts, new: Facts) -> Iterator[Finding]:
-    """No release series allows a change to a migration that a database may have applied."""
+    """Refuses any change to a locked migration, since a database may have applied it."""
     hurts = "databases that are past it, and never get the change"
     remedy = "undo it, and add the next migration instead"
     for name in sorted(old.keys() | new.keys()):
