@@ -185,7 +185,7 @@ def _require_whole(ref: str, current: Current, copy: _Copy, repository: Reposito
             any(map(file.is_relative_to, current.roots)) and "site-packages" not in file.parts
         )
         if is_local and not copy.of(file).exists() and repository.ignores(file):
-            if "version" not in file.stem:
+            if file.stem.strip("_") not in ("version", "about"):
                 raise CannotCheck(
                     f"{file} is part of the contract, but git ignores it or it lies outside the "
                     f"repository, so {ref} cannot have it\n"

@@ -53,15 +53,7 @@ def find_release(
 ) -> Release:
     """`is_top` says that the project is at its repository's top, so a bare tag is its own."""
     settings = _Settings(read)
-    from_tags = settings.get("tool.hatch.version.source") == "vcs" or (
-        settings.get("tool.pdm.version.source") == "scm"
-    )
-    named = [
-        settings.get("build-system.requires"),
-        *settings.table("tool"),
-        _text(read, "setup.py"),
-    ]
-    from_tags = from_tags or bool(_FROM_TAGS.search(str(named)))
+    from_tags = _is_built_from_tags(settings, _text(read, "setup.py"))
     if static := settings.get("project.version"):
         written: tuple[str, str] | None = str(static), "pyproject.toml"
     else:
@@ -69,7 +61,8 @@ def find_release(
     version = _parsed(written[0]) if written else None
     if written and (version is None or any(version.release)):
         return Release(version, written[1])
-    tagged = _tagged(settings, tags(), is_top or from_tags)
+    # Unless the build reads tags, one that looks like a date marks a deployment.
+    tagged = _tagged(settings, tags(), is_top or from_tags, may_be_dates=from_tags)
     # Beside tags, 0.0.0 is a placeholder that a build fills in.
     return Release(version, written[1]) if written and not tagged.version else tagged
 
@@ -95,6 +88,16 @@ class _Settings:
         )
 
 
+def _is_built_from_tags(settings: _Settings, setup_py: str) -> bool:
+    if (enabled := settings.get("tool.poetry-dynamic-versioning.enable")) is not None:
+        return bool(enabled)
+    sources = (settings.get(f"tool.{tool}.version.source") for tool in ("hatch", "pdm"))
+    named = [settings.get("build-system.requires"), *settings.table("tool")]
+    return any(each in ("vcs", "scm") for each in sources) or bool(
+        _FROM_TAGS.search(f"{named} {re.sub('#.*', '', setup_py)}")
+    )
+
+
 def _written(settings: _Settings, read: Read, packages: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each version that is written by hand, with its file, the surest first."""
     if version := settings.of_tools("poetry.version"):
@@ -102,7 +105,10 @@ def _written(settings: _Settings, read: Read, packages: Sequence[str]) -> Iterat
     if file := settings.of_tools("hatch.version.path", "pdm.version.path"):
         yield from _assigned(read, [file], "(?:__version__|VERSION)")
     old = configparser.RawConfigParser(strict=False)
-    old.read_string(_text(read, "setup.cfg"))
+    try:
+        old.read_string(_text(read, "setup.cfg"))
+    except configparser.Error as fault:
+        raise CannotCheck(f"setup.cfg cannot be read: {fault}") from None
     kind, _, value = old.get("metadata", "version", fallback="").rpartition(":")
     if value and not kind:
         yield value, "setup.cfg"
@@ -136,7 +142,9 @@ def _assigned(read: Read, files: Sequence[str], variable: str) -> Iterator[tuple
             yield found[1], file
 
 
-def _tagged(settings: _Settings, tags: Sequence[str], has_bare_tags: bool) -> Release:
+def _tagged(
+    settings: _Settings, tags: Sequence[str], has_bare_tags: bool, may_be_dates: bool
+) -> Release:
     """The highest version among the tags of the first pattern that has any."""
     command = re.search(
         r"""--match[= ]['"]?([^\s'"]+)""", settings.of_tools(*_DESCRIBE_COMMANDS) or ""
@@ -151,8 +159,8 @@ def _tagged(settings: _Settings, tags: Sequence[str], has_bare_tags: bool) -> Re
             )
             if (version := _parsed(match[group] or "")) and not version.local:
                 found[version] = match.string[: match.start(group)] + "{}"
-        # Among tags of releases, one that reads as a date marks a deployment.
-        if releases := [each for each in found if each.major < _FIRST_YEAR] or list(found):
+        undated = [each for each in found if each.major < _FIRST_YEAR]
+        if releases := undated or list(found) * may_be_dates:
             return Release(max(releases), "", found[max(releases)])
     return Release(None)
 

@@ -161,9 +161,7 @@ class _Build(Plugin):
         gc.freeze()  # moves what was loaded to the oldest generation
         gc.unfreeze()
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
-        self._near: set[str] = _importers(
-            self._graph, set(filter(self._matters, self._graph))
-        ) & set(self._files)
+        self._near: set[str] = _importers(self._graph, self._matters) & set(self._files)
         kept = self._choose_what_to_check(manager)
         if self._near or self._unchecked:
             mypy_build.process_graph(self._graph, manager)
@@ -312,13 +310,14 @@ class _FileSystem(FileSystemCache):
         return not (real_only and path in self._files) and super().exists(path, real_only)
 
 
-def _importers(graph: Graph, modules: set[str]) -> set[str]:
-    """These modules, and those from which a chain of imports leads to one."""
+def _importers(graph: Graph, matters: Callable[[str], bool]) -> set[str]:
+    """The modules from which a chain of imports leads to one that matters, even a missing one."""
     imported_by: dict[str, list[str]] = {}
     for name, state in graph.items():
-        for imported in direct(state, state.dependencies):
+        for imported in direct(state, [*state.dependencies, *state.suppressed]):
             imported_by.setdefault(imported, []).append(name)
-    found, waiting = set(modules), list(modules)
+    found = set(filter(matters, {*graph, *imported_by}))
+    waiting = list(found)
     while waiting:
         new = set(imported_by.get(waiting.pop(), ())) - found
         found |= new
