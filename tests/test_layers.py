@@ -33,6 +33,7 @@ ORDERS = {
         "server",
         "transport",
         "prepare",
+        "kinds",
         "codec",
         "versions",
         "database",
@@ -40,7 +41,7 @@ ORDERS = {
 }
 PURE = [
     *("outbox/rules.py", "outbox/choices.py", "outbox/model.py", "outbox/outcomes.py"),
-    *("dispatch/replies.py", "dispatch/reply_table.py", "dispatch/decisions.py"),
+    *("dispatch/replies.py", "dispatch/reply_table.py", "kinds.py", "versions.py"),
 ]
 INPUT_OUTPUT = {
     "io",

@@ -24,7 +24,9 @@ from ._ids import (
 )
 from ._parsers import UUID_LENGTH
 
-Connectivity: TypeAlias = Literal["starting", "online", "degraded", "offline", "upgrade_required"]
+Connectivity: TypeAlias = Literal[
+    "starting", "online", "degraded", "offline", "upgrade_required", "other_server"
+]
 """How a client's last calls to the server went."""
 
 ChangeKind: TypeAlias = Literal[

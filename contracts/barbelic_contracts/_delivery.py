@@ -17,7 +17,13 @@ EnqueueOutcome: TypeAlias = Literal[
 ]
 """What the outbox did with a save that it took."""
 FlushStop: TypeAlias = Literal[
-    "drained", "transient", "upgrade_required", "signed_out", "auth_unavailable", "storage"
+    "drained",
+    "transient",
+    "upgrade_required",
+    "other_server",
+    "signed_out",
+    "auth_unavailable",
+    "storage",
 ]
 """Why a flush ended."""
 

@@ -12,49 +12,21 @@ from barbelic._save.server.install import install
 from barbelic._save.server.migration_files import migrations
 from tests.support.apps import App
 from tests.support.cli import ROOT
-from tests.support.devices import Device, create, held, lose_reply
+from tests.support.devices import held
 from tests.support.postgres import sql
 
 FIRST_RELEASE = "df019bb"
 
 
-@pytest.fixture
-def old_server(empty_dsn):
-    for migration in migrations()[:3]:
-        sql(empty_dsn, migration.sql)
-    with closing(connect(empty_dsn)) as server:
-        yield server
-
-
-@pytest.mark.parametrize("upgraded_midway", [False, True])
-def test_this_client_works_against_migration_3(old_server, empty_dsn, tmp_path, upgraded_midway):
-    phone, tablet = App(tmp_path / "phone", old_server), App(tmp_path / "tablet", old_server)
-    with phone.client, tablet.client:
-        phone.log("start")
-        tablet.refresh()
-        stale = tablet.reopen()
-        phone.network.script(lose_reply)
-        assert phone.rewrite("edited").kind == "queued"
-        if upgraded_midway:
-            assert install(empty_dsn) == [each.name for each in migrations()[3:]]
-        assert (phone.sync(), held(old_server)) == ("online", [("edited", 2)])
-        assert tablet.save(stale.with_session(stale.session)).reason == "conflict"
-        tablet.resolve(*tablet.parked(), "keep_mine").unwrap()
-        assert (tablet.sync(), phone.sync()) == ("online", "online")
-        assert (held(old_server), phone.shows()) == ([("start", 3)], [("start", "synced")])
-
-
-def test_a_restored_server_at_migration_3_gets_back_what_it_lost(old_server, empty_dsn, tmp_path):
-    phone = Device(tmp_path, old_server)
-    with phone.outbox:
-        phone.synced("lost")
-        sql(
-            empty_dsn,
-            "truncate barbelic.records, barbelic.workout_mutation_receipts, barbelic.owners",
-        )
-        phone.save(create("next", 2))
-        assert phone.flush().stop == "drained"
-    assert sorted(held(old_server)) == [("lost", 1), ("next", 1)]
+@pytest.mark.parametrize("migration", [3, 4])
+def test_this_client_keeps_its_saves_until_the_server_is_upgraded(empty_dsn, tmp_path, migration):
+    for each in migrations()[:migration]:
+        sql(empty_dsn, each.sql)
+    with closing(connect(empty_dsn)) as server, closing(App(tmp_path, server)) as phone:
+        assert (phone.log("waits").kind, phone.sync()) == ("queued", "upgrade_required")
+        assert (phone.unsent(), held(server)) == (1, [])
+        install(empty_dsn)
+        assert (phone.sync(), held(server)) == ("online", [("waits", 1)])
 
 
 def test_the_first_releases_client_plays_its_demo_on_this_server(dsn, tmp_path):

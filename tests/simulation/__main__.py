@@ -9,7 +9,7 @@ from collections import Counter
 from functools import partial
 from importlib import import_module
 
-_BATCH = 500
+_BATCH = 100
 
 
 def run(level, seeds):

@@ -12,6 +12,10 @@ from tests.support.samples import USER, command, content_json, plan, uid
 WRITES = ("save_session_v5", "delete_session_v5")
 
 
+def is_write(function, arguments):
+    return function in WRITES and b'"kind":"check_server"' not in arguments
+
+
 def lose_reply(send):
     send()
     return NoReply(message="timed out")
@@ -33,7 +37,7 @@ class Network:
 
     @property
     def writes(self):
-        return [arguments for function, arguments in self.calls if function in WRITES]
+        return [call[1] for call in self.calls if is_write(*call)]
 
     def call(self, function, arguments, credentials, *, timeout):
         def send():
@@ -43,7 +47,7 @@ class Network:
         self.tokens.append(credentials.token)
         if not self.up:
             return lose_request(send)
-        if function not in WRITES or not self._steps:
+        if not is_write(function, arguments) or not self._steps:
             return send()
         step = self._steps.popleft()
         return step(send) if callable(step) else step

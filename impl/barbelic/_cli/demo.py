@@ -12,6 +12,7 @@ from typing import Any, Literal
 from barbelic._cli.stores import open_transport
 from barbelic._cli.terminal import CannotRun, say, say_json
 from barbelic._porting.kit import outputs
+from barbelic._save import WORKOUTS
 from barbelic._save.client import Client
 from barbelic._save.codec import ANY_EXERCISE, content_json
 from barbelic._save.dispatch import Answer, Caller, Detail, FixedAuth
@@ -163,7 +164,7 @@ class _Story:
         listed = caller.read(user, "list_sessions_v5")
         if not isinstance(listed, Answer):
             raise CannotRun(f"the demo needs a running server that is installed: {listed.message}")
-        details = [caller.detail(user, x["sessionId"], plan=False) for x in listed.value["items"]]
+        details = [caller.detail(user, x["sessionId"], WORKOUTS) for x in listed.value["items"]]
         return [
             d.copy for d in details if isinstance(d, Detail) and isinstance(d.copy, SessionCopy)
         ]

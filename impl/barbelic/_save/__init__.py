@@ -33,9 +33,11 @@ from barbelic._save.server import ReferenceServer
 from barbelic._save.transport import connect
 
 from .database import Database
+from .kinds import WORKOUTS
 
 __all__ = [
     "ANY_EXERCISE",
+    "WORKOUTS",
     "Client",
     "Database",
     "Deps",

@@ -11,6 +11,7 @@ from tests.support.devices import held
 from tests.support.samples import USER, plan, session
 
 FAIL = {
+    "adopt_server": lambda app: app.adopt_server(),
     "save": lambda app: app.save(app.draft()),
     "delete": lambda app: app.delete(app.draft()),
     "discard_draft": lambda app: app.discard_draft(app.draft()),

@@ -195,7 +195,7 @@ def test_a_hidden_record_shows_after_an_upgrade_with_no_network(app, tablet, mon
     app.refresh()
     tablet.rewrite("newer")
     with monkeypatch.context() as old_version:
-        old_version.setattr(snapshots.Version, "copy", lambda version: None)
+        old_version.setattr(snapshots.Snapshot, "copy", lambda version: None)
         app.refresh()
         app.go_offline()
         assert (app.shows(), app.hidden(), app.statistics().workouts) == ([], 1, 0)

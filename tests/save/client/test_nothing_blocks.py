@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from barbelic import ANY_EXERCISE, Client, FixedAuth
-from barbelic._save.client.snapshots import Version
+from barbelic._save.client.snapshots import Snapshot
 from barbelic_contracts import Answered, Failed, NoReply
 from tests.support.devices import WRITES, held
 from tests.support.samples import USER, plan, session
@@ -99,15 +99,11 @@ def test_a_retry_after_on_a_choice_holds_for_saves_too(app, tablet, server):
     assert held(server) == [("one", 1)]
 
 
-@pytest.mark.parametrize("reason", ["to compare a base", "for a hidden record"])
-def test_a_retry_after_on_a_read_of_one_record_holds_too(app, tablet, server, monkeypatch, reason):
+def test_a_retry_after_on_a_read_of_a_hidden_record_holds_too(app, tablet, server, monkeypatch):
     tablet.log("start")
-    if reason == "for a hidden record":
-        monkeypatch.setattr(Version, "copy", lambda version: None)
+    monkeypatch.setattr(Snapshot, "copy", lambda version: None)
     app.refresh()
     app.go_offline()
-    if reason == "to compare a base":
-        app.rewrite("mine")
     busy = Failed(status=429, retry_after=60)
     app.network.server = answering(server, lambda name, _: busy if "detail" in name else None)
     app.network.up = True

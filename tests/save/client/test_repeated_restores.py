@@ -37,9 +37,7 @@ def test_what_another_device_had_put_back_can_be_lost_again(app, tablet, server,
     tablet.sync()
     restore()
     tablet.refresh()
-    assert [row.reason for row in tablet.parked()] == ["conflict"]
-    tablet.resolve(tablet.parked()[0], "discard").unwrap()
-    assert tablet.shows() == [("start", "synced")]
+    assert (held(server), tablet.unsent()) == ([("third", 3)] if last == "edit" else [], 0)
 
 
 @pytest.mark.parametrize("kind", ["workout", "plan"])
@@ -100,7 +98,7 @@ def test_an_open_editor_follows_its_workout_through_each_restore(app, server, re
         app.refresh()
     if not is_back:
         restore()
-        app.network.script(lambda send: send(), lose_request)
+        app.network.script(lose_request)
         app.refresh()
         assert (held(server), app.unsent()) == ([], 1)
     app.go_offline()
@@ -130,51 +128,7 @@ def test_a_version_that_was_only_read_does_not_undo_a_delete(app, tablet, server
     app.network.call = call
     app.refresh()
     assert "third" not in notes(server)
-    assert [(row.reason, row.mine) for row in app.parked()] == [("conflict", None)]
-
-
-def deleted_and_put_back(app, tablet, server):
-    """Leaves the app's delete parked, and gives the function that empties the server again."""
-    restore = back_up_server(server)
-    app.log("start")
-    tablet.refresh()
-    app.delete(app.journal()[0])
-    restore()
-    tablet.refresh()
-    app.refresh()
-    return restore
-
-
-@pytest.mark.parametrize(
-    ("steps", "left"),
-    [
-        (("discard", "restore"), ["start"]),
-        (("restore", "discard"), ["start"]),
-        (("restore", "keep_mine"), []),
-        (("keep_mine", "restore"), []),
-    ],
-)
-def test_the_choice_about_a_deleted_workout_that_is_back_outlasts_a_restore(
-    app, tablet, server, steps, left
-):
-    restore = deleted_and_put_back(app, tablet, server)
-    for step in steps:
-        restore() if step == "restore" else app.resolve(*app.parked(), step).unwrap()
-        app.refresh()
-        app.refresh()  # the first put the workout back, and this one lists it
-    assert (notes(server), app.unsent()) == (left, 0)
-
-
-def test_a_delete_that_waits_is_not_lost_to_a_receipt_for_the_same_revision(app, tablet, server):
-    restore = deleted_and_put_back(app, tablet, server)
-    restore()
-    app.refresh()  # it puts the workout back itself, and so has a receipt for revision 1
-    app.client._syncer.feed.advance(USER, patient=False)
-    assert (notes(server), app.unsent(), app.parked()) == (["start"], 1, ())
-    restore()
-    app.refresh()
-    app.refresh()
-    assert (notes(server), app.unsent()) == ([], 0)
+    assert [(row.reason, row.mine.note) for row in app.parked()] == [("gone", "third")]
 
 
 @pytest.mark.parametrize("choice", ["keep_mine", "discard"])

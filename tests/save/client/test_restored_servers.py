@@ -1,14 +1,12 @@
-"""The server goes back to an earlier moment, or is made anew."""
+"""The server goes back to an earlier moment."""
 
 from contextlib import closing
 
 import pytest
 
-from barbelic import ReferenceServer
-from barbelic_contracts import Err, Failed
 from tests.support.apps import App
 from tests.support.backups import back_up_server
-from tests.support.devices import held, notes
+from tests.support.devices import details, held, notes
 from tests.support.samples import USER, plan, session
 
 
@@ -48,17 +46,6 @@ def test_a_lost_delete_is_sent_again(app, tablet, server):
     assert (held(server), app.shows()) == ([], [])
 
 
-def test_a_new_server_that_has_moved_past_the_cursor_is_noticed(app, tmp_path):
-    app.log("mine")
-    app.refresh()
-    app.network.server = anew = ReferenceServer()
-    with closing(App(tmp_path / "other", anew)) as other:
-        for note in "abc":
-            other.log(note)
-    app.refresh()
-    assert sorted(note for note, _ in app.shows()) == notes(anew) == ["a", "b", "c", "mine"]
-
-
 @pytest.mark.parametrize("action", ["save", "delete"])
 def test_a_reused_revision_hides_no_conflict(app, tablet, server, tmp_path, action):
     tablet.log("start")
@@ -90,42 +77,21 @@ def test_a_lost_version_does_not_replace_the_edit_that_was_made_from_it(app, tab
     assert notes(server) == ["fourth"]
 
 
-def put_back_by_the_tablet(app, tablet, server):
-    """Gives the app's editors on the lost workout, and on the one that stands for it."""
+@pytest.mark.parametrize("kind", ["workout", "plan"])
+def test_a_lost_record_comes_back_as_it_was(app, tablet, server, kind):
     restore = back_up_server(server)
-    app.log("start")
+    app.log("start") if kind == "workout" else app.save(app.new_plan(plan("start")).unwrap())
+    if kind == "workout":
+        app.rewrite("second")
     tablet.refresh()
-    old = app.reopen()
-    tablet.rewrite("theirs")
+    [before] = details(server)
     restore()
     tablet.refresh()
-    return old, app.open_workout(tablet.journal()[0].record_id).unwrap()
-
-
-def test_a_workout_that_is_back_under_a_new_id_has_one_entry_and_one_order(app, tablet, server):
-    old, new = put_back_by_the_tablet(app, tablet, server)
+    [after] = details(server)
+    names = ("sessionId", "sourceRef", "revision", "updatedAt", "replaces")
+    assert [after[name] for name in names] == [before[name] for name in names]
     app.refresh()
-    app.save(old.with_session(session("earlier")))
-    app.save(new.with_session(session("later")))
-    assert app.shows() == [("earlier", "parked")]
-    for _ in range(2):
-        app.resolve(app.parked()[0], "keep_mine").unwrap()
-    app.time.passes()
-    assert (notes(server), app.shows()) == (["later"], [("later", "synced")])
-
-
-def test_a_kept_save_is_not_discarded_unseen_with_the_rows_that_it_joins(app, tablet, server):
-    old, new = put_back_by_the_tablet(app, tablet, server)
-    app.go_offline()
-    app.save(new.with_session(session("given up")))
-    app.save(old.with_session(session("kept")))
-    tablet.rewrite("theirs again")
-    app.go_online()
-    app.refresh()
-    other, conflict = app.parked()
-    app.resolve(conflict, "keep_mine").unwrap()
-    assert isinstance(app.resolve(other, "discard"), Err)
-    assert [row.mine.note for row in app.parked()] == ["kept"]
+    assert (details(server), app.unsent()) == ([after], 0)
 
 
 def test_two_devices_that_save_one_lost_plan_as_new_are_asked_which_to_keep(app, tablet, server):
@@ -158,66 +124,20 @@ def test_a_record_that_a_restore_moves_behind_an_unfinished_reading_is_read(app,
     assert sorted(note for note, _ in app.shows()) == ["first", "second"]
 
 
-def test_a_server_whose_revisions_do_not_add_up_is_read_again_only_once(app, tablet, server):
-    tablet.log("erased by hand")
-    tablet.log("kept")
-    server._tables._db.execute("DELETE FROM records WHERE generation = 1")
-    app.restart()
-    app.time.passes()
-    app.network.calls.clear()
-    app.restart()
-    app.time.passes()
-    assert (app.shows(), len(app.network.calls)) == ([("kept", "synced")], 1)
-
-
-@pytest.mark.parametrize("failure", [Failed(status=500), Failed(code="LG422", status=400)])
-def test_an_earlier_save_does_not_hide_one_under_the_new_id(app, tablet, server, failure):
-    restore = back_up_server(server)
-    app.log("start")
-    old = app.reopen()
-    tablet.refresh()
-    restore()
-    tablet.refresh()
-    new = app.open_workout(tablet.journal()[0].record_id).unwrap()
-    app.go_offline()
-    app.log("it finds the restore")
-    app.save(old.with_session(session("earlier")))
-    app.save(new.with_session(session("later")))
-    call, failures = app.network.call, [failure]
-
-    def fails_once(function, arguments, *rest, **named):
-        is_due = failures and b"later" in arguments
-        return failures.pop() if is_due else call(function, arguments, *rest, **named)
-
-    app.network.call = fails_once
-    app.go_online()
-    app.time.passes(60)
-    assert notes(server) == ["earlier", "it finds the restore"]
-    assert [row.mine.note for row in app.parked()] == ["later"]
-    assert ("later", "parked") in app.shows()
-
-
 @pytest.mark.parametrize("first", ["app", "tablet"])
-@pytest.mark.parametrize(("choice", "left"), [("keep_mine", []), ("discard", ["start"])])
 @pytest.mark.parametrize("kind", ["workout", "plan"])
-def test_a_deleted_record_that_is_put_back_is_asked_about(
-    app, tablet, server, first, choice, left, kind
+def test_a_lost_delete_replaces_the_version_that_another_device_puts_back(
+    app, tablet, server, first, kind
 ):
     restore = back_up_server(server)
     app.log("start") if kind == "workout" else app.save(app.new_plan(plan("start")).unwrap())
     tablet.refresh()
     app.delete(app.journal()[0])
     restore()
-    if first == "app":
-        app.refresh()
-    tablet.refresh()
-    app.refresh()
-    (row,) = app.parked()
-    assert (row.reason, row.mine, notes(server)) == ("conflict", None, ["start"])
-    app.resolve(row, choice).unwrap()
-    app.restart()
-    app.refresh()
-    assert (notes(server), app.unsent()) == (left, 0)
+    for device in (app, tablet, app, tablet)[first == "tablet" :]:
+        device.refresh()
+    assert (held(server), app.shows(), tablet.shows()) == ([], [], [])
+    assert (app.unsent(), tablet.unsent()) == (0, 0)
 
 
 @pytest.mark.parametrize("action", ["save", "delete"])

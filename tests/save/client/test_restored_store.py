@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from barbelic._save.client.snapshots import Snapshots
 from tests.support.backups import back_up, back_up_server
 from tests.support.devices import held, notes
-from tests.support.samples import USER, plan, session
+from tests.support.samples import plan, session
 
 
 def test_a_workout_deleted_in_a_restored_store_stays_deleted(app, server):
@@ -37,13 +36,13 @@ def test_a_restored_draft_that_is_saved_and_deleted_offline_stays_deleted(app, s
     assert (app.shows(), held(server)) == ([], [])
 
 
-def test_a_new_workout_that_is_deleted_offline_starts_no_search(app):
+def test_a_new_workout_that_is_deleted_offline_sends_nothing(app):
     app.go_offline()
     app.log("oops")
     app.delete(app.journal()[0])
     app.network.calls.clear()
     app.go_online()
-    assert len(app.network.calls) == 1
+    assert app.network.writes == []
 
 
 def test_a_restored_draft_that_had_been_saved_can_be_finished(app, server):
@@ -91,7 +90,7 @@ def test_snapshots_of_release_0_1_0_open_offline_and_what_they_skipped_is_read(a
     assert ("skipped", "synced") in app.shows()
 
 
-def test_a_restored_plan_draft_spares_an_edit_that_was_put_back_as_revision_1(app, tablet, server):
+def test_a_restored_plan_draft_spares_an_edit_that_was_put_back(app, tablet, server):
     restore_server = back_up_server(server)
     app.autosave(draft := app.new_plan(plan("half")).unwrap())
     restore_store = back_up(app)
@@ -102,7 +101,7 @@ def test_a_restored_plan_draft_spares_an_edit_that_was_put_back_as_revision_1(ap
     tablet.refresh()
     restore_store()
     parked = app.save(app.draft().with_plan(plan("finished")))
-    assert (parked.reason, held(server)) == ("conflict", [("theirs", 1)])
+    assert (parked.reason, held(server)) == ("conflict", [("theirs", 2)])
 
 
 def test_a_plan_that_is_saved_as_new_again_after_a_store_restore_is_not_made_twice(
@@ -121,16 +120,10 @@ def test_a_plan_that_is_saved_as_new_again_after_a_store_restore_is_not_made_twi
     assert held(server) == [("mine", 1)]
 
 
-def test_a_damaged_note_of_a_dropped_create_ends_its_search(app):
-    with app.client._database.transaction() as db:
-        db.execute("INSERT INTO dropped VALUES (?, CAST(x'6cff' AS TEXT), 0)", [USER])
-    call = app.network.call
-    app.network.call = lambda *a, **k: call(*a, **k) if len(app.network.calls) < 50 else None
-    assert app.sync() == "online"
-
-
 @pytest.mark.parametrize("restarts", [False, True])
-def test_a_dropped_create_that_is_put_back_later_is_asked_about(app, tablet, server, restarts):
+def test_a_dropped_create_that_is_put_back_stays_deleted(
+    app, tablet, server, restarts
+):
     restore_server = back_up_server(server)
     app.go_offline()
     app.log("deleted")
@@ -148,21 +141,4 @@ def test_a_dropped_create_that_is_put_back_later_is_asked_about(app, tablet, ser
         app.restart()
     tablet.refresh()
     app.refresh()
-    app.resolve(*app.parked(), "keep_mine").unwrap()
-    app.refresh()
     assert (held(server), app.unsent()) == ([], 0)
-
-
-def test_a_dropped_create_does_not_make_each_start_read_every_snapshot(app, monkeypatch):
-    app.go_offline()
-    app.log("deleted")
-    app.restart()
-    app.go_offline()
-    app.delete(app.journal()[0])
-    scans = []
-    monkeypatch.setattr(Snapshots, "sources", lambda *given: scans.append(given) or [])
-    for _ in range(2):
-        app.restart()
-        app.go_online()
-        app.refresh()
-    assert scans == []

@@ -192,13 +192,10 @@ def test_with_its_defaults_a_client_saves_to_a_lasting_embedded_server(tmp_path)
         assert client.open_workout(copies[0].session_id).unwrap().base.write_source == "detail"
 
 
-def test_a_store_is_for_the_embedded_server_or_a_real_one(app, tmp_path, server):
+def test_a_store_of_a_real_server_refuses_the_embedded_one(app):
     options = {"auth": FixedAuth(USER), "catalog": ANY_EXERCISE}
     with pytest.raises(ValueError, match="for a real server"):
         Client(app.folder, **options)
-    Client(tmp_path / "trial", **options).close()
-    with pytest.raises(ValueError, match="trial store"):
-        Client(tmp_path / "trial", transport=server, **options)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_a_stop_keeps_every_row(two_queued, name, reply):
     two_queued.network.script(reply)
     report = two_queued.flush()
     assert (report.stop, report.retry_in is not None) == (name, name == "transient")
-    assert (two_queued.states(), len(two_queued.network.calls)) == (["waiting"] * 2, 1)
+    assert (two_queued.states(), len(two_queued.network.writes)) == (["waiting"] * 2, 1)
     assert next(two_queued.outbox.rows()).message == report.message
 
 
@@ -133,7 +133,7 @@ def test_the_same_owner_gets_one_retry_with_a_fresh_token(two_queued, server, re
     two_queued.network.script(reply)
     two_queued.auth.refreshes.extend(refreshes)
     two_queued.flush()
-    assert two_queued.network.tokens == ["secret-token", "fresh", "fresh"]
+    assert two_queued.network.tokens[1:] == ["secret-token", "fresh", "fresh"]  # after the check
     assert held(server) == [("one", 1), ("two", 1)]
 
 
@@ -154,7 +154,7 @@ def test_rows_stay_whatever_the_owner_check_says(two_queued, refreshes, stop, se
     two_queued.network.script(EXPIRED, EXPIRED)
     two_queued.auth.refreshes.extend(refreshes)
     assert two_queued.flush().stop == stop
-    assert (two_queued.states(), len(two_queued.network.calls)) == (["waiting"] * 2, sends)
+    assert (two_queued.states(), len(two_queued.network.writes)) == (["waiting"] * 2, sends)
 
 
 @pytest.mark.parametrize("deadline", [0, -1, float("nan"), float("inf")])

@@ -10,13 +10,11 @@ from .world import NEWER, open_world
 
 __all__ = ["THEMES", "open_world", "play"]
 
-OLD_SERVER = "migration 3"
 # The seed picks one, which comes thick. Each of the others joins in one history of five.
 THEMES = (
     *("server restores", "store restores", "crashes", "full disks", "clock jumps", "imports"),
     *("purges", "damage", "outages", "slow link", "reads fail", *ODDITIES),
-    "server restores",  # it has the most ways to go wrong
-    OLD_SERVER,
+    *["server restores"] * 2,  # it has the most ways to go wrong
 )
 
 _LONGEST_BACK_OFF = 1200
@@ -30,7 +28,7 @@ def play(world, seed):
     """Raises what went wrong, with the seed and the trace as a note."""
     world.restart(seed)
     theme = THEMES[seed % len(THEMES)]
-    if seed >= HARSH and theme != OLD_SERVER:
+    if seed >= HARSH:
         theme = "server restores"
     history = History(world, theme, _HARSH_LENGTHS if seed >= HARSH else _LENGTHS)
     try:
@@ -50,7 +48,6 @@ class History:
         self.theme, self.lengths = theme, lengths
         self.world, self.rng, self.oracle = world, world.rng, Oracle()
         self.network = Network(world, self.oracle)
-        self.network.is_old = theme == OLD_SERVER
         self.users = Users(world, self.oracle)
         self.mishaps = Mishaps(world, self.oracle, self.network, self.users)
         for _ in range(world.rng.choice((1, 2, 2, 2, 3))):
@@ -94,6 +91,7 @@ class History:
                 mishaps.back_up_server: 1.5,
                 mishaps.restore_server: 2,
                 mishaps.revision_is_reused: 0.5,
+                users.adopt_server: 2,
             },
             "store restores": {mishaps.restore_store: 4, mishaps.back_up_store: 0.5},
             "crashes": {mishaps.crash: 1, mishaps.crash_while_typing: 0.3},
@@ -105,8 +103,6 @@ class History:
             "outages": {mishaps.outage: 0.3},
         }
         themes = {self.theme, *(each for each in THEMES if world.chance(0.2))}
-        if network.is_old:
-            themes.add("server restores")
         for theme, actions in rare.items():
             if theme in themes:
                 thickness = 3 if theme == self.theme else 1
@@ -121,9 +117,6 @@ class History:
         network.faults = rng.choice((0, 0.1, 0.3))
         network.slow, network.reads_fail = "slow link" in themes, "reads fail" in themes
         network.meanwhile = self._meanwhile
-        if network.is_old:  # there the guard is a read before the write, which a fault can part
-            network.faults, network.meanwhile = 0, lambda: None
-            world.log("server", "lacks migration 4", OLD_SERVER)
         steps = rng.randint(*rng.choices(list(self.lengths), list(self.lengths.values()))[0])
         for action in rng.choices(list(weights), list(weights.values()), k=steps):
             device = rng.choice(world.devices)
@@ -151,6 +144,9 @@ class History:
         for device in world.devices:
             if not device.has_network:
                 device.set_network(True)
+        world.time.passes(_LONGEST_BACK_OFF)
+        for device in world.devices:
+            self.users.adopt_server(device)
         world.time.passes(_LONGEST_BACK_OFF)
         for device in world.devices:
             self._check_queue(device)
@@ -186,6 +182,7 @@ class History:
         for _ in range(_ROUNDS_TO_FINISH):
             before = self._progress()
             for device in world.devices:
+                self.users.adopt_server(device)
                 device.client.journal()  # a queued row may have hidden a damaged snapshot
                 device.client.resume()
             world.time.passes(_LONGEST_BACK_OFF)
@@ -198,7 +195,8 @@ class History:
             require(not rows(device), "nothing stuck", f"{device.name} keeps {rows(device)}")
 
     def _progress(self):
-        return dict(self.network.revisions), [x.client.unsent() for x in self.world.devices]
+        devices = [(x.client.unsent(), x.client.connectivity) for x in self.world.devices]
+        return dict(self.network.revisions), devices
 
     def _check_journal(self, device):
         client = device.client

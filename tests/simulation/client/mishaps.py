@@ -23,7 +23,7 @@ class Mishaps:
     def __init__(self, world, oracle, network, users):
         self.world, self.oracle, self.network, self.users = world, oracle, network, users
         self.rng = world.rng
-        self.server_backups = [network.back_up()]  # the first makes it anew
+        self.server_backups = [network.back_up()]  # the first is empty
         self.backups = {}
 
     def time_passes(self, device):
@@ -142,7 +142,9 @@ class Mishaps:
     def restore_server(self, device):
         last = len(self.server_backups) - 1
         number = self.rng.choice((last, last, self.rng.randint(0, last)))
-        kind = "server restored" if number else "server made anew"
+        kind = "server restored" if number or self.world.chance(0.7) else "server made anew"
+        if kind == "server made anew":
+            self.network.install_anew()
         self.world.log("server", f"goes back to backup {number}", kind)
         del self.server_backups[number + 1 :]
         self.network.restore(self.server_backups[number])
@@ -193,6 +195,7 @@ class Mishaps:
         device.disk.put_back({name: images[name] for name in names})
         device.start(device.line)
         if FILES[0] in names:
+            device.server_id = None
             since = list(self.oracle.saves.values())[known:]
             self.oracle.forgotten |= {save for save in since if save.device == device.name}
             self.oracle.excuse(save for save in since if save.device == device.name)

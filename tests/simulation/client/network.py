@@ -3,7 +3,7 @@
 import orjson
 
 from barbelic_contracts import Answered, Credentials, Failed, NoReply
-from tests.support.devices import WRITES
+from tests.support.devices import WRITES, is_write
 from tests.support.samples import USER
 
 from .oracle import require
@@ -42,7 +42,7 @@ class Network:
         self.revisions = {}
         self.late = []
         self.faults = 0.0
-        self.slow = self.reads_fail = self.is_old = False
+        self.slow = self.reads_fail = False
         self.down = None  # while the server is: the writes that it has been sent, by device
         self.curse = world.rng.choice(_CURSES)
         self.meanwhile = lambda: None
@@ -58,6 +58,9 @@ class Network:
         self.late.clear()
         self.oracle.server_was_restored = True
 
+    def install_anew(self):
+        self.server._server_id = str(self.world.new_id())
+
     def deliver_late(self):
         self.world.log("network", "a request arrives late", "late request")
         self.execute(*self.late.pop(self.world.rng.randrange(len(self.late))))
@@ -67,13 +70,8 @@ class Network:
             return self.curse
         if function in WRITES and INVALID.encode() in arguments:
             return Failed(code="LG422", status=400)
-        if self.is_old and function in WRITES:
-            request = orjson.loads(arguments)["p_request"]
-            arguments = orjson.dumps({"p_request": _before_migration_4(request)})
         reply = self.server.call(function, arguments, Credentials(user_id=USER), timeout=60)
-        if self.is_old and isinstance(reply, Answered):
-            reply = Answered(body=orjson.dumps(_before_migration_4(orjson.loads(reply.body))))
-        if function in WRITES and isinstance(reply, Answered):
+        if is_write(function, arguments) and isinstance(reply, Answered):
             self._note(orjson.loads(arguments)["p_request"]["payload"], orjson.loads(reply.body))
         elif isinstance(reply, Failed):
             self.world.log("server", f"says {reply.code} to {function}")
@@ -94,11 +92,6 @@ class Network:
             self.oracle.titles[record] = title
         self.world.log("server", f"{title} ({record[:4]}) = {note}, revision {revision}")
         self.oracle.written(title, note, replaced)
-
-
-def _before_migration_4(fields):
-    added = ("baseUpdatedAt", "lastReceipt", "guarded", "mark", "nextMark")
-    return {name: value for name, value in fields.items() if name not in added}
 
 
 class Line:
@@ -124,13 +117,17 @@ class Line:
         early = world.time.now < device.held_until
         require(not early, "Retry-After holds", f"{device.name} called {function}")
         if network.down is not None:
-            network.down[device.name] += function in WRITES
+            network.down[device.name] += is_write(function, arguments)
             return Failed(status=500)
         if function == "list_sessions_v5" and network.reads_fail:
             return Failed(code="25006", status=405)
         if world.chance(network.faults):
             return self._fail(function, arguments)
         reply = network.execute(function, arguments)
+        if is_write(function, arguments) and isinstance(reply, Answered):
+            here = network.server._server_id
+            require(device.server_id in (None, here), "only to its own server", device.name)
+            device.server_id = here
         network.meanwhile()
         size = len(reply.body) if isinstance(reply, Answered) else 0
         if network.slow and size > _SLOW_BYTES_A_SECOND * timeout:

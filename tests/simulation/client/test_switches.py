@@ -14,20 +14,17 @@ from barbelic._save.client import (
     hold,
     opening,
     page_size,
-    recovery as checks,
-    returned,
     saving,
     snapshots,
     syncer,
 )
-from barbelic._save.dispatch import courier, decisions, dispatcher, feed as pages, replies
+from barbelic._save.dispatch import dispatcher, feed as pages, replies, sender
 from barbelic._save.outbox import (
     damage,
-    dropped,
     editors,
     outbox,
+    put_backs,
     receipts,
-    recovery,
     store,
     tables,
 )
@@ -48,14 +45,14 @@ def meaning(wrong, when):
     return replies, "meaning_of", lambda *reply: wrong if when(*reply) else right(*reply)
 
 
-def stops_at_a_failure(self, sending, courier, failed):
+def stops_at_a_failure(self, sending, sender, failed):
     """As release 0.1.0 did: the row stays first, and the flush ends."""
     turn = sending.next()
     while True:
         yield from (event for event in turn.events if not isinstance(event, Waiting))
         if turn.row is None:
             return None
-        if isinstance(sent := courier.send(turn.row, turn.last_receipt), replies.Stop):
+        if isinstance(sent := sender.send(turn.row, turn.last_receipt), replies.Stop):
             return sent
         turn = sending.next(None if isinstance(sent, replies.Restored) else (turn.row, sent))
 
@@ -72,11 +69,11 @@ def sends_after_reading(self, *arguments, flush=syncer.Syncer._flush):
 
 def blind_to_restores(caller, owner, cursor, *rest):
     page = pages.read_page(caller, owner, cursor, *rest)
-    blank = pages.Page([], [], cursor, False, 0)
+    blank = pages.Page([], [], cursor, False, {})
     return blank if isinstance(page, replies.Restored) else page
 
 
-def without_the_base_time(row, last, guarded=courier._with_guards):
+def without_the_base_time(row, last, guarded=sender._with_fields):
     return guarded(row._replace(base_updated_at=None), last)
 
 
@@ -156,24 +153,23 @@ SWITCHES = {
         "server restores",
         TRUE_JOURNAL,
     ),
-    "lost saves are sent again": ((recovery, "_queue", nothing), "server restores", "nothing lost"),
-    "an idle device checks its receipts": (
-        (checks, "check_while_idle", nothing),
+    "lost saves are put back": (
+        (put_backs, "_queue", nothing),
         "server restores",
         "nothing lost",
     ),
-    "a delete outlasts its record's loss": (
-        (returned.Returned, "delete_again", lambda *arguments: False),
+    "an idle device checks its receipts": (
+        (syncer, "check_while_idle", nothing),
         "server restores",
         "nothing lost",
     ),
     "a reused revision is a conflict": (
-        (courier, "_with_guards", without_the_base_time),
+        (sender, "_with_fields", without_the_base_time),
         "server restores",
         "never overwritten unasked",
     ),
-    "a dropped create is looked for": (
-        (dropped, "note", nothing),
+    "a dropped create sends a delete": (
+        (outbox.Outbox, "_enqueue", lambda self, db, save, **_: outbox.enqueue_row(db, save)),
         "store restores",
         "nothing lost",
     ),
@@ -183,7 +179,7 @@ SWITCHES = {
         "nothing lost",
     ),
     "a restored draft can be finished": (
-        (decisions, "under_another_key", nothing),
+        (sender, "_under_key_from_hash", nothing),
         "store restores",
         OWN_REASON,
     ),

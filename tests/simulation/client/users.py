@@ -117,6 +117,12 @@ class Users:
         self.world.log(device.name, f"imports {content.title} = {content.note}", "import")
         device.client.resume()
 
+    def adopt_server(self, device):
+        if device.client.connectivity == "other_server":
+            self.world.log(device.name, "adopts the server", "adoption")
+            device.server_id = None
+            device.client.adopt_server()
+
     def choose(self, device):
         if parked := device.client.parked():
             row, known = self.rng.choice(parked), len(self.oracle.saves)

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from barbelic import ANY_EXERCISE, Client, ReferenceServer, StandardIdentity
 from barbelic._save import database
-from barbelic._save.client.snapshots import Version
+from barbelic._save.client.snapshots import Snapshot
 from barbelic._save.dispatch import backoff
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.outbox.receipts import Confirmed
@@ -95,6 +95,7 @@ class Device:
         self.world, self.name, self.disk = world, name, disk
         self.has_network = True
         self.calls_under_way = 0
+        self.server_id = None  # of the server that has taken its saves, until it may have another
 
     def start(self, line):
         self.line, self.held_until, self._timers = line, 0, []
@@ -150,7 +151,7 @@ class Device:
 def open_world():
     memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a sync is free
     remembered = lru_cache(maxsize=64)  # for decoders, which are pure and give frozen values
-    connect, decode = database.open_private, remembered(Version.copy)
+    connect, decode = database.open_private, remembered(Snapshot.copy)
 
     def on_its_disk(path, timeout):
         if world.in_files or path is None:
@@ -160,9 +161,9 @@ def open_world():
     def for_files_only(work):
         return lambda *given, **named: world.in_files and work(*given, **named)
 
-    def as_this_version(version):
-        unknown = not world.upgraded and NEWER.encode() in (version.detail or b"")
-        return None if unknown else decode(version)
+    def as_this_version(snapshot):
+        unknown = not world.upgraded and NEWER.encode() in (snapshot.detail or b"")
+        return None if unknown else decode(snapshot)
 
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=memory)))
@@ -171,7 +172,7 @@ def open_world():
             (database, "open_private", on_its_disk),
             (database, "use_wal", for_files_only(database.use_wal)),
             (database, "checkpoint_if_due", for_files_only(database.checkpoint_if_due)),
-            (Version, "copy", as_this_version),
+            (Snapshot, "copy", as_this_version),
             (Confirmed, "copy", remembered(Confirmed.copy)),
             (Caller, "_refresh", lambda caller: caller.auth.refresh()),
             (backoff, "random", world.rng),

@@ -124,19 +124,18 @@ def test_a_carrier_does_not_borrow_the_base_of_an_edit_that_it_replaces(phone, t
     assert (held(server), phone.states()) == ([("theirs", 2)], ["conflict"])
 
 
-def test_an_old_receipt_that_comes_last_still_closes_the_gap(phone, server):
+def test_an_edit_that_equals_a_discarded_one_is_a_conflict_after_a_change(
+    phone, server
+):
     first = phone.synced("old")
     phone.save(edit(first, "A"))
     reply_lost_then(phone, BLOCKED)
     phone.choose("discard")
     phone.save(edit(details(server)[0], "B"))
     phone.flush()
-    phone.save(edit(first, "A"))  # the same request, so it gets the receipt of revision 2
-    phone.network.script(lose_reply)
+    phone.save(edit(first, "A"))  # it has the key of revision 2
     phone.flush()
-    phone.save(edit(first, "C"))
-    phone.flush()
-    assert (held(server), phone.states()) == ([("C", 4)], [])
+    assert (held(server), phone.states()) == ([("B", 3)], ["conflict"])
 
 
 def test_a_sequence_number_is_never_used_twice(phone):

@@ -235,6 +235,14 @@ class Client:
         self._syncer.sync()
         return self.connectivity
 
+    def adopt_server(self) -> Result[None, Unavailable | StorageFailure]:
+        """Moves the store to the present server, and sends there every record that it holds."""
+        owner = self._syncer.owner()
+        result = self._dispatcher.adopt_server(UserId(owner)) if owner else Err(NOT_SIGNED_IN)
+        if isinstance(result, Ok):
+            self._syncer.start_afresh(owner)
+        return result
+
     def signed_in(self) -> None:
         """The app's `auth` has a user again."""
         self._sign_in.restart()

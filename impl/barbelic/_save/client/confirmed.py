@@ -6,7 +6,7 @@ from typing import Literal
 
 from barbelic._save.client.snapshots import Snapshots
 from barbelic._save.codec import to_instant
-from barbelic._save.outbox import DELETES, Row, newest_receipt
+from barbelic._save.outbox import Row, newest_receipt
 from barbelic_contracts import PlanCopy, SessionCopy, WritableSource
 
 Writable = SessionCopy[WritableSource] | PlanCopy[WritableSource]
@@ -16,9 +16,9 @@ def confirmed(
     db: Connection, snapshots: Snapshots, owner: str, record: str
 ) -> Writable | Literal["deleted", "hidden", "unknown"]:
     """Its snapshot, or this device's receipt while the changes have not caught up with that."""
-    snapshot, receipt = snapshots.version(owner, record), newest_receipt(db, owner, record)
+    snapshot, receipt = snapshots.get(owner, record), newest_receipt(db, owner, record)
     if receipt and (snapshot is None or receipt.revision > snapshot.revision):
-        return "deleted" if receipt.kind in DELETES else receipt.copy() or "unknown"
+        return "deleted" if receipt.sent().action == "delete" else receipt.copy() or "unknown"
     if snapshot is None:
         return "unknown"
     return snapshot.copy() or ("hidden" if snapshot.detail else "deleted")

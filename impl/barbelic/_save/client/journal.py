@@ -18,11 +18,11 @@ import orjson
 from barbelic._save.client.confirmed import base_stamp, confirmed
 from barbelic._save.client.snapshots import Place, Snapshots
 from barbelic._save.database import Database
-from barbelic._save.outbox import DELETES, PENDING, PLANS, Row, editors, newest_receipt, tables
+from barbelic._save.kinds import WORKOUTS, content_of_copy, type_of_copy
+from barbelic._save.outbox import PENDING, Row, editors, newest_receipt, tables
 from barbelic_contracts import (
     JournalEntry,
     Plan,
-    PlanCopy,
     PlanEntry,
     PlanWithIds,
     SessionWithIds,
@@ -68,7 +68,7 @@ class Journal:
 
     def _entry(self, db: Connection, owner: str, record: str) -> JournalEntry | None:
         rows = tables.rows_of(db, owner, record)
-        if (last := _last_readable(rows)) and last.kind not in DELETES:
+        if (last := _last_readable(rows)) and last.action != "delete":
             revision = None if record.startswith(PENDING) else last.base
             return _entry(
                 last.content(), rows, owner, record, last.source_ref, revision, base_stamp(last)
@@ -76,12 +76,11 @@ class Journal:
         copy = confirmed(db, self._snapshots, owner, record)
         if isinstance(copy, str):
             return None
-        plan = isinstance(copy, PlanCopy)
-        rows = tables.load_listed(db, owner, record, copy.source_ref, plan=plan).rows
+        rows = tables.load_listed(db, owner, record, copy.source_ref, type_of_copy(copy)).rows
         # A waiting delete hides the record. A parked one must not: it needs the user.
-        if (last := _last_readable(rows)) and (last.kind not in DELETES or not rows[0].parked):
+        if (last := _last_readable(rows)) and (last.action != "delete" or not rows[0].parked):
             return None
-        content = copy.plan if isinstance(copy, PlanCopy) else copy.session
+        content = content_of_copy(copy)
         return _entry(content, rows, owner, record, copy.source_ref, copy.revision, copy.updated_at)
 
 
@@ -114,13 +113,13 @@ def _places(db: Connection, table: str, owner: str, before: Place, limit: int) -
 def _sets(db: Connection, owner: str, record: str) -> int | None:
     """A receipt has an id for each set, so the content need not be decoded."""
     receipt = newest_receipt(db, owner, record)
-    if receipt is None or receipt.kind in PLANS:
+    if receipt is None or receipt.sent().record_type is not WORKOUTS:
         return None
     return sum(len(exercise["setIds"]) for exercise in orjson.loads(receipt.receipt)["exercises"])
 
 
 def _last_readable(rows: tuple[Row, ...]) -> Row | None:
-    return next((r for r in reversed(rows) if r.kind in DELETES or r.readable_content()), None)
+    return next((r for r in reversed(rows) if r.action == "delete" or r.readable_content()), None)
 
 
 def _entry(

@@ -6,8 +6,9 @@ from barbelic._save.client.confirmed import Writable, base_stamp, confirmed
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
-from barbelic._save.dispatch import Detail, Park, Stop, unavailable
-from barbelic._save.outbox import CARRIERS, CREATE, PENDING, Record, Row, rules, tables
+from barbelic._save.dispatch import Detail, Park, Restored, Stop, check_once, unavailable
+from barbelic._save.kinds import PLANS, WORKOUTS
+from barbelic._save.outbox import PENDING, Record, Row, rules, tables
 from barbelic_contracts import (
     Plan,
     PlanCopy,
@@ -48,7 +49,11 @@ class Opener:
 
     def read_detail(self, owner: str, record: str, *, plan: bool) -> Detail | Park | Stop | None:
         syncer = self._syncer
-        detail = syncer.caller.detail(owner, record, plan=plan) if syncer.may_read() else None
+        if not syncer.may_read():
+            return None
+        detail: Detail | Park | Stop | Restored | None
+        if not isinstance(detail := check_once(self._database, syncer.caller, owner), Stop):
+            detail = syncer.caller.detail(owner, record, PLANS if plan else WORKOUTS)
         if isinstance(detail, Stop):
             syncer.set_back(syncer.reading, owner, detail)
         elif isinstance(detail, Detail):
@@ -75,9 +80,9 @@ class Opener:
             copy = confirmed(db, self._syncer.snapshots, owner, name)
             if read and _supersedes(read, copy, fresh=isinstance(detail, Detail)):
                 copy = read
-            # A save may have been queued while we waited, or under another id of the record.
+            # A save may have been queued while we waited, or under the pending id of the record.
             source_ref = "" if isinstance(copy, str) else copy.source_ref
-            record = tables.load_listed(db, owner, name, source_ref, plan=plan)
+            record = tables.load_listed(db, owner, name, source_ref, PLANS if plan else WORKOUTS)
         if queued := _from_queue(record):
             return queued
         if isinstance(copy, PlanCopy):
@@ -120,7 +125,7 @@ def _from_queue(record: Record) -> Start | Unavailable | None:
 
 
 def _base(record: Record, row: Row, plan: bool) -> object:
-    if row.kind in (CREATE, *CARRIERS):
+    if row.action == "create" or row.is_carrier:
         return record.id
     base: dict[str, Any] = {
         "session_id": row.target,

@@ -20,14 +20,12 @@ from barbelic._save.client.preparing import (
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import instant_text
 from barbelic._save.outbox import (
-    DELETES,
     PENDING,
     Edit,
     Outbox,
     Record,
     Row,
     choices,
-    dropped,
     editors,
     newest_receipt,
     queueable_row,
@@ -74,8 +72,8 @@ class _Accepted(NamedTuple):
         """Whether this save, or a later one in its place, has a receipt. A discard leaves none."""
         ahead = {row.submitted for row in self.before.rows} - {self.save.submitted}
         new = set(record.applied) - set(self.before.applied)
-        if self.save.kind in DELETES:
-            return not self.needs_receipt or any(done.kind in DELETES for done in new)
+        if self.save.action == "delete":
+            return not self.needs_receipt or any(done.action == "delete" for done in new)
         return not self.needs_receipt or any(done.submitted not in ahead for done in new)
 
 
@@ -165,13 +163,11 @@ class Saver:
             assert isinstance(parked, Parked)
             return parked
         before = tables.load_for(db, save, newest_only=True)
-        name, is_new = choices.record_id(before.id, save.kind), False
+        name, is_new = choices.record_id(before.id, save.record_type), False
         if isinstance(verdict, Row):
-            enqueued = self._outbox._enqueue(db, verdict)
+            enqueued = self._outbox._enqueue(db, verdict, may_be_sent=self._may_be_restored(before))
             if isinstance(enqueued, Err):
                 return Refused(error=enqueued.error)
-            if enqueued.value.outcome == "dropped_create" and self._may_be_restored(before):
-                dropped.note(db, before.rows[0])
             name, is_new = enqueued.value.record_id, enqueued.value.outcome != "already_queued"
         assert name is not None
         waits = bool(tables.rows_of(db, save.owner, name)) and verdict != "repeat"
@@ -193,14 +189,12 @@ class Saver:
         name, owner = accepted.name, accepted.save.owner
         with suppress(OutboxFailure), self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
-            if record.lost and not record.rows:  # it may have been put back under a new id
-                record = tables.load_for(db, accepted.save, newest_only=True)
             if not record.rows:
                 receipt = newest_receipt(db, owner, record.id)
                 copy = receipt.copy() if receipt else None
                 if receipt and receipt.body is None:  # sent, but purged by a logout meanwhile
                     return Queued(record_id=name)
-                as_asked = (copy is None) == (accepted.save.kind in DELETES)
+                as_asked = (copy is None) == (accepted.save.action == "delete")
                 saved = as_asked and accepted.is_covered(record)
                 return Saved(copy=copy) if saved else Refused(error=_WITHDRAWN)
             if isinstance(first := choices.shown(record.rows[0], record.rows), Parked):

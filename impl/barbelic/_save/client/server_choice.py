@@ -1,6 +1,7 @@
-"""A store is for the embedded server or for a real one, whichever it meets first.
+"""Keeps a store that began with a real server away from the embedded one.
 
-The embedded server would otherwise take saves that wait for the real one, and call them delivered.
+Such a store may not have reached its server yet, and so has no id to refuse another by. The
+embedded server would then take the saves that wait for the real one, and call them delivered.
 """
 
 from pathlib import Path
@@ -12,12 +13,10 @@ _REAL = "uses-a-real-server"
 
 
 def use_embedded_server(folder: Path) -> ReferenceServer:
-    if (folder / _REAL).exists():
+    if (folder / _REAL).exists() and not (folder / _EMBEDDED).exists():
         raise ValueError(f"{folder} is a store for a real server; use a new folder for a trial")
     return ReferenceServer(folder / _EMBEDDED)
 
 
 def use_real_server(folder: Path) -> None:
-    if (folder / _EMBEDDED).exists():
-        raise ValueError(f"{folder} is a trial store of the embedded server; use a new folder")
     (folder / _REAL).touch(mode=0o600)

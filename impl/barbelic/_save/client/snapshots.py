@@ -2,14 +2,13 @@
 
 An edit may start from one, so each has a checksum. A detail that this version cannot read is
 kept as it came, with no day: it is hidden, until a version that can read it opens the file.
-When the changes are read again from the start, every record is doubted until it is listed again.
+After a restore of the server, every record is doubted until it is listed again.
 """
 
 import logging
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
@@ -18,14 +17,15 @@ import orjson
 
 from barbelic._save.client.cache_file import CacheFile
 from barbelic._save.client.page_size import LARGEST
-from barbelic._save.codec import plan_copy, session_copy
+from barbelic._save.codec import Json
 from barbelic._save.dispatch import Cursor
+from barbelic._save.kinds import content_of_copy, type_of_detail
+from barbelic._save.versions import Version
 from barbelic_contracts import (
     OutboxFailure,
     PlanCopy,
     SavePreparationFailure,
     SessionCopy,
-    WriteSource,
 )
 
 FILE_NAME = "snapshots.sqlite3"
@@ -55,15 +55,17 @@ CREATE TABLE cursors (
     page_size INTEGER NOT NULL, uncounted INTEGER NOT NULL DEFAULT 0
 )
 """
+# A cursor without a mark of the server's starts again. What `earlier` held is no longer read.
+_UNMARKED = "mark = '' OR mark LIKE '[%'"
+_FORMAT_3 = f"""
+ALTER TABLE records RENAME COLUMN earlier TO tombstone;
+ALTER TABLE doubted ADD COLUMN restored INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE cursors RENAME COLUMN uncounted TO head;
+UPDATE cursors SET position = 0, mark = '' WHERE {_UNMARKED};
+UPDATE cursors SET head = position
+"""
 _PUT = "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-_PUT_CURSOR = (
-    "INSERT INTO cursors (owner, position, mark, page_size) VALUES (?1, ?2, ?3, ?4) "
-    "ON CONFLICT DO UPDATE SET position = ?2, mark = ?3, page_size = ?4"
-)
-_UNCOUNTED = (
-    "SELECT position - (SELECT total(revision) FROM records WHERE owner = ?1), uncounted "
-    "FROM cursors WHERE owner = ?1"
-)
+_PUT_CURSOR = "REPLACE INTO cursors (owner, position, head, mark, page_size) VALUES (?, ?, ?, ?, ?)"
 _FORGET = "DELETE FROM records WHERE owner = ? AND id = ?"
 
 DetailCopy = SessionCopy[Literal["detail"]] | PlanCopy[Literal["detail"]]
@@ -72,26 +74,30 @@ Place = tuple[str, str]  # a day and a record's id
 log = logging.getLogger("barbelic")
 
 
-class Version(NamedTuple):
-    """A record at one revision. Without a detail it is deleted."""
+class Snapshot(NamedTuple):
+    """A record as the feed listed it. A deleted one has a `tombstone` in place of its detail."""
 
     id: str
     revision: int
     detail: bytes | None = None
-    earlier: tuple[tuple[int, str], ...] = ()  # each `stamp` that it was seen to follow
+    tombstone: bytes | None = None
 
-    def json(self) -> Any:
-        return orjson.loads(self.detail or b"{}")
+    def json(self) -> Json:
+        """It is empty for a delete that format 2 kept, which had no tombstones."""
+        listed = orjson.loads(self.detail or self.tombstone or b"{}")
+        return listed if isinstance(listed, dict) else {}
 
-    def stamp(self) -> tuple[int, str]:
-        """A restored server uses a revision again, but not with the same `updatedAt`."""
-        return self.revision, str(self.json().get("updatedAt", ""))
+    def version(self) -> Version:
+        listed = self.json()
+        replaces = listed["replaces"] if isinstance(listed.get("replaces"), list) else ()
+        return Version(self.revision, str(listed.get("updatedAt")), tuple(map(str, replaces)))
 
     def copy(self) -> DetailCopy | None:
         """`None` if it is deleted, or holds what only a newer version knows."""
+        source: Literal["detail"] = "detail"
         with suppress(SavePreparationFailure):
-            if detail := self.json():
-                return (plan_copy if "plan" in detail else session_copy)(detail, "detail")
+            if self.detail and (record_type := type_of_detail(detail := self.json())):
+                return record_type.read_copy(detail, source)
         return None
 
 
@@ -99,7 +105,7 @@ class Snapshots:
     """Reads never raise. Writes raise `OutboxFailure`. `on_loss` asks for the changes."""
 
     def __init__(self, directory: Path, on_loss: Callable[[], None]) -> None:
-        self.file = CacheFile(directory / FILE_NAME, [_FORMAT_1, _FORMAT_2], on_loss)
+        self.file = CacheFile(directory / FILE_NAME, [_FORMAT_1, _FORMAT_2, _FORMAT_3], on_loss)
         self._on_loss = on_loss
 
     def cursor(self, owner: str) -> tuple[Cursor, int]:
@@ -111,7 +117,7 @@ class Snapshots:
         owner: str,
         start: Cursor,
         end: tuple[Cursor, int],
-        page: Iterable[Version] = (),
+        page: Iterable[Snapshot] = (),
         unlisted: Iterable[str] = (),
     ) -> None:
         """Takes one page of changes, unless a purge or a loss has moved the cursor meanwhile."""
@@ -128,55 +134,45 @@ class Snapshots:
         if rows or gone or end != self.cursor(owner):
             self.file.write(write)
 
-    def start_again(self, owner: str) -> None:
-        self.file.write(lambda db: _start_again(db, owner))
+    def doubt_all(self, owner: str) -> None:
+        """For a restored server: the changes are read from the start, and compared."""
 
-    def start_again_if_short(self, owner: str) -> bool:
-        """For the end of the changes. Each write adds 1 to the position, and 1 to one revision.
+        def write(db: Connection) -> None:
+            query = "REPLACE INTO doubted SELECT owner, id, 1 FROM records WHERE owner = ?"
+            db.execute(query, (owner,))
+            db.execute(_PUT_CURSOR, (owner, *Cursor(), _cursor(db, owner)[1]))
 
-        A difference that a second reading leaves as it is comes from the server, and is kept.
-        """
-        for uncounted, known in self._select(_UNCOUNTED, owner):
-            if uncounted != known:
-                self.file.write(partial(_note_uncounted, owner, uncounted))
-                return bool(uncounted)
-        return False
+        self.file.write(write)
 
-    def doubted(self, owner: str) -> set[str]:
-        return {id for (id,) in self._select("SELECT id FROM doubted WHERE owner = ?", owner)}
+    def doubted(self, owner: str) -> dict[str, bool]:
+        """The records that wait to be listed again, and whether a restore is the reason."""
+        return dict(self._select("SELECT id, restored FROM doubted WHERE owner = ?", owner))
 
     def hidden(self, owner: str) -> list[str]:
         query = f"SELECT id FROM records WHERE owner = ? AND {_HIDDEN}"
         return [id for (id,) in self._select(query, owner)]
 
-    def reveal(self, owner: str, versions: Iterable[Version]) -> None:
+    def reveal(self, owner: str, snapshots: Iterable[Snapshot]) -> None:
         """Writes hidden records again, now that they can be read."""
         query = (
-            "UPDATE records SET day = ?4, workout_sets = ?5, detail = ?6, earlier = ?7, "
+            "UPDATE records SET day = ?4, workout_sets = ?5, detail = ?6, tombstone = ?7, "
             f"checksum = ?8 WHERE owner = ?1 AND id = ?2 AND revision = ?3 AND {_HIDDEN}"
         )
-        if rows := [_row(owner, version) for version in versions]:
+        if rows := [_row(owner, each) for each in snapshots]:
             self.file.write(lambda db: db.executemany(query, rows))
 
-    def unfollow(self, owner: str, record: str, stamp: tuple[int, str]) -> None:
-        """The record's version does not come after that one."""
-        if (version := self.version(owner, record)) and stamp in version.earlier:
-            earlier = tuple(each for each in version.earlier if each != stamp)
-            row = _row(owner, version._replace(earlier=earlier))
-            self.file.write(lambda db: db.execute(_PUT, row))
-
-    def version(self, owner: str, record: str) -> Version | None:
+    def get(self, owner: str, record: str) -> Snapshot | None:
         """A damaged one is dropped, and will be read again."""
         query = (
-            "SELECT revision, CAST(detail AS BLOB), CAST(earlier AS BLOB), checksum FROM records "
+            "SELECT revision, CAST(detail AS BLOB), CAST(tombstone AS BLOB), checksum FROM records "
             "WHERE owner = ? AND id = ?"
         )
-        for revision, detail, earlier, checksum in self._select(query, owner, record):
-            if checksum == _checksum(record, revision, detail, earlier):
-                return Version(record, revision, detail, tuple(map(tuple, orjson.loads(earlier))))
+        for *fields, checksum in self._select(query, owner, record):
+            snapshot = Snapshot(record, *fields)
             with suppress(ValueError):  # format 1 had no checksum
-                if checksum is None and isinstance(orjson.loads(detail or b"{}"), dict):
-                    return Version(record, revision, detail)
+                is_old = checksum is None and (snapshot.json() or not snapshot.detail)
+                if is_old or checksum == _checksum(snapshot):
+                    return snapshot
             self._drop(owner, record)
         return None
 
@@ -191,14 +187,6 @@ class Snapshots:
         """Each record's revision and, if it is a workout that shows, its number of sets."""
         query = "SELECT id, revision, workout_sets FROM records WHERE owner = ?"
         return {id: (revision, sets) for id, revision, sets in self._select(query, owner)}
-
-    def sources(self, owner: str) -> list[tuple[str, str]]:
-        """Each record's id and sourceRef. It reads every detail."""
-        query = (
-            "SELECT id, json_extract(CAST(detail AS TEXT), '$.sourceRef') FROM records "
-            "WHERE owner = ? AND json_valid(CAST(detail AS TEXT))"
-        )
-        return self._select(query, owner)
 
     def purge(self, owner: str) -> None:
         """It never raises."""
@@ -218,7 +206,7 @@ class Snapshots:
     def _drop(self, owner: str, record: str) -> None:
         def delete(db: Connection) -> None:
             db.execute(_FORGET, (owner, record))
-            _start_again(db, owner)
+            db.execute("UPDATE cursors SET position = 0 WHERE owner = ?", (owner,))
 
         log.warning("the snapshot of %s is damaged, and will be read again", record)
         with suppress(OutboxFailure):
@@ -226,37 +214,21 @@ class Snapshots:
             self._on_loss()
 
 
-def day_of(copy: SessionCopy[WriteSource] | PlanCopy[WriteSource]) -> str:
-    return (copy.plan if isinstance(copy, PlanCopy) else copy.session).date.isoformat()
-
-
 def _cursor(db: Connection, owner: str) -> tuple[Cursor, int]:
-    query = "SELECT position, mark, page_size FROM cursors WHERE owner = ?"
+    query = "SELECT position, head, mark, page_size FROM cursors WHERE owner = ?"
     found = db.execute(query, (owner,)).fetchone()
-    return (Cursor(*found[:2]), found[2]) if found else (Cursor(), LARGEST)
+    return (Cursor(*found[:3]), found[3]) if found else (Cursor(), LARGEST)
 
 
-def _start_again(db: Connection, owner: str) -> None:
-    db.execute(
-        "INSERT OR IGNORE INTO doubted SELECT owner, id FROM records WHERE owner=?", (owner,)
-    )
-    db.execute(_PUT_CURSOR, (owner, *Cursor(), _cursor(db, owner)[1]))
+def _checksum(snapshot: Snapshot) -> int:
+    record, revision, detail, tombstone = snapshot
+    return zlib.crc32(b"%r %r %b %b" % (record, revision, detail or b"", tombstone or b""))
 
 
-def _note_uncounted(owner: str, uncounted: int, db: Connection) -> None:
-    db.execute("UPDATE cursors SET uncounted = ? WHERE owner = ?", (uncounted, owner))
-    if uncounted:
-        _start_again(db, owner)
-
-
-def _checksum(record: str, revision: int, detail: bytes | None, earlier: bytes | None) -> int:
-    return zlib.crc32(b"%r %r %b %b" % (record, revision, detail or b"", earlier or b""))
-
-
-def _row(owner: str, version: Version) -> tuple[object, ...]:
-    record, revision, detail, earlier = *version[:3], orjson.dumps(version.earlier)
-    copy, sets = version.copy(), None
+def _row(owner: str, snapshot: Snapshot) -> tuple[object, ...]:
+    copy, sets = snapshot.copy(), None
     if isinstance(copy, SessionCopy):
         sets = sum(len(exercise.sets) for exercise in copy.session.exercises)
-    checksum = _checksum(record, revision, detail, earlier)
-    return owner, record, revision, copy and day_of(copy), sets, detail, earlier, checksum
+    day = copy and content_of_copy(copy).date.isoformat()
+    record, revision, detail, tombstone = snapshot
+    return owner, record, revision, day, sets, detail, tombstone, _checksum(snapshot)

@@ -18,7 +18,6 @@ from barbelic._save.client.hold import Hold
 from barbelic._save.client.journal import unlist_receipts
 from barbelic._save.client.lane import Lane
 from barbelic._save.client.listeners import Listeners
-from barbelic._save.client.recovery import Recovery
 from barbelic._save.client.resting import Resting
 from barbelic._save.client.sign_in import SignIn, owner_of
 from barbelic._save.client.snapshots import Snapshots
@@ -27,11 +26,13 @@ from barbelic._save.dispatch import (
     LONGEST_RETRY_AFTER_SECONDS,
     Caller,
     Dispatcher,
+    Restored,
     Setback,
     Stop,
     backoff_seconds,
+    check_while_idle,
 )
-from barbelic._save.outbox import PENDING, purge, tables
+from barbelic._save.outbox import PENDING, audit, purge, tables
 from barbelic_contracts import (
     Change,
     ChangeKind,
@@ -66,10 +67,11 @@ class Syncer:
         self._sign_in = sign_in
         self._resting = Resting(timers, self.sending.wake)
         self._purged: set[str] = set()
-        self._recovery = Recovery(self._database, self.caller)
+        self._audited = 0
         self._hold = Hold(timers)
         self.caller.server.asks_to_wait = self._hold.__bool__
         self.caller.server.on_retry_after = self._hold_all
+        self.caller.server.on_restore = self._on_restore
         self._owner_lock = threading.RLock()
         self._owner: str | None = None
         self._caught_up = False
@@ -89,7 +91,7 @@ class Syncer:
         with self._owner_lock:
             previous, self._owner = self._owner, owner
         if owner != previous:
-            self._start_afresh(owner)
+            self.start_afresh(owner)
         return owner
 
     def wake(self) -> None:
@@ -157,15 +159,10 @@ class Syncer:
         self.owner()
 
     def after_writing(self, owner: str) -> None:
-        """Any write may have found saves that the server lost, or have outlasted a purge."""
+        """A write may have outlasted a purge."""
         with self._owner_lock, suppress(OutboxFailure):
             if owner in self._purged and owner in self._sign_in.logged_out:
                 purge(self._database, owner)
-        if self._recovery.is_news(owner):
-            self.feed.doubt(owner)
-            self.reading.wake()
-            if not self.sending.fault:
-                self.sending.wake()
 
     def emit(self, kind: ChangeKind, record_id: RecordId | None = None, source: str = "") -> None:
         """Tells the listeners. `source` is the record's sourceRef, which leads to a pending id."""
@@ -195,7 +192,7 @@ class Syncer:
         with self.sending.turn(self.caller.deadline), self._owner_lock:
             self.snapshots.close()
 
-    def _start_afresh(self, owner: str | None) -> None:
+    def start_afresh(self, owner: str | None) -> None:
         self._hold.clear()
         self._resting.clear()
         self.sending.recover()
@@ -204,7 +201,6 @@ class Syncer:
         self._assess()
         if owner:
             self._purged.discard(owner)
-            self._recovery.is_news(owner)  # what was found before now is not
             self.feed.show_hidden(owner)
             self.wake()
         else:
@@ -251,9 +247,30 @@ class Syncer:
                 if self._stopped() or enough():
                     return self.sending.wake()
             self._recover(self.sending, owner)
-            self._recovery.audit(self.emit)
+            self._audit()
         finally:
             self.after_writing(owner)
+
+    def _audit(self) -> None:
+        with suppress(OutboxFailure):  # the next flush looks again
+            damaged, self._audited = audit(self._database, self._audited)
+            if damaged:
+                self.emit("parked")
+
+    def _check_server(self, owner: str) -> Stop | None:
+        """Looks for receipts that the server has lost. The reading lane does, so no send waits."""
+        try:
+            found = check_while_idle(self._database, self.caller, owner)
+        except OutboxFailure as failure:
+            return Stop("storage", failure.error.message)
+        if isinstance(found, Restored):
+            self.emit("journal")
+        return found if isinstance(found, Stop) else None
+
+    def _on_restore(self) -> None:
+        self.reading.wake()
+        if not self.sending.fault:
+            self.sending.wake()
 
     def _report(self, owner: str, event: Receipt | Parked | Setback) -> None:
         if isinstance(event, Setback):
@@ -288,8 +305,7 @@ class Syncer:
                 self.emit("journal")
             if not page.more:
                 self.readings += 1
-                page = page.stop or self._recovery.check(owner, self.emit) or page
-                self.feed.unfollow_losses(owner)
+                page = page.stop or self._check_server(owner) or page
                 if not self.sending.fault:  # either may have queued what the server lacks
                     self.sending.wake()
         if isinstance(page, Stop):
@@ -304,7 +320,7 @@ class Syncer:
 
     def _back_off(self, lane: Lane, stop: Stop) -> None:
         seconds = backoff_seconds(lane.failures + 1, None)
-        if stop.stop == "upgrade_required":  # or the server is ahead of its migrations
+        if stop.is_about_the_server:  # someone may put that right on the server
             seconds = CAP_SECONDS
         if lane is self.reading and self.sending.fault:
             seconds *= _SLOWER_WHILE_SENDS_FAIL
@@ -328,6 +344,8 @@ class Syncer:
         now: Connectivity = "online" if self._caught_up else "starting"
         if self._no_network or self._last_reply == "none":
             now = "offline"
+        elif "other_server" in stops:
+            now = "other_server"
         elif "upgrade_required" in stops:
             now = "upgrade_required"
         elif stops or self._last_reply == "failure":

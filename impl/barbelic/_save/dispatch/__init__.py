@@ -4,12 +4,11 @@ from .auth import FixedAuth
 from .backoff import CAP_SECONDS, LONGEST_RETRY_AFTER_SECONDS, backoff_seconds
 from .caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
 from .dispatcher import Dispatcher
-from .dropped_creates import find_dropped_creates
 from .feed import Cursor, Page, counter, read_page
 from .new_plans import Made, create_plan, unavailable
 from .replies import Answer, Park, Restored, Setback, Stop
 from .reply_table import REPLY_TABLE, ReplyRule, meaning_of
-from .restores import check_while_idle
+from .server_check import check_once, check_while_idle
 
 __all__ = [
     "CAP_SECONDS",
@@ -30,11 +29,11 @@ __all__ = [
     "Setback",
     "Stop",
     "backoff_seconds",
+    "check_once",
     "check_while_idle",
     "check_wiring",
     "counter",
     "create_plan",
-    "find_dropped_creates",
     "meaning_of",
     "read_page",
     "unavailable",

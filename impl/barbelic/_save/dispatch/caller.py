@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import orjson
 
-from barbelic._save.codec import decode_plan_detail, decode_session_detail
 from barbelic._save.dispatch.replies import (
     Answer,
     Conflict,
@@ -19,16 +19,16 @@ from barbelic._save.dispatch.replies import (
     Unauthorised,
     classify,
 )
-from barbelic._save.outbox import DELETES
+from barbelic._save.kinds import RecordType
 from barbelic._secrets import hide
 from barbelic_contracts import (
     Answered,
     Auth,
     Credentials,
-    Err,
     NoReply,
     PlanCopy,
     RpcName,
+    SavePreparationFailure,
     SessionCopy,
     Transport,
 )
@@ -58,7 +58,8 @@ class Detail:
 
 @dataclass
 class ServerFacts:
-    guards: bool = False  # its feed showed that it checks `baseUpdatedAt` and `lastReceipt`
+    id: str | None = None  # set while it has passed a check
+    on_restore: Callable[[], object] = bool  # it was found to have lost a save
     asks_to_wait: Callable[[], bool] = bool  # a `Retry-After` is running, whichever call heard it
     on_retry_after: Callable[[str, float], None] = lambda owner, seconds: None
 
@@ -83,13 +84,9 @@ class Caller:
         verdict = self._call(owner, function, arguments, size)
         if isinstance(verdict, Stop) and verdict.retry_after:
             self.server.on_retry_after(owner, verdict.retry_after)
+        if isinstance(verdict, Stop) and verdict.is_about_the_server:
+            self.server.id = None
         return verdict
-
-    def write(
-        self, owner: str, kind: str, request: bytes
-    ) -> Answer | Park | Conflict | Restored | Stop:
-        function: RpcName = "delete_session_v5" if kind in DELETES else "save_session_v5"
-        return self.call(owner, function, b'{"p_request":%b}' % request)
 
     def read(
         self, owner: str, function: RpcName, size: int = 0, **arguments: object
@@ -100,16 +97,17 @@ class Caller:
         return verdict
 
     def detail(
-        self, owner: str, session_id: str, *, plan: bool, size: int = 0
+        self, owner: str, session_id: str, record_type: RecordType, *, size: int = 0
     ) -> Detail | Park | Stop:
-        function: RpcName = "get_planned_session_detail" if plan else "get_completed_session_detail"
-        answer = self.read(owner, function, size, p_session_id=session_id)
+        answer = self.read(owner, record_type.detail_function, size, p_session_id=session_id)
         if not isinstance(answer, Answer):
             return answer
-        decoded = decode_plan_detail(answer.value) if plan else decode_session_detail(answer.value)
-        if isinstance(decoded, Err) or decoded.value.session_id != session_id:
-            return Park("blocked", "the server answered, but not with this record's detail")
-        return Detail(decoded.value, answer.body)
+        with suppress(SavePreparationFailure):
+            source: Literal["detail"] = "detail"
+            copy = record_type.read_copy(answer.value, source)
+            if copy.session_id == session_id:
+                return Detail(copy, answer.body)
+        return Park("blocked", "the server answered, but not with this record's detail")
 
     def _call(
         self, owner: str, function: RpcName, arguments: bytes, size: int

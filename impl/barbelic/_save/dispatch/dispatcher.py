@@ -8,16 +8,17 @@ from typing import TypeAlias, final
 
 from barbelic._save.dispatch.backoff import backoff_seconds
 from barbelic._save.dispatch.caller import DEADLINE_SECONDS, Caller, check_wiring
-from barbelic._save.dispatch.courier import Courier
-from barbelic._save.dispatch.dropped_creates import find_dropped_creates
-from barbelic._save.dispatch.new_plans import save_plan_as_new
+from barbelic._save.dispatch.new_plans import save_plan_as_new, unavailable
 from barbelic._save.dispatch.replies import Restored, Setback, Stop
-from barbelic._save.dispatch.restores import check_while_idle
-from barbelic._save.outbox import PLANS, Outbox, Row, Sending, Wait, choices, damage, shown_to
+from barbelic._save.dispatch.sender import Sender
+from barbelic._save.dispatch.server_check import adopt_server, check_while_idle
+from barbelic._save.outbox import Outbox, Row, Sending, Wait, choices, damage, shown_to
 from barbelic_contracts import (
     Auth,
     Choice,
+    Err,
     FlushReport,
+    Ok,
     OutboxFailure,
     Parked,
     Receipt,
@@ -63,7 +64,7 @@ class Dispatcher:
         self._failures = 0
         self._failing: set[int | None] = set()  # the rows that failed since one last got through
         self._audited = 0
-        self._failed_look: Stop | None = None
+        self._failed_check: Stop | None = None
 
     def flush(
         self, user_id: UserId, *, on_row: Callable[[Receipt | Parked], object] | None = None
@@ -91,8 +92,8 @@ class Dispatcher:
             first = min(setbacks, key=lambda setback: setback.retry_in)
             report = replace(report, message=first.row.message, code=first.row.code)
             return replace(report, stop="transient", retry_in=first.retry_in)
-        if self._failed_look:
-            message = f"Could not check for a restore: {self._failed_look.message}."
+        if self._failed_check:
+            message = f"Could not check for a restore: {self._failed_check.message}."
             return replace(report, message=message)
         return report
 
@@ -100,9 +101,17 @@ class Dispatcher:
         self, parked: Parked, choice: Choice
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
         """`Outbox.resolve`, plus the one choice that needs the server: saving a plan as new."""
-        if choice == "save_as_new" and parked.request_kind in PLANS:
+        if choices.needs_server(parked, choice):
             return save_plan_as_new(self._database, self._caller, parked, self._outbox._new_key)
         return self._outbox.resolve(parked, choice)
+
+    def adopt_server(self, user_id: UserId) -> Result[None, Unavailable | StorageFailure]:
+        """Moves the store to this server. The next flush puts back there all that it has saved."""
+        try:
+            stop = adopt_server(self._database, self._caller, user_id.lower())
+        except OutboxFailure as failure:
+            return Err(StorageFailure(message=failure.error.message))
+        return Err(unavailable(stop)) if stop else Ok(None)
 
     def _backoff(self, stop: Stop) -> float:
         self._failures += 1
@@ -130,30 +139,29 @@ class Dispatcher:
 
     def _flush(self, owner: str, resting: Container[int], check: bool) -> Iterator[Event]:
         failed: set[int | None] = set()
-        courier = Courier(self._database, self._caller)
+        sender = Sender(self._database, self._caller)
         sending = Sending(self._database, owner, lambda row: row in failed or row in resting)
         try:
-            stop = yield from self._drain(sending, courier, failed)
+            stop = yield from self._drain(sending, sender, failed)
             if check and not stop:
                 damaged, self._audited = damage.audit(self._database, self._audited)
                 yield from (row for row in shown_to(owner, damaged) if isinstance(row, Parked))
-                stop = self._look_for_restores(owner, courier)
-                stop = stop or (yield from self._drain(sending, courier, failed))
+                stop = self._check_while_idle(owner, sender)
+                stop = stop or (yield from self._drain(sending, sender, failed))
         finally:
             sending.end()
         if stop:
             yield stop
 
-    def _look_for_restores(self, owner: str, courier: Courier) -> Stop | None:
-        """A look that fails is made again by the next flush. It stops this one only if told to."""
-        found = None if courier.checked else check_while_idle(self._database, self._caller, owner)
-        if not isinstance(found, Stop):
-            found = find_dropped_creates(self._database, self._caller, owner)
-        self._failed_look = found
-        return found if found and found.retry_after is not None else None
+    def _check_while_idle(self, owner: str, sender: Sender) -> Stop | None:
+        """A check that fails is made again by the next flush, and seldom stops this one."""
+        found = None if sender.checked else check_while_idle(self._database, self._caller, owner)
+        self._failed_check = failure = found if isinstance(found, Stop) else None
+        stops = failure and (failure.retry_after is not None or failure.is_about_the_server)
+        return failure if stops else None
 
     def _drain(
-        self, sending: Sending, courier: Courier, failed: set[int | None]
+        self, sending: Sending, sender: Sender, failed: set[int | None]
     ) -> Generator[Event, None, Stop | None]:
         turn, stop = sending.next(), None
         while True:
@@ -164,7 +172,7 @@ class Dispatcher:
                     yield Setback(event, backoff_seconds(event.failures, None))
             if (row := turn.row) is None:
                 return stop
-            sent = courier.send(row, turn.last_receipt)
+            sent = sender.send(row, turn.last_receipt)
             if isinstance(sent, Restored):
                 turn = sending.next()
             elif isinstance(sent, Stop):

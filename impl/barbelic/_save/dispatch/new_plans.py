@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-import orjson
-
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.courier import Courier
 from barbelic._save.dispatch.replies import Conflict, Park, Restored, Stop
-from barbelic._save.dispatch.restores import question
+from barbelic._save.dispatch.sender import Sender
 from barbelic._save.outbox import (
     IDENTITY,
     NO_VERSION,
@@ -58,10 +55,9 @@ class Made(NamedTuple):
 
 
 def create_plan(
-    database: Database, caller: Caller, request: CreatePlanRequest, *, tried: bool = False
+    database: Database, caller: Caller, request: CreatePlanRequest
 ) -> Receipt | Made | Park | Stop:
-    """If it was `tried` before, the server is asked first whether the key is used."""
-    verdict = (tried and _refusal_of_key(caller, request)) or _send(database, caller, request)
+    verdict = _send(database, caller, request)
     if isinstance(verdict, Conflict):  # not by this key, so it may hold another device's edit
         return Made(verdict.session_id, NO_VERSION)
     if isinstance(verdict, Park) and verdict.code == "LG001":
@@ -71,23 +67,15 @@ def create_plan(
     return Made(verdict.session_id, None) if isinstance(verdict, Conflict) else verdict
 
 
-def _refusal_of_key(caller: Caller, request: CreatePlanRequest) -> Park | Stop | None:
-    row = row_of(request)
-    reply = caller.write(row.owner, row.kind, question(row.owner, orjson.loads(row.body or b"")))
-    if isinstance(reply, Stop) and not reply.may_be_the_row:
-        return reply
-    return reply if isinstance(reply, Park) and reply.code == "LG001" else None
-
-
 def _send(
     database: Database, caller: Caller, request: CreatePlanRequest
 ) -> Receipt | Park | Conflict | Stop:
     """The receipt is noted like any other, so that the plan opens offline afterwards."""
-    row, courier = row_of(request), Courier(database, caller)
+    row, sender = row_of(request), Sender(database, caller)
     while True:
         with database.transaction(write=False) as db:
             last = last_receipt(db, row.owner)
-        if not isinstance(verdict := courier.write(row, last), Restored):
+        if not isinstance(verdict := sender.write(row, last), Restored):
             break
     if not isinstance(verdict, Delivered):
         return verdict
@@ -117,7 +105,7 @@ def save_plan_as_new(
         request = _as_new_plan(row, newest)
         if isinstance(request, Unavailable):
             return Err(request)
-        verdict = create_plan(database, caller, request, tried=seen == before)
+        verdict = create_plan(database, caller, request)
         if isinstance(verdict, Park | Stop):
             return Err(unavailable(verdict))
         with database.transaction() as db:
@@ -162,7 +150,7 @@ def unavailable(verdict: Park | Stop) -> Unavailable:
     reason: Literal["signed_out", "offline", "not_found", "rejected"] = "offline"
     if isinstance(verdict, Park):
         reason = "not_found" if verdict.reason == "gone" else "rejected"
-    elif verdict.stop in ("upgrade_required", "signed_out"):
+    elif verdict.is_about_the_server or verdict.stop == "signed_out":
         reason = "signed_out" if verdict.stop == "signed_out" else "rejected"
     message = choices.sentence(verdict.message)
     return Unavailable(reason=reason, message=message, code=verdict.code or None)

@@ -8,7 +8,7 @@ import orjson
 
 from barbelic._save.codec import decode_receipt
 from barbelic._save.dispatch.reply_table import Meaning, meaning_of
-from barbelic._save.outbox import Park as Park, Row
+from barbelic._save.outbox import PENDING, Park as Park, Row
 from barbelic_contracts import (
     Answered,
     Failed,
@@ -72,6 +72,19 @@ class Stop:
         """The server refused this call and set no time to wait, so it may take another kind."""
         return self.stop == "transient" and self.reached_server and self.retry_after is None
 
+    @property
+    def is_about_the_server(self) -> bool:
+        """Nothing can be sent to this server, until someone upgrades it or adopts it."""
+        return self.stop in ("upgrade_required", "other_server")
+
+
+OTHER_SERVER = Stop(
+    "other_server",
+    "this store belongs to another server, so nothing is sent to this one; to move the store here,"
+    " call client.adopt_server() or run barbelic sync --adopt-server",
+    code="LG412",
+)
+
 
 @dataclass(frozen=True)
 class Unauthorised:
@@ -107,6 +120,8 @@ def classify(reply: Reply) -> ReplyMeaning:
             return Unauthorised(Stop("auth_unavailable", message, wait, code=label))
         case "recheck_owner_or_row_waits":
             return Unauthorised(row_waits) if wait is None else row_waits
+        case "other_server":
+            return OTHER_SERVER
         case "upgrade_required":
             return Stop(meaning, message, code=label)
         case "all_wait":
@@ -123,9 +138,9 @@ def receipt_for(row: Row, answer: Answer) -> Receipt | Park | Stop:
     decoded = decode_receipt(answer.value)
     if isinstance(decoded, Ok):
         receipt = decoded.value
-        creates = row.base is None
+        by_source = row.target.startswith(PENDING)
         target = (
-            receipt.source_ref == row.source_ref if creates else receipt.session_id == row.target
+            receipt.source_ref == row.source_ref if by_source else receipt.session_id == row.target
         )
         identity = (receipt.kind, receipt.client_mutation_id, receipt.request_hash)
         if target and identity == (row.kind, row.key, row.hash):

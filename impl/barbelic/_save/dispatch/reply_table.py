@@ -15,6 +15,7 @@ Meaning: TypeAlias = Literal[
     "gone",
     "rejected",
     "restored",  # the server lacks the receipt that the request named
+    "other_server",
     "upgrade_required",
     "all_wait",  # the server can take no save just now
     "row_waits",  # it may be this row or the server: the row backs off, and others are tried
@@ -40,6 +41,7 @@ REPLY_TABLE = (
     ReplyRule("conflict", ("LG409",), (), "The record has changed on the server"),
     ReplyRule("gone", ("LG404",), (), "The record is deleted or unknown"),
     ReplyRule("restored", ("LG410",), (), "The server has lost saves that it confirmed"),
+    ReplyRule("other_server", ("LG412",), (), "The store belongs to another server"),
     ReplyRule("rejected", ("LG001", "LG422"), (), "The server's own checks refuse the request"),
     ReplyRule(
         "rejected",

@@ -4,31 +4,25 @@ from collections.abc import Callable
 
 import orjson
 
-from barbelic._save.codec import instant_text, plan_copy, session_copy
+from barbelic._save.codec import instant_text
+from barbelic._save.kinds import RecordType, kind_of
 from barbelic._save.outbox.model import (
-    CARRIERS,
-    CREATE,
-    DELETES,
     NO_RECORD,
     PENDING,
-    PLANS,
     Origin,
     Record,
     Row,
     as_create,
     on_revision,
 )
-from barbelic._save.outbox.outcomes import follows, lost_version
-from barbelic._save.outbox.rules import bound, readable
+from barbelic._save.outbox.rules import bound, readable, settled_with
 from barbelic_contracts import (
     Choice,
     ClientMutationId,
     Parked,
     ParkReason,
     PendingSessionId,
-    PlannedSessionId,
     RecordId,
-    SessionId,
     UserId,
     Waiting,
 )
@@ -42,12 +36,12 @@ CHOICES: dict[ParkReason, tuple[Choice, ...]] = {
 }
 
 
-def record_id(record: str, kind: str | None) -> RecordId | None:
+def record_id(record: str, record_type: RecordType) -> RecordId | None:
     if record.startswith(NO_RECORD):
         return None
     if record.startswith(PENDING):
         return PendingSessionId(record)
-    return PlannedSessionId(record) if kind in PLANS else SessionId(record)
+    return record_type.record_id(record)
 
 
 def sentence(clause: str) -> str:
@@ -58,7 +52,7 @@ def sentence(clause: str) -> str:
 
 def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
     """The row as a user sees it. `siblings` are all the rows of its record."""
-    assert row.sequence is not None
+    assert row.sequence is not None and row.kind != "create_plan"  # which is never queued
     user_id = UserId(row.owner) if row.owner else None
     if row.parked is None:
         first = (siblings or (row,))[0].sequence
@@ -68,7 +62,7 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
         return Waiting(
             sequence=row.sequence,
             user_id=user_id,
-            record_id=record_id(row.record, row.kind),
+            record_id=record_id(row.record, row.record_type),
             client_mutation_id=ClientMutationId(row.key),
             request_kind=row.kind,
             mine=row.readable_content(),
@@ -81,13 +75,13 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
     last = row if row.parked == "unreadable" else newest(siblings or (row,), row)
     mine = last.readable_content()
     choices = CHOICES[row.parked]
-    if mine is None and not (row.parked == "conflict" and last.kind in DELETES):
+    if mine is None and not (row.parked == "conflict" and last.action == "delete"):
         choices = tuple(choice for choice in choices if choice in ("retry", "discard"))
-    decode = plan_copy if row.kind in PLANS else session_copy
+    decode = row.record_type.read_copy
     return Parked(
         sequence=row.sequence,
         user_id=user_id,
-        record_id=record_id(row.record, row.kind),
+        record_id=record_id(row.record, row.record_type),
         client_mutation_id=ClientMutationId(row.key),
         request_kind=row.kind,
         mine=mine,
@@ -98,6 +92,13 @@ def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
         original=row.original.decode(errors="surrogatepass") if row.original else None,
         theirs=decode(orjson.loads(row.theirs), "display") if row.theirs else None,
     )
+
+
+def needs_server(parked: Parked, choice: Choice) -> bool:
+    """Whether the choice makes a new record of a type that is created online."""
+    kind = parked.request_kind
+    is_online = kind is not None and not kind_of(kind).record_type.is_created_offline
+    return choice == "save_as_new" and is_online
 
 
 def choose(
@@ -116,7 +117,9 @@ def choose(
         last = last._replace(source_ref=theirs.source_ref)
         version = theirs.session_id, theirs.revision, instant_text(theirs.updated_at)
         mine, kept = on_revision(last, *version), bound(record, *version)
-        return [kept._replace(rows=(mine, *_spared(kept, row)))]
+        # The others were not made from what is kept, so they must not advance over it.
+        others = (other._replace(maybe_sent=True) for other in _spared(kept, row))
+        return [kept._replace(rows=(mine, *others))]
     key = new_key()
     plan_id = row.payload().get("plannedSessionId")
     create = as_create(last._replace(sequence=None), f"local:local-workout:{key}", key, plan_id)
@@ -132,24 +135,12 @@ def queued_last(kept: Record) -> Record:
 
 
 def newest(rows: tuple[Row, ...], chosen: Row) -> Row:
-    return _chosen_with(rows, chosen)[-1]
-
-
-def _chosen_with(rows: tuple[Row, ...], chosen: Row) -> list[Row]:
-    """The saves that one choice settles. A lost version that may be the older gets its own."""
-    saves: list[Row] = []
-    for row in readable(rows):
-        if row.lost and saves and not (saves[-1].lost and follows(row, lost_version(saves[-1]))):
-            if any(each.sequence == chosen.sequence for each in saves):
-                break
-            saves = []
-        saves.append(row)
-    return saves
+    return settled_with(rows, chosen)[-1]
 
 
 def _spared(record: Record, chosen: Row) -> tuple[Row, ...]:
     """Nobody has seen what these hold, so they leave only by a choice of their own."""
-    settled = {row.sequence for row in (chosen, *_chosen_with(record.rows, chosen))}
+    settled = {row.sequence for row in (chosen, *settled_with(record.rows, chosen))}
     rows = [row for row in record.rows if row.sequence not in settled]
     return tuple(row._replace(record=record.id) for row in rows)
 
@@ -157,9 +148,9 @@ def _spared(record: Record, chosen: Row) -> tuple[Row, ...]:
 def discarded(record: Record, row: Row) -> Record:
     rows = _spared(record, row)
     if row.parked == "unreadable":  # the readable saves around it were not what the user refused
-        orphans = CARRIERS if row.kind == CREATE else ()
-        rows = tuple(other for other in record.rows if other != row and other.kind not in orphans)
+        orphans = [other for other in record.rows if other.is_carrier and row.action == "create"]
+        rows = tuple(other for other in record.rows if other not in (row, *orphans))
     origin = record.origin
-    if origin and row.kind == CREATE:
+    if origin and row.action == "create":
         origin = origin._replace(discarded=True)
     return record._replace(rows=rows, origin=origin)

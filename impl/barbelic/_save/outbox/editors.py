@@ -25,7 +25,7 @@ import orjson
 
 from barbelic._save.codec import content_json
 from barbelic._save.outbox import rules, tables
-from barbelic._save.outbox.model import CREATE, DELETES, NO_VERSION, Record, Row, on_revision
+from barbelic._save.outbox.model import NO_VERSION, Record, Row, on_revision
 from barbelic._save.outbox.receipts import applied_to, newest_receipt
 from barbelic_contracts import (
     Plan,
@@ -70,7 +70,7 @@ def version_of(content: SessionWithIds | PlanWithIds) -> str:
 def judge(db: Connection, save: Row, edit: Edit, version: str) -> Row | Literal["repeat", "stale"]:
     """Applies the table above to a save of that version. Gives the row to queue, if any."""
     record, head = _head(db, save)
-    if head is None or save.kind == CREATE or rules.is_deleted(record):
+    if head is None or save.action == "create" or rules.is_deleted(record):
         return save
     author = _first(db, "source_ref = ? AND submitted = ? ORDER BY number DESC", *_names(head))
     last = _last_save(db, edit.editor)
@@ -97,7 +97,7 @@ def judge(db: Connection, save: Row, edit: Edit, version: str) -> Row | Literal[
 
 def version_after(save: Row) -> str:
     """The version that the save makes."""
-    return _DELETED if save.kind in DELETES else version_of(save.content())
+    return _DELETED if save.action == "delete" else version_of(save.content())
 
 
 def note_save(db: Connection, save: Row, edit: Edit, version: str) -> None:
@@ -186,7 +186,7 @@ def _head(db: Connection, save: Row) -> tuple[Record, Row | None]:
         return record, rows[-1]
     if not record.applied:
         return record, None
-    done, save = record.applied[-1], rules.past_a_loss(record, save)
+    done = record.applied[-1]
     is_doubted = save.base == done.revision and save.base_updated_at == NO_VERSION
     if done.revision <= (save.base or 0) and not is_doubted:
         return record, None

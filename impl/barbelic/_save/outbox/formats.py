@@ -2,9 +2,11 @@
 
 from sqlite3 import Connection
 
+import orjson
+
 from barbelic._save.database import Migration, run_script
 from barbelic._save.outbox.checksums import checksum
-from barbelic._save.outbox.model import PENDING
+from barbelic._save.outbox.model import IDENTITY, PENDING, row_of_json
 
 FILE_NAME = "outbox.sqlite3"
 
@@ -105,12 +107,13 @@ ALTER TABLE drafts_2 RENAME TO drafts
 
 
 def _format_2(db: Connection) -> None:
-    def of_columns(blobs: int, *columns: bytes | None) -> int:
-        fields = len(columns) - blobs
-        return checksum(columns[:fields], *columns[fields:])
-
-    db.create_function("checksum", -1, of_columns)
+    db.create_function("checksum", -1, _checksum_of_columns)
     run_script(db, _FORMAT_2)
+
+
+def _checksum_of_columns(blobs: int, *columns: bytes | None) -> int:
+    fields = len(columns) - blobs
+    return checksum(columns[:fields], *columns[fields:])
 
 
 # An earlier format began a message with the server's code.
@@ -132,4 +135,56 @@ DROP TABLE consumed_drafts;
 CREATE TABLE ended_drafts (editor TEXT PRIMARY KEY, serial INTEGER NOT NULL) WITHOUT ROWID
 """
 
-FORMATS: list[Migration] = [_FORMAT_1, _format_2, _FORMAT_3]
+# What format 2 kept about restores becomes put-backs and deletes. A receipt that the device had
+# made up, with generation 0, becomes the last one: no server has it, so its version is put back.
+_ROW_CHECKSUM = (
+    "checksum(3, owner, record, target, kind, key, submitted, hash, source_ref, base,"
+    " base_updated_at, day, {}, new_key, parked, maybe_sent, body, original, theirs)"
+).format
+_FORMAT_3_RESTORES = f"""
+DROP INDEX queue_lost;
+ALTER TABLE queue RENAME COLUMN lost TO put_back;
+UPDATE queue SET put_back = put_back(put_back), checksum = {_ROW_CHECKSUM("put_back(put_back)")}
+WHERE put_back IS NOT NULL AND checksum = {_ROW_CHECKSUM("put_back")};
+ALTER TABLE queue ADD COLUMN save_id TEXT;
+UPDATE queue SET save_id = iif(maybe_sent, '', random_id()) WHERE base OR original IS NOT NULL;
+UPDATE receipts SET generation = 1 << 53 WHERE generation = 0;
+DROP INDEX receipts_made_here;
+DROP TABLE lost;
+DROP TABLE owners;
+CREATE TABLE server (only_row INTEGER PRIMARY KEY, id TEXT NOT NULL)
+"""
+_DROPPED = (
+    "SELECT owner, source_ref, min(key) FROM dropped JOIN origins USING (owner, source_ref) "
+    "WHERE NOT EXISTS (SELECT 1 FROM queue WHERE record = 'pending:' || origins.key) GROUP BY 1, 2"
+)
+_QUEUE_DELETE = """
+INSERT INTO queue (owner, record, target, kind, key, submitted, hash, source_ref, base, body,
+    maybe_sent, attempts, sendable, message, sequence)
+VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?5, ?6, 1, ?7, 0, 0, 1, '', 1 + max(
+    (SELECT ifnull(max(sequence), 0) FROM queue), (SELECT ifnull(max(sequence), 0) FROM spent)))
+"""
+
+
+def _format_3(db: Connection) -> None:
+    def put_back(lost: str) -> str:
+        earlier, plan_id = orjson.loads(lost)
+        replaces = [f"{revision}@{time}" for revision, time in reversed(earlier)]
+        return orjson.dumps({"replaces": replaces[:64], "plannedSessionId": plan_id}).decode()
+
+    db.create_function("checksum", -1, _checksum_of_columns)
+    db.create_function("put_back", 1, put_back)
+    db.create_function("random_id", 0, IDENTITY.random_client_mutation_id)
+    run_script(db, _FORMAT_3)
+    run_script(db, _FORMAT_3_RESTORES)
+    for owner, source_ref, key in db.execute(_DROPPED).fetchall():
+        payload = {"expectedRevision": 1}
+        row = row_of_json("delete_completed_session", owner, source_ref, payload, None, None)
+        values = (owner, PENDING + key, row.kind, row.key, row.hash, source_ref, row.body)
+        added = db.execute(_QUEUE_DELETE, values).lastrowid
+        query = f"UPDATE queue SET checksum = {_ROW_CHECKSUM('put_back')} WHERE sequence = ?"
+        db.execute(query, (added,))
+    db.execute("DROP TABLE dropped")
+
+
+FORMATS: list[Migration] = [_FORMAT_1, _format_2, _format_3]

@@ -1,7 +1,6 @@
 """What the outbox knows of a record, and how a request becomes a row."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
@@ -11,11 +10,11 @@ from barbelic._save.codec import (
     StandardIdentity,
     canonical_bytes,
     content_json,
-    read_plan,
-    read_session,
     request_bytes,
 )
+from barbelic._save.kinds import WORKOUTS, Action, RecordType, RequestKind, kind_of
 from barbelic._save.prepare import canonical_of
+from barbelic._save.versions import Version
 from barbelic_contracts import (
     MutationIdentity,
     ParkReason,
@@ -26,10 +25,6 @@ from barbelic_contracts import (
     without_child_ids,
 )
 
-CREATE = "save_workout"
-CARRIERS = ("pending_edit", "pending_delete")
-DELETES = ("delete_completed_session", "delete_planned_session", "pending_delete")
-PLANS = ("save_plan", "delete_planned_session", "create_plan")
 PENDING = "pending:"
 NO_RECORD = "unknown:"  # and its key: an unreadable row that names no record holds up none
 
@@ -48,7 +43,7 @@ class Row(NamedTuple):
     owner: str  # "" if an unreadable row names none
     record: str
     target: str  # the id that the request names, which for a carrier is the pending id
-    kind: Any  # a request's kind, or None if unreadable
+    kind: RequestKind | None  # None if unreadable
     key: str
     submitted: str  # the hash as it was handed in, which survives merging and advancing
     hash: str = ""
@@ -64,11 +59,35 @@ class Row(NamedTuple):
     theirs: bytes | None = None
     failures: int = 0  # sends that failed for what may be this row's own reason
     base_updated_at: str | None = None  # with `base`, the version that the save was made from
-    lost: str | None = None  # a `Loss`, where the row holds a version that the server has lost
+    put_back: str | None = None  # the JSON of `putBack`, if its base is the version that it holds
     new_key: str | None = None  # of the plan that `save_as_new` creates, from its first try on
     code: str | None = None  # the server's, beside `message`
     parked_with: str | None = None  # `submitted` of the record's newest save when it was parked
+    save_id: str | None = None  # tells an edit from an equal one; "" if others may have sent it
     sequence: int | None = None  # None until stored
+
+    @property
+    def record_type(self) -> RecordType:
+        return kind_of(self.kind).record_type if self.kind else WORKOUTS
+
+    @property
+    def action(self) -> Action | None:
+        return self.kind and kind_of(self.kind).action
+
+    @property
+    def is_carrier(self) -> bool:
+        return self.kind is not None and kind_of(self.kind).is_carrier
+
+    def version(self) -> Version:
+        """The version that a put-back holds."""
+        replaces = orjson.loads(self.put_back or "")["replaces"]
+        return Version(self.base or 0, self.base_updated_at or "", tuple(replaces))
+
+    def is_made_from(self, put_back: "Row") -> bool:
+        """Whether this is an ordinary save whose base is the version that `put_back` holds."""
+        same_time = self.base_updated_at in (None, put_back.base_updated_at)
+        is_same = (self.target, self.base) == (put_back.target, put_back.base) and same_time
+        return is_same and not self.put_back
 
     def payload(self) -> Json:
         try:
@@ -80,15 +99,13 @@ class Row(NamedTuple):
         legacy = self.body is None and self.kind == "save_plan"
         try:
             fields = orjson.loads(self.original or b"")["request"] if legacy else self.payload()
-            if self.kind in PLANS:
-                return read_plan(fields.get("plan"))
-            return read_session(fields.get("session"))
+            return self.record_type.read_content(fields.get(self.record_type.name))
         except (ValueError, SavePreparationFailure) as fault:
             raise Unreadable(str(fault)) from fault
 
     def readable_content(self) -> SessionWithIds | PlanWithIds | None:
         try:
-            return None if self.kind in DELETES else self.content()
+            return None if self.action == "delete" else self.content()
         except Unreadable:
             return None
 
@@ -113,7 +130,7 @@ class Origin(NamedTuple):
 class Applied(NamedTuple):
     """A receipt that this store took."""
 
-    kind: str
+    kind: RequestKind
     key: str
     submitted: str
     base: int | None
@@ -121,31 +138,9 @@ class Applied(NamedTuple):
     updated_at: str
     base_updated_at: str | None = None
 
-
-class Loss(NamedTuple):
-    """What a row needs, besides its content, to put back a version that the server has lost."""
-
-    earlier: tuple[tuple[int, str], ...]  # the versions that came before it, which it may replace
-    plan_id: str | None  # the plan that a lost create was linked to
-
-    def text(self) -> str:
-        return orjson.dumps(tuple(self)).decode()
-
-    @staticmethod
-    def of(row: Row) -> "Loss":
-        earlier, plan_id = orjson.loads(row.lost or "[[], null]")
-        return Loss(tuple(map(tuple, earlier)), plan_id)
-
-
-class LostVersion(NamedTuple):
-    """A version that the server lost, and, once it is put back, the one that stands for it."""
-
-    record: str
-    revision: int
-    updated_at: str
-    new_record: str | None = None
-    new_revision: int | None = None
-    new_updated_at: str | None = None
+    @property
+    def action(self) -> Action:
+        return kind_of(self.kind).action
 
 
 class Record(NamedTuple):
@@ -155,22 +150,11 @@ class Record(NamedTuple):
     rows: tuple[Row, ...] = ()
     origin: Origin | None = None
     applied: tuple[Applied, ...] = ()  # oldest first, and from as far back as its saves need
-    lost: tuple[LostVersion, ...] = ()
-
-
-def versions_of(applied: Iterable[Applied]) -> tuple[tuple[int, str], ...]:
-    """The revision and updatedAt of what these receipts made, and of what they replaced."""
-    return tuple(
-        (revision, time)
-        for done in applied
-        for revision, time in ((done.base, done.base_updated_at), (done.revision, done.updated_at))
-        if revision and time
-    )
 
 
 def row_of(request: AnyRequest, identity: MutationIdentity = IDENTITY) -> Row:
     payload = vars(request.payload)
-    content = payload.get("session") or payload.get("plan")
+    content = payload.get(kind_of(request.kind).record_type.name)
     return _row(
         request.kind,
         request.user_id,
@@ -185,13 +169,18 @@ def row_of(request: AnyRequest, identity: MutationIdentity = IDENTITY) -> Row:
 
 
 def row_of_json(
-    kind: str, owner: str, source_ref: str, payload: Json, key: str | None, digest: str | None
+    kind: RequestKind,
+    owner: str,
+    source_ref: str,
+    payload: Json,
+    key: str | None,
+    digest: str | None,
 ) -> Row:
     """A stored key or hash is kept as it is. One that is `None` is derived."""
     canonical = canonical_bytes(kind, owner, source_ref, payload)
     digest = digest or IDENTITY.request_hash_of(canonical)
     key = key or IDENTITY.client_mutation_id_from_hash(RequestHash(digest))
-    day = (payload.get("session") or payload.get("plan") or {}).get("date")
+    day = (payload.get(kind_of(kind).record_type.name) or {}).get("date")
     target, base = payload.get("sessionId"), payload.get("expectedRevision")
     return _row(kind, owner, source_ref, key, digest, canonical, target, base, day)
 
@@ -224,41 +213,66 @@ def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None
 
     Catalog and size are not checked again: an accepted save is never refused later.
     """
-    payload: Json = {"sessionId": session_id, "expectedRevision": revision}
-    if row.kind not in DELETES:
-        payload["plan" if row.kind in PLANS else "session"] = _plain_content(row)
-    if row.kind in PLANS:
-        kind = "delete_planned_session" if row.kind in DELETES else "save_plan"
-        payload["expectedUpdatedAt"] = updated_at
-    else:
-        kind = "delete_completed_session" if row.kind in DELETES else "update_completed_session"
+    content = None if row.action == "delete" else _plain_content(row)
+    kind, payload = _change(row.record_type, session_id, revision, updated_at, content)
     return _reissued(row, kind, row.source_ref, payload, None)._replace(base_updated_at=updated_at)
 
 
 def as_create(row: Row, source_ref: str, key: str | None, plan_id: str | None) -> Row:
     """The row's content as a new record. Without `key`, the key comes from the hash."""
-    if row.kind in PLANS:
-        return _reissued(row, "create_plan", source_ref, {"plan": _plain_content(row)}, key)
-    payload = {"session": _plain_content(row), "plannedSessionId": plan_id}
-    return _reissued(row, CREATE, source_ref, payload, key)
+    record_type = row.record_type
+    link = {"plannedSessionId": plan_id} if record_type.links_to_a_plan else {}
+    payload: Json = {record_type.name: _plain_content(row), **link}
+    return _reissued(row, record_type.create, source_ref, payload, key)
 
 
-def delete_of(owner: str, session_id: str, source_ref: str, revision: int) -> Row:
-    payload = {"sessionId": session_id, "expectedRevision": revision}
-    return row_of_json("delete_completed_session", owner, source_ref, payload, None, None)
+def delete_by_source(carrier: Row, record: Record) -> Row:
+    """The delete of a pending record whose create may be on the server, or may yet arrive there."""
+    source_ref = record.origin.source_ref if record.origin else carrier.source_ref
+    row = _reissued(carrier, carrier.record_type.delete, source_ref, {"expectedRevision": 1}, None)
+    return row._replace(record=record.id, target=record.id)
+
+
+def put_back_row(owner: str, record_type: RecordType, version: Json) -> Row:
+    """A version as the server wrote it in JSON, as a row. Without content it is a delete."""
+    try:
+        named = version["sessionId"], version["revision"], version["updatedAt"]
+        kind, payload = _change(record_type, *named, version.get(record_type.name))
+        row = row_of_json(kind, owner, version["sourceRef"], payload, None, None)
+    except (LookupError, TypeError, ValueError, AttributeError) as fault:
+        raise Unreadable("it does not name its version") from fault
+    link = {name: version[name] for name in ["plannedSessionId"] if version.get(name)}
+    put_back = orjson.dumps({"replaces": version.get("replaces", []), **link}).decode()
+    return row._replace(put_back=put_back, base_updated_at=named[2], submitted="", maybe_sent=True)
+
+
+def _change(
+    record_type: RecordType,
+    session_id: str,
+    revision: int,
+    updated_at: str | None,
+    content: Json | None,
+) -> tuple[RequestKind, Json]:
+    """The kind and payload of an edit, or without content of a delete."""
+    payload: Json = {"sessionId": session_id, "expectedRevision": revision}
+    if record_type.hashes_base_time:
+        payload["expectedUpdatedAt"] = updated_at
+    if content is None:
+        return record_type.delete, payload
+    return record_type.edit, payload | {record_type.name: content}
 
 
 def _plain_content(row: Row) -> Json:
     return content_json(without_child_ids(row.content()))
 
 
-def _reissued(row: Row, kind: str, source_ref: str, payload: Json, key: str | None) -> Row:
+def _reissued(row: Row, kind: RequestKind, source_ref: str, payload: Json, key: str | None) -> Row:
     new = row_of_json(kind, row.owner, source_ref, payload, key, None)
-    return new._replace(submitted=row.submitted, sequence=row.sequence)
+    return new._replace(submitted=row.submitted, sequence=row.sequence, save_id=row.save_id or None)
 
 
 def _row(
-    kind: str,
+    kind: RequestKind,
     owner: str,
     source_ref: str,
     key: str,

@@ -9,9 +9,10 @@ from sqlite3 import Connection
 from typing import Self, final, get_args
 
 from barbelic._save.codec import instant_text
-from barbelic._save.outbox import choices, damage, dropped, editors, rules, tables
+from barbelic._save.kinds import content_of_copy
+from barbelic._save.outbox import choices, damage, editors, rules, tables
 from barbelic._save.outbox.imports import imported_row
-from barbelic._save.outbox.model import IDENTITY, PLANS, Record, Row, Unreadable, row_of
+from barbelic._save.outbox.model import IDENTITY, Record, Row, Unreadable, delete_by_source, row_of
 from barbelic._save.outbox.store import Store, open_store
 from barbelic_contracts import (
     Choice,
@@ -27,7 +28,6 @@ from barbelic_contracts import (
     PendingDeleteRequest,
     PendingEditRequest,
     PendingSessionId,
-    PlanCopy,
     PreparedMutation,
     Queueable,
     RecordId,
@@ -100,7 +100,7 @@ class Outbox:
         self, parked: Parked, choice: Choice
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
         """Carries out one of `parked.choices`. Gives the record that now waits, if any."""
-        if choice == "save_as_new" and choice in parked.choices and parked.request_kind in PLANS:
+        if choice in parked.choices and choices.needs_server(parked, choice):
             message = "A new plan is created online, so this choice needs the server."
             return Err(Unavailable(reason="offline", message=message))
         return self._resolve(parked, choice)
@@ -161,13 +161,18 @@ class Outbox:
         except OutboxFailure as failure:
             return [Err(failure.error)] * len(rows)
 
-    def _enqueue(self, db: Connection, save: Row) -> Result[Enqueued, OutboxEnqueueError]:
-        drops = save.kind == "pending_delete"
+    def _enqueue(
+        self, db: Connection, save: Row, *, may_be_sent: bool = False
+    ) -> Result[Enqueued, OutboxEnqueueError]:
+        """A store cannot tell that it was restored, so any row that it opened with may be sent."""
+        drops = save.is_carrier and save.action == "delete"
         before = tables.load_for(db, save, newest_only=True).rows if drops else ()
         result = enqueue_row(db, save, self._new_key)
         was_dropped = isinstance(result, Ok) and result.value.outcome == "dropped_create"
-        if was_dropped and (before[0].sequence or 0) <= self._inherited:
-            dropped.note(db, before[0])
+        if was_dropped and (may_be_sent or (before[-1].sequence or 0) <= self._inherited):
+            record = tables.load_for(db, save, newest_only=True)
+            rows = (*record.rows, delete_by_source(save, record))
+            tables.store(db, record, record._replace(rows=rows))
         return result
 
     def _import(self, db: Connection, row: Row) -> Result[Enqueued, OutboxEnqueueError]:
@@ -199,7 +204,7 @@ class Outbox:
             message = fault.error.message if isinstance(fault, OutboxFailure) else str(fault)
             return Err(StorageFailure(message=message))
         waiting = (changed, *created)[-1]
-        return Ok(choices.record_id(waiting.id, row.kind) if waiting.rows else None)
+        return Ok(choices.record_id(waiting.id, row.record_type) if waiting.rows else None)
 
     def _keep_stale(self, db: Connection, row: Row) -> Result[RecordId | None, Unavailable]:
         queued = self._enqueue(db, editors.kept(db, row))
@@ -217,7 +222,7 @@ def shown(db: Connection, row: Row, siblings: tuple[Row, ...]) -> Waiting | Park
     seen = choices.shown(row, siblings)
     if not (isinstance(seen, Parked) and row.record.startswith(editors.STALE)):
         return seen
-    name = choices.record_id(tables.load_for(db, row, newest_only=True).id, row.kind)
+    name = choices.record_id(tables.load_for(db, row, newest_only=True).id, row.record_type)
     return replace(seen, record_id=name, theirs=editors.other_side(db, row))
 
 
@@ -258,7 +263,7 @@ def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, 
 
 def _version(parked: Parked) -> str | None:
     copy = parked.theirs
-    return copy and editors.version_of(copy.plan if isinstance(copy, PlanCopy) else copy.session)
+    return copy and editors.version_of(content_of_copy(copy))
 
 
 def _refused(why: str) -> Unavailable:
@@ -283,7 +288,5 @@ def _decide(
     if not isinstance(decision, rules.Decision):
         return Err(decision)
     tables.store(db, record, decision.record)
-    if decision.outcome in ("queued", "replaced"):
-        dropped.forget(db, save)  # it is the user's later word on that workout
-    named = choices.record_id(decision.record.id, save.kind)
+    named = choices.record_id(decision.record.id, save.record_type)
     return Ok(Enqueued(outcome=decision.outcome, record_id=named))

@@ -8,18 +8,13 @@ from typing import Literal, NamedTuple
 import orjson
 
 from barbelic._save.codec import decode_receipt, receipt_copy
+from barbelic._save.kinds import REQUEST_KINDS, RequestKind, kind_of
 from barbelic._save.outbox.checksums import checksum
-from barbelic._save.outbox.model import DELETES, PENDING, Applied, Row, Unreadable
+from barbelic._save.outbox.model import PENDING, Applied, Row, Unreadable
 from barbelic_contracts import PlanCopy, Receipt, SavePreparationFailure, SessionCopy
 
 _APPLIED = ", ".join(Applied._fields)
 _SELECT = "SELECT owner, record, revision, kind, receipt, body, content_checksum FROM receipts"
-# A receipt that was made here guards no write, so a restored server may have written in its place.
-_FORGET_OVERTAKEN = (
-    "DELETE FROM receipts WHERE record = ?1 AND owner = ?2 AND revision >= ?3 AND EXISTS ("
-    "SELECT 1 FROM receipts WHERE record = ?1 AND owner = ?2 AND revision >= ?3"
-    " AND +generation = 0 AND updated_at < ?4)"
-)
 # Only the new receipt, or the one that was the newest until now, can have content to lose.
 _NTH_NEWEST = (
     "(SELECT revision FROM receipts WHERE record = ?1 AND owner = ?2"
@@ -37,7 +32,7 @@ class Confirmed(NamedTuple):
     owner: str
     record: str
     revision: int
-    kind: str
+    kind: RequestKind
     receipt: bytes
     body: bytes | None  # None once it is purged
 
@@ -46,7 +41,7 @@ class Confirmed(NamedTuple):
 
     def copy(self) -> SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None:
         """`None` for a delete, and for content that is purged or that today's codec refuses."""
-        if self.kind not in DELETES:
+        if kind_of(self.kind).action != "delete":
             with suppress(Unreadable, SavePreparationFailure, ValueError):
                 receipt = decode_receipt(orjson.loads(self.receipt)).unwrap()
                 return receipt_copy(self.sent().content(), receipt)
@@ -76,7 +71,6 @@ def applied_to(
 def note_receipt(db: Connection, sent: Row, done: Applied, receipt: Receipt, reply: bytes) -> None:
     owner, record = sent.owner, receipt.session_id
     kept = Confirmed(owner, record, done.revision, done.kind, reply, sent.body)
-    db.execute(_FORGET_OVERTAKEN, (record, owner, done.revision, done.updated_at))
     checksums = (checksum((owner, record, *done)), kept.checksum())
     db.execute(
         "INSERT OR IGNORE INTO receipts (owner, record, receipt, body, day, generation, checksum,"
@@ -97,8 +91,13 @@ def last_receipt(db: Connection, owner: str) -> Confirmed | None:
     return next(confirmed(db, clause, owner), None)
 
 
+def first_receipt(db: Connection, owner: str) -> Confirmed | None:
+    return next(confirmed(db, "owner = ? AND generation > 0 ORDER BY generation", owner), None)
+
+
 def confirmed(db: Connection, clause: str, *values: object) -> Iterator[Confirmed]:
     """Leaves out what is damaged."""
     for *fields, expected in db.execute(f"{_SELECT} WHERE {clause}", values):
-        if (found := Confirmed._make(fields)).checksum() == expected and found.receipt:
+        found = Confirmed._make(fields)
+        if found.checksum() == expected and found.receipt and found.kind in REQUEST_KINDS:
             yield found

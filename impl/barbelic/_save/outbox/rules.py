@@ -11,9 +11,6 @@ from typing import NamedTuple
 
 from barbelic._save.codec import instant_text
 from barbelic._save.outbox.model import (
-    CARRIERS,
-    CREATE,
-    DELETES,
     PENDING,
     Applied,
     Origin,
@@ -47,19 +44,19 @@ def key_conflict(
 def enqueue(
     record: Record, save: Row, new_key: Callable[[], str]
 ) -> Decision | IdentityConflict | TargetDeleted:
-    if save.kind == CREATE:
+    if save.action == "create":
         return _enqueue_create(record, save)
-    if save.kind in CARRIERS and not (record.origin and (record.rows or record.origin.session_id)):
+    if save.is_carrier and not (record.origin and (record.rows or record.origin.session_id)):
         return TargetDeleted(message="This record was deleted, or never saved on this device.")
     if is_deleted(record):
-        if save.kind in DELETES:
+        if save.action == "delete":
             return Decision("already_queued", record)
         return TargetDeleted(message="This record was deleted on this device.")
     if is_repeat(record, save):
         return Decision("already_queued", record)
     save = advanced(record, save)
-    if record.rows and record.rows[0].parked == "rejected" and save.kind not in DELETES:
-        return _replace(record, readable(record.rows), save, new_key)
+    if record.rows and record.rows[0].parked == "rejected" and save.action != "delete":
+        return _replace(record, settled_with(record.rows, record.rows[0]), save, new_key)
     if record.rows and is_replaceable(record.rows[-1], save):
         return _replace(record, record.rows[-1:], save, new_key)
     return _append(record, save)
@@ -71,8 +68,8 @@ def adopt(record: Record, row: Row, *, held: bool) -> Decision | IdentityConflic
         done.key == row.key and done.submitted == row.submitted for done in record.applied
     ):
         return Decision("already_queued", record)
-    row = row._replace(maybe_sent=True)
-    return _enqueue_create(record, row) if row.kind == CREATE else _append(record, row)
+    row = row._replace(maybe_sent=True, save_id="")
+    return _enqueue_create(record, row) if row.action == "create" else _append(record, row)
 
 
 def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
@@ -80,6 +77,7 @@ def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
 
     `delivered` is the request that got the receipt, under the sequence of the row that it was for.
     """
+    assert delivered.kind
     done = Applied(
         kind=delivered.kind,
         key=delivered.key,
@@ -109,9 +107,17 @@ def readable(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row.parked != "unreadable"]
 
 
+def settled_with(rows: Sequence[Row], chosen: Row) -> list[Row]:
+    """The rows that a choice about `chosen` settles. Nobody has seen what the others hold."""
+    saves = [row for row in readable(rows) if not row.put_back]
+    if not chosen.put_back:
+        return saves
+    return [chosen, *saves] if saves and saves[0].is_made_from(chosen) else [chosen]
+
+
 def is_deleted(record: Record) -> bool:
-    kinds = [row.kind for row in readable(record.rows)] + [done.kind for done in record.applied]
-    return any(kind in DELETES for kind in kinds)
+    saves: list[Row | Applied] = [*readable(record.rows), *record.applied]
+    return any(save.action == "delete" for save in saves)
 
 
 def is_repeat(record: Record, save: Row) -> bool:
@@ -120,7 +126,7 @@ def is_repeat(record: Record, save: Row) -> bool:
 
 
 def is_replaceable(last: Row, save: Row) -> bool:
-    same_target = last.target == save.target or last.kind in CARRIERS or save.kind in CARRIERS
+    same_target = last.target == save.target or last.is_carrier or save.is_carrier
     return same_target and not last.maybe_sent
 
 
@@ -130,38 +136,22 @@ def own_successor(record: Record, revision: int, updated_at: str | None = None) 
     for done in sorted(record.applied, key=lambda each: each.revision):  # a replay may be old
         same_time = None in (updated_at, done.base_updated_at) or updated_at == done.base_updated_at
         is_next = done.base == revision and done.revision == revision + 1
-        if is_next and same_time and done.submitted:  # else it put back another device's save
+        if is_next and same_time:
             reached, revision, updated_at = done, done.revision, done.updated_at
     return reached
 
 
 def advanced(record: Record, save: Row) -> Row:
     origin = record.origin
-    if save.kind in CARRIERS:
+    if save.is_carrier:
         if origin is None or origin.revision is None:
             return save
         save = save._replace(source_ref=origin.source_ref)
         save = on_revision(save, record.id, origin.revision, origin.updated_at)
-    save = past_a_loss(record, save)
     if save.target != record.id or save.base is None:
         return save
     if reached := own_successor(record, save.base, save.base_updated_at):
         return on_revision(save, record.id, reached.revision, reached.updated_at)
-    return save
-
-
-def past_a_loss(record: Record, save: Row) -> Row:
-    """A save made from a lost version goes onto the one that stands for it, or onto no other."""
-    if save.base_updated_at is None and any(
-        done.revision == save.base and save.target == record.id for done in record.applied
-    ):
-        return save
-    for lost in record.lost:
-        named = (save.target, save.base, save.base_updated_at or lost.updated_at)
-        if named == lost[:3] and lost.new_record and lost.new_revision:
-            save = on_revision(save, lost.new_record, lost.new_revision, lost.new_updated_at)
-        elif named == lost[:3]:
-            save = save._replace(base_updated_at=lost.updated_at)
     return save
 
 
@@ -192,12 +182,12 @@ def _replace(
     """The save takes the first replaced row's place in the queue, and its mark."""
     first, kept = replaced[0], tuple(row for row in record.rows if row not in replaced)
     outcome: EnqueueOutcome = "replaced"
-    if first.kind == CREATE and save.kind == "pending_delete":
+    if first.action == "create" and save.is_carrier and save.action == "delete":
         return Decision("dropped_create", record._replace(rows=kept))
-    if first.kind == CREATE and save.kind == "pending_edit":
+    if first.action == "create" and save.is_carrier:
         plan_id = first.payload().get("plannedSessionId")
         save, outcome = as_create(save, first.source_ref, new_key(), plan_id), "merged_into_create"
-    elif first.kind == CREATE and record.id.startswith(PENDING):
+    elif first.action == "create" and record.id.startswith(PENDING):
         # A carrier has seen the create and nothing later.
         record = bound(record, save.target, 1, None)
     save = save._replace(sequence=first.sequence, maybe_sent=first.maybe_sent)

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import orjson
 
 from barbelic._save.database import Database
-from barbelic._save.outbox import choices, damage, dropped, outcomes, receipts, tables
-from barbelic._save.outbox.model import CARRIERS, PENDING, Record, Row
+from barbelic._save.outbox import choices, damage, outcomes, receipts, tables
+from barbelic._save.outbox.model import PENDING, Record, Row
 from barbelic._save.outbox.outcomes import Delivered, Outcome
 from barbelic._save.outbox.receipts import Confirmed
 from barbelic_contracts import OutboxFailure, Parked, Receipt, Waiting
@@ -76,7 +76,7 @@ class Sending:
             return None
         self._generation = receipt.stats_generation
         last = Confirmed(
-            row.owner, receipt.session_id, receipt.revision, sent.kind, outcome.reply, sent.body
+            row.owner, receipt.session_id, receipt.revision, receipt.kind, outcome.reply, sent.body
         )
         return Turn([], _as_sent(self._ahead.popleft()), last)
 
@@ -111,11 +111,9 @@ class Sending:
             row = self._sendable(db, sequences[0])
             if row is None:
                 events += shown_to(self._owner, damage.mend(db))
-            elif row.kind in CARRIERS:
+            elif row.is_carrier:
                 record = tables.load(db, self._owner, row.record)
                 tables.store(db, record, outcomes.without_its_create(record, row))
-                if row.kind == "pending_delete":
-                    dropped.note(db, row)
             else:
                 batch = self._batch(db, row, sequences[1:])
                 for each in batch:
@@ -127,8 +125,8 @@ class Sending:
         batch = [first]
         for sequence in sequences:
             (rows,) = db.execute(_ROWS_OF_RECORD, (batch[-1].record,)).fetchone()
-            row = None if rows > 1 or batch[-1].lost else self._sendable(db, sequence)
-            if row is None or row.kind in CARRIERS or row.body is None:
+            row = None if rows > 1 else self._sendable(db, sequence)
+            if row is None or row.is_carrier or row.body is None:
                 break
             batch.append(row)
         return batch
@@ -186,24 +184,11 @@ def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting
         now = next(each for each in changed.rows if each.sequence == row.sequence)
         return [] if row.parked else [choices.shown(now, changed.rows)]
     receipt = outcome.receipt
-    if row.lost:
-        record = tables.with_origin(db, row.owner, record.id, row.source_ref)
-    elif record.id.startswith(PENDING):  # imported rows may have got receipts under the server id
+    if record.id.startswith(PENDING):  # imported rows may have got receipts under the server id
         record = record._replace(applied=receipts.applied_to(db, row.owner, receipt.session_id))
     settled = outcomes.after(record, row, outcome)
-    if row.lost and settled.id != record.id and tables.rows_of(db, row.owner, settled.id):
-        # Which line is the newer is not known, and a choice keeps only the last save of a line.
-        settled = outcomes.kept_apart(settled, record.id)
     tables.store(db, record, settled)
-    done = settled.applied[-1]
-    if row.lost:
-        put_back = outcomes.lost_version(row)._replace(
-            new_record=receipt.session_id,
-            new_revision=done.revision,
-            new_updated_at=done.updated_at,
-        )
-        tables.store_lost(db, row.owner, put_back)
-    receipts.note_receipt(db, outcome.sent, done, receipt, outcome.reply)
+    receipts.note_receipt(db, outcome.sent, settled.applied[-1], receipt, outcome.reply)
     return [receipt]
 
 

@@ -1,19 +1,16 @@
 """Records in and out of the outbox's tables. What fails its checksum is not handed out."""
 
 from collections.abc import Iterable
-from itertools import chain
 from sqlite3 import Connection
 from typing import Any
 
 from barbelic._save.database import corruption
+from barbelic._save.kinds import WORKOUTS, RecordType
 from barbelic._save.outbox.checksums import checksum
 from barbelic._save.outbox.formats import KEY_IS_NOT_THE_NAME, KEY_IS_NOT_THE_TAIL
 from barbelic._save.outbox.model import (
-    CARRIERS,
-    CREATE,
+    IDENTITY,
     PENDING,
-    PLANS,
-    LostVersion,
     Origin,
     Record,
     Row,
@@ -26,6 +23,7 @@ _UNCHECKED = {
     "failures": "CAST(ifnull(failures, 0) AS INTEGER)",
     "message": "CAST(ifnull(message, '') AS TEXT)",
     "code": "CAST(code AS TEXT)",
+    "save_id": "CAST(save_id AS TEXT)",
     "parked_with": "CAST(parked_with AS TEXT)",
 }
 SELECT_ROWS = f"SELECT {', '.join(_UNCHECKED.get(f, f) for f in Row._fields)}, checksum FROM queue"
@@ -44,16 +42,13 @@ _ROWS_BY_KEY = (
 _ORIGIN_BY_KEY = (
     "SELECT * FROM origins WHERE key = {0} UNION ALL "
     "SELECT key, owner, source_ref, hash, 0, NULL, NULL, NULL, NULL FROM queue "
-    f"WHERE record = '{PENDING}' || {{0}} AND +key = {{0}} AND kind = '{CREATE}'"
+    f"WHERE record = '{PENDING}' || {{0}} AND +key = {{0}} AND kind = '{WORKOUTS.create}'"
 ).format
 _FIRST_ORIGIN_BY_KEY = f"{_ORIGIN_BY_KEY('?1')} LIMIT 1"
 _ORIGIN_BY_SOURCE = (
     f"SELECT * FROM origins WHERE owner = ?1 AND source_ref = ?2 AND {KEY_IS_NOT_THE_TAIL} "
     f"UNION ALL SELECT * FROM ({_ORIGIN_BY_KEY('substr(?2, -36)')}) "
     "WHERE +owner = ?1 AND +source_ref = ?2 LIMIT 1"
-)
-_LOST_WITH_SOURCE = (
-    "source_ref = ? AND lost IS NOT NULL AND +owner = ? ORDER BY record != ?, sequence DESC"
 )
 _ANY_TRACE = (
     f"SELECT 1 FROM queue WHERE key = ?1 AND {KEY_IS_NOT_THE_NAME} "
@@ -65,15 +60,15 @@ _ANY_TRACE = (
 _APPEND_IF_NEW = (
     "INSERT OR IGNORE INTO queue (key, owner, source_ref, record, target, submitted, hash, day,"
     " body, kind, maybe_sent, attempts, message, checksum, sequence, sendable) "
-    f"VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?5, ?6, ?7, '{CREATE}', 0, 0, '', ?8, {_NEXT_SEQUENCE},"
-    f" (SELECT 1 WHERE NOT EXISTS ({_ANY_TRACE})))"
+    f"VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?5, ?6, ?7, '{WORKOUTS.create}', 0, 0, '', ?8,"
+    f" {_NEXT_SEQUENCE}, (SELECT 1 WHERE NOT EXISTS ({_ANY_TRACE})))"
 )
 
 
 def row_checksum(row: Row) -> int:
     names = (row.owner, row.record, row.target, row.kind, row.key, row.submitted, row.hash)
     base = (row.source_ref, row.base, row.base_updated_at)
-    state = (row.day, row.lost, row.new_key, row.parked, 1 if row.maybe_sent else 0)
+    state = (row.day, row.put_back, row.new_key, row.parked, 1 if row.maybe_sent else 0)
     return checksum((*names, *base, *state), row.body, row.original, row.theirs)
 
 
@@ -82,6 +77,8 @@ def select_rows(db: Connection, clause: str, *values: object) -> tuple[Row, ...]
 
 
 def put_row(db: Connection, row: Row, *, first: bool) -> None:
+    if row.save_id is None and row.action == "edit" and not row.put_back:
+        row = row._replace(save_id=IDENTITY.random_client_mutation_id())
     verb = "INSERT OR IGNORE" if row.sequence is None else "REPLACE"
     values = (*row, row_checksum(row), first and row.parked is None)
     if db.execute(f"{verb} {_PUT_ROW}", values).rowcount == 0:
@@ -98,7 +95,7 @@ def rows_of(db: Connection, owner: str, record: str) -> tuple[Row, ...]:
 
 def append_if_new_workout(db: Connection, save: Row) -> int | None:
     """The usual create, of which the store has no trace, needs no rule. Gives its sequence."""
-    if save.kind != CREATE or not save.source_ref.endswith(save.key):
+    if save.kind != WORKOUTS.create or not save.source_ref.endswith(save.key):
         return None
     values = (save.key, save.owner, save.source_ref, save.record, save.hash, save.day, save.body)
     appended = db.execute(_APPEND_IF_NEW, (*values, row_checksum(save)))
@@ -125,30 +122,20 @@ def load(db: Connection, owner: str, name: str) -> Record:
     return _load(db, owner, name, None)
 
 
-def with_origin(db: Connection, owner: str, record: str, source_ref: str) -> Record:
-    """The record with that server id, and its create if this store made it."""
-    origin = origin_by_source(db, owner, source_ref)
-    loaded = _load(db, owner, record, origin if origin and origin.record == record else None)
-    return loaded._replace(applied=applied_to(db, owner, record))
-
-
 def load_listed(
-    db: Connection, owner: str, session_id: str, source_ref: str, *, plan: bool
+    db: Connection, owner: str, session_id: str, source_ref: str, record_type: RecordType
 ) -> Record:
     """The record whose rows stand for what the server lists under that id.
 
-    A queued create, or a lost version that waits to be put back, may be on the server already,
-    under an id that is new to it. Saves then join its rows, so that they keep their order.
-    That holds for a create that counts as never sent too: the store may have been restored.
+    A queued create may be on the server already. Saves then join its rows, so that they keep their
+    order. That holds for a create that counts as never sent too: the store may have been restored.
     """
-    origin = None if plan else origin_by_source(db, owner, source_ref)
+    origin = origin_by_source(db, owner, source_ref) if record_type.is_created_offline else None
     if origin and origin.session_id is None:
         pending = _load(db, owner, origin.record, origin)
         if pending.rows:
             return pending
-    lost = select_rows(db, _LOST_WITH_SOURCE, source_ref, owner, session_id)
-    name = next((row.record for row in lost if (row.kind in PLANS) == plan), session_id)
-    return _load(db, owner, name, None)
+    return _load(db, owner, session_id, None)
 
 
 def load_for(db: Connection, save: Row, *, newest_only: bool = False) -> Record:
@@ -161,20 +148,12 @@ def load_for(db: Connection, save: Row, *, newest_only: bool = False) -> Record:
 
 
 def _load_for(db: Connection, save: Row) -> Record:
-    if save.kind == CREATE:
+    if save.action == "create":
         origin = origin_by_source(db, save.owner, save.source_ref)
         return _load(db, save.owner, origin.record, origin) if origin else Record(save.target)
-    if save.kind in CARRIERS:
+    if save.is_carrier:
         return load(db, save.owner, save.target)
-    record = load_listed(db, save.owner, save.target, save.source_ref, plan=save.kind in PLANS)
-    last = record.lost if record.id == save.target else _lost(db, save.owner, save.target)
-    losses = {save.target: last}
-    # Each restore may have had the record put back under a new id.
-    while name := next((x.new_record for x in last if x.new_record not in (None, *losses)), None):
-        record = record if record.rows else _load(db, save.owner, name, None)
-        last = losses[name] = _lost(db, save.owner, name)
-    losses.setdefault(record.id, record.lost)
-    return record._replace(lost=tuple(chain.from_iterable(losses.values())))
+    return load_listed(db, save.owner, save.target, save.source_ref, save.record_type)
 
 
 def store(db: Connection, old: Record, new: Record) -> None:
@@ -199,11 +178,6 @@ def store(db: Connection, old: Record, new: Record) -> None:
         db.execute("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
-def store_lost(db: Connection, owner: str, lost: LostVersion) -> None:
-    values = (owner, *lost, checksum((owner, *lost)))
-    db.execute("INSERT OR REPLACE INTO lost VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
-
-
 def _origin_needs_writing(old: Record, new: Record) -> bool:
     if old.origin is None:
         return not _row_stands_for_origin(new)
@@ -212,7 +186,7 @@ def _origin_needs_writing(old: Record, new: Record) -> bool:
 
 def _row_stands_for_origin(record: Record) -> bool:
     return any(
-        row.kind == CREATE
+        row.action == "create"
         and row.record == PENDING + row.key
         and row.source_ref.endswith(row.key)
         and record.origin == Origin(row.key, row.owner, row.source_ref, row.hash)
@@ -225,14 +199,7 @@ def _load(db: Connection, owner: str, record: str, origin: Origin | None) -> Rec
     rows = rows_of(db, owner, record)
     since = min((row.base or 0 for row in rows if not row.maybe_sent), default=None)
     applied = applied_to(db, owner, record, since)
-    return Record(record, rows, origin, applied, _lost(db, owner, record))
-
-
-def _lost(db: Connection, owner: str, record: str) -> tuple[LostVersion, ...]:
-    if record.startswith(PENDING):
-        return ()
-    found = db.execute("SELECT * FROM lost WHERE record = ? AND owner = ?", (record, owner))
-    return tuple(LostVersion._make(each[1:-1]) for each in found if checksum(each[:-1]) == each[-1])
+    return Record(record, rows, origin, applied)
 
 
 def _sound(stored: Iterable[Any]) -> tuple[Row, ...]:
@@ -245,7 +212,7 @@ def _origin(db: Connection, stored: Any) -> Origin | None:
         return None
     origin = Origin._make(stored[:-1])
     if stored[-1] is None:  # its create's row stands for it, which must not be a damaged one
-        sound = (row for row in rows_by_key(db, origin.key) if row.kind == CREATE)
+        sound = (row for row in rows_by_key(db, origin.key) if row.action == "create")
         return next((Origin(row.key, row.owner, row.source_ref, row.hash) for row in sound), None)
     return origin if _origin_checksum(origin) == stored[-1] else None
 
