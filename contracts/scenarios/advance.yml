@@ -56,14 +56,8 @@ scenarios:
     - {do: flush}
     - {do: edit, record: v, text: B}
     - {do: flush, sends: [edit w B on 1]}
-  over-a-second-receipt-for-one-revision:
-    - {do: elsewhere, action: save, record: w, text: A}
-    - {do: edit, record: w, base: 1, text: A}
-    - {do: save, record: w, text: A}
-    - {do: flush, replies: [{status: 502}, {status: 502}]}
+  over-the-receipt-of-an-imported-row:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: import, action: edit, record: w, base: 1, text: A}
     - {do: edit, record: w, base: 1, text: B}
-    - {do: flush, replies: [lost]}
-    - {do: flush, replies: [lost]}
-    - do: flush
-      sends: [save w A again, edit w A on 1 again, edit w B on 2]
-      server: [w B at 3]
+    - {do: flush, sends: [edit w A on 1 as imported, edit w B on 2]}

@@ -14,11 +14,29 @@ scenarios:
     - {do: elsewhere, action: edit, record: p, text: Y}
     - {do: delete, record: p, base: 1}
     - {do: flush, queue: [delete p (conflict with Y at 2; discard or keep_mine)]}
-  edit-with-their-content:
+  equal-edit-that-is-still-the-newest:
     - {do: elsewhere, action: save, record: w, text: X}
     - {do: elsewhere, action: edit, record: w, text: A}
     - {do: edit, record: w, base: 1, text: A}
-    - {do: flush, queue: [edit w A (conflict with A at 2; discard or keep_mine)]}
+    - {do: flush, queue: [], server: [w A at 2]}
+  equal-edit-that-was-overtaken:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: A}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush, queue: [edit w A (conflict with Y at 3; discard or keep_mine)]}
+  own-edit-that-was-overtaken-is-no-conflict:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush, replies: [lost]}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: flush, sends: [edit w A on 1 again], queue: [], server: [w Y at 3]}
+  edit-with-their-content:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: elsewhere, action: edit, record: w, text: A}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush, queue: [edit w A (conflict with A at 3; discard or keep_mine)]}
   create:
     - {do: elsewhere, action: save, record: w, text: X}
     - {do: save, record: w, text: A}
@@ -27,15 +45,15 @@ scenarios:
     - {do: elsewhere, action: save, record: w, text: X}
     - {do: elsewhere, action: edit, record: w, text: A}
     - {do: save, record: w, text: A}
-    - {do: flush, sends: [save w A], queue: [], server: [w A at 2]}
+    - {do: flush, sends: [save w A, edit w A on 2], queue: [], server: [w A at 3]}
     - {do: edit, record: w, text: B}
-    - {do: flush, sends: [edit w B on 2]}
+    - {do: flush, sends: [edit w B on 3]}
   merged-create-meets-its-first-content:
     - {do: save, record: w, text: A}
     - {do: flush, replies: [lost]}
     - {do: flush, replies: [{status: 413}]}
     - {do: edit, record: w, text: B, outcome: merged_into_create}
-    - {do: flush, sends: [save w B under a new key, edit w B on 1], queue: [], server: [w B at 2]}
+    - {do: flush, sends: [save w B under a new key], queue: [save w B (conflict with A at 1; discard or keep_mine)]}
   detail-cannot-be-read:
     - {do: elsewhere, action: save, record: w, text: X}
     - {do: elsewhere, action: edit, record: w, text: Y}
@@ -61,10 +79,13 @@ scenarios:
     - {do: save, record: v, text: A}
     - {do: flush, reads: {status: 429, retryAfter: 60}, retryIn: [60, 60], queue: [edit w A, save v A]}
     - {do: flush, reads: {status: 400, code: LG426}, stop: upgrade_required, queue: [edit w A, save v A]}
-  edit-of-the-first-content-is-not-stored:
+  edit-of-the-same-content-is-not-stored:
+    - {do: elsewhere, action: save, record: w, text: A}
     - {do: save, record: w, text: A}
-    - {do: flush, replies: [lost]}
-    - {do: flush, replies: [{status: 413}]}
-    - {do: edit, record: w, text: B}
-    - {do: flush, replies: [ok, unreached], sends: [save w B under a new key, edit w B on 1], queue: [save w B]}
-    - {do: flush, sends: [save w B again, edit w B on 1 again], queue: [], server: [w B at 2]}
+    - {do: flush, replies: [ok, unreached], sends: [save w A, edit w A on 1], queue: [save w A]}
+    - {do: flush, sends: [save w A again, edit w A on 1 again], queue: [], server: [w A at 2]}
+  read-meets-a-login-page:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: save, record: w, text: A}
+    - {do: save, record: v, text: A}
+    - {do: flush, reads: {body: <html>}, stop: transient, queue: [save w A (failing)]}

@@ -1,4 +1,5 @@
 rule: A record that was deleted on this device, or never saved on it, takes no edit.
+playedOnce: [dropped-create]
 scenarios:
   edit-after-a-delete:
     - {do: elsewhere, action: save, record: w, text: X}

@@ -1,4 +1,5 @@
 rule: What the store has answered is on disk. A kill loses no row, mark, receipt or choice.
+playedOnce: [each-change-to-a-row]
 scenarios:
   rows-outlive-a-restart:
     - {do: save, record: w, text: A}

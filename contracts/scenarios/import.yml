@@ -37,12 +37,16 @@ scenarios:
     - {do: import, form: unhashed, action: edit, record: p, base: 1, text: A, outcome: already_queued}
   unhashed-plan-row-is-prepared-once:
     - {do: elsewhere, action: save, record: p, text: X}
-    - {do: elsewhere, action: edit, record: p, text: Y}
     - {do: import, form: unhashed, action: edit, record: p, text: A}
     - {do: flush, reads: unreached, sends: [], stop: transient, queue: [edit p A]}
-    - {do: flush, replies: [lost], sends: [edit p A on 2 under its imported key]}
+    - {do: flush, replies: [lost], sends: [edit p A on 1 under its imported key]}
     - {do: restart}
-    - {do: flush, sends: [edit p A on 2 again], queue: [], server: [p A at 3]}
+    - {do: flush, sends: [edit p A on 1 again], queue: [], server: [p A at 2]}
+  unhashed-plan-row-replaces-no-edit:
+    - {do: elsewhere, action: save, record: p, text: X}
+    - {do: elsewhere, action: edit, record: p, text: Y}
+    - {do: import, form: unhashed, action: edit, record: p, text: A}
+    - {do: flush, queue: [edit p A (conflict with Y at 2; discard or keep_mine)], server: [p Y at 2]}
   unhashed-delete:
     - {do: elsewhere, action: save, record: p, text: X}
     - {do: import, form: unhashed, action: delete, record: p, queue: [delete p]}
@@ -71,13 +75,6 @@ scenarios:
     - {do: import, form: unknown_kind, action: edit, record: w, base: 1, text: B}
     - {do: flush, replies: [{status: 413}], queue: [edit w A (rejected; discard or retry), row w (unreadable; discard)]}
     - {do: choose, record: w, choice: discard, queue: [row w (unreadable; discard)]}
-  another-programs-hash-proves-no-content:
-    - {do: import, action: save, record: w, text: A, applied: true}
-    - {do: flush, replies: [{status: 413}]}
-    - {do: edit, record: w, text: B, outcome: merged_into_create}
-    - do: flush
-      sends: [save w B under a new key]
-      queue: [save w B (conflict with A at 1; discard or keep_mine)]
   keys-in-upper-case:
     - {do: elsewhere, action: save, record: p, text: X}
     - {do: import, action: save, record: w, text: A, upperCase: true}

@@ -1,4 +1,5 @@
 rule: A save is a repeat only of its record's last save. The same create is a repeat at any time.
+playedOnce: [dropped-create-stays-dropped]
 scenarios:
   create-twice:
     - {do: save, record: w, text: A}

@@ -1,4 +1,5 @@
 rule: A newer save takes the place of its record's last row, if that row was never sent, or of a rejected row.
+playedOnce: [delete-drops-a-create]
 scenarios:
   edit-merges-into-a-create:
     - {do: save, record: w, text: A, planned: true}

@@ -189,6 +189,10 @@ scenarios:
     - {do: save, record: w, text: A}
     - {do: flush, replies: [{status: 413, code: LG426}], stop: upgrade_required, queue: [save w A]}
     - {do: flush, replies: [{status: 503, code: LG422, retryAfter: 60}], stop: drained, queue: [save w A (rejected; discard or retry)]}
+  another-server:
+    - {do: save, record: w, text: A}
+    - {do: save, record: v, text: A}
+    - {do: flush, replies: [{status: 400, code: LG412}], sends: [save w A], stop: other_server, retryIn: null, queue: [save w A, save v A]}
   outage-is-no-restore:
     - {do: save, record: w, text: A}
     - {do: flush}

@@ -44,15 +44,15 @@ scenarios:
     - {do: flush}
     - {do: choose, record: p, choice: save_as_new, as: p2, replies: [lost]}
     - {do: edit, record: p, base: 1, text: B}
-    - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done, sends: [save p2 B], queue: [edit p2 B]}
+    - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done, sends: [save p2 B under a used key, save p2 B], queue: [edit p2 B]}
     - {do: flush, sends: [edit p2 B on 1], server: [p2 B at 2]}
-  plan-that-another-device-has-put-back:
+  plan-that-this-store-made-before-it-was-restored:
     - {do: elsewhere, action: save, record: p, text: X}
     - {do: elsewhere, action: delete, record: p}
     - {do: edit, record: p, base: 1, text: A}
     - {do: flush}
-    - {do: choose, record: p, choice: save_as_new, as: p2, replies: [lost]}
-    - {do: restore, of: server}
-    - {do: elsewhere, action: save, record: p2, text: Y}
-    - {do: choose, record: p, choice: save_as_new, as: p2, outcome: done}
-    - {do: flush, queue: [edit p2 A (conflict with Y at 1; discard or keep_mine)], server: [p2 Y at 1]}
+    - {do: backup, of: store}
+    - {do: choose, record: p, choice: save_as_new, as: p2}
+    - {do: restore, of: store}
+    - {do: choose, record: p, choice: save_as_new, as: p3, outcome: done}
+    - {do: flush, queue: [edit p2 A (conflict with A at 1; discard or keep_mine)], server: [p2 A at 1]}

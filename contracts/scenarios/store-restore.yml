@@ -11,9 +11,9 @@ scenarios:
     - {do: backup, of: store}
     - {do: flush}
     - {do: restore, of: store}
-    - {do: delete, record: w, outcome: dropped_create, queue: []}
+    - {do: delete, record: w, outcome: dropped_create, queue: [delete w]}
     - {do: restart}
-    - {do: flush, sends: [delete w on 1], queue: [], server: []}
+    - {do: flush, sends: [delete w on 1 by sourceRef], queue: [], server: []}
   dropped-create-was-edited-since:
     - {do: save, record: w, text: A}
     - {do: backup, of: store}
@@ -22,37 +22,21 @@ scenarios:
     - {do: restore, of: store}
     - {do: delete, record: w}
     - {do: flush, queue: [delete w (conflict with X at 2; discard or keep_mine)], server: [w X at 2]}
-  dropped-create-was-lost-and-put-back:
+    - {do: choose, record: w, choice: keep_mine}
+    - {do: flush, sends: [delete w on 2], server: []}
+  dropped-create-was-never-sent:
     - {do: save, record: w, text: A}
-    - {do: backup, of: store}
-    - {do: flush}
-    - {do: restore, of: server}
-    - {do: elsewhere, action: save, record: w, text: X}
-    - {do: restore, of: store}
-    - {do: delete, record: w}
-    - {do: flush, queue: [delete w (conflict with X at 1; discard or keep_mine)], server: [w X at 1]}
-  dropped-create-was-edited-here-before:
-    - {do: elsewhere, action: save, record: w, text: A}
-    - {do: edit, record: w, base: 1, text: B}
-    - {do: save, record: w, text: C}
     - {do: restart}
-    - {do: delete, record: w, outcome: dropped_create}
-    - {do: flush, queue: [delete w (conflict with B at 2; discard or keep_mine)]}
-  dropped-create-is-edited-here-afterwards:
-    - {do: save, record: w, text: A}
-    - {do: backup, of: store}
-    - {do: flush}
-    - {do: restore, of: store}
-    - {do: delete, record: w, outcome: dropped_create}
-    - {do: edit, record: w, base: 1, text: B}
-    - {do: flush, queue: [], server: [w B at 2]}
+    - {do: delete, record: w, outcome: dropped_create, queue: [delete w]}
+    - {do: edit, record: w, text: B, outcome: target_deleted}
+    - {do: flush, sends: [delete w on 1 by sourceRef], queue: [], server: []}
   merged-create-had-been-sent:
     - {do: save, record: w, text: A}
     - {do: backup, of: store}
     - {do: flush}
     - {do: restore, of: store}
     - {do: edit, record: w, text: B, outcome: merged_into_create}
-    - {do: flush, queue: [], server: [w B at 2]}
+    - {do: flush, queue: [save w B (conflict with A at 1; discard or keep_mine)], server: [w A at 1]}
   draft-had-been-saved-with-other-content:
     - {do: backup, of: store}
     - {do: save, record: w, text: A}

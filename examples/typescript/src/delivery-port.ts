@@ -23,7 +23,7 @@ type Command = { uuid?: ClientMutationId } & (
   | { do: "rows" }
   | { do: "enqueue"; command: object; baseUpdatedAt?: string }
   | { do: "import"; row: string }
-  | { do: "flush"; userId: UserId }
+  | { do: "flush" | "adopt"; userId: UserId }
   | { do: "choose"; row: Parked; choice: Choice }
 );
 
@@ -105,6 +105,8 @@ async function perform(command: Command): Promise<object> {
       const { stop, retryIn } = await dispatcher.flush(command.userId);
       return { stop, retryIn };
     }
+    case "adopt":
+      return { outcome: (await dispatcher.adoptServer(command.userId)) ? "done" : "refused" };
     case "choose":
       return {
         outcome: (await dispatcher.resolve(command.row, command.choice)) ? "done" : "refused",

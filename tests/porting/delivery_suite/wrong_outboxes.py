@@ -9,14 +9,22 @@ from barbelic._porting.delivery_suite.reference import ReferenceDevice
 from barbelic._save.dispatch import (
     backoff,
     caller,
-    decisions,
     dispatcher,
-    dropped_creates,
     new_plans,
     replies,
+    sender,
+    server_check,
 )
-from barbelic._save.dispatch.courier import Courier, _with_guards
-from barbelic._save.outbox import choices, model, outbox, outcomes, receipts, rules, sending, tables
+from barbelic._save.outbox import (
+    choices,
+    model,
+    outbox,
+    outcomes,
+    put_backs,
+    rules,
+    sending,
+    tables,
+)
 from barbelic._save.outbox.imports import _replayed
 
 Dispatcher, Caller, Outbox = dispatcher.Dispatcher, caller.Caller, outbox.Outbox
@@ -49,9 +57,9 @@ MISTAKES = {
     "a carrier outlives its dropped create": Mistake(
         "deleted", rules.enqueue, "(record.rows or record.origin.session_id)", "True", 6),
     "a delivered delete is forgotten": Mistake(
-        "deleted", rules.is_deleted, "in record.applied", "in ()", 7),
+        "deleted", rules.is_deleted, ", *record.applied", "", 7),
     "a queued delete is overlooked": Mistake(
-        "deleted", rules.is_deleted, "in readable(record.rows)", "in ()", 7),
+        "deleted", rules.is_deleted, "*readable(record.rows), ", "", 7),
     "any earlier save makes a repeat": Mistake(
         "repeat", rules.is_repeat, "bool(last) and last[0].submitted == save.submitted",
         "any(e.submitted == save.submitted for e in (*record.rows, *record.applied))", 8),
@@ -60,7 +68,7 @@ MISTAKES = {
     "an edit waits behind a rejected row": Mistake(
         "replace", rules.enqueue, '== "rejected"', '== "never"', 9),
     "a delete replaces a rejected row": Mistake(
-        "replace", rules.enqueue, " and save.kind not in DELETES", "", 9),
+        "replace", rules.enqueue, ' and save.action != "delete"', "", 9),
     "a replacement loses the mark": Mistake(
         "replace", rules._replace, "maybe_sent=first.maybe_sent", "maybe_sent=False", 9),
     "nothing is replaced": Mistake(
@@ -121,10 +129,9 @@ MISTAKES = {
     "a server that is down gets every row": Mistake(
         "back-off", Dispatcher._drain, "_ROWS_THAT_MEAN_DOWN", "99"),
     "a conflict is overwritten": Mistake(
-        "conflict", decisions.in_conflict, 'Park("conflict", message, theirs.body)',
-        "_on_top_of(row, theirs)"),
+        "conflict", sender.Sender._in_conflict, "if not mine or without", "if False and without"),
     "a create that is there already is a conflict": Mistake(
-        "conflict", decisions._has_same_content, "mine is not None", "False"),
+        "conflict", sender.Sender._in_conflict, "if not mine or", "if True or"),
     "retry leaves the failures": Mistake("retry", choices.choose, ", failures=0", ""),
     "a choice that is not offered is made": Mistake(
         "retry", outbox.still_parked, "choice not in now.choices", "False"),
@@ -138,25 +145,31 @@ MISTAKES = {
         "save-as-new", choices.choose, "newest(record.rows, row)", "row"),
     "save as new makes a plan for each try": Mistake(
         "save-as-new", new_plans._as_new_plan, "key_after(parked.key)", "key_after(newest.key)"),
-    "a write names no last receipt": Mistake("server-restore", _with_guards, "if last:", "if 0:"),
+    "a write names no last receipt": Mistake(
+        "server-restore", sender.Sender.write, "guards(server_id, last)",
+        "guards(server_id, None)"),
     "a write names no time for its base": Mistake(
-        "server-restore", _with_guards, "if row.base_updated_at:", "if False:"),
-    "a lost save overwrites any version": Mistake(
-        "server-restore", decisions.for_lost, " in Loss.of(row).earlier", ""),
-    "saves stay on a lost version": Mistake(
-        "server-restore", outcomes._put_back, "if row.body and", "if False and"),
-    "a dropped create is not looked for": Mistake(
-        "store-restore", Outbox._enqueue, "if was_dropped and", "if False and"),
-    "a workout that was put back counts as the dropped create": Mistake(
-        "store-restore", dropped_creates._was_put_back, "receipt is not None", "False"),
+        "server-restore", sender._with_fields, "row.base_updated_at",
+        "row.put_back and row.base_updated_at"),
+    "a put-back keeps its key": Mistake(
+        "server-restore", sender.Sender.send, "_under_new_key(row)", "row"),
+    "a put-back forgets what it replaces": Mistake(
+        "server-restore", model.put_back_row, 'version.get("replaces", [])', "[]"),
+    "a put-back goes behind its record's rows": Mistake(
+        "server-restore", put_backs._queue, "(new, *others)", "(*others, new)"),
+    "saves stay on a version that was written again": Mistake(
+        "server-restore", outcomes._made_anew, "and row.body", "and False"),
     "a carrier names no time for its base": Mistake(
         "server-restore", rules.advanced, "origin.updated_at", "None"),
-    "a version that was only found outlives the write in its place": Mistake(
-        "server-restore", receipts.note_receipt, "done.revision, done.updated_at))", "0, ''))"),
-    "a save overtakes a lost version under its new id": Mistake(
-        "server-restore", tables.load_listed, "for row in lost", "for row in ()"),
+    "an edit has no saveId": Mistake("conflict", sender._with_fields, "row.save_id", "None"),
+    "a write names no server": Mistake(
+        "other-server", sender.Sender.write, "guards(server_id, last)", "guards(None, last)"),
+    "a check names no server": Mistake(
+        "other-server", server_check.check_server, "guards(own, ", "guards(None, "),
+    "a dropped create leaves no delete": Mistake(
+        "store-restore", Outbox._enqueue, "if was_dropped and", "if False and"),
     "a draft that was saved before is rejected": Mistake(
-        "store-restore", Courier.send, "isinstance(verdict, Park) and", "False and"),
+        "store-restore", sender.Sender.send, "isinstance(verdict, Park) and", "False and"),
 }
 # fmt: on
 

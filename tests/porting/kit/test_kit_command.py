@@ -5,7 +5,8 @@ from tests.support.cli import ROOT, barbelic
 
 
 def files_in(folder):
-    paths = [*folder.glob("schemas/*"), *folder.glob("vectors/*"), *folder.glob("scenarios/*")]
+    patterns = ("schemas/*", "vectors/*", "scenarios/*", "guarantees.json")
+    paths = [path for pattern in patterns for path in folder.glob(pattern)]
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
 
 

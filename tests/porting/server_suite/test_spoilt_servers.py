@@ -148,6 +148,7 @@ SPOILT = {
     "content/normal_form": on_text(lambda text: text.replace("+09:00", "Z")),
     "content/numbers": on_reply("session", rounded),
     "content/text": on_text(lambda text: unicodedata.normalize("NFC", text)),
+    "content/extra": on_text(lambda text: text.replace('"done": false', '"done": 0')),
     "content/limits": no_limit_on("rpe"),
     "content/size": refuses(lambda request: len(str(request)) > 10**6),
     "content/malformed": on_text(lambda text: text.replace('"wieght": 100', "")),

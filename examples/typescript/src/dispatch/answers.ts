@@ -3,17 +3,9 @@
 import { readPlan, readSession, takeChildIds } from "../content.js";
 import { parseJson, type Field } from "../field.js";
 import * as ids from "../ids.js";
-import { isCreate, isPlan } from "../outbox/saves.js";
+import { isPlan } from "../outbox/saves.js";
 import type { Detail, Receipt, Save, ServerId, Version, Write } from "../outbox/saves.js";
 import { instant } from "../time.js";
-
-export interface Page {
-  readonly items: readonly (Version & { readonly isPlan: boolean })[];
-  readonly next: number;
-  readonly more: boolean;
-  /** Names the write that gave the generation after which the page starts. */
-  readonly mark: unknown;
-}
 
 function exactly(field: Field, value: unknown): void {
   if (field.value !== value) field.breaks("CONTRACT", `must be ${value}`);
@@ -38,6 +30,17 @@ function version(field: Field): Version {
     sourceRef: ids.sourceRef(field.at("sourceRef")),
     revision: ids.revision(field.at("revision")),
     updatedAt: normal(instant, field.at("updatedAt")),
+    // A receipt from before migration 5 has no list.
+    replaces: field.at("replaces").optional((list) => list.items().map((id) => `${id.value}`)) ?? [],
+    plannedSessionId: field.at("plannedSessionId").optional(ids.plannedSessionId),
+  };
+}
+
+function childIds(exercise: Field): Receipt["exercises"][number] {
+  const sets = exercise.at("setIds").items();
+  return {
+    id: normal(ids.exerciseRowId, exercise.at("id")),
+    setIds: sets.map((id) => normal(ids.setRowId, id)),
   };
 }
 
@@ -46,14 +49,11 @@ export function readReceipt(json: unknown, request: Write): Receipt | undefined 
     for (const name of ["kind", "clientMutationId", "requestHash"] as const) {
       exactly(field.at(name), request[name]);
     }
-    if (isCreate(request)) exactly(field.at("sourceRef"), request.sourceRef);
-    else exactly(field.at("sessionId"), request.payload.sessionId);
-    for (const exercise of field.at("exercises").items()) {
-      normal(ids.exerciseRowId, exercise.at("id"));
-      for (const id of exercise.at("setIds").items()) normal(ids.setRowId, id);
-    }
+    if ("sessionId" in request.payload) exactly(field.at("sessionId"), request.payload.sessionId);
+    else exactly(field.at("sourceRef"), request.sourceRef);
+    const exercises = field.at("exercises").items().map(childIds);
     const statsGeneration = integer(field.at("statsGeneration"));
-    return { ...version(field), statsGeneration, guarded: field.at("guarded").value === true };
+    return { ...version(field), statsGeneration, exercises };
   }, json);
 }
 
@@ -64,19 +64,6 @@ export function readDetail(json: unknown, of: Save | Write, id: ServerId): Detai
       ? { ...version(field), plan: readPlan(field.at("plan")) }
       : { ...version(field), session: readSession(field.at("session"), takeChildIds()) };
   }, json);
-}
-
-export function readPage(json: unknown): Page | undefined {
-  const item = (field: Field) => ({ ...version(field), isPlan: !field.at("plan").absent });
-  return ids.tryParse(
-    (field) => ({
-      items: field.at("items").items().map(item),
-      next: integer(field.at("next")),
-      more: field.at("more").value === true,
-      mark: field.at("mark").value,
-    }),
-    json,
-  );
 }
 
 /** The record that a conflict's details name. */

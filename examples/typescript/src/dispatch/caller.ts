@@ -28,6 +28,8 @@ export interface Connection {
   readonly auth: Auth;
   /** The seconds that a call or a refresh may take. */
   readonly deadline: number;
+  /** Whether the server is known to be the store's own, and new enough. */
+  hasPassedCheck: boolean;
 }
 
 const SIGNED_OUT: Trouble = { means: "signed_out", message: "the owner is not signed in" };
@@ -70,6 +72,14 @@ export class Caller {
     private readonly userId: UserId,
   ) {}
 
+  get hasPassedCheck(): boolean {
+    return this.connection.hasPassedCheck;
+  }
+
+  set hasPassedCheck(passed: boolean) {
+    this.connection.hasPassedCheck = passed;
+  }
+
   signedIn(): Promise<Answer<Credentials>> {
     return this.#owner(() => this.connection.auth.current());
   }
@@ -105,6 +115,8 @@ export class Caller {
     const reply = await transport
       .call(name, json, as, timeout)
       .catch((error: unknown): Reply => ({ kind: "no_reply", message: String(error) }));
-    return judge(reply);
+    const answer = judge(reply);
+    if (["other_server", "upgrade_required"].includes(answer.means)) this.hasPassedCheck = false;
+    return answer;
   }
 }

@@ -1,14 +1,9 @@
-// What the scenarios cannot reach: a failing store, deadlines, saves during a call, and old servers.
+// What the scenarios cannot reach: a failing store, deadlines, and saves during a call.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decodePlanDetail, Dispatcher, ids, intentOf, memoryStore, Outbox } from "../index.js";
-import {
-  prepareCreate,
-  preparePendingEdit,
-  preparePlanEdit,
-  prepareUpdateResend,
-} from "../index.js";
+import { prepareCreate, preparePendingEdit, preparePlanEdit } from "../index.js";
 import type { Auth, Reply, Result, RpcName, Store } from "../index.js";
 import { system } from "../system.js";
 
@@ -19,7 +14,7 @@ function must<Value>(result: Result<Value>): Value {
 
 const ID = "22222222-2222-4222-8222-222222222222";
 const NEW_ID = "44444444-4444-4444-8444-444444444444";
-const [EARLIER, LATER] = ["2026-03-01T09:00:00.000Z", "2026-03-01T10:00:00.000Z"];
+const EARLIER = "2026-03-01T09:00:00.000Z";
 const userId = must(ids.parse(ids.userId, "11111111-1111-4111-8111-111111111111"));
 const sourceRef = must(ids.parse(ids.sourceRef, "local:a"));
 const signedIn: Auth = { current: async () => ({ userId }), refresh: async () => ({ userId }) };
@@ -30,11 +25,6 @@ const content = (title: string) => ({
   exercises: [{ exerciseId: "squat", sets: [{ reps: 5 }] }],
 });
 const create = (title: string) => must(prepareCreate({ userId, session: content(title) }, system));
-
-function edit(title: string) {
-  const target = { sessionId: must(ids.parse(ids.sessionId, ID)), sourceRef, expectedRevision: 1 };
-  return must(prepareUpdateResend({ userId, ...target, session: content(title) }, system));
-}
 
 function planEdit(title: string) {
   const detail = { sessionId: ID, sourceRef, revision: 1, updatedAt: EARLIER, plan: content("") };
@@ -58,7 +48,6 @@ function receipt({ request }: Call, fields: object = {}): Reply {
     ...version,
     statsGeneration: 1,
     exercises: [],
-    guarded: true,
     ...fields,
   });
 }
@@ -71,6 +60,7 @@ async function device(
   const calls: Call[] = [];
   async function call(name: RpcName, args: string, _: unknown, timeout: number): Promise<Reply> {
     const made = { name, request: JSON.parse(args).p_request, timeout };
+    if (made.request?.kind === "check_server") return answered({ serverId: ID });
     calls.push(made);
     return script.shift()?.(made) ?? Promise.reject(new Error("offline"));
   }
@@ -183,20 +173,4 @@ test("an edit made while a plan is being saved as new is kept for the new plan",
   assert.ok(await dispatcher.resolve(row, "save_as_new"));
   assert.deepEqual(await titles(), ["B"]);
   assert.equal((await outbox.rows())[0]?.recordId, NEW_ID);
-});
-
-test("before migration 4, the receipt is asked for, and a reused revision is a conflict", async () => {
-  const unguarded = (call: Call) => receipt(call, { guarded: undefined });
-  const theirs = { sessionId: ID, sourceRef, revision: 1, updatedAt: LATER, session: content("X") };
-  const { outbox, dispatcher, calls } = await device([
-    unguarded,
-    unguarded,
-    () => answered(theirs),
-  ]);
-  await outbox.enqueue(create("A"));
-  await dispatcher.flush(userId);
-  await outbox.enqueue(edit("B"), EARLIER);
-  assert.equal((await dispatcher.flush(userId)).parked, 1);
-  assert.deepEqual(calls[1]?.request.payload, {});
-  assert.equal(calls[2]?.name, "get_completed_session_detail");
 });

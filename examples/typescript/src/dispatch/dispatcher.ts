@@ -25,7 +25,7 @@ export class Dispatcher {
     auth: Auth,
     { deadline = 10, random = Math.random } = {},
   ) {
-    this.#connection = { transport, auth, deadline };
+    this.#connection = { transport, auth, deadline, hasPassedCheck: false };
     this.#backOff = new BackOff(random);
   }
 
@@ -41,19 +41,31 @@ export class Dispatcher {
     return choice === "save_as_new" && this.#turns.take(() => this.#savePlanAsNew(seen));
   }
 
+  /** Moves the store to this server. The next flush puts back there all that it has saved. */
+  adoptServer(userId: UserId): Promise<boolean> {
+    return this.#turns.take(() => this.#server(userId).adopt());
+  }
+
+  #server(userId: UserId): Server {
+    return new Server(this.outbox, new Caller(this.#connection, userId), userId);
+  }
+
   async #savePlanAsNew(seen: Parked): Promise<boolean> {
     const { outbox } = this;
-    const row = await outbox.transact((state) => state.row(seen.sequence));
     const first = await outbox.transact((state) => newPlanFor(state, seen, outbox.deps));
     if (!first) return false;
-    const last = await outbox.transact((state) => state.lastReceipt(first.userId));
-    const server = new Server(new Caller(this.#connection, first.userId));
-    const refusal = row && "newKey" in row ? await server.refusalOfKey(first) : undefined;
-    const reply = refusal ?? (await server.write({ request: first }, last));
+    const server = this.#server(first.userId);
+    const write = async (request: typeof first) => {
+      for (;;) {
+        const answer = await server.write({ request });
+        if (answer.means !== "restored") return answer;
+      }
+    };
+    const reply = await write(first);
     // An earlier try has used the key. Under another, the conflict names the plan that it made.
     const wasTried = reply.means === "rejected" && reply.code === "LG001";
     const request = wasTried ? planCreate(first, first.payload.plan, outbox.deps) : first;
-    const answer = wasTried ? await server.write({ request }, last) : reply;
+    const answer = wasTried ? await write(request) : reply;
     const receipt = answer.means === "ok" ? answer.value : undefined;
     const sessionId =
       answer.means === "conflict" ? readConflict(answer.details) : receipt?.sessionId;

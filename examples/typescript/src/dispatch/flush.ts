@@ -1,4 +1,4 @@
-// One flush: send an owner's rows in order, act on each verdict, then look for a restore.
+// One flush: send an owner's rows in order, act on each verdict, then check for a restore.
 
 import type { UserId } from "../contract.js";
 import { StorageFailure, type Outbox } from "../outbox/outbox.js";
@@ -6,12 +6,17 @@ import { deliver, mark, nextRow, update } from "../outbox/sending.js";
 import type { Parking, Row } from "../outbox/state.js";
 import type { BackOff } from "./back-off.js";
 import type { Caller, Trouble } from "./caller.js";
-import { Courier, type Verdict } from "./courier.js";
-import { Restores } from "./restores.js";
+import { Sender, type Verdict } from "./sender.js";
 import { Server } from "./server.js";
 
 export type Stop =
-  "drained" | "transient" | "upgrade_required" | "signed_out" | "auth_unavailable" | "storage";
+  | "drained"
+  | "transient"
+  | "upgrade_required"
+  | "other_server"
+  | "signed_out"
+  | "auth_unavailable"
+  | "storage";
 
 interface Ending {
   readonly stop: Stop;
@@ -29,9 +34,13 @@ export interface FlushReport extends Ending {
 /** From this attempt on, a reply that stops all rows also counts against the one that got it. */
 const SUSPECT_ATTEMPT = 3;
 
+/** Any other failure of the closing check only leaves a message. */
+function stopsAFlush({ means, retryAfter }: Trouble): boolean {
+  return means === "other_server" || means === "upgrade_required" || retryAfter !== undefined;
+}
+
 export class Flush {
   readonly #server: Server;
-  readonly #restores: Restores;
   /** The `failures` of each row that has failed in this flush, by its sequence. */
   readonly #failed = new Map<number, number>();
   #delivered = 0;
@@ -43,8 +52,7 @@ export class Flush {
     private readonly backOff: BackOff,
     private readonly userId: UserId,
   ) {
-    this.#server = new Server(caller);
-    this.#restores = new Restores(outbox, this.#server, userId);
+    this.#server = new Server(outbox, caller, userId);
   }
 
   async run(): Promise<FlushReport> {
@@ -63,27 +71,25 @@ export class Flush {
   async #run(): Promise<Ending> {
     const owner = await this.caller.signedIn();
     if (owner.means !== "ok") return this.#stoppedBy(owner);
-    const hasWork = await this.outbox.transact((state) =>
-      nextRow(state, this.userId, this.#failed),
-    );
-    let stopper = hasWork && ((await this.#restores.askIfUnguarded()) ?? (await this.#drain()));
+    let stopper = await this.#drain();
     if (stopper) return this.#stoppedBy(stopper);
 
-    // A delivery has shown that the server still has the last receipt.
-    let failedLook = this.#delivered === 0 ? await this.#restores.checkMark() : undefined;
-    failedLook ??= await this.#restores.findDropped();
-    stopper = await this.#drain();
+    const checked = this.#server.hasChecked ? undefined : await this.#server.checkWhileIdle();
+    const failedCheck = checked?.means === "restored" ? undefined : checked;
+    stopper = failedCheck && stopsAFlush(failedCheck) ? failedCheck : await this.#drain();
     if (stopper) return this.#stoppedBy(stopper);
 
     const retryIn = this.backOff.afterEnd([...this.#failed.values()]);
     if (retryIn !== undefined)
       return { stop: "transient", message: "rows wait for another try", retryIn };
-    const message = failedLook ? `could not look for a restore: ${failedLook.message}` : "";
+    const message = failedCheck ? `could not check for a restore: ${failedCheck.message}` : "";
     return { stop: "drained", message };
   }
 
   #stoppedBy({ means, message, retryAfter }: Trouble): Ending {
-    if (means === "upgrade_required" || means === "signed_out") return { stop: means, message };
+    if (means === "upgrade_required" || means === "other_server" || means === "signed_out") {
+      return { stop: means, message };
+    }
     const stop = means === "auth_unavailable" ? means : "transient";
     return { stop, message, retryIn: this.backOff.afterStop(retryAfter) };
   }
@@ -96,7 +102,7 @@ export class Flush {
         return next && mark(state, next);
       });
       if (!row) return undefined;
-      const verdict = await new Courier(this.outbox, this.#server, row).carry();
+      const verdict = await new Sender(this.outbox, this.#server, row).send();
       const stopper = await this.#act(row, verdict);
       if (stopper) return stopper;
     }
@@ -106,7 +112,7 @@ export class Flush {
     switch (verdict.means) {
       case "delivered":
         await this.outbox.transact((state) =>
-          deliver(state, row, verdict.sent, verdict.version, this.outbox.deps),
+          deliver(state, row, verdict.sent, verdict.receipt, this.outbox.deps),
         );
         this.#delivered++;
         this.backOff.progressed();
@@ -118,8 +124,7 @@ export class Flush {
       case "rejected":
         return this.#park(row, { reason: verdict.means }, verdict.message);
       case "restored":
-        if (await this.#restores.requeueLast()) return this.#restores.askForReceipts();
-        return this.#act(row, { ...verdict, means: "all_wait" });
+        return undefined;
       case "conflict":
       case "row_waits": {
         const failures = row.failures + 1;
@@ -133,6 +138,7 @@ export class Flush {
         return verdict;
       }
       case "upgrade_required":
+      case "other_server":
       case "signed_out":
       case "auth_unavailable":
         return verdict;

@@ -6,8 +6,7 @@ export type RpcName =
   | "save_session_v5"
   | "delete_session_v5"
   | "get_completed_session_detail"
-  | "get_planned_session_detail"
-  | "list_sessions_v5";
+  | "get_planned_session_detail";
 
 export interface Failed {
   readonly kind: "failed";

@@ -6,6 +6,7 @@ export type Meaning =
   | "gone"
   | "rejected"
   | "restored"
+  | "other_server"
   | "upgrade_required"
   | "all_wait"
   | "row_waits"
@@ -26,6 +27,7 @@ const TABLE: readonly Line[] = [
   { codes: ["LG409"], means: "conflict" },
   { codes: ["LG404"], means: "gone" },
   { codes: ["LG410"], means: "restored" },
+  { codes: ["LG412"], means: "other_server" },
   { codes: ["LG001", "LG422", "22???", "23???", "PGRST102"], means: "rejected" },
   { codes: ["LG426", "PGRST202", "42883"], means: "upgrade_required" },
   { statuses: [413], means: "rejected" },

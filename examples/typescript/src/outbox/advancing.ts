@@ -28,10 +28,7 @@ export function putOn(
   return { request: madeAnew(save, base, sourceRef, deps), baseUpdatedAt: base.updatedAt };
 }
 
-/**
- * A carrier starts from its create's revision, and a save whose base the server has lost from the
- * version that was put back. Either, or any other save, then follows the receipts that lead on.
- */
+/** A carrier starts from its create's version. Any save then follows the receipts that lead on. */
 export function advanced(
   state: State,
   record: RecordName,
@@ -45,9 +42,8 @@ export function advanced(
   const create = isCarrier(request)
     ? state.createNamed({ userId, recordId: targetOf(request) })
     : undefined;
-  const move = own && state.moves(userId).find(({ lost }) => isSameBase(lost, own));
   const { sourceRef } = create?.first ?? request;
-  let reached = create?.start ?? move?.back ?? own;
+  let reached = create?.start ?? own;
   if (!reached || !sourceRef) return save;
   // The newest is not among those kept if its revision already had a receipt.
   const receipts = [...state.deliveredTo(record), ...(newest ? [newest] : [])];

@@ -31,7 +31,7 @@ function offering(state: State, seen: Parked, choice: Choice): Row | undefined {
 
 function discard(state: State, row: Row): void {
   state.remove(...chosenWith(state, row));
-  const create = state.createNamed(row);
+  const create = row.request.kind === "save_workout" && state.createNamed(row);
   if (create) state.putCreate({ ...create, discarded: true });
 }
 
@@ -39,11 +39,13 @@ function keepMine(state: State, row: Row, theirs: Detail, deps: C.Deps): void {
   const { request, handedHash } = newestOf(state, row);
   state.remove(...chosenWith(state, row));
   const joins = theirs.sessionId !== row.recordId;
-  const spared = state.savesOf(row);
+  // The others were not made from what is kept, so they must not advance over it.
+  const spared = state.savesOf(row).map((each) => state.put({ ...each, maybeSent: true }));
   const waiting = joins && state.savesOf({ ...row, recordId: theirs.sessionId }).length > 0;
   if (waiting) state.remove(...spared);
   giveServerId(state, row, theirs, deps);
-  const mine = putOn(theirs, request, theirs.sourceRef, deps);
+  const saveId = deps.identity.randomClientMutationId();
+  const mine = { ...putOn(theirs, request, theirs.sourceRef, deps), saveId };
   const record = { userId: row.userId, recordId: theirs.sessionId };
   state.add({ ...record, ...(waiting ? {} : { sequence: row.sequence }), handedHash, ...mine });
   if (waiting) for (const each of spared) state.add({ ...each, ...record, sequence: undefined });

@@ -7,7 +7,7 @@ import { readOldRow } from "../plans.js";
 import { utf8 } from "../request.js";
 import { instant } from "../time.js";
 import { accepted, enqueueCreate, isKeyTaken, KEY_TAKEN, type Enqueued } from "./queueing.js";
-import { recordOf, stopLookingFor } from "./records.js";
+import { recordOf } from "./records.js";
 import type { Content, Durable, OldPlanRow } from "./saves.js";
 import { isSave, type State } from "./state.js";
 
@@ -107,6 +107,5 @@ export function importRow(state: State, text: string, { identity }: C.Deps): Enq
     .deliveredTo(record)
     .some((done) => done.request.clientMutationId === key && done.handedHash === handedHash);
   if (isDelivered) return accepted("already_queued", record);
-  stopLookingFor(state, request);
   return accepted("queued", state.add({ ...record, request, handedHash, maybeSent: true }));
 }

@@ -1,7 +1,8 @@
 // The rows as the user sees them.
 
 import type * as C from "../contract.js";
-import { contentOf, isDelete, isSameBase, normalForm, type Content, type Save } from "./saves.js";
+import { isMadeFrom } from "./put-backs.js";
+import { contentOf, isDelete, normalForm, type Content, type Save } from "./saves.js";
 import {
   isSave,
   type Parking,
@@ -37,18 +38,11 @@ const CHOICES: Record<Parking["reason"], readonly Choice[]> = {
   rejected: ["retry", "discard"],
 };
 
-/** The saves that one choice settles. A lost version that may be the older gets its own. */
+/** The saves that one choice settles. Nobody has seen what the others hold. */
 export function chosenWith(state: State, chosen: Row): Row[] {
-  let saves: Row[] = [];
-  for (const row of state.savesOf(chosen)) {
-    const before = saves.at(-1)?.putsBack?.lost;
-    if (row.putsBack && !row.putsBack.earlier.some((base) => before && isSameBase(base, before))) {
-      if (saves.some(({ sequence }) => sequence === chosen.sequence)) break;
-      saves = [];
-    }
-    saves.push(row);
-  }
-  return saves;
+  const saves = state.savesOf(chosen).filter((row) => !row.putsBack);
+  if (!chosen.putsBack) return saves;
+  return saves[0] && isMadeFrom(saves[0], chosen) ? [chosen, ...saves] : [chosen];
 }
 
 export const newestOf = (state: State, row: Row) => chosenWith(state, row).at(-1) ?? row;

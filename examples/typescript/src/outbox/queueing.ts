@@ -3,13 +3,8 @@
 import type * as C from "../contract.js";
 import type { OutboxEnqueueError } from "../errors.js";
 import { advanced, type Based } from "./advancing.js";
-import {
-  giveServerId,
-  recordOf,
-  recordOfCarrier,
-  recordOfCreate,
-  stopLookingFor,
-} from "./records.js";
+import { chosenWith } from "./listing.js";
+import { giveServerId, recordOf, recordOfCarrier, recordOfCreate } from "./records.js";
 import { contentOf, isCarrier, isDelete, targetOf, workoutCreate } from "./saves.js";
 import type { Create, Queueable, RecordId, Save } from "./saves.js";
 import { isSave, type Row, type State } from "./state.js";
@@ -85,12 +80,12 @@ export function enqueue(state: State, handed: Based<Queueable>, deps: C.Deps): E
   }
   if (history.at(-1)?.handedHash === handedHash) return accepted("already_queued", record); // 8
 
-  stopLookingFor(state, request);
-  const save = { ...advanced(state, record, handed, deps), handedHash };
+  const saveId = deps.identity.randomClientMutationId();
+  const save = { ...advanced(state, record, handed, deps), handedHash, saveId };
   const rows = state.rowsOf(record);
   const [first, last] = [rows[0], rows.at(-1)];
   if (first && isSave(first) && first.parked?.reason === "rejected" && !isDelete(request)) {
-    state.remove(...state.savesOf(record));
+    state.remove(...chosenWith(state, first));
     return takePlace(state, first, save, deps); // 9
   }
   if (last && isSave(last) && !last.maybeSent && mayReplace(last.request, save.request)) {
@@ -106,7 +101,7 @@ function mayReplace(old: Save, save: Save): boolean {
 function takePlace(
   state: State,
   row: Row,
-  save: Based & Pick<Row, "handedHash">,
+  save: Based & Pick<Row, "handedHash" | "saveId">,
   deps: C.Deps,
 ): Enqueued {
   const { userId, recordId, sequence, maybeSent, request: old } = row;
@@ -123,10 +118,13 @@ function takePlace(
   if (content) {
     const key = deps.identity.randomClientMutationId();
     const request = workoutCreate(old, content, old.payload.plannedSessionId, deps, key);
-    return accepted("merged_into_create", state.add({ ...place, request }));
+    return accepted("merged_into_create", state.add({ ...place, request, saveId: undefined }));
   }
   state.remove(row);
   const create = state.createNamed(row);
-  if (create) state.putCreate({ ...create, maybeOnServer: create.opening < state.opening });
+  if (create && create.opening < state.opening && isCarrier(save.request)) {
+    // A store that was restored may have sent the create, so the delete goes by its sourceRef.
+    state.add({ userId, recordId, ...save, request: { ...save.request, sourceRef: old.sourceRef } });
+  }
   return accepted("dropped_create", row);
 }

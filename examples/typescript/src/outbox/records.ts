@@ -3,7 +3,7 @@
 import type * as C from "../contract.js";
 import { advanced } from "./advancing.js";
 import { isPlan, pendingIdOf, targetOf } from "./saves.js";
-import type { Base, Carrier, Durable, OldPlanRow, Save } from "./saves.js";
+import type { Base, Carrier, Durable, OldPlanRow } from "./saves.js";
 import { isSave, type Delivered, type KnownCreate, type RecordName, type State } from "./state.js";
 
 export function recordOfCreate({ first, start }: KnownCreate): RecordName {
@@ -30,23 +30,7 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
     const record = recordOfCreate(create);
     if (state.rowsOf(record).length > 0) return record;
   }
-  const id = targetOf(save);
-  // The server may have a lost version back already, under an id that is new to its row.
-  const ofSource = sourceRef ? state.lostRows(userId, sourceRef) : [];
-  const lost = ofSource
-    .filter((row) => isPlan(row.request) === isPlan(save))
-    .map((row) => row.recordId);
-  if (lost.length > 0) return { userId, recordId: lost.includes(id) ? id : (lost.at(-1) ?? id) };
-  if (state.rowsOf({ userId, recordId: id }).length > 0) return { userId, recordId: id };
-  const move = state.moves(userId).find(({ lost }) => lost.sessionId === id);
-  return { userId, recordId: move?.back.sessionId ?? id };
-}
-
-/** A save is the user's later word on a workout whose create was dropped. */
-export function stopLookingFor(state: State, save: Save): void {
-  const { userId, sourceRef } = save;
-  const create = sourceRef && !isPlan(save) && state.createFrom(userId, sourceRef);
-  if (create && create.maybeOnServer) state.putCreate({ ...create, maybeOnServer: false });
+  return { userId, recordId: targetOf(save) };
 }
 
 /** Files a record's rows under its server id, beside any that are there, and advances them. */

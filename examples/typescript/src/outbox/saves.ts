@@ -43,14 +43,16 @@ export const NO_VERSION = "1970-01-01T00:00:00.000Z";
 export interface Version extends Base {
   readonly sourceRef: C.SourceRef;
   readonly updatedAt: string;
+  /** The ids of the versions before it, such as `3@2026-03-01T09:30:00.000Z`. */
+  readonly replaces: readonly string[];
+  readonly plannedSessionId?: C.PlannedSessionId;
 }
 
 export type Detail = Version & ({ readonly session: Content } | { readonly plan: Content });
 
 export interface Receipt extends Version {
   readonly statsGeneration: number;
-  /** Whether the server checks `lastReceipt` and `baseUpdatedAt`. */
-  readonly guarded: boolean;
+  readonly exercises: readonly Readonly<{ id: C.ExerciseRowId; setIds: readonly C.SetRowId[] }>[];
 }
 
 export function isCarrier(save: Save): save is Carrier {
@@ -109,6 +111,17 @@ export function madeAnew(
   deps: C.Deps,
 ): Durable {
   const content = contentOf(save);
+  return changeOf(save, base, sourceRef, content && plain(content), deps);
+}
+
+/** An edit of that version of the save's record, or a delete if there is no content. */
+export function changeOf(
+  save: Save | Write,
+  base: Base,
+  sourceRef: C.SourceRef,
+  content: Content | undefined,
+  deps: C.Deps,
+): Durable {
   const owned = { userId: save.userId, sourceRef };
   const expectedRevision = base.revision;
   if (isPlan(save)) {
@@ -116,17 +129,23 @@ export function madeAnew(
     const target = { sessionId, expectedRevision, expectedUpdatedAt: base.updatedAt ?? null };
     if (!content)
       return hashed({ kind: "delete_planned_session", ...owned, payload: target }, deps);
-    const payload = { ...target, plan: plain(content) };
+    const payload = { ...target, plan: content };
     return hashed({ kind: "save_plan", ...owned, payload }, deps);
   }
   const target = { sessionId: base.sessionId as C.SessionId, expectedRevision };
   if (!content)
     return hashed({ kind: "delete_completed_session", ...owned, payload: target }, deps);
-  const payload = { ...target, session: plain(content) };
+  const payload = { ...target, session: content };
   return hashed({ kind: "update_completed_session", ...owned, payload }, deps);
 }
 
 type Owned = Pick<Create, "userId" | "sourceRef">;
+
+/** The delete of a workout whose server id is unknown. It is sent with `bySourceRef`. */
+export function deleteBySource({ userId, sourceRef }: Owned, deps: C.Deps): Durable {
+  const payload = { expectedRevision: 1 } as C.Payloads["delete_completed_session"];
+  return hashed({ kind: "delete_completed_session", userId, sourceRef, payload }, deps);
+}
 
 export function plannedSessionIdOf(save: Save | Write | undefined): C.PlannedSessionId | null {
   return save?.kind === "save_workout" ? save.payload.plannedSessionId : null;

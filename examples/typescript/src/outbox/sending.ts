@@ -1,10 +1,10 @@
 // Which row goes next, and what becomes of the rows once the server has answered.
 
 import type * as C from "../contract.js";
-import { baseOf, type Based } from "./advancing.js";
+import { baseOf, putOn, type Based } from "./advancing.js";
+import { isMadeFrom } from "./put-backs.js";
 import { giveServerId } from "./records.js";
-import { moveOnto } from "./restoring.js";
-import type { Receipt, Version, Write } from "./saves.js";
+import { isSameBase, type Receipt, type Write } from "./saves.js";
 import { isSave, type Row, type State } from "./state.js";
 
 /** Of the rows that are first in their record and not parked, the one with the fewest failures. */
@@ -39,7 +39,7 @@ export function deliver(
   state: State,
   row: Row,
   sent: Based<Write>,
-  version: Version | Receipt,
+  version: Receipt,
   deps: C.Deps,
 ): void {
   const { userId, handedHash, putsBack } = row;
@@ -53,11 +53,12 @@ export function deliver(
     version,
   };
   state.remember(done);
-  if (putsBack) moveOnto(state, row, putsBack.lost, version, deps);
-  if (putsBack && done.recordId !== row.recordId && state.rowsOf(done).length > 0) {
-    // Which of the two lines is the newer is not known, so these stay apart and no longer advance.
-    for (const behind of state.savesOf(row)) state.put({ ...behind, maybeSent: true });
-    return;
+  if (putsBack && !isSameBase(putsBack, version)) {
+    // Its content was written again as an edit, so the saves that were made from it go onto that.
+    for (const { request, ...behind } of state.savesOf(row).filter((it) => isMadeFrom(it, row))) {
+      const moved = putOn(version, request, request.sourceRef ?? version.sourceRef, deps);
+      state.put({ ...behind, ...moved, maybeSent: false, attempts: 0, failures: 0 });
+    }
   }
   giveServerId(state, row, version, deps, done);
 }

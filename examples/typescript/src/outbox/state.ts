@@ -26,17 +26,12 @@ export interface Row extends RecordName {
   readonly failures: number;
   readonly message: string;
   readonly parked?: Parking;
-  readonly putsBack?: Loss;
+  /** The version that the row hands back to a server that has lost it. */
+  readonly putsBack?: Version;
+  /** Tells this edit from an equal one. An imported row has none. */
+  readonly saveId?: string;
   /** The key of the plan that `save_as_new` creates, from the first try on. */
   readonly newKey?: C.ClientMutationId;
-}
-
-/** A version that a restored server has lost, and those known to have come before it. */
-export interface Loss {
-  readonly lost: Version;
-  readonly earlier: readonly Base[];
-  /** The plan that the lost save linked to, if it was a workout's create. */
-  readonly plannedSessionId: C.PlannedSessionId | null;
 }
 
 /** An imported row that is no save. It is never sent, but it has a place in its record's order. */
@@ -51,8 +46,6 @@ export interface KnownCreate {
   /** The record's server id, and the version from which its carriers start. */
   readonly start?: Base;
   readonly discarded?: boolean;
-  /** It was dropped, but a store that was put back from a backup may have sent it before. */
-  readonly maybeOnServer?: boolean;
   /** How often the store had been opened when it was queued. */
   readonly opening: number;
 }
@@ -61,56 +54,34 @@ export interface Delivered extends RecordName {
   readonly request: Write;
   readonly handedHash: C.RequestHash;
   readonly base?: Base;
-  /** A receipt, unless nothing was applied because the server had the content already. */
-  readonly version: Version | Receipt;
-}
-
-export type Receipted = Delivered & { readonly version: Receipt };
-
-/** Saves that were made from `lost` belong on `back`. */
-export interface Move {
-  readonly userId: C.UserId;
-  readonly lost: Version;
-  readonly back: Version;
+  readonly version: Receipt;
 }
 
 export const isSave = (row: Row | UnreadableRow): row is Row => "request" in row;
 
 const nameOf = ({ userId, recordId }: Partial<RecordName>) => `${userId}/${recordId}`;
-const lossOf = (userId: C.UserId, sourceRef: C.SourceRef) => `lost/${userId}/${sourceRef}`;
 const keyOf = (done: Delivered) => `${nameOf(done)}/${done.version.revision}`;
 const bySequence = (a: Row | UnreadableRow, b: Row | UnreadableRow) => a.sequence - b.sequence;
-const hasReceipt = (done: Delivered): done is Receipted => "statsGeneration" in done.version;
 
 export class State {
   readonly #rows: Table<Row | UnreadableRow>;
   readonly #creates: Table<KnownCreate>;
   readonly #delivered: Table<Delivered>;
-  readonly #moves: Table<Move>;
+  readonly #server: Table<string>;
   readonly #counters: Table<number>;
 
   constructor(stored: ReadonlyMap<string, unknown>) {
     this.#rows = new Table("row/", stored, (row) =>
-      isSave(row)
-        ? [
-            nameOf(row),
-            row.request.clientMutationId,
-            ...(row.putsBack ? [lossOf(row.userId, row.putsBack.lost.sourceRef)] : []),
-          ]
-        : [nameOf(row)],
+      isSave(row) ? [nameOf(row), row.request.clientMutationId] : [nameOf(row)],
     );
-    this.#creates = new Table("create/", stored, ({ first, maybeOnServer }) =>
-      maybeOnServer
-        ? [first.clientMutationId, `dropped/${first.userId}`]
-        : [first.clientMutationId],
-    );
+    this.#creates = new Table("create/", stored, ({ first }) => [first.clientMutationId]);
     this.#delivered = new Table("delivered/", stored, (done) => [nameOf(done), done.userId]);
-    this.#moves = new Table("move/", stored, (move) => [move.userId]);
+    this.#server = new Table("server/", stored);
     this.#counters = new Table("counter/", stored);
   }
 
   get tables() {
-    return [this.#rows, this.#creates, this.#delivered, this.#moves, this.#counters];
+    return [this.#rows, this.#creates, this.#delivered, this.#server, this.#counters];
   }
 
   next(counter: "sequence" | "opening"): number {
@@ -143,11 +114,6 @@ export class State {
     return this.#rows.group(key).filter(isSave);
   }
 
-  /** The rows that wait to put a lost version of that sourceRef back. */
-  lostRows(userId: C.UserId, sourceRef: C.SourceRef): Row[] {
-    return this.#rows.group(lossOf(userId, sourceRef)).filter(isSave).sort(bySequence);
-  }
-
   put<Kept extends Row | UnreadableRow>(row: Kept): Kept {
     this.#rows.set(row.sequence, row);
     return row;
@@ -178,10 +144,6 @@ export class State {
     return create?.first.userId === userId ? create : undefined;
   }
 
-  createsMaybeOnServer(userId: C.UserId): KnownCreate[] {
-    return this.#creates.group(`dropped/${userId}`);
-  }
-
   putCreate(create: KnownCreate): void {
     this.#creates.set(`${create.first.userId}/${create.first.sourceRef}`, create);
   }
@@ -192,22 +154,16 @@ export class State {
     return all.sort((a, b) => a.version.revision - b.version.revision);
   }
 
-  lastReceipt(userId: C.UserId): Receipted | undefined {
-    let last: Receipted | undefined;
-    for (const done of this.#delivered.group(userId).filter(hasReceipt)) {
+  lastReceipt(userId: C.UserId): Delivered | undefined {
+    let last: Delivered | undefined;
+    for (const done of this.#delivered.group(userId)) {
       if (!last || done.version.statsGeneration > last.version.statsGeneration) last = done;
     }
     return last;
   }
 
-  /** Of two for one revision, the first is kept, unless a restored server has written over it. */
+  /** Of two for one revision, the first is kept. */
   remember(done: Delivered): void {
-    const { revision, updatedAt } = done.version;
-    const ahead = this.deliveredTo(done).filter(({ version }) => version.revision >= revision);
-    const newest = ahead.at(-1);
-    if (newest && newest.version.updatedAt < updatedAt && !hasReceipt(newest)) {
-      for (const lost of ahead) this.forget(lost);
-    }
     if (!this.#delivered.get(keyOf(done))) this.#delivered.set(keyOf(done), done);
   }
 
@@ -215,12 +171,12 @@ export class State {
     this.#delivered.set(keyOf(done), undefined);
   }
 
-  moves(userId: C.UserId): Move[] {
-    return this.#moves.group(userId);
+  /** The id of the one server that this store sends to. */
+  get serverId(): string | undefined {
+    return this.#server.get("id");
   }
 
-  putMove(move: Move): void {
-    const { sessionId, revision, updatedAt } = move.lost;
-    this.#moves.set(`${move.userId}/${sessionId}/${revision}/${updatedAt}`, move);
+  setServerId(id: string): void {
+    if (id !== this.serverId) this.#server.set("id", id);
   }
 }

@@ -71,21 +71,21 @@ class ContentNames:
         if (text, plan) not in self._learnt:
             self._learnt.add((text, plan))
             self._names[_normal(content(text, plan=plan))] = text
-            self._names[_normal(content(text, plan=plan, child_ids=True))] = f"{text}+ids"
 
     def name(self, given: object, *, child_ids_matter: bool = True) -> str:
         if given is None:
             return ""
         title = field(given, "title", str, type(None)) or "untitled"
-        known = self._names.get(_normal(given, () if child_ids_matter else _CHILD_IDS))
-        return known or f"{title} with changed content"
+        known = self._names.get(_normal(given), f"{title} with changed content")
+        has_ids = child_ids_matter and any(f'"{name}"' in json.dumps(given) for name in _CHILD_IDS)
+        return f"{known}+ids" if has_ids else known
 
 
-def _normal(value: object, without: tuple[str, ...] = ()) -> str:
-    """Text that is equal for equal JSON: `1` is `1.0`, but is not `true`."""
+def _normal(value: object) -> str:
+    """Equal text for equal content, whatever its child ids. `1` is `1.0`, but not `true`."""
     plain = json.loads(
         json.dumps(value),
         parse_int=float,
-        object_hook=lambda fields: {name: fields[name] for name in fields if name not in without},
+        object_hook=lambda fields: {key: fields[key] for key in fields if key not in _CHILD_IDS},
     )
     return json.dumps(plain, sort_keys=True)

@@ -36,21 +36,24 @@ class Lines:
     originals: set[str] = default(default_factory=set)
     _sent: dict[str, Json] = default(default_factory=dict)
 
-    def sent(self, request: Json) -> str:
-        """For example `edit w B on 2 again`."""
+    def sent(self, request: Json, given: Json) -> str:
+        """For example `edit w B on 2 again`. `given` also has the fields beside the payload."""
         payload, key = request["payload"], request["clientMutationId"]
         record = self._name(field(payload, "sessionId", str, _NULL) or request["sourceRef"])
         action, base = _ACTIONS.get(request["kind"], request["kind"]), "expectedRevision"
         earlier, self._sent[key] = self._sent.get(key), request
+        puts_back = given.get("putBack") is not None
         return _joined(
-            action,
+            "put back" if puts_back else action,
             record,
             self.contents.name(payload.get("session") or payload.get("plan")),
             payload.get("plannedSessionId") and "planned",
-            base in payload and f"on {payload[base]}",
+            puts_back and action == "delete" and "deleted",
+            base in payload and f"{'at' if puts_back else 'on'} {payload[base]}",
+            given.get("bySourceRef") is True and "by sourceRef",
             _owner(request["userId"]),
             self.names.get(request["sourceRef"]) != record and "with a wrong sourceRef",
-            "again" if earlier == request else self._identity(request, record),
+            "again" if earlier == request else self._identity(request, record, puts_back),
             earlier not in (None, request) and "under a used key",
         )
 
@@ -78,7 +81,8 @@ class Lines:
 
     def held(self, detail: Json, user: str) -> str:
         """For example `w B at 2`."""
-        return _joined(self._name(detail["sessionId"]), self._version(detail), _owner(USERS[user]))
+        record, link = self._name(detail["sessionId"]), "plannedSessionId" in detail and "planned"
+        return _joined(record, self._version(detail), link, _owner(USERS[user]))
 
     def _version(self, detail: Json) -> str:
         content = detail.get("session") or detail.get("plan")
@@ -88,7 +92,7 @@ class Lines:
     def _name(self, identifier: str) -> str:
         return self.names.get(identifier, identifier)
 
-    def _identity(self, request: Json, record: str) -> str:
+    def _identity(self, request: Json, record: str, puts_back: bool) -> str:
         key = request["clientMutationId"]
         if self.imported.get(key) == request:
             return "as imported"
@@ -101,6 +105,8 @@ class Lines:
         digest = STANDARD_IDENTITY.request_hash_of(hashed)
         if request["requestHash"] != digest:
             return "with a wrong hash"
+        if puts_back:
+            return ""
         if key in self.imported:
             return "under its imported key"
         if request["kind"] == "save_workout":

@@ -12,7 +12,7 @@ from barbelic._porting.delivery_suite import samples
 from barbelic._porting.delivery_suite.lines import Lines, request_in
 from barbelic._porting.delivery_suite.protocol import Device, Malformed, field
 from barbelic._porting.delivery_suite.samples import USERS, Version
-from barbelic._porting.delivery_suite.server import WRITES, Server, function_for
+from barbelic._porting.delivery_suite.server import WRITES, Server, function_for, is_check
 from barbelic._save.codec import Json, instant_text
 from barbelic_contracts import Answered, Failed, describe
 
@@ -42,7 +42,7 @@ class Player:
         self._rows: list[Json] | None = None
         self._looked_at: list[Json] = []
         self._without_base: dict[str, str] = {}  # each imported plan row's key, to its record
-        self._saves = 0
+        self._saves = self._steps = 0
         self._begin({})
         self._store.mkdir()
         self.open_store()
@@ -75,6 +75,7 @@ class Player:
 
     def _begin(self, step: Json) -> None:
         self._step = step
+        self._steps += 1
         self._sends: list[str] = []
         self._requests: list[Json] = []
         self._refused_tokens: set[str] = set()
@@ -112,6 +113,11 @@ class Player:
                 self.server.back_up()
             case "restore", "server":
                 self.server.restore()
+            case "replace_server", _:
+                self.server.replace()
+            case "adopt", _:
+                answer = self._do({"do": "adopt", "userId": USERS[user]})
+                return {"outcome": field(answer, "outcome", str)}
             case "backup", "store":
                 self._restart(copy=(self._store, self._backup))
             case "restore", "store":
@@ -132,12 +138,14 @@ class Player:
         self._saves += 1
         # The device's clock runs backwards, so that no port can order its rows by time.
         now = instant_text(datetime.fromisoformat(samples.NOW) - timedelta(days=self._saves))
-        command = {
+        command: Json = {
             "do": "enqueue",
             "command": samples.command(step["do"], step, user, base, now),
             "baseUpdatedAt": base and base.updated_at,
             "uuid": samples.uuid_of(f"drawn for save {self._saves}"),
         }
+        if step.get("planned") and (plan := self.server.version("p", 1)):
+            command["command"]["plannedSessionId"] = plan.session_id
         return {"outcome": field(self._do(command), "outcome", str)}
 
     def _import(self, step: Json, user: str, base: Version | None) -> Json:
@@ -161,7 +169,7 @@ class Player:
         for row in self._looked_at if step.get("stale") else self.rows:
             named = (row["kind"], row.get("userId") or USERS[user], self.lines.record_of(row))
             if named == ("parked", USERS[user], step.get("record")):
-                drawn = samples.uuid_of(step.get("as", "unused"))
+                drawn = samples.uuid_of(step.get("as", f"drawn in step {self._steps}"))
                 command = {"do": "choose", "row": row, "choice": step["choice"], "uuid": drawn}
                 return {"outcome": field(self._do(command), "outcome", str)}
         return {"outcome": "no such row"}
@@ -212,9 +220,10 @@ class Player:
             raise Malformed(f"token: expected one that the runner gave, got {describe(token)}")
         script: Json | str = "ok"
         call = function
-        # A request with an empty payload only asks whether the server has a receipt.
-        if function in WRITES and (request := request_in(arguments))["payload"]:
-            script, call = next(self._replies, "ok"), self._note(function, request, token)
+        if is_check(arguments):
+            script, call = self._step.get("checks", "ok"), "check"
+        elif function in WRITES:
+            script, call = next(self._replies, "ok"), self._note(function, arguments, token)
         elif function.endswith("_detail"):
             record = self.server.names.get(str(arguments.get("p_session_id")))
             call = f"read {record}"
@@ -245,11 +254,14 @@ class Player:
             raise Malformed(f"arguments: {fault}") from fault
         return _NO_REPLY if script == "lost" else self._altered(reply, script)
 
-    def _note(self, function: str, request: Json, token: str) -> str:
+    def _note(self, function: str, arguments: Json, token: str) -> str:
+        request, given = request_in(arguments), arguments["p_request"]
         self._without_base.pop(request["clientMutationId"], None)
         if request["kind"] == "create_plan" and "as" in self._step:
             self.server.names.setdefault(request["sourceRef"], self._step["as"])
-        line = self.lines.sent(request)
+        line = self.lines.sent(request, given)
+        if given.get("putBack") is not None and not self.server.is_whole(given):
+            line += " with a wrong baseUpdatedAt or putBack"
         if function != function_for(request["kind"]):
             line += f" to {function}"
         if USERS[self._tokens[token]] != request["userId"]:
@@ -257,7 +269,7 @@ class Player:
         if token in self._refused_tokens:
             line += " with the refused token"
         self._sends.append(line)
-        self._requests.append(request)
+        self._requests.append(request | {"baseUpdatedAt": given.get("baseUpdatedAt")})
         return line
 
     def _altered(self, reply: Answered | Failed, script: Json | str) -> Json:

@@ -103,6 +103,9 @@ class ReferenceDevice:
             case "flush":
                 report = self._dispatcher.flush(command["userId"])
                 return {"stop": report.stop, "retryIn": report.retry_in}
+            case "adopt":
+                adopted = self._dispatcher.adopt_server(command["userId"])
+                return {"outcome": "refused" if isinstance(adopted, Err) else "done"}
             case "choose":
                 done = self._dispatcher.resolve(_parked(command["row"]), command["choice"])
                 return {"outcome": "refused" if isinstance(done, Err) else "done"}

@@ -34,15 +34,21 @@ def function_for(kind: str) -> str:
     return WRITES[ACTIONS.get(kind) == "delete"]
 
 
+def is_check(arguments: Json) -> bool:
+    request = arguments.get("p_request")
+    return isinstance(request, dict) and request.get("kind") == "check_server"
+
+
 class Server:
     def __init__(self) -> None:
         self.names: dict[str, str] = {}  # each id and sourceRef of a record, to the record's name
         self._versions: dict[str, dict[int, Version]] = {}
+        self._put_backs: dict[Version, Json] = {}  # the request that puts each version back
         self._writes = self._tick = self._ids = 0
         self._log: dict[bytes, _Write] = {}  # by receipt
         self._backup: dict[bytes, _Write] = {}
-        self._is_restored = False
-        self._server = ReferenceServer(clock=self, new_id=self._new_id)
+        self._identity = self._backup_identity = 1
+        self._start()
 
     def now(self) -> datetime:
         return _START + timedelta(seconds=self._tick)
@@ -61,20 +67,32 @@ class Server:
     def call(self, function: Any, arguments: Json, user: str) -> Answered | Failed:
         call = _Write(self._writes + 1, function, orjson.dumps(arguments), user)
         reply = self._apply(call)
-        if function in WRITES and isinstance(reply, Answered):
+        if function in WRITES and isinstance(reply, Answered) and not is_check(arguments):
             receipt = orjson.loads(reply.body)
             if reply.body not in self._log:  # a replay changes nothing
                 self._log[reply.body] = call
-                self._note(receipt)
+                self._note(arguments["p_request"], receipt)
         return reply
 
     def send(self, request: Json, user: str) -> None:
         self.call(function_for(request["kind"]), {"p_request": request}, user)
 
     def change(self, step: Json, user: str) -> None:
-        """What another of the user's devices does, on the revision that the server holds."""
+        """Does what another of the user's devices does, on the revision that the server holds."""
+        if request := self._request_for(step, user):
+            source_ref = samples.source_ref(step["record"])
+            hashed = canonical_bytes(request["kind"], USERS[user], source_ref, request["payload"])
+            digest = STANDARD_IDENTITY.request_hash_of(hashed)
+            key = own = samples.uuid_of(f"elsewhere {self._writes}")
+            if step["action"] == "edit":  # so that an equal edit of the port's has the same key
+                key = STANDARD_IDENTITY.client_mutation_id_from_hash(digest)
+            names = {"userId": USERS[user], "sourceRef": source_ref, "saveId": own}
+            self.send(request | names | {"clientMutationId": key, "requestHash": digest}, user)
+
+    def _request_for(self, step: Json, user: str) -> Json | None:
         record, action = step["record"], step["action"]
-        lost = self.version(record, 1) if action == "save" and self._is_restored else None
+        if action == "put_back":
+            return self._put_backs[self._versions[record][step["base"]]]
         plan = samples.is_plan(record)
         payload: Json = {}
         if action != "delete":
@@ -82,27 +100,20 @@ class Server:
         if action != "save":
             held = [each for each in self.details(user) if self.names[each["sessionId"]] == record]
             if not held:
-                return
+                return None
             payload |= {"sessionId": held[0]["sessionId"], "expectedRevision": held[0]["revision"]}
         elif not plan:
             payload["plannedSessionId"] = None
-        kind = _KINDS[action][plan]
-        source_ref = lost.source_ref if lost else samples.source_ref(record)
-        digest = STANDARD_IDENTITY.request_hash_of(
-            canonical_bytes(kind, USERS[user], source_ref, payload)
-        )
-        key = samples.uuid_of(f"elsewhere {self._writes}")
-        request = {
-            "kind": kind,
-            "userId": USERS[user],
-            "sourceRef": source_ref,
-            "clientMutationId": STANDARD_IDENTITY.client_mutation_id_from_hash(digest)
-            if lost
-            else key,
-            "requestHash": digest,
-            "payload": payload,
-        }
-        self.send(request, user)
+        return {"kind": _KINDS[action][plan], "payload": payload}
+
+    def is_whole(self, put_back: Json) -> bool:
+        """Whether the request holds a version that was written, with its list and its plan."""
+        payload, given = put_back["payload"], put_back.get("putBack")
+        named = payload.get("sessionId"), put_back["sourceRef"], payload.get("expectedRevision")
+        for version, request in self._put_backs.items():
+            if version == (*named, put_back.get("baseUpdatedAt")) and isinstance(given, dict):
+                return bool(request["putBack"] == {n: v for n, v in given.items() if v is not None})
+        return False
 
     def details(self, user: str) -> list[Json]:
         items: list[Json] = []
@@ -117,22 +128,32 @@ class Server:
         return items
 
     def back_up(self) -> None:
-        self._backup = dict(self._log)
+        self._backup, self._backup_identity = dict(self._log), self._identity
 
     def restore(self) -> None:
         """Goes back to the backup, or to nothing. The clock and the ids go on."""
-        self._server = ReferenceServer(clock=self, new_id=self._new_id)
-        self._log, self._is_restored = dict(self._backup), True
+        self._log, self._identity = dict(self._backup), self._backup_identity
+        self._start()
+
+    def replace(self) -> None:
+        """Becomes another server, which is empty."""
+        self._log, self._identity = {}, self._identity + 1
+        self._start()
+
+    def _start(self) -> None:
+        identity = UUID(samples.uuid_of(f"server {self._identity}"))
+        self._server = ReferenceServer(clock=self, new_id=self._new_id, server_id=identity)
         for write in self._log.values():
             self._apply(write)
 
-    def _note(self, receipt: Json) -> None:
+    def _note(self, request: Json, receipt: Json) -> None:
         self._writes += 1
         fields = ("sessionId", "sourceRef", "revision", "updatedAt")
         version = Version._make(receipt[name] for name in fields)
         if record := self.names.get(version.source_ref):
             self.names[version.session_id] = record
             self._versions.setdefault(record, {})[version.revision] = version
+            self._put_backs[version] = _put_back_of(request, receipt)
 
     def _apply(self, call: _Write) -> Answered | Failed:
         self._tick, self._ids = call.tick, 0
@@ -144,3 +165,15 @@ class Server:
     def _new_id(self) -> UUID:
         self._ids += 1
         return UUID(samples.uuid_of(f"id {self._ids} of write {self._tick}"))
+
+
+def _put_back_of(request: Json, receipt: Json) -> Json:
+    """The fields of a request that puts the receipt's version back."""
+    held = {name: request["payload"][name] for name in {"session", "plan"} & {*request["payload"]}}
+    named = {"sessionId": receipt["sessionId"], "expectedRevision": receipt["revision"]}
+    return {
+        "kind": _KINDS["edit" if held else "delete"]["plan" in request["kind"]],
+        "payload": named | held,
+        "baseUpdatedAt": receipt["updatedAt"],
+        "putBack": {name: receipt[name] for name in {"replaces", "plannedSessionId"} & {*receipt}},
+    }

@@ -62,6 +62,11 @@ def _likely_rule(found: Difference) -> str:
     signs = (
         ("back-off", found.subject == "retryIn"),
         ("durable", last["do"] == "restart"),
+        ("other-server", "other_server" in changed),
+        (
+            "store-restore",
+            "sourceRef" in changed or {"restart", "dropped_create"} <= kinds | outcomes,
+        ),
         ("retry", changed == {"done", "refused"} and choice != "discard"),
         (choice, last["do"] == "choose"),
         ("owners", _OF_OWNERS & (scripted | changed)),

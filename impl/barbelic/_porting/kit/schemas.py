@@ -13,6 +13,7 @@ from barbelic._porting.kit.vector_builder import Json
 from barbelic._save.codec import PAYLOAD_FIELDS
 from barbelic._save.prepare import COMMANDS
 from barbelic._save.server import DEFAULT_PAGE_RECORDS, MAX_PAGE_RECORDS
+from barbelic._save.versions import MAX_REPLACED
 
 _DURABLE = get_args(contract.DurableRequest)
 _CARRIERS = (contract.PendingEditRequest, contract.PendingDeleteRequest)
@@ -30,7 +31,7 @@ def all_schemas() -> dict[str, Json]:
         "rpc-receipt": _file("What save_session_v5 and delete_session_v5 return", _rpc_receipt),
         "rpc-detail": _file(
             "What get_completed_session_detail and get_planned_session_detail return",
-            lambda types: types.of(_DETAIL),
+            _rpc_detail,
         ),
         "rpc-list-arguments": _file("The arguments of list_sessions_v5", _list_arguments),
         "rpc-list-page": _file("What list_sessions_v5 returns", _list_page),
@@ -169,17 +170,42 @@ def _ok_or_error(types: Types, success: Json, errors: object) -> Json:
 
 def _rpc_request(types: Types) -> Json:
     requests = contract.DurableRequest | contract.CreatePlanRequest
-    schema, instant = types.of(requests), types.of(datetime)
+    writes, instant = types.of(requests), types.of(datetime)
+    uuid = types.named("Uuid", types.defs["UserId"])
     last = {"clientMutationId": types.of(contract.ClientMutationId), "updatedAt": instant}
-    guards = {"baseUpdatedAt": instant, "lastReceipt": types.named("LastReceipt", record(last))}
+    guards = {"serverId": uuid, "lastReceipt": types.named("LastReceipt", record(last))}
+    put_back = types.named("PutBack", record(_ancestry(types), ["plannedSessionId"]))
     for cls in get_args(requests):
-        types.defs[cls.__name__]["properties"] |= guards
-    return schema
+        fields = types.defs[cls.__name__]["properties"]
+        fields |= guards | {"baseUpdatedAt": instant}
+        if cls not in (contract.CreateRequest, contract.CreatePlanRequest):
+            fields |= {"saveId": uuid, "putBack": put_back}
+    by_source = types.fields(contract.DeleteRequest) | guards | {"bySourceRef": {"const": True}}
+    by_source["payload"] = record({"expectedRevision": types.of(contract.Revision)})
+    check = {"kind": {"const": "check_server"}, "userId": types.of(contract.UserId), **guards}
+    others = {"DeleteBySourceRequest": by_source, "CheckRequest": check}
+    return any_of(writes, *(types.named(name, record(others[name], guards)) for name in others))
+
+
+def _ancestry(types: Types) -> Json:
+    """The fields that a version has since migration 5."""
+    return {
+        "replaces": list_of(types.of(str), maxItems=MAX_REPLACED),
+        "plannedSessionId": types.of(contract.PlannedSessionId),
+    }
 
 
 def _rpc_receipt(types: Types) -> Json:
     schema = types.of(contract.Receipt)
-    types.defs["Receipt"]["properties"]["guarded"] = types.of(bool)
+    flags = dict.fromkeys(("guarded", "putBack"), types.of(bool))
+    types.defs["Receipt"]["properties"] |= _ancestry(types) | flags | {"saveId": types.of(str)}
+    return schema
+
+
+def _rpc_detail(types: Types) -> Json:
+    schema = types.of(_DETAIL)
+    for name in ("SessionDetail", "PlanDetail"):
+        types.defs[name]["properties"] |= _ancestry(types)
     return schema
 
 
@@ -193,14 +219,20 @@ def _list_arguments(types: Types) -> Json:
 def _list_page(types: Types) -> Json:
     session_id = get_type_hints(contract.Receipt)["session_id"]
     marker = {"sessionId": types.of(session_id), "revision": types.of(contract.Revision)}
+    version = _ancestry(types) | {
+        "kind": {"enum": ["session", "plan"]},
+        "sourceRef": types.of(contract.SourceRef),
+        "updatedAt": types.of(datetime),
+    }
     page = {
-        "items": list_of(types.of(_DETAIL)),
-        "deleted": list_of(record(marker, closed=False)),
+        "items": list_of(_rpc_detail(types)),
+        "deleted": list_of(record(marker | version, version, closed=False)),
         "next": types.of(int),
         "more": types.of(bool),
     }
-    marks = dict.fromkeys(("mark", "nextMark"), types.of(str | None))
-    return record(page | marks, marks, closed=False)
+    added = dict.fromkeys(("mark", "nextMark", "headMark"), types.of(str | None))
+    added |= {"head": types.of(int), "serverId": types.of(str)}
+    return record(page | added, added, closed=False)
 
 
 def _sync_report(types: Types) -> Json:
