@@ -1,4 +1,4 @@
-// Sessions and plans.
+// Checks a session or a plan, and puts it in its normal form.
 
 import type * as C from "./contract.js";
 import { Field, isLongerThan, isStorable } from "./field.js";
@@ -104,7 +104,13 @@ function readSet<Ids extends C.WithIds>(field: Field, ids: ChildIds<Ids>): C.Wor
 }
 
 function readExercise<Ids extends C.WithIds>(field: Field, ids: ChildIds<Ids>): C.Exercise<Ids> {
-  const given = field.fields(...COMMON, "exerciseId", "supersetGroup", "existingExerciseId", "sets");
+  const given = field.fields(
+    ...COMMON,
+    "exerciseId",
+    "supersetGroup",
+    "existingExerciseId",
+    "sets",
+  );
   return withoutAbsent({
     exerciseId: title(given.exerciseId) ?? given.exerciseId.breaks("CONTRACT", "must not be empty"),
     note: given.note.optional(note),

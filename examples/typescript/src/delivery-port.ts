@@ -8,7 +8,7 @@ import type {
   Auth,
   Choice,
   Credentials,
-  Enqueued,
+  EnqueueResult,
   Parked,
   Queueable,
   Reply,
@@ -27,16 +27,16 @@ type Command = { uuid?: ClientMutationId } & (
   | { do: "choose"; row: Parked; choice: Choice }
 );
 
-type Answer = { reply?: Reply; credentials?: Credentials; fault?: string };
-type Line = { signedIn?: Credentials } & (Command | Answer);
+type RunnerReply = { reply?: Reply; credentials?: Credentials; fault?: string };
+type Line = { signedIn?: Credentials } & (Command | RunnerReply);
 
 const lines = readLines();
 
 let signedIn: Credentials | undefined;
 let uuid: ClientMutationId | undefined;
 
-/** The runner's next line, with each `null` left out. */
-async function hear(): Promise<Line> {
+/** Reads the runner's next line, and leaves out each `null`. */
+async function readLine(): Promise<Line> {
   const { value: text } = await lines.next();
   if (text === undefined) process.exit();
   const line: Line = JSON.parse(text, (_, value) => value ?? undefined);
@@ -46,7 +46,7 @@ async function hear(): Promise<Line> {
 
 async function ask(question: object) {
   writeLine(question);
-  return (await hear()) as Answer;
+  return (await readLine()) as RunnerReply;
 }
 
 const transport: Transport = {
@@ -81,7 +81,7 @@ async function open(folder: string) {
 
 let app: Awaited<ReturnType<typeof open>>;
 
-function outcomeOf(result: Enqueued): object {
+function outcomeOf(result: EnqueueResult): object {
   return { outcome: result.ok ? result.value.outcome : result.error.kind };
 }
 
@@ -97,7 +97,9 @@ async function perform(command: Command): Promise<object> {
     case "enqueue": {
       const save = prepareLine(JSON.stringify(command.command), deps);
       if (!save.ok) throw new Error(`the command is not valid: ${JSON.stringify(save.error)}`);
-      return outcomeOf(await outbox.enqueue(save.value as Queueable & Sealed, command.baseUpdatedAt));
+      return outcomeOf(
+        await outbox.enqueue(save.value as Queueable & Sealed, command.baseUpdatedAt),
+      );
     }
     case "import":
       return outcomeOf(await outbox.importRow(command.row));
@@ -114,4 +116,4 @@ async function perform(command: Command): Promise<object> {
   }
 }
 
-for (;;) writeLine(await perform((await hear()) as Command));
+for (;;) writeLine(await perform((await readLine()) as Command));

@@ -1,4 +1,4 @@
-// Results and errors. Readers throw a Refusal, and `resultOf` turns it into a value at the edge.
+// Results and errors. Readers throw a Refusal, and `resultOf` turns it into a value for the caller.
 
 export type Family = "LG_WORKOUT" | "LG_PLAN";
 export type Rule = "CONTRACT" | `${"EXERCISE" | "SET" | "TEXT" | "VALUE" | "SIZE"}_LIMIT`;
@@ -48,7 +48,7 @@ export function resultOf<Value>(work: () => Value): Result<Value> {
   }
 }
 
-/** Runs `work`, and answers with `error` whatever goes wrong in it. */
+/** Runs `work`, and reports any exception in it as `error`. */
 export function orRefuse<Value>(work: () => Value, error: SavePreparationError): Value {
   try {
     return work();

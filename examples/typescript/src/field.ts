@@ -1,4 +1,4 @@
-// An unchecked value that knows its path, and so can report itself.
+// `Field` holds an unchecked value and its path, so that an error can say where it is.
 
 import { refuse } from "./errors.js";
 import type { Code, Family, Rule, Scalar, SavePreparationError } from "./errors.js";
@@ -7,7 +7,7 @@ export function isObject(value: unknown): value is Readonly<Record<string, unkno
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** `undefined` if the text is not JSON. */
+/** Parses JSON, and returns `undefined` if it is invalid. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -27,7 +27,7 @@ export class Field {
     return this.value === undefined || this.value === null;
   }
 
-  /** The value as an error may repeat it. */
+  /** The value in the form in which an error may quote it. */
   get scalar(): Scalar {
     const { value } = this;
     return typeof value === "string" || typeof value === "number" || typeof value === "boolean"
@@ -61,7 +61,7 @@ export class Field {
     return Object.keys(this.value);
   }
 
-  /** The fields of an object that may have no others. */
+  /** Returns these fields of an object, and refuses any other field. */
   fields<Name extends string>(...names: Name[]): Record<Name, Field> {
     const unknown = this.keys().find((key) => !names.some((name) => name === key));
     if (unknown !== undefined) this.at(unknown).breaks("CONTRACT", "is not a known field");

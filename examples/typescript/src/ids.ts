@@ -14,7 +14,7 @@ function uuid(field: Field): string {
   return field.invalid("id_not_uuid", "must be a UUID");
 }
 
-/** Storable text that ends in a UUID, as its prefix and that UUID in lower case. */
+/** Splits storable text that ends in a UUID into its prefix and the lower-case UUID. */
 function split(value: unknown): { prefix: string; id: string } | undefined {
   if (!isStorable(value)) return undefined;
   const id = value.slice(-UUID_LENGTH);
@@ -64,13 +64,13 @@ export function revision(field: Field): number {
   return refuse({ kind: "revision_missing", value: field.scalar, path: field.path ?? "" });
 }
 
-/** The value if `read` accepts it, for where the reason does not matter. */
+/** Returns what `read` returns, or `undefined` if it refuses the value. */
 export function tryParse<Value>(read: (field: Field) => Value, value: unknown): Value | undefined {
   const result = parse(read, value);
   return result.ok ? result.value : undefined;
 }
 
-/** How a caller gets an id: `parse(userId, text)`. */
+/** Parses an id for a caller, as in `parse(userId, text)`. */
 export function parse<Id>(read: (field: Field) => Id, value: unknown): Result<Id> {
   return resultOf(() => read(new Field(value, "LG_WORKOUT")));
 }

@@ -9,7 +9,7 @@ export * from "./sessions.js";
 
 export type { Choice, Parked, Waiting } from "./outbox/listing.js";
 export { Outbox, StorageFailure } from "./outbox/outbox.js";
-export type { Enqueued, Outcome } from "./outbox/queueing.js";
+export type { EnqueueResult, Outcome } from "./outbox/queueing.js";
 export type { Detail, Queueable } from "./outbox/saves.js";
 export { memoryStore, type Change, type Store } from "./store/store.js";
 

@@ -1,6 +1,6 @@
 // JSON Lines on standard input and output.
 
-/** Not node:readline, which ends lines at more than LF. */
+/** Yields each line of input. node:readline would also split at characters other than LF. */
 export async function* readLines(): AsyncGenerator<string, undefined> {
   let unfinished = "";
   for await (const chunk of process.stdin.setEncoding("utf8")) {

@@ -1,4 +1,4 @@
-// From a checked body to a request: the hashed text, the key and the first attempt.
+// Turns a checked body into a request, by adding its hash, its key and its first attempt.
 
 import type * as C from "./contract.js";
 import { orUnavailable, refuse, type Family } from "./errors.js";
@@ -7,7 +7,7 @@ import { inUtc } from "./time.js";
 
 const MAX_HASHED_BYTES = 1_048_576;
 
-/** RFC 8785. JSON.stringify writes its strings and numbers, so only the keys need sorting. */
+/** Writes RFC 8785 JSON. JSON.stringify already spells strings and numbers that way. */
 export function sortedJson(json: unknown): string {
   return JSON.stringify(json, (_, value) =>
     isObject(value)
@@ -36,7 +36,7 @@ export function hashed<K extends C.Kind>(
   return { ...body, clientMutationId, requestHash };
 }
 
-/** The same for an assembler, which refuses what is too large or cannot be hashed. */
+/** Adds the hash and the key, but refuses a request that is too large or cannot be hashed. */
 export function identified<K extends C.Kind>(
   body: C.Body<K>,
   deps: C.Deps,

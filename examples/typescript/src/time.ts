@@ -5,7 +5,7 @@ import type { Field } from "./field.js";
 const INSTANT =
   /^(.{10})[Tt ]((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.(\d+))?([Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 
-/** Date rolls 30 February over into March, so a real day is one that it gives back unchanged. */
+/** Tests that a day exists. Date turns 30 February into March, so it must come back unchanged. */
 function isRealDay(text: string): boolean {
   return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
 }

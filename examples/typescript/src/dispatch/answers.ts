@@ -1,4 +1,4 @@
-// Reading the server's JSON. Each reader gives `undefined` for what is not what it should be.
+// Parsers for the server's JSON. Each returns `undefined` if the JSON is invalid.
 
 import { readPlan, readSession, takeChildIds } from "../content.js";
 import { parseJson, type Field } from "../field.js";
@@ -11,7 +11,7 @@ function exactly(field: Field, value: unknown): void {
   if (field.value !== value) field.breaks("CONTRACT", `must be ${value}`);
 }
 
-/** The server writes ids and instants in their normal form. */
+/** Reads an id or an instant, which the server must have written in its normal form. */
 function normal<Value>(read: (field: Field) => Value, field: Field): Value {
   const value = read(field);
   exactly(field, value);
@@ -31,7 +31,8 @@ function version(field: Field): Version {
     revision: ids.revision(field.at("revision")),
     updatedAt: normal(instant, field.at("updatedAt")),
     // A receipt from before migration 5 has no list.
-    replaces: field.at("replaces").optional((list) => list.items().map((id) => `${id.value}`)) ?? [],
+    replaces:
+      field.at("replaces").optional((list) => list.items().map((id) => `${id.value}`)) ?? [],
     plannedSessionId: field.at("plannedSessionId").optional(ids.plannedSessionId),
   };
 }
@@ -66,7 +67,7 @@ export function readDetail(json: unknown, of: Save | Write, id: ServerId): Detai
   }, json);
 }
 
-/** The record that a conflict's details name. */
+/** Returns the id of the record that a conflict's details name. */
 export function readConflict(details = ""): ServerId | undefined {
   return ids.tryParse((field) => {
     ids.revision(field.at("currentRevision"));

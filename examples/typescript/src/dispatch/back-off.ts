@@ -12,7 +12,7 @@ export class BackOff {
 
   constructor(private readonly random: () => number) {}
 
-  /** A row was delivered or parked. */
+  /** Resets the counts, after a row was delivered or parked. */
   progressed(): void {
     this.#failing.clear();
     this.#stops = 0;
@@ -23,12 +23,12 @@ export class BackOff {
     return this.#failing.add(sequence).size >= ROWS_OF_AN_OUTAGE;
   }
 
-  /** The seconds to wait after a flush that was stopped. */
+  /** Returns the seconds to wait after a flush that was stopped. */
   afterStop(retryAfter = 0): number {
     return Math.max(this.#wait(++this.#stops), Math.min(retryAfter, LONGEST_RETRY_AFTER));
   }
 
-  /** The same after one that ran to its end, given the `failures` of each row that failed in it. */
+  /** Returns the seconds to wait after a complete flush, from the `failures` of its failed rows. */
   afterEnd(failures: readonly number[]): number | undefined {
     this.#stops = 0;
     return failures.length > 0 ? Math.min(...failures.map((n) => this.#wait(n))) : undefined;

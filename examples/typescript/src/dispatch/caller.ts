@@ -1,4 +1,4 @@
-// A call made as one owner. Its reply is judged by the reply table, and a doubted sign-in is refreshed.
+// Calls the server as one owner, looks the reply up in the reply table, and refreshes a refused sign-in.
 
 import type { UserId } from "../contract.js";
 import { parseJson } from "../field.js";
@@ -6,7 +6,7 @@ import { utf8 } from "../request.js";
 import type { Auth, Credentials, Reply, RpcName, Transport } from "./ports.js";
 import { meaningOf, type Meaning } from "./reply-table.js";
 
-export interface Trouble {
+export interface CallFailure {
   readonly means: Exclude<Meaning, `recheck_${string}`> | "signed_out" | "auth_unavailable";
   readonly message: string;
   readonly unanswered?: boolean;
@@ -15,12 +15,12 @@ export interface Trouble {
   readonly retryAfter?: number;
 }
 
-export type Answer<Value> = { readonly means: "ok"; readonly value: Value } | Trouble;
+export type Answer<Value> = { readonly means: "ok"; readonly value: Value } | CallFailure;
 
-/** A reply that doubts the sign-in, and what it means if a fresh one does not help. */
-interface Doubt {
-  readonly means: "doubt";
-  readonly otherwise: Trouble;
+/** A reply that refuses the sign-in. `otherwise` is the failure if a refresh does not help. */
+interface AuthRejection {
+  readonly means: "auth_rejected";
+  readonly otherwise: CallFailure;
 }
 
 export interface Connection {
@@ -32,7 +32,7 @@ export interface Connection {
   hasPassedCheck: boolean;
 }
 
-const SIGNED_OUT: Trouble = { means: "signed_out", message: "the owner is not signed in" };
+const SIGNED_OUT: CallFailure = { means: "signed_out", message: "the owner is not signed in" };
 const BYTES_PER_DEADLINE = 100_000;
 
 function within<Value>(seconds: number, work: Promise<Value>): Promise<Value> {
@@ -42,7 +42,7 @@ function within<Value>(seconds: number, work: Promise<Value>): Promise<Value> {
   });
 }
 
-function judge(reply: Reply): Answer<unknown> | Doubt {
+function classify(reply: Reply): Answer<unknown> | AuthRejection {
   if (reply.kind === "no_reply") {
     return { means: "all_wait", message: reply.message, unanswered: true };
   }
@@ -55,10 +55,10 @@ function judge(reply: Reply): Answer<unknown> | Doubt {
   const asksToWait = reply.retryAfter !== undefined;
   switch (means) {
     case "recheck_owner":
-      return { means: "doubt", otherwise: { ...reply, means: "auth_unavailable" } };
+      return { means: "auth_rejected", otherwise: { ...reply, means: "auth_unavailable" } };
     case "recheck_owner_or_row_waits":
       if (asksToWait) return { ...reply, means: "all_wait" };
-      return { means: "doubt", otherwise: { ...reply, means: "row_waits" } };
+      return { means: "auth_rejected", otherwise: { ...reply, means: "row_waits" } };
     case "row_waits":
       return { ...reply, means: asksToWait ? "all_wait" : means };
     default:
@@ -88,7 +88,7 @@ export class Caller {
     const owner = await this.signedIn();
     if (owner.means !== "ok") return owner;
     const first = await this.#send(name, args, owner.value);
-    if (first.means !== "doubt") return first;
+    if (first.means !== "auth_rejected") return first;
 
     const { auth } = this.connection;
     const refreshed = await this.#owner(async () => (await auth.refresh()) ?? auth.refresh());
@@ -96,7 +96,7 @@ export class Caller {
       return { ...refreshed, means: first.otherwise.means };
     if (refreshed.means !== "ok") return refreshed;
     const second = await this.#send(name, args, refreshed.value);
-    return second.means === "doubt" ? second.otherwise : second;
+    return second.means === "auth_rejected" ? second.otherwise : second;
   }
 
   async #owner(ask: () => Promise<Credentials | undefined>): Promise<Answer<Credentials>> {
@@ -108,14 +108,18 @@ export class Caller {
     }
   }
 
-  async #send(name: RpcName, args: object, as: Credentials): Promise<Answer<unknown> | Doubt> {
+  async #send(
+    name: RpcName,
+    args: object,
+    as: Credentials,
+  ): Promise<Answer<unknown> | AuthRejection> {
     const { transport, deadline } = this.connection;
     const json = JSON.stringify(args);
     const timeout = deadline * (1 + Math.floor(utf8(json).length / BYTES_PER_DEADLINE));
     const reply = await transport
       .call(name, json, as, timeout)
       .catch((error: unknown): Reply => ({ kind: "no_reply", message: String(error) }));
-    const answer = judge(reply);
+    const answer = classify(reply);
     if (["other_server", "upgrade_required"].includes(answer.means)) this.hasPassedCheck = false;
     return answer;
   }

@@ -108,7 +108,9 @@ test("a row whose mark cannot be stored is not sent", async () => {
 
 test("a request that was changed after it was prepared is refused", async () => {
   const { outbox } = await device([]);
-  const result = await outbox.enqueue(Object.assign({}, create("A"), { payload: create("B").payload }));
+  const result = await outbox.enqueue(
+    Object.assign({}, create("A"), { payload: create("B").payload }),
+  );
   assert.equal(!result.ok && result.error.kind, "identity_conflict");
 });
 

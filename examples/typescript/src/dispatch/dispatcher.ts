@@ -1,11 +1,11 @@
-// The dispatcher: all that needs the server, done one job at a time. Make one for each outbox.
+// The dispatcher runs the jobs that need the server, one at a time. Make one for each outbox.
 
 import type { UserId } from "../contract.js";
-import { adoptNewPlan, newPlanFor } from "../outbox/choices.js";
+import { storeNewPlan, newPlanFor } from "../outbox/choices.js";
 import type { Choice, Parked } from "../outbox/listing.js";
 import type { Outbox } from "../outbox/outbox.js";
 import { NO_VERSION, planCreate } from "../outbox/saves.js";
-import { Turns } from "../turns.js";
+import { Mutex } from "../mutex.js";
 import { readConflict } from "./answers.js";
 import { BackOff } from "./back-off.js";
 import { Caller, type Connection } from "./caller.js";
@@ -16,7 +16,7 @@ import { Server } from "./server.js";
 export class Dispatcher {
   readonly #connection: Connection;
   readonly #backOff: BackOff;
-  readonly #turns = new Turns();
+  readonly #mutex = new Mutex();
 
   /** `deadline` is the seconds that a call may take. `random` spreads the back-off. */
   constructor(
@@ -32,18 +32,18 @@ export class Dispatcher {
   /** Sends one owner's rows. It never sleeps: the report says when to try again. */
   flush(userId: UserId): Promise<FlushReport> {
     const caller = new Caller(this.#connection, userId);
-    return this.#turns.take(() => new Flush(this.outbox, caller, this.#backOff, userId).run());
+    return this.#mutex.run(() => new Flush(this.outbox, caller, this.#backOff, userId).run());
   }
 
-  /** As `Outbox.resolve`, but it can also save a plan as new, which is done online. */
+  /** Carries out a choice. Unlike `Outbox.resolve`, it can save a plan as new, which needs the server. */
   async resolve(seen: Parked, choice: Choice): Promise<boolean> {
     if (await this.outbox.resolve(seen, choice)) return true;
-    return choice === "save_as_new" && this.#turns.take(() => this.#savePlanAsNew(seen));
+    return choice === "save_as_new" && this.#mutex.run(() => this.#savePlanAsNew(seen));
   }
 
   /** Moves the store to this server. The next flush puts back there all that it has saved. */
   adoptServer(userId: UserId): Promise<boolean> {
-    return this.#turns.take(() => this.#server(userId).adopt());
+    return this.#mutex.run(() => this.#server(userId).adopt());
   }
 
   #server(userId: UserId): Server {
@@ -72,6 +72,6 @@ export class Dispatcher {
     if (!sessionId) return false;
     // A plan that this key did not make may hold another device's edit.
     const made = { sessionId, receipt, updatedAt: wasTried || receipt ? undefined : NO_VERSION };
-    return outbox.transact((state) => adoptNewPlan(state, seen, request, made, outbox.deps));
+    return outbox.transact((state) => storeNewPlan(state, seen, request, made, outbox.deps));
   }
 }

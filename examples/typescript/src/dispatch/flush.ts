@@ -1,12 +1,12 @@
-// One flush: send an owner's rows in order, act on each verdict, then check for a restore.
+// A flush sends an owner's rows in order, acts on each result, and then checks for a restore.
 
 import type { UserId } from "../contract.js";
 import { StorageFailure, type Outbox } from "../outbox/outbox.js";
 import { deliver, mark, nextRow, update } from "../outbox/sending.js";
 import type { Parking, Row } from "../outbox/state.js";
 import type { BackOff } from "./back-off.js";
-import type { Caller, Trouble } from "./caller.js";
-import { Sender, type Verdict } from "./sender.js";
+import type { Caller, CallFailure } from "./caller.js";
+import { Sender, type SendResult } from "./sender.js";
 import { Server } from "./server.js";
 
 export type Stop =
@@ -18,14 +18,14 @@ export type Stop =
   | "auth_unavailable"
   | "storage";
 
-interface Ending {
+interface FlushEnd {
   readonly stop: Stop;
   readonly message: string;
   /** The seconds after which to flush again, if waiting can help. */
   readonly retryIn?: number;
 }
 
-export interface FlushReport extends Ending {
+export interface FlushReport extends FlushEnd {
   readonly delivered: number;
   readonly parked: number;
   readonly failed: number;
@@ -34,8 +34,8 @@ export interface FlushReport extends Ending {
 /** From this attempt on, a reply that stops all rows also counts against the one that got it. */
 const SUSPECT_ATTEMPT = 3;
 
-/** Any other failure of the closing check only leaves a message. */
-function stopsAFlush({ means, retryAfter }: Trouble): boolean {
+/** Tests whether a failed closing check stops the flush. Other failures only leave a message. */
+function stopsAFlush({ means, retryAfter }: CallFailure): boolean {
   return means === "other_server" || means === "upgrade_required" || retryAfter !== undefined;
 }
 
@@ -56,7 +56,7 @@ export class Flush {
   }
 
   async run(): Promise<FlushReport> {
-    const ending = await this.#run().catch((error: unknown): Ending => {
+    const ending = await this.#run().catch((error: unknown): FlushEnd => {
       if (!(error instanceof StorageFailure)) throw error;
       return { stop: "storage", message: error.message };
     });
@@ -68,16 +68,16 @@ export class Flush {
     };
   }
 
-  async #run(): Promise<Ending> {
+  async #run(): Promise<FlushEnd> {
     const owner = await this.caller.signedIn();
     if (owner.means !== "ok") return this.#stoppedBy(owner);
-    let stopper = await this.#drain();
-    if (stopper) return this.#stoppedBy(stopper);
+    let fatal = await this.#drain();
+    if (fatal) return this.#stoppedBy(fatal);
 
     const checked = this.#server.hasChecked ? undefined : await this.#server.checkWhileIdle();
     const failedCheck = checked?.means === "restored" ? undefined : checked;
-    stopper = failedCheck && stopsAFlush(failedCheck) ? failedCheck : await this.#drain();
-    if (stopper) return this.#stoppedBy(stopper);
+    fatal = failedCheck && stopsAFlush(failedCheck) ? failedCheck : await this.#drain();
+    if (fatal) return this.#stoppedBy(fatal);
 
     const retryIn = this.backOff.afterEnd([...this.#failed.values()]);
     if (retryIn !== undefined)
@@ -86,7 +86,7 @@ export class Flush {
     return { stop: "drained", message };
   }
 
-  #stoppedBy({ means, message, retryAfter }: Trouble): Ending {
+  #stoppedBy({ means, message, retryAfter }: CallFailure): FlushEnd {
     if (means === "upgrade_required" || means === "other_server" || means === "signed_out") {
       return { stop: means, message };
     }
@@ -94,54 +94,54 @@ export class Flush {
     return { stop, message, retryIn: this.backOff.afterStop(retryAfter) };
   }
 
-  /** Sends rows until none is left, or gives the trouble that stops the flush. */
-  async #drain(): Promise<Trouble | undefined> {
+  /** Sends rows until none is left, or returns the failure that stops the flush. */
+  async #drain(): Promise<CallFailure | undefined> {
     for (;;) {
       const row = await this.outbox.transact((state) => {
         const next = nextRow(state, this.userId, this.#failed);
         return next && mark(state, next);
       });
       if (!row) return undefined;
-      const verdict = await new Sender(this.outbox, this.#server, row).send();
-      const stopper = await this.#act(row, verdict);
-      if (stopper) return stopper;
+      const result = await new Sender(this.outbox, this.#server, row).send();
+      const fatal = await this.#act(row, result);
+      if (fatal) return fatal;
     }
   }
 
-  async #act(row: Row, verdict: Verdict): Promise<Trouble | undefined> {
-    switch (verdict.means) {
+  async #act(row: Row, result: SendResult): Promise<CallFailure | undefined> {
+    switch (result.means) {
       case "delivered":
         await this.outbox.transact((state) =>
-          deliver(state, row, verdict.sent, verdict.receipt, this.outbox.deps),
+          deliver(state, row, result.sent, result.receipt, this.outbox.deps),
         );
         this.#delivered++;
         this.backOff.progressed();
         return undefined;
       case "parked":
-        return this.#park(row, verdict.parking, verdict.message);
+        return this.#park(row, result.parking, result.message);
       case "blocked":
       case "gone":
       case "rejected":
-        return this.#park(row, { reason: verdict.means }, verdict.message);
+        return this.#park(row, { reason: result.means }, result.message);
       case "restored":
         return undefined;
       case "conflict":
       case "row_waits": {
         const failures = row.failures + 1;
-        await this.#update(row, { message: verdict.message, failures });
+        await this.#update(row, { message: result.message, failures });
         this.#failed.set(row.sequence, failures);
-        return this.backOff.isOutageWith(row.sequence) ? verdict : undefined;
+        return this.backOff.isOutageWith(row.sequence) ? result : undefined;
       }
       case "all_wait": {
         const failures = row.failures + (row.attempts >= SUSPECT_ATTEMPT ? 1 : 0);
-        await this.#update(row, { message: verdict.message, failures });
-        return verdict;
+        await this.#update(row, { message: result.message, failures });
+        return result;
       }
       case "upgrade_required":
       case "other_server":
       case "signed_out":
       case "auth_unavailable":
-        return verdict;
+        return result;
     }
   }
 

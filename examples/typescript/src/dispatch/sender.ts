@@ -1,7 +1,7 @@
 // Sends one row to the server, with the reads and second sends that its reply may call for.
 
 import { Field } from "../field.js";
-import { putOn, type Based } from "../outbox/advancing.js";
+import { rebasedOn, type SaveWithBase } from "../outbox/advancing.js";
 import type { Outbox } from "../outbox/outbox.js";
 import {
   deleteBySource,
@@ -15,13 +15,13 @@ import { update } from "../outbox/sending.js";
 import type { Parking, Row } from "../outbox/state.js";
 import { prepareLegacyPlanRow } from "../plans.js";
 import { readConflict } from "./answers.js";
-import type { Trouble } from "./caller.js";
+import type { CallFailure } from "./caller.js";
 import type { Server } from "./server.js";
 
-export type Verdict =
-  | { readonly means: "delivered"; readonly sent: Based<Write>; readonly receipt: Receipt }
+export type SendResult =
+  | { readonly means: "delivered"; readonly sent: SaveWithBase<Write>; readonly receipt: Receipt }
   | { readonly means: "parked"; readonly parking: Parking; readonly message: string }
-  | Trouble;
+  | CallFailure;
 
 function isDraftsCreate(request: Write): request is Create {
   return request.kind === "save_workout" && request.sourceRef.endsWith(request.clientMutationId);
@@ -34,7 +34,7 @@ export class Sender {
     private readonly row: Row,
   ) {}
 
-  async send(): Promise<Verdict> {
+  async send(): Promise<SendResult> {
     const { request, baseUpdatedAt, putsBack, saveId } = this.row;
     const { deps } = this.outbox;
     if (request.kind === "pending_edit") return { means: "gone", message: "it was never created" };
@@ -42,48 +42,50 @@ export class Sender {
       return this.#send({ request: deleteBySource(request, deps) }, { bySourceRef: true });
     }
     if (request.requestHash === undefined) return this.#prepareAndSend(request);
-    if (!putsBack) return this.#send({ request, baseUpdatedAt }, isDelete(request) ? {} : { saveId });
+    if (!putsBack)
+      return this.#send({ request, baseUpdatedAt }, isDelete(request) ? {} : { saveId });
 
     const clientMutationId = deps.identity.randomClientMutationId();
     const putBack = { replaces: putsBack.replaces, plannedSessionId: putsBack.plannedSessionId };
     return this.#send({ request: { ...request, clientMutationId }, baseUpdatedAt }, { putBack });
   }
 
-  async #send(sent: Based<Write>, beside = {}): Promise<Verdict> {
+  async #send(sent: SaveWithBase<Write>, beside = {}): Promise<SendResult> {
     const { request } = sent;
-    const verdict = await this.#write(sent, beside);
-    if (verdict.means === "conflict") return this.#settleConflict(request, verdict);
-    if (verdict.means === "rejected" && verdict.code === "LG001" && isDraftsCreate(request)) {
+    const result = await this.#write(sent, beside);
+    if (result.means === "conflict") return this.#settleConflict(request, result);
+    if (result.means === "rejected" && result.code === "LG001" && isDraftsCreate(request)) {
       // A restored store may have used the key before. Under another, the server names the workout.
       const { session, plannedSessionId } = request.payload;
       const again = workoutCreate(request, session, plannedSessionId, this.outbox.deps);
-      if (again.clientMutationId !== request.clientMutationId) return this.#send({ request: again });
+      if (again.clientMutationId !== request.clientMutationId)
+        return this.#send({ request: again });
     }
-    return verdict;
+    return result;
   }
 
-  async #write(sent: Based<Write>, beside = {}): Promise<Verdict> {
+  async #write(sent: SaveWithBase<Write>, beside = {}): Promise<SendResult> {
     const answer = await this.server.write(sent, beside);
     if (answer.means === "ok") return { means: "delivered", sent, receipt: answer.value };
     const isLostRace = answer.means === "conflict" && !readConflict(answer.details);
     return isLostRace ? { ...answer, means: "all_wait" } : answer;
   }
 
-  async #settleConflict(request: Write, conflict: Trouble): Promise<Verdict> {
+  async #settleConflict(request: Write, conflict: CallFailure): Promise<SendResult> {
     const id = readConflict(conflict.details);
     const read = id ? await this.server.detail(request, id) : conflict;
     if (read.means !== "ok") return read;
     const theirs = read.value;
     if ((isCreate(request) || this.row.putsBack) && isSameContent(theirs, request)) {
       // Writing it again gets a receipt, without which the next restore would go unnoticed.
-      return this.#write(putOn(theirs, request, request.sourceRef, this.outbox.deps));
+      return this.#write(rebasedOn(theirs, request, request.sourceRef, this.outbox.deps));
     }
     const message = "the record has changed on the server";
     return { means: "parked", parking: { reason: "conflict", theirs }, message };
   }
 
-  /** The request is stored before it is sent, so that a lost reply repeats the same one. */
-  async #prepareAndSend(old: OldPlanRow): Promise<Verdict> {
+  /** Prepares an old plan row and sends it. It is stored first, so that a retry is the same request. */
+  async #prepareAndSend(old: OldPlanRow): Promise<SendResult> {
     const unchecked = await this.server.checkOnce();
     if (unchecked) return unchecked;
     const deps = { ...this.outbox.deps, catalog: undefined };

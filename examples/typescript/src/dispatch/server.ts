@@ -3,21 +3,21 @@
 
 import type { UserId } from "../contract.js";
 import { isObject } from "../field.js";
-import type { Based } from "../outbox/advancing.js";
+import type { SaveWithBase } from "../outbox/advancing.js";
 import type { Outbox } from "../outbox/outbox.js";
 import { putBackLastReceipt } from "../outbox/put-backs.js";
 import { isDelete, isPlan } from "../outbox/saves.js";
 import type { Detail, Receipt, Save, ServerId, Write } from "../outbox/saves.js";
 import { readDetail, readReceipt } from "./answers.js";
-import type { Answer, Caller, Trouble } from "./caller.js";
+import type { Answer, Caller, CallFailure } from "./caller.js";
 
-/** The trouble `restored` means that lost versions were queued, so the queue must be read again. */
-const RESTORED: Trouble = { means: "restored", message: "the server has lost saves" };
-const OTHER_SERVER: Trouble = {
+/** The failure `restored` means that lost versions were queued, so the queue must be read again. */
+const RESTORED: CallFailure = { means: "restored", message: "the server has lost saves" };
+const OTHER_SERVER: CallFailure = {
   means: "other_server",
   message: "this store belongs to another server",
 };
-const ABOUT_A_ROW: readonly Trouble["means"][] = [
+const ABOUT_A_ROW: readonly CallFailure["means"][] = [
   "blocked",
   "conflict",
   "gone",
@@ -36,11 +36,11 @@ function parsed<Value>(
   return { means: "blocked", message: `the server's answer is not ${expected}` };
 }
 
-/** A server that refuses one read may still take other rows. */
-function afterRead(trouble: Trouble): Trouble {
-  if (!["all_wait", "conflict", "restored"].includes(trouble.means)) return trouble;
-  const stopsAll = trouble.unanswered || trouble.retryAfter !== undefined;
-  return { ...trouble, means: stopsAll ? "all_wait" : "row_waits" };
+/** Classifies a failed read. A server that refuses one read may still accept other rows. */
+function afterRead(failure: CallFailure): CallFailure {
+  if (!["all_wait", "conflict", "restored"].includes(failure.means)) return failure;
+  const stopsAll = failure.unanswered || failure.retryAfter !== undefined;
+  return { ...failure, means: stopsAll ? "all_wait" : "row_waits" };
 }
 
 export class Server {
@@ -54,9 +54,9 @@ export class Server {
   ) {}
 
   /** Goes back through the receipts until the server has one, and queues those that it lacks. */
-  async check(): Promise<Trouble | undefined> {
+  async check(): Promise<CallFailure | undefined> {
     this.hasChecked = true;
-    for (let found: Trouble | undefined; ; found = RESTORED) {
+    for (let found: CallFailure | undefined; ; found = RESTORED) {
       const guards = await this.#guards();
       const answer = await this.#askForId(guards);
       if (answer.means === "ok") {
@@ -70,12 +70,12 @@ export class Server {
     }
   }
 
-  async checkOnce(): Promise<Trouble | undefined> {
+  async checkOnce(): Promise<CallFailure | undefined> {
     return this.caller.hasPassedCheck ? undefined : this.check();
   }
 
-  /** A server that has passed a check needs another only if it has a receipt to lose. */
-  async checkWhileIdle(): Promise<Trouble | undefined> {
+  /** Checks the server, unless it has passed a check and the owner has no receipt to lose. */
+  async checkWhileIdle(): Promise<CallFailure | undefined> {
     return (await this.#guards()).lastReceipt ? this.check() : this.checkOnce();
   }
 
@@ -88,8 +88,11 @@ export class Server {
     return true;
   }
 
-  /** `beside` holds further fields that stand beside the payload. */
-  async write({ request, baseUpdatedAt }: Based<Write>, beside = {}): Promise<Answer<Receipt>> {
+  /** Sends a request. `beside` holds further fields that go beside its payload. */
+  async write(
+    { request, baseUpdatedAt }: SaveWithBase<Write>,
+    beside = {},
+  ): Promise<Answer<Receipt>> {
     const unchecked = await this.checkOnce();
     if (unchecked) return unchecked;
     const guards = await this.#guards();
@@ -139,6 +142,8 @@ export class Server {
   }
 
   #putBackLast(): Promise<void> {
-    return this.outbox.transact((state) => putBackLastReceipt(state, this.userId, this.outbox.deps));
+    return this.outbox.transact((state) =>
+      putBackLastReceipt(state, this.userId, this.outbox.deps),
+    );
   }
 }

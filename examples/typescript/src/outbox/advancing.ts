@@ -1,11 +1,11 @@
-// Moving a save from the version that it was made on, over this store's own later saves.
+// Advancing: a save is rebased from its own base onto this store's later writes of the record.
 
 import type * as C from "../contract.js";
-import { isCarrier, isSameBase, madeAnew, targetOf } from "./saves.js";
+import { isCarrier, isSameBase, rebased, targetOf } from "./saves.js";
 import type { Base, Durable, Save, Write } from "./saves.js";
-import type { Delivered, RecordName, State } from "./state.js";
+import type { ConfirmedWrite, RecordName, State } from "./state.js";
 
-export interface Based<Request = Save> {
+export interface SaveWithBase<Request = Save> {
   readonly request: Request;
   readonly baseUpdatedAt?: string;
 }
@@ -13,29 +13,29 @@ export interface Based<Request = Save> {
 export function baseOf({
   request: { payload },
   baseUpdatedAt,
-}: Based<Save | Write>): Base | undefined {
+}: SaveWithBase<Save | Write>): Base | undefined {
   if (!("expectedRevision" in payload)) return undefined;
   const { sessionId, expectedRevision: revision } = payload;
   return { sessionId, revision, updatedAt: baseUpdatedAt };
 }
 
-export function putOn(
+export function rebasedOn(
   base: Base,
   save: Save | Write,
   sourceRef: C.SourceRef,
   deps: C.Deps,
-): Based<Durable> {
-  return { request: madeAnew(save, base, sourceRef, deps), baseUpdatedAt: base.updatedAt };
+): SaveWithBase<Durable> {
+  return { request: rebased(save, base, sourceRef, deps), baseUpdatedAt: base.updatedAt };
 }
 
-/** A carrier starts from its create's version. Any save then follows the receipts that lead on. */
+/** Rebases a save over this store's own receipts. A carrier starts from its create's version. */
 export function advanced(
   state: State,
   record: RecordName,
-  save: Based,
+  save: SaveWithBase,
   deps: C.Deps,
-  newest?: Delivered,
-): Based {
+  newest?: ConfirmedWrite,
+): SaveWithBase {
   const { request } = save;
   const { userId } = request;
   const own = baseOf(save);
@@ -45,13 +45,13 @@ export function advanced(
   const { sourceRef } = create?.first ?? request;
   let reached = create?.start ?? own;
   if (!reached || !sourceRef) return save;
-  // The newest is not among those kept if its revision already had a receipt.
-  const receipts = [...state.deliveredTo(record), ...(newest ? [newest] : [])];
+  // `newest` was not stored if its revision already had a receipt.
+  const receipts = [...state.confirmedWrites(record), ...(newest ? [newest] : [])];
   receipts.sort((a, b) => a.version.revision - b.version.revision);
   for (const { base, version } of receipts) {
     if (base && isSameBase(base, reached) && version.revision === base.revision + 1) {
       reached = version;
     }
   }
-  return reached === own ? save : putOn(reached, request, sourceRef, deps);
+  return reached === own ? save : rebasedOn(reached, request, sourceRef, deps);
 }

@@ -3,10 +3,10 @@
 import type * as C from "../contract.js";
 import * as ids from "../ids.js";
 import { sortedJson, utf8 } from "../request.js";
-import { putOn } from "./advancing.js";
-import { chosenWith, mineOf, newestOf, show, type Choice, type Parked } from "./listing.js";
+import { rebasedOn } from "./advancing.js";
+import { rowsSettledWith, mineOf, newestOf, show, type Choice, type Parked } from "./listing.js";
 import { enqueue, enqueueCreate } from "./queueing.js";
-import { giveServerId } from "./records.js";
+import { assignServerId } from "./records.js";
 import {
   contentOf,
   isPlan,
@@ -19,8 +19,8 @@ import {
 import type { Detail, Receipt, ServerId } from "./saves.js";
 import { isSave, type Row, type State } from "./state.js";
 
-/** The save that was shown, if it is still parked for that reason and offers the choice. */
-function offering(state: State, seen: Parked, choice: Choice): Row | undefined {
+/** Finds the row that was shown, if it is still parked for that reason and offers the choice. */
+function rowOffering(state: State, seen: Parked, choice: Choice): Row | undefined {
   const row = state.row(seen.sequence);
   if (!row || !isSave(row) || seen.reason === "unreadable") return undefined;
   const now = show(state, row);
@@ -30,25 +30,25 @@ function offering(state: State, seen: Parked, choice: Choice): Row | undefined {
 }
 
 function discard(state: State, row: Row): void {
-  state.remove(...chosenWith(state, row));
+  state.remove(...rowsSettledWith(state, row));
   const create = row.request.kind === "save_workout" && state.createNamed(row);
   if (create) state.putCreate({ ...create, discarded: true });
 }
 
 function keepMine(state: State, row: Row, theirs: Detail, deps: C.Deps): void {
   const { request, handedHash } = newestOf(state, row);
-  state.remove(...chosenWith(state, row));
+  state.remove(...rowsSettledWith(state, row));
   const joins = theirs.sessionId !== row.recordId;
   // The others were not made from what is kept, so they must not advance over it.
-  const spared = state.savesOf(row).map((each) => state.put({ ...each, maybeSent: true }));
+  const others = state.savesOf(row).map((each) => state.put({ ...each, maybeSent: true }));
   const waiting = joins && state.savesOf({ ...row, recordId: theirs.sessionId }).length > 0;
-  if (waiting) state.remove(...spared);
-  giveServerId(state, row, theirs, deps);
+  if (waiting) state.remove(...others);
+  assignServerId(state, row, theirs, deps);
   const saveId = deps.identity.randomClientMutationId();
-  const mine = { ...putOn(theirs, request, theirs.sourceRef, deps), saveId };
+  const mine = { ...rebasedOn(theirs, request, theirs.sourceRef, deps), saveId };
   const record = { userId: row.userId, recordId: theirs.sessionId };
   state.add({ ...record, ...(waiting ? {} : { sequence: row.sequence }), handedHash, ...mine });
-  if (waiting) for (const each of spared) state.add({ ...each, ...record, sequence: undefined });
+  if (waiting) for (const each of others) state.add({ ...each, ...record, sequence: undefined });
 }
 
 function saveWorkoutAsNew(state: State, row: Row, deps: C.Deps): boolean {
@@ -70,7 +70,7 @@ export function resolve(state: State, seen: Parked, choice: Choice, deps: C.Deps
     state.remove(row);
     return true;
   }
-  const row = offering(state, seen, choice);
+  const row = rowOffering(state, seen, choice);
   if (!row) return false;
   switch (choice) {
     case "retry":
@@ -90,13 +90,13 @@ export function resolve(state: State, seen: Parked, choice: Choice, deps: C.Deps
   }
 }
 
-/** The request that saves a parked plan as new. Its sourceRef follows from the row, so one row makes one plan. */
+/** Builds the create for a parked plan. The row decides its sourceRef, so it makes one plan at most. */
 export function newPlanFor(
   state: State,
   seen: Parked,
   deps: C.Deps,
 ): C.Request<"create_plan"> | undefined {
-  const row = offering(state, seen, "save_as_new");
+  const row = rowOffering(state, seen, "save_as_new");
   const content = row && isPlan(row.request) && contentOf(newestOf(state, row).request);
   if (!content) return undefined;
   const newKey = row.newKey ?? deps.identity.randomClientMutationId();
@@ -107,8 +107,8 @@ export function newPlanFor(
   return planCreate({ userId: row.userId, sourceRef }, content, deps, newKey);
 }
 
-/** Puts a new plan in the parked one's place. Without a receipt, it is an earlier try that made it. */
-export function adoptNewPlan(
+/** Replaces the parked plan with the new one. There is no receipt if an earlier try created it. */
+export function storeNewPlan(
   state: State,
   seen: Parked,
   request: C.Request<"create_plan">,
@@ -127,9 +127,9 @@ export function adoptNewPlan(
   if (!receipt || !isSameContent(newest, request)) {
     // The plan's own edits may be the later ones.
     if (state.savesOf(record).length > 0) return false;
-    const isEdited = state.deliveredTo(record).some(({ version }) => version.revision > 1);
+    const isEdited = state.confirmedWrites(record).some(({ version }) => version.revision > 1);
     const time = isEdited ? NO_VERSION : updatedAt;
-    const edit = putOn(
+    const edit = rebasedOn(
       { sessionId, revision: 1, updatedAt: time },
       newest,
       request.sourceRef,

@@ -6,7 +6,7 @@ import * as ids from "../ids.js";
 import { readOldRow } from "../plans.js";
 import { utf8 } from "../request.js";
 import { instant } from "../time.js";
-import { accepted, enqueueCreate, isKeyTaken, KEY_TAKEN, type Enqueued } from "./queueing.js";
+import { accepted, enqueueCreate, isKeyTaken, KEY_TAKEN, type EnqueueResult } from "./queueing.js";
 import { recordOf } from "./records.js";
 import type { Content, Durable, OldPlanRow } from "./saves.js";
 import { isSave, type State } from "./state.js";
@@ -19,7 +19,7 @@ const KINDS: C.DurableKind[] = [
   "delete_planned_session",
 ];
 
-/** Content is not checked: it is sent as it was stored, and the server judges it. */
+/** Accepts any object as content. It is sent as it was stored, and the server checks it. */
 function anyContent(field: Field): Content {
   field.keys();
   return field.value as Content;
@@ -81,7 +81,7 @@ function readStoredRow(row: Field): Durable | OldPlanRow {
   } as Durable;
 }
 
-function keepUnreadable(state: State, original: string): Enqueued {
+function keepUnreadable(state: State, original: string): EnqueueResult {
   const known = state.rows().find((row) => !isSave(row) && row.original === original);
   if (known) return accepted("already_queued", known);
   const request = new Field(parseJson(original), "LG_WORKOUT").at("request");
@@ -92,7 +92,7 @@ function keepUnreadable(state: State, original: string): Enqueued {
   return accepted("queued", state.put({ sequence, original, userId, recordId }));
 }
 
-export function importRow(state: State, text: string, { identity }: C.Deps): Enqueued {
+export function importRow(state: State, text: string, { identity }: C.Deps): EnqueueResult {
   const request = ids.tryParse(readStoredRow, parseJson(text));
   if (!request) return keepUnreadable(state, text);
   const key = request.clientMutationId;
@@ -104,7 +104,7 @@ export function importRow(state: State, text: string, { identity }: C.Deps): Enq
 
   const record = recordOf(state, request);
   const isDelivered = state
-    .deliveredTo(record)
+    .confirmedWrites(record)
     .some((done) => done.request.clientMutationId === key && done.handedHash === handedHash);
   if (isDelivered) return accepted("already_queued", record);
   return accepted("queued", state.add({ ...record, request, handedHash, maybeSent: true }));

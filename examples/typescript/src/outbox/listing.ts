@@ -14,7 +14,7 @@ import {
 
 export type Choice = "retry" | "discard" | "keep_mine" | "save_as_new";
 
-interface ShownSave extends RecordName {
+interface ListedSave extends RecordName {
   readonly sequence: number;
   readonly clientMutationId: C.ClientMutationId;
   readonly requestKind: Save["kind"];
@@ -23,12 +23,12 @@ interface ShownSave extends RecordName {
   readonly message: string;
 }
 
-export interface Waiting extends ShownSave, Pick<Row, "maybeSent" | "attempts" | "failures"> {
+export interface Waiting extends ListedSave, Pick<Row, "maybeSent" | "attempts" | "failures"> {
   readonly kind: "waiting";
 }
 
 export type Parked = { readonly kind: "parked"; readonly choices: readonly Choice[] } & (
-  (ShownSave & Parking) | (UnreadableRow & { readonly reason: "unreadable" })
+  (ListedSave & Parking) | (UnreadableRow & { readonly reason: "unreadable" })
 );
 
 const CHOICES: Record<Parking["reason"], readonly Choice[]> = {
@@ -38,14 +38,14 @@ const CHOICES: Record<Parking["reason"], readonly Choice[]> = {
   rejected: ["retry", "discard"],
 };
 
-/** The saves that one choice settles. Nobody has seen what the others hold. */
-export function chosenWith(state: State, chosen: Row): Row[] {
+/** Lists the rows that a choice about `chosen` settles. The user has not seen the others. */
+export function rowsSettledWith(state: State, chosen: Row): Row[] {
   const saves = state.savesOf(chosen).filter((row) => !row.putsBack);
   if (!chosen.putsBack) return saves;
   return saves[0] && isMadeFrom(saves[0], chosen) ? [chosen, ...saves] : [chosen];
 }
 
-export const newestOf = (state: State, row: Row) => chosenWith(state, row).at(-1) ?? row;
+export const newestOf = (state: State, row: Row) => rowsSettledWith(state, row).at(-1) ?? row;
 
 export function mineOf({ request }: Row): Content | undefined {
   const content = contentOf(request);

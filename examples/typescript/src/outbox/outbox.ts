@@ -1,13 +1,13 @@
-// The outbox: the rules, run one transaction at a time over a store.
+// The outbox. It runs each rule as one transaction on a store, one at a time.
 
 import type * as C from "../contract.js";
 import { hashed } from "../request.js";
 import type { Store } from "../store/store.js";
-import { Turns } from "../turns.js";
+import { Mutex } from "../mutex.js";
 import { resolve } from "./choices.js";
 import { importRow } from "./imports.js";
 import { show, type Choice, type Parked, type Waiting } from "./listing.js";
-import { enqueue, refused, type Enqueued } from "./queueing.js";
+import { enqueue, refused, type EnqueueResult } from "./queueing.js";
 import type { Queueable } from "./saves.js";
 import { State } from "./state.js";
 
@@ -17,7 +17,7 @@ export class StorageFailure extends Error {
 }
 
 export class Outbox {
-  readonly #turns = new Turns();
+  readonly #mutex = new Mutex();
 
   private constructor(
     private readonly store: Store,
@@ -31,11 +31,11 @@ export class Outbox {
     return outbox;
   }
 
-  /** `baseUpdatedAt` is the time of the version that an edit or a delete was made from. */
+  /** Queues a save. `baseUpdatedAt` is the time of the version that it was made from. */
   async enqueue(
     save: Queueable & C.Sealed & { readonly baseUpdatedAt?: string },
     baseUpdatedAt = save.baseUpdatedAt,
-  ): Promise<Enqueued> {
+  ): Promise<EnqueueResult> {
     if (hashed(save, this.deps).requestHash !== save.requestHash) {
       return refused("identity_conflict", "the request was changed after it was prepared");
     }
@@ -45,24 +45,24 @@ export class Outbox {
     return this.#accept((state) => enqueue(state, { request, baseUpdatedAt }, this.deps));
   }
 
-  /** Takes over a row that the original app stored, given as its JSON text. */
-  importRow(text: string): Promise<Enqueued> {
+  /** Imports a row that the original app stored, given as its JSON text. */
+  importRow(text: string): Promise<EnqueueResult> {
     return this.#accept((state) => importRow(state, text, this.deps));
   }
 
-  /** The rows of all owners, by sequence. */
+  /** Lists the rows of all owners, by sequence. */
   rows(): Promise<(Waiting | Parked)[]> {
     return this.transact((state) => state.rows().map((row) => show(state, row)));
   }
 
-  /** False if the choice is refused. Saving a plan as new takes `Dispatcher.resolve`. */
+  /** Carries out a choice, or returns false. To save a plan as new, use `Dispatcher.resolve`. */
   resolve(seen: Parked, choice: Choice): Promise<boolean> {
     return this.transact((state) => resolve(state, seen, choice, this.deps));
   }
 
-  /** For the dispatcher: runs a rule and commits what it changed. If either fails, nothing has changed. */
+  /** Runs a rule and commits its changes. If either step fails, nothing changes. */
   transact<Value>(rule: (state: State) => Value): Promise<Value> {
-    return this.#turns.take(() => this.#run(rule));
+    return this.#mutex.run(() => this.#run(rule));
   }
 
   async #run<Value>(rule: (state: State) => Value): Promise<Value> {
@@ -83,7 +83,7 @@ export class Outbox {
     }
   }
 
-  async #accept(rule: (state: State) => Enqueued): Promise<Enqueued> {
+  async #accept(rule: (state: State) => EnqueueResult): Promise<EnqueueResult> {
     try {
       return await this.transact(rule);
     } catch (error) {

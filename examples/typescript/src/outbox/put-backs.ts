@@ -3,7 +3,7 @@
 
 import type * as C from "../contract.js";
 import { baseOf } from "./advancing.js";
-import { changeOf, contentOf, isSameBase, normalForm } from "./saves.js";
+import { editOrDelete, contentOf, isSameBase, normalForm } from "./saves.js";
 import type { Content, Receipt, Version } from "./saves.js";
 import { isSave, type Row, type State } from "./state.js";
 
@@ -19,7 +19,7 @@ function withChildIds(content: Content, receipt: Receipt): Content {
   return { ...content, exercises };
 }
 
-/** Whether `row` is an ordinary save whose base is the version that `putBack` holds. */
+/** Tests whether `row` is an ordinary save whose base is the version that `putBack` holds. */
 export function isMadeFrom(row: Row, { putsBack }: Row): boolean {
   const base = baseOf(row);
   return !row.putsBack && !!base && !!putsBack && isSameBase(base, putsBack);
@@ -29,7 +29,7 @@ export function isMadeFrom(row: Row, { putsBack }: Row): boolean {
 export function putBackLastReceipt(state: State, userId: C.UserId, deps: C.Deps): void {
   const lost = state.lastReceipt(userId);
   if (!lost) return;
-  for (const done of state.deliveredTo(lost)) state.forget(done);
+  for (const done of state.confirmedWrites(lost)) state.forget(done);
   const { recordId, handedHash, version } = lost;
   const rows = state.rowsOf(lost);
   const queued = rows.flatMap((row) => (isSave(row) && row.putsBack) || []);
@@ -37,13 +37,13 @@ export function putBackLastReceipt(state: State, userId: C.UserId, deps: C.Deps)
 
   const sent = contentOf(lost.request);
   const content = sent && withChildIds(normalForm(sent), version);
-  const request = changeOf(lost.request, version, version.sourceRef, content, deps);
+  const request = editOrDelete(lost.request, version, version.sourceRef, content, deps);
   state.remove(...rows);
   const held = { putsBack: version, baseUpdatedAt: version.updatedAt, maybeSent: true };
   state.add({ userId, recordId, request, handedHash, ...held });
   for (const row of rows) {
     if (isSave(row) && row.putsBack && replaces(version, row.putsBack)) continue;
-    // The loss may be what parked it.
+    // The row is unparked, because the restore may be why it was parked.
     state.put({ ...row, sequence: state.next("sequence"), parked: undefined });
   }
 }

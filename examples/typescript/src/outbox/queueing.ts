@@ -2,9 +2,9 @@
 
 import type * as C from "../contract.js";
 import type { OutboxEnqueueError } from "../errors.js";
-import { advanced, type Based } from "./advancing.js";
-import { chosenWith } from "./listing.js";
-import { giveServerId, recordOf, recordOfCarrier, recordOfCreate } from "./records.js";
+import { advanced, type SaveWithBase } from "./advancing.js";
+import { rowsSettledWith } from "./listing.js";
+import { assignServerId, recordOf, recordOfCarrier, recordOfCreate } from "./records.js";
 import { contentOf, isCarrier, isDelete, targetOf, workoutCreate } from "./saves.js";
 import type { Create, Queueable, RecordId, Save } from "./saves.js";
 import { isSave, type Row, type State } from "./state.js";
@@ -12,21 +12,24 @@ import { isSave, type Row, type State } from "./state.js";
 export type Outcome =
   "queued" | "already_queued" | "merged_into_create" | "dropped_create" | "replaced";
 
-export interface Accepted {
+export interface AcceptedSave {
   readonly outcome: Outcome;
   /** Only an unreadable row can be without one. */
   readonly recordId?: RecordId;
 }
 
-export type Enqueued =
-  | { readonly ok: true; readonly value: Accepted }
+export type EnqueueResult =
+  | { readonly ok: true; readonly value: AcceptedSave }
   | { readonly ok: false; readonly error: OutboxEnqueueError };
 
-export function accepted(outcome: Outcome, { recordId }: Pick<Accepted, "recordId">): Enqueued {
+export function accepted(
+  outcome: Outcome,
+  { recordId }: Pick<AcceptedSave, "recordId">,
+): EnqueueResult {
   return { ok: true, value: { outcome, recordId } };
 }
 
-export function refused(kind: OutboxEnqueueError["kind"], message: string): Enqueued {
+export function refused(kind: OutboxEnqueueError["kind"], message: string): EnqueueResult {
   return { ok: false, error: { kind, message } };
 }
 
@@ -47,7 +50,11 @@ export function isKeyTaken(
     );
 }
 
-export function enqueueCreate(state: State, request: Create, { maybeSent = false } = {}): Enqueued {
+export function enqueueCreate(
+  state: State,
+  request: Create,
+  { maybeSent = false } = {},
+): EnqueueResult {
   const known = state.createFrom(request.userId, request.sourceRef);
   if (known && known.first.requestHash !== request.requestHash) {
     return refused("identity_conflict", "its sourceRef was saved with other content"); // 3
@@ -66,7 +73,11 @@ export function enqueueCreate(state: State, request: Create, { maybeSent = false
   return accepted("queued", record);
 }
 
-export function enqueue(state: State, handed: Based<Queueable>, deps: C.Deps): Enqueued {
+export function enqueue(
+  state: State,
+  handed: SaveWithBase<Queueable>,
+  deps: C.Deps,
+): EnqueueResult {
   const { request } = handed;
   const handedHash = request.requestHash;
   if (isKeyTaken(state, request, handedHash)) return KEY_TAKEN; // 1
@@ -74,7 +85,7 @@ export function enqueue(state: State, handed: Based<Queueable>, deps: C.Deps): E
   const record = isCarrier(request) ? recordOfCarrier(state, request) : recordOf(state, request);
   if (!record) return DELETED; // 6
 
-  const history = [...state.deliveredTo(record), ...state.savesOf(record)];
+  const history = [...state.confirmedWrites(record), ...state.savesOf(record)];
   if (history.some((save) => isDelete(save.request))) {
     return isDelete(request) ? accepted("already_queued", record) : DELETED; // 7
   }
@@ -85,11 +96,11 @@ export function enqueue(state: State, handed: Based<Queueable>, deps: C.Deps): E
   const rows = state.rowsOf(record);
   const [first, last] = [rows[0], rows.at(-1)];
   if (first && isSave(first) && first.parked?.reason === "rejected" && !isDelete(request)) {
-    state.remove(...chosenWith(state, first));
-    return takePlace(state, first, save, deps); // 9
+    state.remove(...rowsSettledWith(state, first));
+    return replaceRow(state, first, save, deps); // 9
   }
   if (last && isSave(last) && !last.maybeSent && mayReplace(last.request, save.request)) {
-    return takePlace(state, last, save, deps); // 10
+    return replaceRow(state, last, save, deps); // 10
   }
   return accepted("queued", state.add({ ...record, ...save })); // 11
 }
@@ -98,12 +109,12 @@ function mayReplace(old: Save, save: Save): boolean {
   return targetOf(old) === targetOf(save) || isCarrier(old) || isCarrier(save);
 }
 
-function takePlace(
+function replaceRow(
   state: State,
   row: Row,
-  save: Based & Pick<Row, "handedHash" | "saveId">,
+  save: SaveWithBase & Pick<Row, "handedHash" | "saveId">,
   deps: C.Deps,
-): Enqueued {
+): EnqueueResult {
   const { userId, recordId, sequence, maybeSent, request: old } = row;
   const place = { userId, recordId, sequence, maybeSent, ...save };
   if (old.kind !== "save_workout") return accepted("replaced", state.add(place));
@@ -111,7 +122,7 @@ function takePlace(
   if ("sessionId" in save.request.payload) {
     const { sessionId } = save.request.payload;
     state.add(place);
-    giveServerId(state, row, { sessionId, revision: 1 }, deps);
+    assignServerId(state, row, { sessionId, revision: 1 }, deps);
     return accepted("replaced", { recordId: sessionId });
   }
   const content = contentOf(save.request);
@@ -124,7 +135,12 @@ function takePlace(
   const create = state.createNamed(row);
   if (create && create.opening < state.opening && isCarrier(save.request)) {
     // A store that was restored may have sent the create, so the delete goes by its sourceRef.
-    state.add({ userId, recordId, ...save, request: { ...save.request, sourceRef: old.sourceRef } });
+    state.add({
+      userId,
+      recordId,
+      ...save,
+      request: { ...save.request, sourceRef: old.sourceRef },
+    });
   }
   return accepted("dropped_create", row);
 }

@@ -4,7 +4,13 @@ import type * as C from "../contract.js";
 import { advanced } from "./advancing.js";
 import { isPlan, pendingIdOf, targetOf } from "./saves.js";
 import type { Base, Carrier, Durable, OldPlanRow } from "./saves.js";
-import { isSave, type Delivered, type KnownCreate, type RecordName, type State } from "./state.js";
+import {
+  isSave,
+  type ConfirmedWrite,
+  type KnownCreate,
+  type RecordName,
+  type State,
+} from "./state.js";
 
 export function recordOfCreate({ first, start }: KnownCreate): RecordName {
   return {
@@ -13,7 +19,7 @@ export function recordOfCreate({ first, start }: KnownCreate): RecordName {
   };
 }
 
-/** A carrier has no record if its create is unknown, or was taken back. */
+/** Finds a carrier's record. There is none if its create is unknown, dropped or discarded. */
 export function recordOfCarrier(state: State, carrier: Carrier): RecordName | undefined {
   const create = state.createNamed({ userId: carrier.userId, recordId: targetOf(carrier) });
   if (!create) return undefined;
@@ -21,7 +27,7 @@ export function recordOfCarrier(state: State, carrier: Carrier): RecordName | un
   return create.start || state.rowsOf(record).length > 0 ? record : undefined;
 }
 
-/** The record of an edit or a delete that names a server id. */
+/** Finds the record of an edit or a delete that names a server id. */
 export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
   const { userId, sourceRef } = save;
   const create = sourceRef && !isPlan(save) ? state.createFrom(userId, sourceRef) : undefined;
@@ -33,13 +39,13 @@ export function recordOf(state: State, save: Durable | OldPlanRow): RecordName {
   return { userId, recordId: targetOf(save) };
 }
 
-/** Files a record's rows under its server id, beside any that are there, and advances them. */
-export function giveServerId(
+/** Moves a record's rows to its server id, beside any that are there, and advances them. */
+export function assignServerId(
   state: State,
   record: RecordName,
   start: Base,
   deps: C.Deps,
-  newest?: Delivered,
+  newest?: ConfirmedWrite,
 ): void {
   const { sessionId, revision, updatedAt } = start;
   const create = state.createNamed(record);

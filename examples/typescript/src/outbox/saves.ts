@@ -1,4 +1,4 @@
-// What the outbox takes, what it asks of a save, and how a save is made anew.
+// The types of saves and versions, and the functions that inspect a save or rebase it.
 
 import { readSession, takeChildIds } from "../content.js";
 import type * as C from "../contract.js";
@@ -10,7 +10,7 @@ export type Create = C.Request<"save_workout">;
 export type Durable = RequestOf<C.DurableKind>;
 export type Carrier = RequestOf<"pending_edit" | "pending_delete">;
 export type Queueable = Durable | Carrier;
-/** What the server takes. */
+/** A request that the server accepts. */
 export type Write = Durable | C.Request<"create_plan">;
 
 /** An imported plan row that has no hash yet. It is prepared just before its first send. */
@@ -29,14 +29,14 @@ export type ServerId = C.SessionId | C.PlannedSessionId;
 export type RecordId = ServerId | C.PendingSessionId;
 export type Content = C.Session<C.WithIds>;
 
-/** A version as a save names it, which may be without its time. */
+/** The version that a save was made from. Its time may be unknown. */
 export interface Base {
   readonly sessionId: ServerId;
   readonly revision: number;
   readonly updatedAt?: string;
 }
 
-/** As the time of its base, it makes a save a conflict. */
+/** No version has this time, so a save with it as its base's time is always a conflict. */
 export const NO_VERSION = "1970-01-01T00:00:00.000Z";
 
 /** A record as it was at one write. A restored server can use a revision twice, but not its time. */
@@ -67,13 +67,13 @@ export const isPlan = ({ kind }: Save | Write) => kind.includes("plan");
 export const isDelete = ({ kind }: Save | Write) => kind.includes("delete");
 export const pendingIdOf = (key: C.ClientMutationId) => `pending:${key}` as C.PendingSessionId;
 
-/** The id by which the save names its record. */
+/** Returns the id by which the save names its record. */
 export function targetOf(save: Save): RecordId {
   if (save.kind === "save_workout") return pendingIdOf(save.clientMutationId);
   return isCarrier(save) ? save.payload.pendingSessionId : save.payload.sessionId;
 }
 
-/** Whether two bases are one version, as far as both can tell. */
+/** Tests whether two bases are one version. Their times count only if both are known. */
 export function isSameBase(a: Base, b: Base): boolean {
   const timesAgree = !a.updatedAt || !b.updatedAt || a.updatedAt === b.updatedAt;
   return a.sessionId === b.sessionId && a.revision === b.revision && timesAgree;
@@ -87,12 +87,12 @@ export function contentOf(source: Save | Write | Detail): Content | undefined {
 
 const CHILD_IDS = ["existingExerciseId", "existingSetId"];
 
-/** Imported content that breaks the contract has none, and is left for the server to judge. */
+/** Normalises content. Invalid imported content stays as it is, for the server to refuse. */
 export function normalForm(content: Content): Content {
   return tryParse((field) => readSession(field, takeChildIds()), content) ?? content;
 }
 
-/** The normal form without child ids. */
+/** Normalises content and removes its child ids. */
 function plain(content: Content): C.Session {
   const withoutIds = (key: string, value: unknown) => (CHILD_IDS.includes(key) ? undefined : value);
   return JSON.parse(JSON.stringify(normalForm(content), withoutIds));
@@ -103,19 +103,19 @@ export function isSameContent(a: Save | Write | Detail, b: Save | Write | Detail
   return !!first && !!second && sortedJson(plain(first)) === sortedJson(plain(second));
 }
 
-/** The same edit or delete, made anew on another version. A create becomes an edit. */
-export function madeAnew(
+/** Builds the same edit or delete on another version. A create becomes an edit. */
+export function rebased(
   save: Save | Write,
   base: Base,
   sourceRef: C.SourceRef,
   deps: C.Deps,
 ): Durable {
   const content = contentOf(save);
-  return changeOf(save, base, sourceRef, content && plain(content), deps);
+  return editOrDelete(save, base, sourceRef, content && plain(content), deps);
 }
 
-/** An edit of that version of the save's record, or a delete if there is no content. */
-export function changeOf(
+/** Builds an edit of that version of the save's record, or a delete if there is no content. */
+export function editOrDelete(
   save: Save | Write,
   base: Base,
   sourceRef: C.SourceRef,
@@ -139,10 +139,10 @@ export function changeOf(
   return hashed({ kind: "update_completed_session", ...owned, payload }, deps);
 }
 
-type Owned = Pick<Create, "userId" | "sourceRef">;
+type OwnerAndSource = Pick<Create, "userId" | "sourceRef">;
 
-/** The delete of a workout whose server id is unknown. It is sent with `bySourceRef`. */
-export function deleteBySource({ userId, sourceRef }: Owned, deps: C.Deps): Durable {
+/** Builds the delete of a workout whose server id is unknown. It is sent with `bySourceRef`. */
+export function deleteBySource({ userId, sourceRef }: OwnerAndSource, deps: C.Deps): Durable {
   const payload = { expectedRevision: 1 } as C.Payloads["delete_completed_session"];
   return hashed({ kind: "delete_completed_session", userId, sourceRef, payload }, deps);
 }
@@ -152,7 +152,7 @@ export function plannedSessionIdOf(save: Save | Write | undefined): C.PlannedSes
 }
 
 export function workoutCreate(
-  { userId, sourceRef }: Owned,
+  { userId, sourceRef }: OwnerAndSource,
   content: Content,
   plannedSessionId: C.PlannedSessionId | null,
   deps: C.Deps,
@@ -163,7 +163,7 @@ export function workoutCreate(
 }
 
 export function planCreate(
-  { userId, sourceRef }: Owned,
+  { userId, sourceRef }: OwnerAndSource,
   content: Content,
   deps: C.Deps,
   key?: C.ClientMutationId,

@@ -1,13 +1,13 @@
 // Which row goes next, and what becomes of the rows once the server has answered.
 
 import type * as C from "../contract.js";
-import { baseOf, putOn, type Based } from "./advancing.js";
+import { baseOf, rebasedOn, type SaveWithBase } from "./advancing.js";
 import { isMadeFrom } from "./put-backs.js";
-import { giveServerId } from "./records.js";
+import { assignServerId } from "./records.js";
 import { isSameBase, type Receipt, type Write } from "./saves.js";
 import { isSave, type Row, type State } from "./state.js";
 
-/** Of the rows that are first in their record and not parked, the one with the fewest failures. */
+/** Picks the row with the fewest failures, among those that are first in their record and not parked. */
 export function nextRow(
   state: State,
   userId: C.UserId,
@@ -34,11 +34,11 @@ export function update(state: State, { sequence }: Row, change: Partial<Row>): v
   if (row && isSave(row)) state.put({ ...row, ...change });
 }
 
-/** Takes the row out, remembers the version that it made, and advances the rows behind it. */
+/** Removes the row, stores its receipt, and advances the rows behind it. */
 export function deliver(
   state: State,
   row: Row,
-  sent: Based<Write>,
+  sent: SaveWithBase<Write>,
   version: Receipt,
   deps: C.Deps,
 ): void {
@@ -56,9 +56,9 @@ export function deliver(
   if (putsBack && !isSameBase(putsBack, version)) {
     // Its content was written again as an edit, so the saves that were made from it go onto that.
     for (const { request, ...behind } of state.savesOf(row).filter((it) => isMadeFrom(it, row))) {
-      const moved = putOn(version, request, request.sourceRef ?? version.sourceRef, deps);
+      const moved = rebasedOn(version, request, request.sourceRef ?? version.sourceRef, deps);
       state.put({ ...behind, ...moved, maybeSent: false, attempts: 0, failures: 0 });
     }
   }
-  giveServerId(state, row, version, deps, done);
+  assignServerId(state, row, version, deps, done);
 }

@@ -1,4 +1,4 @@
-// All that the outbox remembers, and the ways to look it up. The rules read and write only this.
+// The outbox's tables and the queries on them. The rules read and write nothing else.
 
 import type * as C from "../contract.js";
 import type { Base, Create, Detail, Receipt, RecordId, Save, Version, Write } from "./saves.js";
@@ -18,7 +18,7 @@ export type Parking =
 export interface Row extends RecordName {
   readonly sequence: number;
   readonly request: Save;
-  /** The hash that the save came with, before it was merged or made anew. */
+  /** The hash that the save came with, before it was merged or rebased. */
   readonly handedHash: C.RequestHash;
   readonly baseUpdatedAt?: string;
   readonly maybeSent: boolean;
@@ -26,15 +26,15 @@ export interface Row extends RecordName {
   readonly failures: number;
   readonly message: string;
   readonly parked?: Parking;
-  /** The version that the row hands back to a server that has lost it. */
+  /** For a put-back: the version that the server has lost. */
   readonly putsBack?: Version;
-  /** Tells this edit from an equal one. An imported row has none. */
+  /** Distinguishes this edit from an equal one. An imported row has none. */
   readonly saveId?: string;
   /** The key of the plan that `save_as_new` creates, from the first try on. */
   readonly newKey?: C.ClientMutationId;
 }
 
-/** An imported row that is no save. It is never sent, but it has a place in its record's order. */
+/** An imported row that cannot be read. It is never sent, but it has a place in its record's order. */
 export interface UnreadableRow extends Partial<RecordName> {
   readonly sequence: number;
   readonly original: string;
@@ -50,7 +50,8 @@ export interface KnownCreate {
   readonly opening: number;
 }
 
-export interface Delivered extends RecordName {
+/** A request that the server confirmed, with its receipt. */
+export interface ConfirmedWrite extends RecordName {
   readonly request: Write;
   readonly handedHash: C.RequestHash;
   readonly base?: Base;
@@ -60,13 +61,13 @@ export interface Delivered extends RecordName {
 export const isSave = (row: Row | UnreadableRow): row is Row => "request" in row;
 
 const nameOf = ({ userId, recordId }: Partial<RecordName>) => `${userId}/${recordId}`;
-const keyOf = (done: Delivered) => `${nameOf(done)}/${done.version.revision}`;
+const keyOf = (done: ConfirmedWrite) => `${nameOf(done)}/${done.version.revision}`;
 const bySequence = (a: Row | UnreadableRow, b: Row | UnreadableRow) => a.sequence - b.sequence;
 
 export class State {
   readonly #rows: Table<Row | UnreadableRow>;
   readonly #creates: Table<KnownCreate>;
-  readonly #delivered: Table<Delivered>;
+  readonly #delivered: Table<ConfirmedWrite>;
   readonly #server: Table<string>;
   readonly #counters: Table<number>;
 
@@ -119,7 +120,7 @@ export class State {
     return row;
   }
 
-  /** Puts in a row that has not been tried: behind all others, unless it is given a sequence. */
+  /** Adds a row with no attempts. It goes last in the queue, unless it has a sequence. */
   add(save: Pick<Row, keyof RecordName | "request" | "handedHash"> & Partial<Row>): Row {
     const sequence = save.sequence ?? this.next("sequence");
     return this.put({ maybeSent: false, attempts: 0, failures: 0, message: "", ...save, sequence });
@@ -137,7 +138,7 @@ export class State {
     return this.#creates.group(key)[0];
   }
 
-  /** The create whose pending id this is. */
+  /** Finds the create that has this pending id. */
   createNamed({ userId, recordId }: RecordName): KnownCreate | undefined {
     const [, key] = recordId.split("pending:");
     const create = key === undefined ? undefined : this.createWithKey(key);
@@ -148,26 +149,26 @@ export class State {
     this.#creates.set(`${create.first.userId}/${create.first.sourceRef}`, create);
   }
 
-  /** What this store has delivered for a record, oldest first. */
-  deliveredTo(record: RecordName): Delivered[] {
+  /** Lists this store's confirmed writes of a record, oldest first. */
+  confirmedWrites(record: RecordName): ConfirmedWrite[] {
     const all = this.#delivered.group(nameOf(record));
     return all.sort((a, b) => a.version.revision - b.version.revision);
   }
 
-  lastReceipt(userId: C.UserId): Delivered | undefined {
-    let last: Delivered | undefined;
+  lastReceipt(userId: C.UserId): ConfirmedWrite | undefined {
+    let last: ConfirmedWrite | undefined;
     for (const done of this.#delivered.group(userId)) {
       if (!last || done.version.statsGeneration > last.version.statsGeneration) last = done;
     }
     return last;
   }
 
-  /** Of two for one revision, the first is kept. */
-  remember(done: Delivered): void {
+  /** Stores a confirmed write, unless its revision has one already. */
+  remember(done: ConfirmedWrite): void {
     if (!this.#delivered.get(keyOf(done))) this.#delivered.set(keyOf(done), done);
   }
 
-  forget(done: Delivered): void {
+  forget(done: ConfirmedWrite): void {
     this.#delivered.set(keyOf(done), undefined);
   }
 

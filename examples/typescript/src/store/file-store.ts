@@ -42,7 +42,7 @@ function replay(path: string): Map<string, unknown> {
   return entries;
 }
 
-/** `sync: false` skips fsync, so that commits survive a kill but not a power cut. It is for tests. */
+/** Makes a store in a file. With `sync: false`, for tests, commits survive a kill but not a power cut. */
 export function fileStore(path: string, { sync = true } = {}): FileStore {
   let file: number | undefined;
   let length = 0;
@@ -69,7 +69,7 @@ export function fileStore(path: string, { sync = true } = {}): FileStore {
     file = undefined;
   }
 
-  /** Also rewrites the file as one line, which drops a torn line and all that was overwritten. */
+  /** Reads the file and rewrites it as one line, which drops a torn line and overwritten values. */
   async function load(): Promise<ReadonlyMap<string, unknown>> {
     close();
     const entries = replay(path);

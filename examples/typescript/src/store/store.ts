@@ -5,7 +5,7 @@ export type Change = readonly [key: string, value?: unknown];
 
 /** One outbox uses a store at a time, and makes one call at a time. */
 export interface Store {
-  /** Everything that was committed. */
+  /** Returns everything that was committed. */
   readonly load: () => Promise<ReadonlyMap<string, unknown>>;
   /** Keeps all of the changes or none, and resolves only once they would survive a power cut. */
   readonly commit: (changes: readonly Change[]) => Promise<void>;
@@ -18,7 +18,7 @@ export function apply(entries: Map<string, unknown>, changes: readonly Change[])
   }
 }
 
-/** A store that lasts as long as the object does, for tests. */
+/** Makes a store in memory, for tests. */
 export function memoryStore(): Store {
   const entries = new Map<string, unknown>();
   return {

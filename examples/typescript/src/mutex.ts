@@ -1,8 +1,8 @@
 /** Runs asynchronous jobs one at a time, in the order given. */
-export class Turns {
+export class Mutex {
   #last: Promise<unknown> = Promise.resolve();
 
-  take<Value>(job: () => Promise<Value>): Promise<Value> {
+  run<Value>(job: () => Promise<Value>): Promise<Value> {
     const done = this.#last.then(job);
     this.#last = done.catch(() => {});
     return done;
