@@ -35,6 +35,12 @@ ChangeKind: TypeAlias = Literal[
 """What a `Change` is about."""
 
 
+Copy_co = TypeVar(
+    "Copy_co",
+    bound=SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None,
+    covariant=True,
+)
+
 _last_serial = 0
 
 
@@ -46,7 +52,9 @@ def _next_serial() -> int:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Draft:
+class Draft(Generic[Copy_co]):
+    """A `WorkoutDraft` or a `PlanDraft`. Its type argument is the copy that saving it gives."""
+
     user_id: UserId
     operation_id: OperationId
     # What the draft was made from, as text for a form. Pass it to `open_workout` or `open_plan`.
@@ -58,7 +66,7 @@ class _Draft:
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class WorkoutDraft(_Draft):
+class WorkoutDraft(Draft[SessionCopy[Literal["receipt"]]]):
     """A workout that is being edited.
 
     `base` is `None` for a new workout, and a pending id for one that is still queued.
@@ -82,7 +90,7 @@ class WorkoutDraft(_Draft):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class PlanDraft(_Draft):
+class PlanDraft(Draft[PlanCopy[Literal["receipt"]]]):
     """A plan that is being edited. `base` is `None` for a new plan."""
 
     plan: PlanWithIds
@@ -107,13 +115,6 @@ class Unavailable:
     reason: Literal["signed_out", "offline", "not_found", "rejected"]
     message: str
     code: str | None = None  # the server's, such as "LG404" or "HTTP 502"
-
-
-Copy_co = TypeVar(
-    "Copy_co",
-    bound=SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None,
-    covariant=True,
-)
 
 
 @final

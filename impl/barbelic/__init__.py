@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ._save import (
         ANY_EXERCISE,
+        AsyncClient,
         Client,
         Deps,
         Dispatcher,
@@ -54,6 +55,7 @@ else:
 
 __all__ = [
     "ANY_EXERCISE",
+    "AsyncClient",
     "Client",
     "Deps",
     "Dispatcher",

@@ -8,8 +8,8 @@
 
     def workouts(client: Client, draft: WorkoutDraft, entry: WorkoutEntry, snapshot: SessionCopy[Literal["display"]]) -> None:
         client.save(draft)  # ok
-        client.save(entry)  # ER: .*save.*WorkoutEntry.*\[call-overload\]
-        client.save(snapshot)  # ER: .*save.*SessionCopy.*display.*\[call-overload\]
+        client.save(entry)  # ER: .*save.*WorkoutEntry.*\[arg-type\]
+        client.save(snapshot)  # ER: .*save.*SessionCopy.*display.*\[arg-type\]
 
     def plans(client: Client, draft: PlanDraft, entry: PlanEntry) -> None:
         client.autosave(draft)  # ok
@@ -85,3 +85,96 @@
         outbox.enqueue(edit)  # ok
         outbox.enqueue(new)  # ER: .*enqueue.*CreatePlanRequest.*\[arg-type\]
         return outbox
+
+- case: an_edit_keeps_the_kind_of_its_record
+  guarantee: Ids
+  main: |
+    from barbelic import AsyncClient, Client
+    from barbelic_contracts import PlannedSessionId, PlanWithIds, SessionId, SessionWithIds
+
+    def rename(session: SessionWithIds) -> SessionWithIds: return session
+    def replan(plan: PlanWithIds) -> PlanWithIds: return plan
+
+    def use(client: Client, workout: SessionId, plan: PlannedSessionId, text: str) -> None:
+        client.edit(plan, replan)
+        client.edit(workout, rename)  # ok
+        client.edit(workout, replan)  # ER: .*edit.*\[arg-type\]
+        client.edit(text, rename)  # ER: .*edit.*\[call-overload\]
+
+    async def use_async(client: AsyncClient, workout: SessionId, plan: PlannedSessionId) -> None:
+        await client.edit(workout, rename)  # ok
+        await client.edit(plan, rename)  # ER: .*edit.*\[arg-type\]
+
+- case: an_edit_takes_a_plain_function_and_no_content
+  guarantee: Write source
+  main: |
+    from barbelic import AsyncClient, Client
+    from barbelic_contracts import SessionWithIds, WorkoutDraft, WorkoutEntry
+
+    def rename(session: SessionWithIds) -> SessionWithIds: return session
+    async def rename_later(session: SessionWithIds) -> SessionWithIds: return session
+
+    def use(client: Client, entry: WorkoutEntry) -> None:
+        client.edit(entry.record_id, rename)  # ok
+        client.edit(entry.record_id, entry.session)  # ER: .*edit.*\[call-overload\]
+        client.edit(entry.record_id, rename_later)  # ER: .*edit.*Coroutine.*\[arg-type\]
+
+    async def use_async(client: AsyncClient, draft: WorkoutDraft, entry: WorkoutEntry) -> None:
+        await client.save(draft)  # ok
+        await client.save(entry)  # ER: .*save.*WorkoutEntry.*\[arg-type\]
+
+- case: lookups_and_forms_take_their_own_ids
+  guarantee: Ids
+  main: |
+    from datetime import date
+
+    from barbelic import Client
+    from barbelic_contracts import OperationId, Plan, Revision, Session, SessionId, UserId, WorkoutDraft
+
+    def look_up(client: Client, draft: WorkoutDraft, user: UserId, day: date, text: str) -> None:
+        client.entry(draft.record_id)  # ok
+        client.entry(text)  # ER: .*entry.*str.*\[arg-type\]
+        client.draft(draft.record_id)  # ok
+        client.draft(user)  # ER: .*draft.*UserId.*\[arg-type\]
+        client.journal(since=day)  # ok
+        client.journal(since=text)  # ER: .*since.*str.*\[arg-type\]
+
+    def submit(client: Client, workout: SessionId, draft: WorkoutDraft, revision: Revision) -> None:
+        client.open_workout(workout, version=draft.version)  # ok
+        client.open_workout(workout, version=revision)  # ER: .*version.*Revision.*\[arg-type\]
+
+    def create(client: Client, session: Session, plan: Plan, operation: OperationId, text: str) -> None:
+        client.new_workout(session, operation_id=operation)  # ok
+        client.new_workout(session, operation_id=text)  # ER: .*operation_id.*str.*\[arg-type\]
+        client.new_plan(plan, operation_id=operation)  # ok
+        client.new_plan(plan, operation_id=text)  # ER: .*operation_id.*str.*\[arg-type\]
+
+- case: a_save_gives_the_copy_of_its_draft_on_any_thread
+  guarantee: Ids
+  main: |
+    import asyncio
+    from typing import Literal
+
+    from barbelic import Client
+    from barbelic_contracts import PlanDraft, SaveOutcome, SessionCopy, WorkoutDraft
+
+    def show(outcome: SaveOutcome[SessionCopy[Literal["receipt"]]]) -> None: ...
+
+    async def whichever(client: Client) -> None:
+        if draft := client.draft():
+            await asyncio.to_thread(client.save, draft)
+
+    async def kinds(client: Client, workout: WorkoutDraft, plan: PlanDraft) -> None:
+        show(await asyncio.to_thread(client.save, workout))  # ok
+        show(await asyncio.to_thread(client.save, plan))  # ER: .*PlanDraft.*\[arg-type\]
+
+- case: a_change_names_a_workout_by_its_pending_id
+  guarantee: Ids
+  main: |
+    from barbelic import AsyncClient
+
+    async def follow(client: AsyncClient) -> None:
+        async for change in client.changes():
+            if change.pending_id and change.record_id:
+                await client.open_workout(change.pending_id)  # ok
+                await client.open_workout(change.record_id)  # ER: .*open_workout.*PlannedSessionId.*\[arg-type\]

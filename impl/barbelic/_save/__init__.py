@@ -1,6 +1,6 @@
 """The save path: client, dispatch, outbox, prepare, codec, with transport and server beside."""
 
-from barbelic._save.client import Client
+from barbelic._save.client import AsyncClient, Client
 from barbelic._save.codec import (
     ANY_EXERCISE,
     StandardIdentity,
@@ -38,6 +38,7 @@ from .kinds import WORKOUTS
 __all__ = [
     "ANY_EXERCISE",
     "WORKOUTS",
+    "AsyncClient",
     "Client",
     "Database",
     "Deps",

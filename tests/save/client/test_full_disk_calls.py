@@ -16,13 +16,15 @@ FAIL = {
     "delete": lambda app: app.delete(app.draft()),
     "discard_draft": lambda app: app.discard_draft(app.draft()),
     "resolve": lambda app: app.resolve(app.parked()[0], "discard"),
-    "logout": lambda app: app.logout(USER, purge=True),
+    "logout": lambda app: app.logout(USER),
+    "edit": lambda app: app.edit(app.journal()[0].record_id, lambda content: content),
 }
 WORK = {
     "new_workout": lambda app: app.new_workout(session()).unwrap(),
     "new_plan": lambda app: app.new_plan(plan()).unwrap(),
     "open_workout": lambda app: [app.open_workout(x.record_id).unwrap() for x in app.journal()[1:]],
     "open_plan": lambda app: app.open_plan(app.journal()[0].record_id).unwrap(),
+    "entry": lambda app: app.entry(app.journal()[0].record_id).sync,
     "autosave": lambda app: app.autosave(app.draft()),
     "subscribe": lambda app: app.subscribe(print)(),
     "set_network": lambda app: app.set_network(available=True),
@@ -88,9 +90,9 @@ def test_a_call_on_a_full_disk_changes_nothing_and_all_heals_with_room(busy, nam
     assert (busy.draft().session.note, len(busy.journal())) == ("half typed", 4)
 
 
-def test_a_plain_logout_needs_no_room(busy):
+def test_a_logout_without_a_purge_needs_no_room(busy):
     with full_disk():
-        busy.logout(USER)
+        busy.logout(USER, purge=False)
     assert busy.journal() == ()
     assert not any(b"synced" in file.read_bytes() for file in busy.folder.glob("snapshots*"))
 

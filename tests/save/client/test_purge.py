@@ -25,7 +25,7 @@ def test_a_purge_leaves_no_synced_text_in_any_file(app, tablet):
     app.refresh()
     with Outbox(app.folder):  # another process has the store open
         assert files_with(app, "private")
-        app.logout(USER, purge=True)
+        app.logout(USER)
         assert files_with(app, "private") == []
     app.signed_in()
     app.time.passes()
@@ -46,7 +46,7 @@ def test_a_purge_keeps_unsent_work_but_not_the_other_side_of_a_conflict(app, tab
     app.log("queued")
     app.autosave(draft := app.new_workout(session("draft")).unwrap())
     assert app.unsent() == 3
-    app.logout(USER, purge=True)
+    app.logout(USER)
     assert files_with(app, "private") == []
     app.signed_in()
     app.go_online()
@@ -56,7 +56,7 @@ def test_a_purge_keeps_unsent_work_but_not_the_other_side_of_a_conflict(app, tab
 
 def test_a_receipt_that_arrives_after_the_purge_is_purged_too(app):
     def logs_out_mid_call(send):
-        app.logout(USER, purge=True)
+        app.logout(USER)
         return send()
 
     app.network.script(logs_out_mid_call)

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, final, overload
-from uuid import uuid4
 
 from barbelic._save.client.drafts import Drafts, end_draft
+from barbelic._save.client.editing import Editing, in_new_editor
 from barbelic._save.client.journal import Journal
 from barbelic._save.client.opening import Opener
 from barbelic._save.client.saving import NOT_SIGNED_IN, Saver
@@ -16,34 +17,35 @@ from barbelic._save.client.sign_in import SignIn
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.client.timers import ThreadTimers
 from barbelic._save.dispatch import DEADLINE_SECONDS, Dispatcher, check_wiring
-from barbelic._save.outbox import Outbox, editors
+from barbelic._save.outbox import Outbox
 from barbelic._save.prepare import DEFAULT_DEPS, Deps
 from barbelic_contracts import (
     Auth,
     Change,
     Choice,
     Connectivity,
+    Draft,
     Err,
     ExerciseCatalog,
     JournalEntry,
     MutationIdentity,
     Ok,
     OperationId,
-    OutboxFailure,
     Parked,
     PendingSessionId,
     Plan,
     PlanCopy,
     PlanDraft,
     PlannedSessionId,
+    PlanWithIds,
     PreparationClock,
     RecordId,
     Result,
-    Saved,
     SaveOutcome,
     Session,
     SessionCopy,
     SessionId,
+    SessionWithIds,
     Statistics,
     StorageFailure,
     Timers,
@@ -54,7 +56,7 @@ from barbelic_contracts import (
     WorkoutDraft,
 )
 
-_Draft = TypeVar("_Draft", WorkoutDraft, PlanDraft)
+Copy = TypeVar("Copy", bound=SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]])
 
 
 @final
@@ -79,7 +81,6 @@ class Client:
     ) -> None:
         folder = Path(directory)
         check_wiring(transport, auth, deadline)
-        self._identity = identity
         self._timers = timers or ThreadTimers()
         self._sign_in = SignIn(auth)
         with ExitStack() as stack:
@@ -99,40 +100,85 @@ class Client:
             self._opener = Opener(self._database, self._syncer)
             deps = Deps(identity=identity, clock=clock, catalog=catalog)
             self._saver = Saver(self._outbox, self._syncer, self._drafts, deps)
+            self._editing = Editing(
+                self._syncer, self._drafts, self._opener, self._saver, self._timers
+            )
             self._syncer.set_network(network_available)
             self._syncer.owner()
             self._closing = stack.pop_all()
 
     def new_workout(
-        self, session: Session, *, planned_session_id: PlannedSessionId | None = None
+        self,
+        session: Session,
+        *,
+        planned_session_id: PlannedSessionId | None = None,
+        operation_id: OperationId | None = None,
     ) -> Result[WorkoutDraft, Unavailable]:
-        """A draft of a new workout, which may carry out a plan. Nothing is stored yet."""
-        fields = {"session": session, "base": None, "planned_session_id": planned_session_id}
-        return self._draft(WorkoutDraft, self._syncer.owner(), fields)
+        """Starts a draft of a new workout. Drafts with one `operation_id` make one workout."""
+        owner = self._syncer.owner()
+        if owner is None:
+            return Err(NOT_SIGNED_IN)
+        operation_id = operation_id or self._saver.new_operation("workout")
+        draft = WorkoutDraft(
+            user_id=UserId(owner),
+            operation_id=operation_id,
+            session=session,
+            base=None,
+            planned_session_id=planned_session_id,
+        )
+        return Ok(in_new_editor(draft))
 
-    def new_plan(self, plan: Plan) -> Result[PlanDraft, Unavailable]:
-        """A draft of a new plan. Nothing is stored yet."""
-        return self._draft(PlanDraft, self._syncer.owner(), {"plan": plan, "base": None})
+    def new_plan(
+        self, plan: Plan, *, operation_id: OperationId | None = None
+    ) -> Result[PlanDraft, Unavailable]:
+        """Starts a draft of a new plan. Drafts with one `operation_id` make one plan."""
+        owner = self._syncer.owner()
+        if owner is None:
+            return Err(NOT_SIGNED_IN)
+        operation_id = operation_id or self._saver.new_operation("plan")
+        draft = PlanDraft(user_id=UserId(owner), operation_id=operation_id, plan=plan, base=None)
+        return Ok(in_new_editor(draft))
 
     def open_workout(
-        self, record_id: SessionId | PendingSessionId
+        self, record_id: SessionId | PendingSessionId, *, version: str | None = None
     ) -> Result[WorkoutDraft, Unavailable | StorageFailure]:
-        """A draft from what is queued, else the server's detail, else this device's last copy."""
-        return self._open(WorkoutDraft, "session", record_id)
+        """Resumes the workout's autosaved draft, or starts one from its newest content.
+
+        With an earlier draft's `version`, saving is a conflict if the workout has changed since.
+        """
+        return self._editing.open(WorkoutDraft, record_id, version)
 
     def open_plan(
-        self, record_id: PlannedSessionId
+        self, record_id: PlannedSessionId, *, version: str | None = None
     ) -> Result[PlanDraft, Unavailable | StorageFailure]:
-        """A draft that edits the plan. It starts from the same places as `open_workout`."""
-        return self._open(PlanDraft, "plan", record_id)
+        """Opens a plan, as `open_workout` does a workout."""
+        return self._editing.open(PlanDraft, record_id, version)
+
+    @overload
+    def edit(
+        self,
+        record_id: SessionId | PendingSessionId,
+        change: Callable[[SessionWithIds], SessionWithIds],
+    ) -> SaveOutcome[SessionCopy[Literal["receipt"]]]: ...
+    @overload
+    def edit(
+        self, record_id: PlannedSessionId, change: Callable[[PlanWithIds], PlanWithIds]
+    ) -> SaveOutcome[PlanCopy[Literal["receipt"]]]: ...
+    def edit(self, record_id: RecordId, change: Callable[[Any], Any]) -> SaveOutcome[Any]:
+        """Applies `change` to the record's newest content and saves it, one edit at a time.
+
+        If another save on this device gets in between, `change` is called again on its content.
+        """
+        return self._editing.edit(record_id, change, self.entry)
 
     def autosave(self, draft: WorkoutDraft | PlanDraft) -> None:
         """Call it on every change. It is written after a pause, and at least once a second."""
         self._drafts.autosave(_checked(draft))
 
-    def draft(self) -> WorkoutDraft | PlanDraft | None:
-        """The unsaved draft that the signed-in user changed last, also before a restart."""
-        return next(iter(self.drafts()), None)
+    def draft(self, record_id: RecordId | None = None) -> WorkoutDraft | PlanDraft | None:
+        """Gives that record's unsaved draft, or else the one that the user changed last."""
+        owner, name = self._syncer.owner(), record_id and str(record_id).lower()
+        return next(iter(self._drafts.of(owner, name)), None) if owner else None
 
     def drafts(self) -> tuple[WorkoutDraft | PlanDraft, ...]:
         """All of the signed-in user's unsaved drafts, one for each record, newest first."""
@@ -144,18 +190,9 @@ class Client:
         with self._drafts.transaction() as db:
             end_draft(db, _checked(draft), discarding=True)
 
-    @overload
-    def save(self, draft: WorkoutDraft) -> SaveOutcome[SessionCopy[Literal["receipt"]]]: ...
-    @overload
-    def save(self, draft: PlanDraft) -> SaveOutcome[PlanCopy[Literal["receipt"]]]: ...
-    def save(
-        self, draft: WorkoutDraft | PlanDraft
-    ) -> SaveOutcome[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]]]:
+    def save(self, draft: Draft[Copy]) -> SaveOutcome[Copy]:
         """Queues the draft and, while online, waits for the reply. A new plan is never queued."""
-        outcome = self._saver.save(_checked(draft))
-        if isinstance(outcome, Saved):
-            self._reread_later(draft, outcome.copy.session_id)
-        return outcome
+        return self._editing.save(_checked(draft))
 
     def delete(self, target: JournalEntry | WorkoutDraft | PlanDraft) -> SaveOutcome[None]:
         """Queues a delete, as `save` does a save. It has no content, so an entry will do."""
@@ -164,13 +201,26 @@ class Client:
         return self._saver.delete(target)
 
     def journal(
-        self, *, after: JournalEntry | None = None, limit: int = 50
+        self,
+        *,
+        after: JournalEntry | None = None,
+        limit: int = 50,
+        since: date | None = None,
+        until: date | None = None,
     ) -> tuple[JournalEntry, ...]:
-        """A page, newest day first, from this device alone. Pass its last entry for the next."""
+        """Lists a page from this device, newest day first. `since` and `until` are included.
+
+        For the next page, pass the last entry as `after`.
+        """
         if limit < 1:
             raise ValueError(f"limit: expected at least 1, got {limit}")
+        owner, days = self._syncer.owner(), (since or date.min, until or date.max)
+        return self._journal.page(owner, after, limit, *days) if owner else ()
+
+    def entry(self, record_id: RecordId) -> JournalEntry | None:
+        """Gives one record as the journal shows it. A pending id finds it after delivery too."""
         owner = self._syncer.owner()
-        return self._journal.page(owner, after, limit) if owner else ()
+        return self._journal.entry(owner, str(record_id).lower()) if owner else None
 
     def statistics(self) -> Statistics:
         """Totals over the workouts that the server has confirmed, from this device alone."""
@@ -248,11 +298,11 @@ class Client:
         self._sign_in.restart()
         self.resume()
 
-    def logout(self, user_id: UserId, *, purge: bool = False) -> None:
-        """Drops that user's snapshots, and acts for them no more until `signed_in`.
+    def logout(self, user_id: UserId, *, purge: bool = True) -> None:
+        """Erases that user's synced content, and acts for them no more until `signed_in`.
 
-        With `purge`, no file keeps any of their synced content. If that cannot be done, it raises
-        `OutboxFailure` and the user stays signed in. Drafts and queued saves always stay.
+        Drafts and queued saves stay. If the files cannot be rewritten, it raises `OutboxFailure`
+        and the user stays signed in. `purge=False` signs out all the same, and leaves the text.
         """
         self._syncer.log_out(user_id.lower(), purging=purge)
         self._opener.forget()
@@ -271,55 +321,8 @@ class Client:
         owner = self._syncer.owner()
         return self._outbox._rows(owner, troubled_only=True) if owner else ()
 
-    def _draft(
-        self, cls: type[_Draft], owner: str | None, fields: dict[str, Any]
-    ) -> Result[_Draft, Unavailable]:
-        if owner is None:
-            return Err(NOT_SIGNED_IN)
-        prefix = "local-plan" if cls is PlanDraft else "local-workout"
-        key = self._identity.random_client_mutation_id()
-        if fields["base"] is None:
-            self._saver.begun_here.add(key)
-        operation_id = OperationId(f"{prefix}:{key}")
-        return Ok(
-            cls(user_id=UserId(owner), operation_id=operation_id, editor=str(uuid4()), **fields)
-        )
 
-    def _open(
-        self, cls: type[_Draft], content: str, record_id: RecordId
-    ) -> Result[_Draft, Unavailable | StorageFailure]:
-        owner = self._syncer.owner()
-        if owner is None:
-            return Err(NOT_SIGNED_IN)
-        try:
-            name = str(record_id).lower()
-            for draft in self._drafts.of(owner, name):
-                if isinstance(draft, cls) and not self._opener.is_deleted(owner, name):
-                    return Ok(draft)
-            start = self._opener.open(owner, name, plan=cls is PlanDraft)
-        except OutboxFailure as failure:
-            return Err(StorageFailure(message=failure.error.message))
-        if self._syncer.owner() != owner:  # it changed while we waited for the server
-            return Err(NOT_SIGNED_IN)
-        if isinstance(start, Unavailable):
-            return Err(start)
-        return self._draft(
-            cls,
-            owner,
-            {content: start[0], "base": start[1], "version": editors.version_of(start[0])},
-        )
-
-    def _reread_later(self, draft: WorkoutDraft | PlanDraft, record_id: str) -> None:
-        owner, plan = draft.user_id.lower(), isinstance(draft, PlanDraft)
-
-        def reread() -> None:
-            if self._syncer.owner() == owner:
-                self._opener.read_detail(owner, record_id, plan=plan)
-
-        self._timers.call_later(0, reread)
-
-
-def _checked(draft: WorkoutDraft | PlanDraft) -> WorkoutDraft | PlanDraft:
+def _checked(draft: object) -> WorkoutDraft | PlanDraft:
     if not isinstance(draft, WorkoutDraft | PlanDraft):
         raise TypeError(f"expected a draft from new_* or open_*, got {type(draft).__name__}")
     return draft

@@ -113,12 +113,11 @@ class Drafts:
         self._write()
 
     def _resumed(self, db: Connection, draft: Draft) -> Draft:
-        """The draft for a new editor, which has seen its content and what that was made from."""
-        return replace(
-            draft,
-            version=editors.last_version(db, edit_of(draft).editor) or draft.version,
-            editor=f"{uuid4()} {editors.version_of(content_of(draft))}",
-        )
+        """Gives the draft to a new editor, which has seen both its base and its content."""
+        edit = edit_of(draft)
+        base = editors.last_version(db, edit.editor) or edit.opened_on[0]
+        version = f"{base}.{editors.version_of(content_of(draft))}"
+        return replace(draft, version=version, editor=str(uuid4()))
 
     def _read(self, number: int, body: bytes, checksum: int | None) -> Draft:
         if draft := _decoded(body, checksum):

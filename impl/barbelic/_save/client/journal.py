@@ -7,9 +7,9 @@ records there are. Nothing is copied from one file to the other, so they need no
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from sqlite3 import Connection
 from typing import Any
 
@@ -24,6 +24,7 @@ from barbelic_contracts import (
     JournalEntry,
     Plan,
     PlanEntry,
+    PlannedSessionId,
     PlanWithIds,
     SessionWithIds,
     Statistics,
@@ -38,8 +39,10 @@ class Journal:
         self._database = database
         self._snapshots = snapshots
 
-    def page(self, owner: str, after: JournalEntry | None, limit: int) -> tuple[JournalEntry, ...]:
-        before = _START if after is None else _place(after)
+    def page(
+        self, owner: str, after: JournalEntry | None, limit: int, since: date, until: date
+    ) -> tuple[JournalEntry, ...]:
+        before = min((_day(until), "~"), _START if after is None else _place(after))
         with self._database.transaction(write=False) as db:
             sources = (
                 partial(self._snapshots.places, owner),
@@ -50,10 +53,16 @@ class Journal:
             # A record that was moved to another day is met at both, and belongs to its newest.
             entries = (
                 entry
-                for place, _ in groupby(places)
+                for place, _ in groupby(takewhile(lambda place: place[0] >= _day(since), places))
                 if (entry := self._entry(db, owner, place[1])) and _place(entry) == place
             )
-            return tuple(_marked(db, owner, islice(entries, limit)))
+            return tuple(self._completed(db, owner, islice(entries, limit)))
+
+    def entry(self, owner: str, name: str) -> JournalEntry | None:
+        """Finds one record, by its server id or by the pending id that it once had."""
+        with self._database.transaction(write=False) as db:
+            entry = self._entry(db, owner, tables.load(db, owner, name).id)
+            return entry and next(self._completed(db, owner, [entry]))
 
     def statistics(self, owner: str) -> Statistics:
         query = "SELECT record, max(revision) FROM receipts WHERE owner = ? GROUP BY record"
@@ -65,6 +74,29 @@ class Journal:
                     known[record] = revision, _sets(db, owner, record) if record in listed else None
         counts = [sets for _, sets in known.values() if sets is not None]
         return Statistics(workouts=len(counts), sets=sum(counts))
+
+    def _completed(
+        self, db: Connection, owner: str, entries: Iterable[JournalEntry]
+    ) -> Iterator[JournalEntry]:
+        """Adds each workout's plan, and marks as parked the records that have a stale save."""
+        stale = {row.source_ref for row in editors.stale_rows(db, owner)}
+        for entry in entries:
+            if entry.kind == "workout" and (plan := self._plan_of(db, owner, entry.record_id)):
+                entry = replace(entry, planned_session_id=plan)
+            yield replace(entry, sync="parked") if entry.source_ref in stale else entry
+
+    def _plan_of(self, db: Connection, owner: str, record: str) -> PlannedSessionId | None:
+        """Only a create names the plan. The server repeats it in each detail and receipt."""
+        if record.startswith(PENDING):
+            rows = tables.rows_of(db, owner, record)
+            fields = next((row.payload() for row in rows if row.readable_content()), {})
+        elif snapshot := self._snapshots.get(owner, record):
+            fields = snapshot.json()
+        else:
+            receipt = newest_receipt(db, owner, record)
+            fields = orjson.loads(receipt.receipt) if receipt else {}
+        plan = fields.get("plannedSessionId")
+        return PlannedSessionId(plan) if isinstance(plan, str) else None
 
     def _entry(self, db: Connection, owner: str, record: str) -> JournalEntry | None:
         rows = tables.rows_of(db, owner, record)
@@ -88,12 +120,6 @@ def unlist_receipts(database: Database, owner: str) -> None:
     """With no snapshots either, the journal shows nothing synced until the changes are read."""
     with database.transaction() as db:
         db.execute("UPDATE receipts SET day = NULL WHERE owner = ? AND day IS NOT NULL", (owner,))
-
-
-def _marked(db: Connection, owner: str, entries: Iterable[JournalEntry]) -> Iterator[JournalEntry]:
-    """Marks as parked the records that have a stale save."""
-    stale = {row.source_ref for row in editors.stale_rows(db, owner)}
-    return (replace(x, sync="parked") if x.source_ref in stale else x for x in entries)
 
 
 def _walk(read: Callable[[Place, int], list[Place]], before: Place, step: int) -> Iterator[Place]:
@@ -143,6 +169,10 @@ def _entry(
     if isinstance(content, Plan):
         return PlanEntry(plan=content, **fields)
     return WorkoutEntry(session=content, **fields)
+
+
+def _day(day: date) -> str:
+    return date.isoformat(day)  # of a datetime too
 
 
 def _place(entry: JournalEntry) -> tuple[str, str]:

@@ -130,9 +130,8 @@ def content_of(holder: JournalEntry | WorkoutDraft | PlanDraft) -> SessionWithId
 
 
 def edit_of(draft: WorkoutDraft | PlanDraft) -> Edit:
-    """A resumed draft's `editor` is followed by the version of the content that it resumed."""
-    editor, *resumed = draft.editor.split() or [draft.operation_id]
-    return Edit(editor, draft.serial, (draft.version, *resumed))
+    """Says which editor the draft belongs to. A draft that 0.1 stored names none."""
+    return Edit(draft.editor or draft.operation_id, draft.serial, tuple(draft.version.split(".")))
 
 
 def first_key(draft: WorkoutDraft | PlanDraft) -> str:

@@ -36,6 +36,7 @@ from barbelic._save.prepare import Deps
 from barbelic_contracts import (
     Err,
     JournalEntry,
+    OperationId,
     OutboxFailure,
     Parked,
     PlanDraft,
@@ -58,6 +59,10 @@ _WITHDRAWN = Unavailable(
 _Subject = JournalEntry | WorkoutDraft | PlanDraft
 
 log = logging.getLogger("barbelic")
+
+
+class StaleEdit(Exception):
+    """Raised in place of parking a stale save, when the caller can make its change again."""
 
 
 class _Accepted(NamedTuple):
@@ -84,16 +89,32 @@ class Saver:
         self._syncer = syncer
         self._drafts = drafts
         self._deps = deps
-        self.begun_here: set[str] = set()  # the keys of the drafts that this client handed out new
+        self._begun_here: set[str] = set()  # the keys that this client made up
         self._plans = PlanCreation(self._database, syncer, drafts, deps)
 
-    def save(self, draft: WorkoutDraft | PlanDraft, *, keep: bool = True) -> SaveOutcome[Any]:
-        """With `keep`, a refused draft becomes its record's autosaved draft."""
+    def new_operation(self, record_type: str, *, is_new: bool = True) -> OperationId:
+        """Makes up the operation id of a draft. `is_new` says that it will create a record."""
+        key = self._deps.identity.random_client_mutation_id()
+        if is_new:
+            self._begun_here.add(key)
+        return OperationId(f"local-{record_type}:{key}")
+
+    def save(self, draft: WorkoutDraft | PlanDraft) -> SaveOutcome[Any]:
+        """Saves the draft. A refused one becomes its record's autosaved draft."""
         outcome = self._as_owner(draft, lambda owner: self._save(owner, draft))
-        if isinstance(outcome, Refused) and keep:
+        if isinstance(outcome, Refused):
             # A draft ends when it is queued, so one that was withdrawn is kept as a copy.
             self._drafts.keep(replace(draft) if outcome.error is _WITHDRAWN else draft)
         return outcome
+
+    def save_edit(self, draft: WorkoutDraft | PlanDraft, *, can_redo: bool) -> SaveOutcome[Any]:
+        """Saves for `Client.edit`, which keeps no draft. With `can_redo`, see `StaleEdit`."""
+
+        def queue(owner: str) -> SaveOutcome[Any]:
+            prepared = prepare_save(self._database, draft, self._deps)
+            return self._queue(owner, draft, prepared, can_redo=can_redo)
+
+        return self._as_owner(draft, queue)
 
     def delete(self, target: _Subject) -> SaveOutcome[None]:
         return self._as_owner(target, lambda owner: self._delete(owner, target))
@@ -129,7 +150,9 @@ class Saver:
             log.warning("refused a save of %s: %s", subject.record_id or "a new plan", why)
         return outcome
 
-    def _queue(self, owner: str, subject: _Subject, prepared: Prepared) -> SaveOutcome[Any]:
+    def _queue(
+        self, owner: str, subject: _Subject, prepared: Prepared, *, can_redo: bool = False
+    ) -> SaveOutcome[Any]:
         if isinstance(prepared, Err):
             return Refused(error=prepared.error)
         save = queueable_row(prepared.value)
@@ -140,6 +163,8 @@ class Saver:
             accepted = self._accept(db, save, edit, version)
             if isinstance(accepted, Refused):
                 return accepted
+            if isinstance(accepted, Parked) and can_redo:
+                raise StaleEdit
             resumed = [] if isinstance(subject, JournalEntry) else end_draft(db, subject)
             if isinstance(accepted, Parked) or not accepted.is_repeat:
                 for each in (*resumed, edit):
@@ -182,7 +207,7 @@ class Saver:
 
     def _may_be_restored(self, record: Record) -> bool:
         """A draft that is older than this client may have been saved, before a restore."""
-        return record.id.removeprefix(PENDING) not in self.begun_here
+        return record.id.removeprefix(PENDING) not in self._begun_here
 
     def _fate(self, accepted: _Accepted) -> SaveOutcome[Any]:
         """The save is on disk, so a store that cannot be read now is no refusal."""

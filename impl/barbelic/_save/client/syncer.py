@@ -32,7 +32,7 @@ from barbelic._save.dispatch import (
     backoff_seconds,
     check_while_idle,
 )
-from barbelic._save.outbox import PENDING, audit, purge, tables
+from barbelic._save.outbox import PENDING, audit, newest_receipt, purge, tables
 from barbelic_contracts import (
     Change,
     ChangeKind,
@@ -59,7 +59,7 @@ class Syncer:
         self.reading = Lane(timers, lambda: self._in_background(self.reading, self._read_one))
         self.snapshots = Snapshots(directory, on_loss=self.reading.wake)
         self.feed = Feed(self.caller, dispatcher._database, self.snapshots, self.may_keep)
-        self.listeners = Listeners()
+        self.listeners: Listeners[Change] = Listeners()
         self.connectivity: Connectivity = "starting"
         self.readings = 0  # how often the changes have been read to their end
         self._dispatcher = dispatcher
@@ -175,11 +175,11 @@ class Syncer:
             return PendingSessionId(record_id) if record_id else None
         with suppress(OutboxFailure), self._database.transaction(write=False) as db:
             owner = self._owner or ""
-            source = source or next(
-                (x.source_ref for x in tables.rows_of(db, owner, record_id)), ""
-            )
+            receipt = newest_receipt(db, owner, record_id)
+            saves = (*tables.rows_of(db, owner, record_id), *([receipt.sent()] if receipt else []))
+            source = source or next((save.source_ref for save in saves), "")
             origin = tables.origin_by_source(db, owner, source)
-            if origin and "local-plan:" not in source:
+            if origin and all(save.record_type.is_created_offline for save in saves):
                 return PendingSessionId(PENDING + origin.key)
         return None
 
