@@ -138,6 +138,8 @@ def test_a_damaged_cache_is_rebuilt(checkout):
         before = file.stat()
         file.write_bytes(file.read_bytes()[:20] if ".data." in file.name else file.read_bytes())
         os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    (snapshot,) = Path(root, "cache").rglob("@plugins_snapshot.json")
+    snapshot.write_text("{")
     (root / "typecheck_fixtures/test_ids.yml").write_text(
         (ROOT / "typecheck_fixtures/test_ids.yml").read_text("utf-8").replace("of.", "of .")
     )

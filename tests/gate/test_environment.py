@@ -56,9 +56,12 @@ def app(new_app):
     )
 
 
-def test_the_apps_packages_and_plugins_come_from_its_environment(app):
+def test_the_apps_packages_and_plugins_come_from_its_environment(app, monkeypatch):
     app.write({"mypy.ini": "[mypy]\nplugins = vendor.typing_plugin\nforce_union_syntax = True\n"})
     assert app.places("app.py", "--python", ".venv") == [("app.py", 5, "violation")]
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    assert app.places("app.py") == [("app.py", 5, "violation")]  # .venv is the default
+    monkeypatch.setenv("VIRTUAL_ENV", str(app.root / ".empty"))  # but an active one comes first
     done = app.check("app.py")
     assert (done.returncode, done.stdout) == (2, "")
     assert "mypy.ini:2: a mypy plugin cannot be loaded" in done.stderr

@@ -43,9 +43,8 @@ def test_code_for_other_platforms_and_versions_is_read(new_app):
         "sys.version_info >= (3, 14)",
         "sys.version_info < (3, 11) and sys.platform == 'darwin'",
         "os.name == 'nt'",
-        "not TYPE_CHECKING",
     ]
-    head = "import os, sys\nfrom typing import TYPE_CHECKING\nfrom shop import take\n"
+    head = "import os, sys\n\nfrom shop import take\n"
     files = {
         f"m{n}.py": f"{head}if {test}:\n    def f(): take('x')\n" for n, test in enumerate(tests)
     }

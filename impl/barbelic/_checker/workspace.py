@@ -19,12 +19,12 @@ _LEAST_FREE_BYTES = 50 * 2**20
 
 
 def workspace(purpose: str) -> AbstractContextManager[Path]:
-    """A folder for this purpose, which no other run uses meanwhile."""
+    """Locks a folder for this purpose, which no other run uses meanwhile."""
     return locked(cache_home() / name_for(purpose))
 
 
 def cache_home() -> Path:
-    """A folder in the user's cache, or a temporary one where that is full or read-only."""
+    """Returns a folder in the user's cache, or a temporary one where that is full or read-only."""
     with suppress(OSError, RuntimeError):
         home = Path(os.environ.get("XDG_CACHE_HOME") or _user_cache(), "barbelic").absolute()
         home.mkdir(parents=True, exist_ok=True)
@@ -35,13 +35,13 @@ def cache_home() -> Path:
 
 
 def name_for(purpose: str) -> str:
-    """A file name that differs for each purpose, and for each install of Barbelic."""
+    """Makes a file name that differs for each purpose, and for each install of Barbelic."""
     return hashlib.sha256(os.fsencode(f"{sys.prefix}\0{__file__}\0{purpose}")).hexdigest()[:16]
 
 
 @contextmanager
 def locked(folder: Path, *, wait: bool = True) -> Iterator[Path]:
-    """Holds the folder. Without `wait`, a spare one beside it is taken while it is in use.
+    """Locks the folder. Without `wait`, a spare one beside it is taken while it is in use.
 
     A temporary folder stands in for one that cannot be written.
     """

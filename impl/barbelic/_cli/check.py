@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--python",
         metavar="PATH",
-        help="the app's interpreter or virtual environment (default: the one that runs the gate)",
+        help="the app's interpreter or virtual environment (default: the active one, or .venv)",
     )
     parser.add_argument(
         "--config-file",

@@ -12,7 +12,7 @@ _Content = SessionWithIds | PlanWithIds
 
 
 def diff_lines(before: _Content, after: _Content | None) -> Iterator[str]:
-    """Lines that differ are paired by position. `ndiff` would try every pair, which is cubic."""
+    """Yields a diff that pairs lines by position. `ndiff` tries every pair, which is cubic."""
     old, new = _lines(before), _lines(after) if after else ["deleted"]
     for _, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         for was, now in zip_longest(old[old_start:old_end], new[new_start:new_end]):

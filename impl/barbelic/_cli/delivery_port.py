@@ -12,7 +12,7 @@ from barbelic_contracts import OutboxFailure, SavePreparationFailure
 
 
 class _EndOfInput(BaseException):
-    """Not an `Exception`, which the dispatcher would take for a fault of the transport."""
+    """Ends the run. The dispatcher would take an `Exception` for a fault of the transport."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -82,7 +82,7 @@ class _Signal:
         return NoReply(message="the reply was lost") if lost else reply
 
     def close(self) -> None:
-        """The server outlives the phone."""
+        """Leaves the server open for the next client."""
 
 
 class _Steps:
@@ -101,7 +101,7 @@ class _Steps:
         return cancel
 
     def fire(self) -> None:
-        """All that are set, and then those that they set with no delay."""
+        """Fires all timers that are set, and then those that they set with no delay."""
         tickets = list(self._due)
         while tickets:
             for ticket in tickets:

@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
-    """One for each contract of the workspace."""
+    """Judges each contract of the workspace."""
     projects, against = find_projects(arguments.python), arguments.against
     if against is not None and not projects[0].is_installed:
         require_still_described(projects, against)

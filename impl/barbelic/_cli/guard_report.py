@@ -157,7 +157,7 @@ class Report:
 
 
 def say_reports(reports: Sequence[Report], form: str) -> None:
-    """Several contracts get a section each in text and Markdown, and else share one document."""
+    """Prints the reports: a section each in text and Markdown, or else one document."""
     if unseen := sorted({name for each in reports for name in each.judgement.unseen}):
         warn(
             f"{_TOOL}: mypy finds no types for {', '.join(unseen)}, so a change from one such"
@@ -245,7 +245,7 @@ def _as_output(finding: Finding, broken: Sequence[BrokenLine] | None) -> outputs
 
 
 def _escaped(text: str) -> str:
-    """Names and reasons are users' text, and must not become links, HTML or mentions."""
+    """Escapes users' text, so that it cannot become a link, HTML or a mention."""
     return re.sub(r"[\\`*\[\]<>&~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text).replace(
         "@", "@&#8203;"
     )

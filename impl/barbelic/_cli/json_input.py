@@ -31,7 +31,7 @@ class Item:
 
 
 def read_items(names: Sequence[str], label: str) -> Iterator[Item]:
-    """No name, or `-`, is standard input. A missing file stops the command before any is read."""
+    """Reads the files, or standard input for none or `-`. Raises at once for a missing file."""
     names = names or ["-"]
     if "-" in names and sys.stdin is None:
         raise CannotRun("standard input is closed; name a file")
@@ -68,7 +68,7 @@ def _size(name: str) -> int:
 
 
 def _lines(stream: BinaryIO, prefix: str, advance: Callable[[int], None]) -> Iterator[Item]:
-    """No name holds an item here, so a line's value is freed as soon as its reader is done."""
+    """Reads JSON Lines. No variable holds an item, so each is freed once the caller is done."""
 
     def item(number: int, line: bytes) -> Item | None:
         advance(len(line))
@@ -132,7 +132,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _integer(text: str) -> float:
-    """JSON's numbers are doubles, and Python refuses to read a very long integer."""
+    """Reads a very long integer as a double, as JSON does, since Python would refuse it."""
     return int(text) if len(text) < 20 else float(text)
 
 

@@ -44,5 +44,5 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _holds(path: Path, text: str) -> bool:
-    """A checkout with CRLF line ends holds the same kit."""
+    """Compares a file with the text, ignoring a BOM and CRLF line ends."""
     return path.is_file() and path.read_text("utf-8-sig", "replace") == text

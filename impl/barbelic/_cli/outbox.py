@@ -131,7 +131,7 @@ def _show(row: Waiting | Parked) -> None:
 
 
 def _name(row: Parked) -> str:
-    """Its number, and a token that changes with anything that the listing shows of it."""
+    """Names a row by its number, and a token that changes when the row's listing does."""
     return f"{row.sequence}@{zlib.crc32(json.dumps(_row_json(row)).encode()):08x}"
 
 

@@ -59,12 +59,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _prepared(item: Item) -> tuple[str, Result[Queueable, SavePreparationError]]:
-    """Lets go of the item, so that two long lines are never parsed in memory at once."""
+    """Prepares an item and drops it, so that two long lines are never in memory at once."""
     return item.place, prepare_item(item)
 
 
 def prepare_item(item: Item) -> Result[Queueable, SavePreparationError]:
-    """A refusal that no field's path can locate names its line."""
+    """Prepares one command. An error with no field's path names the line instead."""
     if item.problem is not None:
         return unreadable_item(item)
     result = prepare_command(item.value)

@@ -1,4 +1,4 @@
-"""The keys that the store's commands really print, since they put each JSON line together."""
+"""Locks the JSON keys that the store's commands print. No type lists them, so it runs them."""
 
 import io
 import json

@@ -43,7 +43,7 @@ _PROMISES: list[_Promise] = [
 
 
 def _read(project: Project) -> Lock:
-    """In a process of its own, since this one may have imported another copy of Barbelic."""
+    """Reads the facts in a new process, since this one may have imported another Barbelic."""
     roots = project.roots or [Path(__file__).parents[2]]
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__, project.root],

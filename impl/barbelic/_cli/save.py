@@ -81,7 +81,7 @@ def _stored_row(item: Item) -> _Line:
 
 
 def _checked(line: _Line) -> _Line:
-    """A step of its own, so that the item's value is gone before its text is parsed again."""
+    """Checks a stored row. This is a separate step, so that the first parse is already freed."""
     row = imported_row(line.save.value) if isinstance(line.save, Ok) else None
     return line._replace(unreadable=row.message) if row and row.parked else line
 

@@ -26,7 +26,7 @@ class CannotRun(Exception):
 
 
 def defused(text: str) -> str:
-    """The text as one harmless line."""
+    """Escapes the text into one line that cannot steer a terminal or a CI service."""
     if not text.isprintable():
         text = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
     return re.sub("^( *):(?=:)", r"\1\\u003a", _without_commands(text, "\\u{:04x}"))
@@ -44,12 +44,12 @@ def warn(line: str) -> None:
 
 
 def say_ci_command(name: str, rest: str) -> None:
-    """Our own command, `::name rest`. The caller has escaped `rest` as that command requires."""
+    """Prints our own command, `::name rest`. The caller escapes `rest` as that requires."""
     print(f"::{name} {_without_commands(rest, '%{:02X}', only='#')}", flush=True)
 
 
 def say_json(value: object) -> None:
-    """One line of UTF-8 JSON, flushed so that a program can converse with the command."""
+    """Prints one line of UTF-8 JSON, and flushes it for a program that is waiting to reply."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     _write(_without_commands(text, "\\u{:04x}"))
 
@@ -65,7 +65,7 @@ def _without_commands(text: str, escape: str, only: str = "#:") -> str:
 
 
 def _write(text: str) -> None:
-    """A lone surrogate comes out as its escape."""
+    """Writes a line of UTF-8, in which a lone surrogate is escaped."""
     sys.stdout.buffer.write(f"{text}\n".encode(errors="backslashreplace"))
     sys.stdout.buffer.flush()
 

@@ -19,7 +19,7 @@ _EXAMPLE = r"# ER: .*customer.*OrderId.*\[arg-type\]"
 
 
 def read_file(file: Path, folder: Path) -> Iterator[Case | None]:
-    """None stands for an ordinary case that is skipped."""
+    """Yields the file's cases, and None for an ordinary case that is skipped."""
     if not file.name.startswith(("test_", "test-")):
         raise CannotCheck(f"{file}: pytest would skip this file; name it test_{file.name}")
     try:

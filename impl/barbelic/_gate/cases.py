@@ -1,6 +1,6 @@
 """The cases of a folder of fixtures.
 
-A fixture is a pytest-mypy-plugins case, with a `guarantee`, held to the narrower form that
+A fixture is a pytest-mypy-plugins case, with a `guarantee`, in the narrower form that
 docs/fixtures.md describes. A case without that key is an ordinary one, and is read as it stands.
 """
 
@@ -64,7 +64,7 @@ def fixture_folder(contract: Contract) -> Path:
 
 
 def load_cases(folder: Path | None = None) -> list[Case]:
-    """Every case in or below the folder, which is the shipped fixtures by default."""
+    """Loads every case in or below the folder, which is the shipped fixtures by default."""
     folder = folder or shipped(FIXTURES)
     files = sorted(folder.rglob("*.y*ml"), key=lambda file: (len(file.parts), file))
     cases = _read_or_recall(files, folder)
@@ -92,7 +92,7 @@ def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
 
 
 def _read_or_recall(files: list[Path], folder: Path) -> list[Case]:
-    """Reading takes a third of a warm gate's time, so the cases are kept."""
+    """Reads the cases through the cache, since parsing takes a third of a warm gate's time."""
     key = ("cases", folder.absolute(), files)
     if kept := lookup(key):
         return list(kept[1])

@@ -13,9 +13,11 @@ from barbelic._gate.cases import Case, Expectation
 
 @dataclass(frozen=True)
 class Failure:
-    """A forbidden line was `accepted` or rejected for the `wrong_reason`, an error was
-    `unexpected`, or a checker now gets right a line that is listed as its gap (`gap_closed`).
-    An ordinary case's output `differs` from what it expects."""
+    """A line of a case on which a checker did not do what the case expects.
+
+    `gap_closed` means that it now gets right a line that is listed as its gap. `differs` is for the
+    output of an ordinary case.
+    """
 
     case: Case
     line: int
@@ -37,7 +39,7 @@ def judge(cases: Iterable[Case], diagnostics: Iterable[Diagnostic]) -> list[Fail
 def judge_lines(
     cases: Iterable[Case], diagnostics: Iterable[Diagnostic], checker: str
 ) -> list[Failure]:
-    """Holds another checker, which has its own words, to the statements and to its known gaps."""
+    """Compares which statements another checker rejects, allowing for its known gaps."""
     by_module = _by_module(diagnostics)
     failures = []
     for case in cases:
@@ -58,7 +60,7 @@ def _by_module(diagnostics: Iterable[Diagnostic]) -> dict[str, list[Diagnostic]]
 
 
 def judge_case(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
-    """Holds mypy to each line, code and name, given the errors of this case alone."""
+    """Compares mypy's errors for one case with the expected lines, codes and names."""
     left, unmet = list(diagnostics), []
     for expectation in case.expectations:
         if match := next((each for each in left if _meets(each, expectation)), None):

@@ -62,7 +62,7 @@ class Ordinary:
         return Program(self.files, setup.settings(*STOCK_ARGUMENTS, *self.arguments))
 
     def mismatch(self, output: Output) -> tuple[int, str] | None:
-        """The line of the first difference, and pytest-mypy-plugins' account of it."""
+        """Returns the line of the first difference, and pytest-mypy-plugins' message about it."""
         from pytest_mypy_plugins import utils
 
         said = output.stdout + output.stderr
@@ -77,7 +77,7 @@ class Ordinary:
 
 
 def read_ordinary(case: dict[str, Any], folder: Path, place: str) -> Iterator[tuple[str, Ordinary]]:
-    """One for each set of parameters, with its name. A skipped case gives none."""
+    """Yields a named case for each set of parameters, or nothing if the case is skipped."""
     try:
         import jsonschema  # type: ignore[import-untyped]
         import pytest

@@ -44,7 +44,7 @@ class Proof:
 
 @dataclass(frozen=True)
 class Trial:
-    """One case under mypy."""
+    """The result of one case under mypy."""
 
     case: Case
     failures: list[Failure]
@@ -52,7 +52,7 @@ class Trial:
 
 
 def fixture_setup(contract: Contract, environment: Environment | None = None) -> Setup:
-    """Strict mypy on the contract's own source, unless the fixtures have a mypy.ini beside them."""
+    """Sets up strict mypy on the contract's source, or the mypy.ini beside the fixtures."""
     own_config = fixture_folder(contract) / "mypy.ini"
     # The fixtures' own settings win over the project's.
     is_set = own_config.is_file() and mypy_setting(own_config, "python_version")
@@ -66,7 +66,7 @@ def fixture_setup(contract: Contract, environment: Environment | None = None) ->
 
 
 def try_cases(cases: Sequence[Case], setup: Setup) -> Generator[Trial, None, None]:
-    """In order. Closing the generator stops the work."""
+    """Yields each case's result, in order. Closing the generator stops the work."""
     sources = [case.source for case in cases if not case.ordinary]
     programs = [case.ordinary.program(setup) for case in cases if case.ordinary]
     with (
@@ -91,7 +91,7 @@ def prove(
     advance: Callable[[int], None],
     setup: Setup | None = None,
 ) -> Proof:
-    """Under mypy and the other checkers. With no setup, the cases are the built-in contract's."""
+    """Runs the cases under mypy and the other checkers. The default setup is the built-in one."""
     setup = setup or fixture_setup(builtin_contract())
     failures: dict[str, list[Failure]] = {"mypy": []}
     with closing(try_cases(cases, setup)) as trials:

@@ -1,4 +1,4 @@
-"""What one run of the gate covers: the projects, their paths, and the contracts that bind each."""
+"""What one run of the gate covers: the projects, their paths, and the contracts of each."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -87,7 +87,7 @@ def _paths(request: Request) -> dict[Project, list[Path]]:
 
 
 def _shared_contracts(project: Project, known: Iterable[Project]) -> list[Contract]:
-    """The other contracts of its repository, but for those whose names it uses for its own code."""
+    """Lists the repository's other contracts, except those whose names the project also uses."""
     top = list(folders_up_from(project.root))[-1]
     taken = set(() if project.is_builtin else project.contract.packages)
     shared = []
@@ -104,7 +104,7 @@ def _shared_contracts(project: Project, known: Iterable[Project]) -> list[Contra
 
 
 def _with_rules(project: Project, request: Request) -> Project:
-    """`--select` replaces the table's choice of rules, and `--ignore` adds to it."""
+    """Applies `--select`, which replaces the table's choice of rules, and `--ignore`."""
     if request.select:
         project = replace(project, select=tuple(request.select), ignore=())
     project = replace(project, ignore=(*project.ignore, *request.ignore))

@@ -18,7 +18,7 @@ def points_of_difference(tree: ast.Module, accepted: int, rejected: int) -> int:
 
 
 def statement_at(tree: ast.Module, line: int) -> ast.stmt | None:
-    """The innermost statement that holds the line."""
+    """Finds the innermost statement that holds the line."""
     found = _enclosing(tree, line)
     return found[-1] if found else None
 
@@ -38,7 +38,7 @@ def _enclosing(tree: ast.Module, line: int) -> list[ast.stmt]:
 
 @functools.lru_cache(1)
 def _statements_by_line(tree: ast.Module) -> dict[int, list[ast.stmt]]:
-    """For each line, the statements that hold it, outermost first."""
+    """Maps each line to the statements that hold it, outermost first."""
     found: dict[int, list[ast.stmt]] = {}
 
     def visit(node: ast.AST, outer: list[ast.stmt]) -> None:
@@ -53,7 +53,7 @@ def _statements_by_line(tree: ast.Module) -> dict[int, list[ast.stmt]]:
 
 
 def _differences(one: object, other: object) -> int:
-    """A replaced, wrapped, added or dropped node is one point, however large it is."""
+    """Counts differences. A replaced, wrapped, added or dropped node is one, however large."""
     if one is other:  # most leaves are: None, an interned name, a context
         return 0
     if isinstance(one, list) and isinstance(other, list):

@@ -18,7 +18,7 @@ _PERMISSIONS = ("replaceable", "validated", "conversions", "fresh_starts")
 
 
 def description_facts(contract: Contract) -> Facts:
-    """The description, as a lock holds it."""
+    """Writes the description as a lock holds it."""
     entries = {key: sorted(_entries(contract, key)) for key in _KEYS}
     return {"packages": ", ".join(contract.packages)} | {
         _spelt(key): ", ".join(names) for key, names in entries.items() if names
@@ -26,7 +26,7 @@ def description_facts(contract: Contract) -> Facts:
 
 
 def description_findings(old: Facts, new: Contract, api: Api) -> Iterator[Finding]:
-    """A name that is gone from the contract is left to the finding about that."""
+    """Reports each weakened key. A name that is gone has a finding of its own already."""
     for key in _KEYS if old else ():
         before = set(filter(None, old.get(_spelt(key), "").split(", ")))
         after = _entries(new, key)
@@ -51,7 +51,7 @@ def dropped_package(package: str, new: Contract) -> Finding:
 
 
 def loosenings(old: Project, new: Project) -> Iterator[str]:
-    """What the gate now lets through by the project's own choice. None of it is refused."""
+    """Lists what the project's settings now let through the gate. These are only notes."""
     if new.select or new.ignore:
         from barbelic._gate.rules import RULES
 
@@ -77,7 +77,7 @@ def loosenings(old: Project, new: Project) -> Iterator[str]:
 
 
 def _entries(contract: Contract, key: str) -> set[str]:
-    """An entry of `disjoint` is a pair."""
+    """Returns the names under a key or, for `disjoint`, each pair of names."""
     if key == "disjoint":
         return {
             " and ".join(p) for group in contract.disjoint for p in combinations(sorted(group), 2)
@@ -86,7 +86,7 @@ def _entries(contract: Contract, key: str) -> set[str]:
 
 
 def _meaning(entry: str, key: str, api: Api) -> set[object]:
-    """What an entry stands for today, however it is spelt. Empty if that is gone."""
+    """Resolves an entry to today's definitions. The result is empty if they are gone."""
     if key.endswith("_literals"):
         return {entry}
     sides = [_definitions(name, api) for name in entry.split(" and ")]
@@ -96,7 +96,7 @@ def _meaning(entry: str, key: str, api: Api) -> set[object]:
 
 
 def _definitions(name: str, api: Api) -> frozenset[str]:
-    """A definition that has moved to another module is known by its public name."""
+    """Resolves a name. A definition that has moved is found by its public name."""
     moved = (each for each in api.exports if each.rpartition(".")[2] == name.rpartition(".")[2])
     for each in (name, *moved):
         api.checker.load([each])

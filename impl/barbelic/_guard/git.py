@@ -36,9 +36,9 @@ class Repository:
             raise CannotCheck(f"git knows no commit {ref!r}; {advice}\n{fault}") from None
 
     def branch_point(self, ref: str) -> str | None:
-        """The last commit of the ref that the working tree has, or None if git cannot tell.
+        """Finds the last commit of the ref that the working tree has, or None if git cannot.
 
-        A tag names a release, which counts whole.
+        A tag names a release, so it is used as it is.
         """
         commit = self.commit(ref)
         name = _line(
@@ -58,7 +58,7 @@ class Repository:
         )
 
     def ignores(self, file: Path) -> bool:
-        """Whether no commit can hold the file: git ignores it, or it lies outside."""
+        """Says whether no commit can hold the file: git ignores it, or it lies outside."""
         file = file.resolve()
         if not file.is_relative_to(self.top):
             return True
@@ -72,7 +72,7 @@ class Repository:
 
 
 def tags_before(commit: str, folder: Path) -> list[str]:
-    """The tags in the commit's history. Outside a repository there is none."""
+    """Lists the tags in the commit's history. Outside a repository there is none."""
     return _line(folder, "tag", "--merged", commit, may_fail=True).split()
 
 
@@ -91,7 +91,7 @@ class Tree:
         self.absent: dict[Path, str] = {}  # each submodule that git cannot give, with its message
 
     def read(self, file: Path) -> bytes | None:
-        """`file` is a path in the working tree, as are those below."""
+        """Returns the commit's version of a file. Each method takes working-tree paths."""
         entry = self._entries.get(self._followed(self.name(file)))
         return next(_contents(entry.repository, [entry.blob])) if entry else None
 
@@ -110,7 +110,7 @@ class Tree:
                 (target / name).write_bytes(content)
 
     def name(self, path: Path) -> str:
-        """The path from the top, or `..` outside. Links inside are the commit's to follow."""
+        """Returns the path from the top, or `..` outside. Links inside are not resolved."""
         above = next(
             (each for each in (*reversed(path.parents), path) if each.resolve() == self.top), None
         )
@@ -170,7 +170,7 @@ class Tree:
 
 
 def _contents(repository: Path, blobs: Iterable[str]) -> Iterator[bytes]:
-    """`git archive` would leave out what `export-ignore` names."""
+    """Yields each blob. `git archive` would leave out what `export-ignore` names."""
     asked = "".join(f"{blob}\n" for blob in blobs).encode()
     stream = io.BytesIO(_git(repository, "cat-file", "--batch", given=asked))
     while head := stream.readline():
@@ -184,7 +184,7 @@ def _line(folder: Path, *words: str, may_fail: bool = False) -> str:
 
 
 def _git(folder: Path, *words: str, given: bytes = b"", may_fail: bool = False) -> bytes:
-    """Raises git's own message. With `may_fail`, a failure gives no output instead."""
+    """Runs git. A failure raises git's own message or, with `may_fail`, gives no output."""
     variables = {key: value for key, value in os.environ.items() if key not in _OF_A_HOOK}
     try:
         done = subprocess.run(

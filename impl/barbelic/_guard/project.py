@@ -10,12 +10,12 @@ from barbelic._guard.git import Repository, Tree
 
 
 def find_project(python: str | None = None) -> Project:
-    """The contract around the current folder, else a checkout's save contract, else our own."""
+    """Finds the contract around the current folder, or else the save contract."""
     return _of_its_contract(finder.find_project(Path.cwd(), python))
 
 
 def find_projects(python: str | None = None) -> list[Project]:
-    """As `find_project`, but at a workspace's root, each member that describes a contract too."""
+    """Finds the same as `find_project` and, at a workspace's root, each member's contract."""
     here, *members = finder.find_projects(Path.cwd(), python)
     if here.is_builtin and is_checkout(here.root):
         members = []
@@ -28,7 +28,7 @@ def find_projects(python: str | None = None) -> list[Project]:
 
 
 def _of_its_contract(project: Project) -> Project:
-    """The project whose root is where the contract is described."""
+    """Returns the project whose root is where the contract is described."""
     if not project.is_builtin:
         return finder.find_project(project.contract.file, project.named_python)
     checkout = next(filter(is_checkout, (Path.cwd(), *Path.cwd().parents)), None)

@@ -51,7 +51,7 @@ class Release:
 def find_release(
     read: Read, packages: Sequence[str], tags: Callable[[], Sequence[str]], is_top: bool
 ) -> Release:
-    """`is_top` says that the project is at its repository's top, so a bare tag is its own."""
+    """Finds the version. A project at the top of its repository (`is_top`) owns bare tags."""
     settings = _Settings(read)
     from_tags = _is_built_from_tags(settings, _text(read, "setup.py"))
     if static := settings.get("project.version"):
@@ -81,7 +81,7 @@ class _Settings:
         return list(found) if isinstance(found := self.get(dotted_key), dict) else []
 
     def of_tools(self, *keys: str) -> str | None:
-        """The first of these keys that is set. A list is joined by spaces."""
+        """Reads the first of these keys that is set. A list is joined by spaces."""
         found = next(filter(None, (self.get(f"tool.{key}") for key in keys)), None)
         return (
             " ".join(map(str, found)) if isinstance(found, list) else str(found) if found else None
@@ -99,7 +99,7 @@ def _is_built_from_tags(settings: _Settings, setup_py: str) -> bool:
 
 
 def _written(settings: _Settings, read: Read, packages: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each version that is written by hand, with its file, the surest first."""
+    """Yields each version that is written by hand, with its file, the most reliable first."""
     if version := settings.of_tools("poetry.version"):
         yield version, "pyproject.toml"
     if file := settings.of_tools("hatch.version.path", "pdm.version.path"):
@@ -145,7 +145,7 @@ def _assigned(read: Read, files: Sequence[str], variable: str) -> Iterator[tuple
 def _tagged(
     settings: _Settings, tags: Sequence[str], has_bare_tags: bool, may_be_dates: bool
 ) -> Release:
-    """The highest version among the tags of the first pattern that has any."""
+    """Finds the highest version among the tags of the first pattern that has any."""
     command = re.search(
         r"""--match[= ]['"]?([^\s'"]+)""", settings.of_tools(*_DESCRIBE_COMMANDS) or ""
     )

@@ -20,7 +20,7 @@ _IN_PYPROJECT = Release(None, "pyproject.toml")
 
 
 def release_of(project: Project, tree: Tree | None = None) -> Release:
-    """At a commit, or else in the working tree, where a file that git ignores does not count."""
+    """Finds the version at a commit, or in the working tree without the files git ignores."""
     if project.is_installed:
         return Release(Version(metadata.version("barbelic")), "pyproject.toml")
     top = list(folders_up_from(project.root))[-1]
@@ -40,9 +40,9 @@ def release_of(project: Project, tree: Tree | None = None) -> Release:
 
 
 def series_of(release: Release, earlier: str = UNKNOWN) -> str:
-    """A version that is not certain leaves the `earlier` series in force.
+    """Returns the release's series, or the `earlier` one if the version is not certain.
 
-    So does a tag below that series, since a clone may lack the later tags.
+    A tag below the earlier series is not certain either, since a clone may lack the later tags.
     """
     if (version := release.version) is None:
         return earlier
@@ -88,7 +88,7 @@ def _remedy(old: str, release: Release) -> str:
 
 
 def _moved(old: str, new: str) -> Iterator[Finding]:
-    """The lock holds the series, so that one rise cannot excuse later releases too."""
+    """Reports a new series. The lock holds it, so one rise cannot excuse later releases too."""
     if old == new:
         return
     if UNKNOWN in (old, new):

@@ -75,7 +75,7 @@ def _broken_lines(
     current: Current,
     checked: set[Path],
 ) -> Iterator[tuple[BrokenLine, dict[str, int]]]:
-    """Each new error, with the names that its line relies on. Adds to the `checked` files."""
+    """Yields each new error, with the names that its line uses. Adds the files to `checked`."""
     project, new, roots = current.project, current.api, current.roots
     packages, own = project.contract.packages, source_files(new)
     for path in (Path(os.path.abspath(each)) for each in paths):
@@ -118,7 +118,7 @@ def _broken_lines(
 
 
 def _keys(finding: Finding, modules: Collection[str]) -> list[str]:
-    """The names, as `Usage` spells them, by which a line may rely on a finding's subject."""
+    """Lists the names, as `Usage` spells them, by which a line may use a finding's subject."""
     subject = re.split(r"[(\[ ]", finding.subject)[0]
     if subject in modules:
         return [subject.rpartition(".")[2]]

@@ -121,9 +121,7 @@ def test_a_plan_that_is_saved_as_new_again_after_a_store_restore_is_not_made_twi
 
 
 @pytest.mark.parametrize("restarts", [False, True])
-def test_a_dropped_create_that_is_put_back_stays_deleted(
-    app, tablet, server, restarts
-):
+def test_a_dropped_create_that_is_put_back_stays_deleted(app, tablet, server, restarts):
     restore_server = back_up_server(server)
     app.go_offline()
     app.log("deleted")

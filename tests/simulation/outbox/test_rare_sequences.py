@@ -124,9 +124,7 @@ def test_a_carrier_does_not_borrow_the_base_of_an_edit_that_it_replaces(phone, t
     assert (held(server), phone.states()) == ([("theirs", 2)], ["conflict"])
 
 
-def test_an_edit_that_equals_a_discarded_one_is_a_conflict_after_a_change(
-    phone, server
-):
+def test_an_edit_that_equals_a_discarded_one_is_a_conflict_after_a_change(phone, server):
     first = phone.synced("old")
     phone.save(edit(first, "A"))
     reply_lost_then(phone, BLOCKED)

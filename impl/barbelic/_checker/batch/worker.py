@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from mypy import main
@@ -94,6 +95,12 @@ def _run_mypy(job: Job, *, distrust_cache: bool = False) -> Reply | str:
         except (SystemExit, Exception):
             traceback.print_exc()
             return Reply({task.index: Output(2, *mypy.take_text(), doubt="mypy crashed")})
+    if (
+        blocked
+        and not mypy.is_from_source
+        and Path(mypy.options.cache_dir).parent.name in str(messages)
+    ):
+        return Reply({task.index: Output(2, *mypy.take_text(), doubt="mypy's cache is damaged")})
     if built and built._result and mypy.needs_warm_run(built._result):
         return _RUN_AGAIN
     return Reply({task.index: mypy.output(messages, blocked=blocked)}, inputs=mypy.watcher.report())

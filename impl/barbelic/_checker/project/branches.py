@@ -1,4 +1,4 @@
-"""Has the code checked that mypy skips, under a test of the platform or the Python version.
+"""Makes mypy check the code that it skips under a test of the platform or the Python version.
 
 Most such tests are rewritten so that mypy cannot decide them, and one build checks every branch.
 Branches that define a module's or a class's names would clash if all were taken. Those are checked
@@ -33,7 +33,7 @@ _PLATFORMS = ("linux", "win32", "darwin")
 
 
 def reveal_skipped(text: str, environment: Environment) -> str:
-    """The same lines, with each test made unknown whose branches can all be taken at once."""
+    """Rewrites each test whose branches can be checked together, so mypy cannot decide it."""
     if not (_OF_THE_SYSTEM.search(text) or ("TYPE_CHECKING" in text and _MAY_SKIP.search(text))):
         return text
     lines = text.split("\n")
@@ -50,7 +50,7 @@ def reveal_skipped(text: str, environment: Environment) -> str:
 def other_targets(
     texts: Mapping[Path, str], environment: Environment
 ) -> dict[Environment, dict[Path, set[int]]]:
-    """A few further targets that reach all of the files' code, each with the lines that it adds."""
+    """Picks a few more targets that reach all of the code, each with the lines that it adds."""
     tests = {
         path: "\n".join(each[0] for each in _OF_THE_SYSTEM.finditer(text))
         for path, text in texts.items()
@@ -82,7 +82,7 @@ def other_targets(
 
 
 def _candidates(tests: str, environment: Environment) -> list[Environment]:
-    """The nearest come first. A version that is not supported is never one."""
+    """Lists the platforms and supported versions that the tests tell apart, nearest first."""
     of_platform = " ".join(re.findall(r"sys\.platform[^:\n]*", tests))
     named = re.findall(r"""["'](\w+)["']""", of_platform)
     platforms = [*_PLATFORMS, *named, "other"] if of_platform else []
@@ -97,7 +97,7 @@ def _candidates(tests: str, environment: Environment) -> list[Environment]:
 
 
 def _lines_to_check(statements: Sequence[n.Statement]) -> Iterator[int]:
-    """The lines that mypy reaches, but for statements in which no rule could find anything."""
+    """Yields the lines that mypy reaches, except those in which no rule could find anything."""
     for node in statements:
         if isinstance(node, n.IfStmt | n.TryStmt | n.ClassDef):
             for block in _blocks(node):
@@ -124,7 +124,7 @@ def _is_inert(node: n.Statement) -> bool:
 def _statements(
     body: Sequence[n.Statement], is_local: bool = False
 ) -> Iterator[tuple[n.Statement, bool]]:
-    """Each statement at any depth, and whether it is inside a function."""
+    """Yields each statement at any depth, and whether it is inside a function."""
     waiting = [(node, is_local) for node in body]
     while waiting:
         node, is_local = waiting.pop()
@@ -155,7 +155,7 @@ def _blocks(node: n.Statement) -> list[n.Block]:
 
 
 def _parsed(text: str, target: Environment) -> list[n.Statement]:
-    """By mypy's parser, which reads the syntax of any Python. The build reports a syntax error."""
+    """Parses with mypy, which reads any Python's syntax. Errors are left to the build."""
     options = Options()
     options.python_version, options.platform = target.version, target.platform
     return parse(text, "module.py", "module", Errors(options), options, eager=True).defs

@@ -74,7 +74,7 @@ def build(
     plugins: Sequence[Plugin] = (),
     label: str = "",
 ) -> Built:
-    """`matters` tells the modules that make a file worth inspecting, if it can reach one."""
+    """Inspects each file from which imports lead to a module that `matters`."""
     return _run(_Build(options, files, inspect, matters, plugins), label)
 
 
@@ -84,7 +84,7 @@ def build_interfaces(sources: Sequence[BuildSource], options: Options) -> Built:
 
 
 def _run(job: "_Build", label: str) -> Built:
-    """Builds share a cache if their general options and their `label` are the same.
+    """Runs a build in the cache for its general options and its `label`.
 
     mypy itself compares the other options, module by module.
     """
@@ -129,7 +129,7 @@ def _run_in(folder: Path, job: "_Build") -> Built:
 
 
 class _Build(Plugin):
-    """mypy's own `build` gives a plugin no way to reach a module's types and errors."""
+    """Runs the steps of mypy's `build`, which hides a module's types and errors from plugins."""
 
     def __init__(
         self,
@@ -190,7 +190,7 @@ class _Build(Plugin):
                     (self._cache / _UNFINISHED).unlink()
 
     def place(self) -> str:
-        """The file that was being read when the build stopped."""
+        """Names the file that was being read when the build stopped."""
         return self._inspected or getattr(self._errors, "file", None) or "mypy"
 
     def blocked(self) -> set[Path]:
@@ -198,7 +198,7 @@ class _Build(Plugin):
         return {Path(path) for path, errors in found if any(each.blocker for each in errors)}
 
     def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
-        """mypy calls this once it has checked a module, just before it frees the tree."""
+        """Inspects a module. mypy calls this after checking it, just before it frees the tree."""
         if gc.get_count()[0] > _MOST_NEW_OBJECTS:
             gc.collect(0)
         if file.fullname in self._files:
@@ -246,7 +246,7 @@ class _Build(Plugin):
         return kept
 
     def _kept(self, module: str) -> str:
-        """A result that is lost or damaged counts as skipped."""
+        """Reads a cached result. One that is lost or damaged counts as skipped."""
         with suppress(OSError, ValueError):
             kept, _, result = Path(self._entries[module]).read_bytes().decode().partition("\n")
             if kept == digest(result.encode()):
@@ -311,7 +311,7 @@ class _FileSystem(FileSystemCache):
 
 
 def _importers(graph: Graph, matters: Callable[[str], bool]) -> set[str]:
-    """The modules from which a chain of imports leads to one that matters, even a missing one."""
+    """Finds the modules whose imports lead to one that matters, even if that is missing."""
     imported_by: dict[str, list[str]] = {}
     for name, state in graph.items():
         for imported in direct(state, [*state.dependencies, *state.suppressed]):
@@ -326,7 +326,7 @@ def _importers(graph: Graph, matters: Callable[[str], bool]) -> set[str]:
 
 
 def direct(state: State, modules: Sequence[str]) -> list[str]:
-    """Those that the module imports itself."""
+    """Picks the modules that this one imports itself."""
     return [name for name in modules if state.priorities.get(name) != PRI_INDIRECT]
 
 

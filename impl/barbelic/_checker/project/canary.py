@@ -9,7 +9,7 @@ from barbelic._checker.project.recall import keep, lookup
 
 
 def require_found(tool: str, missed: Callable[[], Sequence[str]]) -> None:
-    """`missed` tries the tool, and names each mistake that it did not find. A pass is kept."""
+    """Raises if `missed`, which tests the tool, names any mistake. A pass is cached."""
     key = ("canary", tool)
     if lookup(key):
         return

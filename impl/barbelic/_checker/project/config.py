@@ -15,7 +15,7 @@ CONFIG_NAMES = (*_OWN_NAMES, "pyproject.toml", "setup.cfg")
 
 
 def folders_up_from(path: Path) -> Iterator[Path]:
-    """The folders in and above an absolute path, as far as the top of its repository."""
+    """Yields the folders in and above an absolute path, as far as the top of its repository."""
     for folder in (path, *path.parents) if path.is_dir() else path.parents:
         yield folder
         if (folder / ".git").exists() or (folder / ".hg").exists():
@@ -23,13 +23,13 @@ def folders_up_from(path: Path) -> Iterator[Path]:
 
 
 def find_config(folders: Iterable[Path]) -> Path | None:
-    """The first file in these folders that configures mypy."""
+    """Finds the first file in these folders that configures mypy."""
     candidates = (folder / name for folder in folders for name in CONFIG_NAMES)
     return next((each for each in candidates if _mypy_section(each) is not None), None)
 
 
 def mypy_setting(config: Path | None, key: str) -> str | None:
-    """A general setting as text, read without importing mypy. A list is joined by commas."""
+    """Reads a general setting as text, without importing mypy. A list is joined by commas."""
     value = (_mypy_section(config) or {}).get(key) if config else None
     return ",".join(map(str, value)) if isinstance(value, list) else str(value) if value else None
 
@@ -43,7 +43,7 @@ def mypy_path(config: Path | None) -> list[Path]:
 
 
 def setting_line(config: Path, key: str, section: str | None = None) -> int:
-    """Where a key is set: its first line after the section's name, or else its first line."""
+    """Finds the line that sets a key, in the given section if that has one."""
     lines = [line.partition("#")[0] for line in config_text(config).split("\n")]
     heading = re.compile(rf"(?<![\w.]){re.escape(section or 'mypy')}(?![\w.])|tool\.mypy\]$")
     starts = [n for n, line in enumerate(lines, 1) if heading.search(line.strip())]

@@ -18,7 +18,7 @@ _MINORS = range(10, 30)  # of Python 3. mypy checks none that is older
 
 @dataclass(frozen=True)
 class Environment:
-    """The interpreter need not have mypy. The code is read as for `version` and `platform`."""
+    """An interpreter, which need not have mypy, and the version and platform to check for."""
 
     python: str = sys.executable
     version: tuple[int, int] = sys.version_info[:2]
@@ -27,7 +27,7 @@ class Environment:
 
     @property
     def search_path(self) -> list[str]:
-        """Its `sys.path`, without the standard library."""
+        """Returns the interpreter's `sys.path`, without the standard library."""
         from mypy.modulefinder import get_search_dirs
 
         return [folder for folders in get_search_dirs(self.python) for folder in folders]
@@ -38,8 +38,9 @@ class Environment:
 
 
 def find_environment(named: str | None, mypy_config: Path | None, root: Path) -> Environment:
-    """`named` is an interpreter or a virtual environment's folder, and wins over mypy's setting.
+    """Chooses the project's interpreter and its version of Python.
 
+    `named` is an interpreter or a virtual environment's folder, and wins over mypy's setting.
     The version is mypy's setting, or else the supported one that is nearest to the interpreter's.
     """
     configured = mypy_setting(mypy_config, "python_executable")
@@ -48,7 +49,9 @@ def find_environment(named: str | None, mypy_config: Path | None, root: Path) ->
         beside = mypy_config.parent / configured
         configured = str(beside) if beside.exists() else configured
     named = named or configured or os.environ.get("BARBELIC_FALLBACK_PYTHON")
-    python = _interpreter(named) if named else sys.executable
+    python = _interpreter(named) if named else _default_interpreter(root)
+    if python is None:
+        raise CannotCheck(f"{named}: neither a Python interpreter nor a virtual environment")
     supported, running = _supported_minors(root), interpreter_version(python)[1]
     minor = min(supported, key=lambda each: abs(each - running))
     if found := re.fullmatch(r"3\.(\d+)", mypy_setting(mypy_config, "python_version") or ""):
@@ -75,18 +78,25 @@ def interpreter_version(python: str) -> tuple[int, int]:
     return 3, int(version[1])
 
 
-def _interpreter(named: str) -> str:
+def _default_interpreter(root: Path) -> str:
+    """Takes the active virtual environment, or else the project's `.venv`, or else our own."""
+    near = (str(folder / ".venv") for folder in folders_up_from(root))
+    for folder in filter(None, (os.environ.get("VIRTUAL_ENV"), *near)):
+        if python := _interpreter(folder):
+            return sys.executable if os.path.samefile(folder, sys.prefix) else python
+    return sys.executable
+
+
+def _interpreter(named: str) -> str | None:
     inside = [Path(named, "bin", "python"), Path(named, "Scripts", "python.exe")]
     inside.append(Path(named, "python.exe"))  # a conda environment on Windows
     found = next(filter(None, map(shutil.which, [*map(str, inside), named])), None)
-    if found is None:
-        raise CannotCheck(f"{named}: neither a Python interpreter nor a virtual environment")
     # A link is not resolved: its own place tells Python which environment it belongs to.
-    return os.path.abspath(found)
+    return found and os.path.abspath(found)
 
 
 def _supported_minors(root: Path) -> list[int]:
-    """By the nearest `requires-python`."""
+    """Lists the minor versions of Python 3 that the nearest `requires-python` allows."""
     for file in (folder / "pyproject.toml" for folder in folders_up_from(root)):
         if not (file.is_file() and b"requires-python" in file.read_bytes()):
             continue

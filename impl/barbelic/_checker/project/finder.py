@@ -44,7 +44,7 @@ def find_project(path: Path, python: str | None = None) -> Project:
     tables = {file: table for each in folders if (table := _table(file := each / "pyproject.toml"))}
     contract = next(filter(None, map(read_contract, tables)), None)
     candidates = [top, top / "src", *(contract.source_roots if contract else ())]
-    # A package is no root, whatever it holds.
+    # A package cannot be an import root.
     roots = [each for each in candidates if each.is_dir() and not (each / "__init__.py").exists()]
     # A workspace's members share its environment.
     named = (_python(file, table) for file, table in tables.items())
@@ -54,7 +54,7 @@ def find_project(path: Path, python: str | None = None) -> Project:
 
 
 def find_projects(folder: Path, python: str | None = None) -> list[Project]:
-    """The project around the folder and, if the folder is a workspace's root, its members."""
+    """Finds the project around the folder and, if the folder is a workspace's root, its members."""
     members = nested_projects(folder, python) if _is_top(folder) else []
     is_declared = _declares_workspace(folder)
     return [
@@ -64,7 +64,7 @@ def find_projects(folder: Path, python: str | None = None) -> list[Project]:
 
 
 def nested_projects(folder: Path, python: str | None = None) -> list[Project]:
-    """The projects below the folder that have a `[tool.barbelic]` of their own."""
+    """Finds the projects below the folder that have a `[tool.barbelic]` of their own."""
     return [
         find_project(parent, python)
         for parent, files in walk(Path(os.path.abspath(folder)))
@@ -74,12 +74,12 @@ def nested_projects(folder: Path, python: str | None = None) -> list[Project]:
 
 
 def workspace_root(project: Project) -> Path | None:
-    """The folder in or above the project that declares a workspace, if any."""
+    """Finds the folder in or above the project that declares a workspace, if any."""
     return next(filter(_declares_workspace, folders_up_from(project.root)), None)
 
 
 def require_description(project: Project) -> None:
-    """Refuses a lock or fixtures whose description is gone, since nothing would be held to them."""
+    """Refuses a lock or fixtures whose description is gone, since nothing would check them."""
     if project.is_builtin and not any(map(is_checkout, (project.root, *project.root.parents))):
         for name in _NEEDS_A_DESCRIPTION:
             if (project.root / name).exists():
@@ -90,7 +90,7 @@ def require_description(project: Project) -> None:
 
 
 def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder that can hold a project's own source, with the names of its files."""
+    """Yields each folder that can hold a project's own source, with the names of its files."""
 
     def refuse(fault: OSError) -> None:
         raise CannotCheck(f"{fault.filename} cannot be read: {fault.strerror}")
@@ -121,7 +121,7 @@ def _table(file: Path) -> dict[str, object]:
 
 
 def _mentions(file: Path, word: bytes) -> bool:
-    """A file that cannot concern us is not parsed, so a fault in it stops nothing."""
+    """Searches without parsing, so that a fault in an unrelated file stops nothing."""
     return file.is_file() and word in file.read_bytes().replace(b"\0", b"")
 
 
@@ -154,7 +154,7 @@ def _with_table(project: Project, file: Path, table: dict[str, object]) -> Proje
 
 
 def _found(pattern: str, file: Path) -> list[Path]:
-    """A pattern that matches nothing is kept, so that the gate says that it is missing."""
+    """Expands a glob. One that matches nothing is kept, so that the gate reports it missing."""
     names = sorted(glob.glob(pattern, root_dir=file.parent, recursive=True)) or [pattern]
     return [Path(os.path.abspath(file.parent / name)) for name in names]
 

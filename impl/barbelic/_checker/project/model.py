@@ -39,17 +39,17 @@ class Project:
 
     @property
     def is_builtin(self) -> bool:
-        """Whether it describes no contract of its own."""
+        """Says whether the project describes no contract, and so has the save contract."""
         return self.contract.file.name == SAVE_CONTRACT.name
 
     @property
     def is_installed(self) -> bool:
-        """Whether its contract is the save contract of a wheel, not of a checkout."""
+        """Says whether its contract is the save contract of a wheel, not of a checkout."""
         return self.is_builtin and not is_checkout(self.contract.file.parents[1])
 
     @property
     def roots(self) -> list[Path]:
-        """Where the contract's source is looked up, before the installed packages."""
+        """Lists where the contract's source is looked up, before the installed packages."""
         if not self.is_builtin:
             config = self.mypy_config
             return list(dict.fromkeys([*self.contract.source_roots, *mypy_path(config)]))
@@ -81,14 +81,14 @@ class Project:
         return Path(self.environment.python)
 
     def environment_under(self, mypy_config: Path | None) -> Environment:
-        """The environment of a part of the project that has its own mypy configuration."""
+        """Finds the environment of a part of the project with its own mypy configuration."""
         return find_environment(self.named_python, mypy_config, self.root)
 
     def selects(self, rule: str) -> bool:
         return rule not in self.ignore and (not self.select or rule in self.select)
 
     def exempts(self, rule: str, module: str, path: Path) -> bool:
-        """Whether a rule is switched off in a module, for the project or by an exception."""
+        """Says whether a rule is off in a module, for the whole project or by an exception."""
         return not self.selects(rule) or any(
             self.matches(each.modules, module, path)
             for each in self.exceptions
@@ -96,14 +96,15 @@ class Project:
         )
 
     def matches(self, patterns: Sequence[str], module: str, path: Path) -> bool:
-        """As in mypy, `app.*` is `app` and everything below it. A folder needs no `__init__.py`."""
+        """Matches a module as mypy does: `app.*` is `app` and all below it."""
         if not patterns:
             return False
+        # A folder with no `__init__.py` is not in the module's name, so the path is tried too.
         roots = filter(path.is_relative_to, self.import_roots)
         names = [module, *(".".join(path.with_suffix("").relative_to(r).parts) for r in roots)]
         return any(fnmatchcase(name, p) or p == f"{name}.*" for name in names for p in patterns)
 
 
 def is_checkout(folder: Path) -> bool:
-    """Whether the folder holds Barbelic's own source."""
+    """Says whether the folder holds Barbelic's own source."""
     return (folder / SAVE_CONTRACT).is_file() and (folder / "impl/barbelic").is_dir()

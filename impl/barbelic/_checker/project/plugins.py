@@ -25,8 +25,11 @@ if TYPE_CHECKING:
 
 @dataclass
 class _AppFinder:
-    """It is asked last, so a mypy that the app pins cannot take the place of ours. It stays in
-    place, since a plugin may import more while it works."""
+    """An import hook for the app's environment.
+
+    It comes last, so a mypy that the app pins cannot replace ours. It stays installed, since a
+    plugin may import more while it runs.
+    """
 
     folders: list[str]
 
@@ -36,7 +39,7 @@ class _AppFinder:
         return None if path else PathFinder.find_spec(name, self.folders)
 
     def find_distributions(self, context: "DistributionFinder.Context") -> Iterable["Distribution"]:
-        """For a plugin that asks `importlib.metadata` for its own version."""
+        """Serves a plugin that asks `importlib.metadata` for its own version."""
         folders = [each for each in self.folders if each not in context.path]
         return PathFinder.find_distributions(type(context)(name=context.name, path=folders))
 
@@ -47,8 +50,10 @@ _FINDER = _AppFinder([])
 def load_plugins(
     options: Options, search_path: Sequence[Path], environment: Environment
 ) -> tuple[list[Plugin], dict[str, str]]:
-    """The plugins, and the version of each. Without one, mypy would see Any where the app's
-    sees a type, so one that fails stops the gate."""
+    """Loads the plugins, and returns them with the version of each.
+
+    A plugin that fails stops the gate, which would see Any where the app's mypy sees a type.
+    """
     if not options.plugins:
         return [], {}
     _FINDER.folders = [*map(str, search_path)]

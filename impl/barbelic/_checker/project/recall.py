@@ -62,7 +62,7 @@ def depends_on(*paths: str | Path) -> None:
 
 
 def lookup(key: object) -> tuple[Inputs, Any] | None:
-    """What `keep` stored, unless it is damaged or an input has changed."""
+    """Returns what `keep` stored, unless it is damaged or an input has changed."""
     file = _file(key)
     with suppress(Exception):
         data = file.read_bytes()
@@ -86,7 +86,7 @@ def unchanged(inputs: Mapping[str, str]) -> bool:
 
 
 def observe(aspect: str, path: str) -> str:
-    """A digest of one aspect of a path, which is empty if the path is absent.
+    """Hashes one aspect of a path. The result is empty if the path is absent.
 
     The aspects are that it `exists`, a file's `content`, a folder's `listing`, and the `modules`
     in a folder. `any` is a file's content or a folder's modules.
@@ -112,7 +112,7 @@ def paths_below(folder: Path) -> Iterator[str]:
 
 @cache
 def own_code() -> str:
-    """A digest of the tools' source. What another version of it found is of no use."""
+    """Hashes the tools' source, so that another version's results are not reused."""
     package, found = Path(__file__).parents[2], sha256()
     for part in ("_checker", "_gate", "_guard"):
         for path in paths_below(package / part):
@@ -122,7 +122,7 @@ def own_code() -> str:
 
 
 def _modules_in(folder: str) -> Iterator[str]:
-    """So that a report or a cache that is written beside the code changes nothing."""
+    """Lists only what can be imported, so that a report beside the code changes nothing."""
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.startswith((".", "__pycache__")):
@@ -138,7 +138,7 @@ def _file(key: object) -> Path:
 
 
 def _changed_since(start: int, path: str) -> bool:
-    """Whether a result that was begun at `start` may rest on an earlier state of the path."""
+    """Says whether a result begun at `start` may come from an earlier state of the path."""
     try:
         found = os.stat(path)
     except (OSError, ValueError):
@@ -148,7 +148,7 @@ def _changed_since(start: int, path: str) -> bool:
 
 
 class _Unpickler(pickle.Unpickler):
-    """Makes data only, so that a cache which was restored from elsewhere cannot run code."""
+    """Loads data only, so that a cache which was restored from elsewhere cannot run code."""
 
     def find_class(self, module: str, name: str) -> Any:
         top = module.partition(".")[0]

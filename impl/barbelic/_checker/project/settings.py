@@ -49,7 +49,7 @@ class Weakening:
 
 
 class Settings:
-    """`roots` are where the app's own imports count from. `packages` are its contracts'."""
+    """An app's mypy configuration, with its import roots and its contracts' packages."""
 
     def __init__(
         self,
@@ -77,27 +77,27 @@ class Settings:
 
     @property
     def search_path(self) -> list[Path]:
-        """Where the app's imports are looked up."""
+        """Lists the folders in which the app's imports are looked up."""
         return [*self.roots, *map(Path, [*self.options.mypy_path, *self.environment.search_path])]
 
     def load_plugins(self, options: Options) -> tuple[list[Plugin], dict[str, str]]:
         return load_plugins(options, self.search_path, self.environment)
 
     def identity(self) -> str:
-        """The same for as long as mypy would be set up in the same way."""
+        """Returns a cache key, which changes whenever mypy would be set up differently."""
         text = self.config and config_text(self.config)
         where = (os.getcwd(), os.environ.get("MYPYPATH"), self.search_path)
         return repr((__version__, self.config, text, self.environment, where))
 
     def note_plugin_code(self) -> None:
-        """Makes a kept result depend on all that the plugins may have imported."""
+        """Makes a cached result depend on all that the plugins may have imported."""
         for name, module in list(sys.modules.items()) if self.options.plugins else ():
             file = getattr(module, "__dict__", {}).get("__file__")
             if isinstance(file, str) and name.partition(".")[0] not in _NOT_PLUGINS:
                 depends_on(file)
 
     def unsilenced(self, sources: Sequence[Source] = ()) -> Options:
-        """The gate's own options, with what the app's say about the meaning of its code."""
+        """Builds the gate's options, copying the app's only where they affect its meaning."""
         sections = {glob: _copied(each) for glob, each in self.options.per_module_options.items()}
         needed = {"*", *(package.partition(".")[0] for package in self.packages)}
         for glob, section in self.options.per_module_options.items():
@@ -118,7 +118,7 @@ class Settings:
         return Options().apply_changes(OWN_VALUES | general | {"per_module_options": sections})
 
     def weakened(self, weakenings: Collection[Weakening], modules: Collection[str]) -> Options:
-        """The gate's own options, but with these settings in force for these modules."""
+        """Builds the gate's options, but with these settings in force for these modules."""
         options = self.unsilenced()
         section: dict[str, object] = {"allow_redefinition": False}
         codes = [each.value for each in weakenings if each.option == "disable_error_code"]
@@ -137,7 +137,7 @@ class Settings:
         return options
 
     def weakenings(self, source: Source, imported: tuple[str, ...]) -> Iterator[Weakening]:
-        """Those in force for a module that relies on the `imported` ones, the surest first."""
+        """Yields the settings that may weaken a module's check, the likeliest first."""
         options = self._of_module(source)
         for option in with_role(Role.SILENCER):
             if option == "disable_error_code":
@@ -155,7 +155,7 @@ class Settings:
                 yield self._made(option, ", ".join(value) if is_list else value, source)
 
     def has(self, setting: str, source: Source) -> bool:
-        """Whether a setting, written as in mypy.ini, is in force for a module."""
+        """Says whether a setting, written as in mypy.ini, is in force for a module."""
         option, _, value = (part.strip() for part in setting.partition("="))
         options = self._of_module(source)
         if option == "enable_error_code":
@@ -211,7 +211,7 @@ class Settings:
 
 
 def _read_config(config: Path, options: Options) -> None:
-    """mypy shrugs off a fault in its configuration, and checks with what is left. We stop."""
+    """Reads the configuration, and raises on a fault about which mypy would only warn."""
 
     def make_strict() -> None:
         from mypy.main import define_options

@@ -13,7 +13,7 @@ from barbelic._checker.project.model import Project
 
 
 def sibling_roots(project: Project) -> list[Path]:
-    """The import roots of its workspace's members, and of what is installed from the repository."""
+    """Lists the import roots of workspace members, and of what is installed from this clone."""
     top = list(folders_up_from(project.root))[-1]
     if project.is_builtin or not (top / ".git").exists():
         return []
@@ -43,7 +43,7 @@ def _members(project: Project) -> Iterator[Path]:
 
 
 def _installed(site: Path) -> Iterator[Path]:
-    """The folders from which pip or uv installed a package here, editable or not."""
+    """Yields the folders from which pip or uv installed a package here, editable or not."""
     for record in sorted(site.glob("*.dist-info/direct_url.json")):
         from urllib.request import url2pathname  # which is slow to import
 

@@ -12,7 +12,7 @@ _SETTINGS = re.compile(r"# mypy: .*")
 
 @dataclass(frozen=True)
 class Comment:
-    """One that holds settings for its whole file."""
+    """A comment that holds mypy settings for its whole file."""
 
     line: int
     text: str
@@ -23,7 +23,7 @@ class Comment:
 
 
 def ignores(text: str) -> dict[int, tuple[str, ...]]:
-    """The `type: ignore` comments by line, each with its codes. None means every code."""
+    """Finds the codes of each `type: ignore` comment, by line. No code means every code."""
     return {
         number: tuple(re.findall(r"[\w-]+", found[1] or ""))
         for number, line in enumerate(text.split("\n"), 1)
@@ -51,7 +51,7 @@ def file_wide_comments(text: str) -> list[Comment]:
 
 
 def without_silencers(text: str) -> str:
-    """On the same lines. It declares no encoding, since mypy will get it as UTF-8."""
+    """Removes the silencers, keeping line numbers, and the encoding, since mypy gets UTF-8."""
     text = _ENCODING.sub(r"\1 ", _DIRECTIVE.sub("#", _IGNORE.sub("#", text)))
     if "no_type_check" in text:
         # typing.final comes from the same module, and leaves a function's types alone.

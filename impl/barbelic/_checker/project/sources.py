@@ -50,7 +50,7 @@ class Source:
 
     @cached_property
     def imports(self) -> set[str]:
-        """The first word of each import, which is empty for a relative one."""
+        """Returns the first word of each import, which is empty for a relative one."""
         return {name.decode() for name in _IMPORT.findall(self.data)}
 
 
@@ -67,7 +67,7 @@ def find_sources(
     roots: Sequence[Path],
     packages: Collection[str],
 ) -> Listing:
-    """Every Python file under the paths, but for those in the folders of `members`.
+    """Lists every Python file under the paths, except those in the folders of `members`.
 
     A file that mypy's settings exclude is left out unless it might use these packages.
     """
@@ -100,7 +100,7 @@ def find_sources(
 
 
 def without_clashes(sources: Sequence[Source]) -> list[list[Source]]:
-    """mypy refuses two modules of one name, such as two conftest.py, so they get a build each."""
+    """Splits the sources into builds, since mypy refuses two modules of one name."""
     seen: Counter[tuple[Path, str]] = Counter()
     by_root: dict[tuple[int, Path], dict[str, Source]] = {}
     # Under one root, an import finds a package before a module, and a stub before its code.
@@ -132,7 +132,7 @@ def _files(path: Path) -> Iterator[Path]:
 
 
 def _excluder(top: Path, options: Options, files: FileSystemCache, path: Path) -> str | None:
-    """The setting that excludes a file or folder. mypy never excludes what it was given."""
+    """Names the setting that excludes a path. mypy never excludes a path that it was given."""
     if top not in path.parents:
         return None
     try:
@@ -147,7 +147,7 @@ def _excluder(top: Path, options: Options, files: FileSystemCache, path: Path) -
 
 
 def _name(file: Path, finder: SourceFinder) -> tuple[str, Path]:
-    """The file's module, and the folder from which that name counts."""
+    """Returns the file's module name, and the folder from which that name counts."""
     try:
         module, base = finder.crawl_up(str(file))
     except InvalidSourceList:  # a package such as `send-mail`, which can be run but not imported
@@ -173,14 +173,14 @@ def _why_left_out(
 
 
 def _original(source: Source, others: Collection[Source]) -> Source | None:
-    """Of a package's module that a build has copied, as to build/lib. Lone names recur."""
-    is_lone = source.path.parent == source.base
+    """Finds the module of which this is a copy, as in build/lib."""
+    is_lone = source.path.parent == source.base  # unrelated scripts often share a name
     alike = (each for each in others if each.module == source.module)
     return next((each for each in alike if not is_lone or "build" in source.base.parts), None)
 
 
 def _name_as_imported(sources: Collection[Source], roots: Sequence[Path]) -> None:
-    """A folder with no `__init__.py` is a package all the same, if the app imports it as one."""
+    """Renames the modules of a folder with no `__init__.py` that the app imports as a package."""
     above = {
         base: [(root, base.relative_to(root).parts) for root in roots if root in base.parents]
         for base in {source.base for source in sources}

@@ -25,7 +25,7 @@ _NAMES_IT, _BUILDS_ON_IT, _HAS_ITS_TYPE, _TAKES_A_VALUE_FROM_IT = range(4)
 
 @dataclass(frozen=True)
 class Usage:
-    """One file's. A name is short: `quote`, `Quote.cents`, or `Quote.*` for any of its members."""
+    """One file's errors, and the names that it uses: `quote`, `Quote.cents` or `Quote.*`."""
 
     errors: Mapping[tuple[int, int, str], str]  # the message, by line, column and code
     names: Mapping[int, Mapping[str, int]]  # by line, each with how far off it is
@@ -38,7 +38,7 @@ def read_usage(
     absent: Collection[str],
     label: str,
 ) -> dict[Path, Usage]:
-    """Of the sources that can reach the contract, which is read from `roots`.
+    """Type-checks the sources that can reach the contract, which is read from `roots`.
 
     The `absent` modules are not taken from another copy of it. Each `label` has its own cache.
     """
@@ -141,7 +141,7 @@ def _of_import(node: n.ImportBase) -> Iterator[tuple[str, int]]:
 
 
 def _classes(of: t.Type | None) -> Iterator[str]:
-    """The classes of a value or of a class object, with their bases."""
+    """Yields the classes of a value or of a class object, with their bases."""
     proper = t.get_proper_type(of)
     if isinstance(proper, t.UnionType):
         yield from (name for each in proper.items for name in _classes(each))

@@ -9,7 +9,7 @@ from barbelic._cli.terminal import defused, say_xml
 
 
 def say_junit(tool: str, records: Sequence[Record]) -> None:
-    """An error is a failed test, and any other record a passed one."""
+    """Prints each error as a failed test, and each other record as a passed one."""
     counts = {
         "tests": str(len(records) or 1),
         "failures": str(sum(record.level == "error" for record in records)),
@@ -39,5 +39,5 @@ def say_junit(tool: str, records: Sequence[Record]) -> None:
 
 
 def _legal(text: str) -> str:
-    """XML has no way to hold a control character."""
+    """Escapes control characters, which XML cannot hold."""
     return text if text.isprintable() else defused(text)
