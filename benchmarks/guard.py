@@ -7,7 +7,6 @@ pip fetches each release by name and version, as a wheel, and nothing of it is r
 
 import argparse
 import logging
-import resource
 import subprocess
 import sys
 import tempfile
@@ -18,13 +17,12 @@ from pathlib import Path
 
 import griffe
 
-from barbelic._checker.api.read import read_api
-from barbelic._guard.baselines import from_lock
-from barbelic._guard.lockfile import FORMAT, lock_text
-from barbelic._guard.name_verdicts import name_findings
-from barbelic._guard.stubs import name_sections
-from barbelic._guard.witnesses import with_witnesses
+from barbelic._checker.project import Environment
+from barbelic._guard.comparison import Version, compare as compare_versions
+from barbelic._guard.locked import LockedContract, contract_sections
+from barbelic._guard.lockfile import FORMAT, lock_text, parse_lock
 
+HERE = Environment()
 RELEASES = {
     "packaging": "23.2 24.0 24.1 24.2 25.0 26.0 26.1 26.2",
     "click": "8.1.6 8.1.7 8.1.8 8.2.0 8.2.1",
@@ -55,8 +53,8 @@ def fetch(package, version, folder):
 
 
 def by_guard(module, old, new):
-    findings = name_findings(read_api([module], [old]), read_api([module], [new]))
-    findings = with_witnesses(list(dict.fromkeys(findings)), [old], [new], None)
+    new, old = (Version.of_source([module], [root], HERE) for root in (new, old))
+    findings = compare_versions(old, new, HERE)
     return [each for each in findings if each.verdict != "compatible"]
 
 
@@ -67,22 +65,19 @@ def by_griffe(module, old, new):
 
 def lost_in_a_lock(module, source):
     """A release compared with its own lock should give no finding at all."""
-    api = read_api([module], [source])
+    version = Version.of_source([module], [source], HERE)
     head = {"lock": {"format": FORMAT, "series": "1", "packages": module}}
+    lock = parse_lock(lock_text(head | contract_sections(version, HERE)).encode(), module)
     with tempfile.TemporaryDirectory() as folder:
-        locked = from_lock(
-            lock_text(head | name_sections(api)).encode(), module, api, Path(folder), None
-        )
-        return list(name_findings(locked.api, api))
+        locked = LockedContract(lock, Path(folder)).version([module], version.read(HERE))
+        return compare_versions(locked, version, HERE)
 
 
 def timed(totals, name, work, *arguments):
-    start, cpu = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_SELF)[:2])
+    """Neither tool starts another process."""
+    start = time.process_time()
     found = work(*arguments)
-    totals[f"{name}: seconds"] += time.perf_counter() - start
-    totals[f"{name}: CPU seconds, main process"] += (
-        sum(resource.getrusage(resource.RUSAGE_SELF)[:2]) - cpu
-    )
+    totals[f"{name}: CPU seconds"] += time.process_time() - start
     return found
 
 

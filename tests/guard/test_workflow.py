@@ -247,7 +247,7 @@ def test_a_lock_reads_the_same_with_a_bom_and_crlf():
         (b"", "empty"),
         (LOCK_TEXT.decode().encode("utf-16"), "UTF-8"),
         (LOCK_TEXT.replace(b"name", b"<<<<<<< HEAD\nname"), "merge conflict"),
-        (LOCK_TEXT.replace(b"format: 2", b"format: 3"), "has format 3"),
+        (LOCK_TEXT.replace(b"format: 2", b"format: 4"), "has format 4"),
     ],
 )
 def test_a_damaged_lock_is_refused_with_its_cause(spoilt, cause):

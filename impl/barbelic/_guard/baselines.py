@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from barbelic._checker import CannotCheck, Contract, read_contract
-from barbelic._checker.api import Api, public_modules, read_api
+from barbelic._checker.api import Api, public_modules
 from barbelic._checker.project import Project, find_project
 from barbelic._guard.allowed import read_comments, source_files
+from barbelic._guard.comparison import Version
 from barbelic._guard.description import description_facts, loosenings
 from barbelic._guard.first_format import upgraded
 from barbelic._guard.git import Repository, Tree
+from barbelic._guard.locked import LockedContract
 from barbelic._guard.lockfile import Facts, Lock, damaged, parse_lock
 from barbelic._guard.series import UNKNOWN, release_of, series_of
-from barbelic._guard.stubs import add_private_names, write_stubs
 
 _COPIED = (".py", ".pyi", "py.typed", ".toml", "mypy.ini", "setup.cfg", "contract.lock")
 
@@ -29,14 +30,16 @@ class Current:
 
     project: Project
     roots: Sequence[Path]  # its own, then those of the packages beside it
-    api: Api
+    api: Api  # as the project's own environment sees it
+    version: Version
 
 
 @dataclass(frozen=True)
 class Baseline:
     origin: str
     api: Api
-    roots: list[Path]  # its source or its stubs, for the witnesses
+    version: Version
+    roots: list[Path]  # its source or its stubs
     series: str
     allowances: list[str]
     lock: Lock  # for the facts that are not types
@@ -46,27 +49,21 @@ class Baseline:
     notes: list[str] = field(default_factory=list)
 
 
-def from_lock(
-    data: bytes, origin: str, current: Api, folder: Path, project: Project | None
-) -> Baseline:
-    """Writes the lock's stubs to `folder`."""
-    lock = parse_lock(data, origin)
+def from_lock(data: bytes, origin: str, current: Current, folder: Path) -> Baseline:
+    """Writes the lock's stubs below `folder`."""
+    lock, project = parse_lock(data, origin), current.project
     try:
         lock = upgraded(lock) if lock["lock"]["format"] == "1" else lock
-        described = lock["lock"]["packages"].split(", ")
-        write_stubs(lock, described, folder)
-        packages, dropped = (
-            _still_described(described, project, [folder]) if project else (described, [])
-        )
-        api = read_api(packages, [folder], project.environment if project else None)
+        locked = LockedContract(lock, folder)
+        roots = [locked.root(project.environment)]
+        packages, dropped = _still_described(lock["lock"]["packages"].split(", "), project, roots)
+        version = locked.version(packages, current.api)
+        api = version.read(project.environment)
     except (LookupError, ValueError, SyntaxError, CannotCheck) as fault:
         raise damaged(origin, f"a fact is missing or malformed ({fault})") from fault
-    add_private_names(api, current, folder)
-    allowances = list(lock.get("allowances", {}).values())
+    series, allowances = lock["lock"]["series"], list(lock.get("allowances", {}).values())
     description = lock.get("description", {})
-    return Baseline(
-        origin, api, [folder], lock["lock"]["series"], allowances, lock, description, dropped
-    )
+    return Baseline(origin, api, version, roots, series, allowances, lock, description, dropped)
 
 
 def from_ref(ref: str, current: Current, folder: Path) -> Baseline:
@@ -92,7 +89,8 @@ def from_ref(ref: str, current: Current, folder: Path) -> Baseline:
     ]
     packages, dropped = _still_described([*described, *installed], project, roots)
     try:
-        api = read_api(packages, roots, project.environment)
+        version = Version.of_source(packages, roots, project.environment)
+        api = version.read(project.environment)
     except CannotCheck as fault:
         raise CannotCheck(f"at {ref}, {str(fault).replace(f'{folder}{os.sep}', '')}") from fault
     lock = (
@@ -113,6 +111,7 @@ def from_ref(ref: str, current: Current, folder: Path) -> Baseline:
     return Baseline(
         ref,
         api,
+        version,
         roots,
         lock["lock"]["series"] if lock else series_of(release_of(project, copy.tree)),
         [each.text for each in read_comments(api, then.contract.file)],

@@ -3,10 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from barbelic._checker.api import read_api
 from barbelic._checker.project import Environment, require_found
-from barbelic._guard.name_verdicts import name_findings
-from barbelic._guard.witnesses import with_witnesses
+from barbelic._guard.comparison import Version, compare
 
 _SOURCE = """\
 from typing import NewType
@@ -27,9 +25,9 @@ def require_working_guard(environment: Environment) -> None:
                 root.mkdir()
                 (root / "barbelic_canary.py").write_text(_SOURCE.format(*types), "utf-8")
             before, after = (
-                read_api(["barbelic_canary"], [root], environment) for root in (old, new)
+                Version.of_source(["barbelic_canary"], [root], environment) for root in (old, new)
             )
-            findings = with_witnesses(list(name_findings(before, after)), [old], [new], environment)
+            findings = compare(before, after, environment)
         found = {(each.subject, each.verdict) for each in findings if each.witness}
         return [
             f"a {verdict} parameter"

@@ -36,8 +36,19 @@ class Finding:
     allowance: str = ""  # the reason in the comment that allows it
 
 
-def compatible(subject: str, change: str) -> Finding:
-    return Finding("compatible", subject, change, "nobody")
+def compatible(subject: str, change: str, why: str = "") -> Finding:
+    return Finding("compatible", subject, change, f"nobody, since {why}" if why else "nobody")
+
+
+def unnoticed(why: str) -> Finding:
+    """Returns the verdict on a difference that no program can notice, which is never reported."""
+    return compatible("", "", why)
+
+
+def unproven(subject: str, change: str, *candidates: Witness) -> Finding:
+    """Returns the verdict on a difference that no rule knows."""
+    hurts = "any code that depends on it: the change could not be shown to be safe"
+    return breaking(subject, change, hurts, *candidates)
 
 
 def breaking(subject: str, change: str, hurts: str, *candidates: Witness) -> Finding:

@@ -7,11 +7,12 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from barbelic._checker import CannotCheck, listed_names
-from barbelic._checker.api import Place, read_api
+from barbelic._checker.api import Place
 from barbelic._checker.project import Project, sibling_roots
 from barbelic._guard.allowed import allow, read_comments
 from barbelic._guard.baselines import Baseline, Current, from_lock, from_ref
 from barbelic._guard.canary import require_working_guard
+from barbelic._guard.comparison import Version, compare
 from barbelic._guard.description import (
     description_facts,
     description_findings,
@@ -19,11 +20,9 @@ from barbelic._guard.description import (
     dropped_package,
 )
 from barbelic._guard.findings import Finding
+from barbelic._guard.locked import contract_sections
 from barbelic._guard.lockfile import FORMAT, Lock, damaged, lock_text, parse_lock
-from barbelic._guard.name_verdicts import name_findings
 from barbelic._guard.series import UNKNOWN, decide, has_risen, release_of, series_of
-from barbelic._guard.stubs import name_sections
-from barbelic._guard.witnesses import with_witnesses
 
 if TYPE_CHECKING:
     from barbelic._guard.users import Impact
@@ -86,11 +85,8 @@ def judge_project(
             series = parse_lock(stored, project.lock_name)["lock"]["series"]
         text = judge.lock_text(series) if needs_lock or accept else None
         if stored not in (None, text) and needs_lock and not (accept and baseline):
-            by_lock = judge.against(
-                from_lock(
-                    stored or b"", project.lock_name, judge.current.api, folder / "lock", project
-                )
-            )
+            locked = from_lock(stored or b"", project.lock_name, judge.current, folder / "lock")
+            by_lock = judge.against(locked)
         judgement = judge.against(baseline, users) if baseline else by_lock
     judgement = replace(judgement, unseen=judge.current.api.unseen)
     if not (accept and judgement.passed and text):
@@ -106,12 +102,13 @@ class _Judge:
     def __init__(self, project: Project, extras: Extras | None, has_lock: bool) -> None:
         self._extras, self._has_lock = extras, has_lock
         contract, roots = project.contract, [*project.roots, *sibling_roots(project)]
-        api = read_api(contract.packages, roots, project.environment)
+        version = Version.of_source(contract.packages, roots, project.environment)
+        api = version.read(project.environment)
         if not project.is_builtin:
             if not api.exports:
                 raise CannotCheck(f"{' and '.join(contract.packages)} has no public name to guard")
             listed_names(api, contract)  # refuses a name that does not exist
-        self.current = Current(project, roots, api)
+        self.current = Current(project, roots, api, version)
         self._comments = read_comments(api, contract.file)
         self._release = release_of(project)
         self._extra_facts = extras.read(project) if extras else {}
@@ -128,7 +125,7 @@ class _Judge:
             },
             "description": description_facts(contract),
             **({"allowances": allowances} if allowances else {}),
-            **name_sections(self.current.api),
+            **contract_sections(self.current.version, self.current.project.environment),
             **self._extra_facts,
         }
         return lock_text(lock).encode()
@@ -136,8 +133,7 @@ class _Judge:
     def against(self, old: Baseline, users: Sequence[Path] = ()) -> Judgement:
         project, api, impact = self.current.project, self.current.api, None
         disjoint = (*project.contract.disjoint, *disjoint_pairs(old.description))
-        findings = list(name_findings(old.api, api, disjoint))
-        findings = with_witnesses(findings, old.roots, self.current.roots, project.environment)
+        findings = compare(old.version, self.current.version, project.environment, disjoint)
         if users:
             from barbelic._guard.users import with_impact
 

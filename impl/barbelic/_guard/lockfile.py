@@ -8,8 +8,8 @@ from barbelic._checker import CannotCheck
 Facts: TypeAlias = dict[str, str]
 Lock: TypeAlias = dict[str, Facts]
 
-FORMAT = "2"
-_READABLE = ("1", FORMAT)
+FORMAT = "3"
+_READABLE = ("1", "2", FORMAT)
 _HEADER = """\
 # The contract as it was last accepted. `barbelic guard --accept` writes this file.
 # Each name is a stub for mypy, where X_T1 is the first type parameter of X.

@@ -10,34 +10,31 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from barbelic._checker.api import ANY, OBJECT, STUB_MODULE, Api, Speller, Symbol, TypeVariable
+from barbelic._checker.api import (
+    ANY,
+    OBJECT,
+    STUB_IMPLEMENTATION,
+    STUB_MODULE,
+    Api,
+    Signature,
+    Speller,
+    Symbol,
+    TypeVariable,
+)
 from barbelic._guard.lockfile import Lock, section
-from barbelic._guard.versions import Versions
 
 HIDDEN = "not exported"
 _WIDTH = 88
-_OPEN, _UNTYPED = "with __getattr__", "without py.typed"
 
 
-def name_sections(api: Api) -> Lock:
+def name_stubs(api: Api) -> tuple[str, dict[str, tuple[str, str]]]:
+    """Returns the imports that the stubs need, and by its label each definition's name and stub."""
     speller = _StubSpeller(api)
-    sections = {}
-    for name, label in sorted(speller.labels.items(), key=lambda each: each[1]):
-        homes = [
-            each.removesuffix(f".{label}")
-            if each.endswith(f".{label}")
-            else ":".join(each.rsplit(".", 1))
-            for each in api.public_names.get(name, ())
-        ]
-        stub = "\n".join(_definition(speller, label, api.symbols[name]))
-        sections[f"name {label}"] = {"from": ", ".join(sorted(homes)) or HIDDEN, "stub": stub}
-    imports = "\n".join(speller.imports())
-    modules = {_OPEN: api.open_modules, _UNTYPED: api.untyped}
-    heads = {
-        "modules": {key: ", ".join(sorted(names)) for key, names in modules.items() if names},
-        "imports": {"stub": imports} if imports else {},
+    stubs = {
+        label: (name, "\n".join(_definition(speller, label, api.symbols[name])))
+        for name, label in sorted(speller.labels.items(), key=lambda each: each[1])
     }
-    return {title: facts for title, facts in heads.items() if facts} | sections
+    return "\n".join(speller.imports()), stubs
 
 
 def write_stubs(lock: Lock, packages: Sequence[str], folder: Path) -> None:
@@ -53,29 +50,11 @@ def write_stubs(lock: Lock, packages: Sequence[str], folder: Path) -> None:
     for module, labels in exports.items():
         lines = [f"from {home} import {label} as {name}" for name, label in labels.items()]
         texts[module] = "\n".join([*lines, f"__all__ = {list(labels)}"])
-    modules = {key: text.split(", ") for key, text in lock.get("modules", {}).items()}
     for module, text in texts.items():
-        _append(folder, module, text)
-    for module in modules.get(_OPEN, ()):
-        _append(folder, module, "def __getattr__(name): ...")
-    for top in {each.partition(".")[0] for each in packages} - {*modules.get(_UNTYPED, ())}:
-        (folder / top / "py.typed").touch()
+        add_to_module(folder, module, text)
 
 
-def add_private_names(old: Api, new: Api, folder: Path) -> None:
-    """Lets a witness import a private class of the stubs from where the source has it now."""
-    for was, now in Versions(old, new).successors.items():
-        module, _, name = now.rpartition(".")
-        if (
-            was not in old.public_names
-            and now.replace(".", "").isidentifier()
-            and module not in new.symbols
-        ):
-            home = was.rpartition(".")[0]
-            _append(folder, module, f"import {home}\n{name} = {was}")
-
-
-def _append(folder: Path, module: str, text: str) -> None:
+def add_to_module(folder: Path, module: str, text: str) -> None:
     for part in module.split("."):
         if not part.isidentifier():
             raise ValueError(f"{module} is no module")
@@ -116,9 +95,9 @@ def _definition(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
     of = speller.type(symbol.type or ANY) if symbol.kind in ("NewType", "alias") else ""
     if symbol.kind == "NewType":
         yield f"{label} = {speller.name('typing.NewType')}({label!r}, {of})"
-    elif symbol.kind == "alias" and own:
+    elif symbol.kind == "alias" and (own or "type statement" in symbol.traits):
         maker = speller.name("typing_extensions.TypeAliasType")
-        yield f"{label} = {maker}({label!r}, {of}, type_params=({own},))"
+        yield f"{label} = {maker}({label!r}, {_wrapped(of)}{f', type_params=({own},)' * bool(own)})"
     elif symbol.kind == "alias":
         yield f"{label}: {speller.name('typing.TypeAlias')} = {_wrapped(of)}"
     elif symbol.kind in ("function", "constant"):
@@ -126,10 +105,15 @@ def _definition(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
         yield from (*declared, *lines)
     else:
         yield from _class(speller, label, symbol)
+    own_members = (each for each in symbol.members.values() if "inherited" not in each.marks)
+    for each in (symbol, *sorted(own_members, key=_order)):
+        if each.implementation:
+            name = STUB_IMPLEMENTATION + label + (f"_{each.name}" if each is not symbol else "")
+            yield f"def {name}{speller.signature(each.implementation)}: ..."
 
 
 def _wrapped(text: str) -> str:
-    """A long union takes a line for each member, which keeps a diff of the lock small."""
+    """Gives each member of a long union a line, which keeps a diff of the lock small."""
     if len(text) <= _WIDTH:
         return text
     if found := re.fullmatch(r"(\w+)\[('\w*'(?:, '\w*')*)]", text):
@@ -153,8 +137,8 @@ def _declare(speller: Speller, prefix: str, variables: Sequence[TypeVariable]) -
 
 
 def _with_variables(speller: Speller, prefix: str, symbol: Symbol) -> tuple[list[str], list[str]]:
-    """The declarations of a function's type variables, and then its own lines."""
-    if not symbol.signatures or (symbol.type and symbol.type.kind != "unknown"):
+    """Returns the declarations of a function's type variables, and then its own lines."""
+    if not symbol.signatures or symbol.type:
         return [], member_lines(speller, symbol)
     declared, lines = [], []
     for number, signature in enumerate(symbol.signatures, 1):
@@ -220,8 +204,9 @@ def _is_settable(member: Symbol) -> bool:
 
 
 def _field_options(member: Symbol, by_keyword: bool) -> str:
-    is_defined = member.setter or (member.signatures and (member.type or ANY).kind == "unknown")
-    if member.kind == "attribute" and not (is_defined or member.marks & {"ClassVar", "abstract"}):
+    if member.kind == "attribute" and not (
+        member.setter or member.marks & {"ClassVar", "abstract"}
+    ):
         return "init=False"
     if "keyword_only" in member.marks and not by_keyword:
         return "kw_only=True" + (f", default={member.value}" if member.value else "")
@@ -229,20 +214,15 @@ def _field_options(member: Symbol, by_keyword: bool) -> str:
 
 
 def _order(member: Symbol) -> tuple[bool, str]:
-    """Only the order of positional fields is a promise."""
+    """Sorts members by name, but for positional fields, whose order is a promise."""
     is_positional = member.kind == "field" and "keyword_only" not in member.marks
     return member.type is None, "" if is_positional else member.name
 
 
 def member_lines(speller: Speller, member: Symbol, body: str = "...") -> list[str]:
-    """A function, a constant or a member of a class, as a stub has it."""
+    """Writes a function, a constant or a member of a class as a stub."""
     if member.kind == "member":
         return [f"{member.name} = {member.value}"]
-    if member.type and member.type.kind == "unknown" and member.signatures:
-        bare = replace(
-            member, type=None, kind="function" if member.kind == "constant" else "method"
-        )
-        return [f"@{speller.type(member.type)}", *member_lines(speller, bare, body)]
     is_abstract = "abstract" in member.marks and not member.signatures
     if member.kind == "attribute" and (member.setter or is_abstract):
         takes = speller.type(member.setter or member.type or ANY)
@@ -266,17 +246,20 @@ def member_lines(speller: Speller, member: Symbol, body: str = "...") -> list[st
     for signature in member.signatures:
         first = {"method": "self", "classmethod": "cls"}.get(member.kind, "")
         first += "_" if first and any(first == each.name for each in signature.parameters) else ""
-        signature = replace(
-            signature,
-            parameters=tuple(
-                sorted(
-                    signature.parameters,
-                    key=lambda p: (p.passing == "**", p.name if p.passing == "keyword" else ""),
-                )
-            ),
-        )
-        lines += [*decorators, f"def {member.name}{speller.signature(signature, first)}: {body}"]
+        lines += [
+            *decorators,
+            f"def {member.name}{speller.signature(_sorted(signature), first)}: {body}",
+        ]
     return lines
+
+
+def _sorted(of: Signature) -> Signature:
+    """Sorts the keyword-only parameters, whose order is no promise."""
+    order = {"keyword": 1, "**": 2}
+    parameters = sorted(
+        of.parameters, key=lambda p: (order.get(p.passing, 0), p.name * (p.passing == "keyword"))
+    )
+    return replace(of, parameters=tuple(parameters))
 
 
 def _annotation(speller: Speller, member: Symbol) -> str:

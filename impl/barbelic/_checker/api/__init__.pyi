@@ -3,6 +3,7 @@ from .model import (
     NEVER,
     NONE,
     OBJECT,
+    STUB_IMPLEMENTATION,
     STUB_MODULE,
     UNANNOTATED,
     Annotation,
@@ -22,13 +23,14 @@ from .model import (
 )
 from .modules import is_installed, public_modules, root_of
 from .read import read_api
-from .spelling import Shower, Speller, untyped_text
+from .spelling import Shower, Speller
 
 __all__ = [
     "ANY",
     "NEVER",
     "NONE",
     "OBJECT",
+    "STUB_IMPLEMENTATION",
     "STUB_MODULE",
     "UNANNOTATED",
     "Annotation",
@@ -51,5 +53,4 @@ __all__ = [
     "read_api",
     "root_of",
     "union",
-    "untyped_text",
 ]

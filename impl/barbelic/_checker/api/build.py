@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from mypy.build import Graph
 from mypy.modulefinder import BuildSource, get_search_dirs
 from mypy.modules_state import modules_state
 from mypy.nodes import MypyFile, SymbolNode, TypeInfo
@@ -89,7 +90,20 @@ class Build:
             self._imported |= wanted
             self._run()
 
-    def _run(self) -> None:
+    def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
+        """Type-checks each program as a module, and returns its first error's line and message."""
+        sources = [
+            BuildSource(f"_barbelic_{number}.py", f"_barbelic_{number}", f"{text}\n")
+            for number, text in enumerate(programs)
+        ]
+        found = self._graph(sources)["builtins"].manager.errors.error_info_map
+        errors = (found.get(each.path or "", ()) for each in sources)
+        return [
+            min(((e.line, e.message) for e in each if e.severity == "error"), default=None)
+            for each in errors
+        ]
+
+    def _graph(self, programs: Sequence[BuildSource]) -> Graph:
         # With the gate's options for libraries, either of the two finds them in the other's cache.
         options = self.options = Options().apply_changes(OWN_VALUES)
         options.process_strict_bytes()
@@ -100,15 +114,18 @@ class Build:
         options.platform = self.environment.platform
         own = {"ignore_errors": True, "follow_untyped_imports": True, "allow_redefinition": False}
         options.per_module_options = {f"{top}.*": {**own} for top in sorted(self._tops)}
+        options.per_module_options |= {p.module: {"allow_redefinition": False} for p in programs}
         sources = [BuildSource(str(file.absolute()), name) for name, file in self._files.items()]
-        # mypy loads from its cache only what a module that it checks needs, and it checks any text.
-        imports = "".join(f"import {module}\n" for module in sorted(self._imported))
-        sources.append(BuildSource(None, "_barbelic_reader", imports))
         try:
-            graph = build_interfaces(sources, options).graph
+            return build_interfaces([*sources, *programs], options).graph
         except Unreadable as fault:
             reasons = "\n".join(str(fault).split("\n")[1:5])
             raise CannotCheck(f"the contract cannot be read:\n{reasons}") from None
+
+    def _run(self) -> None:
+        # mypy loads from its cache only what a module that it checks needs, and it checks any text.
+        imports = "".join(f"import {module}\n" for module in sorted(self._imported))
+        graph = self._graph([BuildSource(None, "_barbelic_reader", imports)])
         self.modules, self._fixer = graph["builtins"].manager.modules, modules_state.node_fixer
         for name, tree in self.modules.items():  # the cache has where a like file was before
             tree.path = graph[name].xpath

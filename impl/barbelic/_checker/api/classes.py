@@ -1,12 +1,12 @@
 """What a class does at run time that mypy's types leave out: freezing, hashing and settings."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from mypy import nodes, types
 
 from barbelic._checker.api.build import Build
+from barbelic._checker.api.modules import is_standard
 from barbelic._checker.api.source import Source, keywords, last_name
 from barbelic._checker.api.values import Values
 
@@ -22,7 +22,7 @@ FREEZING = {"frozen": ("True", "False"), "allow_mutation": ("False", "True")}
 
 def id_base(build: Build, info: nodes.TypeInfo) -> str | None:
     """The direct base of a `NewType`, or of a class of the project's such as `NodeId(str)`."""
-    if _is_standard(info):
+    if is_standard(info.fullname):
         return None
     if info.is_newtype:
         return info.bases[0].type.fullname
@@ -37,7 +37,7 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
     is_frozen = any(settings.get(key) == frozen for key, (frozen, _) in FREEZING.items())
     is_frozen = is_frozen or any(_is_frozen_for_mypy(each) for each in _field_givers(info))
     metaclass = info.metaclass_type.type if info.metaclass_type else None
-    has_own_metaclass = metaclass and not _is_standard(metaclass)
+    has_own_metaclass = metaclass and not is_standard(metaclass.fullname)
     keyed = info.typeddict_type
     traits = {
         "frozen": "yes" if is_frozen and not _is_frozen_for_mypy(info) else "",
@@ -116,7 +116,7 @@ def _inherited_settings(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
     return {
         key: setting.values.text(setting.value)
         for each in reversed(info.mro)
-        if build.is_local(each.fullname) or (_is_model(each) and not _is_standard(each))
+        if build.is_local(each.fullname) or (_is_model(each) and not is_standard(each.fullname))
         for key, setting in own_settings(build, each, build.locate).items()
         if build.is_local(each.fullname) or key in FREEZING
     }
@@ -124,10 +124,6 @@ def _inherited_settings(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
 
 def _is_model(info: nodes.TypeInfo) -> bool:
     return info.fallback_to_any or any(map(_generated, info.mro))
-
-
-def _is_standard(info: nodes.TypeInfo) -> bool:
-    return info.module_name.partition(".")[0] in sys.stdlib_module_names
 
 
 def _generated(info: nodes.TypeInfo) -> dict[str, object]:
@@ -150,7 +146,7 @@ def _is_hashable(build: Build, info: nodes.TypeInfo, is_frozen: bool) -> bool:
         written = {name for name in ("__hash__", "__eq__") if _is_written(each, name)}
         if "__hash__" in written:
             hasher = types.get_proper_type(each.names["__hash__"].type)
-            source, name = (None, "") if _is_standard(each) else build.locate(each.fullname)
+            source, name = (None, "") if is_standard(each.fullname) else build.locate(each.fullname)
             values = source.values(f"{name}.__hash__") if source else []
             return not isinstance(hasher, types.NoneType) and "None" not in map(last_name, values)
         if _generated(each):

@@ -5,12 +5,12 @@ the names that it imports from its own package.
 """
 
 import re
-import sys
 from collections.abc import Collection, Iterator
 
 from mypy import nodes, types
 
 from barbelic._checker.api.build import Build
+from barbelic._checker.api.modules import is_standard
 from barbelic._checker.api.source import Source
 from barbelic._checker.api.values import Values
 
@@ -78,9 +78,8 @@ class Exports:
             return name in source.reexports or (is_offered and name in source.at_run_time)
         if isinstance(node, nodes.MypyFile):
             return False
-        is_standard = node.fullname.partition(".")[0] in sys.stdlib_module_names
         stars = (self._build.modules.get(module) for module in source.stars)
-        return not is_standard and any(each and name in each.names for each in stars)
+        return not is_standard(node.fullname) and any(each and name in each.names for each in stars)
 
     def _read_all(self) -> list[str] | None:
         """The names in `__all__`, if there is one."""

@@ -18,6 +18,7 @@ from barbelic._checker.api.model import (
     Type,
     TypeVariable,
     union,
+    unknown,
 )
 
 ANY_PARAMETERS = (Parameter("", ANY, "*"), Parameter("", ANY, "**"))
@@ -40,7 +41,7 @@ class TypeReader:
             return Type("alias", of.alias.fullname, self._each(of.args))
         match proper := types.get_proper_type(of):
             case types.AnyType(missing_import_name=str(name)):
-                return Type("unknown", written=name.rpartition(".")[2])
+                return unknown(name.rpartition(".")[2])
             case types.AnyType(type_of_any=types.TypeOfAny.unannotated) | None:
                 return UNANNOTATED
             case types.NoneType():
@@ -48,7 +49,9 @@ class TypeReader:
             case types.UninhabitedType():
                 return NEVER
             case types.Instance():
-                return Type("class", proper.type.fullname, self._each(proper.args))
+                # mypy's plugin for `singledispatch` adds an argument that no annotation can give.
+                count = None if proper.type.has_type_var_tuple_type else len(proper.type.type_vars)
+                return Type("class", proper.type.fullname, self._each(proper.args[:count]))
             case types.LiteralType():
                 value = str(proper.value) if proper.is_enum_literal() else _literal(proper)
                 return Type("literal", proper.fallback.type.fullname, value=value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Literal, Protocol, TypeAlias
 
 STUB_MODULE = "._locked"  # the end of the name of the one module that holds a lock's definitions
+STUB_IMPLEMENTATION = "_def_"  # the start of the name under which a lock holds an implementation
 
 TypeKind: TypeAlias = Literal[
     "any",  # `value` is "unannotated" where nothing was written
-    "unknown",  # from an import that mypy cannot follow
+    "unknown",  # from an import that mypy cannot follow; `value` is its name
     "none",
     "never",
     "class",  # also a NewType, a TypedDict or an enum; `tuple[X, ...]` is builtins.tuple of X
@@ -150,6 +151,11 @@ ANY, NONE, NEVER = Type("any"), Type("none"), Type("never")
 UNANNOTATED, OBJECT = Type("any", value="unannotated"), Type("class", "builtins.object")
 
 
+def unknown(name: str) -> Type:
+    """A lock may add underscores to the name, to keep it apart from another."""
+    return Type("unknown", value=name.rstrip("_"), written=name)
+
+
 def union(*types: Type) -> Type:
     members = {member for each in types for member in each.members}
     ordered = sorted(members, key=lambda each: each._order)
@@ -225,6 +231,8 @@ class Symbol:
     setter: Type | None = None  # what a property takes, where that is not what it gives
     value: str | None = None  # of a constant, an enum member or a default, as in `Parameter`
     signatures: tuple[Signature, ...] = ()  # one for each overload; a callable value has them too
+    # The `def` that Python runs, where overloads or a decorator show a checker something else.
+    implementation: Signature | None = None
     variables: tuple[TypeVariable, ...] = ()
     bases: tuple[Type, ...] = ()  # as written, without `object`
     ancestors: tuple[str, ...] = ()
@@ -246,7 +254,7 @@ class Symbol:
     def types(self) -> Iterator[Type]:
         """Each type that it mentions, apart from its bases."""
         yield from filter(None, (self.type, self.setter))
-        for signature in self.signatures:
+        for signature in filter(None, (*self.signatures, self.implementation)):
             yield from signature.types
         for each in (*self.variables, *(v for s in self.signatures for v in s.variables)):
             yield from (each.bound, *each.choices, *filter(None, [each.default]))
@@ -259,6 +267,7 @@ class Symbol:
             type=self.type and self.type.map(change),
             setter=self.setter and self.setter.map(change),
             signatures=tuple(each.map(change) for each in self.signatures),
+            implementation=self.implementation and self.implementation.map(change),
             variables=tuple(each.map(change) for each in self.variables),
             bases=tuple(each.map(change) for each in self.bases),
             members={name: each.map(change) for name, each in self.members.items()},
@@ -334,6 +343,9 @@ class Checker(Protocol):
 
     def switches(self) -> set[str]:
         """The platforms and versions, such as `win32` and `3.12`, for which the source differs."""
+
+    def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
+        """Type-checks programs that use the package, and returns each one's first error."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -24,6 +25,10 @@ def public_modules(package: str, roots: Sequence[Path]) -> dict[str, Path]:
 def root_of(module: str, file: Path) -> Path:
     """The folder that holds the module's top-level package."""
     return file.absolute().parents[module.count(".") + (file.stem == "__init__")]
+
+
+def is_standard(dotted_name: str) -> bool:
+    return dotted_name.partition(".")[0] in sys.stdlib_module_names
 
 
 def is_installed(file: Path) -> bool:

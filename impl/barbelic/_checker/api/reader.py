@@ -1,7 +1,7 @@
 """Reads the public names of a package, and each other definition that they lead to."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from mypy import nodes, types
@@ -148,6 +148,9 @@ class ApiReader:
                 if "version_info" in text:
                     found.update(f"3.{minor}" for minor in re.findall(r"\(3, *(\d+)", text))
         return found
+
+    def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
+        return self._build.errors(programs)
 
 
 def _public_names(exports: Mapping[str, str]) -> dict[str, tuple[str, ...]]:

@@ -45,6 +45,7 @@ class Source:
         self.all_edits: list[nodes.Statement] = []  # what may build `__all__`, in order
         # The tests of the platform or Python's version whose blocks define something.
         self.switches: list[nodes.Expression] = []
+        self.metadata: dict[str, list[str]] = {}  # by name, as far as `Values` has read it
         tree = parse(self.text, str(file), module, Errors(options), options, eager=True)
         self._read(tree.defs, "", checked=True, runs=True)
 
@@ -69,8 +70,8 @@ class Source:
             and not isinstance(each.rvalue, nodes.TempNode)
         ]
 
-    def functions(self, name: str) -> list[Function]:
-        """The overloads that callers see, or else each `def` of this name."""
+    def functions(self, name: str, overloads: bool = True) -> list[Function]:
+        """Returns the overloads of this name, if it has any and they are wanted, or each `def`."""
         found = [
             Function(each.func, frozenset(map(last_name, each.original_decorators)))
             if isinstance(each, nodes.Decorator)
@@ -78,7 +79,7 @@ class Source:
             for each in self.definitions.get(name, ())
             if isinstance(each, nodes.Decorator | nodes.FuncDef)
         ]
-        return [each for each in found if "overload" in each.decorators] or found
+        return [each for each in found if overloads and "overload" in each.decorators] or found
 
     def _read(self, body: Sequence[nodes.Statement], scope: str, checked: bool, runs: bool) -> None:
         for each in body:
@@ -89,6 +90,8 @@ class Source:
             elif isinstance(each, nodes.ImportBase):
                 if not scope:
                     self._read_import(each, checked, runs)
+            elif isinstance(each, nodes.AssertStmt):  # mypy skips the rest of the module after it
+                self.switches.append(each.expr)
             elif isinstance(each, nodes.DelStmt):
                 for name in _targets(each.expr) if checked else ():
                     self.definitions.pop(scope + name, None)

@@ -1,7 +1,7 @@
 """Writes types and signatures as source text, and gathers the imports that the text needs."""
 
 import builtins
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
 
 from barbelic._checker.api.model import ANY, UNANNOTATED, Api, Parameter, Signature, Type
@@ -110,7 +110,21 @@ class Speller:
 
     def signature(self, of: Signature, first: str = "") -> str:
         """Such as `(self, a: int = 0) -> str`, where `first` is "self"."""
-        return _signature(of, first, self.type)
+        parts = [first] if first else []
+        previous = ""
+        for each in of.parameters:
+            if previous == "position" and each.passing != "position":
+                parts.append("/")
+            if each.passing == "keyword" and previous not in ("keyword", "*"):
+                parts.append("*")
+            text = (each.passing if each.passing in ("*", "**") else "") + each.name
+            text += "" if each.type == UNANNOTATED else f": {self.type(each.type)}"
+            parts.append(f"{text} = {each.default}" if each.default else text)
+            previous = each.passing
+        parts += ["/"] if previous == "position" else []
+        return f"({', '.join(parts)})" + (
+            "" if of.result == UNANNOTATED else f" -> {self.type(of.result)}"
+        )
 
     def _literals(self, values: list[str]) -> list[str]:
         return [f"{self.name('typing.Literal')}[{', '.join(values)}]"] if values else []
@@ -148,24 +162,3 @@ class Shower(Speller):
 
     def _literals(self, values: list[str]) -> list[str]:
         return values
-
-
-def untyped_text(of: Signature) -> str:
-    """The parameters as Python sees them, such as `(a, /, b = 1)`."""
-    return _signature(of.map(lambda _: UNANNOTATED), "", str)
-
-
-def _signature(of: Signature, first: str, spell: Callable[[Type], str]) -> str:
-    parts = [first] if first else []
-    previous = ""
-    for each in of.parameters:
-        if previous == "position" and each.passing != "position":
-            parts.append("/")
-        if each.passing == "keyword" and previous not in ("keyword", "*"):
-            parts.append("*")
-        text = (each.passing if each.passing in ("*", "**") else "") + each.name
-        text += "" if each.type == UNANNOTATED else f": {spell(each.type)}"
-        parts.append(f"{text} = {each.default}" if each.default else text)
-        previous = each.passing
-    parts += ["/"] if previous == "position" else []
-    return f"({', '.join(parts)})" + ("" if of.result == UNANNOTATED else f" -> {spell(of.result)}")

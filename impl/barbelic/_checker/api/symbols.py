@@ -24,6 +24,8 @@ from barbelic._checker.api.from_mypy import TypeReader
 from barbelic._checker.api.model import (
     ANY,
     NONE,
+    STUB_IMPLEMENTATION,
+    STUB_MODULE,
     UNANNOTATED,
     Mark,
     Place,
@@ -31,20 +33,17 @@ from barbelic._checker.api.model import (
     Symbol,
     SymbolKind,
     Type,
+    unknown,
 )
 from barbelic._checker.api.source import Function, last_name
-from barbelic._checker.api.spelling import untyped_text
 from barbelic._checker.api.to_mypy import is_subtype
-from barbelic._checker.api.values import Values, enum_values, is_plain
+from barbelic._checker.api.values import DOCUMENT, Values, enum_values
 
 # Dunder methods that a program does not call, or that every object has.
 _NOT_PROMISED = re.compile(r"__(repr|str|init|new|del|\w+_init|[gs]etstate|reduce(_ex)?)__")
-# The keywords of a `field(...)` that the constructor's signature shows, or that only describe it.
-_NO_OPTIONS = {
-    *("default", "default_factory", "factory", "init", "kw_only", "type"),
-    *("description", "title", "examples", "example", "doc", "metadata", "repr"),
-    *("json_schema_extra", "deprecated"),
-}
+_RELEASE_NUMBER = re.compile(
+    r"_*version(_info|_tuple|_string)?_*", re.I
+)  # which is meant to change
 _LARGE_ALIAS = 100  # types, with the aliases in it expanded
 _ORDERING = ("__lt__", "__le__", "__gt__", "__ge__")
 _UNSAID_BASES = ("builtins.object", "typing._TypedDict", "typing_extensions._TypedDict")
@@ -76,7 +75,7 @@ class SymbolReader:
                 variables=tuple(map(reader.variable, node.alias_tvars)),
                 type=reader.type(node.target),
                 marks=_marks({"recursive": types.TypeAliasType(node, []).is_recursive}),
-                traits={"type statement": "yes"} if node.python_3_12_type_alias else {},
+                traits=self._alias_traits(node),
             )
         if isinstance(node, nodes.TypeInfo) and node.fullname != name:
             return replace(found, type=Type("class", node.fullname, (ANY,) * len(node.type_vars)))
@@ -89,6 +88,13 @@ class SymbolReader:
         return replace(
             found, kind="constant" if found.type else "function", marks=found.marks & {"final"}
         )
+
+    def _alias_traits(self, alias: nodes.TypeAlias) -> dict[str, str]:
+        traits = {"type statement": "yes"} if alias.python_3_12_type_alias else {}
+        if self._build.is_local(alias.fullname):
+            values, name = self._values(alias.fullname)
+            traits |= values.options(name)
+        return traits
 
     def _keeps(self, alias: nodes.TypeAlias) -> bool:
         use = types.TypeAliasType(alias, [])
@@ -155,7 +161,7 @@ class SymbolReader:
         bases = [base for base in info.bases if base.type.fullname not in _UNSAID_BASES]
         if info.is_named_tuple:
             bases = [base for base in bases if base.type.fullname != "builtins.tuple"]
-        unseen = Type("unknown", written=missing) if missing else ANY
+        unseen = unknown(missing) if missing else ANY
         return replace(
             found,
             bases=(*map(reader.type, bases), *[unseen] * info.fallback_to_any),
@@ -242,11 +248,11 @@ class SymbolReader:
         scope, dot, name = inner.rpartition(".")
         return Values(self._build, source, scope + dot), name
 
-    def _functions(self, fullname: str) -> list[Function]:
+    def _functions(self, fullname: str, overloads: bool = True) -> list[Function]:
         source, name = (
             self._build.locate(fullname) if self._build.is_local(fullname) else (None, "")
         )
-        return source.functions(name) if source else []
+        return source.functions(name, overloads) if source else []
 
     def _is_field(self, member: Symbol | None, taken: Type) -> bool:
         """Not so where the constructor takes another name or type, as with a converter."""
@@ -330,24 +336,24 @@ class SymbolReader:
                 )
                 kind = "staticmethod" if is_static else kind
                 found = replace(found, kind=kind, signatures=signatures)
-                return self._with_wrapped(found, node, fullname, sources, bound)
+                return self._with_implementation(found, node, fullname, bound)
         if isinstance(node, nodes.Var):
             is_read_only = info and (node.is_property or node.is_final)
             found = replace(found, marks=marks | _marks({"read_only": is_read_only}))
             if self._build.is_local(fullname):
                 values, name = self._values(fullname)
-                value, options = values.assigned(name), values.field_options(name)
-                traits = {f"option {k}": v for k, v in options.items() if k not in _NO_OPTIONS}
-                # What a variable starts as is described only where no code has to run for it.
-                traits |= (
-                    {"value": value} if value and is_plain(value) and not node.is_final else {}
-                )
+                value, traits = values.assigned(name), values.options(name)
+                value = None if not info and _RELEASE_NUMBER.fullmatch(name) else value
+                # Like a function's body, a template promises its effect and not its text.
+                if value and not (node.is_final or value.startswith(f"{DOCUMENT}(")):
+                    traits["value"] = value
                 found = replace(found, value=value if node.is_final else None, traits=traits)
         elif isinstance(head, nodes.Var) and head.is_property:
             found = replace(found, kind="attribute" if head.is_settable_property else "property")
         if info and isinstance(proper, types.Instance) and proper.type.get("__get__"):
             # A descriptor is what it gives.
             declared = _got_from(proper)
+            found = replace(found, traits={k: v for k, v in found.traits.items() if k != "value"})
             found = found if proper.type.get("__set__") else replace(found, kind="property")
             proper = types.get_proper_type(declared)
             is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
@@ -365,35 +371,37 @@ class SymbolReader:
                     self.reader(outer).signature(each, False, {}) for each in proper.items
                 ),
             )
-        seen = _without_own_variables(self.reader(outer).type(declared))
-        bound = bool(info) and bool(written) and not written[0].is_static
-        if seen.kind == "unknown" and len(written) == 1 and sources and found.kind != "property":
-            # Behind a decorator that mypy cannot find, only the function itself can be judged.
-            bare = types.get_proper_type(declared_type(written[0]))
-            if isinstance(bare, types.CallableType):
-                defaults_of = self._defaults(fullname, sources[0], bound)
-                signature = self.reader(outer).signature(bare, bound, defaults_of)
-                return replace(found, type=seen, signatures=(signature,))
-        is_property = isinstance(head, nodes.Var) and head.is_property
-        found = replace(found, type=seen)
-        return found if is_property else self._with_wrapped(found, node, fullname, sources, bound)
-
-    def _with_wrapped(
-        self,
-        found: Symbol,
-        node: nodes.SymbolNode,
-        fullname: str,
-        defs: list[Function],
-        bound: bool,
-    ) -> Symbol:
-        """Behind a decorator that hides them from a checker, Python still needs the parameters."""
-        is_hidden = not found.signatures or found.signatures[0].takes_anything
-        if not (isinstance(node, nodes.Decorator) and defs and is_hidden):
+        found = replace(found, type=_without_own_variables(self.reader(outer).type(declared)))
+        if isinstance(head, nodes.Var) and head.is_property:
             return found
-        bare = types.get_proper_type(declared_type(node.func))
-        assert isinstance(bare, types.CallableType)
-        wrapped = self.reader().signature(bare, bound, self._defaults(fullname, defs[0], bound))
-        return replace(found, traits={**found.traits, "wraps": untyped_text(wrapped)})
+        bound = bool(info) and bool(written) and not written[0].is_static
+        return self._with_implementation(found, node, fullname, bound)
+
+    def _with_implementation(
+        self, found: Symbol, node: nodes.SymbolNode, fullname: str, bound: bool
+    ) -> Symbol:
+        """Adds the `def` behind overloads or a decorator. Its types count where those hide them."""
+        is_hidden = not found.signatures or found.signatures[0].takes_anything
+        module = self._build.module_of(fullname)
+        inner = fullname.removeprefix(f"{module}.").replace(".", "_")
+        function: nodes.SymbolNode | None = None
+        if module.endswith(STUB_MODULE):
+            function = self._build.find(f"{module}.{STUB_IMPLEMENTATION}{inner}")
+        if function:
+            fullname, bound = function.fullname, False
+        elif isinstance(node, nodes.OverloadedFuncDef):
+            function = node.impl.func if isinstance(node.impl, nodes.Decorator) else node.impl
+        elif isinstance(node, nodes.Decorator) and (is_hidden or found.type):
+            function = node.func
+        source = self._functions(fullname, overloads=False)[-1:]
+        bare = types.get_proper_type(declared_type(function)) if function and source else None
+        if not isinstance(bare, types.CallableType):
+            return found
+        signature = self.reader().signature(bare, bound, self._defaults(fullname, source[0], bound))
+        signature = replace(signature, variables=()).map(
+            lambda t: UNANNOTATED if t.kind == "variable" or not is_hidden else t
+        )
+        return replace(found, implementation=signature)
 
     def _setter(self, of: nodes.Var, outer: Sequence[types.TypeVarLikeType]) -> Type | None:
         if not (of.is_settable_property and of.setter_type and len(of.setter_type.arg_types) == 2):
@@ -421,8 +429,23 @@ def _function_traits(written: list[nodes.FuncDef], seen: types.ProperType | None
         "dataclass transform": next(filter(None, specs), ""),
         "deprecated": "yes" if any(each.deprecated for each in written) else "",
         "unsolved variable": "yes" if any(map(_binds_too_early, items)) else "",
+        "self type": ", ".join(filter(None, map(_restricted_self, written))),
     }
     return {name: text for name, text in traits.items() if text}
+
+
+def _restricted_self(method: nodes.FuncDef) -> str:
+    """Returns the type arguments of an annotation such as `self: Box[int]`."""
+    is_bound = method.info and not method.is_static and isinstance(method.type, types.CallableType)
+    first = getattr(method.type, "arg_types", [])[:1] if is_bound else []
+    given = (TypeReader(lambda _: False).type(each) for each in first)
+    return " ".join(
+        part.value or part.name.rpartition(".")[2]
+        for of in given
+        for argument in (of.args[0].args if of.kind == "type" else of.args)
+        for part in argument.walk()
+        if part.kind in ("class", "literal")
+    )
 
 
 def _binds_too_early(function: types.CallableType) -> bool:

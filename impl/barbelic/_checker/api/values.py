@@ -6,19 +6,32 @@ module, and a library's name in full. So a value that only moved or was renamed 
 
 import ast
 import hashlib
+import re
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
 
 from mypy import nodes
 from mypy.constant_fold import constant_fold_binary_op
 
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.model import STUB_MODULE
+from barbelic._checker.api.modules import is_standard
 from barbelic._checker.api.source import Source, keywords
 
 _LONGEST = 400  # a longer value is written as its digest
+DOCUMENT = "_text"  # stands for a string of many lines, such as a template
+_MOST_LINES = 3
 _DEEPEST = 8  # constants that are defined by other constants
 _EMPTY = {"list()": "[]", "dict()": "{}", "tuple()": "()"}
 _FIELD_MAKERS = ("field", "Field", "ib", "attrib")
+# The keywords of a `field(...)` that the constructor's signature shows, or that only describe it.
+_NO_OPTIONS = {
+    *("default", "default_factory", "factory", "init", "kw_only", "type"),
+    *("description", "title", "examples", "example", "doc", "metadata", "repr"),
+    *("json_schema_extra", "deprecated"),
+}
+_COMMENTS = re.compile(r"""(\w+\.)*(Doc|doc|deprecated)\(|['"]|(\w+\.)*Field\(\)$""")
 
 
 class Values:
@@ -30,6 +43,8 @@ class Values:
 
     def text(self, value: nodes.Expression) -> str:
         text = self._text(value)
+        if text[0] in "'\"" and text.count("\\n") > _MOST_LINES:
+            return f"{DOCUMENT}({_digest(text)!r})"
         return text if len(text) <= _LONGEST else f"_digest({_digest(text)!r})"
 
     def assigned(self, name: str) -> str | None:
@@ -38,15 +53,40 @@ class Values:
         texts = list(dict.fromkeys(filter(None, map(self._default, values))))
         return f"_one_of({', '.join(texts)})" if len(texts) > 1 else next(iter(texts), None)
 
-    def field_options(self, name: str) -> dict[str, str]:
-        """The keywords of its `field(...)`."""
+    def options(self, name: str) -> dict[str, str]:
+        """Returns the keywords of its `field(...)`, and the metadata of its `Annotated[...]`."""
         options: dict[str, str] = {}
         for call in self._source.values(self._scope + name):
             if isinstance(call, nodes.CallExpr) and self._is_field(call):
                 options |= {key: self.text(each) for key, each in keywords(call).items()}
                 if call.arg_names[:1] == [None] and (default := self.text(call.args[0])) != "...":
                     options["positional default"] = default  # which mypy takes for no default
-        return options
+        found = {f"option {key}": text for key, text in options.items() if key not in _NO_OPTIONS}
+        metadata = self._metadata(name)
+        return found | ({"metadata": ", ".join(metadata)} if metadata else {})
+
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        """Sorts names of this scope as the source has them. mypy's cache sorts them by name."""
+        places = {name: at for at, name in enumerate(self._source.definitions)}
+        return sorted(names, key=lambda name: places.get(self._scope + name, 0))
+
+    def _metadata(self, name: str) -> list[str]:
+        """Returns what `Annotated[...]` adds to its type, also through an alias."""
+        source, name = self._source, self._scope + name
+        if name not in source.metadata:
+            found = source.metadata[name] = []  # which ends the search in a recursive alias
+            statements = source.definitions.get(name, ())[:1]
+            text = "\n".join(
+                line for s in statements for line in source.lines[s.line - 1 : s.end_line]
+            )
+            found += _annotated(text) if "Annotated[" in text else ()
+            for word in dict.fromkeys(re.findall(r"\b[A-Z_]\w*", text.partition("#")[0])):
+                node = self._build.member(self._build.modules[source.module], word)
+                is_alias = isinstance(node, nodes.TypeAlias) and not is_standard(node.fullname)
+                home, alias = self._build.locate(node.fullname) if node and is_alias else (None, "")
+                more = Values(self._build, home)._metadata(alias) if home else ()
+                found += [each for each in more if each not in found]
+        return source.metadata[name]
 
     def resolve(self, name: nodes.Expression) -> nodes.SymbolNode | None:
         """What a name, or a chain of attributes, stands for."""
@@ -136,6 +176,9 @@ class Values:
             f"{n}={text}" if n.strip("~") else star + text for n, star, text in words
         )
         text = f"{self._text(call.callee)}({inside})"
+        if text.startswith("datetime.timedelta(") and all(name for name, _, _ in words):
+            with suppress(TypeError, ValueError, OverflowError):  # an amount is not a number
+                return repr(timedelta(**{name: ast.literal_eval(n) for name, _, n in words}))
         return _EMPTY.get(text, text)
 
     def _name(self, name: nodes.NameExpr | nodes.MemberExpr) -> str:
@@ -168,9 +211,16 @@ class Values:
         return "".join("".join(lines).split()).replace('"', "'")
 
 
-def is_plain(text: str) -> bool:
-    """Whether a value is made of literals alone, and cannot be changed in place."""
-    return text == "None" or isinstance(_literal(text), str | bytes | int | float | complex | tuple)
+def _annotated(statement: str) -> list[str]:
+    """Returns what each `Annotated[...]` adds to its type, but for documentation."""
+    found: list[ast.expr] = []
+    with suppress(SyntaxError):  # it shares its line with another statement
+        for node in ast.walk(ast.parse(statement.strip().removeprefix("type "))):
+            if isinstance(node, ast.Call):
+                node.keywords = [each for each in node.keywords if each.arg not in _NO_OPTIONS]
+            if isinstance(node, ast.Subscript) and ast.unparse(node.value).endswith("Annotated"):
+                found += getattr(node.slice, "elts", [])[1:]
+    return [text for text in map(ast.unparse, found) if not _COMMENTS.match(text)]
 
 
 def _literal(text: str) -> object:
@@ -199,7 +249,7 @@ def enum_values(enum: nodes.TypeInfo, values: Values) -> dict[str, str]:
     """Each member's value, with what `auto()` gives where the standard library decides that."""
     counter = enum.get_containing_type_info("_generate_next_value_")
     found, last = {}, 0
-    for name in enum.enum_members:
+    for name in values.in_order(enum.enum_members):
         value = values.assigned(name) or "..."
         if value == "enum.auto()" and counter and counter.module_name == "enum":
             after = 1 << last.bit_length() if enum.has_base("enum.Flag") else last + 1

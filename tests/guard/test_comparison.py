@@ -1,14 +1,15 @@
 """The verdict on each kind of change. Each is one module of a package that is read once."""
 
+from dataclasses import replace
+
 import pytest
 
-from barbelic._checker.api.read import read_api
-from barbelic._guard.baselines import from_lock
-from barbelic._guard.lockfile import FORMAT, lock_text
-from barbelic._guard.name_verdicts import name_findings
-from barbelic._guard.stubs import name_sections
-from barbelic._guard.witnesses import with_witnesses
+from barbelic._checker.project import Environment
+from barbelic._guard.comparison import Version, compare
+from barbelic._guard.locked import LockedContract, contract_sections
+from barbelic._guard.lockfile import FORMAT, lock_text, parse_lock
 
+HERE = Environment()
 IDS = "from typing import NewType\nId = NewType('Id', str)\nOther = NewType('Other', str)\n"
 PRELUDE = """
 import abc, enum, functools
@@ -20,7 +21,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Generic, List, Literal, NamedTuple, Never, NewType
 from typing import NoReturn, NotRequired, Optional, ParamSpec, Protocol, Self, TypedDict, TypeGuard
 from typing import ClassVar, Union, final, overload, runtime_checkable
-from typing_extensions import ReadOnly, TypeIs, TypeVar
+from typing_extensions import Annotated, ReadOnly, TypeAliasType, TypeIs, TypeVar, deprecated
 from shop.ids import Id, Other
 """
 KEYS = "class X(TypedDict):\n    {}"
@@ -73,6 +74,11 @@ SHADOWING = "int) -> int: ...\n@overload\ndef X(a: bool) -> str"
 APART = "str) -> str: ...\n@overload\ndef X(a: int) -> int"
 SERVED = "def __getattr__(name: str) -> Any:\n    if name in ('A', 'B'):\n        return 1"
 MISSING = "from no_such_library import Money\n"
+ABSTRACT_METHOD = "class X(abc.ABC):\n    @abc.abstractmethod\n    def a(self{}) -> None: ..."
+FACTORY = "F = TypeVar('F', bound=Callable[..., Any])\n_Wrap = Callable[[F], F]\ndef X() -> {}: ..."
+BOX = "T = TypeVar('T')\nclass X(Generic[T]):\n    def a(self: 'X[{}]') -> None: ..."
+ANNOTATED = "from no_such_library import Field\n" + FIELD.format("a: Annotated[int, {}]")
+IMPLEMENTED = SPLIT.replace("a: Id", "a: Id = ...").replace("X(a)", "X(a={})")
 
 RULES = [
     ("compatible", FUNCTION, "(a: int)", "(a: int, b: int = 0)"),
@@ -168,13 +174,12 @@ RULES = [
     ("breaking", CLASS, "a: int", "@property\n    def a(self) -> int: ..."),
     ("breaking", CLASS, "def a(self) -> Self: ...", "def a(self) -> 'X': ..."),
     (None, "class X(dict[str, int]):\n    {}", "def clear(self) -> None: ...", "pass"),
-    (None, CLASS, "def __eq__(self, other: object) -> bool: ...", "pass"),
     ("breaking", ABSTRACT, "", "@abc.abstractmethod"),
     ("breaking", "{}\nclass X(Protocol):\n    def a(self): ...", "@runtime_checkable", ""),
-    ("weakened", "@dataclass({})\nclass X:\n    a: int", "frozen=True", ""),
+    ("weakened", "@dataclass({}eq=False)\nclass X:\n    a: int", "frozen=True, ", ""),
     ("breaking", "@dataclass({})\nclass X:\n    a: int", "", "frozen=True"),
     (None, FIELD, "__hash__ = None", "__hash__ = None"),
-    (None, FIELD, "a = 1", "a = 2"),
+    (None, FIELD, "a = 1", "a = 0 + 1"),
     (None, FIELD, SETTABLE, SETTABLE),
     (None, FIELD, *["def __post_init__(self) -> None: self.a = 1"] * 2),
     (None, FIELD, *["@functools.cached_property\n    def a(self) -> int: ..."] * 2),
@@ -247,8 +252,29 @@ RULES = [
     ("breaking", "{}", SERVED, ""),
     (None, ENUM, "A = 1; B = 2", "A = enum.auto(); B = enum.auto()"),
     (None, "def X(a: object = timedelta({})): ...", "minutes=1", "seconds=60"),
+    ("breaking", FUNCTION, "(a: list[Any])", "(a: list[int])"),
+    ("breaking", FUNCTION, "(*rest: int)", "(a: str = '', *rest: int)"),
+    ("breaking", FUNCTION, "() -> Id", "() -> Id | None"),
+    ("breaking", "X = Callable[[], {}]", "Id", "Id | None"),
+    ("breaking", "{} X() -> Any: ...", "def", "async def"),
+    ("breaking", ABSTRACT_METHOD, "", ", b: int = 0"),
+    ("breaking", PORT, "def b(self, c: int): ...", "def b(self, c: int = 0): ..."),
+    ("breaking", "T = TypeVar('T')\nclass X({}): ...", "", "Generic[T]"),
+    ("breaking", "class X(list[{}]): ...", "int", "str"),
+    ("breaking", CLASS, "def a(self): ...", "@staticmethod\n    def a(): ..."),
+    ("compatible", CLASS, "@classmethod\n    def a(cls): ...", "@staticmethod\n    def a(): ..."),
+    ("breaking", "{}", "X = int", "X = TypeAliasType('X', list[int])"),
+    ("breaking", "{}", "X = list[int]", "X = TypeAliasType('X', list[int])"),
+    ("breaking", FACTORY, "Callable[[F], F]", "_Wrap[F]"),
+    ("compatible", DECORATED, "@_erases", ""),
+    ("compatible", DECORATED, "@_untyped", ""),
+    ("compatible", DECORATED, "", "@deprecated('old')"),
+    ("weakened", "class Y(str): ...\ndef X(a: {}): ...", "Y", "str"),
+    (None, "def _a(): ...\ndef X(a: object = {}): ...", "_a", "(_a)"),
+    (None, "import logging\ndef X(a: int = {}): ...", "logging.INFO", "20"),
+    (None, ANNOTATED, "Field(gt=0, description='a')", "Field(gt=0, description='b')"),
     ("compatible", MISSING + FUNCTION, "(a: int)", "(a: int | Money)"),
-    (None, MISSING + "class X({}):\n    a: int", "", "Money"),
+    ("compatible", MISSING + "class X({}):\n    a: int", "", "Money"),
 ]  # fmt: skip
 # No checker can see these: a value changes, or the types are from a library that is not installed.
 UNPROVABLE = [
@@ -259,6 +285,25 @@ UNPROVABLE = [
     ("breaking", ENUM, "A = 1", "A = 2"),
     ("breaking", ENUM, "A = enum.auto(); B = enum.auto()", "B = enum.auto(); A = enum.auto()"),
     ("breaking", "X: Final = {}", "1", "2"),
+    ("breaking", "X = {}", "[1]", "[2]"),
+    ("breaking", "PROTOCOL_VERSION: Final = {}", "1", "2"),
+    ("breaking", FUNCTION, "(a: object = 0)", "(a: object = False)"),
+    ("breaking", FUNCTION, "(a: object = min)", "(a: object = max)"),
+    ("breaking", FUNCTION, "(a: object = Path())", "(a: object = None)"),
+    ("breaking", FUNCTION, "(*, a: int = 0, **rest: int)", "(**rest: int)"),
+    ("breaking", BOX, "int", "str"),
+    ("breaking", IMPLEMENTED, "1", "2"),
+    ("breaking", "@functools.cache\n" + FUNCTION, "(a: int) -> int", "(a: str) -> int"),
+    ("breaking", "class X:\n    @functools.cache\n    def a(self, b={}): ...", "1", "2"),
+    ("breaking", CLASS, "pass", "def __eq__(self, other: object) -> bool: ..."),
+    ("breaking", CLASS, "def __eq__(self, other: object) -> bool: ...", "pass"),
+    ("breaking", CLASS, "pass", "__slots__ = ()"),
+    ("breaking", "class _M(type): ...\nclass X({}): ...", "", "metaclass=_M"),
+    ("breaking", "class X({}): ...", "KeyError, TypeError", "TypeError, KeyError"),
+    ("breaking", ANNOTATED, "Field(gt=0)", "Field(gt=1)"),
+    ("breaking", FIELD, "a: int = field(compare=True)", "a: int = field(compare=False)"),
+    ("breaking", "__all__ = ['X']\n{}", "class X: ...", "if TYPE_CHECKING:\n    class X: ..."),
+    ("breaking", "from no_such_library import A, B\ndef X(a: {}): ...", "A", "B"),
     ("breaking", MISSING + FUNCTION, "(a: Money | None)", "(a: Money)"),
     ("breaking", MISSING + "class X(Money):\n    {}", "a: int; b: int", "a: int"),
     ("breaking", MISSING + "@Money\n" + FUNCTION, "(a: int)", "(a: int, b: int)"),
@@ -276,23 +321,21 @@ def sides(tmp_path_factory):
         (root / "shop/_moved.py").write_text("def X(a: int) -> None: ...")
         for number, (_, template, *texts) in enumerate(RULES):
             (root / f"shop/case{number}.py").write_text(PRELUDE + template.format(texts[side]))
-    return [(root, read_api(["shop"], [root])) for root in roots]
+    return [Version.of_source(["shop"], [root], HERE) for root in roots]
 
 
-def locked(api, current, folder):
+def locked(version, current, folder):
     head = {"lock": {"format": FORMAT, "series": "1", "packages": "shop"}}
-    return from_lock(
-        lock_text(head | name_sections(api)).encode(), "lock", current, folder, None
-    ).api
+    lock = parse_lock(lock_text(head | contract_sections(version, HERE)).encode(), "lock")
+    return LockedContract(lock, folder).version(["shop"], current.read(HERE))
 
 
 @pytest.fixture(scope="module", params=["source", pytest.param("lock", marks=pytest.mark.slow)])
 def findings(request, sides, tmp_path_factory):
-    (old_root, old), (new_root, new) = sides
+    old, new = sides
     if request.param == "lock":
-        old_root = tmp_path_factory.mktemp("stubs")
-        old = locked(old, new, old_root)
-    return with_witnesses(list(name_findings(old, new)), [old_root], [new_root], None)
+        old = locked(old, new, tmp_path_factory.mktemp("stubs"))
+    return compare(old, new, HERE)
 
 
 @pytest.mark.parametrize("number", range(len(RULES)))
@@ -309,6 +352,42 @@ def test_a_change_gets_its_verdict_and_a_witness(findings, number):
 
 
 def test_a_lock_loses_nothing(sides, tmp_path):
-    _, api = sides[1]
-    found = name_findings(locked(api, api, tmp_path), api)
+    found = compare(locked(sides[1], sides[1], tmp_path), sides[1], HERE)
     assert [(each.subject, each.change) for each in found] == []
+
+
+ON_TARGETS = """
+import sys
+if sys.platform == "win32":
+    def pipe({0}): ...
+    def same(): ...
+if sys.version_info < (3, 12):
+    def backport({0}): ...
+def everywhere({0}): ...
+"""
+
+
+@pytest.mark.parametrize("by_lock", [False, True])
+def test_each_platform_and_version_that_the_source_tests_for_is_compared(tmp_path, by_lock):
+    versions = []
+    for side, parameters in (("old", "a"), ("new", "")):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "shop.py").write_text(ON_TARGETS.format(parameters))
+        versions.append(Version.of_source(["shop"], [tmp_path / side], HERE))
+    old, new = versions
+    found = compare(locked(old, new, tmp_path / "lock") if by_lock else old, new, HERE)
+    assert [(each.subject, each.change, bool(each.witness)) for each in found] == [
+        ("everywhere(a)", "was removed", True),
+        ("pipe(a)", "was removed (on win32)", True),
+        ("backport(a)", "was removed (on Python 3.11)", True),
+    ]
+
+
+def test_an_aspect_that_no_rule_knows_is_refused(tmp_path):
+    (tmp_path / "shop.py").write_text("def ship() -> None: ...")
+    old = Version.of_source(["shop"], [tmp_path], HERE)
+    api = old.read(HERE)
+    changed = {"shop.ship": replace(api.symbols["shop.ship"], traits={"colour": "red"})}
+    [found] = compare(old, Version(lambda _: replace(api, symbols=changed), ()), HERE)
+    assert (found.verdict, found.change) == ("breaking", "colour was not set, is now red")
+    assert "could not be shown to be safe" in found.hurts

@@ -1,4 +1,4 @@
-"""Verdicts on the signatures of a function, a method or a constructor."""
+"""The rules for the signatures of a function, a method or a constructor."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,18 +7,22 @@ from barbelic._checker.api import (
     ANY,
     NONE,
     OBJECT,
-    UNANNOTATED,
     Parameter,
     Shower,
     Signature,
     Type,
     union,
 )
-from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
-from barbelic._guard.programs import Program, Site, is_required
-from barbelic._guard.type_verdicts import bound_findings, default_findings, described, type_findings
+from barbelic._guard.comparison.programs import Program, Site, is_required
+from barbelic._guard.comparison.types import (
+    bound_findings,
+    default_findings,
+    described,
+    type_findings,
+)
+from barbelic._guard.findings import Finding, Witness, breaking, compatible, unproven, weakened
 
-IMPLEMENTERS = "classes that implement this port"
+IMPLEMENTERS = "classes that implement it"
 _UNCHECKED = "a call with wrong arguments now type-checks"
 _STARS = ("*", "**")
 
@@ -26,7 +30,7 @@ _STARS = ("*", "**")
 def call_findings(
     site: Site, old: Sequence[Signature], new: Sequence[Signature], port: bool
 ) -> Iterator[Finding]:
-    """`site.get` gives the function. Each old overload is judged against the closest new one."""
+    """Judges each old overload against the closest new one. `site.get` gives the function."""
     if len(new) == 1 and new[0].takes_anything and not any(each.takes_anything for each in old):
         yield lost_signature(site, old[0], "now takes any arguments, as a checker sees it")
         return
@@ -34,13 +38,12 @@ def call_findings(
     unmatched = list(new)
     passed: list[Signature] = []
     for before in old:
+        same = before.map(site.versions.rename)
         judged = {
-            after: list(_Call(site, before, after, port, is_overloaded).findings()) for after in new
+            after: list(_Call(site, before, after, port, is_overloaded).findings())
+            for after in ([same] if same in new else new)
         }
-        closest = min(
-            judged,
-            key=lambda a: (sum(f.verdict != "compatible" for f in judged[a]), len(judged[a])),
-        )
+        closest = min(judged, key=lambda each: _distance(judged[each]))
         unmatched = [each for each in unmatched if each != closest]
         if set(new[: new.index(closest)]) - set(passed):
             yield _Call(site, before, closest, port, typed=True).shadowed()
@@ -65,7 +68,13 @@ def call_findings(
                 doubtful=True,
             )
         else:
-            yield addition(site.subject, change, port)
+            yield addition(site.subject, change, port, "the old overloads take the old calls")
+        for before in (each for each in old if not each.variables):
+            yield _Call(site, before, added, port, typed=True).intercepted()
+
+
+def _distance(findings: Sequence[Finding]) -> tuple[int, int]:
+    return sum(f.verdict != "compatible" for f in findings), sum(bool(f.subject) for f in findings)
 
 
 def lost_signature(site: Site, old: Signature, change: str) -> Finding:
@@ -85,13 +94,14 @@ def lost_signature(site: Site, old: Signature, change: str) -> Finding:
     return weakened(site.subject, change, _UNCHECKED, *uses)
 
 
-def addition(subject: str, change: str, port: bool) -> Finding:
-    return breaking(subject, change, IMPLEMENTERS) if port else compatible(subject, change)
+def addition(subject: str, change: str, port: bool, why: str) -> Finding:
+    """Returns the verdict on something new, which hurts only those who must implement it."""
+    return breaking(subject, change, IMPLEMENTERS) if port else compatible(subject, change, why)
 
 
 @dataclass(frozen=True)
 class _Call:
-    """Users both call and implement a port, so no change to one of its methods is free."""
+    """Two signatures. A `port` is a method that users both call and implement."""
 
     function: Site
     old: Signature
@@ -112,28 +122,49 @@ class _Call:
         if moved:
             yield self._moved(moved)
         for now in left:
-            site = self._site(now)
-            if is_required(now):
-                yield breaking(
-                    site.subject, "is new and required", "every caller", self.use(self.old, None)
-                )
-            else:
-                yield addition(site.subject, "is new and optional", self.port)
+            yield self._added(now)
         yield from self._result()
-        if len(self.old.variables) == len(self.new.variables):
-            yield from self._bounds()
+        yield from self._bounds()
+
+    def _added(self, now: Parameter) -> Finding:
+        subject, versions = self._site(now).subject, self.function.versions
+        if is_required(now):
+            return breaking(
+                subject, "is new and required", "every caller", self.use(self.old, None)
+            )
+        for was in self.old.parameters:
+            if (
+                was.passing == "*"
+                and now.passing in ("position", "either")
+                and self._successor(was)
+            ):
+                hurts = f"code that passes *{was.name}, whose first value it takes"
+                return breaking(subject, "is new and optional", hurts, self.use(self.old, was))
+            is_named = was.passing == "**" and now.passing in ("either", "keyword")
+            if is_named and not versions.fits(versions.before(was.type), versions.after(now.type)):
+                return unproven(subject, f"is new, and went to **{was.name} before")
+        return addition(subject, "is new and optional", self.port, "old calls leave it out")
+
+    def intercepted(self) -> Finding:
+        """Returns a guess that the new overload takes calls of the old one, with another result."""
+        site, versions = self._site(None), self.function.versions
+        site = replace(site, get=lambda p: self._call(p, self.new, {}))
+        uses = site.broken(versions.before(self.old.result), ANY)
+        change = f"gained the overload {Shower(versions.new).signature(self.new)}"
+        hurts = "callers, who now get another type"
+        return replace(breaking(self.function.subject, change, hurts, *uses), guessed=True)
 
     def shadowed(self) -> Finding:
-        """Another overload now comes before this one, and may take its calls."""
+        """Returns the finding that another overload now comes first, and may take its calls."""
         site, versions = self._site(None), self.function.versions
         uses = replace(site, put=None).broken(versions.before(self.old.result), ANY)
         shown = Shower(versions.new).signature(self.old.map(versions.rename))
         change = f"now has another overload before {shown}"
         hurts = "callers, who now get another type"
-        return replace(breaking(self.function.subject, change, hurts, *uses), guessed=True)
+        return replace(breaking(self.function.subject, change, hurts, *uses), doubtful=True)
 
     def _moved(self, moved: Sequence[Parameter]) -> Finding:
-        """One new parameter moves all that follow it, which is one finding."""
+        """Returns one finding for all the parameters that moved."""
         assert self.function.get is not None
         others = ", ".join(each.name for each in moved[1:])
         old = self.old.map(self.function.versions.rename)
@@ -159,7 +190,7 @@ class _Call:
     def _statement(
         self, program: Program, signature: Signature, given: dict[str, str], by_name: bool = False
     ) -> str:
-        """mypy rejects a coroutine that is dropped."""
+        """Writes a call. It keeps a coroutine, since mypy rejects one that is dropped."""
         kept = "_ = " if self.old.result.name == "typing.Coroutine" else ""
         return kept + self._call(program, signature, given, by_name)
 
@@ -189,7 +220,7 @@ class _Call:
         )
 
     def _successor(self, was: Parameter) -> Parameter | None:
-        """The parameter of its name, else one that is new in its place, else a starred one."""
+        """Returns the parameter of its name, else a new one in its place, else a starred one."""
         names = {each.name for each in self.old.parameters}
         at = _position(self.old, was)
         tests: list[Callable[[Parameter], bool]] = [
@@ -219,7 +250,10 @@ class _Call:
             return
         at, now_at = _position(self.old, was), _position(self.new, now)
         is_absorbed = now.passing in _STARS and was.passing not in _STARS
-        if was.passing == "either" and now.passing == "either" and was.name != now.name:
+        if is_absorbed:
+            change = f"was removed, and now goes to {now.passing}{now.name}"
+            yield unproven(site.subject, change, self.use(self.old, was, by_name=False))
+        elif was.passing == "either" and now.passing == "either" and was.name != now.name:
             yield breaking(
                 site.subject,
                 f"was renamed to {now.name}",
@@ -231,34 +265,37 @@ class _Call:
             yield breaking(site.subject, "is now positional-only", "code that names it", use)
         elif at is not None and now_at is None:
             use = self.use(self.old, was, by_name=False)
-            found = breaking(
-                site.subject, "is now keyword-only", "code that passes it by position", use
+            yield breaking(site.subject, "is now keyword-only", "code that does not name it", use)
+        elif was.passing != now.passing:
+            yield addition(
+                site.subject, "can be passed in a new way", self.port, "the old way stays"
             )
-            yield replace(found, doubtful=is_absorbed)
-        elif was.passing != now.passing and not is_absorbed:
-            yield addition(site.subject, "can be passed in a new way", self.port)
         yield from type_findings(site, was.type, now.type, "both" if self.port else "given")
         if now.passing not in _STARS and was.default != now.default:
             rest = tuple(replace(p, default="...") if p is was else p for p in self.old.parameters)
             left_out = self.use(replace(self.old, parameters=rest).map(site.versions.rename), None)
             yield from default_findings(site, was.type, was.default, now.default, left_out)
+            if self.port and not was.default:
+                yield breaking(site.subject, "is no longer required", IMPLEMENTERS)
 
     def _result(self) -> Iterator[Finding]:
         site, was, now = self._site(None), self.old.result, self.new.result
-        if now.name == "typing.Coroutine" and was in (NONE, UNANNOTATED):
+        if now.name == "typing.Coroutine" and (was in (NONE, OBJECT) or was.kind == "any"):
             use = site.before(lambda p: [self._call(p, self.old, {})])
             hurts = "callers that do not await it"
             yield breaking(self.function.subject, "is now async", hurts, use)
-        elif was == NONE != now and not self.port and now.kind != "any":
-            # mypy lets no program use the result of a function that returns nothing.
-            yield compatible(site.subject, f"was None, is now {site.versions.show(now)}")
+        elif was == NONE != now and not self.port and now.kind not in ("any", "never"):
+            change = f"was None, is now {site.versions.show(now)}"
+            yield compatible(site.subject, change, "mypy let no program use the result")
         elif was.is_guard and self.old.parameters:
             yield from self._narrowing(site, was, now)
+        elif now.kind == "never" and was.kind not in ("never", "any"):
+            yield unproven(self.function.subject, "now never returns")
         else:
             yield from type_findings(site, was, now, "both" if self.port else "got")
 
     def _narrowing(self, site: Site, was: Type, now: Type) -> Iterator[Finding]:
-        """A TypeGuard is a `bool` to mypy, but it narrows its first argument."""
+        """Judges a TypeGuard, which is a `bool` to mypy, but narrows the first argument."""
         versions, first = site.versions, self.old.parameters[0]
         before = versions.before(was.args[0])
 
@@ -274,26 +311,28 @@ class _Call:
             call = self._call(program, self.old, {first.name: value})
             return [f"if not {call}:", f"    result: {program.name('Own')} = {value}"]
 
-        if now.is_guard and was.name.endswith("TypeIs") and was.name != now.name:
-            hurts = "code that relies on it to narrow a type when it is false"
-            yield breaking(site.subject, described(site, was, now), hurts, site.before(otherwise))
-        elif not (
-            now.is_guard
-            and (
-                versions.is_same(was.args[0], now.args[0])
-                or versions.fits(versions.after(now.args[0]), before)
-            )
-        ):
+        change = described(site, was, now)
+        if versions.is_same(was, now):
+            yield from type_findings(site, was, now, "got")
+        elif now.is_guard and was.name.endswith("TypeIs"):
             hurts = "code that relies on it to narrow a type"
-            yield breaking(site.subject, described(site, was, now), hurts, site.before(write))
+            yield breaking(site.subject, change, hurts, site.before(write), site.before(otherwise))
+        elif now.is_guard and versions.fits(versions.after(now.args[0]), before):
+            yield addition(site.subject, change, self.port, "it narrows at least as far as before")
+        else:
+            hurts = "code that relies on it to narrow a type"
+            yield breaking(site.subject, change, hurts, site.before(write))
 
     def _bounds(self) -> Iterator[Finding]:
-        for was, now in zip(self.old.variables, self.new.variables, strict=True):
+        for was, now in zip(self.old.variables, self.new.variables, strict=False):
+            if was.kind != now.kind:
+                continue  # they are numbered in another order, which the types show
             takers = [p for p in self.old.parameters if p.type == Type("variable", was.name)]
             site = self._site(takers[0]) if takers else replace(self.function, get=None)
-            yield from bound_findings(
-                replace(site, subject=f"{self.function.subject}[{was.name}]"), was, now
-            )
+            site = replace(site, subject=f"{self.function.subject}[{was.name}]")
+            yield from bound_findings(site, was, now)
+            if was.default and not site.versions.is_same(was.default, now.default or ANY):
+                yield unproven(site.subject, "has another default")
 
 
 def _position(signature: Signature, parameter: Parameter) -> int | None:

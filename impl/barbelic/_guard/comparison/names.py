@@ -1,4 +1,4 @@
-"""Verdicts on the public names, and on what each stands for."""
+"""The rules for modules and public names, for ids and for aliases."""
 
 import builtins
 from collections.abc import Iterator, Sequence
@@ -6,20 +6,29 @@ from dataclasses import replace
 from functools import partial
 
 from barbelic._checker.api import ANY, OBJECT, STUB_MODULE, Api, Place, Symbol, Type, union
-from barbelic._guard.call_verdicts import call_findings
-from barbelic._guard.class_verdicts import ClassChange
-from barbelic._guard.findings import Finding, Witness, breaking, compatible, weakened
-from barbelic._guard.generic_verdicts import parameter_findings
-from barbelic._guard.member_verdicts import described, member_findings
-from barbelic._guard.programs import Program, Site
-from barbelic._guard.type_verdicts import type_findings
-from barbelic._guard.versions import VALUES, Versions
+from barbelic._guard.comparison.calls import call_findings
+from barbelic._guard.comparison.classes import ClassChange
+from barbelic._guard.comparison.descriptions import judge
+from barbelic._guard.comparison.generics import parameter_findings
+from barbelic._guard.comparison.members import MemberChange, described
+from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.types import type_findings
+from barbelic._guard.comparison.versions import VALUES, Versions
+from barbelic._guard.findings import (
+    Finding,
+    Witness,
+    breaking,
+    compatible,
+    unnoticed,
+    unproven,
+    weakened,
+)
 
 _STANDS_IN = "another id or a bare value can stand in for it"
 
 
 def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) -> Iterator[Finding]:
-    """`disjoint` has groups of public names whose types must not overlap."""
+    """Yields the findings for all names, before any program has been run."""
     # A definition that moved is still there for those who import it from its old module.
     moved = [
         name
@@ -30,15 +39,16 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
     versions = Versions(old, new)
     yield from _modules(old, new)
     yield from _exports(old, new)
+    yield from _library_ids(old, new)
     pairs: dict[tuple[str, str], str] = {}
     for name, public_names in old.public_names.items():
         for public in (each for each in public_names if each in new.exports):
             pairs.setdefault((name, new.exports[public]), public)
     for name in _reached(old) & versions.successors.keys() - old.public_names.keys():
         pairs[name, versions.successors[name]] = name
+    groups = [[new.exports.get(name, name) for name in group] for group in disjoint]
     for (before, after), public in sorted(pairs.items(), key=lambda pair: pair[1].split(".")[::-1]):
         was, now = old.symbols[before], new.symbols[after]
-        groups = [[new.exports.get(name, name) for name in group] for group in disjoint]
         apart = [name for group in groups if after in group for name in group if name != after]
         for found in _NameChange(versions, public, was, now, apart).findings():
             yield replace(found, places=(*found.places, *filter(None, [now.place])))
@@ -50,43 +60,76 @@ def _modules(old: Api, new: Api) -> Iterator[Finding]:
         if top in new.untyped:
             yield weakened(top, "lost py.typed", "once it is installed, mypy ignores all its types")
         else:
-            yield compatible(top, "gained py.typed")
+            yield compatible(top, "gained py.typed", "checkers can now read its types")
     for module in sorted(old.modules.keys() & new.modules.keys()):
         places = (Place(new.modules[module], 1),)
         if module in new.open_modules - old.open_modules:
             use = Witness(f"from {module} import no_such_name", "after")
             found = weakened(module, "gained __getattr__", "a misspelt import now type-checks", use)
             yield replace(found, places=places, guessed=True)
+            yield replace(compatible(module, found.change, "it only adds names"), places=places)
         elif module in old.open_modules - new.open_modules:
-            yield replace(compatible(module, "lost __getattr__"), places=places)
-    for module in sorted(old.modules.keys() - new.modules.keys()):
-        if module.rpartition(".")[0] not in old.modules.keys() - new.modules.keys() and any(
-            n.startswith(f"{module}.") for n in old.exports
-        ):
-            yield breaking(
-                module, "was removed", "code that imports it", Witness(f"import {module}", "before")
-            )
+            yield replace(unproven(module, "lost __getattr__"), places=places)
+    folders = {name.rsplit(".", n)[0] for name in new.modules for n in range(name.count(".") + 1)}
+    gone = old.modules.keys() - folders
+    for module in sorted(gone):
+        if module.rpartition(".")[0] not in gone and module not in old.exported_modules:
+            use = Witness(f"import {module}", "before")
+            yield breaking(module, "was removed", "code that imports it", use)
+
+
+def _library_ids(old: Api, new: Api) -> Iterator[Finding]:
+    """Judges the ids of a library, which a lock holds as they were before an upgrade."""
+    for name in sorted(old.ids.keys() - old.symbols.keys() - new.symbols.keys()):
+        now = new.checker.find(name)
+        if now and now.id_base != old.ids[name]:
+            change = f"is now an id of {now.id_base}" if now.id_base else "is no longer an id"
+            yield weakened(name, change, _STANDS_IN)
 
 
 def _exports(old: Api, new: Api) -> Iterator[Finding]:
-    for public in sorted(old.exports.keys() ^ new.exports.keys()):
+    was, now = ({*api.exports, *api.exported_modules} for api in (old, new))
+    only_checked = was & (new.for_checkers - old.for_checkers) if old.is_complete else set()
+    for public in sorted(was ^ now | only_checked):
         module, _, name = public.rpartition(".")
-        if public in new.exports:
-            place = new.symbols[new.exports[public]].place or Place(new.modules[module], 1)
-            yield replace(compatible(name, f"is new in {module}"), places=(place,))
-        elif module in new.modules:
+        if module not in new.modules:
+            continue  # the module's own finding says it
+        place = Place(new.modules[module], 1)
+        if public in only_checked:
+            change = f"now exists only under TYPE_CHECKING in {module}"
+            found = breaking(name, change, "code that imports it: Python raises ImportError")
+        elif public in now:
+            if not (old.is_complete or _is_held_by_any_lock(public, new)):
+                continue
+            symbol = new.symbols.get(new.exports.get(public, ""))
+            place = (symbol and symbol.place) or place
+            found = compatible(name, f"is new in {module}", "no program uses it yet")
+        else:
             uses = [Witness(f"from {module} import {name}", "before")]
             uses += [Witness(f"from {module} import *\n{name}", "before")] * (name[0] != "_")
-            is_there = new.defines(public) and new.defines(old.exports[public])
+            is_there = new.defines(public) and new.defines(old.exports.get(public, public))
             change = "is no longer public in" if is_there else "was removed from"
             found = breaking(name, f"{change} {module}", "code that imports it", *uses)
             # `__getattr__` may take over `__version__`, and a builtin takes over its backport.
-            place = Place(new.modules[module], 1)
-            yield replace(found, places=(place,), doubtful=name in ("__version__", *dir(builtins)))
+            found = replace(found, doubtful=name in ("__version__", *dir(builtins)))
+        yield replace(found, places=(place,))
+    for public in sorted(old.exports.keys() & new.exported_modules):
+        yield unproven(public, "is now a module")
+    for public in sorted(old.exported_modules & new.exports.keys()):
+        yield unproven(public, "is no longer a module")
+
+
+def _is_held_by_any_lock(public: str, api: Api) -> bool:
+    """Earlier locks lack exported modules, modules named `test_…`, and a computed `__all__`."""
+    module, _, name = public.rpartition(".")
+    file = api.modules[module]
+    is_own_file = module.rpartition(".")[2] in (file.stem, file.parent.name)
+    is_plain = public in api.exports and is_own_file and ".test_" not in module
+    return is_plain and name.encode() in file.read_bytes()
 
 
 def _reached(api: Api) -> set[str]:
-    """The definitions of which a program can hold a value. A private base is not one."""
+    """Returns the definitions of which a program can hold a value. A private base is not one."""
     found, waiting = set(), list(api.public_names)
     while waiting:
         if (name := waiting.pop()) in api.symbols and name not in found:
@@ -113,22 +156,21 @@ class _NameChange:
     def findings(self) -> Iterator[Finding]:
         old, new, site, versions = self.old, self.new, self.site, self.versions
         kinds = {old.kind, new.kind}
+        value = replace(site, get=lambda p: p.imported(self.public), put=None)
         if kinds <= set(VALUES):
-            value = replace(site, get=lambda p: p.imported(self.public), put=None)
-            yield from member_findings(value, old, new)
+            yield from MemberChange(value, old, new).findings()
         elif old.kind == "function" and (made := new.members.get("__init__")):
-            instance = _meaning(new)
-            signatures = tuple(replace(each, result=instance) for each in made.signatures)
-            value = replace(site, get=lambda p: p.imported(self.public), put=None)
-            yield compatible(site.subject, "was a function, is now a class")
+            signatures = tuple(replace(each, result=_meaning(new)) for each in made.signatures)
+            yield compatible(site.subject, "was a function, is now a class", "it can be called")
             yield from call_findings(value, old.signatures, signatures, port=False)
         elif old.kind == "constant" and old.type and old.type.kind == "type":
-            value = replace(site, get=lambda p: p.imported(self.public), put=None)
             yield from type_findings(value, old.type, Type("type", args=(_meaning(new),)), "got")
         elif kinds & set(VALUES):
             yield from self._became_another_kind()
         elif old.kind == "alias" or versions.successors.get(old.name) != new.name:
-            yield from self._alias()
+            rules = {"type": self._alias, "type statement": self._type_statement}
+            rules["variables"] = partial(parameter_findings, site, old, new)
+            yield from judge(site, self._as_alias(old), self._as_alias(new), rules)
         elif versions.predecessors[new.name] != old.name and old.kind == "NewType":
             other = Type("class", new.name)
             use = site.after(lambda p: [self._put(p, other)])
@@ -136,7 +178,7 @@ class _NameChange:
                 site.subject, f"is now the same type as {versions.show(other)}", _STANDS_IN, use
             )
         elif kinds == {"NewType"}:
-            yield from self._new_type()
+            yield from judge(site, old, new, {"type": self._new_type})
         elif len(kinds) == 1 and "alias" not in kinds:
             yield from ClassChange(versions, site.subject, old, new).findings()
         else:
@@ -158,7 +200,7 @@ class _NameChange:
             use = site.after(lambda p: [f"{self._get(p)}['no_such_key']"])
             yield weakened(site.subject, change, "a misspelt key now type-checks", use)
         elif old.type and old.type.kind in ("any", "unknown"):
-            yield compatible(site.subject, change)
+            yield compatible(site.subject, change, "a checker saw nothing of it before")
         else:
             made = old.members.get("__init__", old).signatures[:1]
             calls = (
@@ -194,12 +236,31 @@ class _NameChange:
             made = replace(self.site, put=lambda p, of: f"{p.imported(self.public)}({p.value(of)})")
             yield from type_findings(made, was, now, "both")
 
+    def _as_alias(self, symbol: Symbol) -> Symbol:
+        """Returns a name that now leads to another definition as an alias of that."""
+        if self.old.kind == self.new.kind == "alias":
+            return symbol
+        return Symbol(
+            name=symbol.name,
+            kind="alias",
+            type=_meaning(symbol),
+            traits=symbol.traits if symbol.kind == "alias" else {},
+        )
+
+    def _type_statement(self) -> Iterator[Finding]:
+        site = self.site
+        if "type statement" in self.old.traits:
+            yield compatible(site.subject, "is no longer a type statement", "it is the same type")
+            return
+        tested = site.before(lambda p: [f"isinstance(0, {p.imported(self.public)})"])
+        called = site.before(lambda p: [f"{p.imported(self.public)}()"])
+        hurts = "code that calls it, or passes it to isinstance or get_args"
+        yield breaking(site.subject, "is now a type statement", hurts, tested, called)
+
     def _alias(self) -> Iterator[Finding]:
         versions, site = self.versions, self.site
         was, now = _meaning(self.old), _meaning(self.new)
-        if self.old.kind == self.new.kind == "alias":
-            yield from parameter_findings(site, self.old, self.new)
-        elif self.new.kind == "NewType":
+        if self.new.kind == "NewType" and not versions.is_same(was, now):
             use = site.before(lambda p: [self._put(p, versions.before(was))])
             yield breaking(
                 site.subject,
@@ -207,8 +268,6 @@ class _NameChange:
                 "code that passes a bare value",
                 use,
             )
-            return
-        if versions.is_same(was, now):
             return
         before, after = versions.before(was), versions.after(now)
         added = union(*set(after.members) - set(before.members))
@@ -221,7 +280,9 @@ class _NameChange:
             t.kind == "any" or (t.name in ("builtins.object", "builtins.str") and t.kind == "class")
             for t in added.members
         )
-        if overlap := self._overlap(before, added):
+        if versions.is_same(was, now):
+            yield unnoticed("it is the same type")
+        elif overlap := self._overlap(before, added):
             yield overlap
         elif (
             set(before.members) < set(after.members)
@@ -277,7 +338,7 @@ class _NameChange:
 
 
 def _meaning(symbol: Symbol) -> Type:
-    """The type that a name stands for in an annotation."""
+    """Returns the type that a name stands for in an annotation."""
     if symbol.kind == "alias" and symbol.type:
         return symbol.type
     return Type("class", symbol.name, tuple(each.default or ANY for each in symbol.variables))

@@ -16,9 +16,9 @@ from barbelic._checker.api import (
     Type,
     TypeVariable,
 )
+from barbelic._guard.comparison.versions import Versions
 from barbelic._guard.findings import Witness
 from barbelic._guard.stubs import member_lines
-from barbelic._guard.versions import Versions
 
 _LOCALS = ("witness", "result", "it", "value", "other", "Mine", "Own", "Some", "Wrong")
 
@@ -97,7 +97,7 @@ class Program(Speller):
                 in_order = False
                 continue
             text = given.get(each.name) or self.value(
-                each.type if typed else ANY, each.name if typed else "other"
+                each.type if typed else ANY, each.name if typed and each.name else "other"
             )
             in_order = (
                 is_forced
@@ -226,6 +226,7 @@ class Site:
         """Programs that give or expect the old type."""
         get, put, found = self.get, self.put, []
         lost = OBJECT if before == ANY else self.versions.beyond(before, after)
+        lost = lost if lost.members or before.map(_wrong) == before else before.map(_wrong)
         if put and lost.members:
             found.append(self.before(lambda p: [put(p, lost)]))
         if get:
@@ -235,7 +236,8 @@ class Site:
     def loosened(self, before: Type, after: Type) -> list[Witness]:
         """Programs that use a value which only the new type takes."""
         wrong = after.map(_wrong)
-        gained = [each for each in wrong.members if each not in before.members]
+        old = set(before.members)
+        gained = [each for each in wrong.members if each not in old]
         return [witness for each in gained[:3] for witness in self._taking(each)]
 
     def _taking(self, wrong: Type) -> Iterator[Witness]:

@@ -1,13 +1,13 @@
-"""Verdicts on the type parameters of a class or an alias."""
+"""The rules for the type parameters of a class or an alias."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
 from barbelic._checker.api import ANY, NEVER, OBJECT, Symbol, Type, TypeVariable
-from barbelic._guard.findings import Finding, breaking, compatible, weakened
-from barbelic._guard.programs import Program, Site
-from barbelic._guard.type_verdicts import bound_findings, type_findings
+from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.types import bound_findings, type_findings
+from barbelic._guard.findings import Finding, breaking, compatible, unproven, weakened
 
 
 def parameter_findings(site: Site, old: Symbol, new: Symbol) -> Iterator[Finding]:
@@ -16,10 +16,14 @@ def parameter_findings(site: Site, old: Symbol, new: Symbol) -> Iterator[Finding
         if was and now:
             yield from _changed(here, old, new.name, was, now)
         elif now and now.default:
-            yield compatible(here.subject, "is a new type parameter with a default")
+            change = "is a new type parameter with a default"
+            yield compatible(here.subject, change, "annotations can leave it out")
         elif not old.variables:
-            # Only `--strict` asks for the arguments, but without them they are `Any`.
-            yield compatible(here.subject, "is a new type parameter")
+            use = here.before(lambda p: [f"result: {p.name(new.name)}"])
+            strict = f"# mypy: disallow-any-generics\n{use.code}"
+            use = replace(use, code=strict, setting=use.setting + 1)
+            hurts = "annotations without a type argument, which now stands for Any"
+            yield breaking(here.subject, "is a new type parameter", hurts, use)
         else:
             use = here.before(
                 lambda p: [p.value(Type("class", new.name, (ANY,) * len(old.variables)))]
@@ -39,6 +43,8 @@ def _changed(
     def annotate(program: Program, of: Type) -> str:
         return f"result: {program.type(given(of))}"
 
+    if was.kind != now.kind:
+        yield unproven(site.subject, f"was a {was.kind}, is now a {now.kind}")
     yield from bound_findings(replace(site, put=annotate), was, now)
     bound = site.versions.renamed(was.bound)
     if was.default and now.default:
@@ -48,9 +54,11 @@ def _changed(
         before, after = given(site.versions.renamed(was.default)), given(now.default)
         for found in type_findings(replace(bare, get=None), was.default, now.default, "both"):
             uses = bare.loosened if found.verdict == "weakened" else bare.broken
-            yield replace(found, candidates=tuple(uses(before, after)))
+            is_harmful = found.verdict != "compatible"
+            yield replace(found, candidates=tuple(uses(before, after))) if is_harmful else found
     elif now.default:
-        yield compatible(site.subject, f"now defaults to {site.versions.show(now.default)}")
+        change = f"now defaults to {site.versions.show(now.default)}"
+        yield compatible(site.subject, change, "annotations that give an argument are as before")
     elif was.default:
         other = Type("class", "Wrong") if bound == OBJECT else bound
         use = site.after(lambda p: [f"result: {p.name(name)} = {p.value(given(other))}"])

@@ -22,6 +22,34 @@ class Versions:
                 self.predecessors[now] = was
         self._shower = Shower(new)
         self._short_names = Counter(each.short_name for each in old.public)
+        kept = {each.short_name for each in new.symbols.values()}
+        self._new_names = {
+            old.symbols[was].short_name: new.symbols[now].short_name
+            for was, now in self.successors.items()
+            if old.symbols[was].short_name not in kept
+        }
+
+    def short_name(self, old: str) -> str:
+        """Returns the new name of a definition that a value mentions, without its module."""
+        return self._new_names.get(old, old)
+
+    def is_nameable(self, old: str) -> bool:
+        """Tells whether a program may name an old class, to call it or to subclass it.
+
+        A class from outside the contract's packages is as public as its dotted name.
+        """
+        now = self.successors.get(old, old)
+        outer = self.predecessors.get(now.rpartition(".")[0])
+        if outer:
+            return not now.rpartition(".")[2].startswith("_") and self.is_nameable(outer)
+        return old in self.old.public_names or not ("._" in now or "@" in now)
+
+    def compares_by_value(self, new: str) -> bool:
+        """Tells whether a class of the new version may have an `__eq__` that is not `object`'s."""
+        symbol = self.new.symbols.get(new)
+        if symbol is None:
+            return new not in ("abc.ABC", "builtins.Exception", "builtins.BaseException")
+        return bool(symbol.marks & {"dataclass", "NamedTuple"}) and "eq=False" not in symbol.marks
 
     def subject(self, public_name: str) -> str:
         short = public_name.rpartition(".")[2]
@@ -73,21 +101,21 @@ class Versions:
         return Type("callable", signature=call.signatures[0].map(plain)) if call.signatures else ANY
 
     def fits(self, small: Type, large: Type) -> bool:
-        return small == large or self.new.checker.is_subtype(small, large)
+        rest = set(small.members) - set(large.members)  # mypy would try each pair of members
+        return not rest or self.new.checker.is_subtype(union(*rest), large)
 
     def beyond(self, one: Type, other: Type) -> Type:
         """The members of one type that the other does not take."""
-        return union(*(each for each in one.members if not self.fits(each, other)))
+        rest = set(one.members) - set(other.members)
+        return union(*(each for each in rest if not self.fits(each, other)))
 
     def is_guarding(self, before: Type) -> bool:
         """Whether a type keeps mistakes out: it has a literal, or one of the contract's values."""
         for each in before.walk():
-            symbol = self.old.symbols.get(self.predecessors.get(each.name, each.name))
-            if each.kind == "literal" or (
-                symbol
-                and symbol.kind != "alias"
-                and (symbol.kind != "class" or "frozen" in symbol.marks)
-            ):
+            name = self.predecessors.get(each.name, each.name)
+            symbol = self.old.symbols.get(name)
+            is_value = symbol and (symbol.kind not in ("alias", "class") or symbol.is_frozen)
+            if each.kind == "literal" or name in self.old.ids or is_value:
                 return True
         return False
 
@@ -96,9 +124,12 @@ def erases(before: Type, after: Type) -> bool:
     """Whether `Any` now stands where a checker used to see a type."""
     if any(each.kind == "any" for each in before.members) or before == OBJECT:
         return False
-    lost = [each for each in before.members if each not in after.members]
-    gained = [each for each in after.members if each not in before.members]
-    if any(each.kind == "any" or (lost and each.kind == "unknown") for each in gained):
+    lost, gained = (
+        union(*set(one.members) - set(other.members)).members
+        for one, other in ((before, after), (after, before))
+    )
+    was_seen = any(each.kind != "unknown" for each in lost)
+    if any(each.kind == "any" or (was_seen and each.kind == "unknown") for each in gained):
         return True
     if before.kind == "variable" and after.signature and after.signature.takes_anything:
         return True  # a decorator that gave back the function that it was given
@@ -131,10 +162,13 @@ def _successors(old: Api, new: Api) -> dict[str, str]:
         if kept:
             found[name] = min(kept, key=lambda each: each.kind != old.symbols[name].kind).name
 
+    taken = set(found.values())
+
     def pair(was: str, now: str) -> bool:
-        is_free = was not in found and now not in found.values()
+        is_free = was not in found and now not in taken
         if is_free := is_free and was in old.symbols and now in new.symbols:
             found[was] = now
+            taken.add(now)
         return is_free
 
     # The rest are known by their names, or else by where they are used.

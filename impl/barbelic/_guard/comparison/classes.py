@@ -1,0 +1,425 @@
+"""The rules for a class, a protocol, an enum or a TypedDict."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
+
+from barbelic._checker.api import ANY, NONE, Signature, Symbol, Type, fill, union
+from barbelic._guard.comparison.calls import IMPLEMENTERS
+from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
+from barbelic._guard.comparison.generics import parameter_findings
+from barbelic._guard.comparison.members import MemberChange
+from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.types import default_findings, type_findings
+from barbelic._guard.comparison.versions import Versions
+from barbelic._guard.findings import (
+    Finding,
+    Witness,
+    breaking,
+    compatible,
+    unnoticed,
+    unproven,
+    weakened,
+)
+
+# For a mark or a trait: the verdict, the change, and who is hurt or why nobody is.
+_Verdicts: TypeAlias = dict[str, tuple[Callable[[str, str, str], Finding], str, str]]
+_GAINED: _Verdicts = {
+    "frozen": (breaking, "is now frozen", "code that assigns to its fields"),
+    "final": (breaking, "is now final", "code that subclasses it"),
+    "eq=False": (breaking, "is now eq=False", "code that compares two: equal values now differ"),
+    "unhashable": (breaking, "is no longer hashable", "code that uses it in a set or as a key"),
+    "slots": (breaking, "now has __slots__", "code that sets other attributes, or needs a weakref"),
+    "open": (weakened, "now has any attribute, as a checker sees it", "a typo now type-checks"),
+    "runtime_checkable": (compatible, "is now runtime_checkable", "it only allows isinstance"),
+    "dataclass": (compatible, "is now a dataclass", "its constructor and hash are judged apart"),
+}
+_LOST: _Verdicts = {
+    "frozen": (
+        weakened,
+        "is no longer frozen",
+        "a value can change after it was checked or hashed",
+    ),
+    "final": (weakened, "is no longer final", "a subclass can stand in for it, and evade a match"),
+    "eq=False": (breaking, "is no longer eq=False", "code that compares by identity"),
+    "unhashable": (compatible, "is now hashable", "no program could hash it"),
+    "slots": (compatible, "no longer has __slots__", "it keeps its attributes"),
+    "runtime_checkable": (breaking, "is no longer runtime_checkable", "code that uses isinstance"),
+    "dataclass": (breaking, "is no longer a dataclass", "code that uses `replace` or `asdict`"),
+    "NamedTuple": (breaking, "is no longer a NamedTuple", "code that unpacks or indexes it"),
+}
+_MARKERS = ("abc.ABC", "typing.Generic")  # what these bases do shows in other aspects
+
+
+class ClassChange:
+    def __init__(self, versions: Versions, subject: str, old: Symbol, new: Symbol) -> None:
+        self.versions, self.old, self.new = versions, old, _as_before(new, len(old.variables))
+        args = tuple(Type("variable", each.name, written=each.written) for each in old.variables)
+        self.instance = versions.renamed(Type("class", old.name, args))
+        variables = tuple(each.map(versions.rename) for each in old.variables)
+        self.site = Site(versions, subject, owner=self.instance, variables=variables)
+        self.is_port = old.kind == "protocol"
+        self.is_public = versions.is_nameable(old.name)
+        # Then the fields say all that there is to say about the constructor.
+        self.by_fields = all(
+            "generated" in each.members.get("__init__", each).marks for each in (old, new)
+        )
+
+    def findings(self) -> Iterator[Finding]:
+        rules: dict[str, Rule] = {
+            **{flag: partial(self._flag, flag) for flag in (*_GAINED, *_LOST)},
+            "variables": partial(parameter_findings, self.site, self.old, self.new),
+            "bases": self._bases,
+            "ancestors": self._bases,
+            "abstract": self._abstract,
+            "members": self._members,
+            "match arguments": self._match_arguments,
+        }
+        return judge(self.site, self.old, self.new, rules)
+
+    def _flag(self, flag: str) -> Iterator[Finding]:
+        is_gained = flag in self.new.marks or (
+            flag in self.new.traits and flag not in self.old.marks
+        )
+        if flag in ("final", "slots") and not self.is_public:
+            yield unnoticed("no program can name the class")
+        elif flag in (table := _GAINED if is_gained else _LOST):
+            verdict, change, reason = table[flag]
+            found = verdict(self.site.subject, change, reason)
+            uses = list(self._relying_on(flag)) if found.verdict != "compatible" else []
+            if found.verdict == "weakened":
+                uses = [replace(each, accepted="after") for each in uses]
+            yield replace(found, candidates=tuple(uses))
+
+    def _match_arguments(self) -> Iterator[Finding]:
+        if not (
+            self.old.marks & {"dataclass", "NamedTuple"} or "match arguments" in self.old.traits
+        ):
+            yield compatible(self.site.subject, "now has __match_args__", "no pattern had any")
+
+    def _abstract(self) -> Iterator[Finding]:
+        was, now = (
+            {name for name, member in each.members.items() if "abstract" in member.marks}
+            for each in (self.old, self.new)
+        )
+        if was != now or not self.is_public:
+            yield from judged_with("each abstract member")()
+        elif "abstract" in self.old.marks:
+            yield compatible(self.site.subject, "is no longer abstract", "subclasses still work")
+
+    def _relying_on(self, mark: str) -> Iterator[Witness]:
+        values = [
+            name
+            for name, each in self.old.members.items()
+            if each.kind in ("field", "attribute") and name in self.new.members
+        ]
+        if mark == "frozen" and values:
+            yield self.site.before(lambda p: [f"{p.it()}.{values[0]} = {p.it()}.{values[0]}"])
+        elif mark == "dataclass":
+            yield self.site.before(lambda p: [f"{p.name('dataclasses.asdict')}({p.it()})"])
+        elif mark == "final":
+            yield self.site.before(lambda p: [p.define(p.type(self.instance))])
+        elif mark == "runtime_checkable":
+            yield self.site.before(lambda p: [f"isinstance(0, {p.name(self.new.name)})"])
+        elif mark == "open":
+            yield self.site.before(lambda p: [f"{p.it()}.no_such_attribute"])
+        elif mark == "unhashable":
+            yield self.site.before(lambda p: [f"result: {p.name('typing.Hashable')} = {p.it()}"])
+
+    def _bases(self) -> Iterator[Finding]:
+        versions, subject = self.versions, self.site.subject
+        was, now = _ancestry(versions, self.old, True), _ancestry(versions, self.new, False)
+        for name, base in was.items():
+            if name not in now or (base.args and not versions.fits(self.instance, base)):
+                yield self._lost_base(base)
+                return
+            if base.args and now[name].args:
+                site = replace(self.site, subject=f"{subject} base")
+                yield from type_findings(site, base, now[name], "got")
+        kept = [name for name in now if name in was and name not in versions.new.symbols]
+        if kept != [name for name in was if name in kept]:
+            yield unproven(subject, "has its bases in another order")
+        if gained := [base for name, base in now.items() if name not in was]:
+            change = f"is now a kind of {', '.join(map(versions.show, gained))}"
+            if self.old.kind == "class":
+                yield compatible(subject, change, "it is still all that it was")
+            else:  # an enum then prints and compares in another way, and a protocol asks for more
+                yield unproven(subject, change)
+        yield unnoticed("what a private base gives is judged as the class's own")
+
+    def _lost_base(self, base: Type) -> Finding:
+        use = self.site.before(lambda p: [f"result: {p.type(base)} = {p.it()}"])
+        change = f"is no longer a kind of {self.versions.show(base)}"
+        return breaking(self.site.subject, change, "code that relies on the old bases", use)
+
+    def _members(self) -> Iterator[Finding]:
+        yield from judged_with("each member")()
+        for name in sorted(self.old.members.keys() | self.new.members.keys()):
+            was, now = self.old.members.get(name), self.new.members.get(name)
+            if (was and was.map(self.versions.rename) == now) or self._is_judged_in_a_base(name):
+                continue
+            is_inherited = name == "__init__" and now and now.marks & {"inherited", "generated"}
+            places = (now.place,) if now and now.place and not is_inherited else ()
+            for found in self._member(name, was, now):
+                uses = () if found.verdict == "compatible" else self.implementation(name)
+                yield replace(found, places=places, candidates=(*found.candidates, *uses))
+
+    def _constructor(self, was: Symbol, now: Symbol) -> Iterator[Finding]:
+        site = replace(self.site, get=lambda p: p.name(self.new.name))
+        if not self.by_fields:
+            yield from MemberChange(site, was, now).findings({"abstract": self._abstract})
+            return
+        before, after = (
+            [p.name for p in each.signatures[0].parameters if p.passing != "keyword"]
+            for each in (was, now)
+        )
+        change = f"positional fields were ({', '.join(before)}), are now ({', '.join(after)})"
+        kept = [name for name in before if name in self.new.members]
+        if "NamedTuple" in self.old.marks and len(after) > len(before):
+            use = site.before(lambda p: [f"[{', '.join(f'_{n}' for n in before)}] = {p.it()}"])
+            yield breaking(site.subject, change, "code that unpacks it", use)
+        elif after[: len(kept)] != kept:
+            signature = was.signatures[0].map(self.versions.rename)
+            use = site.before(
+                lambda p: [
+                    p.call(
+                        p.name(self.new.name),
+                        signature,
+                        {each.name: p.value(each.type, each.name) for each in signature.parameters},
+                        by_name=False,
+                    )
+                ]
+            )
+            swaps = site.swapped(lambda p: p.name(self.new.name), signature, now.signatures[0])
+            yield breaking(
+                site.subject, change, "code that relies on the old positional fields", use, *swaps
+            )
+        elif set(after[len(kept) :]) & self.old.members.keys():
+            yield compatible(site.subject, change, "the old ones keep their places")
+
+    def _member(self, name: str, was: Symbol | None, now: Symbol | None) -> Iterator[Finding]:
+        site = self._site(name)
+        if name == "__init__" and was and now:
+            # Where a library gives it, the finding about the lost base says enough.
+            is_said = not (was.place or now.place) and any(
+                f.subject for f in self._bases() if f.verdict != "compatible"
+            )
+            yield from self._constructor(was, now) if self.is_public and not is_said else ()
+        elif name == "__hash__" and self.versions.old.is_complete and not self.is_port:
+            yield from judged_with("hashing")()
+        elif was and now:
+            if (self.old.marks ^ self.new.marks) & {"frozen"}:  # which is reported once
+                now = replace(now, marks=now.marks - {"read_only"} | was.marks & {"read_only"})
+            is_port = self.is_port or (self.is_public and "abstract" in was.marks & now.marks)
+            change = MemberChange(site, was, now, is_port)
+            yield from change.findings(self._rules_for(change))
+        elif now:
+            yield self._added(site, now)
+        elif get := site.get:
+            use = site.before(lambda p: [get(p)])
+            # A base from another package may still give it. One that is `Any` proves nothing.
+            may_be_inherited = "open" not in self.new.marks and all(
+                each.kind == "class" for each in self.new.bases
+            )
+            loses_equality = name == "__eq__" and not any(
+                map(self.versions.compares_by_value, (self.new.name, *self.new.ancestors))
+            )
+            found = breaking(site.subject, "was removed", "code that uses it", use)
+            yield replace(found, doubtful=may_be_inherited and not loses_equality)
+
+    def _rules_for(self, change: MemberChange) -> dict[str, Rule]:
+        """Returns the rules for those aspects of a member that depend on its class."""
+        site, was, now = change.site, change.old, change.new
+        rules: dict[str, Rule] = {"abstract": lambda: [self._abstract_member(site, was, now)]}
+        if was.kind == "key":
+            rules["optional"] = lambda: [self._key(site, was)]
+        if "field" in (was.kind, now.kind):
+            field = partial(self._field, site, was, now)
+            rules |= dict.fromkeys(("optional", "keyword_only", "value"), field)
+            rules["kind"] = lambda: (*field(), *change.kind())
+        if was.signatures and not was.type:
+            rules["final"] = lambda: [self._final_method(site, was)]
+        return rules
+
+    def _abstract_member(self, site: Site, was: Symbol | None, now: Symbol) -> Finding:
+        if "abstract" not in now.marks:
+            return compatible(site.subject, "is no longer abstract", "it can still be overridden")
+        if not self.is_public:
+            return unnoticed("no program can subclass the class")
+        change = "is now abstract" if was else "is new and abstract"
+        return breaking(site.subject, change, "its subclasses", self._subclass())
+
+    def _key(self, site: Site, was: Symbol) -> Finding:
+        if "optional" in was.marks:
+            use = site.before(lambda p: [self._make(p, {})])
+            return breaking(site.subject, "is now required", "code that leaves it out", use)
+        use = site.after(lambda p: [f"del {p.it()}[{was.name!r}]"])
+        mistake = "a value without it now type-checks, and reading it can fail"
+        return weakened(site.subject, "is no longer required", mistake, use)
+
+    def _field(self, site: Site, was: Symbol, now: Symbol) -> Iterator[Finding]:
+        if not self.by_fields or (was.kind == now.kind and was.value == now.value):
+            yield from judged_with("the constructor")()
+        elif now.kind != "field":
+            use = site.before(lambda p: [self._make(p, {was.name: p.value(ANY)})])
+            yield breaking(site.subject, "is no longer a field", "code that passes it", use)
+        elif was.kind != "field":
+            yield self._added(site, now)
+        else:
+            left_out = site.before(lambda p: [self._make(p, {}, without=was.name)])
+            yield from default_findings(site, was.type or ANY, was.value, now.value, left_out)
+
+    def _final_method(self, site: Site, was: Symbol) -> Finding:
+        if self.old.kind == "enum" or "final" in self.old.marks | self.new.marks:
+            return unnoticed("the class has no subclasses")
+        override = replace(was, marks=was.marks - {"final"})
+        use = site.before(lambda p: [p.define(p.type(self.instance), [override])])
+        if "final" not in was.marks:
+            return breaking(site.subject, "is now final", "subclasses that override it", use)
+        use = replace(use, accepted="after")
+        return weakened(site.subject, "is no longer final", "it can be overridden", use)
+
+    def _added(self, site: Site, now: Symbol) -> Finding:
+        if self.is_port:
+            return breaking(site.subject, "is new", IMPLEMENTERS)
+        if "abstract" in now.marks and self.is_public:
+            return self._abstract_member(site, None, now)
+        if now.name == "__hash__" and now.type == NONE:
+            uses = self._relying_on("unhashable")
+            return replace(
+                breaking(self.site.subject, *_GAINED["unhashable"][1:], *uses), guessed=True
+            )
+        if now.kind == "member" and "enum.Flag" not in self.new.ancestors:
+            cases = union(
+                *(
+                    Type("literal", self.new.name, value=n)
+                    for n, each in self.old.members.items()
+                    if each.kind == "member"
+                )
+            )
+            use = site.before(lambda p: [f"result: {p.type(cases)} = {p.it()}"])
+            return breaking(
+                site.subject, "is new", "code that handles every case: it now misses one", use
+            )
+        if now.kind == "key" or (now.kind == "field" and self.by_fields and self.is_public):
+            if "optional" in now.marks:
+                return compatible(
+                    site.subject, f"is a new optional {now.kind}", "it can be left out"
+                )
+            use = site.before(lambda p: [self._make(p, {})])
+            return breaking(
+                site.subject,
+                f"is a new required {now.kind}",
+                f"code that makes a {self.site.subject}",
+                use,
+            )
+        return compatible(site.subject, "is new", "no program uses it yet")
+
+    def _is_judged_in_a_base(self, name: str) -> bool:
+        """Tells whether a public base has the same member, before and after."""
+        versions = self.versions
+
+        def inherits(child: Symbol, parent: Symbol) -> bool:
+            member = child.members.get(name)
+            return (
+                "inherited" in member.marks and name in parent.members
+                if member
+                else name not in parent.members
+            )
+
+        return any(
+            inherits(self.old, versions.old.symbols[base])
+            and inherits(self.new, versions.new.symbols[versions.successors[base]])
+            for base in self.old.ancestors
+            if base in versions.old.public_names
+            and versions.successors.get(base) in self.new.ancestors
+        )
+
+    def _site(self, name: str) -> Site:
+        kind = self.old.members[name].kind if name in self.old.members else None
+
+        def get(program: Program) -> str:
+            if kind == "key":
+                return f"{program.it()}[{name!r}]"
+            return f"{program.name(self.new.name) if kind == 'member' else program.it()}.{name}"
+
+        def put(program: Program, of: Type) -> str:
+            value = program.value(of)
+            return (
+                self._make(program, {name: value})
+                if kind == "field"
+                else f"{get(program)} = {value}"
+            )
+
+        return replace(self.site, subject=f"{self.site.subject}.{name}", get=get, put=put)
+
+    def _make(
+        self, program: Program, given: dict[str, str], without: str = "", name: str = ""
+    ) -> str:
+        """Writes a call of the old constructor."""
+        name = name or program.name(self.new.name)
+        if self.old.kind == "TypedDict":
+            required = [
+                key for key, each in self.old.members.items() if "optional" not in each.marks
+            ]
+            items = ", ".join(f"{key!r}: {program.value(ANY)}" for key in required)
+            return f"result: {name} = {{{items}}}"
+        made = self.old.members.get("__init__")
+        signature = made.signatures[0] if made and made.signatures else Signature((), ANY)
+        rest = tuple(
+            replace(p, default="...") if p.name == without else p for p in signature.parameters
+        )
+        return program.call(name, replace(signature, parameters=rest), given)
+
+    def implementation(self, name: str = "") -> Iterator[Witness]:
+        """Yields a class that implements the old protocol, or the old abstract member `name`."""
+
+        def write(program: Program) -> list[str]:
+            mine = program.define(program.name("typing.Protocol"), self.old.members.values())
+            return [f"result: {program.type(self.instance)} = {program.parameter('mine', mine)}"]
+
+        if self.is_port:
+            yield self.site.before(write)
+        elif (member := self.old.members.get(name)) and "abstract" in member.marks:
+            yield self.site.before(lambda p: [p.define(p.type(self.instance), [member])])
+
+    def _subclass(self) -> Witness:
+        abstract = [each for each in self.old.members.values() if "abstract" in each.marks]
+        return self.site.before(
+            lambda p: [self._make(p, {}, name=p.define(p.type(self.instance), abstract))]
+        )
+
+
+def _as_before(new: Symbol, known: int) -> Symbol:
+    """Returns a class that gained type parameters as an old program sees it.
+
+    An annotation leaves them at their defaults, while a call of the constructor infers them.
+    """
+    added = new.variables[known:]
+    left_out = {each.name: each.default or ANY for each in added}
+    inferred = {each.name: union(*each.choices) if each.choices else each.bound for each in added}
+    members = {
+        name: each.map(partial(fill, arguments=inferred if name == "__init__" else left_out))
+        for name, each in new.members.items()
+    }
+    return replace(new, members=members) if added else new
+
+
+def _ancestry(versions: Versions, of: Symbol, is_old: bool) -> dict[str, Type]:
+    """Returns the ancestors that a program can name, by their new names, in order."""
+    api = versions.old if is_old else versions.new
+    translate = versions.renamed if is_old else lambda each: each
+    written = {each.name: each for each in map(translate, of.bases)}
+    found = {each.value: each for each in of.bases if each.kind == "unknown"}
+    for name in of.ancestors:
+        if name in api.symbols:
+            was = name if is_old else versions.predecessors.get(name)
+            is_named = was in versions.successors and was is not None and versions.is_nameable(was)
+            is_named = is_named or (not is_old and name in api.public_names)
+        else:
+            is_named = not name.rpartition(".")[2].startswith("_") and name not in _MARKERS
+        if is_named:
+            base = Type("class", translate(Type("class", name)).name)
+            found[base.name] = written.get(base.name, base)
+    return found

@@ -1,0 +1,238 @@
+"""The rules for a function, a constant or a member of a class."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from barbelic._checker.api import ANY, UNANNOTATED, Signature, Symbol, Type
+from barbelic._guard.comparison.calls import addition, call_findings, lost_signature
+from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
+from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.types import differs, type_findings
+from barbelic._guard.findings import Finding, Witness, breaking, compatible, unnoticed, weakened
+
+_SHAPE = ("kind", "type", "setter", "signatures", "read_only", "ClassVar", "value")
+_AS_IT_WAS = "code that uses it as what it was"
+
+
+@dataclass(frozen=True)
+class MemberChange:
+    """`site.get` reads the member, and `site.put` gives it a value. Users implement a `port`."""
+
+    site: Site
+    old: Symbol
+    new: Symbol
+    port: bool = False
+
+    def findings(self, of_its_class: Mapping[str, Rule] = {}) -> Iterator[Finding]:
+        rules: dict[str, Rule] = {
+            "kind": self.kind,
+            "type": self._type,
+            "setter": self._type,
+            "signatures": self._signatures,
+            "implementation": self._implementation,
+            "read_only": self._assignment,
+            "final": self._assignment,
+            "ClassVar": self._class_variable,
+            "value": self._value,
+            "deprecated": self._deprecation,
+            "unsolved variable": self._unsolved_variable,
+            **of_its_class,
+        }
+        if bool(self.old.type) != bool(self.new.type):
+            rules |= dict.fromkeys(_SHAPE, self._other_shape)
+        return judge(self.site, self.old, self.new, rules)
+
+    def kind(self) -> Iterator[Finding]:
+        kinds = {self.old.kind, self.new.kind}
+        if kinds == {"classmethod", "staticmethod"}:
+            yield compatible(self.site.subject, self._became(), "it is called in the same way")
+        elif "method" in kinds:
+            first = ["{}"] * (self.old.kind == "method")
+            signature = self.old.signatures[0]
+
+            def write(program: Program) -> list[str]:
+                call = program.call("", signature, {})[1:]
+                words = ", ".join([*first, call] if call != ")" else [f"{''.join(first)})"])
+                return [f"_ = type({program.it()}).{self.old.name}({words.format(program.it())}"]
+
+            hurts = "code that calls it on the class, or overrides it"
+            yield breaking(self.site.subject, self._became(), hurts, self.site.before(write))
+        elif "member" in kinds:
+            yield breaking(self.site.subject, self._became(), _AS_IT_WAS)
+        else:
+            yield from self._assignment()
+
+    def _other_shape(self) -> Iterator[Finding]:
+        """Judges a function that became a value, or a value that became a function."""
+        site, old, new = self.site, self.old, self.new
+        read = replace(site, put=None)
+        if old.signatures and new.signatures:
+            yield from self._wrapper()
+        elif old.signatures and _is_unseen(new.type):
+            change = "lost its signature: a checker now sees Any"
+            yield lost_signature(site, old.signatures[0], change)
+        elif _is_unseen(old.type) and old.kind != "property":
+            why = "a checker can now see how it had to be called"
+            yield addition(site.subject, "now has a signature", self.port, why)
+        elif old.signatures:
+            use = site.before(lambda p: [p.call(self._get(p), old.signatures[0], {})])
+            yield breaking(site.subject, self._became(), "code that calls it", use)
+        else:
+            uses = read.broken(site.versions.before(old.type), ANY) if old.type else []
+            yield breaking(site.subject, self._became(), _AS_IT_WAS, *uses)
+
+    def _wrapper(self) -> Iterator[Finding]:
+        """Judges a function that became a callable object, such as a cache, or the reverse."""
+        site, old, new, versions = self.site, self.old, self.new, self.site.versions
+        wrapper = Type("class", old.type.name) if old.type and old.type.kind == "class" else None
+        if wrapper and versions.old.symbols.get(wrapper.name, old).kind != "protocol":
+            change = f"was a {versions.show(wrapper)}, is now a plain {new.kind}"
+            uses = replace(site, put=None).broken(versions.renamed(wrapper), ANY)
+            hurts = "code that uses it as more than a function"
+            yield replace(breaking(site.subject, change, hurts, *uses), doubtful=True)
+        if new.type and _hides(new) and not _hides(old):
+            seen = versions.show(replace(new.type, args=()))
+            change = f"lost its parameters: a checker now sees {seen}"
+            yield lost_signature(site, old.signatures[0], change)
+        else:
+            yield from self._signatures()
+
+    def _signatures(self) -> Iterator[Finding]:
+        old, new, versions = self.old, self.new, self.site.versions
+        signatures = old.signatures
+        if old.type and new.type and not versions.is_same(old.type, new.type):
+            yield from judged_with("its type")()
+        elif signatures and new.signatures:
+            was_decorated = old.implementation or (old.type and not versions.old.is_complete)
+            if _hides(old) and was_decorated and not _hides(new):
+                why = "Python always needed them"
+                yield compatible(self.site.subject, "now shows its parameters", why)
+                signatures = (replace(new.signatures[0], result=signatures[0].result),)
+            yield from call_findings(self.site, signatures, new.signatures, self.port)
+
+    def _implementation(self) -> Iterator[Finding]:
+        """Judges the `def` that overloads or a decorator hide, since Python still calls it."""
+        was, now = _as_it_runs(self.old), _as_it_runs(self.new)
+        if not (was and now) or (was.takes_anything != now.takes_anything and not _hides(self.old)):
+            yield from judged_with("its signatures")()
+            return
+        is_typed = UNANNOTATED not in (was.result, now.result)
+        old, new = (
+            replace(each, variables=()).map(
+                lambda t: t if is_typed and t.kind != "variable" else UNANNOTATED
+            )
+            for each in (was, now)
+        )
+        yield from call_findings(self.site, [old], [new], self.port)
+
+    def _type(self) -> Iterator[Finding]:
+        site, old, new = self.site, self.old, self.new
+        if not (old.type and new.type):
+            return
+        is_given = self.port or old.kind == "field" or is_writable(old)
+        if (old.setter or new.setter) and is_writable(old) and is_writable(new):
+            setter = replace(site, subject=f"{site.subject} setter", get=None)
+            takes = old.setter or old.type, new.setter or new.type
+            yield from type_findings(setter, *takes, "both" if self.port else "given")
+            is_given = self.port
+        if _hides(old) and old.implementation and new.signatures and not _hides(new):
+            yield compatible(site.subject, "now shows its parameters", "Python always needed them")
+        elif is_given:
+            yield from type_findings(site, old.type, new.type, "both")
+        else:
+            yield from type_findings(replace(site, put=None), old.type, new.type, "got")
+
+    def _assignment(self) -> Iterator[Finding]:
+        subject, old, new = self.site.subject, self.old, self.new
+        was, now = is_writable(old), is_writable(new)
+        if old.kind == "constant":
+            was, now = "final" not in old.marks, "final" not in new.marks
+        if was and not now and old.kind == "constant" and old.short_name.isupper():
+            yield compatible(subject, "is now Final", "its name always said that it is a constant")
+        elif was and not now:
+            yield breaking(
+                subject, "is now read-only", "code that assigns to it", self._assigning()
+            )
+        elif ("final" in old.marks - new.marks and old.kind != "property") or (
+            old.kind == "key" and now > was
+        ):
+            use = replace(self._assigning(), accepted="after")
+            yield weakened(subject, "is no longer read-only", "it can be given another value", use)
+        elif now > was:
+            yield addition(subject, "can now be assigned to", self.port, "it is read as before")
+        else:
+            yield unnoticed("it can be read and assigned to as before")
+
+    def _class_variable(self) -> Iterator[Finding]:
+        if "final" in self.old.marks | self.new.marks:
+            yield from judged_with("Final")()
+        elif "ClassVar" in self.new.marks:
+            hurts = "code that assigns to it on an instance"
+            yield breaking(self.site.subject, "is now a ClassVar", hurts, self._assigning())
+
+    def _value(self) -> Iterator[Finding]:
+        subject = self.site.subject
+        was, now = (each.value or each.traits.get("value") for each in (self.old, self.new))
+        if was is None and self.site.versions.old.is_complete and now != "...":
+            yield compatible(subject, f"now has the value {now}", "it promised no value")
+        elif was and now and differs(self.site.versions, was, now):
+            hurts = "code and data that hold the old value"
+            yield breaking(subject, f"was {was}, is now {now}", hurts)
+        elif now or was == "..." or not self.site.versions.old.is_complete:
+            yield unnoticed("the values are equal, or one side does not say")
+
+    def _deprecation(self) -> Iterator[Finding]:
+        change = f"is {'now' if 'deprecated' in self.new.traits else 'no longer'} deprecated"
+        yield compatible(self.site.subject, change, "it can be used as before")
+
+    def _unsolved_variable(self) -> Iterator[Finding]:
+        subject = self.site.subject
+        if "unsolved variable" in self.old.traits:
+            yield compatible(subject, "now solves its type variable", "more calls type-check")
+            return
+
+        def write(program: Program) -> list[str]:
+            outer = self.old.signatures[0].map(self.site.versions.rename)
+            inner = self.site.versions.before(self.old.signatures[0].result).signature or outer
+            return [program.call(program.call(self._get(program), outer, {}), inner, {}, True)]
+
+        site = replace(self.site, variables=self.new.signatures[0].variables)
+        change = "now binds its type variable before the function that it returns is called"
+        yield breaking(subject, change, "code that calls that function", site.before(write))
+
+    def _assigning(self) -> Witness:
+        def write(program: Program) -> list[str]:
+            scope = [f"global {self._get(program)}"] * (self.old.kind == "constant")
+            return [*scope, f"{self._get(program)} = {program.value(ANY)}"]
+
+        return self.site.before(write)
+
+    def _get(self, program: Program) -> str:
+        assert self.site.get
+        return self.site.get(program)
+
+    def _became(self) -> str:
+        return f"was {described(self.old)}, is now {described(self.new)}"
+
+
+def _is_unseen(of: Type | None) -> bool:
+    return of is not None and of.kind in ("any", "unknown")
+
+
+def _hides(function: Symbol) -> bool:
+    """Tells whether a checker lets it take any arguments."""
+    return bool(function.signatures) and function.signatures[0].takes_anything
+
+
+def _as_it_runs(function: Symbol) -> Signature | None:
+    is_plain = len(function.signatures) == 1 and not function.type
+    return function.implementation or (function.signatures[0] if is_plain else None)
+
+
+def is_writable(symbol: Symbol) -> bool:
+    return symbol.kind in ("field", "attribute", "key") and "read_only" not in symbol.marks
+
+
+def described(symbol: Symbol) -> str:
+    kind = "enum member" if symbol.kind == "member" else symbol.kind
+    return f"{'an' if kind[0] in 'ae' else 'a'} {kind}"
