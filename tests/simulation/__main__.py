@@ -9,7 +9,7 @@ from collections import Counter
 from functools import partial
 from importlib import import_module
 
-_BATCH = 100
+_BATCH = 50
 
 
 def run(level, seeds):
@@ -30,6 +30,8 @@ def show(level, seed):
         try:
             history.play(world, seed)
         except Exception as fault:
+            if level == "client":
+                fault = history.shrunk(world, seed, fault)
             traceback.print_exception(fault, limit=-4)
             return 1
     print(*world.trace, sep="\n")
@@ -40,7 +42,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
     parser.add_argument("--level", choices=("client", "outbox"), default="client")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--histories", type=int, default=1_000_000, help="at most; 1 prints it")
+    parser.add_argument("--histories", type=int, default=1_000_000, help="at most; 1 traces it")
     parser.add_argument("--seconds", type=float, default=float("inf"), help="about")
     parser.add_argument("--processes", type=int, default=1)
     arguments = parser.parse_args()
@@ -52,7 +54,7 @@ def main():
     with multiprocessing.get_context("fork").Pool(arguments.processes) as pool:
         for seeds, faults, counts in pool.imap(partial(run, arguments.level), batches):
             for seed, fault in faults.items():
-                print(f"seed {seed}: {fault}")
+                print(f"seed {seed}: {fault}", flush=True)
             passed, failed = passed + len(seeds) - len(faults), failed + len(faults)
             reached += counts
             seconds = time.monotonic() - start

@@ -8,7 +8,7 @@ from .oracle import Oracle, require
 from .users import ODDITIES, Users, content_of, rows
 from .world import NEWER, open_world
 
-__all__ = ["THEMES", "open_world", "play"]
+__all__ = ["THEMES", "open_world", "play", "shrunk"]
 
 # The seed picks one, which comes thick. Each of the others joins in one history of five.
 THEMES = (
@@ -24,13 +24,13 @@ _HARSH_LENGTHS = {(25, 70): 1}
 HARSH = 5_000_000  # from this seed on, every storm is long, and thick with server restores
 
 
-def play(world, seed):
-    """Raises what went wrong, with the seed and the trace as a note."""
+def play(world, seed, skipped=frozenset()):
+    """Plays a history without the `skipped` steps of its storm. A fault gets the trace as a note."""
     world.restart(seed)
     theme = THEMES[seed % len(THEMES)]
     if seed >= HARSH:
         theme = "server restores"
-    history = History(world, theme, _HARSH_LENGTHS if seed >= HARSH else _LENGTHS)
+    history = History(world, theme, _HARSH_LENGTHS if seed >= HARSH else _LENGTHS, skipped)
     try:
         history.run()
     except Exception as fault:
@@ -43,9 +43,23 @@ def play(world, seed):
             device.stop()
 
 
+def shrunk(world, seed, fault):
+    """Leaves out steps for as long as the history fails in the same way. Gives the last fault."""
+    skipped, length = frozenset(), world.steps
+    for size in (16, 8, 4, 2, 1, 1):
+        for start in reversed(range(0, length, size)):
+            if (fewer := skipped.union(range(start, start + size))) != skipped:
+                try:
+                    play(world, seed, fewer)
+                except type(fault) as other:
+                    if getattr(other, "promise", None) == getattr(fault, "promise", None):
+                        skipped, fault = fewer, other
+    return fault
+
+
 class History:
-    def __init__(self, world, theme, lengths):
-        self.theme, self.lengths = theme, lengths
+    def __init__(self, world, theme, lengths, skipped):
+        self.theme, self.lengths, self.skipped = theme, lengths, skipped
         self.world, self.rng, self.oracle = world, world.rng, Oracle()
         self.network = Network(world, self.oracle)
         self.users = Users(world, self.oracle)
@@ -117,12 +131,18 @@ class History:
         network.faults = rng.choice((0, 0.1, 0.3))
         network.slow, network.reads_fail = "slow link" in themes, "reads fail" in themes
         network.meanwhile = self._meanwhile
-        steps = rng.randint(*rng.choices(list(self.lengths), list(self.lengths.values()))[0])
-        for action in rng.choices(list(weights), list(weights.values()), k=steps):
-            device = rng.choice(world.devices)
-            device.run(action, device)
-            if network.late and world.chance(0.3):
-                network.deliver_late()
+        world.steps = rng.randint(*rng.choices(list(self.lengths), list(self.lengths.values()))[0])
+        actions = rng.choices(list(weights), list(weights.values()), k=world.steps)
+        # Each step has a seed of its own, so that leaving one out changes little in the others.
+        *seeds, seed_of_the_calm = (rng.getrandbits(64) for _ in range(world.steps + 1))
+        for step, (action, seed) in enumerate(zip(actions, seeds, strict=True)):
+            if step not in self.skipped:
+                rng.seed(seed)
+                device = rng.choice(world.devices)
+                device.run(action, device)
+                if network.late and world.chance(0.3):
+                    network.deliver_late()
+        rng.seed(seed_of_the_calm)
 
     def _meanwhile(self):
         """Another device, or another thread of the same one, acts while a reply is on its way."""

@@ -16,7 +16,7 @@ from barbelic._save import database
 from barbelic._save.client.snapshots import Snapshot
 from barbelic._save.dispatch import backoff
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.outbox.receipts import Confirmed
+from barbelic._save.outbox import Confirmed, Row
 from barbelic_contracts import Credentials
 from tests.support.apps import Time
 from tests.support.samples import NOW, USER
@@ -52,7 +52,7 @@ class World(StandardIdentity):
     def restart(self, seed):
         self.rng.seed(seed)
         self.in_files = is_in_files(seed)
-        self.trace, self.devices = [], []
+        self.trace, self.devices, self.steps = [], [], 0
         self.time, self.skew = Time(), 0
         self.upgraded, self.damaged = True, False
         empty(self.server._tables._db)
@@ -150,7 +150,7 @@ class Device:
 @contextmanager
 def open_world():
     memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a sync is free
-    remembered = lru_cache(maxsize=64)  # for decoders, which are pure and give frozen values
+    remembered = lru_cache(maxsize=256)  # for decoders, which are pure and give frozen values
     connect, decode = database.open_private, remembered(Snapshot.copy)
 
     def on_its_disk(path, timeout):
@@ -174,6 +174,7 @@ def open_world():
             (database, "checkpoint_if_due", for_files_only(database.checkpoint_if_due)),
             (Snapshot, "copy", as_this_version),
             (Confirmed, "copy", remembered(Confirmed.copy)),
+            (Row, "content", remembered(Row.content)),
             (Caller, "_refresh", lambda caller: caller.auth.refresh()),
             (backoff, "random", world.rng),
         ):
