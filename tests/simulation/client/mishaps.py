@@ -46,14 +46,13 @@ class Mishaps:
         device.restart()
 
     def crash_while_typing(self, device):
-        client, calm = device.client, self.network.faults
-        drafts = [self.users.begin(device), self.users.begin(device)]
-        self.network.faults, recent = 0, []  # so that no call crashes it sooner
-        for _ in range(12):
-            recent.append(self.users.retyped(drafts[1], "typed"))
-            client.autosave(recent[-1])
-            self.world.time.passes(0.1)
-        self.network.faults = calm
+        # No call may crash the device sooner, or let another action finish one of these drafts.
+        with patch.multiple(self.network, faults=0, meanwhile=lambda: None):
+            drafts, recent = [self.users.begin(device), self.users.begin(device)], []
+            for _ in range(12):
+                recent.append(self.users.retyped(drafts[1], "typed"))
+                device.client.autosave(recent[-1])
+                self.world.time.passes(0.1)
         self.world.log(device.name, "crashes while typing", "crash while typing")
         device.restart()
         kept = device.client.drafts()

@@ -118,8 +118,9 @@ def choose(
         version = theirs.session_id, theirs.revision, instant_text(theirs.updated_at)
         mine, kept = on_revision(last, *version), bound(record, *version)
         # The others were not made from what is kept, so they must not advance over it.
-        others = (other._replace(maybe_sent=True) for other in _spared(kept, row))
-        return [kept._replace(rows=(mine, *others))]
+        others = [other._replace(maybe_sent=True) for other in _spared(kept, row)]
+        rows = [mine, *(first._replace(is_rival=True) for first in others[:1]), *others[1:]]
+        return [kept._replace(rows=tuple(sorted(rows, key=lambda each: each.sequence or 0)))]
     key = new_key()
     plan_id = row.payload().get("plannedSessionId")
     create = as_create(last._replace(sequence=None), f"local:local-workout:{key}", key, plan_id)
@@ -140,7 +141,7 @@ def newest(rows: tuple[Row, ...], chosen: Row) -> Row:
 
 def _spared(record: Record, chosen: Row) -> tuple[Row, ...]:
     """Nobody has seen what these hold, so they leave only by a choice of their own."""
-    settled = {row.sequence for row in (chosen, *settled_with(record.rows, chosen))}
+    settled = {row.sequence for row in settled_with(record.rows, chosen)}
     rows = [row for row in record.rows if row.sequence not in settled]
     return tuple(row._replace(record=record.id) for row in rows)
 

@@ -146,6 +146,7 @@ DROP INDEX queue_lost;
 ALTER TABLE queue RENAME COLUMN lost TO put_back;
 UPDATE queue SET put_back = put_back(put_back), checksum = {_ROW_CHECKSUM("put_back(put_back)")}
 WHERE put_back IS NOT NULL AND checksum = {_ROW_CHECKSUM("put_back")};
+ALTER TABLE queue ADD COLUMN is_rival INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE queue ADD COLUMN save_id TEXT;
 UPDATE queue SET save_id = iif(maybe_sent, '', random_id()) WHERE base OR original IS NOT NULL;
 UPDATE receipts SET generation = 1 << 53 WHERE generation = 0;

@@ -64,6 +64,7 @@ class Row(NamedTuple):
     code: str | None = None  # the server's, beside `message`
     parked_with: str | None = None  # `submitted` of the record's newest save when it was parked
     save_id: str | None = None  # tells an edit from an equal one; "" if others may have sent it
+    is_rival: bool = False  # it was not made from the save ahead of it, so it needs its own choice
     sequence: int | None = None  # None until stored
 
     @property

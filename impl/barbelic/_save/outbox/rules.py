@@ -7,6 +7,7 @@
 """
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from barbelic._save.codec import instant_text
@@ -56,7 +57,9 @@ def enqueue(
         return Decision("already_queued", record)
     save = advanced(record, save)
     if record.rows and record.rows[0].parked == "rejected" and save.action != "delete":
-        return _replace(record, settled_with(record.rows, record.rows[0]), save, new_key)
+        rejected = settled_with(record.rows, record.rows[0])
+        if rejected == readable(record.rows):
+            return _replace(record, rejected, save, new_key)
     if record.rows and is_replaceable(record.rows[-1], save):
         return _replace(record, record.rows[-1:], save, new_key)
     return _append(record, save)
@@ -108,11 +111,11 @@ def readable(rows: Sequence[Row]) -> list[Row]:
 
 
 def settled_with(rows: Sequence[Row], chosen: Row) -> list[Row]:
-    """The rows that a choice about `chosen` settles. Nobody has seen what the others hold."""
-    saves = [row for row in readable(rows) if not row.put_back]
-    if not chosen.put_back:
-        return saves
-    return [chosen, *saves] if saves and saves[0].is_made_from(chosen) else [chosen]
+    """The rows that a choice about `chosen` settles: itself, and the saves that build on it."""
+    behind = [row for row in readable(rows) if (row.sequence or 0) > (chosen.sequence or 0)]
+    if chosen.put_back and behind and not behind[0].is_made_from(chosen):
+        return [chosen]
+    return [chosen, *takewhile(lambda row: not (row.put_back or row.is_rival), behind)]
 
 
 def is_deleted(record: Record) -> bool:

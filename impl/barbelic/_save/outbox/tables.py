@@ -24,6 +24,7 @@ _UNCHECKED = {
     "message": "CAST(ifnull(message, '') AS TEXT)",
     "code": "CAST(code AS TEXT)",
     "save_id": "CAST(save_id AS TEXT)",
+    "is_rival": "is_rival IS NOT 0",
     "parked_with": "CAST(parked_with AS TEXT)",
 }
 SELECT_ROWS = f"SELECT {', '.join(_UNCHECKED.get(f, f) for f in Row._fields)}, checksum FROM queue"
