@@ -83,7 +83,8 @@ def enqueueing(outbox: Outbox) -> Timed:
 def draining(outbox: Outbox, transport: Any) -> Timed:
     def run(batch: list[Any]) -> float:
         outbox.enqueue_all(batch)
-        dispatcher = Dispatcher(outbox, GoesOffline(transport, len(batch)), FixedAuth(USER))
+        calls = 1 + len(batch)  # a new dispatcher first checks the server
+        dispatcher = Dispatcher(outbox, GoesOffline(transport, calls), FixedAuth(USER))
         start = time.perf_counter()
         report = dispatcher.flush(USER)
         seconds = time.perf_counter() - start
@@ -193,7 +194,8 @@ def bring_to(state: str, size: int, store: Path, dsn: str) -> None:
         return
     with Outbox(store) as outbox:
         outbox._database.never_sync()
-        stand_in = StandIn(refuses=state == "parked")
+        [(server_id,)] = sql(dsn, "select id::text from barbelic.server")
+        stand_in = StandIn(server_id, refuses=state == "parked")
         report = Dispatcher(outbox, stand_in, FixedAuth(USER)).flush(USER)
         assert (report.parked if state == "parked" else report.delivered) == size, report
     if state == "on the server":
@@ -223,14 +225,16 @@ update barbelic.owners set generation = {size}
 
 
 class StandIn:
-    def __init__(self, refuses: bool) -> None:
-        self.refuses = refuses
+    def __init__(self, server_id: str, refuses: bool) -> None:
+        self.server_id, self.refuses = server_id, refuses
         self.receipt: dict[str, Any] = {"statsGeneration": 0}
 
     def call(self, function: str, arguments: bytes, *_: Any, timeout: float) -> Any:
+        receipt = orjson.loads(arguments)["p_request"]
+        if receipt["kind"] == "check_server":
+            return Answered(body=orjson.dumps({"serverId": self.server_id}))
         if self.refuses:
             return Failed(code="42501")
-        receipt = orjson.loads(arguments)["p_request"]
         del receipt["payload"]
         receipt |= {"sessionId": str(uuid.uuid4()), "revision": 1, "guarded": True}
         receipt |= {"updatedAt": "2026-03-01T09:30:00.000Z", "exercises": []}

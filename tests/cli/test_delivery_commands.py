@@ -139,13 +139,18 @@ def test_what_cannot_run_is_exit_2_with_its_cause(tmp_path, words, cause):
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
 
 
-def test_the_embedded_server_and_a_real_one_never_share_a_store(tmp_path, dsn):
-    for store, first, second in (
-        (tmp_path / "a", dsn, "embedded"),
-        (tmp_path / "b", "embedded", dsn),
-    ):
-        save(store, create("one"))
-        assert [sync(store, server).returncode for server in (first, second)] == [0, 2]
+def test_a_trial_store_moves_to_a_real_server_only_when_it_is_told_to(tmp_path, dsn):
+    save(tmp_path, create("trial"))
+    assert sync(tmp_path).returncode == 0
+    save(tmp_path, create("waiting", 2))
+    with closing(connect(dsn)) as server:
+        refused = sync(tmp_path, dsn)
+        assert (refused.returncode, held(server)) == (1, [])
+        assert "--adopt-server" in refused.stdout
+        arguments = ("--store", tmp_path, "--server", dsn, "--user", USER)
+        assert barbelic("sync", *arguments, "--adopt-server").returncode == 0
+        assert sorted(held(server)) == [("trial", 1), ("waiting", 1)]
+    assert sync(tmp_path).returncode == 1
 
 
 def test_saves_that_wait_for_a_real_server_never_go_to_the_embedded_one(tmp_path):

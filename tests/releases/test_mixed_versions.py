@@ -15,7 +15,7 @@ from tests.support.cli import ROOT
 from tests.support.devices import held
 from tests.support.postgres import sql
 
-FIRST_RELEASE = "df019bb"
+RELEASES = {"0.1.0": "df019bb", "0.1.1": "7735d4b"}
 
 
 @pytest.mark.parametrize("migration", [3, 4])
@@ -29,11 +29,12 @@ def test_this_client_keeps_its_saves_until_the_server_is_upgraded(empty_dsn, tmp
         assert (phone.sync(), held(server)) == ("online", [("waits", 1)])
 
 
-def test_the_first_releases_client_plays_its_demo_on_this_server(dsn, tmp_path):
-    git = ["git", "-C", ROOT, "archive", FIRST_RELEASE, "impl", "contracts"]
+@pytest.mark.parametrize("commit", RELEASES.values(), ids=RELEASES)
+def test_an_old_client_plays_its_demo_on_this_server(dsn, tmp_path, commit):
+    git = ["git", "-C", ROOT, "archive", commit, "impl", "contracts"]
     source = subprocess.run(git, capture_output=True)
     if source.returncode:
-        pytest.skip(f"this checkout's history lacks {FIRST_RELEASE}")
+        pytest.skip(f"this checkout's history lacks {commit}")
     subprocess.run(["tar", "-x", "-C", tmp_path], input=source.stdout, check=True)
     program = (
         "import barbelic, runpy, sys; assert barbelic.__file__.startswith(sys.argv.pop(1));"

@@ -8,20 +8,24 @@ from pathlib import Path
 import pytest
 
 from barbelic import ANY_EXERCISE, Client, FixedAuth, Outbox, ReferenceServer
-from tests.support.apps import Time
+from tests.support.apps import App, Time
 from tests.support.cli import ROOT
-from tests.support.devices import held
+from tests.support.devices import held, notes
 from tests.support.samples import NOW, USER
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
+def load(dumps, folder):
+    for dump in dumps.glob("*.sql"):
+        with closing(sqlite3.connect(folder / f"{dump.stem}.sqlite3")) as db:
+            db.executescript(dump.read_text())
+
+
 @each_release
 def test_a_store_opens_whole_and_finishes_its_work(release, tmp_path):
-    for dump in release.glob("*.sql"):
-        with closing(sqlite3.connect(tmp_path / f"{dump.stem}.sqlite3")) as db:
-            db.executescript(dump.read_text())
+    load(release, tmp_path)
     options = {"auth": FixedAuth(USER), "catalog": ANY_EXERCISE, "timers": Time()}
     with Client(tmp_path, network_available=False, **options) as client:
         states = " ".join(entry.sync for entry in client.journal())
@@ -43,6 +47,40 @@ def test_a_store_opens_whole_and_finishes_its_work(release, tmp_path):
             "edited behind it": 2,
             "never sent": 1,
         }
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_a_store_in_the_middle_of_a_restore_finishes_it(release, tmp_path):
+    load(release / "restoring", tmp_path)
+    server = ReferenceServer(tmp_path / "embedded-server.sqlite3")
+    with closing(server), closing(App(tmp_path, server)) as app:
+        [parked] = app.parked()
+        assert (parked.mine.note, parked.theirs.session.note) == ("lost, and diverged", "theirs")
+        app.resolve(parked, "keep_mine").unwrap()
+        app.refresh()
+        assert app.unsent() == 0
+        assert (
+            sorted(note for note, _ in app.shows())
+            == notes(server)
+            == [
+                "edited behind a lost workout",
+                "lost edit",
+                "lost edit of the tablet",
+                "lost plan",
+                "lost workout of the tablet",
+                "lost, and diverged",
+            ]
+        )
+
+
+@each_release
+def test_an_old_store_sends_nothing_to_a_server_that_it_has_never_used(release, tmp_path):
+    load(release, tmp_path)
+    with closing(App(tmp_path, staging := ReferenceServer())) as app:
+        assert (app.sync(), app.network.writes, len(app.journal())) == ("other_server", [], 6)
+        app.adopt_server().unwrap()
+        app.refresh()
+    assert {"from the tablet", "never sent"} <= set(notes(staging))
 
 
 @each_release

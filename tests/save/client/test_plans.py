@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.devices import held, lose_reply
 from tests.support.samples import plan
 
@@ -45,3 +47,12 @@ def test_saving_a_new_plans_draft_again_edits_that_plan(app, server):
     assert held(server) == [("A", 3)]
     assert app.delete(draft).kind == "saved"
     assert app.save(draft.with_plan(plan("A"))).error.kind == "target_deleted"
+
+
+@pytest.mark.parametrize("action", ["save", "delete"])
+def test_a_new_plan_that_another_editor_has_made_is_not_overwritten(app, server, action):
+    first = app.new_plan(plan("typed")).unwrap()
+    app.autosave(first)
+    app.save(app.draft().with_plan(plan("second editor")))
+    outcome = getattr(app, action)(first.with_plan(plan("first editor")))
+    assert (outcome.kind, held(server)) == ("parked", [("second editor", 1)])

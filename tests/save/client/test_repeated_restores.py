@@ -190,3 +190,20 @@ def test_saving_a_plan_as_new_again_spares_later_edits_of_the_new_plan(
     app.resolve(*app.parked(), "save_as_new")
     app.time.passes(60)
     assert (notes(server), [row.mine.note for row in app.parked()]) == (["later"], ["earlier"])
+
+
+def test_a_kept_version_and_a_save_of_the_other_side_each_get_a_choice(app, tablet, server):
+    app.log("start")
+    restore = back_up_server(server)
+    app.rewrite("lost")
+    restore()
+    tablet.refresh()
+    tablet.rewrite("theirs")
+    app.save(app.reopen().with_session(session("made from theirs")))
+    tablet.rewrite("theirs again")
+    shown = []
+    for choice in "keep_mine", "discard", "discard":
+        shown.append(app.parked()[0].mine.note)
+        app.resolve(app.parked()[0], choice).unwrap()
+        app.time.passes()
+    assert shown == ["lost", "lost", "made from theirs"]

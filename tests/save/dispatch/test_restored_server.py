@@ -58,3 +58,18 @@ def test_a_reused_revision_is_a_conflict(phone, tablet, server, dsn):
     phone.flush()
     assert (held(server), phone.parked().reason) == ([("theirs", 2)], "conflict")
     assert phone.parked().mine.note == "made from the lost one"
+
+
+@pytest.mark.parametrize(("names_time", "states"), [(True, ["conflict"]), (False, [])])
+def test_an_update_command_can_name_the_version_that_it_was_made_from(
+    phone, tablet, server, dsn, names_time, states
+):
+    start = tablet.synced("start")
+    tablet.save(edit(start, "theirs"))
+    tablet.flush()
+    command = edit(details(server)[0], "mine")
+    if names_time:
+        command["base"]["expectedUpdatedAt"] = "2026-01-01T00:00:00.000Z"  # of a lost revision 2
+    phone.save(command)
+    phone.flush()
+    assert phone.states() == states

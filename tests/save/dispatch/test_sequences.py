@@ -12,6 +12,7 @@ from tests.support.devices import (
     SignIn,
     create,
     delete,
+    details,
     edit,
     held,
     locked,
@@ -178,3 +179,19 @@ def test_a_reply_that_is_no_receipt(over_http, gateway, reply):
     gateway.script(reply)
     assert flush().stop == "transient"
     assert (flush().delivered, on_server()) == (1, [("first", 1)])
+
+
+@pytest.mark.parametrize(("who", "states"), [("phone", []), ("tablet", ["conflict"])])
+def test_an_old_receipt_goes_to_its_own_save_and_not_to_an_equal_one(
+    phone, tablet, server, who, states
+):
+    start = phone.synced("start")
+    phone.save(edit(start, "equal"))
+    phone.network.script(lose_reply)
+    phone.flush()
+    tablet.save(edit(details(server)[0], "later"))
+    tablet.flush()
+    device = {"phone": phone, "tablet": tablet}[who]
+    device.save(edit(start, "equal"))
+    device.flush()
+    assert (device.states(), held(server)) == (states, [("later", 3)])

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from barbelic import encode_stored_row, prepare_command
 from tests.support.cli import ROOT
 from tests.support.devices import (
@@ -88,3 +90,19 @@ def test_discarding_an_unreadable_row_frees_the_save_behind_it(phone, server):
     phone.choose("discard")
     phone.flush()
     assert held(server) == [("mine", 2)]
+
+
+@pytest.mark.parametrize("names_its_base", [False, True])
+def test_a_legacy_plan_row_replaces_no_unseen_edit(phone, tablet, server, names_its_base):
+    old = new_plan(server, "start")
+    row = legacy_edit(old["sessionId"], "mine")
+    if names_its_base:
+        row["request"]["expectedUpdatedAt"] = "2026-01-01T00:00:00.000Z"
+    tablet.save(plan_edit(old, "theirs"))
+    tablet.flush()
+    outcomes(phone, [row])
+    phone.flush()
+    assert (phone.states(), held(server)) == (["conflict"], [("theirs", 2)])
+    phone.choose("keep_mine")
+    phone.flush()
+    assert held(server) == [("mine", 3)]

@@ -25,7 +25,7 @@ HARSH = 5_000_000  # from this seed on, every storm is long, and thick with serv
 
 
 def play(world, seed, skipped=frozenset()):
-    """Plays a history without the `skipped` steps of its storm. A fault gets the trace as a note."""
+    """Plays a history without the `skipped` steps. A fault gets the trace as a note."""
     world.restart(seed)
     theme = THEMES[seed % len(THEMES)]
     if seed >= HARSH:

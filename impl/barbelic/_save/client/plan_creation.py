@@ -9,7 +9,15 @@ from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
 from barbelic._save.dispatch import Made, Park, Stop, create_plan, unavailable
-from barbelic._save.outbox import Origin, Record, editors, newest_receipt, row_of, tables
+from barbelic._save.outbox import (
+    NO_VERSION,
+    Origin,
+    Record,
+    editors,
+    newest_receipt,
+    row_of,
+    tables,
+)
 from barbelic._save.prepare import Deps, prepare_plan_create
 from barbelic_contracts import (
     CreatePlanRequest,
@@ -64,7 +72,11 @@ class PlanCreation:
     def base_of(self, owner: str, draft: PlanDraft) -> PlanEditIntent | None:
         with self._database.transaction(write=False) as db:
             origin = tables.origin_by_key(db, first_key(draft))
-        return _as_created(origin) if origin and origin.owner == owner else None
+            if origin is None or origin.owner != owner:
+                return None
+            # Another editor of this draft may have made the plan. Without a time, `editors` checks.
+            is_ours = bool(tables.load(db, owner, origin.record).applied)
+        return _as_created(origin._replace(updated_at=NO_VERSION) if is_ours else origin)
 
     def _send(self, owner: str, request: CreatePlanRequest) -> PlanEditIntent | Refused:
         verdict: Receipt | Made | Park | Stop = Stop("transient", "a new plan needs a connection")
@@ -73,6 +85,8 @@ class PlanCreation:
             if isinstance(verdict, Stop):
                 self._syncer.set_back(self._syncer.sending, owner, verdict)
             self._syncer.after_writing(owner)
+        elif (fault := self._syncer.sending.fault) and fault.is_about_the_server:
+            verdict = fault
         if isinstance(verdict, Park | Stop):
             return Refused(error=unavailable(verdict))
         plan_id, key = verdict.session_id, request.client_mutation_id

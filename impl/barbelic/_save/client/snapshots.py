@@ -55,14 +55,16 @@ CREATE TABLE cursors (
     page_size INTEGER NOT NULL, uncounted INTEGER NOT NULL DEFAULT 0
 )
 """
-# A cursor without a mark of the server's starts again. What `earlier` held is no longer read.
-_UNMARKED = "mark = '' OR mark LIKE '[%'"
-_FORMAT_3 = f"""
+# The feed is read again, because it lists more about each record now. A server's mark is kept, so
+# a restore still shows. Format 2 doubted a record with a checksum only after a restore.
+_FORMAT_3 = """
 ALTER TABLE records RENAME COLUMN earlier TO tombstone;
 ALTER TABLE doubted ADD COLUMN restored INTEGER NOT NULL DEFAULT 0;
+UPDATE doubted SET restored = 1 WHERE (owner, id) IN
+    (SELECT owner, id FROM records WHERE checksum IS NOT NULL);
 ALTER TABLE cursors RENAME COLUMN uncounted TO head;
-UPDATE cursors SET position = 0, mark = '' WHERE {_UNMARKED};
-UPDATE cursors SET head = position
+UPDATE cursors SET position = 0, mark = '' WHERE mark = '' OR mark LIKE '[%';
+UPDATE cursors SET head = position, position = 0
 """
 _PUT = "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _PUT_CURSOR = "REPLACE INTO cursors (owner, position, head, mark, page_size) VALUES (?, ?, ?, ?, ?)"

@@ -143,6 +143,8 @@ class Syncer:
             self._sign_in.end_doubted()
         if self.owner() == owner:
             self._last_reply = "failure" if stop.reached_server else "none"
+            if stop.is_about_the_server and stop.stop != self.connectivity:
+                log.warning("%s", stop.message)
             self._back_off(lane, stop)
             self._assess()
 

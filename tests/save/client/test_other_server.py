@@ -1,0 +1,60 @@
+"""A store belongs to one server, until the app adopts another."""
+
+from contextlib import closing
+
+import pytest
+
+from barbelic import ANY_EXERCISE, Client, ReferenceServer
+from tests.support.apps import App, Time
+from tests.support.devices import SignIn, held, notes
+from tests.support.samples import plan, session
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_nothing_goes_to_another_server_or_comes_from_it(app, server, tmp_path, restarts):
+    app.log("mine")
+    app.refresh()
+    app.network.server = staging = ReferenceServer()
+    with closing(App(tmp_path / "other", staging)) as other:
+        other.log("of staging")
+    if restarts:
+        app.restart()
+    assert app.log("waits").kind == "queued"
+    assert "adopt_server" in app.save(app.new_plan(plan()).unwrap()).error.message
+    assert (app.sync(), notes(staging)) == ("other_server", ["of staging"])
+    assert sorted(app.shows()) == [("mine", "synced"), ("waits", "sync_pending")]
+    app.network.server = server
+    assert (app.sync(), notes(server)) == ("online", ["mine", "waits"])
+
+
+def test_an_adopted_server_gets_all_that_the_store_holds(app, tablet, tmp_path):
+    app.log("start")
+    app.rewrite("mine")
+    tablet.log("only read")
+    app.refresh()
+    app.network.server = anew = ReferenceServer()
+    with closing(App(tmp_path / "other", anew)) as other:
+        for note in "abcd":  # so that its feed is past the store's cursor
+            other.log(note)
+    app.adopt_server().unwrap()
+    app.time.passes()
+    assert sorted(note for note, _ in app.shows()) == notes(anew) == [*"abcd", "mine", "only read"]
+    assert (app.connectivity, ("mine", 2) in held(anew)) == ("online", True)
+
+
+def test_a_server_that_does_not_answer_is_not_adopted(app, server):
+    app.log("mine")
+    app.network.server, app.network.up = ReferenceServer(), False
+    assert app.adopt_server().error.reason == "offline"
+    app.network.up = True
+    assert app.sync() == "other_server"
+
+
+def test_a_trial_store_moves_to_a_real_server(tmp_path, server):
+    with Client(tmp_path, auth=SignIn(), catalog=ANY_EXERCISE, timers=Time()) as trial:
+        trial.save(trial.new_workout(session("workout")).unwrap())
+        trial.save(trial.new_plan(plan("plan")).unwrap())
+    with closing(App(tmp_path, server)) as app:
+        assert (app.connectivity, held(server)) == ("other_server", [])
+        app.adopt_server().unwrap()
+        assert (app.sync(), notes(server)) == ("online", ["plan", "workout"])
