@@ -10,21 +10,31 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar, assert_never, get_args
 
-from barbelic._save.codec import plan_copy, read_plan, read_session, session_copy
+from barbelic._save.codec import (
+    Json,
+    check_plan,
+    check_session,
+    plan_copy,
+    read_plan,
+    read_session,
+    session_copy,
+)
 from barbelic_contracts import (
     DurableKind,
     PlanCopy,
+    PlanDraft,
     PlannedSessionId,
     PlanWithIds,
     RpcName,
     SessionCopy,
     SessionId,
     SessionWithIds,
+    WorkoutDraft,
     WriteSource,
 )
 
 RequestKind: TypeAlias = DurableKind | Literal["create_plan", "pending_edit", "pending_delete"]
-REQUEST_KINDS: Final = frozenset(name for each in get_args(RequestKind) for name in get_args(each))
+REQUEST_KINDS: Final[tuple[RequestKind, ...]] = sum(map(get_args, get_args(RequestKind)), ())
 Action: TypeAlias = Literal["create", "edit", "delete"]
 _Source = TypeVar("_Source", bound=WriteSource)
 
@@ -37,12 +47,15 @@ class _CopyReader(Protocol):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RecordType:
     name: Literal["session", "plan"]  # of its content, in a payload and in a detail
+    noun: Literal["workout", "plan"]  # in an operation id, and as an entry's `kind`
+    draft: type[WorkoutDraft | PlanDraft]
     create: RequestKind
     edit: RequestKind
     delete: RequestKind
     detail_function: RpcName
     record_id: Callable[[str], SessionId | PlannedSessionId]
     read_content: Callable[[Any], SessionWithIds | PlanWithIds]
+    check_content: Callable[..., tuple[object, Json]]
     read_copy: _CopyReader
     is_created_offline: bool  # so a new one is queued, and has a pending id
     links_to_a_plan: bool
@@ -51,12 +64,15 @@ class RecordType:
 
 WORKOUTS: Final = RecordType(
     name="session",
+    noun="workout",
+    draft=WorkoutDraft,
     create="save_workout",
     edit="update_completed_session",
     delete="delete_completed_session",
     detail_function="get_completed_session_detail",
     record_id=SessionId,
     read_content=read_session,
+    check_content=check_session,
     read_copy=session_copy,
     is_created_offline=True,
     links_to_a_plan=True,
@@ -64,12 +80,15 @@ WORKOUTS: Final = RecordType(
 )
 PLANS: Final = RecordType(
     name="plan",
+    noun="plan",
+    draft=PlanDraft,
     create="create_plan",
     edit="save_plan",
     delete="delete_planned_session",
     detail_function="get_planned_session_detail",
     record_id=PlannedSessionId,
     read_content=read_plan,
+    check_content=check_plan,
     read_copy=plan_copy,
     is_created_offline=False,
     links_to_a_plan=False,
@@ -128,6 +147,10 @@ def content_of_copy(
     return copy.plan if isinstance(copy, PlanCopy) else copy.session
 
 
-def type_of_detail(detail: Any) -> RecordType | None:
+def type_of_draft(draft: type) -> RecordType:
+    return next(each for each in RECORD_TYPES if each.draft is draft)
+
+
+def type_of_detail(detail: Json) -> RecordType | None:
     """The type of a listed record, live or deleted. `None` if only a later release knows it."""
     return next((x for x in RECORD_TYPES if x.name in detail or x.name == detail.get("kind")), None)

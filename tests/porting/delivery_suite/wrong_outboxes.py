@@ -102,7 +102,7 @@ MISTAKES = {
     "an advanced save keeps its child ids": Mistake(
         "advance", model._plain_content, "without_child_ids(row.content())", "row.content()"),
     "a marked row advances": Mistake(
-        "import", rules._moved_on, "row if row.maybe_sent else ", ""),
+        "import", rules._advanced_if_unsent, "row if row.maybe_sent else ", ""),
     "an imported row counts as never sent": Mistake(
         "import", rules.adopt, "maybe_sent=True", "maybe_sent=False"),
     "an imported row gets a new hash": Mistake("import", _replayed, "stored.request_hash", "None"),
@@ -158,7 +158,7 @@ MISTAKES = {
     "a put-back goes behind its record's rows": Mistake(
         "server-restore", put_backs._queue, "(new, *others)", "(*others, new)"),
     "saves stay on a version that was written again": Mistake(
-        "server-restore", outcomes._made_anew, "and row.body", "and False"),
+        "server-restore", outcomes._rebased_onto_receipt, "and row.body", "and False"),
     "a carrier names no time for its base": Mistake(
         "server-restore", rules.advanced, "origin.updated_at", "None"),
     "an edit has no saveId": Mistake("conflict", sender._with_fields, "row.save_id", "None"),

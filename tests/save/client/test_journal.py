@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from barbelic._save.client import snapshots
-from barbelic._save.outbox.receipts import Confirmed
+from barbelic._save.outbox.receipts import StoredReceipt
 from barbelic_contracts import Answered, Failed, Statistics
 from tests.support.devices import Device, create, locked, lose_reply
 from tests.support.samples import OTHER_USER, USER, plan, session
@@ -211,8 +211,8 @@ def test_the_first_page_after_an_import_decodes_only_what_it_shows(app, server, 
         for number in range(40):
             other.save(create("imported", number))
         other.flush()
-    decoded, copy = [], Confirmed.copy
-    monkeypatch.setattr(Confirmed, "copy", lambda self: decoded.append(self) or copy(self))
+    decoded, copy = [], StoredReceipt.copy
+    monkeypatch.setattr(StoredReceipt, "copy", lambda self: decoded.append(self) or copy(self))
     assert (len(app.journal(limit=5)), app.statistics().sets, len(decoded)) == (5, 40, 5)
 
 

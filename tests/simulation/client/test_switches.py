@@ -11,9 +11,9 @@ from barbelic._save.client import (
     cache_file,
     drafts,
     feed,
-    hold,
     opening,
     page_size,
+    retry_after,
     saving,
     snapshots,
     syncer,
@@ -54,7 +54,7 @@ def stops_at_a_failure(self, sending, sender, failed):
             return None
         if isinstance(sent := sender.send(turn.row, turn.last_receipt), replies.Stop):
             return sent
-        turn = sending.next(None if isinstance(sent, replies.Restored) else (turn.row, sent))
+        turn = sending.next(None if isinstance(sent, replies.ServerRestored) else (turn.row, sent))
 
 
 def only_receipts(db, cache, owner, record):
@@ -70,7 +70,7 @@ def sends_after_reading(self, *arguments, flush=syncer.Syncer._flush):
 def blind_to_restores(caller, owner, cursor, *rest):
     page = pages.read_page(caller, owner, cursor, *rest)
     blank = pages.Page([], [], cursor, False, {})
-    return blank if isinstance(page, replies.Restored) else page
+    return blank if isinstance(page, replies.ServerRestored) else page
 
 
 def without_the_base_time(row, last, guarded=sender._with_fields):
@@ -140,7 +140,11 @@ SWITCHES = {
         "outages",
         "not hammered",
     ),
-    "Retry-After holds for all": ((hold.Hold, "start", nothing), "imports", "Retry-After holds"),
+    "Retry-After holds for all": (
+        (retry_after.RetryAfter, "start", nothing),
+        "imports",
+        "Retry-After holds",
+    ),
     "sending never waits": (
         (syncer.Syncer, "_flush", sends_after_reading),
         "reads fail",
@@ -184,7 +188,7 @@ SWITCHES = {
         OWN_REASON,
     ),
     "rows have a checksum": ((tables, "row_checksum", lambda row: 0), "damage", "sent as saved"),
-    "damage costs one row": ((damage, "mend", gives_up_on_damage), "damage", "nothing stuck"),
+    "damage costs one row": ((damage, "quarantine", gives_up_on_damage), "damage", "nothing stuck"),
     "snapshots have a checksum": (
         (snapshots, "_checksum", lambda *row: 0),
         "damage",

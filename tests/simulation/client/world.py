@@ -16,7 +16,7 @@ from barbelic._save import database
 from barbelic._save.client.snapshots import Snapshot
 from barbelic._save.dispatch import backoff
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.outbox import Confirmed, Row
+from barbelic._save.outbox import Row, StoredReceipt
 from barbelic_contracts import Credentials
 from tests.support.apps import Time
 from tests.support.samples import NOW, USER
@@ -173,7 +173,7 @@ def open_world():
             (database, "use_wal", for_files_only(database.use_wal)),
             (database, "checkpoint_if_due", for_files_only(database.checkpoint_if_due)),
             (Snapshot, "copy", as_this_version),
-            (Confirmed, "copy", remembered(Confirmed.copy)),
+            (StoredReceipt, "copy", remembered(StoredReceipt.copy)),
             (Row, "content", remembered(Row.content)),
             (Caller, "_refresh", lambda caller: caller.auth.refresh()),
             (backoff, "random", world.rng),

@@ -18,6 +18,7 @@ from barbelic._save.client.opening import Opener
 from barbelic._save.client.preparing import content_of
 from barbelic._save.client.saving import NOT_SIGNED_IN, Saver, StaleEdit
 from barbelic._save.client.syncer import Syncer
+from barbelic._save.kinds import type_of_draft
 from barbelic._save.outbox import NO_VERSION, editors
 from barbelic_contracts import (
     Err,
@@ -59,12 +60,13 @@ class Editing:
         owner, name = self._syncer.owner(), str(record_id).lower()
         if owner is None:
             return Err(NOT_SIGNED_IN)
+        record_type = type_of_draft(cls)
         try:
             for draft in self._drafts.of(owner, name) if resume else ():
                 is_deleted = self._opener.is_deleted(owner, name)
                 if isinstance(draft, cls) and version in (None, draft.version) and not is_deleted:
                     return Ok(draft)
-            start = self._opener.open(owner, name, plan=cls is PlanDraft)
+            start = self._opener.open(owner, name, record_type)
         except OutboxFailure as failure:
             return Err(StorageFailure(message=failure.error.message))
         if self._syncer.owner() != owner:  # the user changed while we waited for the server
@@ -77,10 +79,8 @@ class Editing:
             current = version
             if not isinstance(base, str):  # no version has this time, so the save conflicts
                 base = replace(base, expected_updated_at=datetime.fromisoformat(NO_VERSION))
-        operation_id = self._saver.new_operation(
-            "plan" if cls is PlanDraft else "workout", is_new=False
-        )
-        fields: dict[str, Any] = {_content_field(cls): content, "base": base, "version": current}
+        operation_id = self._saver.new_operation(record_type.noun, is_new=False)
+        fields: dict[str, Any] = {record_type.name: content, "base": base, "version": current}
         make: Callable[..., _Draft] = cls
         return Ok(
             make(user_id=UserId(owner), operation_id=operation_id, editor=str(uuid4()), **fields)
@@ -110,7 +110,8 @@ class Editing:
                 if isinstance(opened, Err):
                     return Refused(error=opened.error)
                 draft = opened.value
-                draft = replace(draft, **{_content_field(type(draft)): change(content_of(draft))})
+                field: str = type_of_draft(type(draft)).name
+                draft = replace(draft, **{field: change(content_of(draft))})
                 with suppress(StaleEdit):  # on the same version, another try would end the same
                     outcome = self._saver.save_edit(draft, can_redo=draft.version != tried)
                     return self._reread_if_saved(draft, outcome)
@@ -131,11 +132,11 @@ class Editing:
         self, draft: WorkoutDraft | PlanDraft, outcome: SaveOutcome[Any]
     ) -> SaveOutcome[Any]:
         """Reads the record's detail in the background, in case the receipt was a replayed one."""
-        owner, plan = draft.user_id.lower(), isinstance(draft, PlanDraft)
+        owner = draft.user_id.lower()
 
         def reread(record: str) -> None:
             if self._syncer.owner() == owner:
-                self._opener.read_detail(owner, record, plan=plan)
+                self._opener.read_detail(owner, record, type_of_draft(type(draft)))
 
         if isinstance(outcome, Saved):
             self._timers.call_later(0, lambda: reread(outcome.copy.session_id))
@@ -145,7 +146,3 @@ class Editing:
 def in_new_editor(draft: _Draft) -> _Draft:
     """Gives the draft of a new record its editor and its version."""
     return replace(draft, editor=str(uuid4()), version=editors.version_of(content_of(draft)))
-
-
-def _content_field(cls: type) -> str:
-    return "plan" if cls is PlanDraft else "session"

@@ -20,7 +20,7 @@ from barbelic._save.dispatch import (
     Cursor,
     Detail,
     Page,
-    Restored,
+    ServerRestored,
     Stop,
     check_once,
     counter,
@@ -76,8 +76,8 @@ class Feed:
                     return progress
         except OutboxFailure as failure:
             return page if isinstance(page, Stop) else Stop("storage", failure.error.message)
-        mended, stop = self._ask_for_hidden(owner)
-        return Progress(more=False, changed=progress.changed or mended, stop=stop)
+        readable, stop = self._ask_for_hidden(owner)
+        return Progress(more=False, changed=progress.changed or readable, stop=stop)
 
     def show_hidden(self, owner: str) -> None:
         """Shows what an earlier version could not read, and this one can. It needs no network."""
@@ -85,7 +85,7 @@ class Feed:
             self._snapshots.reveal(owner, [each for each in self._hidden(owner) if each.copy()])
 
     def _take(
-        self, owner: str, start: Cursor, page: Page | Restored | Stop, size: PageSize
+        self, owner: str, start: Cursor, page: Page | ServerRestored | Stop, size: PageSize
     ) -> Progress | Stop:
         if isinstance(page, Stop):
             if page.stop != "transient" or page.retry_after is not None:
@@ -93,7 +93,7 @@ class Feed:
             overreached = size.failed()
             self._snapshots.follow(owner, start, (start, size.records))  # for the next start
             return Progress(more=True) if overreached else page
-        if isinstance(page, Restored):
+        if isinstance(page, ServerRestored):
             self._snapshots.doubt_all(owner)
             return Progress(more=True)
         size.arrived(more=page.more)
@@ -121,19 +121,19 @@ class Feed:
         """The upgrade may have been the server's. Once a start, and only while it helps."""
         if owner in self._asked_again:
             return False, None
-        mended, detail = [], None
+        readable, detail = [], None
         for hidden in self._hidden(owner):
             record_type = type_of_detail(hidden.json())
             detail = record_type and self._caller.detail(owner, hidden.id, record_type)
             if not isinstance(detail, Detail):
                 break
-            mended.append(hidden._replace(revision=detail.copy.revision, detail=detail.body))
+            readable.append(hidden._replace(revision=detail.copy.revision, detail=detail.body))
         with suppress(OutboxFailure):
-            self._snapshots.reveal(owner, mended)
+            self._snapshots.reveal(owner, readable)
         if isinstance(detail, Stop) and detail.retry_after is not None:
-            return bool(mended), detail
+            return bool(readable), detail
         self._asked_again.add(owner)
-        return bool(mended), None
+        return bool(readable), None
 
 
 def _snapshots_in(page: Page) -> list[Snapshot]:

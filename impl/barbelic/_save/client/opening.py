@@ -1,16 +1,15 @@
 """Opens a record for editing: from what is queued, else from the newest confirmed version."""
 
-from typing import Any
+from typing import Any, assert_never
 
 from barbelic._save.client.confirmed import Writable, base_stamp, confirmed
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
-from barbelic._save.dispatch import Detail, Park, Restored, Stop, check_once, unavailable
-from barbelic._save.kinds import PLANS, WORKOUTS
+from barbelic._save.dispatch import Detail, Park, ServerRestored, Stop, check_once, unavailable
+from barbelic._save.kinds import RecordType, type_of_copy
 from barbelic._save.outbox import PENDING, Record, Row, rules, tables
 from barbelic_contracts import (
-    Plan,
     PlanCopy,
     PlanEditIntent,
     PlanWithIds,
@@ -32,13 +31,10 @@ class Opener:
         # Details that are ahead of the snapshots. Each counts until the changes are next read.
         self._ahead: dict[tuple[str, str], tuple[int, Writable]] = {}
 
-    def open(self, owner: str, name: str, *, plan: bool) -> Start | Unavailable:
+    def open(self, owner: str, name: str, record_type: RecordType) -> Start | Unavailable:
         with self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
-        start = _from_queue(record) or self._from_copy(owner, record.id, plan)
-        if isinstance(start, tuple) and isinstance(start[0], Plan) != plan:
-            return NOT_FOUND
-        return start
+        return _from_queue(record, record_type) or self._from_copy(owner, record.id, record_type)
 
     def is_deleted(self, owner: str, name: str) -> bool:
         """Whether the record was deleted on this device."""
@@ -47,13 +43,15 @@ class Opener:
         is_dropped = record.origin and not (record.rows or record.origin.session_id)
         return rules.is_deleted(record) or bool(is_dropped)
 
-    def read_detail(self, owner: str, record: str, *, plan: bool) -> Detail | Park | Stop | None:
+    def read_detail(
+        self, owner: str, record: str, record_type: RecordType
+    ) -> Detail | Park | Stop | None:
         syncer = self._syncer
         if not syncer.may_read():
             return None
-        detail: Detail | Park | Stop | Restored | None
+        detail: Detail | Park | Stop | ServerRestored | None
         if not isinstance(detail := check_once(self._database, syncer.caller, owner), Stop):
-            detail = syncer.caller.detail(owner, record, PLANS if plan else WORKOUTS)
+            detail = syncer.caller.detail(owner, record, record_type)
         if isinstance(detail, Stop):
             syncer.set_back(syncer.reading, owner, detail)
         elif isinstance(detail, Detail):
@@ -66,8 +64,8 @@ class Opener:
     def forget(self) -> None:
         self._ahead = {}
 
-    def _from_copy(self, owner: str, name: str, plan: bool) -> Start | Unavailable:
-        detail = self.read_detail(owner, name, plan=plan)
+    def _from_copy(self, owner: str, name: str, record_type: RecordType) -> Start | Unavailable:
+        detail = self.read_detail(owner, name, record_type)
         if isinstance(detail, Park) and detail.reason == "gone":
             self._syncer.wake()  # the journal is behind, or the server has lost the record
             return unavailable(detail)
@@ -82,14 +80,16 @@ class Opener:
                 copy = read
             # A save may have been queued while we waited, or under the pending id of the record.
             source_ref = "" if isinstance(copy, str) else copy.source_ref
-            record = tables.load_listed(db, owner, name, source_ref, PLANS if plan else WORKOUTS)
-        if queued := _from_queue(record):
+            record = tables.load_listed(db, owner, name, source_ref, record_type)
+        if queued := _from_queue(record, record_type):
             return queued
+        if isinstance(copy, str):
+            return unavailable(detail) if isinstance(detail, Park) else _missing(copy)
+        if type_of_copy(copy) is not record_type:
+            return NOT_FOUND
         if isinstance(copy, PlanCopy):
             return copy.plan, intent_of(copy)
-        if not isinstance(copy, str):
-            return copy.session, base_of(copy)
-        return unavailable(detail) if isinstance(detail, Park) else _missing(copy)
+        return copy.session, base_of(copy)
 
 
 def _supersedes(read: Writable, known: Writable | str, *, fresh: bool) -> bool:
@@ -109,22 +109,23 @@ def _missing(why: str) -> Unavailable:
     return Unavailable(reason="offline", message=message)
 
 
-def _from_queue(record: Record) -> Start | Unavailable | None:
+def _from_queue(record: Record, record_type: RecordType) -> Start | Unavailable | None:
     """The last row's content with that row's base: never a newer revision under older content."""
     rows = rules.readable(record.rows)
     if rules.is_deleted(record) or (not rows and record.id.startswith(PENDING)):
         return NOT_FOUND
     if not rows:
         return None
-    last = rows[-1]
+    if (last := rows[-1]).record_type is not record_type:
+        return NOT_FOUND
     content = last.readable_content()
     if content is None or last.body is None:
         message = "An imported save of this record must be sent or discarded first."
         return Unavailable(reason="rejected", message=message)
-    return content, _base(record, last, isinstance(content, Plan))
+    return content, _base(record, last)
 
 
-def _base(record: Record, row: Row, plan: bool) -> object:
+def _base(record: Record, row: Row) -> object:
     if row.action == "create" or row.is_carrier:
         return record.id
     base: dict[str, Any] = {
@@ -132,7 +133,11 @@ def _base(record: Record, row: Row, plan: bool) -> object:
         "source_ref": row.source_ref,
         "expected_revision": row.base,
     }
-    if plan:
-        updated_at = to_instant(row.payload().get("expectedUpdatedAt"))
-        return PlanEditIntent(expected_updated_at=updated_at, **base)
-    return WriteBase(write_source="detail", expected_updated_at=base_stamp(row), **base)
+    match row.record_type.noun:
+        case "plan":
+            updated_at = to_instant(row.payload().get("expectedUpdatedAt"))
+            return PlanEditIntent(expected_updated_at=updated_at, **base)
+        case "workout":
+            return WriteBase(write_source="detail", expected_updated_at=base_stamp(row), **base)
+        case noun:
+            assert_never(noun)

@@ -8,7 +8,7 @@ from barbelic._save.client.preparing import edit_of, first_key, plain, repeats_c
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
-from barbelic._save.dispatch import Made, Park, Stop, create_plan, unavailable
+from barbelic._save.dispatch import ExistingPlan, Park, Stop, create_plan, unavailable
 from barbelic._save.outbox import (
     NO_VERSION,
     Origin,
@@ -79,7 +79,9 @@ class PlanCreation:
         return _as_created(origin._replace(updated_at=NO_VERSION) if is_ours else origin)
 
     def _send(self, owner: str, request: CreatePlanRequest) -> PlanEditIntent | Refused:
-        verdict: Receipt | Made | Park | Stop = Stop("transient", "a new plan needs a connection")
+        verdict: Receipt | ExistingPlan | Park | Stop = Stop(
+            "transient", "a new plan needs a connection"
+        )
         if self._syncer.may_send():
             verdict = create_plan(self._database, self._syncer.caller, request)
             if isinstance(verdict, Stop):
@@ -90,8 +92,10 @@ class PlanCreation:
         if isinstance(verdict, Park | Stop):
             return Refused(error=unavailable(verdict))
         plan_id, key = verdict.session_id, request.client_mutation_id
-        start = plan_id, 1, verdict.written if isinstance(verdict, Made) else None
-        digest = "" if isinstance(verdict, Made) else request.request_hash  # of what made the plan
+        start = plan_id, 1, verdict.written if isinstance(verdict, ExistingPlan) else None
+        digest = (
+            "" if isinstance(verdict, ExistingPlan) else request.request_hash
+        )  # of what made the plan
         origin = Origin(key, owner, request.source_ref, digest, False, *start)
         with self._database.transaction() as db:
             tables.store(db, Record(plan_id), Record(plan_id, origin=origin))

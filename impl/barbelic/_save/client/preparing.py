@@ -1,8 +1,7 @@
 """Which assembler a draft or a journal entry calls for."""
 
-from collections.abc import Callable
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, assert_never
 
 from barbelic._save.database import Database
 from barbelic._save.outbox import (
@@ -100,13 +99,18 @@ def prepare_delete(
         assert target.base is not None and not isinstance(target.base, str)
         base = target.base
         record, source_ref, revision = base.session_id, base.source_ref, base.expected_revision
-    assemble: Callable[..., Prepared] = prepare_completed_session_delete
-    named: dict[str, object] = {"session_id": record, "expected_revision": revision}
+    named: dict[str, Any] = {"user_id": target.user_id, "source_ref": source_ref, "deps": deps}
     if record.startswith(PENDING):
-        assemble, named = prepare_completed_session_pending_delete, {"pending_session_id": record}
-    elif isinstance(target, PlanEntry | PlanDraft):
-        assemble = prepare_plan_delete
-    return assemble(user_id=target.user_id, source_ref=source_ref, deps=deps, **named)
+        pending = PendingSessionId(record)
+        return prepare_completed_session_pending_delete(pending_session_id=pending, **named)
+    named |= {"session_id": record, "expected_revision": revision}
+    match target:
+        case WorkoutEntry() | WorkoutDraft():
+            return prepare_completed_session_delete(**named)
+        case PlanEntry() | PlanDraft():
+            return prepare_plan_delete(**named)
+        case _:
+            assert_never(target)
 
 
 def plain(content: Any) -> Any:

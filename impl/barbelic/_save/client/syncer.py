@@ -1,6 +1,6 @@
 """When the queue is sent and the server's changes are read, and the connectivity that results.
 
-Sending and reading are two lanes. Neither waits for the other, and each backs off by itself.
+Two workers send and read. Neither waits for the other, and each backs off by itself.
 Only a missing network and a server's `Retry-After` stop both.
 """
 
@@ -14,20 +14,20 @@ from pathlib import Path
 from typing import Literal
 
 from barbelic._save.client.feed import Feed, Progress
-from barbelic._save.client.hold import Hold
 from barbelic._save.client.journal import unlist_receipts
-from barbelic._save.client.lane import Lane
 from barbelic._save.client.listeners import Listeners
-from barbelic._save.client.resting import Resting
+from barbelic._save.client.retry_after import RetryAfter
+from barbelic._save.client.row_backoffs import RowBackoffs
 from barbelic._save.client.sign_in import SignIn, owner_of
 from barbelic._save.client.snapshots import Snapshots
+from barbelic._save.client.worker import Worker
 from barbelic._save.dispatch import (
     CAP_SECONDS,
     LONGEST_RETRY_AFTER_SECONDS,
     Caller,
     Dispatcher,
-    Restored,
-    Setback,
+    RowFailure,
+    ServerRestored,
     Stop,
     backoff_seconds,
     check_while_idle,
@@ -45,7 +45,7 @@ from barbelic_contracts import (
     Timers,
 )
 
-_SLOWER_WHILE_SENDS_FAIL = 4  # one lane is enough to notice that the server is back
+_SLOWER_WHILE_SENDS_FAIL = 4  # one worker is enough to notice that the server is back
 
 log = logging.getLogger("barbelic")
 
@@ -55,8 +55,8 @@ class Syncer:
         self, directory: Path, dispatcher: Dispatcher, sign_in: SignIn, timers: Timers
     ) -> None:
         self.caller: Caller = dispatcher._caller
-        self.sending = Lane(timers, lambda: self._in_background(self.sending, self._flush))
-        self.reading = Lane(timers, lambda: self._in_background(self.reading, self._read_one))
+        self.sending = Worker(timers, lambda: self._in_background(self.sending, self._flush))
+        self.reading = Worker(timers, lambda: self._in_background(self.reading, self._read_one))
         self.snapshots = Snapshots(directory, on_loss=self.reading.wake)
         self.feed = Feed(self.caller, dispatcher._database, self.snapshots, self.may_keep)
         self.listeners: Listeners[Change] = Listeners()
@@ -65,12 +65,12 @@ class Syncer:
         self._dispatcher = dispatcher
         self._database = dispatcher._database
         self._sign_in = sign_in
-        self._resting = Resting(timers, self.sending.wake)
+        self._row_backoffs = RowBackoffs(timers, self.sending.wake)
         self._purged: set[str] = set()
         self._audited = 0
-        self._hold = Hold(timers)
-        self.caller.server.asks_to_wait = self._hold.__bool__
-        self.caller.server.on_retry_after = self._hold_all
+        self._retry_after = RetryAfter(timers)
+        self.caller.server.asks_to_wait = self._retry_after.__bool__
+        self.caller.server.on_retry_after = self._wait_as_asked
         self.caller.server.on_restore = self._on_restore
         self._owner_lock = threading.RLock()
         self._owner: str | None = None
@@ -80,7 +80,7 @@ class Syncer:
         self._closed = False
 
     def owner(self) -> str | None:
-        """Who is signed in. Noticing someone new starts both lanes afresh."""
+        """Who is signed in. Noticing someone new starts both workers afresh."""
         try:
             owner = owner_of(self._sign_in.current())
         except Exception as fault:  # it cannot tell just now, so nothing has changed
@@ -96,7 +96,7 @@ class Syncer:
 
     def wake(self) -> None:
         """Sends and reads in the background, whatever the back-off."""
-        self._resting.clear()
+        self._row_backoffs.clear()
         if not self._no_network:
             self.sending.wake()
             self.reading.wake()
@@ -124,7 +124,7 @@ class Syncer:
         return not (self._stopped() or self._is_silent() or self.reading.fault)
 
     def _is_silent(self) -> bool:
-        """Whether the last call, of either lane, got no reply. Only background work then tries."""
+        """Whether the last call got no reply. Only background work then calls the server."""
         faults = (self.sending.fault, self.reading.fault)
         return self._last_reply == "none" and any(x and not x.reached_server for x in faults)
 
@@ -138,14 +138,14 @@ class Syncer:
         if not (self._no_network or self.sending.fault):
             self.sending.wake()
 
-    def set_back(self, lane: Lane, owner: str, stop: Stop) -> None:
+    def set_back(self, worker: Worker, owner: str, stop: Stop) -> None:
         if stop.stop == "signed_out":
             self._sign_in.end_doubted()
         if self.owner() == owner:
             self._last_reply = "failure" if stop.reached_server else "none"
             if stop.is_about_the_server and stop.stop != self.connectivity:
                 log.warning("%s", stop.message)
-            self._back_off(lane, stop)
+            self._back_off(worker, stop)
             self._assess()
 
     def log_out(self, owner: str, *, purging: bool) -> None:
@@ -187,16 +187,16 @@ class Syncer:
 
     def close(self) -> None:
         self._closed = True
-        self._hold.clear()
-        self._resting.clear()
+        self._retry_after.clear()
+        self._row_backoffs.clear()
         self.sending.close()
         self.reading.close()
         with self.sending.turn(self.caller.deadline), self._owner_lock:
             self.snapshots.close()
 
     def start_afresh(self, owner: str | None) -> None:
-        self._hold.clear()
-        self._resting.clear()
+        self._retry_after.clear()
+        self._row_backoffs.clear()
         self.sending.recover()
         self.reading.recover()
         self._caught_up, self._last_reply = False, "answer"
@@ -215,34 +215,34 @@ class Syncer:
             yield owner not in self._sign_in.logged_out and not self._closed
 
     def _stopped(self) -> bool:
-        return self._closed or self._no_network or bool(self._hold)
+        return self._closed or self._no_network or bool(self._retry_after)
 
-    def _in_background(self, lane: Lane, work: Callable[[str], object]) -> None:
+    def _in_background(self, worker: Worker, work: Callable[[str], object]) -> None:
         try:
-            self._attempt(lane, work)
-        except Exception as fault:  # whatever it was, the lane must not lose its timer
+            self._attempt(worker, work)
+        except Exception as fault:  # whatever it was, the worker must not lose its timer
             log.error("a background sync raised %s", type(fault).__name__)
-            self._back_off(lane, Stop("transient", "the last try raised"))
+            self._back_off(worker, Stop("transient", "the last try raised"))
 
-    def _in_foreground(self, lane: Lane, work: Callable[[str], object]) -> None:
-        failures = lane.failures
-        with lane.turn(-1) as mine:
-            if mine and lane.failures <= failures:  # else whoever was ahead has just backed off
-                self._attempt(lane, work)
+    def _in_foreground(self, worker: Worker, work: Callable[[str], object]) -> None:
+        failures = worker.failures
+        with worker.turn(-1) as mine:
+            if mine and worker.failures <= failures:  # else whoever was ahead has just backed off
+                self._attempt(worker, work)
 
-    def _attempt(self, lane: Lane, work: Callable[[str], object]) -> None:
+    def _attempt(self, worker: Worker, work: Callable[[str], object]) -> None:
         owner = None if self._closed or self._no_network else self.owner()
-        if owner and not self._hold.puts_off(lane.wake):
+        if owner and not self._retry_after.puts_off(worker.wake):
             work(owner)
 
     def _flush_all(self, owner: str) -> None:
         """A row gives up its timer only to a flush that will try it."""
-        self._resting.clear()
+        self._row_backoffs.clear()
         self._flush(owner)
 
     def _flush(self, owner: str, enough: Callable[[], bool] = lambda: False) -> None:
         try:
-            for event in self._dispatcher._events(owner, self._resting, check=False):
+            for event in self._dispatcher._events(owner, self._row_backoffs, check=False):
                 if isinstance(event, Stop):
                     return self.set_back(self.sending, owner, event)
                 self._report(owner, event)
@@ -260,12 +260,12 @@ class Syncer:
                 self.emit("parked")
 
     def _check_server(self, owner: str) -> Stop | None:
-        """Looks for receipts that the server has lost. The reading lane does, so no send waits."""
+        """Looks for receipts that the server has lost. It runs after a read, so no send waits."""
         try:
             found = check_while_idle(self._database, self.caller, owner)
         except OutboxFailure as failure:
             return Stop("storage", failure.error.message)
-        if isinstance(found, Restored):
+        if isinstance(found, ServerRestored):
             self.emit("journal")
         return found if isinstance(found, Stop) else None
 
@@ -274,9 +274,9 @@ class Syncer:
         if not self.sending.fault:
             self.sending.wake()
 
-    def _report(self, owner: str, event: Receipt | Parked | Setback) -> None:
-        if isinstance(event, Setback):
-            self._resting.add(event.row.sequence, event.retry_in)
+    def _report(self, owner: str, event: Receipt | Parked | RowFailure) -> None:
+        if isinstance(event, RowFailure):
+            self._row_backoffs.add(event.row.sequence, event.retry_in)
             self._last_reply = "failure"
             self._assess()
             if not self.reading.fault:  # a read tells whether it is the row or the server
@@ -320,29 +320,29 @@ class Syncer:
         self._recover(self.reading, owner)
         return page.more
 
-    def _back_off(self, lane: Lane, stop: Stop) -> None:
-        seconds = backoff_seconds(lane.failures + 1, None)
+    def _back_off(self, worker: Worker, stop: Stop) -> None:
+        seconds = backoff_seconds(worker.failures + 1, None)
         if stop.is_about_the_server:  # someone may put that right on the server
             seconds = CAP_SECONDS
-        if lane is self.reading and self.sending.fault:
+        if worker is self.reading and self.sending.fault:
             seconds *= _SLOWER_WHILE_SENDS_FAIL
-        lane.fail(stop, max(seconds, min(stop.retry_after or 0, LONGEST_RETRY_AFTER_SECONDS)))
+        worker.fail(stop, max(seconds, min(stop.retry_after or 0, LONGEST_RETRY_AFTER_SECONDS)))
 
-    def _hold_all(self, owner: str, seconds: float) -> None:
+    def _wait_as_asked(self, owner: str, seconds: float) -> None:
         if owner == self._owner and not self._closed:
-            self._hold.start(min(seconds, LONGEST_RETRY_AFTER_SECONDS))
+            self._retry_after.start(min(seconds, LONGEST_RETRY_AFTER_SECONDS))
 
-    def _recover(self, lane: Lane, owner: str) -> None:
-        """What ailed one lane has often ailed the other, which need not sit out its back-off."""
-        if self._owner == owner and lane.recover():
-            if lane is self.sending:
+    def _recover(self, worker: Worker, owner: str) -> None:
+        """What ailed one worker has often ailed the other, which need not sit out its back-off."""
+        if self._owner == owner and worker.recover():
+            if worker is self.sending:
                 self.reading.wake()
             elif self.sending.fault:
                 self.sending.wake()
         self._assess()
 
     def _assess(self) -> None:
-        stops = {lane.fault.stop for lane in (self.sending, self.reading) if lane.fault}
+        stops = {worker.fault.stop for worker in (self.sending, self.reading) if worker.fault}
         now: Connectivity = "online" if self._caught_up else "starting"
         if self._no_network or self._last_reply == "none":
             now = "offline"

@@ -5,8 +5,8 @@ from .backoff import CAP_SECONDS, LONGEST_RETRY_AFTER_SECONDS, backoff_seconds
 from .caller import DEADLINE_SECONDS, Caller, Detail, check_wiring
 from .dispatcher import Dispatcher
 from .feed import Cursor, Page, counter, read_page
-from .new_plans import Made, create_plan, unavailable
-from .replies import Answer, Park, Restored, Setback, Stop
+from .new_plans import ExistingPlan, create_plan, unavailable
+from .replies import Answer, Park, RowFailure, ServerRestored, Stop
 from .reply_table import REPLY_TABLE, ReplyRule, meaning_of
 from .server_check import check_once, check_while_idle
 
@@ -20,13 +20,13 @@ __all__ = [
     "Cursor",
     "Detail",
     "Dispatcher",
+    "ExistingPlan",
     "FixedAuth",
-    "Made",
     "Page",
     "Park",
     "ReplyRule",
-    "Restored",
-    "Setback",
+    "RowFailure",
+    "ServerRestored",
     "Stop",
     "backoff_seconds",
     "check_once",

@@ -11,12 +11,12 @@ import orjson
 
 from barbelic._save.dispatch.replies import (
     Answer,
+    AuthFailure,
     Conflict,
     Park,
     ReplyMeaning,
-    Restored,
+    ServerRestored,
     Stop,
-    Unauthorised,
     classify,
 )
 from barbelic._save.kinds import RecordType
@@ -79,7 +79,7 @@ class Caller:
 
     def call(
         self, owner: str, function: RpcName, arguments: bytes, size: int = 0
-    ) -> Answer | Park | Conflict | Restored | Stop:
+    ) -> Answer | Park | Conflict | ServerRestored | Stop:
         """`size` is how many bytes the reply is likely to have."""
         verdict = self._call(owner, function, arguments, size)
         if isinstance(verdict, Stop) and verdict.retry_after:
@@ -92,7 +92,7 @@ class Caller:
         self, owner: str, function: RpcName, size: int = 0, **arguments: object
     ) -> Answer | Park | Stop:
         verdict = self.call(owner, function, orjson.dumps(arguments), size)
-        if isinstance(verdict, Conflict | Restored):
+        if isinstance(verdict, Conflict | ServerRestored):
             return Stop("transient", "a read lost a race")
         return verdict
 
@@ -111,17 +111,17 @@ class Caller:
 
     def _call(
         self, owner: str, function: RpcName, arguments: bytes, size: int
-    ) -> Answer | Park | Conflict | Restored | Stop:
+    ) -> Answer | Park | Conflict | ServerRestored | Stop:
         deadlines = 1 + (len(arguments) + size) // _BYTES_PER_DEADLINE
         timeout = min(self.deadline * deadlines, threading.TIMEOUT_MAX)
         verdict = self._send(function, arguments, self.credentials(owner), timeout)
-        if not isinstance(verdict, Unauthorised):
+        if not isinstance(verdict, AuthFailure):
             return verdict
         credentials = self._recheck(owner)
         if isinstance(credentials, Stop) and credentials.stop == "auth_unavailable":
             return verdict.if_repeated if verdict.if_repeated.may_be_the_row else credentials
         verdict = self._send(function, arguments, credentials, timeout)
-        return verdict.if_repeated if isinstance(verdict, Unauthorised) else verdict
+        return verdict.if_repeated if isinstance(verdict, AuthFailure) else verdict
 
     def _send(
         self, function: RpcName, arguments: bytes, credentials: Credentials | Stop, timeout: float

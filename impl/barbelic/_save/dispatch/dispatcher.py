@@ -9,10 +9,10 @@ from typing import TypeAlias, final
 from barbelic._save.dispatch.backoff import backoff_seconds
 from barbelic._save.dispatch.caller import DEADLINE_SECONDS, Caller, check_wiring
 from barbelic._save.dispatch.new_plans import save_plan_as_new, unavailable
-from barbelic._save.dispatch.replies import Restored, Setback, Stop
+from barbelic._save.dispatch.replies import RowFailure, ServerRestored, Stop
 from barbelic._save.dispatch.sender import Sender
 from barbelic._save.dispatch.server_check import adopt_server, check_while_idle
-from barbelic._save.outbox import Outbox, Row, Sending, Wait, choices, damage, shown_to
+from barbelic._save.outbox import Outbox, Row, SendQueue, Wait, choices, damage, shown_to
 from barbelic_contracts import (
     Auth,
     Choice,
@@ -38,7 +38,7 @@ WORTH_RETRYING = ("transient", "auth_unavailable", "storage")
 _ROWS_THAT_MEAN_DOWN = 3  # so many different rows fail, and none gets through: it is the server
 _SUSPECT_FROM_SEND = 3
 
-Event: TypeAlias = Receipt | Parked | Setback | Stop
+Event: TypeAlias = Receipt | Parked | RowFailure | Stop
 
 
 @final
@@ -71,25 +71,25 @@ class Dispatcher:
     ) -> FlushReport:
         """Tries each row once, now. `on_row` hears of each that was delivered or parked."""
         counts: Counter[type] = Counter()
-        setbacks, stop = [], None
+        failures, stop = [], None
         for event in self._events(user_id.lower()):
             counts[type(event)] += 1
-            if isinstance(event, Setback):
-                setbacks.append(event)
+            if isinstance(event, RowFailure):
+                failures.append(event)
             elif isinstance(event, Stop):
                 stop = event
             elif on_row:
                 on_row(event)
         report = FlushReport(
-            stop="drained", delivered=counts[Receipt], parked=counts[Parked], failed=len(setbacks)
+            stop="drained", delivered=counts[Receipt], parked=counts[Parked], failed=len(failures)
         )
         if stop:
             retry_in = self._backoff(stop) if stop.stop in WORTH_RETRYING else None
             message, code = choices.sentence(stop.message), stop.code or None
             return replace(report, stop=stop.stop, message=message, code=code, retry_in=retry_in)
         self._failures = 0
-        if setbacks:
-            first = min(setbacks, key=lambda setback: setback.retry_in)
+        if failures:
+            first = min(failures, key=lambda failure: failure.retry_in)
             report = replace(report, message=first.row.message, code=first.row.code)
             return replace(report, stop="transient", retry_in=first.retry_in)
         if self._failed_check:
@@ -118,18 +118,18 @@ class Dispatcher:
         return backoff_seconds(self._failures, stop.retry_after)
 
     def _events(
-        self, owner: str, resting: Container[int] = (), check: bool = True
+        self, owner: str, backing_off: Container[int] = (), check: bool = True
     ) -> Iterator[Event]:
         """Each is yielded once it is in the store. A `Stop` comes last, if at all.
 
-        Rows whose sequence is in `resting` are not sent. With `check`, restores are looked for.
+        Rows whose sequence is in `backing_off` are not sent. With `check`, restores are looked for.
         """
         credentials = self._caller.credentials(owner)
         if isinstance(credentials, Stop):
             yield credentials
             return
         try:
-            for event in self._flush(owner, resting, check):
+            for event in self._flush(owner, backing_off, check):
                 _log(event)
                 yield event
         except OutboxFailure as failure:
@@ -137,10 +137,10 @@ class Dispatcher:
             _log(stop)
             yield stop
 
-    def _flush(self, owner: str, resting: Container[int], check: bool) -> Iterator[Event]:
+    def _flush(self, owner: str, backing_off: Container[int], check: bool) -> Iterator[Event]:
         failed: set[int | None] = set()
         sender = Sender(self._database, self._caller)
-        sending = Sending(self._database, owner, lambda row: row in failed or row in resting)
+        sending = SendQueue(self._database, owner, lambda row: row in failed or row in backing_off)
         try:
             stop = yield from self._drain(sending, sender, failed)
             if check and not stop:
@@ -161,7 +161,7 @@ class Dispatcher:
         return failure if stops else None
 
     def _drain(
-        self, sending: Sending, sender: Sender, failed: set[int | None]
+        self, sending: SendQueue, sender: Sender, failed: set[int | None]
     ) -> Generator[Event, None, Stop | None]:
         turn, stop = sending.next(), None
         while True:
@@ -169,11 +169,11 @@ class Dispatcher:
                 if not isinstance(event, Waiting):
                     yield event
                 elif event.sequence in failed:
-                    yield Setback(event, backoff_seconds(event.failures, None))
+                    yield RowFailure(event, backoff_seconds(event.failures, None))
             if (row := turn.row) is None:
                 return stop
             sent = sender.send(row, turn.last_receipt)
-            if isinstance(sent, Restored):
+            if isinstance(sent, ServerRestored):
                 turn = sending.next()
             elif isinstance(sent, Stop):
                 if sent.may_be_the_row:
@@ -201,7 +201,7 @@ def _log(event: Event) -> None:
         log.debug("delivered %s as revision %d", event.session_id, event.revision)
     elif isinstance(event, Parked):
         log.warning("parked row %d of %s: %s", event.sequence, event.record_id, event.reason)
-    elif isinstance(event, Setback):
+    elif isinstance(event, RowFailure):
         log.info("row %d failed, and waits", event.row.sequence)
     else:
         log.info("flush stopped: %s", event.stop)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.replies import OTHER_SERVER, Answer, Restored, Stop
+from barbelic._save.dispatch.replies import OTHER_SERVER, Answer, ServerRestored, Stop
 
 
 class Cursor(NamedTuple):
@@ -27,14 +27,16 @@ class Page:
     marks: dict[int, str]  # by generation
 
 
-def read_page(caller: Caller, owner: str, cursor: Cursor, limit: int) -> Page | Restored | Stop:
-    page = witness = _list(caller, owner, cursor.position, limit)
+def read_page(
+    caller: Caller, owner: str, cursor: Cursor, limit: int
+) -> Page | ServerRestored | Stop:
+    page = at_head = _list(caller, owner, cursor.position, limit)
     if isinstance(page, Page) and cursor.head not in page.marks:  # written to between two pages
-        witness = _list(caller, owner, cursor.head, 1)
-    if isinstance(witness, Stop):
-        return witness
-    is_same = witness.marks[cursor.head] == cursor.mark and witness.next.head >= cursor.head
-    return page if is_same else Restored()
+        at_head = _list(caller, owner, cursor.head, 1)
+    if isinstance(at_head, Stop):
+        return at_head
+    is_same = at_head.marks[cursor.head] == cursor.mark and at_head.next.head >= cursor.head
+    return page if is_same else ServerRestored()
 
 
 def counter(value: Any) -> int:

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.replies import Conflict, Park, Restored, Stop
+from barbelic._save.dispatch.replies import Conflict, Park, ServerRestored, Stop
 from barbelic._save.dispatch.sender import Sender
 from barbelic._save.outbox import (
     IDENTITY,
     NO_VERSION,
-    Delivered,
+    Delivery,
     Record,
     Row,
     choices,
@@ -47,7 +47,7 @@ from barbelic_contracts import (
 )
 
 
-class Made(NamedTuple):
+class ExistingPlan(NamedTuple):
     """The plan exists already, with other content. An edit of its revision 1 takes `written`."""
 
     session_id: str
@@ -56,15 +56,15 @@ class Made(NamedTuple):
 
 def create_plan(
     database: Database, caller: Caller, request: CreatePlanRequest
-) -> Receipt | Made | Park | Stop:
+) -> Receipt | ExistingPlan | Park | Stop:
     verdict = _send(database, caller, request)
     if isinstance(verdict, Conflict):  # not by this key, so it may hold another device's edit
-        return Made(verdict.session_id, NO_VERSION)
+        return ExistingPlan(verdict.session_id, NO_VERSION)
     if isinstance(verdict, Park) and verdict.code == "LG001":
         # A lost reply, then new content. Under another key, the conflict names the plan.
         key = IDENTITY.client_mutation_id_from_hash(request.request_hash)
         verdict = _send(database, caller, under_key(request, key))
-    return Made(verdict.session_id, None) if isinstance(verdict, Conflict) else verdict
+    return ExistingPlan(verdict.session_id, None) if isinstance(verdict, Conflict) else verdict
 
 
 def _send(
@@ -75,9 +75,9 @@ def _send(
     while True:
         with database.transaction(write=False) as db:
             last = last_receipt(db, row.owner)
-        if not isinstance(verdict := sender.write(row, last), Restored):
+        if not isinstance(verdict := sender.write(row, last), ServerRestored):
             break
-    if not isinstance(verdict, Delivered):
+    if not isinstance(verdict, Delivery):
         return verdict
     receipt = verdict.receipt
     (done,) = rules.settle(Record(receipt.session_id), row, receipt).applied
@@ -110,7 +110,9 @@ def save_plan_as_new(
             return Err(unavailable(verdict))
         with database.transaction() as db:
             if still_parked(db, parked, "save_as_new") == before:
-                if isinstance(verdict, Made):  # an earlier choice made it, with older content
+                if isinstance(
+                    verdict, ExistingPlan
+                ):  # an earlier choice made it, with older content
                     made = tables.load(db, row.owner, verdict.session_id)
                     if rules.readable(made.rows):
                         message = f"It was already saved as {made.id}, whose edits must go first."
@@ -123,7 +125,7 @@ def save_plan_as_new(
                     if isinstance(queued := enqueue_row(db, edit), Err):
                         return Err(Unavailable(reason="not_found", message=queued.error.message))
                 tables.store(db, record, choices.discarded(record, row))
-            elif isinstance(verdict, Made):
+            elif isinstance(verdict, ExistingPlan):
                 message = f"It was already saved as {verdict.session_id}."
                 return Err(Unavailable(reason="rejected", message=message))
         return Ok(PlannedSessionId(verdict.session_id))  # a save made meanwhile stays parked

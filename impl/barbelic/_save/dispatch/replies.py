@@ -41,12 +41,12 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Restored:
+class ServerRestored:
     """The server has gone back to an earlier state."""
 
 
 @dataclass(frozen=True)
-class Setback:
+class RowFailure:
     """A row failed for what may be its own reason. It backs off, and the flush goes on."""
 
     row: Waiting
@@ -87,11 +87,11 @@ OTHER_SERVER = Stop(
 
 
 @dataclass(frozen=True)
-class Unauthorised:
+class AuthFailure:
     if_repeated: Stop
 
 
-ReplyMeaning: TypeAlias = Answer | Park | Conflict | Restored | Stop | Unauthorised
+ReplyMeaning: TypeAlias = Answer | Park | Conflict | ServerRestored | Stop | AuthFailure
 
 
 def classify(reply: Reply) -> ReplyMeaning:
@@ -115,11 +115,11 @@ def classify(reply: Reply) -> ReplyMeaning:
         case "conflict":
             return _conflict(reply) or all_wait  # with no revision it is a lost serialisation race
         case "restored":
-            return Restored()
+            return ServerRestored()
         case "recheck_owner":
-            return Unauthorised(Stop("auth_unavailable", message, wait, code=label))
+            return AuthFailure(Stop("auth_unavailable", message, wait, code=label))
         case "recheck_owner_or_row_waits":
-            return Unauthorised(row_waits) if wait is None else row_waits
+            return AuthFailure(row_waits) if wait is None else row_waits
         case "other_server":
             return OTHER_SERVER
         case "upgrade_required":

@@ -10,17 +10,17 @@ import orjson
 from barbelic._save.codec import Json, decode_stored_row, instant_text
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller, Detail
-from barbelic._save.dispatch.replies import Answer, Conflict, Restored, Stop, receipt_for
+from barbelic._save.dispatch.replies import Answer, Conflict, ServerRestored, Stop, receipt_for
 from barbelic._save.dispatch.server_check import check_once, check_server, guards
 from barbelic._save.kinds import content_of_copy, kind_of
 from barbelic._save.outbox import (
     IDENTITY,
     PENDING,
-    Confirmed,
-    Delivered,
+    Delivery,
     Park,
     Row,
-    Unreadable,
+    StoredReceipt,
+    UnreadableRow,
     as_create,
     on_revision,
     put_back_receipt,
@@ -37,8 +37,8 @@ from barbelic_contracts import (
     without_child_ids,
 )
 
-# `Restored` also stands for a row that changed meanwhile: either way, the queue is read again.
-Sent: TypeAlias = Delivered | Park | Stop | Restored
+# `ServerRestored` is also returned for a row that has changed: the queue is then read again.
+SendResult: TypeAlias = Delivery | Park | Stop | ServerRestored
 
 
 class Sender:
@@ -49,7 +49,7 @@ class Sender:
         self._caller = caller
         self.checked = False  # whether the server has shown that it has our last receipt
 
-    def send(self, row: Row, last: Confirmed | None) -> Sent:
+    def send(self, row: Row, last: StoredReceipt | None) -> SendResult:
         if row.body is None:
             prepared = self._check_once(row.owner) or self._prepare_legacy(row)
             return self.send(prepared, last) if isinstance(prepared, Row) else prepared
@@ -58,7 +58,7 @@ class Sender:
             verdict = self.write(again, last)
         return self._in_conflict(row, verdict, last) if isinstance(verdict, Conflict) else verdict
 
-    def write(self, row: Row, last: Confirmed | None) -> Sent | Conflict:
+    def write(self, row: Row, last: StoredReceipt | None) -> SendResult | Conflict:
         """Makes one request, with what keeps it safe on a server that may have been restored."""
         server_id = self._caller.server.id
         if server_id is None:
@@ -66,7 +66,7 @@ class Sender:
         assert row.kind
         request = _with_fields(row, guards(server_id, last))
         verdict = self._caller.call(row.owner, kind_of(row.kind).function, request)
-        if isinstance(verdict, Restored):
+        if isinstance(verdict, ServerRestored):
             if last is None:
                 return Stop("transient", "the server misses a receipt that was not named")
             put_back_receipt(self._database, last)
@@ -78,13 +78,13 @@ class Sender:
         if isinstance(receipt := receipt_for(row, verdict), Park | Stop):
             return receipt
         self.checked = True
-        return Delivered(row, receipt, verdict.body)
+        return Delivery(row, receipt, verdict.body)
 
-    def _check_once(self, owner: str) -> Restored | Stop | None:
+    def _check_once(self, owner: str) -> ServerRestored | Stop | None:
         self.checked |= self._caller.server.id is None
         return check_once(self._database, self._caller, owner)
 
-    def _in_conflict(self, row: Row, conflict: Conflict, last: Confirmed | None) -> Sent:
+    def _in_conflict(self, row: Row, conflict: Conflict, last: StoredReceipt | None) -> SendResult:
         """Parks the row, unless it is a whole version and the server has the same content."""
         detail = self._detail(row, conflict.session_id)
         if not isinstance(detail, Detail):
@@ -110,7 +110,7 @@ class Sender:
             return replace(detail, may_be_the_row=True)
         return detail
 
-    def _prepare_legacy(self, row: Row) -> Row | Park | Stop | Restored:
+    def _prepare_legacy(self, row: Row) -> Row | Park | Stop | ServerRestored:
         legacy = decode_stored_row((row.original or b"").decode(errors="surrogatepass"))
         if not isinstance(legacy, LegacyPlanRow):
             return Park("unreadable", "the stored row is damaged")
@@ -130,7 +130,7 @@ class Sender:
         if isinstance(result, Err):
             return Park("rejected", result.error.message)
         prepared = row_of(result.value.request)
-        return sending.complete_legacy(self._database, row, prepared) or Restored()
+        return sending.complete_legacy(self._database, row, prepared) or ServerRestored()
 
 
 def _under_new_key(row: Row) -> Row:
@@ -142,7 +142,7 @@ def _under_new_key(row: Row) -> Row:
 def _under_key_from_hash(row: Row, refusal: Park) -> Row | None:
     """A draft that was saved before, with other content. Under a new key it meets its workout."""
     if refusal.code == "LG001" and row.action == "create" and row.source_ref.endswith(row.key):
-        with suppress(Unreadable):
+        with suppress(UnreadableRow):
             return as_create(row, row.source_ref, None, row.payload().get("plannedSessionId"))
     return None
 

@@ -7,19 +7,19 @@ import orjson
 from barbelic._save.codec import Json
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
-from barbelic._save.dispatch.replies import OTHER_SERVER, Answer, Park, Restored, Stop
-from barbelic._save.outbox import Confirmed, first_receipt, last_receipt, put_back_receipt
+from barbelic._save.dispatch.replies import OTHER_SERVER, Answer, Park, ServerRestored, Stop
+from barbelic._save.outbox import StoredReceipt, first_receipt, last_receipt, put_back_receipt
 
 _NEEDS_MIGRATION = "the server lacks migration 5; run barbelic server install"
 
 
-def check_server(database: Database, caller: Caller, owner: str) -> Restored | Stop | None:
+def check_server(database: Database, caller: Caller, owner: str) -> ServerRestored | Stop | None:
     """Goes back through the receipts until the server has one, and queues those that it lacks.
 
     A store that has no server yet takes this one. But one that an earlier release has synced shows
     by its oldest receipt where it belongs.
     """
-    found: Restored | None = None
+    found: ServerRestored | None = None
     while True:
         with database.transaction(write=False) as db:
             own = _own_server(db)
@@ -27,7 +27,7 @@ def check_server(database: Database, caller: Caller, owner: str) -> Restored | S
         answer = _ask(caller, owner, guards(own, receipt))
         if isinstance(answer, Stop):
             return answer
-        if isinstance(answer, Restored):
+        if isinstance(answer, ServerRestored):
             if not (own and receipt):
                 return OTHER_SERVER
             put_back_receipt(database, receipt)
@@ -43,12 +43,14 @@ def check_server(database: Database, caller: Caller, owner: str) -> Restored | S
         return found
 
 
-def check_once(database: Database, caller: Caller, owner: str) -> Restored | Stop | None:
+def check_once(database: Database, caller: Caller, owner: str) -> ServerRestored | Stop | None:
     """Checks the server unless it has passed a check. No other call is made before this one."""
     return None if caller.server.id else check_server(database, caller, owner)
 
 
-def check_while_idle(database: Database, caller: Caller, owner: str) -> Restored | Stop | None:
+def check_while_idle(
+    database: Database, caller: Caller, owner: str
+) -> ServerRestored | Stop | None:
     """Checks the server unless it has passed a check, and has no receipt to lose."""
     with database.transaction(write=False) as db:
         has_receipt = last_receipt(db, owner) is not None
@@ -66,7 +68,7 @@ def adopt_server(database: Database, caller: Caller, owner: str) -> Stop | None:
     return None
 
 
-def guards(server_id: str | None, last: Confirmed | None) -> Json:
+def guards(server_id: str | None, last: StoredReceipt | None) -> Json:
     """The fields by which another server, or a restored one, refuses a request."""
     fields: Json = {"serverId": server_id} if server_id else {}
     if last:
@@ -79,7 +81,7 @@ def _own_server(db: Connection) -> str | None:
     return next((str(id) for (id,) in db.execute("SELECT id FROM server")), None)
 
 
-def _ask(caller: Caller, owner: str, fields: Json) -> str | Restored | Stop:
+def _ask(caller: Caller, owner: str, fields: Json) -> str | ServerRestored | Stop:
     """Gives the server's id. The call is about no row, so a refusal parks none."""
     request = {"kind": "check_server", "userId": owner, **fields}
     match reply := caller.call(owner, "save_session_v5", orjson.dumps({"p_request": request})):
@@ -89,7 +91,7 @@ def _ask(caller: Caller, owner: str, fields: Json) -> str | Restored | Stop:
             return Stop("upgrade_required", _NEEDS_MIGRATION, code=reply.code)
         case Park() | Stop(may_be_the_row=True):
             return Stop("transient", reply.message, code=reply.code)
-        case Restored() | Stop():
+        case ServerRestored() | Stop():
             return reply
         case _:
             return Stop("transient", "the server answered, but not with its id")

@@ -12,25 +12,25 @@ from .model import (
     Origin,
     Record,
     Row,
-    Unreadable,
+    UnreadableRow,
     as_create,
     key_after,
     on_revision,
     row_of,
 )
 from .outbox import Outbox, enqueue_row, queueable_row, shown, still_parked
-from .outcomes import Delivered, Park, Wait, with_row
+from .outcomes import Delivery, Park, Wait, with_row
 from .purge import purge
 from .put_backs import put_back_listed, put_back_receipt
 from .receipts import (
-    Confirmed,
+    StoredReceipt,
     applied_to,
     first_receipt,
     last_receipt,
     newest_receipt,
     note_receipt,
 )
-from .sending import Sending, shown_to
+from .sending import SendQueue, shown_to
 from .store import Store, is_store
 
 __all__ = [
@@ -38,17 +38,17 @@ __all__ = [
     "IDENTITY",
     "NO_VERSION",
     "PENDING",
-    "Confirmed",
-    "Delivered",
+    "Delivery",
     "Edit",
     "Origin",
     "Outbox",
     "Park",
     "Record",
     "Row",
-    "Sending",
+    "SendQueue",
     "Store",
-    "Unreadable",
+    "StoredReceipt",
+    "UnreadableRow",
     "Wait",
     "applied_to",
     "as_create",

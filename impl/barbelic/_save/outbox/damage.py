@@ -22,24 +22,24 @@ _IS_SENDABLE = (
 
 
 def rows_as_found(db: Connection, clause: str, *values: object) -> list[Row]:
-    """For a listing, which writes nothing: a damaged row is given as `mend` would leave it.
+    """For a listing, which writes nothing: a damaged row is given as `quarantine` would leave it.
 
     Large rows end the page early.
     """
     page, size = [], 0
     for stored in db.execute(f"{tables.SELECT_ROWS} WHERE {clause}", values):
-        page.append(row := _set_apart(stored) or Row._make(stored[:-1]))
+        page.append(row := _if_damaged(stored) or Row._make(stored[:-1]))
         if (size := size + len(row.original or row.body or b"")) > _PAGE_BYTES:
             break
     return page
 
 
-def mend(db: Connection) -> list[Row]:
+def quarantine(db: Connection) -> list[Row]:
     """Parks every damaged row, and gives those. What follows from the rows is worked out anew."""
     if repair.missing_rows(db, db):  # the indexes are all that is left of those
         raise corruption()
     db.execute("REINDEX")  # an index may hold the damage, or disagree with a row that does
-    damaged = [row for stored in db.execute(tables.SELECT_ROWS) if (row := _set_apart(stored))]
+    damaged = [row for stored in db.execute(tables.SELECT_ROWS) if (row := _if_damaged(stored))]
     for row in damaged:
         named = db.execute("SELECT record FROM queue WHERE sequence = ?", row[-1:]).fetchone()
         if named is None:  # the table is out of order
@@ -53,7 +53,7 @@ def mend(db: Connection) -> list[Row]:
     return damaged
 
 
-def mending(database: Database, work: Callable[[Connection], _Result]) -> _Result:
+def writing(database: Database, work: Callable[[Connection], _Result]) -> _Result:
     """One transaction. If it meets damage, the store is repaired and mended, and it works again."""
     try:
         with database.transaction() as db:
@@ -62,7 +62,7 @@ def mending(database: Database, work: Callable[[Connection], _Result]) -> _Resul
         if not is_corrupt(failure.__cause__):
             raise
     with database.transaction() as db:
-        mend(db)
+        quarantine(db)
         return work(db)
 
 
@@ -88,14 +88,14 @@ def audit(database: Database, after: int) -> tuple[list[Row], int]:
         query = f"SELECT sequence, sendable IS {_IS_SENDABLE} FROM queue WHERE {sample}"
         flags = db.execute(query, (after, _SAMPLE)).fetchall()
         stored = db.execute(f"{tables.SELECT_ROWS} WHERE {sample}", (after, _SAMPLE))
-        is_sound = all(right for _, right in flags) and not any(map(_set_apart, stored))
+        is_sound = all(right for _, right in flags) and not any(map(_if_damaged, stored))
         if is_sound and after == 0 and len(flags) < _SAMPLE:  # the queue is short, so this is cheap
             is_sound = db.execute("PRAGMA integrity_check(queue)").fetchone() == ("ok",)
     after = flags[-1][0] if len(flags) == _SAMPLE else 0
-    return [] if is_sound else mending(database, mend), after
+    return [] if is_sound else writing(database, quarantine), after
 
 
-def _set_apart(stored: Any) -> Row | None:
+def _if_damaged(stored: Any) -> Row | None:
     """`None` for a sound row. Of a damaged one, only the text is kept, for the user to read."""
     row, expected = Row._make(stored[:-1]), stored[-1]
     if tables.row_checksum(row) == expected:

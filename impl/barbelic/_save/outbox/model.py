@@ -33,7 +33,7 @@ NO_VERSION = "1970-01-01T00:00:00.000Z"  # as the time of its base, it makes a s
 IDENTITY = StandardIdentity()
 
 
-class Unreadable(Exception):
+class UnreadableRow(Exception):
     """A row's request is damaged, or holds content that today's codec refuses."""
 
 
@@ -94,7 +94,7 @@ class Row(NamedTuple):
         try:
             return dict(orjson.loads(self.body or b"")["payload"])
         except (ValueError, LookupError, TypeError) as fault:
-            raise Unreadable("the stored request is damaged") from fault
+            raise UnreadableRow("the stored request is damaged") from fault
 
     def content(self) -> SessionWithIds | PlanWithIds:
         legacy = self.body is None and self.kind == "save_plan"
@@ -102,12 +102,12 @@ class Row(NamedTuple):
             fields = orjson.loads(self.original or b"")["request"] if legacy else self.payload()
             return self.record_type.read_content(fields.get(self.record_type.name))
         except (ValueError, SavePreparationFailure) as fault:
-            raise Unreadable(str(fault)) from fault
+            raise UnreadableRow(str(fault)) from fault
 
     def readable_content(self) -> SessionWithIds | PlanWithIds | None:
         try:
             return None if self.action == "delete" else self.content()
-        except Unreadable:
+        except UnreadableRow:
             return None
 
 
@@ -128,7 +128,7 @@ class Origin(NamedTuple):
         return self.session_id or PENDING + self.key
 
 
-class Applied(NamedTuple):
+class ConfirmedWrite(NamedTuple):
     """A receipt that this store took."""
 
     kind: RequestKind
@@ -150,7 +150,7 @@ class Record(NamedTuple):
     id: str
     rows: tuple[Row, ...] = ()
     origin: Origin | None = None
-    applied: tuple[Applied, ...] = ()  # oldest first, and from as far back as its saves need
+    applied: tuple[ConfirmedWrite, ...] = ()  # oldest first, and from as far back as its saves need
 
 
 def row_of(request: AnyRequest, identity: MutationIdentity = IDENTITY) -> Row:
@@ -241,7 +241,7 @@ def put_back_row(owner: str, record_type: RecordType, version: Json) -> Row:
         kind, payload = _change(record_type, *named, version.get(record_type.name))
         row = row_of_json(kind, owner, version["sourceRef"], payload, None, None)
     except (LookupError, TypeError, ValueError, AttributeError) as fault:
-        raise Unreadable("it does not name its version") from fault
+        raise UnreadableRow("it does not name its version") from fault
     link = {name: version[name] for name in ["plannedSessionId"] if version.get(name)}
     put_back = orjson.dumps({"replaces": version.get("replaces", []), **link}).decode()
     return row._replace(put_back=put_back, base_updated_at=named[2], submitted="", maybe_sent=True)

@@ -12,7 +12,14 @@ from barbelic._save.codec import instant_text
 from barbelic._save.kinds import content_of_copy
 from barbelic._save.outbox import choices, damage, editors, rules, tables
 from barbelic._save.outbox.imports import imported_row
-from barbelic._save.outbox.model import IDENTITY, Record, Row, Unreadable, delete_by_source, row_of
+from barbelic._save.outbox.model import (
+    IDENTITY,
+    Record,
+    Row,
+    UnreadableRow,
+    delete_by_source,
+    row_of,
+)
 from barbelic._save.outbox.store import Store, open_store
 from barbelic_contracts import (
     Choice,
@@ -154,7 +161,7 @@ class Outbox:
         apply: Callable[[Connection, Row], Result[Enqueued, OutboxEnqueueError]],
     ) -> list[Result[Enqueued, OutboxEnqueueError]]:
         try:
-            return damage.mending(
+            return damage.writing(
                 self._database,
                 lambda db: [apply(db, row) if isinstance(row, Row) else Err(row) for row in rows],
             )
@@ -184,7 +191,7 @@ class Outbox:
         try:
             with self._database.transaction() as db:
                 if parked.reason == "unreadable":  # it may be damage that only a listing has met
-                    damage.mend(db)
+                    damage.quarantine(db)
                 found = still_parked(db, parked, choice)
                 if isinstance(found, Unavailable):
                     return Err(found)
@@ -200,7 +207,7 @@ class Outbox:
                     tables.store(db, Record(new.id), new)
                 if choice == "discard":
                     editors.forget_discarded(db, row)
-        except (OutboxFailure, Unreadable) as fault:
+        except (OutboxFailure, UnreadableRow) as fault:
             message = fault.error.message if isinstance(fault, OutboxFailure) else str(fault)
             return Err(StorageFailure(message=message))
         waiting = (changed, *created)[-1]
@@ -283,7 +290,7 @@ def _decide(
             return Err(conflict)
         record = tables.load_for(db, save)
         decision = rule(record, bool(holders))
-    except Unreadable as fault:
+    except UnreadableRow as fault:
         return Err(StorageFailure(message=f"a row of {save.target} cannot be read: {fault}"))
     if not isinstance(decision, rules.Decision):
         return Err(decision)

@@ -21,7 +21,7 @@ from barbelic_contracts import ParkReason, Receipt
 
 
 @dataclass(frozen=True)
-class Delivered:
+class Delivery:
     sent: Row  # the row, or the request that was made from it
     receipt: Receipt
     reply: bytes
@@ -42,14 +42,14 @@ class Wait:
     code: str = ""
 
 
-Outcome: TypeAlias = Delivered | Park | Wait
+Outcome: TypeAlias = Delivery | Park | Wait
 
 
 def after(record: Record, row: Row, outcome: Outcome) -> Record:
-    if isinstance(outcome, Delivered):
+    if isinstance(outcome, Delivery):
         sent = outcome.sent._replace(sequence=row.sequence)
         if row.put_back and not sent.put_back:
-            record = _made_anew(record, row, outcome.receipt)
+            record = _rebased_onto_receipt(record, row, outcome.receipt)
         return rules.settle(record, sent, outcome.receipt)
     if row.parked:  # by another process, meanwhile
         return record
@@ -76,7 +76,7 @@ def without_its_create(record: Record, carrier: Row) -> Record:
     return with_row(record, create._replace(record=record.id, maybe_sent=True))
 
 
-def _made_anew(record: Record, put_back: Row, receipt: Receipt) -> Record:
+def _rebased_onto_receipt(record: Record, put_back: Row, receipt: Receipt) -> Record:
     """The put-back was written as an edit with equal content, so its later saves go onto that."""
     version = receipt.session_id, receipt.revision, instant_text(receipt.updated_at)
     rows = (

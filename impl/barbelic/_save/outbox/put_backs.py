@@ -14,19 +14,19 @@ from barbelic._save.codec import Json, detail_json
 from barbelic._save.database import Database
 from barbelic._save.kinds import RecordType, kind_of
 from barbelic._save.outbox import tables
-from barbelic._save.outbox.model import Record, Row, Unreadable, put_back_row
-from barbelic._save.outbox.receipts import Confirmed, last_receipt
+from barbelic._save.outbox.model import Record, Row, UnreadableRow, put_back_row
+from barbelic._save.outbox.receipts import StoredReceipt, last_receipt
 from barbelic._save.versions import compare
 
 
-def put_back_receipt(database: Database, lost: Confirmed) -> None:
+def put_back_receipt(database: Database, lost: StoredReceipt) -> None:
     """Queues the version of a receipt that the server lacks, and forgets its record's receipts."""
     owner, kind = lost.owner, kind_of(lost.kind)
     with database.transaction() as db:
         if lost != last_receipt(db, owner):
             return  # another process has been here, or the receipt is not noted yet
         record, version = tables.load(db, owner, lost.record), orjson.loads(lost.receipt)
-        with suppress(Unreadable):  # its content is purged, so there is nothing to send
+        with suppress(UnreadableRow):  # its content is purged, so there is nothing to send
             if kind.action != "delete":
                 copy, name = lost.copy(), kind.record_type.name
                 version[name] = (detail_json(copy) if copy else lost.sent().payload())[name]
@@ -44,7 +44,7 @@ def put_back_listed(
     """Queues versions that the server's feed had listed, each as its JSON from there."""
     with database.transaction() as db:
         for record_type, version in versions:
-            with suppress(Unreadable):
+            with suppress(UnreadableRow):
                 row = put_back_row(owner, record_type, version)
                 _queue(db, tables.load(db, owner, row.record), row)
 

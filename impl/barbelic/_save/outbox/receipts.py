@@ -10,10 +10,10 @@ import orjson
 from barbelic._save.codec import decode_receipt, receipt_copy
 from barbelic._save.kinds import REQUEST_KINDS, RequestKind, kind_of
 from barbelic._save.outbox.checksums import checksum
-from barbelic._save.outbox.model import PENDING, Applied, Row, Unreadable
+from barbelic._save.outbox.model import PENDING, ConfirmedWrite, Row, UnreadableRow
 from barbelic_contracts import PlanCopy, Receipt, SavePreparationFailure, SessionCopy
 
-_APPLIED = ", ".join(Applied._fields)
+_APPLIED = ", ".join(ConfirmedWrite._fields)
 _SELECT = "SELECT owner, record, revision, kind, receipt, body, content_checksum FROM receipts"
 # Only the new receipt, or the one that was the newest until now, can have content to lose.
 _NTH_NEWEST = (
@@ -26,7 +26,7 @@ _KEEP_NEWEST_WHOLE = (
 )
 
 
-class Confirmed(NamedTuple):
+class StoredReceipt(NamedTuple):
     """A record's newest receipt as the server wrote it, and the request that it answers."""
 
     owner: str
@@ -42,7 +42,7 @@ class Confirmed(NamedTuple):
     def copy(self) -> SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None:
         """`None` for a delete, and for content that is purged or that today's codec refuses."""
         if kind_of(self.kind).action != "delete":
-            with suppress(Unreadable, SavePreparationFailure, ValueError):
+            with suppress(UnreadableRow, SavePreparationFailure, ValueError):
                 receipt = decode_receipt(orjson.loads(self.receipt)).unwrap()
                 return receipt_copy(self.sent().content(), receipt)
         return None
@@ -53,24 +53,26 @@ class Confirmed(NamedTuple):
 
 def applied_to(
     db: Connection, owner: str, record: str, since: int | None = 0
-) -> tuple[Applied, ...]:
+) -> tuple[ConfirmedWrite, ...]:
     """The record's receipts from that revision on, oldest first. The newest is always given."""
     if record.startswith(PENDING):
         return ()
     query = f"SELECT {_APPLIED}, checksum FROM receipts WHERE record = ? AND owner = ?"
-    found: list[Applied] = []
+    found: list[ConfirmedWrite] = []
     for *fields, expected in db.execute(f"{query} ORDER BY revision DESC", (record, owner)):
         if checksum((owner, record, *fields)) == expected:
-            done = Applied._make(fields)
+            done = ConfirmedWrite._make(fields)
             if found and (since is None or done.revision < since):
                 break
             found.append(done)
     return tuple(reversed(found))
 
 
-def note_receipt(db: Connection, sent: Row, done: Applied, receipt: Receipt, reply: bytes) -> None:
+def note_receipt(
+    db: Connection, sent: Row, done: ConfirmedWrite, receipt: Receipt, reply: bytes
+) -> None:
     owner, record = sent.owner, receipt.session_id
-    kept = Confirmed(owner, record, done.revision, done.kind, reply, sent.body)
+    kept = StoredReceipt(owner, record, done.revision, done.kind, reply, sent.body)
     checksums = (checksum((owner, record, *done)), kept.checksum())
     db.execute(
         "INSERT OR IGNORE INTO receipts (owner, record, receipt, body, day, generation, checksum,"
@@ -80,24 +82,24 @@ def note_receipt(db: Connection, sent: Row, done: Applied, receipt: Receipt, rep
     db.execute(_KEEP_NEWEST_WHOLE, (record, owner, done.revision))
 
 
-def newest_receipt(db: Connection, owner: str, record: str) -> Confirmed | None:
+def newest_receipt(db: Connection, owner: str, record: str) -> StoredReceipt | None:
     clause = "record = ? AND owner = ? ORDER BY revision DESC LIMIT 1"
     return next(confirmed(db, clause, record, owner), None)
 
 
-def last_receipt(db: Connection, owner: str) -> Confirmed | None:
+def last_receipt(db: Connection, owner: str) -> StoredReceipt | None:
     """The owner's last write, in the server's order. A server that has it has all before it."""
     clause = "owner = ? AND generation > 0 ORDER BY generation DESC"
     return next(confirmed(db, clause, owner), None)
 
 
-def first_receipt(db: Connection, owner: str) -> Confirmed | None:
+def first_receipt(db: Connection, owner: str) -> StoredReceipt | None:
     return next(confirmed(db, "owner = ? AND generation > 0 ORDER BY generation", owner), None)
 
 
-def confirmed(db: Connection, clause: str, *values: object) -> Iterator[Confirmed]:
+def confirmed(db: Connection, clause: str, *values: object) -> Iterator[StoredReceipt]:
     """Leaves out what is damaged."""
     for *fields, expected in db.execute(f"{_SELECT} WHERE {clause}", values):
-        found = Confirmed._make(fields)
+        found = StoredReceipt._make(fields)
         if found.checksum() == expected and found.receipt and found.kind in REQUEST_KINDS:
             yield found

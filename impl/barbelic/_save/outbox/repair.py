@@ -23,7 +23,7 @@ _VANISHED = "the store's file was damaged, and this save cannot be read; enter i
 log = logging.getLogger("barbelic")
 
 
-class _Entry(NamedTuple):
+class _SchemaEntry(NamedTuple):
     type: str
     name: str
     table: str
@@ -38,7 +38,7 @@ class _Entry(NamedTuple):
 
 def has_its_schema(db: Connection) -> bool:
     """A flipped bit can leave SQL that is valid, and means something else."""
-    found = [_Entry._make(each) for each in db.execute(_ENTRIES)]
+    found = [_SchemaEntry._make(each) for each in db.execute(_ENTRIES)]
     words = {entry.words() for entry in found}
     return not _share_pages(found) and all(x.words() in words for x in _schema(len(FORMATS)))
 
@@ -71,14 +71,14 @@ def repair(path: str) -> None:
                 _rebuild(reader, writer)
 
 
-def _share_pages(entries: list[_Entry]) -> bool:
+def _share_pages(entries: list[_SchemaEntry]) -> bool:
     roots = [entry.root_page for entry in entries if entry.root_page]
     return len(set(roots)) < len(roots)
 
 
 def _refuse_unreadable_tables(db: Connection, version: int) -> None:
     """Raises if a table's own entry is damaged, since its rows would then be read wrongly."""
-    found = [_Entry._make(each) for each in db.execute(_ENTRIES)]
+    found = [_SchemaEntry._make(each) for each in db.execute(_ENTRIES)]
     if _share_pages(found):
         raise sqlite3.DatabaseError("its list of tables is damaged")
     sound = {entry.words() for entry in found}
@@ -115,18 +115,18 @@ def _readable(db: Connection, query: str, table: str | None = None) -> Iterator[
 def _up_to_damage(db: Connection, query: str) -> Generator[Any, None, bool]:
     """Says whether it reached the end."""
     count = 0
-    with _passing_over_damage():
+    with _ignoring_corruption():
         for row in db.execute(query):
             count += 1
             yield row
         return True
-    with _passing_over_damage():  # Python reads one row ahead, and drops a row if the next fails
+    with _ignoring_corruption():  # Python reads one row ahead, and drops a row if the next fails
         yield from db.execute(f"{query} LIMIT 1 OFFSET {count}")
     return False
 
 
 @contextmanager
-def _passing_over_damage() -> Iterator[None]:
+def _ignoring_corruption() -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as fault:
@@ -135,10 +135,10 @@ def _passing_over_damage() -> Iterator[None]:
 
 
 @cache
-def _schema(version: int) -> list[_Entry]:
+def _schema(version: int) -> list[_SchemaEntry]:
     with closing(sqlite3.connect(":memory:")) as db:
         database.migrate(db, FORMATS[:version])
-        return [_Entry._make(each) for each in db.execute(_ENTRIES)]
+        return [_SchemaEntry._make(each) for each in db.execute(_ENTRIES)]
 
 
 def _connect(path: str) -> closing[Connection]:

@@ -13,11 +13,11 @@ from typing import NamedTuple
 from barbelic._save.codec import instant_text
 from barbelic._save.outbox.model import (
     PENDING,
-    Applied,
+    ConfirmedWrite,
     Origin,
     Record,
     Row,
-    Unreadable,
+    UnreadableRow,
     as_create,
     on_revision,
 )
@@ -81,7 +81,7 @@ def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
     `delivered` is the request that got the receipt, under the sequence of the row that it was for.
     """
     assert delivered.kind
-    done = Applied(
+    done = ConfirmedWrite(
         kind=delivered.kind,
         key=delivered.key,
         submitted=delivered.submitted,
@@ -94,7 +94,7 @@ def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
     if record.id.startswith(PENDING):
         record = bound(record, receipt.session_id, done.revision, done.updated_at)
     behind = [row for row in record.rows if row.sequence != delivered.sequence]
-    return record._replace(rows=tuple(_moved_on(record, row) for row in behind))
+    return record._replace(rows=tuple(_advanced_if_unsent(record, row) for row in behind))
 
 
 def bound(record: Record, session_id: str, revision: int, updated_at: str | None) -> Record:
@@ -119,7 +119,7 @@ def settled_with(rows: Sequence[Row], chosen: Row) -> list[Row]:
 
 
 def is_deleted(record: Record) -> bool:
-    saves: list[Row | Applied] = [*readable(record.rows), *record.applied]
+    saves: list[Row | ConfirmedWrite] = [*readable(record.rows), *record.applied]
     return any(save.action == "delete" for save in saves)
 
 
@@ -133,7 +133,9 @@ def is_replaceable(last: Row, save: Row) -> bool:
     return same_target and not last.maybe_sent
 
 
-def own_successor(record: Record, revision: int, updated_at: str | None = None) -> Applied | None:
+def own_successor(
+    record: Record, revision: int, updated_at: str | None = None
+) -> ConfirmedWrite | None:
     """The newest receipt that this store's own writes reach from that version without a gap."""
     reached = None
     for done in sorted(record.applied, key=lambda each: each.revision):  # a replay may be old
@@ -199,10 +201,10 @@ def _replace(
     return Decision(outcome, record._replace(rows=tuple(rows)))
 
 
-def _moved_on(record: Record, row: Row) -> Row:
+def _advanced_if_unsent(record: Record, row: Row) -> Row:
     try:
         row = row if row.maybe_sent else advanced(record, row)
-    except Unreadable as fault:
+    except UnreadableRow as fault:
         row = row._replace(parked="unreadable", message=str(fault), maybe_sent=True)
     return row._replace(record=record.id)
 

@@ -17,8 +17,8 @@ import orjson
 from barbelic._save.database import Database
 from barbelic._save.outbox import choices, damage, outcomes, receipts, tables
 from barbelic._save.outbox.model import PENDING, Record, Row
-from barbelic._save.outbox.outcomes import Delivered, Outcome
-from barbelic._save.outbox.receipts import Confirmed
+from barbelic._save.outbox.outcomes import Delivery, Outcome
+from barbelic._save.outbox.receipts import StoredReceipt
 from barbelic_contracts import OutboxFailure, Parked, Receipt, Waiting
 
 _SENT_BEFORE_SHARING = 16  # so that a short flush marks no row but the one that it is sending
@@ -29,15 +29,15 @@ _ROWS_OF_RECORD = "SELECT count(*) FROM queue WHERE record = ?"
 _SET_MARK = "UPDATE queue SET maybe_sent = ?, attempts = ?, checksum = ? WHERE sequence = ?"
 
 
-class Turn(NamedTuple):
+class NextSend(NamedTuple):
     """What became of rows, and the next one to send, which is marked already."""
 
     events: list[Receipt | Waiting | Parked]
     row: Row | None
-    last_receipt: Confirmed | None
+    last_receipt: StoredReceipt | None
 
 
-class Sending:
+class SendQueue:
     """One flush of one owner's rows. It passes over a row whose sequence `skips` holds true."""
 
     def __init__(self, database: Database, owner: str, skips: Callable[[int], bool]) -> None:
@@ -50,7 +50,7 @@ class Sending:
         self._generation = 0  # of the last receipt
         self._due = 0.0
 
-    def next(self, done: tuple[Row, Outcome] | None = None, *, more: bool = True) -> Turn:
+    def next(self, done: tuple[Row, Outcome] | None = None, *, more: bool = True) -> NextSend:
         """Takes the outcome of the row that was sent, and gives another if `more` is wanted."""
         if done:
             self._unnoted.append(done)
@@ -67,30 +67,32 @@ class Sending:
             with suppress(OutboxFailure):
                 self._commit(0)
 
-    def _next_of_batch(self, row: Row, outcome: Outcome) -> Turn | None:
+    def _next_of_batch(self, row: Row, outcome: Outcome) -> NextSend | None:
         """Anything but a new receipt may change what comes next, so it ends the batch."""
-        if not (self._ahead and isinstance(outcome, Delivered) and time.monotonic() < self._due):
+        if not (self._ahead and isinstance(outcome, Delivery) and time.monotonic() < self._due):
             return None
         receipt, sent = outcome.receipt, outcome.sent
         if receipt.stats_generation <= self._generation:
             return None
         self._generation = receipt.stats_generation
-        last = Confirmed(
+        last = StoredReceipt(
             row.owner, receipt.session_id, receipt.revision, receipt.kind, outcome.reply, sent.body
         )
-        return Turn([], _as_sent(self._ahead.popleft()), last)
+        return NextSend([], _as_sent(self._ahead.popleft()), last)
 
-    def _commit(self, size: int) -> Turn:
-        def work(db: Connection) -> tuple[Turn, list[Row]]:
+    def _commit(self, size: int) -> NextSend:
+        def work(db: Connection) -> tuple[NextSend, list[Row]]:
             events = [event for done in self._unnoted for event in _note(db, *done)]
             for row in self._ahead:
                 _unmark(db, row)
             batch = self._claim(db, events, size) if size else []
             if not batch:
-                return Turn(events, None, None), []
-            return Turn(events, _as_sent(batch[0]), receipts.last_receipt(db, self._owner)), batch
+                return NextSend(events, None, None), []
+            return NextSend(
+                events, _as_sent(batch[0]), receipts.last_receipt(db, self._owner)
+            ), batch
 
-        turn, batch = damage.mending(self._database, work)
+        turn, batch = damage.writing(self._database, work)
         self._unnoted, self._ahead = [], deque(batch[1:])
         self._due = time.monotonic() + _BATCH_SECONDS
         if self._ahead:
@@ -110,7 +112,7 @@ class Sending:
                 return []
             row = self._sendable(db, sequences[0])
             if row is None:
-                events += shown_to(self._owner, damage.mend(db))
+                events += shown_to(self._owner, damage.quarantine(db))
             elif row.is_carrier:
                 record = tables.load(db, self._owner, row.record)
                 tables.store(db, record, outcomes.without_its_create(record, row))
@@ -178,7 +180,7 @@ def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting
     if (found := _find(db, sent)) is None:
         return []
     record, row = found
-    if not isinstance(outcome, Delivered):
+    if not isinstance(outcome, Delivery):
         changed = outcomes.after(record, row, outcome)
         tables.store(db, record, changed)
         now = next(each for each in changed.rows if each.sequence == row.sequence)
@@ -198,7 +200,9 @@ def _find(db: Connection, sent: Row) -> tuple[Record, Row] | None:
         if (row.sequence, row.key) == (sent.sequence, sent.key):
             return record, row
     for row in tables.select_rows(db, "sequence = ? AND +key = ?", sent.sequence, sent.key):
-        damage.mend(db)  # the row is here, so it has moved to another record or an index is wrong
+        damage.quarantine(
+            db
+        )  # the row is here, so it has moved to another record or an index is wrong
         record = tables.load(db, row.owner, row.record)
         if row not in record.rows:
             record = Record(row.record, tables.rows_of(db, row.owner, row.record))

@@ -1,7 +1,7 @@
 """Opens the outbox's file, and notices what SQLite would pass over in silence.
 
 SQLite takes an emptied file for a new one, and the end of a damaged log for a commit that never
-finished. So while a store is open, a small file beside it, the *witness*, names its last row.
+finished. So while a store is open, a small file beside it, the *marker*, names its last row.
 """
 
 import os
@@ -18,8 +18,8 @@ from barbelic._save.outbox.model import Row, unreadable_row
 from barbelic_contracts import OutboxFailure, StorageFailure
 
 _SMALLEST_FILE = 512
-_WITNESS = f"{FILE_NAME}-last"
-_WITNESS_BYTES = 80
+_MARKER = f"{FILE_NAME}-last"
+_MARKER_BYTES = 80
 _LAST_ROW = "SELECT sequence, owner FROM queue ORDER BY sequence DESC LIMIT 1"
 _LOG_FILES = (f"{FILE_NAME}-wal", f"{FILE_NAME}-shm")
 _MADE_LATER = (*_LOG_FILES, "snapshots.sqlite3", "embedded-server.sqlite3", "uses-a-real-server")
@@ -38,14 +38,14 @@ def open_store(directory: Path) -> "Store":
             _refuse_a_loss(path, making)
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
             making.touch(mode=0o600)
-        witnessed = _read_witness(directory)
+        marked = _read_marker(directory)
     except (OSError, ValueError) as fault:
         raise OutboxFailure(StorageFailure(message=f"{path}: {fault}")) from fault
     store = _open_repaired(path)
     with suppress(OSError):
         making.unlink()
     with suppress(OutboxFailure):  # a full disk must not keep the store from being read
-        store.begin_witness(*witnessed)
+        store.open_marker(*marked)
     return store
 
 
@@ -53,7 +53,7 @@ class Store(Database):
     """The outbox's database, which repairs itself when it meets damage."""
 
     def __init__(self, path: Path | None) -> None:
-        self._witness: int | None = None
+        self._marker: int | None = None
         super().__init__(path, FORMATS, durable=True)
 
     def append_if_new_workout(self, save: Row) -> bool:
@@ -66,12 +66,12 @@ class Store(Database):
                     return False
                 raise self._failure(fault) from fault
             if sequence:
-                self._bear_witness(sequence, save.owner)
+                self._mark_last_row(sequence, save.owner)
                 self._checkpoint_if_due()
         return bool(sequence)
 
-    def begin_witness(self, last: int, owner: str) -> None:
-        """First it tells the user of the rows that the last witness named, if they are gone."""
+    def open_marker(self, last: int, owner: str) -> None:
+        """First it tells the user of the rows that the last marker named, if they are gone."""
         with self.transaction(write=False) as db:
             is_short = tables.last_sequence(db) < last
         if is_short:
@@ -83,49 +83,49 @@ class Store(Database):
                     )
                     tables.put_row(db, unreadable_row(owner, last, b"", message), first=True)
         with suppress(OSError):
-            name = os.path.join(os.path.dirname(self._path or ""), _WITNESS)
-            self._witness = os.open(name, os.O_CREAT | os.O_WRONLY, 0o600)
+            name = os.path.join(os.path.dirname(self._path or ""), _MARKER)
+            self._marker = os.open(name, os.O_CREAT | os.O_WRONLY, 0o600)
             if not last:
-                self._write_witness(b"")
+                self._write_marker(b"")
 
     def close(self) -> None:
         with self._lock:
-            self._write_witness(b"")
-            if self._witness is not None:
-                os.close(self._witness)
-            self._witness = None
+            self._write_marker(b"")
+            if self._marker is not None:
+                os.close(self._marker)
+            self._marker = None
             super().close()
 
     def _commit(self, connection: Connection, wrote: bool) -> None:
-        is_witnessed = wrote and self._witness is not None
-        last = connection.execute(_LAST_ROW).fetchone() if is_witnessed else None
+        is_marked = wrote and self._marker is not None
+        last = connection.execute(_LAST_ROW).fetchone() if is_marked else None
         connection.execute("COMMIT")
         if last:
-            self._bear_witness(*last)
+            self._mark_last_row(*last)
 
-    def _bear_witness(self, sequence: int, owner: str) -> None:
-        """Only after a synced commit, so that the witness is never ahead of the store."""
+    def _mark_last_row(self, sequence: int, owner: str) -> None:
+        """Only after a synced commit, so that the marker is never ahead of the store."""
         if self._durable:
             text = f"{sequence} {owner}".encode()
-            self._write_witness(b"%b %d" % (text, crc32(text)))
+            self._write_marker(b"%b %d" % (text, crc32(text)))
 
     def _met_damage(self) -> None:
         if self._path:
             with suppress(sqlite3.Error, UnicodeDecodeError):
                 repair.repair(self._path)
 
-    def _write_witness(self, text: bytes) -> None:
-        if self._witness is not None:
+    def _write_marker(self, text: bytes) -> None:
+        if self._marker is not None:
             with suppress(OSError):
-                os.lseek(self._witness, 0, os.SEEK_SET)
-                os.write(self._witness, text.ljust(_WITNESS_BYTES))
+                os.lseek(self._marker, 0, os.SEEK_SET)
+                os.write(self._marker, text.ljust(_MARKER_BYTES))
 
 
-def _read_witness(directory: Path) -> tuple[int, str]:
-    """The last row's sequence and owner. With no log there is nothing to bear witness to."""
+def _read_marker(directory: Path) -> tuple[int, str]:
+    """The last row's sequence and owner. With no log there is nothing to bear marker to."""
     if any((directory / name).exists() for name in _LOG_FILES):
         with suppress(OSError, ValueError):
-            text, _, expected = (directory / _WITNESS).read_bytes().rstrip().rpartition(b" ")
+            text, _, expected = (directory / _MARKER).read_bytes().rstrip().rpartition(b" ")
             sequence, _, owner = text.decode().partition(" ")
             if crc32(text) == int(expected):
                 return int(sequence), owner

@@ -74,7 +74,7 @@ def row_checksum(row: Row) -> int:
 
 
 def select_rows(db: Connection, clause: str, *values: object) -> tuple[Row, ...]:
-    return _sound(db.execute(f"{SELECT_ROWS} WHERE {clause}", values))
+    return _undamaged(db.execute(f"{SELECT_ROWS} WHERE {clause}", values))
 
 
 def put_row(db: Connection, row: Row, *, first: bool) -> None:
@@ -104,7 +104,7 @@ def append_if_new_workout(db: Connection, save: Row) -> int | None:
 
 
 def rows_by_key(db: Connection, key: str) -> tuple[Row, ...]:
-    return _sound(db.execute(_ROWS_BY_KEY, (key,)))
+    return _undamaged(db.execute(_ROWS_BY_KEY, (key,)))
 
 
 def origin_by_key(db: Connection, key: str) -> Origin | None:
@@ -203,7 +203,7 @@ def _load(db: Connection, owner: str, record: str, origin: Origin | None) -> Rec
     return Record(record, rows, origin, applied)
 
 
-def _sound(stored: Iterable[Any]) -> tuple[Row, ...]:
+def _undamaged(stored: Iterable[Any]) -> tuple[Row, ...]:
     rows = ((Row._make(each[:-1]), each[-1]) for each in stored)
     return tuple(row for row, expected in rows if row_checksum(row) == expected)
 

@@ -14,13 +14,13 @@ from typing import Any, assert_never, final
 import orjson
 
 from barbelic._save.codec import Json, instant_text
+from barbelic._save.kinds import PLANS, RECORD_TYPES, kind_of
 from barbelic._save.prepare import SystemClock
 from barbelic._save.server.limits import DEFAULT_PAGE_RECORDS, MAX_PAGE_BYTES, MAX_PAGE_RECORDS
 from barbelic._save.server.request import (
-    Change,
-    Identity,
-    RecordKind,
-    Refused,
+    RequestIdentity,
+    SqlError,
+    WriteRequest,
     jsonb_bytes,
     read_arguments,
     read_change,
@@ -29,7 +29,7 @@ from barbelic._save.server.request import (
     read_last_receipt,
     read_request,
 )
-from barbelic._save.server.tables import Record, Tables
+from barbelic._save.server.tables import ServerRecord, Tables
 from barbelic._save.versions import compare
 from barbelic_contracts import (
     Answered,
@@ -46,12 +46,8 @@ from barbelic_contracts import (
 )
 
 _WRITES = ("save_session_v5", "delete_session_v5")
-_EDITS = ("update_completed_session", "save_plan")
 _RETIRED = ("save_workout_v4", "update_completed_session_v4", "delete_completed_session_v4")
-_DETAILS: dict[str, RecordKind] = {
-    "get_completed_session_detail": "session",
-    "get_planned_session_detail": "plan",
-}
+_DETAILS: dict[str, str] = {each.detail_function: each.name for each in RECORD_TYPES}
 
 
 @final
@@ -93,7 +89,7 @@ class ReferenceServer:
                 self._tables = Tables(self._path, deadline - time.monotonic())
             with self._tables.transaction(deadline - time.monotonic(), writes=function in _WRITES):
                 return Answered(body=self._run(function, read_arguments(arguments), credentials))
-        except Refused as refusal:
+        except SqlError as refusal:
             return Failed(code=refusal.code, message=refusal.message, details=refusal.details)
         except SavePreparationFailure as failure:
             return Failed(code="LG422", message=failure.error.message)
@@ -119,8 +115,8 @@ class ReferenceServer:
             limit = read_integer(named.get("p_limit", DEFAULT_PAGE_RECORDS), "p_limit", 32)
             return self._list(after, limit, _caller(credentials))
         if function in _RETIRED and names <= {"p_request"}:
-            raise Refused("LG426", "this app is too old to save: upgrade it")
-        raise Refused("42883", f"function {function}({', '.join(names)}) does not exist")
+            raise SqlError("LG426", "this app is too old to save: upgrade it")
+        raise SqlError("42883", f"function {function}({', '.join(names)}) does not exist")
 
     def _write(self, function: str, given: object, caller: str) -> bytes:
         request = read_request(given, caller, self._server_id)
@@ -133,7 +129,7 @@ class ReferenceServer:
             return self._replay(identity, *stored, caller)
         change = read_change(identity, request)
         apply = self._put_back if change.put_back else self._apply
-        record, exercises = apply(identity.record_kind, change, caller)
+        record, exercises = apply(kind_of(identity.kind).record_type.name, change, caller)
         fields = {
             "kind": identity.kind,
             "clientMutationId": identity.key,
@@ -152,20 +148,25 @@ class ReferenceServer:
         if named := read_last_receipt(request):
             last = self._tables.receipt(caller, named[0])
             if last is None or orjson.loads(last[1])["updatedAt"] != named[1]:
-                raise Refused("LG410", "the server does not have lastReceipt: it was restored")
+                raise SqlError("LG410", "the server does not have lastReceipt: it was restored")
 
-    def _replay(self, identity: Identity, request_hash: str, stored: bytes, caller: str) -> bytes:
+    def _replay(
+        self, identity: RequestIdentity, request_hash: str, stored: bytes, caller: str
+    ) -> bytes:
         """Gives a used key's receipt, unless it is an equal edit's that was overtaken."""
         if request_hash != identity.request_hash:
-            raise Refused("LG001", "this clientMutationId was used for another request")
+            raise SqlError("LG001", "this clientMutationId was used for another request")
         receipt = orjson.loads(stored)
-        if receipt["kind"] in _EDITS and identity.save_id not in (None, receipt.get("saveId")):
-            record = self._tables.by_id(caller, identity.record_kind, receipt["sessionId"])
+        kind = kind_of(receipt["kind"])
+        if kind.action == "edit" and identity.save_id not in (None, receipt.get("saveId")):
+            record = self._tables.by_id(caller, kind.record_type.name, receipt["sessionId"])
             if record and record.revision > receipt["revision"]:
                 raise _refusal(record)
         return stored
 
-    def _apply(self, kind: RecordKind, change: Change, caller: str) -> tuple[Record, list[Json]]:
+    def _apply(
+        self, kind: str, change: WriteRequest, caller: str
+    ) -> tuple[ServerRecord, list[Json]]:
         """Makes an ordinary write. Gives the record and its child ids."""
         if change.session_id is None:
             record = self._tables.by_source_ref(caller, kind, change.source_ref)
@@ -173,10 +174,12 @@ class ReferenceServer:
             raise _not_found()
         now = instant_text(self._clock.now())
         if record is None:
-            plan = self._tables.by_id(caller, "plan", change.planned_session_id)
+            plan = self._tables.by_id(caller, PLANS.name, change.planned_session_id)
             link = plan.id if plan and plan.content else None
             revision, new_id = 1 if change.content else 2, str(self._new_id())
-            record = Record(new_id, caller, kind, change.source_ref, revision, now, 0, link, None)
+            record = ServerRecord(
+                new_id, caller, kind, change.source_ref, revision, now, 0, link, None
+            )
         elif record.content is None and change.content is None:
             return record, []  # deleting a deleted record changes nothing
         else:
@@ -187,11 +190,15 @@ class ReferenceServer:
         record, child_ids = self._with_content(record, change.content)
         return self._tables.put(record), child_ids
 
-    def _put_back(self, kind: RecordKind, change: Change, caller: str) -> tuple[Record, list[Json]]:
+    def _put_back(
+        self, kind: str, change: WriteRequest, caller: str
+    ) -> tuple[ServerRecord, list[Json]]:
         """Takes a version that a device holds. Gives that version and its child ids."""
         assert change.session_id and change.put_back
         link = change.planned_session_id  # not checked, because its plan may be put back later
-        given = Record(change.session_id, caller, kind, change.source_ref, 0, "", 0, link, None)
+        given = ServerRecord(
+            change.session_id, caller, kind, change.source_ref, 0, "", 0, link, None
+        )
         given, child_ids = self._with_content(given.at(change.put_back), change.content)
         stored = self._tables.by_id(caller, kind, given.id)
         stored = stored or self._tables.by_source_ref(caller, kind, given.source_ref)
@@ -211,7 +218,9 @@ class ReferenceServer:
                 assert_never(relation)
         return given._replace(generation=self._tables.put(kept).generation), child_ids
 
-    def _with_content(self, record: Record, content: Json | None) -> tuple[Record, list[Json]]:
+    def _with_content(
+        self, record: ServerRecord, content: Json | None
+    ) -> tuple[ServerRecord, list[Json]]:
         if content is None:
             return record._replace(content=None), []
         child_ids = self._give_child_ids(content)
@@ -231,12 +240,12 @@ class ReferenceServer:
             child[name] = str(self._new_id())
         return child[name]
 
-    def _read(self, kind: RecordKind, session_id: Any, caller: str) -> bytes:
+    def _read(self, kind: str, session_id: Any, caller: str) -> bytes:
         if session_id is None:
             raise _not_found()
         parsed = parse_session_id(session_id, "p_session_id")
         if not isinstance(parsed, Ok):
-            raise Refused("22P02", parsed.error.message)
+            raise SqlError("22P02", parsed.error.message)
         record = self._tables.by_id(caller, kind, parsed.value)
         if record is None or record.content is None:
             raise _not_found()
@@ -244,9 +253,9 @@ class ReferenceServer:
 
     def _list(self, after: int | None, limit: int | None, caller: str) -> bytes:
         if after is None or after < 0:
-            raise Refused("LG422", f"p_after: expected 0 or a page's next, got {after}")
+            raise SqlError("LG422", f"p_after: expected 0 or a page's next, got {after}")
         if limit is None or not 1 <= limit <= MAX_PAGE_RECORDS:
-            raise Refused("LG422", f"p_limit: expected 1 to {MAX_PAGE_RECORDS}, got {limit}")
+            raise SqlError("LG422", f"p_limit: expected 1 to {MAX_PAGE_RECORDS}, got {limit}")
         page: Json = {"items": [], "deleted": [], "next": after, "more": False}
         size = 0
         for count, record in enumerate(self._tables.written_after(caller, after)):
@@ -268,29 +277,29 @@ class ReferenceServer:
             return None
         receipt = orjson.loads(stored)
         # A repeated delete shares the first one's generation and time, but not its key.
-        by_record = receipt["kind"].startswith("delete") and "putBack" not in receipt
+        by_record = kind_of(receipt["kind"]).action == "delete" and "putBack" not in receipt
         return f"{receipt['updatedAt']} {receipt['sessionId' if by_record else 'clientMutationId']}"
 
 
 def _caller(credentials: Credentials) -> str:
     parsed = parse_user_id(credentials.user_id)
     if not isinstance(parsed, Ok):
-        raise Refused("42501", "nobody is signed in")
+        raise SqlError("42501", "nobody is signed in")
     return parsed.value
 
 
-def _not_found() -> Refused:
-    return Refused("LG404", "no such record")
+def _not_found() -> SqlError:
+    return SqlError("LG404", "no such record")
 
 
-def _refusal(record: Record) -> Refused:
+def _refusal(record: ServerRecord) -> SqlError:
     if record.content is None:
         return _not_found()
     details = jsonb_bytes({"sessionId": record.id, "currentRevision": record.revision})
-    return Refused("LG409", "the record has changed on the server", details.decode())
+    return SqlError("LG409", "the record has changed on the server", details.decode())
 
 
-def _version(record: Record) -> Json:
+def _version(record: ServerRecord) -> Json:
     link = {"plannedSessionId": record.planned_session_id} if record.planned_session_id else {}
     return {
         "sessionId": record.id,
@@ -302,5 +311,5 @@ def _version(record: Record) -> Json:
     }
 
 
-def _detail(record: Record, content: bytes) -> Json:
+def _detail(record: ServerRecord, content: bytes) -> Json:
     return _version(record) | {record.kind: orjson.Fragment(content)}

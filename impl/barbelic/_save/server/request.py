@@ -1,9 +1,9 @@
-"""Reads a call's arguments as the SQL functions do. A bad one raises `Refused`."""
+"""Reads a call's arguments as the SQL functions do. A bad one raises `SqlError`."""
 
 import json
 import re
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import orjson
 
@@ -12,13 +12,12 @@ from barbelic._save.codec import (
     PLAN,
     WORKOUT,
     Json,
-    check_plan,
-    check_session,
     expected,
     instant_text,
     json_object,
     optional_instant,
 )
+from barbelic._save.kinds import REQUEST_KINDS, WORKOUTS, RecordType, RequestKind, kind_of
 from barbelic._save.server.limits import MAX_CONTENT_BYTES
 from barbelic._save.versions import MAX_REPLACED, Version
 from barbelic_contracts import (
@@ -32,23 +31,13 @@ from barbelic_contracts import (
     parse_user_id,
 )
 
-RecordKind: TypeAlias = Literal["session", "plan"]
-
-_KINDS: dict[str, dict[str, RecordKind]] = {
-    "save_session_v5": {
-        "save_workout": "session",
-        "update_completed_session": "session",
-        "save_plan": "plan",
-        "create_plan": "plan",
-    },
-    "delete_session_v5": {"delete_completed_session": "session", "delete_planned_session": "plan"},
-}
+_KINDS = [kind for kind in REQUEST_KINDS if not kind_of(kind).is_carrier]
 _FIELDS = {"create_plan": ("plan",)} | {str(kind): names for kind, names in PAYLOAD_FIELDS.items()}
 _LONGEST_VERSION_ID = 64
 _NUL_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
-class Refused(Exception):
+class SqlError(Exception):
     """What PostgreSQL would raise: a SQLSTATE, a message and a detail."""
 
     def __init__(self, code: str, message: str, details: str | None = None) -> None:
@@ -57,18 +46,17 @@ class Refused(Exception):
 
 
 @dataclass(frozen=True)
-class Identity:
+class RequestIdentity:
     """All that a replay needs. The rest of a request is read only when it is new."""
 
-    kind: str
-    record_kind: RecordKind
+    kind: RequestKind
     key: str
     request_hash: str
     save_id: str | None
 
 
 @dataclass(frozen=True)
-class Change:
+class WriteRequest:
     """Without `session_id` it goes by its sourceRef. A delete has no `content`."""
 
     source_ref: str
@@ -87,9 +75,9 @@ def read_arguments(arguments: bytes) -> Json:
     except orjson.JSONDecodeError:
         named = None
     if not isinstance(named, dict):
-        raise Refused("22P02", "expected the arguments as a JSON object")
+        raise SqlError("22P02", "expected the arguments as a JSON object")
     if b"\\u0000" in arguments and _NUL_ESCAPE.search(arguments):
-        raise Refused("22P05", "unsupported Unicode escape sequence")
+        raise SqlError("22P05", "unsupported Unicode escape sequence")
     return named
 
 
@@ -99,20 +87,20 @@ def read_request(request: object, caller: str, server_id: str) -> Json:
         raise expected(WORKOUT.contract, "p_request", "an object", request)
     get: Any = request.get
     if parse_user_id(get("userId")) != Ok(caller):
-        raise Refused("42501", "userId is not the signed-in user")
+        raise SqlError("42501", "userId is not the signed-in user")
     if _uuid(get("serverId"), "serverId") not in (None, server_id):
-        raise Refused("LG412", "serverId names another server")
+        raise SqlError("LG412", "serverId names another server")
     return request
 
 
-def read_identity(function: str, request: Json) -> Identity:
+def read_identity(function: str, request: Json) -> RequestIdentity:
     get: Any = request.get
-    kind, kinds = get("kind"), _KINDS[function]
-    if not isinstance(kind, str) or kind not in kinds:
+    kind, kinds = get("kind"), [each for each in _KINDS if kind_of(each).function == function]
+    if kind not in kinds:
         raise expected(WORKOUT.contract, "kind", " or ".join(kinds), kind)
     key = parse_client_mutation_id(get("clientMutationId")).unwrap()
     request_hash = parse_request_hash(get("requestHash")).unwrap()
-    return Identity(kind, kinds[kind], key, request_hash, _uuid(get("saveId"), "saveId"))
+    return RequestIdentity(kind, key, request_hash, _uuid(get("saveId"), "saveId"))
 
 
 def read_last_receipt(request: Json) -> tuple[str, str | None] | None:
@@ -124,9 +112,9 @@ def read_last_receipt(request: Json) -> tuple[str, str | None] | None:
     return key, _time(get("updatedAt"), "lastReceipt.updatedAt")
 
 
-def read_change(identity: Identity, request: Any) -> Change:
+def read_change(identity: RequestIdentity, request: Any) -> WriteRequest:
     source_ref = parse_source_ref(request.get("sourceRef")).unwrap()
-    by_source = identity.kind == "delete_completed_session" and request.get("bySourceRef") is True
+    by_source = identity.kind == WORKOUTS.delete and request.get("bySourceRef") is True
     fields = ("expectedRevision",) if by_source else _FIELDS[identity.kind]
     get: Any = json_object(request.get("payload"), fields, "payload", WORKOUT).get
     session_id = revision = content = version = None
@@ -137,8 +125,8 @@ def read_change(identity: Identity, request: Any) -> Change:
     updated_at = _time(get("expectedUpdatedAt"), "payload.expectedUpdatedAt")
     base_updated_at = _time(request.get("baseUpdatedAt"), "baseUpdatedAt")
     plan_id = _uuid(get("plannedSessionId"), "payload.plannedSessionId")
-    if identity.record_kind in fields:
-        content = _content(identity.record_kind, get(identity.record_kind), session_id is None)
+    if (record_type := kind_of(identity.kind).record_type).name in fields:
+        content = _content(record_type, get(record_type.name), session_id is None)
     if (put_back := request.get("putBack")) is not None:
         if not (session_id and revision and base_updated_at):
             wanted = "a request with a sessionId and a baseUpdatedAt"
@@ -146,7 +134,7 @@ def read_change(identity: Identity, request: Any) -> Change:
         get = json_object(put_back, ("replaces", "plannedSessionId"), "putBack", WORKOUT).get
         version = Version(revision, base_updated_at, _version_ids(get("replaces")))
         plan_id = _uuid(get("plannedSessionId"), "putBack.plannedSessionId")
-    return Change(
+    return WriteRequest(
         source_ref, session_id, revision, updated_at, base_updated_at, plan_id, content, version
     )
 
@@ -156,10 +144,10 @@ def read_integer(value: object, name: str, bits: int) -> int | None:
     if value is None:
         return None
     if not re.fullmatch(r"\s*[+-]?[0-9]{1,100}\s*", str(value), re.ASCII):
-        raise Refused("22P02", f"{name}: expected a whole number, got {describe(value)}")
+        raise SqlError("22P02", f"{name}: expected a whole number, got {describe(value)}")
     number = int(str(value))
     if not -(1 << (bits - 1)) <= number < 1 << (bits - 1):
-        raise Refused("22003", f"{name}: {number} is out of range")
+        raise SqlError("22003", f"{name}: {number} is out of range")
     return number
 
 
@@ -188,9 +176,8 @@ def _version_ids(value: object) -> tuple[str, ...]:
     raise expected(WORKOUT.contract, "putBack.replaces", wanted, value)
 
 
-def _content(kind: RecordKind, value: object, is_create: bool) -> Json:
-    check = check_session if kind == "session" else check_plan
-    path = f"payload.{kind}"
+def _content(record_type: RecordType, value: object, is_create: bool) -> Json:
+    check, path = record_type.check_content, f"payload.{record_type.name}"
     _, content = check(value, path, refuse_child_ids=WORKOUT.contract if is_create else None)
     if (size := len(jsonb_bytes(content))) > MAX_CONTENT_BYTES:
         raise expected(WORKOUT.size, path, f"at most {MAX_CONTENT_BYTES:,} bytes", size)

@@ -34,7 +34,7 @@ _FORMAT_2 = (
 _FORMATS = (_FORMAT_1, _FORMAT_2)
 
 
-class Record(NamedTuple):
+class ServerRecord(NamedTuple):
     id: str
     user_id: str
     kind: str
@@ -49,7 +49,7 @@ class Record(NamedTuple):
     def version(self) -> Version:
         return Version(self.revision, self.updated_at, tuple(orjson.loads(self.replaces)))
 
-    def at(self, version: Version) -> "Record":
+    def at(self, version: Version) -> "ServerRecord":
         revision, updated_at, replaces = version
         return self._replace(
             revision=revision, updated_at=updated_at, replaces=orjson.dumps(replaces)
@@ -88,24 +88,24 @@ class Tables:
     def has_id(self, record_id: str) -> bool:
         return self._record("id = ?", record_id) is not None
 
-    def by_id(self, user_id: str, kind: str, record_id: str | None) -> Record | None:
+    def by_id(self, user_id: str, kind: str, record_id: str | None) -> ServerRecord | None:
         return self._record("id = ? and kind = ? and user_id = ?", record_id, kind, user_id)
 
-    def by_source_ref(self, user_id: str, kind: str, source_ref: str) -> Record | None:
+    def by_source_ref(self, user_id: str, kind: str, source_ref: str) -> ServerRecord | None:
         return self._record(
             "source_ref = ? and kind = ? and user_id = ?", source_ref, kind, user_id
         )
 
-    def written_after(self, user_id: str, generation: int) -> Iterator[Record]:
+    def written_after(self, user_id: str, generation: int) -> Iterator[ServerRecord]:
         query = "select * from records where user_id = ? and generation > ? order by generation"
-        return map(Record._make, self._db.execute(query, (user_id, generation)))
+        return map(ServerRecord._make, self._db.execute(query, (user_id, generation)))
 
     def generation(self, user_id: str) -> int:
         """No record is ever removed, so the one last written holds the owner's counter."""
         query = "select max(generation) from records where user_id = ?"
         return self._db.execute(query, (user_id,)).fetchone()[0] or 0
 
-    def put(self, record: Record) -> Record:
+    def put(self, record: ServerRecord) -> ServerRecord:
         """Writes the record as its owner's next generation, and gives it with that generation."""
         record = record._replace(generation=self.generation(record.user_id) + 1)
         self._db.execute(
@@ -129,9 +129,9 @@ class Tables:
         row = (user_id, key, request_hash, receipt)
         self._db.execute("insert into receipts values (?, ?, ?, ?)", row)
 
-    def _record(self, condition: str, *values: str | None) -> Record | None:
+    def _record(self, condition: str, *values: str | None) -> ServerRecord | None:
         row = self._db.execute(f"select * from records where {condition}", values).fetchone()
-        return None if row is None else Record._make(row)
+        return None if row is None else ServerRecord._make(row)
 
     def _migrate(self, version: int) -> None:
         if version < len(_FORMATS):

@@ -6,7 +6,7 @@ from barbelic._save.client.timers import Alarm
 from barbelic_contracts import Timers
 
 
-class Resting:
+class RowBackoffs:
     """It holds sequence numbers. After a restart each row is simply tried once more."""
 
     def __init__(self, timers: Timers, on_due: Callable[[], None]) -> None:

@@ -9,7 +9,7 @@ from barbelic._save.dispatch import Stop
 from barbelic_contracts import Timers
 
 
-class Lane:
+class Worker:
     """No background thread ever waits here. A wish that comes during a run is met after it."""
 
     def __init__(self, timers: Timers, work: Callable[[], None]) -> None:
@@ -32,7 +32,7 @@ class Lane:
 
     @contextmanager
     def turn(self, timeout: float) -> Iterator[bool]:
-        """Whether the caller got the lane. A listener that calls back does not wait for itself."""
+        """Yields whether the caller may run. A listener that calls back never waits for itself."""
         me = threading.get_ident()
         if self._runner == me or not self._running.acquire(timeout=timeout):
             yield False

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from barbelic_contracts import Timers
 
 
-class Hold:
+class RetryAfter:
     def __init__(self, timers: Timers) -> None:
         self._timers = timers
         self._lock = threading.Lock()
