@@ -1,17 +1,17 @@
-# Written by `barbelic init` (db1cabdb). Once you edit this file, it is yours.
+# Written by `barbelic init` (36411e83). Once you edit this file, it is yours.
 - case: barbelic_closed_sets
-  guarantee: Results
+  guarantee: Closed sets
   main: |
-    from typing import Any, Generic, Literal, NoReturn, TypeVar
+    from typing import Any, Callable, Generic, Literal, NoReturn, TypeVar
 
     from barbelic import (
-        Client, Deps, Dispatcher, FixedAuth, Outbox, ReferenceServer, adopt_receipt,
+        AsyncClient, Client, Deps, Dispatcher, FixedAuth, Outbox, ReferenceServer, adopt_receipt,
         decode_plan_detail, decode_session_detail,
     )
     from barbelic_contracts import (
-        Choice, Connectivity, CreatePlanRequest, CreateRequest, PlanCopy, PlanDraft,
-        PlanSaveRequest, Receipt, Result, RpcName, SaveOutcome, SavePreparationError, SessionCopy,
-        UpdateRequest, WorkoutDraft,
+        Choice, Connectivity, CreatePlanRequest, CreateRequest, PendingSessionId, PlanCopy,
+        PlanSaveRequest, PlanWithIds, PlannedSessionId, Receipt, Result, RpcName, SaveOutcome,
+        SavePreparationError, SessionCopy, SessionId, SessionWithIds, UpdateRequest,
     )
 
     T = TypeVar("T")
@@ -19,10 +19,43 @@
     class Expect(Generic[T]):
         def __init__(self, value: T) -> None: ...
 
+    async def use_async_client(
+        async_client: AsyncClient,
+        pending_session_id_or_session: PendingSessionId | SessionId,
+        callable_session_with_ids_session: Callable[[SessionWithIds], SessionWithIds],
+        planned_session_id: PlannedSessionId,
+        callable_plan_with_ids_plan: Callable[[PlanWithIds], PlanWithIds],
+        anything: Any,
+        choice: Choice,
+        literal_another: Literal["another"],
+    ) -> None:
+        # promise: AsyncClient is final
+        def _() -> None:
+            class Heir(object): ...  # ok
+        def _() -> None:
+            class Heir(AsyncClient): ...  # ER: .*AsyncClient.*\[misc\]
+        # promise: AsyncClient.edit() result in Literal
+        Expect[SaveOutcome[SessionCopy[Literal["receipt"]]]](await async_client.edit(pending_session_id_or_session, callable_session_with_ids_session))  # ok
+        Expect[SaveOutcome[SessionCopy[NoReturn]]](await async_client.edit(pending_session_id_or_session, callable_session_with_ids_session))  # ER: .*Literal.*SessionCopy.*\[arg-type\]
+        # promise: AsyncClient.edit() result in Literal (2)
+        Expect[SaveOutcome[PlanCopy[Literal["receipt"]]]](await async_client.edit(planned_session_id, callable_plan_with_ids_plan))  # ok
+        Expect[SaveOutcome[PlanCopy[NoReturn]]](await async_client.edit(planned_session_id, callable_plan_with_ids_plan))  # ER: .*Literal.*PlanCopy.*\[arg-type\]
+        # promise: AsyncClient.resolve(choice)
+        await async_client.resolve(anything, choice)  # ok
+        await async_client.resolve(anything, literal_another)  # ER: .*resolve.*AsyncClient.*Literal.*Literal.*\[arg-type\]
+        # promise: AsyncClient.connectivity() result
+        Expect[Connectivity](async_client.connectivity)  # ok
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](async_client.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: AsyncClient.sync() result
+        Expect[Connectivity](await async_client.sync())  # ok
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](await async_client.sync())  # ER: .*Literal.*Literal.*\[arg-type\]
+
     def use_client(
         client: Client,
-        workout_draft: WorkoutDraft,
-        plan_draft: PlanDraft,
+        pending_session_id_or_session: PendingSessionId | SessionId,
+        callable_session_with_ids_session: Callable[[SessionWithIds], SessionWithIds],
+        planned_session_id: PlannedSessionId,
+        callable_plan_with_ids_plan: Callable[[PlanWithIds], PlanWithIds],
         anything: Any,
         choice: Choice,
         literal_another: Literal["another"],
@@ -32,21 +65,21 @@
             class Heir(object): ...  # ok
         def _() -> None:
             class Heir(Client): ...  # ER: .*Client.*\[misc\]
-        # promise: Client.save() result in Literal
-        Expect[SaveOutcome[SessionCopy[Literal["receipt"]]]](client.save(workout_draft))  # ok
-        Expect[SaveOutcome[SessionCopy[NoReturn]]](client.save(workout_draft))  # ER: .*Literal.*SessionCopy.*\[arg-type\]
-        # promise: Client.save() result in Literal (2)
-        Expect[SaveOutcome[PlanCopy[Literal["receipt"]]]](client.save(plan_draft))  # ok
-        Expect[SaveOutcome[PlanCopy[NoReturn]]](client.save(plan_draft))  # ER: .*Literal.*PlanCopy.*\[arg-type\]
+        # promise: Client.edit() result in Literal
+        Expect[SaveOutcome[SessionCopy[Literal["receipt"]]]](client.edit(pending_session_id_or_session, callable_session_with_ids_session))  # ok
+        Expect[SaveOutcome[SessionCopy[NoReturn]]](client.edit(pending_session_id_or_session, callable_session_with_ids_session))  # ER: .*Literal.*SessionCopy.*\[arg-type\]
+        # promise: Client.edit() result in Literal (2)
+        Expect[SaveOutcome[PlanCopy[Literal["receipt"]]]](client.edit(planned_session_id, callable_plan_with_ids_plan))  # ok
+        Expect[SaveOutcome[PlanCopy[NoReturn]]](client.edit(planned_session_id, callable_plan_with_ids_plan))  # ER: .*Literal.*PlanCopy.*\[arg-type\]
         # promise: Client.resolve(choice)
         client.resolve(anything, choice)  # ok
         client.resolve(anything, literal_another)  # ER: .*resolve.*Client.*Literal.*Literal.*\[arg-type\]
         # promise: Client.connectivity() result
         Expect[Connectivity](client.connectivity)  # ok
-        Expect[Literal["starting", "online", "degraded", "offline"]](client.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](client.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
         # promise: Client.sync() result
         Expect[Connectivity](client.sync())  # ok
-        Expect[Literal["starting", "online", "degraded", "offline"]](client.sync())  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](client.sync())  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_decode_session_detail(anything: Any) -> None:
         # promise: decode_session_detail() result in Literal
@@ -61,14 +94,14 @@
     def use_adopt_receipt(
         create_request_or_update_request: CreateRequest | UpdateRequest,
         receipt: Receipt,
-        plan_save_request_or_create: PlanSaveRequest | CreatePlanRequest,
+        create_plan_request_or_plan: CreatePlanRequest | PlanSaveRequest,
     ) -> None:
         # promise: adopt_receipt() result in Literal
         Expect[Result[SessionCopy[Literal["receipt"]], SavePreparationError]](adopt_receipt(create_request_or_update_request, receipt))  # ok
         Expect[Result[SessionCopy[Literal["detail"]], SavePreparationError]](adopt_receipt(create_request_or_update_request, receipt))  # ER: .*SessionCopy.*detail.*\[arg-type\]
         # promise: adopt_receipt() result in Literal (2)
-        Expect[Result[PlanCopy[Literal["receipt"]], SavePreparationError]](adopt_receipt(plan_save_request_or_create, receipt))  # ok
-        Expect[Result[PlanCopy[Literal["detail"]], SavePreparationError]](adopt_receipt(plan_save_request_or_create, receipt))  # ER: .*PlanCopy.*detail.*\[arg-type\]
+        Expect[Result[PlanCopy[Literal["receipt"]], SavePreparationError]](adopt_receipt(create_plan_request_or_plan, receipt))  # ok
+        Expect[Result[PlanCopy[Literal["detail"]], SavePreparationError]](adopt_receipt(create_plan_request_or_plan, receipt))  # ER: .*PlanCopy.*detail.*\[arg-type\]
 
     def use_fixed_auth() -> None:
         # promise: FixedAuth is final

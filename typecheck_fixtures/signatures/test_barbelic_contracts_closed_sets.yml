@@ -1,14 +1,13 @@
-# Written by `barbelic init` (c39c32de). Once you edit this file, it is yours.
+# Written by `barbelic init` (9af268f4). Once you edit this file, it is yours.
 - case: barbelic_contracts_closed_sets
-  guarantee: Results
+  guarantee: Closed sets
   main: |
-    from collections.abc import Collection
-    from typing import Any, Generic, Literal, TypeVar
+    from typing import Any, Collection, Generic, Literal, TypeVar
 
     from barbelic_contracts import (
         Answered, Attempt, Change, ChangeKind, Choice, Connectivity, CreatePayload,
         CreatePlanPayload, CreatePlanRequest, CreateRequest, Credentials, DeletePayload,
-        DeleteRequest, DurableKind, DurableRequest, EnqueueOutcome, Enqueued, Err, Exercise,
+        DeleteRequest, Draft, DurableKind, DurableRequest, EnqueueOutcome, Enqueued, Err, Exercise,
         ExerciseCatalog, ExerciseId, ExerciseReceipt, ExerciseRowId, Failed, FlushReport, FlushStop,
         IdentityConflict, IdentityUnavailable, InputErrorCode, InvalidInput, JournalEntry,
         LegacyPlanBase, LegacyPlanRow, Measure, NeedsCanonicalBase, NoReply, Ok, ParkReason, Parked,
@@ -21,7 +20,6 @@
         WeightUnit, WorkoutDraft, WorkoutEntry, WorkoutSet, WritableSource, WriteBase,
         WriteBaseNotWritable, WriteSource, base_of, intent_of,
     )
-    from barbelic_contracts._errors import BaseField
 
     T = TypeVar("T")
 
@@ -30,8 +28,8 @@
 
     def use_set_type(set_type: SetType) -> None:
         # promise: SetType
-        Expect[Literal["normal", "warmup", "dropset", "failure"]](set_type)  # ok
-        Expect[Literal["normal", "warmup", "dropset"]](set_type)  # ER: .*failure.*Literal.*\[arg-type\]
+        Expect[Literal["dropset", "failure", "normal", "warmup"]](set_type)  # ok
+        Expect[Literal["dropset", "failure", "normal"]](set_type)  # ER: .*warmup.*Literal.*\[arg-type\]
 
     def use_weight_unit(weight_unit: WeightUnit) -> None:
         # promise: WeightUnit
@@ -40,8 +38,8 @@
 
     def use_measure(measure: Measure) -> None:
         # promise: Measure
-        Expect[Literal["weight", "reps", "durationSeconds", "distanceMeters"]](measure)  # ok
-        Expect[Literal["weight", "reps", "durationSeconds"]](measure)  # ER: .*distanceMeters.*Literal.*\[arg-type\]
+        Expect[Literal["distanceMeters", "durationSeconds", "reps", "weight"]](measure)  # ok
+        Expect[Literal["distanceMeters", "durationSeconds", "reps"]](measure)  # ER: .*weight.*Literal.*\[arg-type\]
 
     def use_workout_set(workout_set_set_row_id: WorkoutSet[SetRowId | None]) -> None:
         # promise: WorkoutSet is final
@@ -51,7 +49,7 @@
             class Heir(WorkoutSet[SetRowId | None]): ...  # ER: .*WorkoutSet.*\[misc\]
         # promise: WorkoutSet.type
         Expect[SetType](workout_set_set_row_id.type)  # ok
-        Expect[Literal["normal", "warmup", "dropset"]](workout_set_set_row_id.type)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["dropset", "failure", "normal"]](workout_set_set_row_id.type)  # ER: .*Literal.*Literal.*\[arg-type\]
         # promise: WorkoutSet.weight_unit
         Expect[WeightUnit](workout_set_set_row_id.weight_unit)  # ok
         Expect[Literal["kg"]](workout_set_set_row_id.weight_unit)  # ER: .*Literal.*Literal.*\[arg-type\]
@@ -79,13 +77,20 @@
 
     def use_connectivity(connectivity: Connectivity) -> None:
         # promise: Connectivity
-        Expect[Literal["starting", "online", "degraded", "offline", "upgrade_required"]](connectivity)  # ok
-        Expect[Literal["starting", "online", "degraded", "offline"]](connectivity)  # ER: .*upgrade_required.*Literal.*\[arg-type\]
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting", "upgrade_required"]](connectivity)  # ok
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](connectivity)  # ER: .*upgrade_required.*Literal.*\[arg-type\]
 
     def use_change_kind(change_kind: ChangeKind) -> None:
         # promise: ChangeKind
-        Expect[Literal["queued", "delivered", "parked", "journal", "connectivity", "signed_out"]](change_kind)  # ok
-        Expect[Literal["queued", "delivered", "parked", "journal", "connectivity"]](change_kind)  # ER: .*signed_out.*Literal.*\[arg-type\]
+        Expect[Literal["connectivity", "delivered", "journal", "parked", "queued", "signed_out"]](change_kind)  # ok
+        Expect[Literal["connectivity", "delivered", "journal", "parked", "queued"]](change_kind)  # ER: .*signed_out.*Literal.*\[arg-type\]
+
+    def use_draft(anything: Any) -> None:
+        # promise: Copy_co in Literal
+        Expect[Draft[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["receipt"]] | None]](anything)  # ok
+        Expect[Draft[PlanCopy[Literal["detail"]] | SessionCopy[Literal["receipt"]] | None]](anything)  # ER: .*detail.*Draft.*SessionCopy.*\[type-var\]
+        # promise: Copy_co in Literal (2)
+        Expect[Draft[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["detail"]] | None]](anything)  # ER: .*detail.*Draft.*SessionCopy.*\[type-var\]
 
     def use_workout_draft() -> None:
         # promise: WorkoutDraft is final
@@ -111,27 +116,20 @@
         Expect[Literal["unavailable"]](unavailable.kind)  # ok
         Expect[Literal["another"]](unavailable.kind)  # ER: .*Literal.*another.*\[arg-type\]
         # promise: Unavailable.reason
-        Expect[Literal["signed_out", "offline", "not_found", "rejected"]](unavailable.reason)  # ok
-        Expect[Literal["signed_out", "offline", "not_found"]](unavailable.reason)  # ER: .*rejected.*Literal.*\[arg-type\]
-
-    def use_copy_co(anything: Any) -> None:
-        # promise: Copy_co in Literal
-        Expect[Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None]](anything)  # ok
-        Expect[Saved[SessionCopy[Literal["detail"]] | PlanCopy[Literal["receipt"]] | None]](anything)  # ER: .*detail.*Saved.*SessionCopy.*\[type-var\]
-        # promise: Copy_co in Literal (2)
-        Expect[Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["detail"]] | None]](anything)  # ER: .*detail.*Saved.*SessionCopy.*\[type-var\]
+        Expect[Literal["not_found", "offline", "rejected", "signed_out"]](unavailable.reason)  # ok
+        Expect[Literal["not_found", "offline", "rejected"]](unavailable.reason)  # ER: .*signed_out.*Literal.*\[arg-type\]
 
     def use_saved(
-        saved_session_copy_literal_receipt: Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None],
+        saved_plan_copy_literal_receipt: Saved[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["receipt"]] | None],
     ) -> None:
         # promise: Saved is final
         def _() -> None:
             class Heir(object): ...  # ok
         def _() -> None:
-            class Heir(Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None]): ...  # ER: .*Saved.*\[misc\]
+            class Heir(Saved[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["receipt"]] | None]): ...  # ER: .*Saved.*\[misc\]
         # promise: Saved.kind
-        Expect[Literal["saved"]](saved_session_copy_literal_receipt.kind)  # ok
-        Expect[Literal["another"]](saved_session_copy_literal_receipt.kind)  # ER: .*saved.*another.*\[arg-type\]
+        Expect[Literal["saved"]](saved_plan_copy_literal_receipt.kind)  # ok
+        Expect[Literal["another"]](saved_plan_copy_literal_receipt.kind)  # ER: .*saved.*another.*\[arg-type\]
 
     def use_queued(queued: Queued) -> None:
         # promise: Queued is final
@@ -154,16 +152,16 @@
         Expect[Literal["another"]](refused.kind)  # ER: .*Literal.*another.*\[arg-type\]
 
     def use_save_outcome(
-        save_outcome_session_copy_literal: SaveOutcome[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None],
+        save_outcome_plan_copy_literal: SaveOutcome[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["receipt"]] | None],
     ) -> None:
         # promise: SaveOutcome has no other member
-        Expect[Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None] | Queued | Parked | Refused](save_outcome_session_copy_literal)  # ok
-        Expect[Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None] | Queued | Parked](save_outcome_session_copy_literal)  # ER: .*Refused.*Saved.*\[arg-type\]
+        Expect[Parked | Queued | Refused | Saved[Any]](save_outcome_plan_copy_literal)  # ok
+        Expect[Parked | Queued | Refused](save_outcome_plan_copy_literal)  # ER: .*Saved.*Parked.*\[arg-type\]
 
     def use_entry(plan_entry: PlanEntry) -> None:
         # promise: _Entry.sync
-        Expect[Literal["synced", "sync_pending", "parked"]](plan_entry.sync)  # ok
-        Expect[Literal["synced", "sync_pending"]](plan_entry.sync)  # ER: .*parked.*Literal.*\[arg-type\]
+        Expect[Literal["parked", "sync_pending", "synced"]](plan_entry.sync)  # ok
+        Expect[Literal["parked", "sync_pending"]](plan_entry.sync)  # ER: .*synced.*Literal.*\[arg-type\]
         # promise: _Entry.write_source
         Expect[Literal["display"]](plan_entry.write_source)  # ok
         Expect[Literal["receipt"]](plan_entry.write_source)  # ER: .*display.*receipt.*\[arg-type\]
@@ -190,8 +188,8 @@
 
     def use_journal_entry(journal_entry: JournalEntry) -> None:
         # promise: JournalEntry has no other member
-        Expect[WorkoutEntry | PlanEntry](journal_entry)  # ok
-        Expect[WorkoutEntry](journal_entry)  # ER: .*PlanEntry.*WorkoutEntry.*\[arg-type\]
+        Expect[PlanEntry | WorkoutEntry](journal_entry)  # ok
+        Expect[PlanEntry](journal_entry)  # ER: .*WorkoutEntry.*PlanEntry.*\[arg-type\]
 
     def use_statistics() -> None:
         # promise: Statistics is final
@@ -208,10 +206,10 @@
             class Heir(Change): ...  # ER: .*Change.*\[misc\]
         # promise: Change.kind
         Expect[ChangeKind](change.kind)  # ok
-        Expect[Literal["queued", "delivered", "parked", "journal", "connectivity"]](change.kind)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["connectivity", "delivered", "journal", "parked", "queued"]](change.kind)  # ER: .*Literal.*Literal.*\[arg-type\]
         # promise: Change.connectivity
         Expect[Connectivity](change.connectivity)  # ok
-        Expect[Literal["starting", "online", "degraded", "offline"]](change.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](change.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_writable_source(writable_source: WritableSource) -> None:
         # promise: WritableSource
@@ -220,13 +218,13 @@
 
     def use_write_source(write_source: WriteSource) -> None:
         # promise: WriteSource
-        Expect[Literal["detail", "receipt", "display"]](write_source)  # ok
-        Expect[Literal["detail", "receipt"]](write_source)  # ER: .*display.*Literal.*\[arg-type\]
+        Expect[Literal["detail", "display", "receipt"]](write_source)  # ok
+        Expect[Literal["detail", "display"]](write_source)  # ER: .*receipt.*Literal.*\[arg-type\]
 
     def use_copy(plan_copy_write_source: PlanCopy[WriteSource]) -> None:
         # promise: _Copy.write_source
         Expect[WriteSource](plan_copy_write_source.write_source)  # ok
-        Expect[Literal["detail", "receipt"]](plan_copy_write_source.write_source)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["detail", "display"]](plan_copy_write_source.write_source)  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_session_copy() -> None:
         # promise: SessionCopy is final
@@ -297,8 +295,8 @@
 
     def use_choice(choice: Choice) -> None:
         # promise: Choice
-        Expect[Literal["retry", "discard", "keep_mine", "save_as_new"]](choice)  # ok
-        Expect[Literal["retry", "discard", "keep_mine"]](choice)  # ER: .*save_as_new.*Literal.*\[arg-type\]
+        Expect[Literal["discard", "keep_mine", "retry", "save_as_new"]](choice)  # ok
+        Expect[Literal["discard", "keep_mine", "retry"]](choice)  # ER: .*save_as_new.*Literal.*\[arg-type\]
 
     def use_park_reason(park_reason: ParkReason) -> None:
         # promise: ParkReason
@@ -307,13 +305,13 @@
 
     def use_enqueue_outcome(enqueue_outcome: EnqueueOutcome) -> None:
         # promise: EnqueueOutcome
-        Expect[Literal["queued", "already_queued", "merged_into_create", "dropped_create", "replaced"]](enqueue_outcome)  # ok
-        Expect[Literal["queued", "already_queued", "merged_into_create", "dropped_create"]](enqueue_outcome)  # ER: .*replaced.*Literal.*\[arg-type\]
+        Expect[Literal["already_queued", "dropped_create", "merged_into_create", "queued", "replaced"]](enqueue_outcome)  # ok
+        Expect[Literal["already_queued", "dropped_create", "merged_into_create", "queued"]](enqueue_outcome)  # ER: .*replaced.*Literal.*\[arg-type\]
 
     def use_flush_stop(flush_stop: FlushStop) -> None:
         # promise: FlushStop
-        Expect[Literal["drained", "transient", "upgrade_required", "signed_out", "auth_unavailable", "storage"]](flush_stop)  # ok
-        Expect[Literal["drained", "transient", "upgrade_required", "signed_out", "auth_unavailable"]](flush_stop)  # ER: .*storage.*Literal.*\[arg-type\]
+        Expect[Literal["auth_unavailable", "drained", "other_server", "signed_out", "storage", "transient", "upgrade_required"]](flush_stop)  # ok
+        Expect[Literal["auth_unavailable", "drained", "other_server", "signed_out", "storage", "transient"]](flush_stop)  # ER: .*upgrade_required.*Literal.*\[arg-type\]
 
     def use_enqueued(enqueued: Enqueued) -> None:
         # promise: Enqueued is final
@@ -323,14 +321,14 @@
             class Heir(Enqueued): ...  # ER: .*Enqueued.*\[misc\]
         # promise: Enqueued.outcome
         Expect[EnqueueOutcome](enqueued.outcome)  # ok
-        Expect[Literal["queued", "already_queued", "merged_into_create", "dropped_create"]](enqueued.outcome)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["already_queued", "dropped_create", "merged_into_create", "queued"]](enqueued.outcome)  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_row(parked: Parked) -> None:
-        # promise: _Row.request_kind
-        Expect[DurableKind | Literal["pending_edit", "pending_delete"] | None](parked.request_kind)  # ok
-        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"] | Literal["pending_edit", "pending_delete"] | None](parked.request_kind)  # ER: .*save_workout.*save_workout.*\[arg-type\]
+        # promise: _Row.request_kind in DurableKind
+        Expect[Literal["pending_delete", "pending_edit"] | DurableKind | None](parked.request_kind)  # ok
+        Expect[Literal["delete_completed_session", "delete_planned_session", "pending_delete", "pending_edit", "save_plan", "save_workout"] | None](parked.request_kind)  # ER: .*save_workout.*delete_completed_session.*\[arg-type\]
         # promise: _Row.request_kind in Literal
-        Expect[DurableKind | Literal["pending_edit"] | None](parked.request_kind)  # ER: .*pending_delete.*Literal.*\[arg-type\]
+        Expect[Literal["pending_delete"] | DurableKind | None](parked.request_kind)  # ER: .*pending_edit.*Literal.*\[arg-type\]
 
     def use_waiting(waiting: Waiting) -> None:
         # promise: Waiting is final
@@ -356,12 +354,12 @@
         Expect[Literal["blocked", "conflict", "gone", "rejected"]](parked.reason)  # ER: .*Literal.*Literal.*\[arg-type\]
         # promise: Parked.choices in Choice
         Expect[tuple[Choice, ...]](parked.choices)  # ok
-        Expect[tuple[Literal["retry", "discard", "keep_mine"], ...]](parked.choices)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[tuple[Literal["discard", "keep_mine", "retry"], ...]](parked.choices)  # ER: .*Literal.*Literal.*\[arg-type\]
         # promise: Parked.theirs in Literal
-        Expect[SessionCopy[Literal["display"]] | PlanCopy[Literal["display"]] | None](parked.theirs)  # ok
-        Expect[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["display"]] | None](parked.theirs)  # ER: .*SessionCopy.*receipt.*\[arg-type\]
+        Expect[PlanCopy[Literal["display"]] | SessionCopy[Literal["display"]] | None](parked.theirs)  # ok
+        Expect[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["display"]] | None](parked.theirs)  # ER: .*SessionCopy.*receipt.*\[arg-type\]
         # promise: Parked.theirs in Literal (2)
-        Expect[SessionCopy[Literal["display"]] | PlanCopy[Literal["receipt"]] | None](parked.theirs)  # ER: .*SessionCopy.*receipt.*\[arg-type\]
+        Expect[PlanCopy[Literal["display"]] | SessionCopy[Literal["receipt"]] | None](parked.theirs)  # ER: .*SessionCopy.*receipt.*\[arg-type\]
 
     def use_flush_report(flush_report: FlushReport) -> None:
         # promise: FlushReport is final
@@ -371,17 +369,12 @@
             class Heir(FlushReport): ...  # ER: .*FlushReport.*\[misc\]
         # promise: FlushReport.stop
         Expect[FlushStop](flush_report.stop)  # ok
-        Expect[Literal["drained", "transient", "upgrade_required", "signed_out", "auth_unavailable"]](flush_report.stop)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["auth_unavailable", "drained", "other_server", "signed_out", "storage", "transient"]](flush_report.stop)  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_input_error_code(input_error_code: InputErrorCode) -> None:
         # promise: InputErrorCode
-        Expect[Literal["id_not_uuid", "pending_id_invalid", "source_ref_invalid", "resend_carries_child_identity", "plan_intent_not_edit", "exercise_unknown", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT", "LG_PLAN_SIZE_LIMIT"]](input_error_code)  # ok
-        Expect[Literal["id_not_uuid", "pending_id_invalid", "source_ref_invalid", "resend_carries_child_identity", "plan_intent_not_edit", "exercise_unknown", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT"]](input_error_code)  # ER: .*LG_PLAN_SIZE_LIMIT.*Literal.*\[arg-type\]
-
-    def use_base_field(base_field: BaseField) -> None:
-        # promise: BaseField
-        Expect[Literal["sourceRef", "expectedRevision", "expectedUpdatedAt"]](base_field)  # ok
-        Expect[Literal["sourceRef", "expectedRevision"]](base_field)  # ER: .*expectedUpdatedAt.*Literal.*\[arg-type\]
+        Expect[Literal["LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_SIZE_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "exercise_unknown", "id_not_uuid", "pending_id_invalid", "plan_intent_not_edit", "resend_carries_child_identity", "source_ref_invalid"]](input_error_code)  # ok
+        Expect[Literal["LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_SIZE_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "exercise_unknown", "id_not_uuid", "pending_id_invalid", "plan_intent_not_edit", "resend_carries_child_identity"]](input_error_code)  # ER: .*source_ref_invalid.*Literal.*\[arg-type\]
 
     def use_invalid_input(invalid_input: InvalidInput) -> None:
         # promise: InvalidInput is final
@@ -394,7 +387,7 @@
         Expect[Literal["another"]](invalid_input.kind)  # ER: .*Literal.*another.*\[arg-type\]
         # promise: InvalidInput.code
         Expect[InputErrorCode](invalid_input.code)  # ok
-        Expect[Literal["id_not_uuid", "pending_id_invalid", "source_ref_invalid", "resend_carries_child_identity", "plan_intent_not_edit", "exercise_unknown", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT"]](invalid_input.code)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["LG_PLAN_CONTRACT", "LG_PLAN_EXERCISE_LIMIT", "LG_PLAN_SET_LIMIT", "LG_PLAN_SIZE_LIMIT", "LG_PLAN_TEXT_LIMIT", "LG_PLAN_VALUE_LIMIT", "LG_WORKOUT_CONTRACT", "LG_WORKOUT_EXERCISE_LIMIT", "LG_WORKOUT_SET_LIMIT", "LG_WORKOUT_SIZE_LIMIT", "LG_WORKOUT_TEXT_LIMIT", "LG_WORKOUT_VALUE_LIMIT", "exercise_unknown", "id_not_uuid", "pending_id_invalid", "plan_intent_not_edit", "resend_carries_child_identity"]](invalid_input.code)  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_write_base_not_writable(write_base_not_writable: WriteBaseNotWritable) -> None:
         # promise: WriteBaseNotWritable is final
@@ -435,9 +428,9 @@
         # promise: NeedsCanonicalBase.kind
         Expect[Literal["needs_canonical_base"]](needs_canonical_base.kind)  # ok
         Expect[Literal["another"]](needs_canonical_base.kind)  # ER: .*Literal.*another.*\[arg-type\]
-        # promise: NeedsCanonicalBase.missing in BaseField
-        Expect[tuple[BaseField, ...]](needs_canonical_base.missing)  # ok
-        Expect[tuple[Literal["sourceRef", "expectedRevision"], ...]](needs_canonical_base.missing)  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: NeedsCanonicalBase.missing in Literal
+        Expect[tuple[Literal["expectedRevision", "expectedUpdatedAt", "sourceRef"], ...]](needs_canonical_base.missing)  # ok
+        Expect[tuple[Literal["expectedRevision", "expectedUpdatedAt"], ...]](needs_canonical_base.missing)  # ER: .*sourceRef.*tuple.*\[arg-type\]
 
     def use_identity_conflict(identity_conflict: IdentityConflict) -> None:
         # promise: IdentityConflict is final
@@ -467,12 +460,12 @@
             class Heir(StorageFailure): ...  # ER: .*StorageFailure.*\[misc\]
         # promise: StorageFailure.kind
         Expect[Literal["storage"]](storage_failure.kind)  # ok
-        Expect[Literal["auth_unavailable"]](storage_failure.kind)  # ER: .*storage.*auth_unavailable.*\[arg-type\]
+        Expect[Literal["upgrade_required"]](storage_failure.kind)  # ER: .*storage.*upgrade_required.*\[arg-type\]
 
     def use_exercise_catalog(exercise_catalog: ExerciseCatalog, exercise_id: ExerciseId) -> None:
         # promise: ExerciseCatalog.get() result in Measure
         Expect[Collection[Measure] | None](exercise_catalog.get(exercise_id))  # ok
-        Expect[Collection[Literal["weight", "reps", "durationSeconds"]] | None](exercise_catalog.get(exercise_id))  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Collection[Literal["distanceMeters", "durationSeconds", "reps"]] | None](exercise_catalog.get(exercise_id))  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_transport(
         transport: Transport,
@@ -486,8 +479,8 @@
 
     def use_rpc_name(rpc_name: RpcName) -> None:
         # promise: RpcName
-        Expect[Literal["save_session_v5", "delete_session_v5", "get_completed_session_detail", "get_planned_session_detail", "list_sessions_v5"]](rpc_name)  # ok
-        Expect[Literal["save_session_v5", "delete_session_v5", "get_completed_session_detail", "get_planned_session_detail"]](rpc_name)  # ER: .*list_sessions_v5.*Literal.*\[arg-type\]
+        Expect[Literal["delete_session_v5", "get_completed_session_detail", "get_planned_session_detail", "list_sessions_v5", "save_session_v5"]](rpc_name)  # ok
+        Expect[Literal["delete_session_v5", "get_completed_session_detail", "get_planned_session_detail", "list_sessions_v5"]](rpc_name)  # ER: .*save_session_v5.*Literal.*\[arg-type\]
 
     def use_credentials() -> None:
         # promise: Credentials is final
@@ -544,16 +537,16 @@
             class Heir(object): ...  # ok
         def _() -> None:
             class Heir(Receipt): ...  # ER: .*Receipt.*\[misc\]
-        # promise: Receipt.kind
-        Expect[DurableKind | Literal["create_plan"]](receipt.kind)  # ok
-        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"] | Literal["create_plan"]](receipt.kind)  # ER: .*save_workout.*save_workout.*\[arg-type\]
+        # promise: Receipt.kind in DurableKind
+        Expect[Literal["create_plan"] | DurableKind](receipt.kind)  # ok
+        Expect[Literal["create_plan", "delete_completed_session", "delete_planned_session", "save_plan", "save_workout"]](receipt.kind)  # ER: .*save_workout.*delete_completed_session.*\[arg-type\]
         # promise: Receipt.kind in Literal
-        Expect[DurableKind | Literal["another"]](receipt.kind)  # ER: .*create_plan.*another.*\[arg-type\]
+        Expect[Literal["another"] | DurableKind](receipt.kind)  # ER: .*create_plan.*another.*\[arg-type\]
 
     def use_durable_kind(durable_kind: DurableKind) -> None:
         # promise: DurableKind
-        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan", "delete_planned_session"]](durable_kind)  # ok
-        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"]](durable_kind)  # ER: .*delete_planned_session.*Literal.*\[arg-type\]
+        Expect[Literal["delete_completed_session", "delete_planned_session", "save_plan", "save_workout", "update_completed_session"]](durable_kind)  # ok
+        Expect[Literal["delete_completed_session", "delete_planned_session", "save_plan", "save_workout"]](durable_kind)  # ER: .*update_completed_session.*Literal.*\[arg-type\]
 
     def use_create_payload() -> None:
         # promise: CreatePayload is final
@@ -619,7 +612,7 @@
             class Heir(CreateRequest): ...  # ER: .*CreateRequest.*\[misc\]
         # promise: CreateRequest.kind
         Expect[Literal["save_workout"]](create_request.kind)  # ok
-        Expect[Literal["delete_planned_session"]](create_request.kind)  # ER: .*save_workout.*delete_planned_session.*\[arg-type\]
+        Expect[Literal["update_completed_session"]](create_request.kind)  # ER: .*save_workout.*update_completed_session.*\[arg-type\]
 
     def use_update_request(update_request: UpdateRequest) -> None:
         # promise: UpdateRequest is final
@@ -629,7 +622,7 @@
             class Heir(UpdateRequest): ...  # ER: .*UpdateRequest.*\[misc\]
         # promise: UpdateRequest.kind
         Expect[Literal["update_completed_session"]](update_request.kind)  # ok
-        Expect[Literal["delete_planned_session"]](update_request.kind)  # ER: .*update_completed_session.*delete_planned_session.*\[arg-type\]
+        Expect[Literal["save_workout"]](update_request.kind)  # ER: .*update_completed_session.*save_workout.*\[arg-type\]
 
     def use_delete_request(delete_request: DeleteRequest) -> None:
         # promise: DeleteRequest is final
@@ -639,7 +632,7 @@
             class Heir(DeleteRequest): ...  # ER: .*DeleteRequest.*\[misc\]
         # promise: DeleteRequest.kind
         Expect[Literal["delete_completed_session"]](delete_request.kind)  # ok
-        Expect[Literal["delete_planned_session"]](delete_request.kind)  # ER: .*delete_completed_session.*delete_planned_session.*\[arg-type\]
+        Expect[Literal["update_completed_session"]](delete_request.kind)  # ER: .*delete_completed_session.*update_completed_session.*\[arg-type\]
 
     def use_plan_save_request(plan_save_request: PlanSaveRequest) -> None:
         # promise: PlanSaveRequest is final
@@ -649,7 +642,7 @@
             class Heir(PlanSaveRequest): ...  # ER: .*PlanSaveRequest.*\[misc\]
         # promise: PlanSaveRequest.kind
         Expect[Literal["save_plan"]](plan_save_request.kind)  # ok
-        Expect[Literal["delete_planned_session"]](plan_save_request.kind)  # ER: .*save_plan.*delete_planned_session.*\[arg-type\]
+        Expect[Literal["update_completed_session"]](plan_save_request.kind)  # ER: .*save_plan.*update_completed_session.*\[arg-type\]
 
     def use_plan_delete_request(plan_delete_request: PlanDeleteRequest) -> None:
         # promise: PlanDeleteRequest is final
@@ -659,7 +652,7 @@
             class Heir(PlanDeleteRequest): ...  # ER: .*PlanDeleteRequest.*\[misc\]
         # promise: PlanDeleteRequest.kind
         Expect[Literal["delete_planned_session"]](plan_delete_request.kind)  # ok
-        Expect[Literal["save_plan"]](plan_delete_request.kind)  # ER: .*delete_planned_session.*save_plan.*\[arg-type\]
+        Expect[Literal["update_completed_session"]](plan_delete_request.kind)  # ER: .*delete_planned_session.*update_completed_session.*\[arg-type\]
 
     def use_pending_edit_request(pending_edit_request: PendingEditRequest) -> None:
         # promise: PendingEditRequest is final
@@ -693,8 +686,8 @@
 
     def use_durable_request(durable_request: DurableRequest) -> None:
         # promise: DurableRequest has no other member
-        Expect[CreateRequest | UpdateRequest | DeleteRequest | PlanSaveRequest | PlanDeleteRequest](durable_request)  # ok
-        Expect[CreateRequest | UpdateRequest | DeleteRequest | PlanSaveRequest](durable_request)  # ER: .*PlanDeleteRequest.*CreateRequest.*\[arg-type\]
+        Expect[CreateRequest | DeleteRequest | PlanDeleteRequest | PlanSaveRequest | UpdateRequest](durable_request)  # ok
+        Expect[CreateRequest | DeleteRequest | PlanDeleteRequest | PlanSaveRequest](durable_request)  # ER: .*UpdateRequest.*CreateRequest.*\[arg-type\]
 
     def use_attempt() -> None:
         # promise: Attempt is final
@@ -712,8 +705,8 @@
 
     def use_queueable(queueable: Queueable) -> None:
         # promise: Queueable has no other member
-        Expect[PreparedMutation[DurableRequest] | PendingEditRequest | PendingDeleteRequest](queueable)  # ok
-        Expect[PreparedMutation[DurableRequest] | PendingEditRequest](queueable)  # ER: .*PendingDeleteRequest.*PreparedMutation.*\[arg-type\]
+        Expect[PendingDeleteRequest | PendingEditRequest | PreparedMutation[CreateRequest | DeleteRequest | PlanDeleteRequest | PlanSaveRequest | UpdateRequest]](queueable)  # ok
+        Expect[PendingDeleteRequest | PendingEditRequest](queueable)  # ER: .*PreparedMutation.*PendingDeleteRequest.*\[arg-type\]
 
     def use_ok() -> None:
         # promise: Ok is final
@@ -731,8 +724,8 @@
 
     def use_result(result_any_any: Result[Any, Any]) -> None:
         # promise: Result has no other member
-        Expect[Ok[Any] | Err[Any]](result_any_any)  # ok
-        Expect[Ok[Any]](result_any_any)  # ER: .*Err.*Ok.*\[arg-type\]
+        Expect[Err[Any] | Ok[Any]](result_any_any)  # ok
+        Expect[Err[Any]](result_any_any)  # ER: .*Ok.*Err.*\[arg-type\]
 
     def use_prepared_row(prepared_row: PreparedRow) -> None:
         # promise: PreparedRow is final
@@ -745,7 +738,7 @@
         Expect[Literal["another"]](prepared_row.status)  # ER: .*prepared.*another.*\[arg-type\]
         # promise: PreparedRow.kind
         Expect[DurableKind](prepared_row.kind)  # ok
-        Expect[Literal["save_workout", "update_completed_session", "delete_completed_session", "save_plan"]](prepared_row.kind)  # ER: .*Literal.*Literal.*\[arg-type\]
+        Expect[Literal["delete_completed_session", "delete_planned_session", "save_plan", "save_workout"]](prepared_row.kind)  # ER: .*Literal.*Literal.*\[arg-type\]
 
     def use_legacy_plan_row(legacy_plan_row: LegacyPlanRow) -> None:
         # promise: LegacyPlanRow is final
@@ -757,8 +750,8 @@
         Expect[Literal["needs_preparation"]](legacy_plan_row.status)  # ok
         Expect[Literal["another"]](legacy_plan_row.status)  # ER: .*needs_preparation.*another.*\[arg-type\]
         # promise: LegacyPlanRow.kind
-        Expect[Literal["save_plan", "delete_planned_session"]](legacy_plan_row.kind)  # ok
-        Expect[Literal["save_plan"]](legacy_plan_row.kind)  # ER: .*delete_planned_session.*Literal.*\[arg-type\]
+        Expect[Literal["delete_planned_session", "save_plan"]](legacy_plan_row.kind)  # ok
+        Expect[Literal["delete_planned_session"]](legacy_plan_row.kind)  # ER: .*save_plan.*Literal.*\[arg-type\]
 
     def use_unreadable_row(unreadable_row: UnreadableRow) -> None:
         # promise: UnreadableRow is final
@@ -772,5 +765,5 @@
 
     def use_stored_row(stored_row: StoredRow) -> None:
         # promise: StoredRow has no other member
-        Expect[PreparedRow | LegacyPlanRow | UnreadableRow](stored_row)  # ok
-        Expect[PreparedRow | LegacyPlanRow](stored_row)  # ER: .*UnreadableRow.*PreparedRow.*\[arg-type\]
+        Expect[LegacyPlanRow | PreparedRow | UnreadableRow](stored_row)  # ok
+        Expect[LegacyPlanRow | PreparedRow](stored_row)  # ER: .*UnreadableRow.*LegacyPlanRow.*\[arg-type\]

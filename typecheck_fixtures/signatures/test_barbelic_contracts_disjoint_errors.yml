@@ -1,4 +1,4 @@
-# Written by `barbelic init` (5c037986). Once you edit this file, it is yours.
+# Written by `barbelic init` (1b8cb8b6). Once you edit this file, it is yours.
 - case: barbelic_contracts_disjoint_errors
   guarantee: Disjoint errors
   main: |
@@ -22,83 +22,81 @@
 
     def use_refused(refused: Refused) -> None:
         # promise: Refused.error
-        Expect[SavePreparationError | OutboxEnqueueError | Unavailable](refused.error)  # ok
-        Expect[OutboxEnqueueError | OutboxEnqueueError | Unavailable](refused.error)  # ER: .*Unavailable.*Unavailable.*\[arg-type\]
+        Expect[OutboxEnqueueError | SavePreparationError | Unavailable](refused.error)  # ok
+        Expect[SavePreparationError | Unavailable](refused.error)  # ER: .*Unavailable.*Unavailable.*\[arg-type\]
 
     def use_save_preparation_error(
         save_preparation_error: SavePreparationError,
-        invalid_input: InvalidInput,
-        write_base_not_writable: WriteBaseNotWritable,
-        revision_missing: RevisionMissing,
         identity_unavailable: IdentityUnavailable,
+        invalid_input: InvalidInput,
         needs_canonical_base: NeedsCanonicalBase,
+        revision_missing: RevisionMissing,
+        write_base_not_writable: WriteBaseNotWritable,
     ) -> None:
         # promise: SavePreparationError has no other member
-        Expect[InvalidInput | WriteBaseNotWritable | RevisionMissing | IdentityUnavailable | NeedsCanonicalBase](save_preparation_error)  # ok
+        Expect[IdentityUnavailable | InvalidInput | NeedsCanonicalBase | RevisionMissing | WriteBaseNotWritable](save_preparation_error)  # ok
         Expect[OutboxEnqueueError](save_preparation_error)  # ER: .*InvalidInput.*IdentityConflict.*\[arg-type\]
-        # promise: InvalidInput is only in SavePreparationError
-        Expect[SavePreparationError](invalid_input)  # ok
-        Expect[OutboxEnqueueError](invalid_input)  # ER: .*InvalidInput.*IdentityConflict.*\[arg-type\]
-        # promise: WriteBaseNotWritable is only in SavePreparationError
-        Expect[SavePreparationError](write_base_not_writable)  # ok
-        Expect[OutboxEnqueueError](write_base_not_writable)  # ER: .*WriteBaseNotWritable.*IdentityConflict.*\[arg-type\]
-        # promise: RevisionMissing is only in SavePreparationError
-        Expect[SavePreparationError](revision_missing)  # ok
-        Expect[OutboxEnqueueError](revision_missing)  # ER: .*RevisionMissing.*IdentityConflict.*\[arg-type\]
         # promise: IdentityUnavailable is only in SavePreparationError
         Expect[SavePreparationError](identity_unavailable)  # ok
         Expect[OutboxEnqueueError](identity_unavailable)  # ER: .*IdentityUnavailable.*IdentityConflict.*\[arg-type\]
+        # promise: InvalidInput is only in SavePreparationError
+        Expect[SavePreparationError](invalid_input)  # ok
+        Expect[OutboxEnqueueError](invalid_input)  # ER: .*InvalidInput.*IdentityConflict.*\[arg-type\]
         # promise: NeedsCanonicalBase is only in SavePreparationError
         Expect[SavePreparationError](needs_canonical_base)  # ok
         Expect[OutboxEnqueueError](needs_canonical_base)  # ER: .*NeedsCanonicalBase.*IdentityConflict.*\[arg-type\]
+        # promise: RevisionMissing is only in SavePreparationError
+        Expect[SavePreparationError](revision_missing)  # ok
+        Expect[OutboxEnqueueError](revision_missing)  # ER: .*RevisionMissing.*IdentityConflict.*\[arg-type\]
+        # promise: WriteBaseNotWritable is only in SavePreparationError
+        Expect[SavePreparationError](write_base_not_writable)  # ok
+        Expect[OutboxEnqueueError](write_base_not_writable)  # ER: .*WriteBaseNotWritable.*IdentityConflict.*\[arg-type\]
         # promise: SavePreparationError
-        Expect[InvalidInput | WriteBaseNotWritable | RevisionMissing | IdentityUnavailable | NeedsCanonicalBase](save_preparation_error)  # ok
-        Expect[OutboxEnqueueError | WriteBaseNotWritable | RevisionMissing | IdentityUnavailable | NeedsCanonicalBase](save_preparation_error)  # ER: .*InvalidInput.*WriteBaseNotWritable.*\[arg-type\]
+        Expect[IdentityUnavailable | InvalidInput | NeedsCanonicalBase | RevisionMissing | WriteBaseNotWritable](save_preparation_error)  # ok
+        Expect[InvalidInput | NeedsCanonicalBase | RevisionMissing | WriteBaseNotWritable](save_preparation_error)  # ER: .*IdentityUnavailable.*InvalidInput.*\[arg-type\]
 
     def use_outbox_enqueue_error(
         outbox_enqueue_error: OutboxEnqueueError,
         identity_conflict: IdentityConflict,
-        target_deleted: TargetDeleted,
         storage_failure: StorageFailure,
+        target_deleted: TargetDeleted,
     ) -> None:
         # promise: OutboxEnqueueError has no other member
-        Expect[IdentityConflict | TargetDeleted | StorageFailure](outbox_enqueue_error)  # ok
+        Expect[IdentityConflict | StorageFailure | TargetDeleted](outbox_enqueue_error)  # ok
         Expect[SavePreparationError](outbox_enqueue_error)  # ER: .*IdentityConflict.*InvalidInput.*\[arg-type\]
         # promise: IdentityConflict is only in OutboxEnqueueError
         Expect[OutboxEnqueueError](identity_conflict)  # ok
         Expect[SavePreparationError](identity_conflict)  # ER: .*IdentityConflict.*InvalidInput.*\[arg-type\]
-        # promise: TargetDeleted is only in OutboxEnqueueError
-        Expect[OutboxEnqueueError](target_deleted)  # ok
-        Expect[SavePreparationError](target_deleted)  # ER: .*TargetDeleted.*InvalidInput.*\[arg-type\]
         # promise: StorageFailure is only in OutboxEnqueueError
         Expect[OutboxEnqueueError](storage_failure)  # ok
         Expect[SavePreparationError](storage_failure)  # ER: .*StorageFailure.*InvalidInput.*\[arg-type\]
+        # promise: TargetDeleted is only in OutboxEnqueueError
+        Expect[OutboxEnqueueError](target_deleted)  # ok
+        Expect[SavePreparationError](target_deleted)  # ER: .*TargetDeleted.*InvalidInput.*\[arg-type\]
         # promise: OutboxEnqueueError
-        Expect[IdentityConflict | TargetDeleted | StorageFailure](outbox_enqueue_error)  # ok
-        Expect[SavePreparationError | TargetDeleted | StorageFailure](outbox_enqueue_error)  # ER: .*IdentityConflict.*TargetDeleted.*\[arg-type\]
+        Expect[IdentityConflict | StorageFailure | TargetDeleted](outbox_enqueue_error)  # ok
+        Expect[SavePreparationError | StorageFailure | TargetDeleted](outbox_enqueue_error)  # ER: .*IdentityConflict.*StorageFailure.*\[arg-type\]
 
     def use_save_preparation_failure(
-        type_save_preparation_failure: type[SavePreparationFailure],
         save_preparation_error: SavePreparationError,
         outbox_enqueue_error: OutboxEnqueueError,
         save_preparation_failure: SavePreparationFailure,
     ) -> None:
         # promise: SavePreparationFailure.__init__(error)
-        type_save_preparation_failure(save_preparation_error)  # ok
-        type_save_preparation_failure(outbox_enqueue_error)  # ER: .*SavePreparationFailure.*IdentityConflict.*InvalidInput.*\[arg-type\]
+        SavePreparationFailure(save_preparation_error)  # ok
+        SavePreparationFailure(outbox_enqueue_error)  # ER: .*SavePreparationFailure.*IdentityConflict.*InvalidInput.*\[arg-type\]
         # promise: SavePreparationFailure.error
         Expect[SavePreparationError](save_preparation_failure.error)  # ok
         Expect[OutboxEnqueueError](save_preparation_failure.error)  # ER: .*InvalidInput.*IdentityConflict.*\[arg-type\]
 
     def use_outbox_failure(
-        type_outbox_failure: type[OutboxFailure],
         outbox_enqueue_error: OutboxEnqueueError,
         save_preparation_error: SavePreparationError,
         outbox_failure: OutboxFailure,
     ) -> None:
         # promise: OutboxFailure.__init__(error)
-        type_outbox_failure(outbox_enqueue_error)  # ok
-        type_outbox_failure(save_preparation_error)  # ER: .*OutboxFailure.*InvalidInput.*IdentityConflict.*\[arg-type\]
+        OutboxFailure(outbox_enqueue_error)  # ok
+        OutboxFailure(save_preparation_error)  # ER: .*OutboxFailure.*InvalidInput.*IdentityConflict.*\[arg-type\]
         # promise: OutboxFailure.error
         Expect[OutboxEnqueueError](outbox_failure.error)  # ok
         Expect[SavePreparationError](outbox_failure.error)  # ER: .*IdentityConflict.*InvalidInput.*\[arg-type\]

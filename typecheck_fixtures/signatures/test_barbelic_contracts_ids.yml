@@ -1,13 +1,12 @@
-# Written by `barbelic init` (b162c5ac). Once you edit this file, it is yours.
+# Written by `barbelic init` (3e2922dc). Once you edit this file, it is yours.
 - case: barbelic_contracts_ids
   guarantee: Ids
   main: |
-    from collections.abc import Sequence
-    from typing import Any, Generic, NoReturn, TypeVar
+    from typing import Any, Generic, Literal, NoReturn, Sequence, TypeVar
 
     from barbelic_contracts import (
         Change, ClientMutationId, CreatePayload, CreatePlanRequest, CreateRequest, Credentials,
-        DeletePayload, Enqueued, Exercise, ExerciseCatalog, ExerciseId, ExerciseReceipt,
+        DeletePayload, Draft, Enqueued, Exercise, ExerciseCatalog, ExerciseId, ExerciseReceipt,
         ExerciseRowId, InvalidInput, LegacyPlanBase, LegacyPlanRow, MutationIdentity, OperationId,
         Parked, PendingDeletePayload, PendingEditPayload, PendingSessionId, Plan, PlanCopy,
         PlanCreateIntent, PlanDeletePayload, PlanDraft, PlanEditIntent, PlanEntry, PlanSavePayload,
@@ -26,7 +25,7 @@
 
     def use_workout_set(workout_set_set_row_id: WorkoutSet[SetRowId | None]) -> None:
         # promise: WorkoutSet.existing_set_id
-        Expect[SetRowId | None | None](workout_set_set_row_id.existing_set_id)  # ok
+        Expect[SetRowId | None](workout_set_set_row_id.existing_set_id)  # ok
         Expect[UserId | None](workout_set_set_row_id.existing_set_id)  # ER: .*SetRowId.*UserId.*\[arg-type\]
 
     def use_exercise(
@@ -36,7 +35,7 @@
         Expect[ExerciseId](exercise_exercise_row_id.exercise_id)  # ok
         Expect[ExerciseRowId](exercise_exercise_row_id.exercise_id)  # ER: .*ExerciseId.*ExerciseRowId.*\[arg-type\]
         # promise: Exercise.existing_exercise_id
-        Expect[ExerciseRowId | None | None](exercise_exercise_row_id.existing_exercise_id)  # ok
+        Expect[ExerciseRowId | None](exercise_exercise_row_id.existing_exercise_id)  # ok
         Expect[SetRowId | None](exercise_exercise_row_id.existing_exercise_id)  # ER: .*ExerciseRowId.*SetRowId.*\[arg-type\]
         # promise: Exercise.sets in SetRow_co
         Expect[Sequence[WorkoutSet[SetRowId | None]]](exercise_exercise_row_id.sets)  # ok
@@ -61,37 +60,47 @@
     def use_session_with_ids(session_with_ids: SessionWithIds) -> None:
         # promise: SessionWithIds in ExerciseRowId | None
         Expect[Session[ExerciseRowId | None, SetRowId | None]](session_with_ids)  # ok
-        Expect[Session[NoReturn | None, SetRowId | None]](session_with_ids)  # ER: .*ExerciseRowId.*Session.*\[arg-type\]
+        Expect[Session[None, SetRowId | None]](session_with_ids)  # ER: .*ExerciseRowId.*Session.*\[arg-type\]
         # promise: SessionWithIds in SetRowId | None
-        Expect[Session[ExerciseRowId | None, NoReturn | None]](session_with_ids)  # ER: .*SetRowId.*Session.*\[arg-type\]
+        Expect[Session[ExerciseRowId | None, None]](session_with_ids)  # ER: .*SetRowId.*Session.*\[arg-type\]
 
     def use_plan_with_ids(plan_with_ids: PlanWithIds) -> None:
         # promise: PlanWithIds in ExerciseRowId | None
         Expect[Plan[ExerciseRowId | None, SetRowId | None]](plan_with_ids)  # ok
-        Expect[Plan[NoReturn | None, SetRowId | None]](plan_with_ids)  # ER: .*ExerciseRowId.*Plan.*\[arg-type\]
+        Expect[Plan[None, SetRowId | None]](plan_with_ids)  # ER: .*ExerciseRowId.*Plan.*\[arg-type\]
         # promise: PlanWithIds in SetRowId | None
-        Expect[Plan[ExerciseRowId | None, NoReturn | None]](plan_with_ids)  # ER: .*SetRowId.*Plan.*\[arg-type\]
+        Expect[Plan[ExerciseRowId | None, None]](plan_with_ids)  # ER: .*SetRowId.*Plan.*\[arg-type\]
 
-    def use_draft(plan_draft: PlanDraft) -> None:
-        # promise: _Draft.user_id
-        Expect[UserId](plan_draft.user_id)  # ok
-        Expect[SessionId](plan_draft.user_id)  # ER: .*UserId.*SessionId.*\[arg-type\]
-        # promise: _Draft.operation_id
-        Expect[OperationId](plan_draft.operation_id)  # ok
-        Expect[ClientMutationId](plan_draft.operation_id)  # ER: .*OperationId.*ClientMutationId.*\[arg-type\]
+    def use_draft(
+        draft_plan_copy_literal_receipt: Draft[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["receipt"]] | None],
+    ) -> None:
+        # promise: Draft.user_id
+        Expect[UserId](draft_plan_copy_literal_receipt.user_id)  # ok
+        Expect[SessionId](draft_plan_copy_literal_receipt.user_id)  # ER: .*UserId.*SessionId.*\[arg-type\]
+        # promise: Draft.operation_id
+        Expect[OperationId](draft_plan_copy_literal_receipt.operation_id)  # ok
+        Expect[ClientMutationId](draft_plan_copy_literal_receipt.operation_id)  # ER: .*OperationId.*ClientMutationId.*\[arg-type\]
 
     def use_workout_draft(workout_draft: WorkoutDraft) -> None:
         # promise: WorkoutDraft.base
-        Expect[WriteBase | PendingSessionId | None](workout_draft.base)  # ok
-        Expect[WriteBase | OperationId | None](workout_draft.base)  # ER: .*PendingSessionId.*OperationId.*\[arg-type\]
+        Expect[PendingSessionId | WriteBase | None](workout_draft.base)  # ok
+        Expect[OperationId | WriteBase | None](workout_draft.base)  # ER: .*PendingSessionId.*OperationId.*\[arg-type\]
         # promise: WorkoutDraft.planned_session_id
         Expect[PlannedSessionId | None](workout_draft.planned_session_id)  # ok
         Expect[PendingSessionId | None](workout_draft.planned_session_id)  # ER: .*PlannedSessionId.*PendingSessionId.*\[arg-type\]
+        # promise: WorkoutDraft.record_id() result
+        Expect[PendingSessionId | SessionId](workout_draft.record_id)  # ok
+        Expect[OperationId | SessionId](workout_draft.record_id)  # ER: .*PendingSessionId.*OperationId.*\[arg-type\]
+
+    def use_plan_draft(plan_draft: PlanDraft) -> None:
+        # promise: PlanDraft.record_id() result
+        Expect[PlannedSessionId | None](plan_draft.record_id)  # ok
+        Expect[PendingSessionId | None](plan_draft.record_id)  # ER: .*PlannedSessionId.*PendingSessionId.*\[arg-type\]
 
     def use_queued(queued: Queued) -> None:
         # promise: Queued.record_id
         Expect[RecordId](queued.record_id)  # ok
-        Expect[PlannedSessionId](queued.record_id)  # ER: .*PlannedSessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[OperationId](queued.record_id)  # ER: .*SessionId.*OperationId.*\[arg-type\]
 
     def use_entry(plan_entry: PlanEntry) -> None:
         # promise: _Entry.user_id
@@ -106,8 +115,11 @@
 
     def use_workout_entry(workout_entry: WorkoutEntry) -> None:
         # promise: WorkoutEntry.record_id
-        Expect[SessionId | PendingSessionId](workout_entry.record_id)  # ok
-        Expect[PlannedSessionId | PendingSessionId](workout_entry.record_id)  # ER: .*SessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[PendingSessionId | SessionId](workout_entry.record_id)  # ok
+        Expect[OperationId | SessionId](workout_entry.record_id)  # ER: .*PendingSessionId.*OperationId.*\[arg-type\]
+        # promise: WorkoutEntry.planned_session_id
+        Expect[PlannedSessionId | None](workout_entry.planned_session_id)  # ok
+        Expect[PendingSessionId | None](workout_entry.planned_session_id)  # ER: .*PlannedSessionId.*PendingSessionId.*\[arg-type\]
 
     def use_plan_entry(plan_entry: PlanEntry) -> None:
         # promise: PlanEntry.record_id
@@ -117,7 +129,10 @@
     def use_change(change: Change) -> None:
         # promise: Change.record_id
         Expect[RecordId | None](change.record_id)  # ok
-        Expect[PlannedSessionId | None](change.record_id)  # ER: .*PlannedSessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[OperationId | None](change.record_id)  # ER: .*None.*OperationId.*\[arg-type\]
+        # promise: Change.pending_id
+        Expect[PendingSessionId | None](change.pending_id)  # ok
+        Expect[OperationId | None](change.pending_id)  # ER: .*PendingSessionId.*OperationId.*\[arg-type\]
 
     def use_copy(plan_copy_write_source: PlanCopy[WriteSource]) -> None:
         # promise: _Copy.source_ref
@@ -175,7 +190,7 @@
     def use_enqueued(enqueued: Enqueued) -> None:
         # promise: Enqueued.record_id
         Expect[RecordId | None](enqueued.record_id)  # ok
-        Expect[PlannedSessionId | None](enqueued.record_id)  # ER: .*PlannedSessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[OperationId | None](enqueued.record_id)  # ER: .*None.*OperationId.*\[arg-type\]
 
     def use_row(parked: Parked) -> None:
         # promise: _Row.user_id
@@ -183,7 +198,7 @@
         Expect[SessionId | None](parked.user_id)  # ER: .*UserId.*SessionId.*\[arg-type\]
         # promise: _Row.record_id
         Expect[RecordId | None](parked.record_id)  # ok
-        Expect[PlannedSessionId | None](parked.record_id)  # ER: .*PlannedSessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[OperationId | None](parked.record_id)  # ER: .*None.*OperationId.*\[arg-type\]
         # promise: _Row.client_mutation_id
         Expect[ClientMutationId](parked.client_mutation_id)  # ok
         Expect[RequestHash](parked.client_mutation_id)  # ER: .*ClientMutationId.*RequestHash.*\[arg-type\]
@@ -210,8 +225,8 @@
 
     def use_record_id(record_id: RecordId) -> None:
         # promise: RecordId
-        Expect[SessionId | PlannedSessionId | PendingSessionId](record_id)  # ok
-        Expect[PlannedSessionId | PlannedSessionId | PendingSessionId](record_id)  # ER: .*SessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[PendingSessionId | PlannedSessionId | SessionId](record_id)  # ok
+        Expect[OperationId | PlannedSessionId | SessionId](record_id)  # ER: .*PendingSessionId.*OperationId.*\[arg-type\]
 
     def use_operation_id(operation_id: OperationId, some_str: str) -> None:
         # promise: OperationId is an id
@@ -362,8 +377,8 @@
         Expect[RequestHash](receipt.request_hash)  # ok
         Expect[SourceRef](receipt.request_hash)  # ER: .*RequestHash.*SourceRef.*\[arg-type\]
         # promise: Receipt.session_id
-        Expect[SessionId | PlannedSessionId](receipt.session_id)  # ok
-        Expect[PlannedSessionId | PlannedSessionId](receipt.session_id)  # ER: .*SessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[PlannedSessionId | SessionId](receipt.session_id)  # ok
+        Expect[PendingSessionId | SessionId](receipt.session_id)  # ER: .*PlannedSessionId.*PendingSessionId.*\[arg-type\]
         # promise: Receipt.source_ref
         Expect[SourceRef](receipt.source_ref)  # ok
         Expect[ExerciseId](receipt.source_ref)  # ER: .*SourceRef.*ExerciseId.*\[arg-type\]

@@ -1,4 +1,4 @@
-# Written by `barbelic init` (c5b8fdb2). Once you edit this file, it is yours.
+# Written by `barbelic init` (826bf2c7). Once you edit this file, it is yours.
 - case: barbelic_contracts_immutability
   guarantee: Immutability
   main: |
@@ -7,8 +7,8 @@
 
     from barbelic_contracts import (
         Answered, Attempt, Change, CreatePayload, CreatePlanPayload, CreatePlanRequest,
-        CreateRequest, Credentials, DeletePayload, DeleteRequest, DurableRequest, Enqueued, Err,
-        Exercise, ExerciseReceipt, ExerciseRowId, Failed, FlushReport, IdentityConflict,
+        CreateRequest, Credentials, DeletePayload, DeleteRequest, Draft, DurableRequest, Enqueued,
+        Err, Exercise, ExerciseReceipt, ExerciseRowId, Failed, FlushReport, IdentityConflict,
         IdentityUnavailable, InvalidInput, LegacyPlanBase, LegacyPlanRow, NeedsCanonicalBase,
         NoReply, Ok, Parked, PendingDeletePayload, PendingDeleteRequest, PendingEditPayload,
         PendingEditRequest, Plan, PlanCopy, PlanCreateIntent, PlanDeletePayload, PlanDeleteRequest,
@@ -51,10 +51,13 @@
         mutable.date = plan_exercise_row_id.date  # ok
         plan_exercise_row_id.date = plan_exercise_row_id.date  # ER: .*date.*Plan.*\[misc\]
 
-    def use_draft(mutable: SimpleNamespace, plan_draft: PlanDraft) -> None:
-        # promise: _Draft is frozen
-        mutable.user_id = plan_draft.user_id  # ok
-        plan_draft.user_id = plan_draft.user_id  # ER: .*user_id.*PlanDraft.*\[misc\]
+    def use_draft(
+        mutable: SimpleNamespace,
+        draft_plan_copy_literal_receipt: Draft[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["receipt"]] | None],
+    ) -> None:
+        # promise: Draft is frozen
+        mutable.user_id = draft_plan_copy_literal_receipt.user_id  # ok
+        draft_plan_copy_literal_receipt.user_id = draft_plan_copy_literal_receipt.user_id  # ER: .*user_id.*Draft.*\[misc\]
 
     def use_workout_draft(mutable: SimpleNamespace, workout_draft: WorkoutDraft) -> None:
         # promise: WorkoutDraft is frozen
@@ -73,11 +76,11 @@
 
     def use_saved(
         mutable: SimpleNamespace,
-        saved_session_copy_literal_receipt: Saved[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None],
+        saved_plan_copy_literal_receipt: Saved[PlanCopy[Literal["receipt"]] | SessionCopy[Literal["receipt"]] | None],
     ) -> None:
         # promise: Saved is frozen
-        mutable.kind = saved_session_copy_literal_receipt.kind  # ok
-        saved_session_copy_literal_receipt.kind = saved_session_copy_literal_receipt.kind  # ER: .*kind.*Saved.*\[misc\]
+        mutable.kind = saved_plan_copy_literal_receipt.kind  # ok
+        saved_plan_copy_literal_receipt.kind = saved_plan_copy_literal_receipt.kind  # ER: .*kind.*Saved.*\[misc\]
 
     def use_queued(mutable: SimpleNamespace, queued: Queued) -> None:
         # promise: Queued is frozen
@@ -165,18 +168,18 @@
 
     def use_row(mutable: SimpleNamespace, parked: Parked) -> None:
         # promise: _Row is frozen
-        mutable.sequence = parked.sequence  # ok
-        parked.sequence = parked.sequence  # ER: .*sequence.*Parked.*\[misc\]
+        mutable.client_mutation_id = parked.client_mutation_id  # ok
+        parked.client_mutation_id = parked.client_mutation_id  # ER: .*client_mutation_id.*Parked.*\[misc\]
 
     def use_waiting(mutable: SimpleNamespace, waiting: Waiting) -> None:
         # promise: Waiting is frozen
-        mutable.kind = waiting.kind  # ok
-        waiting.kind = waiting.kind  # ER: .*kind.*Waiting.*\[misc\]
+        mutable.attempts = waiting.attempts  # ok
+        waiting.attempts = waiting.attempts  # ER: .*attempts.*Waiting.*\[misc\]
 
     def use_parked(mutable: SimpleNamespace, parked: Parked) -> None:
         # promise: Parked is frozen
-        mutable.kind = parked.kind  # ok
-        parked.kind = parked.kind  # ER: .*kind.*Parked.*\[misc\]
+        mutable.choices = parked.choices  # ok
+        parked.choices = parked.choices  # ER: .*choices.*Parked.*\[misc\]
 
     def use_flush_report(mutable: SimpleNamespace, flush_report: FlushReport) -> None:
         # promise: FlushReport is frozen
@@ -262,8 +265,8 @@
 
     def use_receipt(mutable: SimpleNamespace, receipt: Receipt) -> None:
         # promise: Receipt is frozen
-        mutable.kind = receipt.kind  # ok
-        receipt.kind = receipt.kind  # ER: .*kind.*Receipt.*\[misc\]
+        mutable.client_mutation_id = receipt.client_mutation_id  # ok
+        receipt.client_mutation_id = receipt.client_mutation_id  # ER: .*client_mutation_id.*Receipt.*\[misc\]
 
     def use_create_payload(mutable: SimpleNamespace, create_payload: CreatePayload) -> None:
         # promise: CreatePayload is frozen

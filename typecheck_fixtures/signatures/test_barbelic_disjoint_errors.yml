@@ -1,11 +1,11 @@
-# Written by `barbelic init` (2c14f8b2). Once you edit this file, it is yours.
+# Written by `barbelic init` (2b86a7f5). Once you edit this file, it is yours.
 - case: barbelic_disjoint_errors
   guarantee: Disjoint errors
   main: |
     from typing import Any, Generic, Literal, TypeVar
 
     from barbelic import (
-        Client, Dispatcher, Outbox, adopt_receipt, decode_plan_detail, decode_receipt,
+        AsyncClient, Client, Dispatcher, Outbox, adopt_receipt, decode_plan_detail, decode_receipt,
         decode_session_detail, prepare_command, prepare_completed_session_create,
         prepare_completed_session_delete, prepare_completed_session_pending_delete,
         prepare_completed_session_pending_edit, prepare_completed_session_update,
@@ -25,22 +25,45 @@
     class Expect(Generic[T]):
         def __init__(self, value: T) -> None: ...
 
-    def use_client(
-        client: Client,
-        session_id_or_pending_session: SessionId | PendingSessionId,
+    async def use_async_client(
+        async_client: AsyncClient,
+        pending_session_id_or_session: PendingSessionId | SessionId,
         planned_session_id: PlannedSessionId,
         anything: Any,
         choice: Choice,
     ) -> None:
-        # promise: Client.open_workout() result in Unavailable | StorageFailure
-        Expect[Result[WorkoutDraft, Unavailable | StorageFailure]](client.open_workout(session_id_or_pending_session))  # ok
-        Expect[Result[WorkoutDraft, Unavailable | SavePreparationError]](client.open_workout(session_id_or_pending_session))  # ER: .*StorageFailure.*WorkoutDraft.*\[arg-type\]
-        # promise: Client.open_plan() result in Unavailable | StorageFailure
-        Expect[Result[PlanDraft, Unavailable | StorageFailure]](client.open_plan(planned_session_id))  # ok
-        Expect[Result[PlanDraft, Unavailable | SavePreparationError]](client.open_plan(planned_session_id))  # ER: .*StorageFailure.*PlanDraft.*\[arg-type\]
-        # promise: Client.resolve() result in Unavailable | StorageFailure
-        Expect[Result[RecordId | None, Unavailable | StorageFailure]](client.resolve(anything, choice))  # ok
-        Expect[Result[RecordId | None, Unavailable | SavePreparationError]](client.resolve(anything, choice))  # ER: .*StorageFailure.*None.*\[arg-type\]
+        # promise: AsyncClient.open_workout() result in StorageFailure | Unavailable
+        Expect[Result[WorkoutDraft, StorageFailure | Unavailable]](await async_client.open_workout(pending_session_id_or_session))  # ok
+        Expect[Result[WorkoutDraft, SavePreparationError | Unavailable]](await async_client.open_workout(pending_session_id_or_session))  # ER: .*StorageFailure.*WorkoutDraft.*\[arg-type\]
+        # promise: AsyncClient.open_plan() result in StorageFailure | Unavailable
+        Expect[Result[PlanDraft, StorageFailure | Unavailable]](await async_client.open_plan(planned_session_id))  # ok
+        Expect[Result[PlanDraft, SavePreparationError | Unavailable]](await async_client.open_plan(planned_session_id))  # ER: .*StorageFailure.*PlanDraft.*\[arg-type\]
+        # promise: AsyncClient.resolve() result in StorageFailure | Unavailable
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](await async_client.resolve(anything, choice))  # ok
+        Expect[Result[RecordId | None, SavePreparationError | Unavailable]](await async_client.resolve(anything, choice))  # ER: .*StorageFailure.*None.*\[arg-type\]
+        # promise: AsyncClient.adopt_server() result in StorageFailure | Unavailable
+        Expect[Result[None, StorageFailure | Unavailable]](await async_client.adopt_server())  # ok
+        Expect[Result[None, SavePreparationError | Unavailable]](await async_client.adopt_server())  # ER: .*StorageFailure.*None.*\[arg-type\]
+
+    def use_client(
+        client: Client,
+        pending_session_id_or_session: PendingSessionId | SessionId,
+        planned_session_id: PlannedSessionId,
+        anything: Any,
+        choice: Choice,
+    ) -> None:
+        # promise: Client.open_workout() result in StorageFailure | Unavailable
+        Expect[Result[WorkoutDraft, StorageFailure | Unavailable]](client.open_workout(pending_session_id_or_session))  # ok
+        Expect[Result[WorkoutDraft, SavePreparationError | Unavailable]](client.open_workout(pending_session_id_or_session))  # ER: .*StorageFailure.*WorkoutDraft.*\[arg-type\]
+        # promise: Client.open_plan() result in StorageFailure | Unavailable
+        Expect[Result[PlanDraft, StorageFailure | Unavailable]](client.open_plan(planned_session_id))  # ok
+        Expect[Result[PlanDraft, SavePreparationError | Unavailable]](client.open_plan(planned_session_id))  # ER: .*StorageFailure.*PlanDraft.*\[arg-type\]
+        # promise: Client.resolve() result in StorageFailure | Unavailable
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](client.resolve(anything, choice))  # ok
+        Expect[Result[RecordId | None, SavePreparationError | Unavailable]](client.resolve(anything, choice))  # ER: .*StorageFailure.*None.*\[arg-type\]
+        # promise: Client.adopt_server() result in StorageFailure | Unavailable
+        Expect[Result[None, StorageFailure | Unavailable]](client.adopt_server())  # ok
+        Expect[Result[None, SavePreparationError | Unavailable]](client.adopt_server())  # ER: .*StorageFailure.*None.*\[arg-type\]
 
     def use_decode_session_detail(anything: Any) -> None:
         # promise: decode_session_detail() result in SavePreparationError
@@ -60,19 +83,27 @@
     def use_adopt_receipt(
         create_request_or_update_request: CreateRequest | UpdateRequest,
         receipt: Receipt,
-        plan_save_request_or_create: PlanSaveRequest | CreatePlanRequest,
+        create_plan_request_or_plan: CreatePlanRequest | PlanSaveRequest,
     ) -> None:
         # promise: adopt_receipt() result in SavePreparationError
         Expect[Result[SessionCopy[Literal["receipt"]], SavePreparationError]](adopt_receipt(create_request_or_update_request, receipt))  # ok
         Expect[Result[SessionCopy[Literal["receipt"]], OutboxEnqueueError]](adopt_receipt(create_request_or_update_request, receipt))  # ER: .*SessionCopy.*SessionCopy.*\[arg-type\]
         # promise: adopt_receipt() result in SavePreparationError (2)
-        Expect[Result[PlanCopy[Literal["receipt"]], SavePreparationError]](adopt_receipt(plan_save_request_or_create, receipt))  # ok
-        Expect[Result[PlanCopy[Literal["receipt"]], OutboxEnqueueError]](adopt_receipt(plan_save_request_or_create, receipt))  # ER: .*PlanCopy.*PlanCopy.*\[arg-type\]
+        Expect[Result[PlanCopy[Literal["receipt"]], SavePreparationError]](adopt_receipt(create_plan_request_or_plan, receipt))  # ok
+        Expect[Result[PlanCopy[Literal["receipt"]], OutboxEnqueueError]](adopt_receipt(create_plan_request_or_plan, receipt))  # ER: .*PlanCopy.*PlanCopy.*\[arg-type\]
 
-    def use_dispatcher(dispatcher: Dispatcher, anything: Any, choice: Choice) -> None:
-        # promise: Dispatcher.resolve() result in Unavailable | StorageFailure
-        Expect[Result[RecordId | None, Unavailable | StorageFailure]](dispatcher.resolve(anything, choice))  # ok
-        Expect[Result[RecordId | None, Unavailable | SavePreparationError]](dispatcher.resolve(anything, choice))  # ER: .*StorageFailure.*None.*\[arg-type\]
+    def use_dispatcher(
+        dispatcher: Dispatcher,
+        anything: Any,
+        choice: Choice,
+        user_id: UserId,
+    ) -> None:
+        # promise: Dispatcher.resolve() result in StorageFailure | Unavailable
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](dispatcher.resolve(anything, choice))  # ok
+        Expect[Result[RecordId | None, SavePreparationError | Unavailable]](dispatcher.resolve(anything, choice))  # ER: .*StorageFailure.*None.*\[arg-type\]
+        # promise: Dispatcher.adopt_server() result in StorageFailure | Unavailable
+        Expect[Result[None, StorageFailure | Unavailable]](dispatcher.adopt_server(user_id))  # ok
+        Expect[Result[None, SavePreparationError | Unavailable]](dispatcher.adopt_server(user_id))  # ER: .*StorageFailure.*None.*\[arg-type\]
 
     def use_outbox(outbox: Outbox, anything: Any, choice: Choice) -> None:
         # promise: Outbox.enqueue() result in OutboxEnqueueError
@@ -84,9 +115,9 @@
         # promise: Outbox.import_rows() result in OutboxEnqueueError
         Expect[list[Result[Enqueued, OutboxEnqueueError]]](outbox.import_rows(anything))  # ok
         Expect[list[Result[Enqueued, SavePreparationError]]](outbox.import_rows(anything))  # ER: .*list.*list.*\[arg-type\]
-        # promise: Outbox.resolve() result in Unavailable | StorageFailure
-        Expect[Result[RecordId | None, Unavailable | StorageFailure]](outbox.resolve(anything, choice))  # ok
-        Expect[Result[RecordId | None, Unavailable | SavePreparationError]](outbox.resolve(anything, choice))  # ER: .*StorageFailure.*None.*\[arg-type\]
+        # promise: Outbox.resolve() result in StorageFailure | Unavailable
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](outbox.resolve(anything, choice))  # ok
+        Expect[Result[RecordId | None, SavePreparationError | Unavailable]](outbox.resolve(anything, choice))  # ER: .*StorageFailure.*None.*\[arg-type\]
 
     def use_prepare_command(anything: Any) -> None:
         # promise: prepare_command() result in SavePreparationError
@@ -115,8 +146,8 @@
 
     def use_prepare_legacy_plan_row(anything: Any) -> None:
         # promise: prepare_legacy_plan_row() result in SavePreparationError
-        Expect[Result[PreparedMutation[PlanSaveRequest | PlanDeleteRequest], SavePreparationError]](prepare_legacy_plan_row(row=anything))  # ok
-        Expect[Result[PreparedMutation[PlanSaveRequest | PlanDeleteRequest], OutboxEnqueueError]](prepare_legacy_plan_row(row=anything))  # ER: .*PreparedMutation.*PreparedMutation.*\[arg-type\]
+        Expect[Result[PreparedMutation[PlanDeleteRequest | PlanSaveRequest], SavePreparationError]](prepare_legacy_plan_row(row=anything))  # ok
+        Expect[Result[PreparedMutation[PlanDeleteRequest | PlanSaveRequest], OutboxEnqueueError]](prepare_legacy_plan_row(row=anything))  # ER: .*PreparedMutation.*PreparedMutation.*\[arg-type\]
 
     def use_prepare_completed_session_create(user_id: UserId, anything: Any) -> None:
         # promise: prepare_completed_session_create() result in SavePreparationError

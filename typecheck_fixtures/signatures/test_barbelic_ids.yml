@@ -1,19 +1,20 @@
-# Written by `barbelic init` (fd21ce2e). Once you edit this file, it is yours.
+# Written by `barbelic init` (fdbd4a6e). Once you edit this file, it is yours.
 - case: barbelic_ids
   guarantee: Ids
   main: |
-    from typing import Any, Generic, TypeVar
+    from typing import Any, Callable, Generic, TypeVar
 
     from barbelic import (
-        Client, Dispatcher, FixedAuth, Outbox, StandardIdentity, prepare_completed_session_create,
-        prepare_completed_session_delete, prepare_completed_session_pending_delete,
-        prepare_completed_session_pending_edit, prepare_completed_session_update,
-        prepare_completed_session_update_resend, prepare_merged_create, prepare_plan_create,
-        prepare_plan_delete, prepare_plan_edit,
+        AsyncClient, Client, Dispatcher, FixedAuth, Outbox, StandardIdentity,
+        prepare_completed_session_create, prepare_completed_session_delete,
+        prepare_completed_session_pending_delete, prepare_completed_session_pending_edit,
+        prepare_completed_session_update, prepare_completed_session_update_resend,
+        prepare_merged_create, prepare_plan_create, prepare_plan_delete, prepare_plan_edit,
     )
     from barbelic_contracts import (
-        Choice, ClientMutationId, OperationId, PendingSessionId, PlannedSessionId, RecordId,
-        RequestHash, Result, Revision, SessionId, SourceRef, StorageFailure, Unavailable, UserId,
+        Choice, ClientMutationId, OperationId, PendingSessionId, PlanWithIds, PlannedSessionId,
+        RecordId, RequestHash, Result, Revision, SessionId, SessionWithIds, SourceRef,
+        StorageFailure, Unavailable, UserId,
     )
 
     T = TypeVar("T")
@@ -21,30 +22,104 @@
     class Expect(Generic[T]):
         def __init__(self, value: T) -> None: ...
 
+    async def use_async_client(
+        async_client: AsyncClient,
+        anything: Any,
+        planned_session_id_or_none: PlannedSessionId | None,
+        str_or_none: str | None,
+        operation_id_or_none: OperationId | None,
+        pending_session_id_or_session: PendingSessionId | SessionId,
+        session_id_or_str: SessionId | str,
+        planned_session_id: PlannedSessionId,
+        some_str: str,
+        callable_session_with_ids_session: Callable[[SessionWithIds], SessionWithIds],
+        callable_plan_with_ids_plan: Callable[[PlanWithIds], PlanWithIds],
+        record_id_or_none: RecordId | None,
+        record_id: RecordId,
+        choice: Choice,
+        user_id: UserId,
+    ) -> None:
+        # promise: AsyncClient.new_workout(planned_session_id)
+        await async_client.new_workout(anything, planned_session_id=planned_session_id_or_none)  # ok
+        await async_client.new_workout(anything, planned_session_id=str_or_none)  # ER: .*planned_session_id.*new_workout.*AsyncClient.*str.*\[arg-type\]
+        # promise: AsyncClient.new_workout(operation_id)
+        await async_client.new_workout(anything, operation_id=operation_id_or_none)  # ok
+        await async_client.new_workout(anything, operation_id=str_or_none)  # ER: .*operation_id.*new_workout.*AsyncClient.*str.*\[arg-type\]
+        # promise: AsyncClient.new_plan(operation_id)
+        await async_client.new_plan(anything, operation_id=operation_id_or_none)  # ok
+        await async_client.new_plan(anything, operation_id=str_or_none)  # ER: .*operation_id.*new_plan.*AsyncClient.*str.*\[arg-type\]
+        # promise: AsyncClient.open_workout(record_id)
+        await async_client.open_workout(pending_session_id_or_session)  # ok
+        await async_client.open_workout(session_id_or_str)  # ER: .*open_workout.*AsyncClient.*str.*PendingSessionId.*\[arg-type\]
+        # promise: AsyncClient.open_plan(record_id)
+        await async_client.open_plan(planned_session_id)  # ok
+        await async_client.open_plan(some_str)  # ER: .*open_plan.*AsyncClient.*str.*PlannedSessionId.*\[arg-type\]
+        # promise: AsyncClient.edit(record_id)
+        await async_client.edit(pending_session_id_or_session, callable_session_with_ids_session)  # ok
+        await async_client.edit(session_id_or_str, callable_session_with_ids_session)  # ER: .*edit.*AsyncClient.*str.*PendingSessionId.*\[arg-type\]
+        # promise: AsyncClient.edit(record_id) (2)
+        await async_client.edit(planned_session_id, callable_plan_with_ids_plan)  # ok
+        await async_client.edit(some_str, callable_plan_with_ids_plan)  # ER: .*edit.*AsyncClient.*str.*Callable.*\[call-overload\]
+        # promise: AsyncClient.draft(record_id)
+        await async_client.draft(record_id=record_id_or_none)  # ok
+        await async_client.draft(record_id=str_or_none)  # ER: .*record_id.*draft.*AsyncClient.*str.*\[arg-type\]
+        # promise: AsyncClient.entry(record_id)
+        await async_client.entry(record_id)  # ok
+        await async_client.entry(some_str)  # ER: .*entry.*AsyncClient.*str.*SessionId.*\[arg-type\]
+        # promise: AsyncClient.resolve() result in RecordId | None
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](await async_client.resolve(anything, choice))  # ok
+        Expect[Result[OperationId | None, StorageFailure | Unavailable]](await async_client.resolve(anything, choice))  # ER: .*None.*OperationId.*\[arg-type\]
+        # promise: AsyncClient.logout(user_id)
+        await async_client.logout(user_id)  # ok
+        await async_client.logout(some_str)  # ER: .*logout.*AsyncClient.*str.*UserId.*\[arg-type\]
+
     def use_client(
         client: Client,
         anything: Any,
         planned_session_id_or_none: PlannedSessionId | None,
         str_or_none: str | None,
-        session_id_or_pending_session: SessionId | PendingSessionId,
-        str_or_pending_session_id: str | PendingSessionId,
+        operation_id_or_none: OperationId | None,
+        pending_session_id_or_session: PendingSessionId | SessionId,
+        session_id_or_str: SessionId | str,
         planned_session_id: PlannedSessionId,
         some_str: str,
+        callable_session_with_ids_session: Callable[[SessionWithIds], SessionWithIds],
+        callable_plan_with_ids_plan: Callable[[PlanWithIds], PlanWithIds],
+        record_id_or_none: RecordId | None,
+        record_id: RecordId,
         choice: Choice,
         user_id: UserId,
     ) -> None:
         # promise: Client.new_workout(planned_session_id)
         client.new_workout(anything, planned_session_id=planned_session_id_or_none)  # ok
         client.new_workout(anything, planned_session_id=str_or_none)  # ER: .*planned_session_id.*new_workout.*Client.*str.*\[arg-type\]
+        # promise: Client.new_workout(operation_id)
+        client.new_workout(anything, operation_id=operation_id_or_none)  # ok
+        client.new_workout(anything, operation_id=str_or_none)  # ER: .*operation_id.*new_workout.*Client.*str.*\[arg-type\]
+        # promise: Client.new_plan(operation_id)
+        client.new_plan(anything, operation_id=operation_id_or_none)  # ok
+        client.new_plan(anything, operation_id=str_or_none)  # ER: .*operation_id.*new_plan.*Client.*str.*\[arg-type\]
         # promise: Client.open_workout(record_id)
-        client.open_workout(session_id_or_pending_session)  # ok
-        client.open_workout(str_or_pending_session_id)  # ER: .*open_workout.*Client.*str.*SessionId.*\[arg-type\]
+        client.open_workout(pending_session_id_or_session)  # ok
+        client.open_workout(session_id_or_str)  # ER: .*open_workout.*Client.*str.*PendingSessionId.*\[arg-type\]
         # promise: Client.open_plan(record_id)
         client.open_plan(planned_session_id)  # ok
         client.open_plan(some_str)  # ER: .*open_plan.*Client.*str.*PlannedSessionId.*\[arg-type\]
+        # promise: Client.edit(record_id)
+        client.edit(pending_session_id_or_session, callable_session_with_ids_session)  # ok
+        client.edit(session_id_or_str, callable_session_with_ids_session)  # ER: .*edit.*Client.*str.*PendingSessionId.*\[arg-type\]
+        # promise: Client.edit(record_id) (2)
+        client.edit(planned_session_id, callable_plan_with_ids_plan)  # ok
+        client.edit(some_str, callable_plan_with_ids_plan)  # ER: .*edit.*Client.*str.*Callable.*\[call-overload\]
+        # promise: Client.draft(record_id)
+        client.draft(record_id=record_id_or_none)  # ok
+        client.draft(record_id=str_or_none)  # ER: .*record_id.*draft.*Client.*str.*\[arg-type\]
+        # promise: Client.entry(record_id)
+        client.entry(record_id)  # ok
+        client.entry(some_str)  # ER: .*entry.*Client.*str.*SessionId.*\[arg-type\]
         # promise: Client.resolve() result in RecordId | None
-        Expect[Result[RecordId | None, Unavailable | StorageFailure]](client.resolve(anything, choice))  # ok
-        Expect[Result[PlannedSessionId | None, Unavailable | StorageFailure]](client.resolve(anything, choice))  # ER: .*PlannedSessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](client.resolve(anything, choice))  # ok
+        Expect[Result[OperationId | None, StorageFailure | Unavailable]](client.resolve(anything, choice))  # ER: .*None.*OperationId.*\[arg-type\]
         # promise: Client.logout(user_id)
         client.logout(user_id)  # ok
         client.logout(some_str)  # ER: .*logout.*Client.*str.*UserId.*\[arg-type\]
@@ -84,8 +159,11 @@
         dispatcher.flush(user_id)  # ok
         dispatcher.flush(some_str)  # ER: .*flush.*Dispatcher.*str.*UserId.*\[arg-type\]
         # promise: Dispatcher.resolve() result in RecordId | None
-        Expect[Result[RecordId | None, Unavailable | StorageFailure]](dispatcher.resolve(anything, choice))  # ok
-        Expect[Result[PlannedSessionId | None, Unavailable | StorageFailure]](dispatcher.resolve(anything, choice))  # ER: .*PlannedSessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](dispatcher.resolve(anything, choice))  # ok
+        Expect[Result[OperationId | None, StorageFailure | Unavailable]](dispatcher.resolve(anything, choice))  # ER: .*None.*OperationId.*\[arg-type\]
+        # promise: Dispatcher.adopt_server(user_id)
+        dispatcher.adopt_server(user_id)  # ok
+        dispatcher.adopt_server(some_str)  # ER: .*adopt_server.*Dispatcher.*str.*UserId.*\[arg-type\]
 
     def use_outbox(
         outbox: Outbox,
@@ -103,8 +181,8 @@
         outbox.count(user_id)  # ok
         outbox.count(some_str)  # ER: .*count.*Outbox.*str.*UserId.*\[arg-type\]
         # promise: Outbox.resolve() result in RecordId | None
-        Expect[Result[RecordId | None, Unavailable | StorageFailure]](outbox.resolve(anything, choice))  # ok
-        Expect[Result[PlannedSessionId | None, Unavailable | StorageFailure]](outbox.resolve(anything, choice))  # ER: .*PlannedSessionId.*PlannedSessionId.*\[arg-type\]
+        Expect[Result[RecordId | None, StorageFailure | Unavailable]](outbox.resolve(anything, choice))  # ok
+        Expect[Result[OperationId | None, StorageFailure | Unavailable]](outbox.resolve(anything, choice))  # ER: .*None.*OperationId.*\[arg-type\]
 
     def use_prepare_plan_edit(user_id: UserId, anything: Any, some_str: str) -> None:
         # promise: prepare_plan_edit(user_id)
