@@ -1,26 +1,25 @@
 """What `barbelic check` found: as text, as JSON, and as records for the other formats."""
 
 from dataclasses import asdict
-from typing import Any
 
-from barbelic._cli.formats import Record, say_annotations, shown
+from barbelic._cli.formats import Location, Record, say_annotations, shown
 from barbelic._cli.terminal import say
-from barbelic._gate import Finding, Proven, Report, Suite
+from barbelic._gate import Finding, Place, Proven, Report, Suite, one_for_each_cause
 
 _CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
 _MOST_NAMES = 5
+_LONG_REPORT = 10  # findings
 _SHRINK = "barbelic check --write-baseline takes it out"
 
 
 def say_report(report: Report, *, annotate: bool) -> None:
     for suite, proof in report.proofs.items():
         _say_guarantees(suite, proof, report)
-    for finding in report.findings:
-        first, *rest = finding.message.split("\n")
-        rule = "" if finding.rule == finding.kind else f" ({finding.rule})"
+    for record in map(_record, _likeliest_first(report)):
+        first, *rest = record.text.split("\n")
         say()
-        say(f"{shown(finding.path)}:{finding.line}: {finding.kind}{rule}: {first}", "bad")
-        for line in (*rest, f"fix: {finding.fix}"):
+        say(f"{shown(record.path)}:{record.line}: {record.rule}: {first}", "bad")
+        for line in rest:
             say(f"    {line}")
     if annotate:
         say_annotations(as_records(report))
@@ -29,7 +28,7 @@ def say_report(report: Report, *, annotate: bool) -> None:
 
 
 def as_records(report: Report) -> list[Record]:
-    return [*map(_record, report.findings), *_needless(report)]
+    return [*map(_record, _likeliest_first(report)), *_needless(report)]
 
 
 def as_json(report: Report) -> dict[str, object]:
@@ -46,15 +45,30 @@ def as_json(report: Report) -> dict[str, object]:
         for suite, proof in report.proofs.items()
         for name, lines, verdicts in proof.rows
     ]
-    findings: list[dict[str, Any]] = [
-        {**asdict(each), "path": shown(each.path)} for each in report.findings
+
+    def places(found: tuple[Place, ...]) -> list[outputs.Place]:
+        return [outputs.Place(shown(each.path), each.line, each.note) for each in found]
+
+    findings = [
+        outputs.GateFinding(
+            path=shown(each.path),
+            line=each.line,
+            kind=each.rule,
+            message=each.message,
+            fix=each.fix,
+            guarantees=each.guarantees,
+            rule=each.rule,
+            steps=places(each.steps),
+            others=places(each.others),
+        )
+        for each in one_for_each_cause(report.findings)
     ]
     needless = [outputs.BaselineEntry(**asdict(entry)) for _, entry in report.needless]
     whole = outputs.CheckReport(
         ok=not report.findings,
         guarantees=guarantees,
         gaps=[outputs.Gap(**asdict(gap)) for proof in report.proofs.values() for gap in proof.gaps],
-        findings=[outputs.GateFinding(**each) for each in findings],
+        findings=findings,
         hints=_hints(report),
         files=report.files,
         contracts=[each.packages[0] for each in report.contracts],
@@ -67,8 +81,23 @@ def as_json(report: Report) -> dict[str, object]:
     return outputs.as_json(whole)
 
 
+def _likeliest_first(report: Report) -> list[Finding]:
+    """A short report goes by file and line, and a long one by how likely a rule is to be right."""
+    findings = one_for_each_cause(report.findings)
+    if len(findings) <= _LONG_REPORT:
+        return findings
+    from barbelic._gate.rules import RULES
+
+    return sorted(findings, key=lambda each: [*RULES].index(each.rule))
+
+
 def _record(finding: Finding) -> Record:
-    return Record(finding.rule, finding.path, finding.line, finding.message, finding.fix)
+    steps, others = (
+        tuple(Location(each.path, each.line, each.note) for each in places)
+        for places in (finding.steps, finding.others)
+    )
+    place = (finding.rule, finding.path, finding.line)
+    return Record(*place, finding.message, finding.fix, steps=steps, related=others)
 
 
 def _needless(report: Report) -> list[Record]:
@@ -130,8 +159,11 @@ def _say_summary(report: Report) -> None:
         say(f"Wrote {_count(report.in_baseline, 'finding')} to {files}.")
     elif report.in_baseline:
         say(f"The baseline accepts {_count(report.in_baseline, 'finding')}.")
-    if report.findings:
-        say(f"Failed: {_count(len(report.findings), 'finding')}.", "bad")
+    if count := len(one_for_each_cause(report.findings)):
+        places = f", in {len(report.findings)} places" if count < len(report.findings) else ""
+        say(f"Failed: {_count(count, 'finding')}{places}.", "bad")
+        if count > _LONG_REPORT and report.configs:
+            say("To accept these and fail only on new ones, run this again with --write-baseline.")
     elif not report.proofs:
         say(f"Passed: no {'new ' if report.in_baseline else ''}finding.", "good")
     else:

@@ -23,7 +23,4 @@ def run(arguments: argparse.Namespace) -> int:
         raise CannotRun(f"there is no rule {arguments.rule}{hint}")
     for line in explanation(RULES[name]).removeprefix("### ").split("\n"):
         say(line)
-    if others := [each.name for each in RULES.values() if each.older_kind == name]:
-        say()
-        say(f"These rules also report the kind {name}: {', '.join(others)}.")
     return 0

@@ -1,6 +1,6 @@
 from .allowances import FORM, Allowance, read_allowances, read_setting_allowances
 from .cases import OTHER_CHECKERS, Case, load_cases
-from .findings import Finding
+from .findings import Finding, Place, one_for_each_cause
 from .prove import Trial, fixture_setup, try_cases
 from .run import Report, check
 from .scope import Request
@@ -13,6 +13,7 @@ __all__ = [
     "Allowance",
     "Case",
     "Finding",
+    "Place",
     "Proven",
     "Report",
     "Request",
@@ -21,6 +22,7 @@ __all__ = [
     "check",
     "fixture_setup",
     "load_cases",
+    "one_for_each_cause",
     "points_of_difference",
     "read_allowances",
     "read_setting_allowances",

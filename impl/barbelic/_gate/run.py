@@ -118,7 +118,7 @@ def _apply_baselines(
             finding
             for _, of_project in sharing.values()
             for finding in of_project
-            if finding.kind != "switched-off" or not broken.issuperset(finding.guarantees)
+            if finding.rule != "switched-off" or not broken.issuperset(finding.guarantees)
         )
         if request.write_baseline or file.exists():
             from barbelic._gate.app import Baseline

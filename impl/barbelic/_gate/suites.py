@@ -4,6 +4,7 @@ Reading the fixtures takes longer than the rest of a warm run, so what is asked 
 """
 
 import importlib.util
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,13 @@ class Outline(NamedTuple):
     guarantees: tuple[str, ...]
     codes: frozenset[str]  # of the errors that they expect
     opt_ins: tuple[tuple[str, str], ...]  # a setting, and a guarantee that it strengthens
+    forbidden: frozenset[tuple[str, ...]]  # the names of the contract's in each of those errors
+
+
+def _forbidden(case: "Case", names: Sequence[str]) -> tuple[str, ...]:
+    """Leaves out the names that the fixture defines for itself."""
+    own = re.findall(r"\b(?:def|class) (\w+)", case.source)
+    return tuple(name for name in names if name not in own)
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,7 @@ class Suite:
                 tuple(dict.fromkeys(case.guarantee for case in self.probes)),
                 frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
                 tuple(dict.fromkeys((c.needs, c.guarantee) for c in self.probes if c.needs)),
+                frozenset(_forbidden(c, e.names) for c in self.cases for e in c.expectations),
             )
 
         return Outline._make(remembered(("outline", self.folder, self.fixtures), read))

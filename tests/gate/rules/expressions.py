@@ -3,24 +3,16 @@
 import re
 from itertools import product
 
-NAMES = "UserId SessionId Revision WriteBase WorkoutDraft WorkoutEntry WritableSource WriteSource"
+NAMES = "UserId SessionId WorkoutDraft WorkoutEntry WritableSource WriteSource"
 REAL = f"""
-from barbelic_contracts import {NAMES.replace(" ", ", ")}, SessionCopy, Saved, Queued, Refused
+from barbelic_contracts import {NAMES.replace(" ", ", ")}, SessionCopy
 Shown = SessionCopy[Literal["display"]]
 Detail = SessionCopy[Literal["detail"]]
-Outcome = Saved[None] | Queued | Refused
-"""
-# The same names on as many lines. What mypy rejects here too is not the contract's doing.
-ERASED = f"""
-from typing import {", ".join(f"Any as {name}" for name in [*NAMES.split(), "Saved", "Shown"])}
-from typing import Any as Detail
-from typing import Any as Outcome
-pass
 """
 PREAMBLE = """
 import asyncio, collections, dataclasses, functools, heapq, itertools, operator, queue
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypedDict, TypeVar, assert_never
+from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
 T = TypeVar("T")
 class Box(Generic[T]):
     def __init__(self, item: T) -> None: self.item = item
@@ -28,19 +20,16 @@ class Box(Generic[T]):
 def both(a: list[T], b: list[T]) -> None: ...
 def apply(f: Callable[[T], object], x: T) -> None: ...
 """
-# What is wanted, and what is given.
-PAIRS = [
-    ("UserId", "UserId"),
+# What is wanted and what is given, where a promise keeps the two apart.
+BROKEN = [
     ("UserId", "SessionId"),
     ("UserId", "str"),
-    ("UserId", "UserId | None"),
-    ("int", "UserId"),
-    ("Revision", "WriteBase"),
     ("Detail", "Shown"),
     ("WorkoutDraft", "WorkoutEntry"),
     ("WritableSource", "WriteSource"),
-    ("Saved[None]", "Outcome"),
 ]
+# These are the same, or would not fit with no contract either.
+UNRELATED = [("UserId", "UserId"), ("UserId", "UserId | None"), ("int", "UserId")]
 # `w` and `ws` have the wanted type W, `g` and `gs` the given type G, and `take` takes a W.
 PLACES = """
     take(g)
@@ -114,21 +103,6 @@ PLACES = """
     ws == gs
     (w, 1) == (g, 1)
     {w} <= {g} or {w} == {g}
-    w < g
-    w + g
-    -g
-    g()
-    g[0]
-    g.nothing
-    len(g)
-    int(g)
-    "%d" % g
-    a, b = g
-    [each for each in g]
-    raise g
-    assert_never(g)
-    with g: pass
-    await g
     return g
     return gs[0] if flag else w
     def inner(x: W = g) -> None: ...
@@ -141,7 +115,6 @@ PLACES = """
     class Up: key: W ;; class Down(Up): key: G
     class Up: ;;     def f(s, x: G) -> None: ... ;; class D(Up): ;;     def f(s, x: W) -> None: 0
     class Up: ;;     def f(self) -> W: return w ;; class Down(Up): ;;     def f(self) -> G: return g
-    class Has(Protocol): key: W ;; class Row: key: G ;; has: Has = Row()
     for each in gs: take(each)
     match g: ;;     case each: take(each)
 """.replace("\n    ", "\n").strip()
@@ -150,13 +123,11 @@ SIGNATURE = (
 )
 
 
-def program(names):
-    lines = [*PREAMBLE.strip().split("\n"), *names.split("\n")]
-    for number, ((wanted, given), place) in enumerate(product(PAIRS, PLACES.split("\n"))):
+def program(pairs):
+    lines = [*PREAMBLE.strip().split("\n"), *REAL.split("\n")]
+    for number, ((wanted, given), place) in enumerate(product(pairs, PLACES.split("\n"))):
         body = ["def take(x: W) -> int: return 0", *place.split(" ;; "), "return w"]
         text = f"async def case_{number}{SIGNATURE}:" + "".join(f"\n    {line}" for line in body)
-        if names == ERASED:
-            wanted, given = wanted.replace("[None]", ""), given.replace(" | None", "")
         lines += _with_types(text, wanted, given).split("\n")
     return "\n".join(lines) + "\n"
 

@@ -21,5 +21,9 @@ def marked(source):
 
 def found(findings, name, source):
     lines = source.split("\n")
-    own = (each for each in findings if each["path"] == name)
-    return {(each["line"], each["rule"], lines[each["line"] - 1].strip()) for each in own}
+    return {
+        (place["line"], each["rule"], lines[place["line"] - 1].strip())
+        for each in findings
+        for place in (each, *each["others"])
+        if place["path"] == name
+    }

@@ -51,15 +51,14 @@ def test_a_contracts_own_code_may_make_its_values(findings):
 
 
 def test_an_ignore_hides_no_line_that_a_guarantee_forbids(findings):
-    hidden = (each for each in findings if each["path"] in IGNORED and each["kind"] == "hidden")
+    hidden = (each for each in findings if each["path"] in IGNORED and each["rule"] == "hidden")
     assert {(each["path"], each["line"]) for each in hidden} == {
         (f"{case.name}.py", each.line) for case in FIXTURES for each in case.expectations
     }
 
 
-def test_what_was_a_violation_keeps_that_kind(findings):
-    renamed = {each["rule"]: each["kind"] for each in findings if each["rule"] != each["kind"]}
-    assert renamed == dict.fromkeys(["truth-value", "frozen-write", "wrapped-call"], "violation")
+def test_a_finding_has_one_name(findings):
+    assert [each for each in findings if each["rule"] != each["kind"]] == []
 
 
 @pytest.mark.parametrize(

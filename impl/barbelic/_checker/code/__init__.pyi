@@ -1,24 +1,29 @@
+from .calls import Argument, Call
+from .dead_code import DeadCodePlugin
+from .errors import BrokenPromise
+from .flows import Flow
 from .module import Module
-from .origins import NOTHING, UNKNOWN, Frame, Graph, Origins, Reach
-from .read import read_module
+from .names import may_mix, unit_of
+from .origins import NOTHING, UNKNOWN, Graph, Origin, Origins, Stop, Trails
+from .tree import Node
 from .types import Type
-from .values import Argument, Call, Cast, Condition, Diagnostic, Flow, Value
 
 __all__ = [
     "NOTHING",
     "UNKNOWN",
     "Argument",
+    "BrokenPromise",
     "Call",
-    "Cast",
-    "Condition",
-    "Diagnostic",
+    "DeadCodePlugin",
     "Flow",
-    "Frame",
     "Graph",
     "Module",
+    "Node",
+    "Origin",
     "Origins",
-    "Reach",
+    "Stop",
+    "Trails",
     "Type",
-    "Value",
-    "read_module",
+    "may_mix",
+    "unit_of",
 ]

@@ -1,5 +1,6 @@
 """What each call really calls: through aliases, decorators, `partial`, `getattr` and threads."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,68 +11,174 @@ from mypy.argmap import map_actuals_to_formals
 from mypy.subtypes import find_member
 
 from barbelic._checker.code.lazy import lazy
-from barbelic._checker.code.tree import Tree
-from barbelic._checker.code.types import item_of, value_at
-from barbelic._checker.code.values import Argument, Call, Stars, Value
+from barbelic._checker.code.promises import ANY
+from barbelic._checker.code.tree import Node, Tree
+from barbelic._checker.code.types import Type, item_of, short, value_at
 
 _KINDS = {"": n.ARG_POS, "*": n.ARG_STAR, "**": n.ARG_STAR2}
-_STARS: dict[n.ArgKind, Stars] = {n.ARG_STAR: "*", n.ARG_STAR2: "**"}
-_UNKNOWN = t.AnyType(t.TypeOfAny.special_form)
+_STARS = {n.ARG_STAR: "*", n.ARG_STAR2: "**"}
 _PACKED = {"args": "*", "initargs": "*", "argument": "*", "kwargs": "**", "kwds": "**"}
 _MAPPERS = ("map", "imap", "imap_unordered", "map_async", "starmap", "starmap_async")
 _TASK_METHODS = ("delay", "s", "si", "send", "__wrapped__", "apply_async")
+_CASTS = ("typing.cast", "typing_extensions.cast")
+_REPLACERS = (
+    *("dataclasses.replace", "copy.replace", "msgspec.structs.replace"),
+    *("attr.evolve", "attr.assoc", "attrs.evolve", "attrs.assoc"),
+)
+
+
+class Argument(NamedTuple):
+    value: Node
+    keyword: str | None = None
+    stars: str = ""
+    is_mapped: bool = False  # each of its items is given in turn, as by `map`
+
+    @property
+    def type(self) -> Type:
+        return self.value.item_type if self.is_mapped else self.value.type
 
 
 class Binding(NamedTuple):
     """An argument, and the parameter that it fills."""
 
     argument: Argument
-    actual: t.Type | None
+    actual: Type
+    wanted: Type
     position: int
     name: str | None
-    kind: n.ArgKind
-    wanted: t.Type
+    is_star: bool
 
 
-@dataclass
-class Site:
-    """A `Call`, with what only this package needs to know of it."""
+@dataclass(eq=False)
+class Call:
+    """A call, or one that is set up for later, as by `functools.partial` or `Thread`."""
 
-    call: Call
-    node: n.CallExpr
+    node: Node
+    name: str  # the full name of the function or class, where it is known
+    label: str  # the name that the code calls it by
+    receiver: Node | None
+    arguments: list[Argument]
     signatures: list[t.CallableType]  # several for an overloaded function
+    is_deferred: bool
     is_erased: bool  # mypy did not check the arguments against these signatures
 
     @lazy
-    def is_near_a_contract(self) -> bool:
-        of = self.call.value.tree.types.of
-        given = any(each.value.type.contract_names for each in self.call.arguments)
-        return given or any(of(each).contract_names for each in self.signatures)
+    def declared(self) -> Type:
+        """The result that its signatures give."""
+        results = [each.ret_type for each in self.signatures]
+        return self.node.tree.types.of(t.UnionType.make_union(results) if results else None)
+
+    @property
+    def result(self) -> Type:
+        return self.declared if self.is_deferred else self.node.type
+
+    @property
+    def constructs(self) -> Type | None:
+        """The class, if that is what is called."""
+        is_class = self.signatures and self.signatures[0].is_type_obj()
+        return self.node.tree.types.of(self.signatures[0].ret_type) if is_class else None
+
+    @property
+    def is_on_any(self) -> bool:
+        """Whether it calls a method of an object whose type is lost."""
+        return bool(self.receiver and self.receiver.type.is_any and not self.is_deferred)
+
+    @lazy
+    def cast(self) -> tuple[Node, Type] | None:
+        """The value and the type, if this is a cast."""
+        tree, analyzed = self.node.tree, getattr(self.node.raw, "analyzed", None)
+        if isinstance(analyzed, n.CastExpr):
+            return Node(analyzed.expr, tree), tree.types.of(analyzed.type)
+        if self.name not in _CASTS or len(self.arguments) != 2:
+            return None
+        # Renamed, or with keywords. mypy then gives the first argument no type.
+        named, value = sorted(self.arguments, key=lambda each: each.keyword == "val")
+        info = getattr(tree.file.names.get(named.value.name), "node", None)
+        is_class = isinstance(info, n.TypeInfo)
+        return value.value, tree.types.of(t.Instance(info, []) if info and is_class else None)
+
+    @lazy
+    def replacement(self) -> tuple[Node, list[Argument]] | None:
+        """The subject and the changes of `replace(subject, field=value)`, in any spelling."""
+        if self.name in _REPLACERS and self.arguments:
+            return self.arguments[0].value, self.arguments[1:]
+        if self.receiver and self.label in ("__replace__", "_replace"):
+            return self.receiver, self.arguments
+        updates = [each for each in self.arguments if each.keyword == "update"]
+        if self.receiver and self.label in ("model_copy", "copy") and updates:
+            return self.receiver, unpacked(updates[0], "**") or [
+                Argument(updates[0].value, "", "**")
+            ]
+        return None
 
     @lazy
     def bindings(self) -> list[list[Binding]]:
         """For each signature that the arguments might have meant, the best first."""
-        tried = [(each, list(_bind(self.call.arguments, each))) for each in self.signatures]
+        tried = [(each, [*_bind(self, each)]) for each in self.signatures]
         if len(tried) == 1:
             return [tried[0][1]]
-        shaped = [found for each, found in tried if _has_shape(self.call, each, found)]
-        of = self.call.value.tree.types.of
-        fitting = [found for found in shaped if all(of(b.actual).fits(of(b.wanted)) for b in found)]
-        return fitting or shaped[:1]
+        shaped = [found for each, found in tried if _has_shape(self, each, found)]
+        return [found for found in shaped if all(b.actual.fits(b.wanted) for b in found)] or shaped
+
+    def binding_of(self, argument: Argument) -> Binding | None:
+        return next(
+            (b for found in self.bindings[:1] for b in found if b.argument == argument), None
+        )
 
 
 class Calls:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        # A call's type may be recovered from that of a call in it, or before it.
-        inside_out = sorted(
-            tree.each(n.CallExpr), key=lambda c: (c.end_line or 0, c.end_column or 0)
-        )
-        self.at = {node: self._site(node) for node in inside_out}
-        deferred = [each for site in self.at.values() for each in self._deferred(site)]
-        self.all = [*self.at.values(), *deferred]
+        self._made: dict[n.Node, Call] = {}
+        self._recovered: dict[n.CallExpr, t.Type | None] = {}
+        tree.recover = self._recover
 
-    def name_of(self, callee: n.Expression) -> str:
+    def at(self, node: n.CallExpr) -> Call:
+        if (found := self._made.get(node)) is None:
+            arguments = [
+                Argument(Node(value, self._tree), name, _STARS.get(kind, ""))
+                for value, kind, name in zip(node.args, node.arg_kinds, node.arg_names, strict=True)
+            ]
+            found = self._made[node] = self._called(node, node.callee, arguments)
+        return found
+
+    @lazy
+    def relevant(self) -> list[Call]:
+        """The calls in which a contract may have a part, and those that they set up."""
+        found = []
+        for node in self._tree.each(n.CallExpr):
+            if self._may_concern_contract(node):
+                found += [self.at(node), *self._deferred(self.at(node))]
+        return found
+
+    def _may_concern_contract(self, node: n.CallExpr) -> bool:
+        """Nearly every call is to a plain function that mypy has checked, on plain values."""
+        types, concern = self._tree.type_map, self._tree.types.promises.concern
+        callee = types.get(node.callee)
+        if type(callee) is t.CallableType:
+            if (
+                n.ARG_STAR2 in callee.arg_kinds
+                or callee.is_type_obj()
+                or "update" in node.arg_names
+            ):
+                return True
+        elif type(callee) is not t.Overloaded:
+            return True
+        if isinstance(node.callee, n.MemberExpr) and concern(types.get(node.callee.expr)):
+            return True
+        if concern(callee) or concern(types.get(node)):
+            return True
+        if any(concern(self._tree.raw_type(each)) for each in node.args):
+            return True
+        name = getattr(node.callee, "fullname", "")
+        return name in _CASTS or self._tree.vocabulary.owns(name)
+
+    def is_standard(self, node: n.Node) -> bool:
+        """Whether it is a call of something in the standard library."""
+        name = self.at(node).name if isinstance(node, n.CallExpr) else ""
+        return name.partition(".")[0] in sys.stdlib_module_names
+
+    def name_of(self, callee: n.Node) -> str:
         """It sees through `import ... as`, and through a variable that holds the function."""
         callee = self._unwrapped(callee)
         if definition := self._definition(callee):
@@ -81,22 +188,27 @@ class Calls:
             return signature.type_object().fullname
         return callee.fullname if isinstance(callee, n.RefExpr) else ""
 
-    def _site(self, node: n.CallExpr) -> Site:
-        arguments = [
-            Argument(Value(value, self._tree), name, _STARS.get(kind, ""))
-            for value, kind, name in zip(node.args, node.arg_kinds, node.arg_names, strict=True)
-        ]
-        return self._called(node, node.callee, arguments)
+    def _recover(self, node: n.CallExpr) -> t.Type | None:
+        """The result of a function whose type a wrapper has made `Any`."""
+        if node not in self._recovered:
+            self._recovered[node] = None
+            call = self.at(node)
+            result = call.declared
+            is_sure = len(call.signatures) == 1 and result.raw and not t.has_type_vars(result.raw)
+            is_lost = call.is_erased or Node(node.callee, self._tree).is_any_to_mypy
+            if is_lost and is_sure and result.concerns_contract:
+                self._recovered[node] = result.raw
+        return self._recovered[node]
 
     def _called(
         self,
-        node: n.CallExpr,
-        callee: n.Expression,
+        node: n.Node,
+        callee: n.Node,
         arguments: list[Argument],
         *,
         is_deferred: bool = False,
         is_erased: bool = False,
-    ) -> Site:
+    ) -> Call:
         tree, real = self._tree, self._unwrapped(callee)
         signatures = _signatures(tree.raw_type(callee))
         if all(map(_takes_anything, signatures)) and (written := self._as_written(real)):
@@ -104,176 +216,141 @@ class Calls:
             enough = [each for each in written if len(arguments) >= each.min_args]
             if enough or any(each.stars for each in arguments):
                 signatures, is_erased = enough or written, True
-        owner = self._member(real)
-        is_class = bool(signatures) and signatures[0].is_type_obj()
-        result = tree.type_of(node)
-        is_lost = result.is_any and (is_erased or tree.is_any_to_mypy(callee))
-        if signatures and (is_deferred or is_lost):
-            returned = t.UnionType.make_union([each.ret_type for each in signatures])
-            result = tree.types.of(returned)
-            is_sure = len(signatures) == 1 and not t.has_type_vars(returned)
-            if not is_deferred and is_sure and result.contract_names:
-                tree.recovered[node] = returned
-        call = Call(
-            value=Value(node, tree),
-            name=self.name_of(callee),
-            receiver=Value(owner[0], tree) if owner else None,
-            arguments=arguments,
-            result=result,
-            constructs=tree.types.of(signatures[0].ret_type) if is_class else None,
-            is_deferred=is_deferred,
+        owner, name = _member(real), self.name_of(real)
+        receiver = Node(owner[0], tree) if owner else None
+        label = owner[1] if owner else short(name) or Node(callee, tree).name
+        return Call(
+            Node(node, tree), name, label, receiver, arguments, signatures, is_deferred, is_erased
         )
-        return Site(call, node, signatures, is_erased)
 
-    def _deferred(self, site: Site) -> Iterator[Site]:
+    def _deferred(self, call: Call) -> Iterator[Call]:
         """The call that this one sets up."""
-        arguments, callee = site.call.arguments, site.node.callee
-        if site.call.name == "functools.partial" and arguments:
-            yield self._called(site.node, site.node.args[0], arguments[1:], is_deferred=True)
+        node, arguments, method = call.node.raw, call.arguments, call.label
+        if call.name == "functools.partial" and arguments:
+            yield self._called(node, arguments[0].value.raw, arguments[1:], is_deferred=True)
             return
         functions = [each for each in arguments if self._is_our_function(each)]
-        method = getattr(callee, "name", "")
         if not functions and method not in _TASK_METHODS:
             return
-        if (
-            method in _MAPPERS
-            and functions == arguments[:1]
-            and not self._tree.is_the_apps(site.call.name)
-        ):
-            stars: Stars = "*" if method.startswith("star") else ""
-            lists = (
-                a for a in arguments[1:] if not (a.keyword or a.stars) and a.value.type.item.raw
-            )
-            mapped = [Argument(each.value, None, stars, is_mapped=True) for each in lists]
-            yield self._called(
-                site.node, site.node.args[0], mapped, is_deferred=True, is_erased=True
-            )
-            return
-        names = {each.argument: each.name for found in site.bindings[:1] for each in found}
-        packed = {
-            each: pack_stars
+        function = functions[0].value.raw if functions else None
+        bound = {each: found for each in arguments if (found := call.binding_of(each))}
+        starred = {each for each, binding in bound.items() if binding.is_star}
+        packs = {
+            each: stars
             for each in arguments
-            if (pack_stars := _PACKED.get(each.keyword or names.get(each) or "")) and not each.stars
-            if each.keyword or not _fills_a_star(site, each)
+            if not each.stars and (each.keyword or (each in bound and each not in starred))
+            if (stars := _PACKED.get(each.keyword or bound[each].name or ""))
         }
-        given = [each for pack in packed.items() for each in self._unpacked(*pack)]
-        function = functions[0].value.node if functions else None
-        if isinstance(callee, n.MemberExpr) and callee.name in _TASK_METHODS:
-            if isinstance(self._definition(callee.expr), n.Decorator):
-                function = callee.expr
-                if callee.name != "apply_async":
-                    given = arguments
-                elif arguments and not arguments[0].keyword:
-                    given += self._unpacked(arguments[0], "*")
-        elif (
-            functions
-            and not packed
-            and not functions[0].keyword
-            and not _fills_a_star(site, functions[0])
-        ):
+        given = [each for pack in packs.items() for each in unpacked(*pack)]
+        is_task = call.receiver and isinstance(self._definition(call.receiver.raw), n.Decorator)
+        if call.receiver and is_task and method in _TASK_METHODS:
+            function = call.receiver.raw
+            if method != "apply_async":
+                given = arguments
+            elif arguments and not arguments[0].keyword:
+                given += unpacked(arguments[0], "*")
+        elif method in _MAPPERS and functions == arguments[:1]:
+            lists = (a for a in arguments[1:] if not (a.keyword or a.stars) and a.value.type.item)
+            given = [Argument(a.value, None, "*" * method.startswith("star"), True) for a in lists]
+        elif functions and not (packs or functions[0].keyword or functions[0] in starred):
+            # What follows a function, in a `*args` that says nothing, is passed on to it.
             after = arguments[arguments.index(functions[0]) + 1 :]
-            given = [each for each in after if _is_passed_on(site, each)]
+            is_open = {each for each in starred if bound[each].wanted.says_nothing}
+            given = [each for each in after if each in is_open or each not in bound]
         if function and given:
-            later = self._called(site.node, function, given, is_deferred=True, is_erased=True)
+            later = self._called(node, function, given, is_deferred=True, is_erased=True)
             # With arguments missing, the caller adds some of its own, and we cannot tell which.
-            if packed or any(len(given) >= each.min_args for each in later.signatures):
+            is_whole = packs or any(each.stars for each in given)
+            if is_whole or any(len(given) >= each.min_args for each in later.signatures):
                 yield later
-
-    def _unpacked(self, pack: Argument, stars: str) -> list[Argument]:
-        tree, node = self._tree, self._tree.held(pack.value.node)
-        if isinstance(node, n.TupleExpr | n.ListExpr):
-            return [
-                Argument(Value(each.expr, tree), None, "*")
-                if isinstance(each, n.StarExpr)
-                else Argument(Value(each, tree))
-                for each in node.items
-            ]
-        if isinstance(node, n.DictExpr):
-            pairs = ((key, value) for key, value in node.items if isinstance(key, n.StrExpr))
-            return [Argument(Value(value, tree), key.value) for key, value in pairs]
-        if isinstance(node, n.CallExpr) and self.at[node].call.name == "builtins.dict":
-            return [each for each in self.at[node].call.arguments if each.keyword]
-        if isinstance(pack.value.type.proper, t.TupleType | t.TypedDictType):
-            return [pack._replace(keyword=None, stars="*" if stars == "*" else "**")]
-        return []
 
     def _is_our_function(self, argument: Argument) -> bool:
         """A function that takes something of a contract's. A class is one only as a `target`."""
-        node, type_ = argument.value.node, argument.value.type
+        node, type_ = argument.value.raw, argument.value.type
         may_be_called = not type_.info or type_.has("__call__")
         if not isinstance(node, n.RefExpr | n.LambdaExpr) or not may_be_called:
             return False
         own = type_.proper.items if isinstance(type_.proper, t.FunctionLike) else []
         return any(
-            self._tree.types.of(each).contract_names
+            self._tree.types.promises.concern(each)
             and (argument.keyword == "target" or not each.is_type_obj())
             for each in self._as_written(self._unwrapped(node)) or own
         )
 
-    def _unwrapped(self, callee: n.Expression, depth: int = 5) -> n.Expression:
-        held = self._tree.held(callee)
-        if isinstance(held, n.MemberExpr):
-            held = self._attributes.get(self._attribute(held), held)
+    def _unwrapped(self, callee: n.Node, depth: int = 5) -> n.Node:
+        held = self._tree.variables.held(callee)
+        if isinstance(held, n.MemberExpr) and held.name in self._attributes:
+            holder = self._tree.type_of(held.expr).name
+            found = [value for name, value in self._attributes[held.name] if name == holder]
+            held = found[0] if holder and len(found) == 1 else held
         if isinstance(held, n.CallExpr) and len(held.args) == 1:  # cache(f) or retry(3)(f)
-            is_function = self._definition(held.args[0])
-            erases = all(map(_takes_anything, _signatures(self._tree.raw_type(held))))
-            held = held.args[0] if is_function and erases else held
-        if held is callee or not depth or not (isinstance(held, n.RefExpr) or self._member(held)):
+            erases = all(map(_takes_anything, _signatures(self._tree.type_map.get(held))))
+            held = held.args[0] if erases and self._definition(held.args[0]) else held
+        if held is callee or not depth or not (isinstance(held, n.RefExpr) or _member(held)):
             return callee
         return self._unwrapped(held, depth - 1)
 
     @lazy
-    def _attributes(self) -> dict[str, n.Expression]:
-        """The value of each attribute that is assigned once here, as `self.find = cache(f)` is."""
-        values: dict[str, list[n.Expression]] = defaultdict(list)
+    def _attributes(self) -> dict[str, list[tuple[str, n.Expression]]]:
+        """The class and the value of each assignment such as `self.find = cache(f)`, by name."""
+        values = defaultdict(list)
         for statement in self._tree.each(n.AssignmentStmt):
             for target in statement.lvalues:
-                if isinstance(target, n.MemberExpr) and (name := self._attribute(target)):
-                    values[name].append(statement.rvalue)
-        return {name: found[0] for name, found in values.items() if len(found) == 1}
+                if isinstance(target, n.MemberExpr):
+                    holder = self._tree.types.of(self._tree.type_map.get(target.expr)).name
+                    values[target.name].append((holder, statement.rvalue))
+        return values
 
-    def _attribute(self, node: n.MemberExpr) -> str:
-        holder = self._tree.type_of(node.expr).name
-        return holder and f"{holder}.{node.name}"
-
-    def _member(self, node: n.Expression) -> tuple[n.Expression, str] | None:
-        """`thing.name` or `getattr(thing, "name")`, where the thing is no module."""
-        if isinstance(node, n.MemberExpr):
-            is_module = isinstance(getattr(node.expr, "node", None), n.MypyFile)
-            return None if is_module else (node.expr, node.name)
-        return literal_getattr(node)
-
-    def _definition(self, callee: n.Expression) -> n.SymbolNode | None:
+    def _definition(self, callee: n.Node) -> n.SymbolNode | None:
         found = callee.node if isinstance(callee, n.RefExpr) else None
-        if member := self._member(callee):
-            holder = self._tree.type_of(member[0])
-            named = getattr(member[0], "node", None)
-            infos = [each.info or each.result.info for each in holder.members]
-            scopes = [named] if isinstance(named, n.MypyFile) else filter(None, infos)
-            symbols = (
-                scope.get(member[1])
-                if isinstance(scope, n.TypeInfo)
-                else scope.names.get(member[1])
-                for scope in scopes
-            )
+        if member := _member(callee):
+            infos = (x.info or x.result.info for x in self._tree.type_of(member[0]).members)
+            symbols = (info.get(member[1]) for info in infos if info)
             found = next((symbol.node for symbol in symbols if symbol), None)
         return found if isinstance(found, n.FuncDef | n.OverloadedFuncDef | n.Decorator) else None
 
-    def _as_written(self, callee: n.Expression) -> list[t.CallableType]:
+    def _as_written(self, callee: n.Node) -> list[t.CallableType]:
         """The signatures in the function's source, whatever wraps it."""
         definition = self._definition(callee)
         function = definition.func if isinstance(definition, n.Decorator) else definition
         if not isinstance(function, n.FuncBase) or function.is_property:
             return []
-        written = _signatures(function.type)
-        member = self._member(callee)
+        written, member = _signatures(function.type), _member(callee)
         on_instance = member and not self._tree.type_of(member[0]).result.info
         if function.info and not function.is_static and (on_instance or function.is_class):
-            return [_without_self(each) for each in written]
+            return [without_self(each) for each in written]
         return written
 
 
-def literal_getattr(node: n.Expression) -> tuple[n.Expression, str] | None:
+def unpacked(pack: Argument, stars: str) -> list[Argument]:
+    """The arguments that `*pack` or `**pack` would give, where that can be told."""
+    tree, node = pack.value.tree, pack.value.held.raw
+    if isinstance(node, n.TupleExpr | n.ListExpr):
+        return [
+            Argument(Node(each.expr, tree), None, "*")
+            if isinstance(each, n.StarExpr)
+            else Argument(Node(each, tree))
+            for each in node.items
+        ]
+    if isinstance(node, n.DictExpr):
+        pairs = ((key, value) for key, value in node.items if isinstance(key, n.StrExpr))
+        return [Argument(Node(value, tree), key.value) for key, value in pairs]
+    if isinstance(node, n.CallExpr) and getattr(node.callee, "fullname", "") == "builtins.dict":
+        named = zip(node.arg_names, node.args, strict=True)
+        return [Argument(Node(value, tree), name) for name, value in named if name]
+    is_typed = isinstance(pack.value.type.proper, t.TupleType | t.TypedDictType)
+    return [Argument(pack.value, None, stars)] if is_typed else []
+
+
+def without_self(signature: t.CallableType) -> t.CallableType:
+    return signature.copy_modified(
+        arg_types=signature.arg_types[1:],
+        arg_kinds=signature.arg_kinds[1:],
+        arg_names=signature.arg_names[1:],
+    )
+
+
+def literal_getattr(node: n.Node) -> tuple[n.Expression, str] | None:
     match node:
         case n.CallExpr(
             callee=n.NameExpr(fullname="builtins.getattr"), args=[thing, n.StrExpr() as name, *_]
@@ -283,10 +360,19 @@ def literal_getattr(node: n.Expression) -> tuple[n.Expression, str] | None:
             return None
 
 
+def _member(node: n.Node) -> tuple[n.Expression, str] | None:
+    """`thing.name` or `getattr(thing, "name")`, where the thing is no module."""
+    if isinstance(node, n.MemberExpr):
+        is_module = isinstance(getattr(node.expr, "node", None), n.MypyFile)
+        return None if is_module else (node.expr, node.name)
+    return literal_getattr(node)
+
+
 def _signatures(type_: t.Type | None) -> list[t.CallableType]:
     proper = t.get_proper_type(type_)
     if isinstance(proper, t.Instance):
-        proper = t.get_proper_type(find_member("__call__", proper, proper))
+        rest = proper.extra_attrs and proper.extra_attrs.attrs.get("__mypy_partial")
+        proper = t.get_proper_type(rest or find_member("__call__", proper, proper))
     return proper.items if isinstance(proper, t.FunctionLike) else []
 
 
@@ -294,38 +380,19 @@ def _takes_anything(signature: t.CallableType) -> bool:
     return signature.arg_kinds[:1] == [n.ARG_STAR]
 
 
-def _without_self(signature: t.CallableType) -> t.CallableType:
-    return signature.copy_modified(
-        arg_types=signature.arg_types[1:],
-        arg_kinds=signature.arg_kinds[1:],
-        arg_names=signature.arg_names[1:],
-    )
-
-
-def _fills_a_star(site: Site, argument: Argument) -> bool:
-    bound = (each for found in site.bindings[:1] for each in found if each.argument == argument)
-    return any(each.kind.is_star() for each in bound)
-
-
-def _is_passed_on(site: Site, argument: Argument) -> bool:
-    """Whether it goes to a `*args` or `**kwargs` that says nothing of its type."""
-    bound = [each for found in site.bindings[:1] for each in found if each.argument == argument]
-    of = site.call.value.tree.types.of
-    return all(each.kind.is_star() and of(each.wanted).says_nothing for each in bound)
-
-
-def _bind(arguments: list[Argument], signature: t.CallableType) -> Iterator[Binding]:
+def _bind(call: Call, signature: t.CallableType) -> Iterator[Binding]:
+    arguments, of = call.arguments, call.node.tree.types.of
     types = [each.type.raw for each in arguments]
     positions = map_actuals_to_formals(
         [n.ARG_NAMED if each.keyword else _KINDS[each.stars] for each in arguments],
         [each.keyword for each in arguments],
         signature.arg_kinds,
         signature.arg_names,
-        lambda at: types[at] or _UNKNOWN,
+        lambda at: types[at] or ANY,
     )
     taken: dict[int, int] = {}
     for formal, given in enumerate(positions):
-        name = signature.arg_names[formal]
+        name, is_star = signature.arg_names[formal], signature.arg_kinds[formal].is_star()
         for at in given:
             actual, proper = types[at], t.get_proper_type(types[at])
             if arguments[at].stars == "**":
@@ -335,8 +402,8 @@ def _bind(arguments: list[Argument], signature: t.CallableType) -> Iterator[Bind
                 actual = next(iter(proper.items[taken[at] :]), None)
             elif arguments[at].stars:
                 actual = item_of(actual)
-            kind, wanted = signature.arg_kinds[formal], signature.arg_types[formal]
-            yield Binding(arguments[at], actual, formal, name, kind, wanted)
+            wanted = of(signature.arg_types[formal])
+            yield Binding(arguments[at], of(actual), wanted, formal, name, is_star)
 
 
 def _has_shape(call: Call, signature: t.CallableType, found: list[Binding]) -> bool:

@@ -1,23 +1,28 @@
-"""Where each value in a module is headed."""
+"""Where each value in a module is headed: a parameter, a variable, an item or a return."""
 
 import sys
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from mypy import nodes as n, types as t
 
-from barbelic._checker.code.calls import Calls, Site
-from barbelic._checker.code.injected import injected_flows
-from barbelic._checker.code.models import model_flows
-from barbelic._checker.code.tree import Tree
-from barbelic._checker.code.types import arguments_as, item_of, short, value_at
-from barbelic._checker.code.values import Flow, Value
+from barbelic._checker.code.calls import Call, Calls
+from barbelic._checker.code.tree import Node, Tree
+from barbelic._checker.code.types import Type, arguments_as, item_of, value_at
 
+Route = Literal[
+    "plain",  # mypy compares the two types
+    "parameter",  # it is assigned to an annotated parameter, which mypy here lets widen
+    "free",  # it is assigned to a name whose type was only inferred, or declares a field
+    "wrapper",  # a decorator or a thread stands between the call and the function
+    "field",  # a model takes any keyword, and its class annotates this one
+    "query",  # a model's column is compared with the value
+]
 _LOOKUPS = ("get", "pop", "remove", "discard", "index", "count")
 _COLLECTORS = ("builtins.list", "builtins.set", "builtins.frozenset", "builtins.sorted")
-_LITERALS = (
-    n.ListExpr,
-    n.SetExpr,
-    n.DictExpr,
+_ADDERS = ("add", "append", "extend", "insert", "setdefault", "update")
+_DISPLAYS = (n.ListExpr, n.SetExpr, n.DictExpr)
+_COMPREHENSIONS = (
     n.ListComprehension,
     n.SetComprehension,
     n.DictionaryComprehension,
@@ -25,35 +30,25 @@ _LITERALS = (
 )
 
 
-def find_flows(tree: Tree, calls: Calls) -> list[Flow]:
-    """Those in which a contract has a part."""
-    flows = (*_Finder(tree, calls).flows(), *model_flows(tree, calls), *injected_flows(tree))
-    return [each for each in flows if each.wanted.contract_names or each.actual.contract_names]
+class Flow(NamedTuple):
+    """A value, and the declared type of the place that it goes to."""
+
+    value: Node
+    actual: Type
+    wanted: Type
+    owner: n.Node  # the call, statement or literal that it is part of
+    route: Route = "plain"
+    target: str = ""  # the function or field, where mypy does not see it
+    is_stored: bool = True  # false for a key that is only looked up
 
 
-def is_free(tree: Tree, target: n.Expression, actual: t.ProperType | None) -> bool:
-    """With no annotation, a variable of this scope takes any value, and is judged where it is
-    read. An attribute keeps its first type, but may be cleared, or start as `None`."""
-    if not isinstance(target, n.RefExpr) or target.is_inferred_def:
-        return True
-    if isinstance(target, n.MemberExpr):
-        holder = tree.type_of(target.expr).info
-        symbol = holder.get(target.name) if holder else None
-        variable, free = symbol.node if symbol else None, isinstance(actual, t.NoneType)
-    else:
-        variable = target.node
-        in_scope = target.kind == n.LDEF or not tree.function_of(target)
-        free = in_scope and tree.options.allow_redefinition
-    if not isinstance(variable, n.Var):
-        return False
-    free = free or tree.types.of(variable.type).is_none
-    return free and variable.is_inferred and not variable.is_argument
+class FlowFinder:
+    """Finds the flows in which a contract has a part."""
 
-
-class _Finder:
-    def __init__(self, tree: Tree, calls: Calls) -> None:
-        self.tree, self.calls = tree, calls
-        self.type_of = tree.raw_type
+    def __init__(self, tree: Tree, calls: Calls, *, may_redefine: bool) -> None:
+        self._tree, self._calls, self._may_redefine = tree, calls, may_redefine
+        self._type_of, self._concern = tree.raw_type, tree.types.promises.concern
+        self._found: list[Flow] = []
         self._annotations: dict[n.SymbolNode | None, t.Type] = {
             parameter.variable: annotation
             for function in tree.each(n.FuncDef)
@@ -64,159 +59,148 @@ class _Finder:
             if not parameter.kind.is_star()
         }
 
-    def flows(self) -> Iterator[Flow]:
-        each, type_of = self.tree.each, self.type_of
-        for site in self.calls.all:
-            yield from self._into_parameters(site)
-            yield from self._through_builtins(site)
-        for assignment in each(n.AssignmentStmt):
-            for target in () if assignment.is_alias_def else assignment.lvalues:
-                value = assignment.rvalue
-                yield from self._into_target(target, value, type_of(value), assignment)
+    def flows(self) -> list[Flow]:
+        each, type_of = self._tree.each, self._type_of
+        for call in self._calls.relevant:
+            self._into_parameters(call)
+        for statement in each(n.AssignmentStmt):
+            for target in () if statement.is_alias_def else statement.lvalues:
+                self._into_target(target, statement.rvalue, type_of(statement.rvalue), statement)
         for update in each(n.OperatorAssignmentStmt):
-            if not self.tree.type_of(update.lvalue).ids:  # `text += "x"` makes no id
-                value = update.rvalue
-                yield from self._into_target(update.lvalue, value, type_of(value), update)
+            if not self._tree.type_of(update.lvalue).id:  # `count += 1` mixes nothing up
+                self._add(update.rvalue, type_of(update.rvalue), type_of(update.lvalue), update)
         for walrus in each(n.AssignmentExpr):
-            yield from self._into_target(walrus.target, walrus.value, type_of(walrus.value), walrus)
+            self._into_target(walrus.target, walrus.value, type_of(walrus.value), walrus)
         for loop in each(n.ForStmt):
-            yield from self._into_target(loop.index, loop.expr, self._item(loop.expr), loop)
+            self._into_target(loop.index, loop.expr, item_of(type_of(loop.expr)), loop)
         for parameter in each(n.Argument):
             if default := parameter.initializer:
-                stored = not self._declares(default, parameter)
-                wanted = parameter.variable.type
-                yield self._flow(default, type_of(default), wanted, parameter, stored=stored)
+                route: Route = "free" if self._declares(default, parameter) else "plain"
+                self._add(default, type_of(default), parameter.variable.type, parameter, route)
         results: list[n.ReturnStmt | n.YieldExpr | n.YieldFromExpr]
         results = [*each(n.ReturnStmt), *each(n.YieldExpr), *each(n.YieldFromExpr)]
         for result in results:
-            if result.expr:
-                yield self._flow(result.expr, type_of(result.expr), self._promised(result), result)
+            if value := result.expr:
+                is_spread = isinstance(result, n.YieldFromExpr)
+                given = item_of(type_of(value)) if is_spread else type_of(value)
+                self._add(value, given, self._promised(result), result)
         for lookup in each(n.IndexExpr):
-            for key in arguments_as(type_of(lookup.base), "typing.Mapping")[:1]:
-                yield self._flow(lookup.index, type_of(lookup.index), key, lookup, stored=False)
-        for comparison in each(n.ComparisonExpr):
-            for operator, left, right in comparison.pairwise():
-                if self.tree.type_of(left).ids and operator in ("==", "!=", "in", "not in"):
-                    other = self._item(right) if operator.endswith("in") else type_of(right)
-                    flow = self._flow(left, type_of(left), other, left, stored=False)
-                    yield from [flow._replace(route="equality")] if flow.wanted.ids else []
+            if self._concern(mapping := type_of(lookup.base)):
+                for key in arguments_as(mapping, "typing.Mapping")[:1]:
+                    self._add(lookup.index, type_of(lookup.index), key, lookup, is_stored=False)
         # A literal takes the type that its context wants, whatever its items are.
-        for literal in (node for kind in _LITERALS for node in each(kind)):
+        for literal in (node for kind in (*_DISPLAYS, *_COMPREHENSIONS) for node in each(kind)):
             for item, wanted in self._items(literal):
-                actual = self._item(item.expr) if isinstance(item, n.StarExpr) else type_of(item)
-                yield self._flow(item, actual, wanted, literal)
+                is_spread = isinstance(item, n.StarExpr)
+                actual = item_of(type_of(getattr(item, "expr", item))) if is_spread else None
+                self._add(item, actual or type_of(item), wanted, literal)
+        return [x._replace(route="free") if self._fills_a_payload(x) else x for x in self._found]
 
-    def _flow(
+    def _add(
         self,
-        value: n.Expression,
+        value: n.Node,
         actual: t.Type | None,
         wanted: t.Type | None,
         owner: n.Node,
+        route: Route = "plain",
         *,
-        stored: bool = True,
-    ) -> Flow:
-        of = self.tree.types.of
-        return Flow(Value(value, self.tree), of(actual), of(wanted), owner, stored)
+        is_stored: bool = True,
+    ) -> None:
+        if wanted and (self._concern(wanted) or self._concern(actual)):
+            node, of = Node(value, self._tree), self._tree.types.of
+            self._found.append(Flow(node, of(actual), of(wanted), owner, route, "", is_stored))
 
-    def _into_parameters(self, site: Site) -> Iterator[Flow]:
-        if not site.call.arguments or not site.is_near_a_contract or not site.bindings:
+    def _into_parameters(self, call: Call) -> None:
+        is_near = any(map(self._concern, call.signatures)) or any(
+            each.type.concerns_contract for each in call.arguments
+        )
+        if not call.arguments or not (is_near or call.result.concerns_contract):
             return
-        module, _, method = site.call.name.rpartition(".")
-        looks_up = method in _LOOKUPS and module.startswith(("builtins.", "typing."))
-        of = self.tree.types.of
-        for each in site.bindings[0]:
-            # Where several overloads fit, one that promises nothing may be the one meant.
-            rivals = (
-                b for found in site.bindings[1:] for b in found if b.argument == each.argument
+        owner, first = call.node.raw, call.arguments[0]
+        # These are generic and overloaded, and mypy does not keep the overload that it chose.
+        if call.name in _COLLECTORS:
+            self._add(first.value.raw, first.type.item.raw, call.result.item.raw, owner)
+        elif call.receiver and call.label == "update" and first.type.is_any:
+            self._add(first.value.raw, first.type.raw, call.receiver.type.raw, owner)
+        looks_up = call.label in _LOOKUPS and call.name.startswith(("builtins.", "typing."))
+        best, *others = call.bindings or [[]]
+        for each in best:
+            # Where several overloads may be meant, the value must be wrong for each of them.
+            rivals = [b.wanted for found in others for b in found if b.argument == each.argument]
+            is_sure = all(x.concerns_contract for x in rivals) and (
+                each.actual.fits(each.wanted) or not any(map(each.actual.fits, rivals))
             )
-            is_sure = all(of(rival.wanted).contract_names for rival in rivals)
-            yield Flow(
-                each.argument.value,
-                of(each.actual),
-                of(each.wanted if is_sure else None),
-                site.node,
-                stored=not (looks_up and each.position == 0),
-                route="wrapper" if site.is_erased else "plain",
-                target=short(site.call.name) or "the function",
-            )
-
-    def _through_builtins(self, site: Site) -> Iterator[Flow]:
-        """These are generic and overloaded, and mypy does not keep the overload that it chose."""
-        node, name = site.node, site.call.name
-        values, callee = node.args, node.callee
-        if name in _COLLECTORS and values:
-            yield self._flow(values[0], self._item(values[0]), self._item(node), node)
-        elif isinstance(callee, n.MemberExpr) and callee.name == "update" and values:
-            mapping, actual = self.type_of(callee.expr), t.get_proper_type(self.type_of(values[0]))
-            if arguments_as(mapping, "typing.Mapping") and isinstance(actual, t.AnyType):
-                yield self._flow(values[0], actual, mapping, node)
-        elif name == "builtins.map" and values:
-            function = t.get_proper_type(self.type_of(values[0]))
-            if isinstance(function, t.CallableType):
-                for value, wanted in zip(values[1:], function.arg_types, strict=False):
-                    yield self._flow(value, self._item(value), wanted, node)
+            if is_sure and (each.actual.concerns_contract or each.wanted.concerns_contract):
+                route: Route = "wrapper" if call.is_erased else "plain"
+                flow = Flow(each.argument.value, each.actual, each.wanted, owner, route, call.label)
+                self._found.append(flow._replace(is_stored=not looks_up or each.position > 0))
 
     def _into_target(
         self, target: n.Expression, value: n.Expression, actual: t.Type | None, owner: n.Node
-    ) -> Iterator[Flow]:
-        proper = t.get_proper_type(actual)
+    ) -> None:
         if isinstance(target, n.TupleExpr | n.ListExpr):
+            proper = t.get_proper_type(actual)
             for at, part in enumerate(target.items):
-                if isinstance(proper, t.TupleType) and len(proper.items) == len(target.items):
-                    yield from self._into_target(part, value, proper.items[at], owner)
-                elif isinstance(value, n.TupleExpr) and len(value.items) == len(target.items):
-                    item = value.items[at]
-                    yield from self._into_target(part, item, self.type_of(item), owner)
+                if isinstance(value, n.TupleExpr) and len(value.items) == len(target.items):
+                    self._into_target(part, value.items[at], self._type_of(value.items[at]), owner)
+                elif isinstance(proper, t.TupleType) and len(proper.items) == len(target.items):
+                    self._into_target(part, value, proper.items[at], owner)
                 else:
-                    yield from self._into_target(part, value, item_of(actual), owner)
+                    self._into_target(part, value, item_of(actual), owner)
         elif isinstance(target, n.IndexExpr):
-            base, setter = self.type_of(target.base), t.get_proper_type(target.method_type)
+            base, setter = self._type_of(target.base), t.get_proper_type(target.method_type)
             if isinstance(setter, t.CallableType) and len(setter.arg_types) == 2:
-                yield self._flow(
-                    target.index, self.type_of(target.index), setter.arg_types[0], owner
-                )
-                yield self._flow(value, actual, setter.arg_types[1], owner)
+                self._add(target.index, self._type_of(target.index), setter.arg_types[0], owner)
+                self._add(value, actual, setter.arg_types[1], owner)
             elif arguments_as(base, "typing.MutableSequence"):
                 is_slice = isinstance(target.index, n.SliceExpr)
-                yield self._flow(value, actual, base if is_slice else item_of(base), owner)
+                self._add(value, actual, base if is_slice else item_of(base), owner)
             elif isinstance(target.index, n.StrExpr):
-                yield self._flow(value, actual, value_at(base, target.index.value), owner)
-        elif not isinstance(value, n.TempNode | n.EllipsisExpr):
-            declared = target.node if isinstance(target, n.NameExpr) else None
-            wanted = declared.type if isinstance(declared, n.Var) else self.type_of(target)
-            is_update = isinstance(owner, n.OperatorAssignmentStmt)
-            if not is_update and (annotation := self._annotations.get(declared)):
-                yield self._flow(value, actual, annotation, owner)._replace(route="parameter")
-            elif is_update or not is_free(self.tree, target, proper):
-                stored = not self._declares(value, owner)
-                yield self._flow(value, actual, wanted, owner, stored=stored)
+                self._add(value, actual, value_at(base, target.index.value), owner)
+        elif isinstance(target, n.RefExpr) and not isinstance(value, n.TempNode | n.EllipsisExpr):
+            variable = target.node if isinstance(target, n.NameExpr) else None
+            if annotation := self._annotations.get(variable):
+                self._add(value, actual, annotation, owner, "parameter")
+            elif not target.is_inferred_def:
+                wanted = variable.type if isinstance(variable, n.Var) else self._type_of(target)
+                is_free = self._is_free(target) or self._declares(value, owner)
+                self._add(value, actual, wanted, owner, "free" if is_free else "plain")
+
+    def _is_free(self, target: n.RefExpr) -> bool:
+        """With no annotation, a variable of this scope takes any value. Its reads are judged."""
+        variable = target.node
+        if isinstance(target, n.MemberExpr) or not isinstance(variable, n.Var):
+            return False
+        in_scope = target.kind == n.LDEF or not self._tree.function_of(target)
+        return in_scope and self._may_redefine and variable.is_inferred and not variable.is_argument
 
     def _declares(self, value: n.Expression, owner: n.Node) -> bool:
         """`user: UserId = Field()` in a class, or `= Depends(...)` in a signature, is no value."""
-        if isinstance(value, n.TempNode | n.EllipsisExpr):
-            return True
-        in_class = isinstance(self.tree.parents.get(self.tree.parents[owner]), n.ClassDef)
+        in_class = isinstance(self._tree.parents.get(self._tree.parents[owner]), n.ClassDef)
         if not isinstance(value, n.CallExpr) or not (in_class or isinstance(owner, n.Argument)):
-            return False
-        package = self.calls.at[value].call.name.partition(".")[0]
-        return package == "dataclasses" or package not in sys.stdlib_module_names
+            return isinstance(value, n.EllipsisExpr)
+        package = self._calls.at(value).name.partition(".")[0]
+        is_library = package == "dataclasses" or package not in sys.stdlib_module_names
+        return is_library and not self._tree.type_of(value).id
 
     def _promised(self, node: n.ReturnStmt | n.YieldExpr | n.YieldFromExpr) -> t.Type | None:
-        function = self.tree.function_of(node)
+        function = self._tree.function_of(node)
         if not isinstance(function, n.FuncDef) or not isinstance(function.type, t.CallableType):
             return None
         promised = function.type.ret_type
-        if isinstance(node, n.YieldExpr):
+        if not isinstance(node, n.ReturnStmt):
             return next(iter(arguments_as(promised, "typing.AsyncIterable")), item_of(promised))
-        if isinstance(node, n.ReturnStmt) and (function.is_coroutine or function.is_generator):
+        if function.is_coroutine or function.is_generator:
             kind = "typing.Generator" if function.is_generator else "typing.Coroutine"
             return next(reversed(arguments_as(promised, kind)), None)
         return promised
 
     def _items(self, node: n.Expression) -> Iterator[tuple[n.Expression, t.Type | None]]:
-        own = self.type_of(node)
+        if not self._concern(own := self._type_of(node)):
+            return
         if isinstance(node, n.ListExpr | n.SetExpr):
-            yield from ((item, item_of(own)) for item in node.items)
+            wanted = item_of(own)
+            yield from ((item, wanted) for item in node.items)
         elif isinstance(node, n.ListComprehension | n.SetComprehension):
             yield node.generator.left_expr, item_of(own)
         elif isinstance(node, n.GeneratorExpr):
@@ -230,5 +214,34 @@ class _Finder:
                 name = key.value if isinstance(key, n.StrExpr) else None
                 yield value, value_at(own, name) if key else own
 
-    def _item(self, container: n.Expression) -> t.Type | None:
-        return item_of(self.type_of(container))
+    def _fills_a_payload(self, flow: Flow) -> bool:
+        """Whether it goes into a local list or dict that only carries values out, as JSON or SQL.
+
+        mypy takes `body = {"id": order_id}` for a `dict[str, OrderId]`, and rejects the next entry.
+        """
+        if flow.actual.is_already(flow.wanted):
+            return False
+        owner = Node(flow.owner, self._tree)
+        while isinstance(owner.raw, _DISPLAYS):
+            owner = owner.parent
+        name = next(iter(owner.all("target") or owner.all("callee") or owner.all("left")), owner)
+        name = name.one("value") if name.kind in ("attribute", "subscript") else name
+        variable = getattr(name.raw, "node", None)
+        if not (name.is_local and isinstance(variable, n.Var) and variable.is_inferred):
+            return False
+        first = self._tree.variables.assignments[variable][:1]
+        made = [getattr(self._tree.parents[each], "rvalue", None) for each in first]
+        reads = [each for each in name.reads if not _adds_to(each)]
+        kept = {each.value for each in self._found if each.wanted.concerns_contract}
+        return any(isinstance(each, _DISPLAYS) for each in made) and all(
+            each not in kept
+            and each.parent.kind in ("call", "return")
+            and not each.parent.type.concerns_contract
+            for each in reads
+        )
+
+
+def _adds_to(name: Node) -> bool:
+    parent = name.parent
+    is_written = parent.kind == "subscript" and parent.role == "target"
+    return is_written or parent.kind == "update" or parent.name in _ADDERS

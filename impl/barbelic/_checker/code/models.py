@@ -1,6 +1,6 @@
 """Flows into the fields of a model whose class annotates them, but whose methods take any keyword.
 
-SQLAlchemy, Django and pydantic all do this. None of them is imported or needed here.
+Django, SQLAlchemy, pydantic, attrs and msgspec all do this. None of them is imported or needed.
 """
 
 import sys
@@ -8,146 +8,149 @@ from collections.abc import Iterator
 
 from mypy import nodes as n, types as t
 
-from barbelic._checker.code.calls import Calls, Site
-from barbelic._checker.code.tree import Tree
+from barbelic._checker.code.calls import Argument, Call, Calls, unpacked
+from barbelic._checker.code.flows import Flow, Route
+from barbelic._checker.code.tree import Node, Tree
 from barbelic._checker.code.types import Type, short
-from barbelic._checker.code.values import Flow, Route, Value
 
 _WRITERS = ("create", "get_or_create", "update_or_create", "update", "values", "model_construct")
-_READERS = ("filter", "filter_by", "exclude", "get")
-_COPIERS = ("model_copy", "copy")
-_MEMBERSHIP = ("in_", "not_in")
-_PACKS = ("defaults", "create_defaults", "update")
+_READERS = ("filter", "filter_by", "exclude", "get", "get_object_or_404", "get_list_or_404")
+_BY_KEY = ("get", "get_one")
+_MEMBERSHIP = ("in_", "not_in", "notin_")
+_PACKS = ("defaults", "create_defaults")
+_COMPARISONS = ("", "exact", "iexact", "in", "gt", "gte", "lt", "lte", "range")
 
 
 def model_flows(tree: Tree, calls: Calls) -> Iterator[Flow]:
-    for site in calls.at.values():
-        yield from _keywords(tree, site)
-        yield from _by_key_or_name(tree, site)
-        if isinstance(callee := site.node.callee, n.MemberExpr) and callee.name in _MEMBERSHIP:
-            for given in site.node.args:
-                yield from _compared(tree, callee.expr, given, tree.item_type(given))
-    for comparison in tree.each(n.ComparisonExpr):
-        for operator, left, right in comparison.pairwise():
-            if operator in ("==", "!="):
-                yield from _compared(tree, left, right, _stored(tree, tree.type_of(right)))
-                if not _is_column(tree.type_of(left)):
-                    yield from _compared(tree, right, left, tree.type_of(left))
+    for call in calls.relevant:
+        if call.arguments and not call.is_deferred:
+            yield from _keywords(call, calls)
+            yield from _by_key_or_name(call)
+        if call.receiver and call.label in _MEMBERSHIP:
+            for given in call.arguments:
+                yield from _compared(call.receiver, given.value, given.value.item_type)
+    for comparison in tree.of_kind("comparison"):
+        left, right, *_ = comparison.all("operand")
+        if _is_column(left.type):
+            yield from _compared(left, right, _stored(right))
+        else:
+            yield from _compared(right, left, left.type)
+    yield from _converters(tree, calls)
 
 
-def model_written_by(tree: Tree, site: Site) -> n.TypeInfo | None:
-    if site.call.constructs:
-        return site.call.constructs.info
-    return _model_behind(tree, site.node.callee) if _method(site) in _WRITERS + _COPIERS else None
-
-
-def _keywords(tree: Tree, site: Site) -> Iterator[Flow]:
-    if not site.call.arguments:
+def _keywords(call: Call, calls: Calls) -> Iterator[Flow]:
+    method = call.label if call.label in _READERS else call.label.removeprefix("a")  # as in aget
+    route: Route = "query" if method in _READERS else "field"
+    model, given = call.constructs, _unchecked_keywords(call)
+    if call.replacement:
+        model, given = call.replacement[0].type, iter(call.replacement[1])
+    elif method in _READERS + _WRITERS:
+        model = _model_behind(call.node)
+    elif call.label == "Q":  # its model is that of the query which it is given to
+        queries = (each for each in call.node.ancestors if isinstance(each.raw, n.CallExpr))
+        model, route = next(map(_model_behind, queries), None), "query"
+    if not model or not model.info or model.name.partition(".")[0] in sys.stdlib_module_names:
         return
-    model = model_written_by(tree, site)
-    route: Route = "field" if model else "query"
-    if not model and _method(site) in _READERS:
-        model = _model_behind(tree, site.node.callee)
-    if not model or model.module_name.partition(".")[0] in sys.stdlib_module_names:
-        return
-    for name, value, actual in _unchecked_keywords(tree, site):
-        name, _, lookup = name.partition("__")
-        symbol = model.get(name)
-        if symbol and isinstance(symbol.node, n.Var) and lookup in ("", "exact", "in"):
-            wanted = _stored(tree, tree.types.of(symbol.node.type))
-            actual = tree.item_type(value) if lookup == "in" else actual
-            target = f"{model.name}.{name}"
-            yield Flow(
-                Value(value, tree), actual, wanted, site.node, route == "field", route, target
-            )
+    for each in given:
+        holder, path = model, (each.keyword or "").split("__")
+        while path[1:] and path[1] not in _COMPARISONS and holder.info:  # `buyer__id`
+            holder = _field(each.value, holder, path.pop(0))
+        name, lookup = path[0], "".join(path[1:])
+        if (wanted := _field(each.value, holder, name)).concerns_contract:
+            actual = each.value.item_type if lookup in ("in", "range") else each.type
+            target = f"{short(holder.name)}.{name}"
+            yield Flow(each.value, actual, wanted, call.node.raw, route, target, route == "field")
 
 
-def _by_key_or_name(tree: Tree, site: Site) -> Iterator[Flow]:
-    """`db.get(Row, key)`, whose key must be an id that the row has, and `setattr(row, "id", x)`."""
-    match site.node.args:
-        case [n.RefExpr(node=n.TypeInfo() as model), key] if _method(site) in ("get", "get_one"):
-            fields = (each.type for base in model.mro for each in base.names.values())
-            stored = (_stored(tree, tree.types.of(each)) for each in fields)
-            keys = t.UnionType.make_union([each.raw for each in stored if each.ids and each.raw])
-            given, target = Value(key, tree), f"the key of {model.name}"
-            yield Flow(given, given.type, tree.types.of(keys), site.node, False, "query", target)
-        case [row, n.StrExpr(value=name), value] if site.call.name == "builtins.setattr":
-            holder = tree.type_of(row)
-            if holder.info and not holder.is_frozen and (symbol := holder.info.get(name)):
-                given, wanted = Value(value, tree), _stored(tree, tree.types.of(symbol.type))
-                target = f"{holder.info.name}.{name}"
-                yield Flow(given, given.type, wanted, site.node, True, "field", target)
-        case _:
-            pass
+def _field(place: Node, model: Type, name: str) -> Type:
+    """What a field holds. Django adds `pk`, and `buyer_id` for the key of a `buyer`."""
+    of = place.tree.types.of
+    if model.info and (symbol := model.info.get(name)) and name != "pk":
+        return _held_in(of(symbol.type) if isinstance(symbol.node, n.Var) else of(None))
+    if name == "pk" and model.info:
+        return _field(place, model, "id") if model.has("id") else _only_key(place, model)
+    is_relation = name.endswith("_id") and model.has(name[:-3])
+    return _field(place, _field(place, model, name[:-3]), "id") if is_relation else of(None)
 
 
-def _unchecked_keywords(tree: Tree, site: Site) -> Iterator[tuple[str, n.Expression, Type]]:
-    bound = {each.argument: each for found in site.bindings[:1] for each in found}
-    is_typed = any(tree.types.of(each.wanted).contract_names for each in bound.values())
-    for argument in site.call.arguments:
-        value, binding = argument.value, bound.get(argument)
-        literal = tree.held(value.node)
-        is_pack = argument.stars == "**" or (
-            not site.call.constructs and argument.keyword in (None, *_PACKS)
-        )
-        if argument.stars and is_typed:
+def _only_key(place: Node, model: Type) -> Type:
+    """The key of a row must be an id that the row has."""
+    of = place.tree.types.of
+    bases = model.info.mro if model.info else []
+    fields = (_held_in(of(each.type)) for base in bases for each in base.names.values())
+    keys = [each.raw for each in fields if each.ids and each.raw]
+    return of(t.UnionType.make_union(keys) if keys else None)
+
+
+def _by_key_or_name(call: Call) -> Iterator[Flow]:
+    """`db.get(Row, key)` and `setattr(row, "id", value)`."""
+    first, *rest = (each.value for each in call.arguments)
+    if len(rest) == 1 and call.label in _BY_KEY and (model := first.type.constructs):
+        wanted = _field(first, model, "pk")
+        target = f"the key of {short(model.name)}"
+        yield Flow(rest[0], rest[0].type, wanted, call.node.raw, "query", target, False)
+    elif len(rest) == 2 and call.name == "builtins.setattr" and not first.type.is_frozen:
+        name, value = str(rest[0].constant), rest[1]
+        wanted, target = _field(first, first.type, name), f"{short(first.type.name)}.{name}"
+        yield Flow(value, value.type, wanted, call.node.raw, "field", target)
+
+
+def _converters(tree: Tree, calls: Calls) -> Iterator[Flow]:
+    """attrs fills a field with what its converter returns, and mypy does not compare the two."""
+    for statement in tree.each(n.AssignmentStmt):
+        value = statement.rvalue
+        if statement.type and isinstance(value, n.CallExpr) and "converter" in value.arg_names:
+            field, wanted = Node(statement.lvalues[0], tree), tree.types.of(statement.type)
+            converter = Node(value.args[value.arg_names.index("converter")], tree)
+            if calls.at(value).name.startswith(("attr.", "attrs.")):
+                yield Flow(converter, converter.type.result, wanted, value, "field", field.name)
+
+
+def _unchecked_keywords(call: Call) -> Iterator[Argument]:
+    for argument in call.arguments:
+        binding = call.binding_of(argument)
+        if binding and binding.wanted.concerns_contract:
             continue  # mypy checks it
-        if is_pack and isinstance(literal, n.DictExpr):
-            for key, item in literal.items:
-                if isinstance(key, n.StrExpr):
-                    yield key.value, item, tree.type_of(item)
-            continue
-        if binding and not tree.types.of(binding.wanted).contract_names:
-            # A parameter of its own may mean something else than the field of that name.
-            is_open = binding.kind.is_star() or tree.types.of(binding.wanted).is_any
-        else:
-            is_open = not binding
-        name = argument.keyword or (binding.name if binding and not argument.stars else None)
-        if name and is_open and (argument.keyword or site.call.constructs):
-            yield name, value.node, value.type
+        is_pack = not call.constructs and argument.keyword in (None, *_PACKS)
+        if argument.stars == "**" or is_pack:
+            yield from (each for each in unpacked(argument, "**") if each.keyword)
+        # A parameter of its own may mean something else than the field of that name.
+        elif not argument.stars and (not binding or binding.is_star or binding.wanted.is_any):
+            yield argument._replace(keyword=argument.keyword or (binding.name if binding else None))
 
 
-def _method(site: Site) -> str:
-    """Without the `a` of Django's asynchronous twins."""
-    callee = site.node.callee
-    return callee.name.removeprefix("a") if isinstance(callee, n.MemberExpr) else ""
-
-
-def _model_behind(tree: Tree, method: n.Expression) -> n.TypeInfo | None:
-    """The class that a chain such as `select(Row).where(...).filter_by` is about."""
-    node = method
-    while isinstance(node, n.MemberExpr | n.CallExpr):
-        if isinstance(node, n.MemberExpr):
-            if node.name in ("join", "outerjoin", "select_from"):
-                return None
-            node = tree.held(node.expr)
-            named, holder = [node], tree.type_of(node)
-            if isinstance(method, n.MemberExpr) and method.name in _COPIERS:
-                return holder.info
-            if any("QuerySet" in name or short(name) == "BaseManager" for name in holder.lineage):
-                return next((part.info for part in holder.parts[1:2]), None)
-        else:
-            named, node = node.args[:1], node.callee
-        for each in named:
-            if isinstance(each, n.RefExpr) and isinstance(each.node, n.TypeInfo):
-                return each.node
+def _model_behind(call: Node) -> Type | None:
+    """The class that a chain such as `select(Row).where(...).filter_by(...)` is about."""
+    node = call
+    for _ in range(20):
+        if node.name in ("join", "outerjoin", "select_from"):
+            return None
+        is_query = any("QuerySet" in x or short(x) == "BaseManager" for x in node.type.lineage)
+        if is_query and node != call and (models := [x for x in node.type.arguments[:1] if x.info]):
+            return models[0]
+        for each in node.all("argument")[:1] or [node]:
+            if isinstance(info := getattr(each.raw, "node", None), n.TypeInfo):
+                return node.tree.types.of(t.Instance(info, []))
+        if node.kind not in ("call", "attribute"):
+            return None
+        node = node.one("callee" if node.kind == "call" else "value").held
     return None
 
 
-def _compared(
-    tree: Tree, column: n.Expression, value: n.Expression, actual: Type
-) -> Iterator[Flow]:
-    if isinstance(column, n.MemberExpr) and _is_column(type_ := tree.type_of(column)):
-        target = f"{getattr(column.expr, 'name', '')}.{column.name}".lstrip(".")
-        yield Flow(Value(value, tree), actual, _stored(tree, type_), column, False, "query", target)
+def _compared(column: Node, value: Node, actual: Type) -> Iterator[Flow]:
+    if column.kind == "attribute" and _is_column(column.type):
+        target = f"{column.one('value').name}.{column.name}".lstrip(".")
+        yield Flow(value, actual, _stored(column), column.raw, "query", target, False)
 
 
 def _is_column(type_: Type) -> bool:
-    return isinstance(type_.proper, t.Instance) and bool(type_.proper.args) and type_.has("__get__")
+    return bool(type_.info and type_.arguments) and type_.has("__get__")
 
 
-def _stored(tree: Tree, type_: Type) -> Type:
+def _stored(node: Node) -> Type:
+    return _held_in(node.type)
+
+
+def _held_in(type_: Type) -> Type:
     """`Id` for `Mapped[Id]` and for `CharField[Id, Id]`."""
-    if isinstance(type_.proper, t.Instance) and _is_column(type_):
-        return tree.types.of(type_.proper.args[-1])
-    return type_
+    return type_.arguments[-1] if _is_column(type_) else type_

@@ -1,48 +1,126 @@
-"""A checked module: all that a rule sees."""
+"""A checked module: the typed view that a rule asks for what it needs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Collection
+from pathlib import PurePath
 
-from barbelic._checker.code.origins import Graph
-from barbelic._checker.code.values import (
-    Call,
-    Cast,
-    Condition,
-    Diagnostic,
-    Flow,
-    Guard,
-    Outcome,
-    Replacement,
-    Value,
-)
+from mypy import nodes as n
+from mypy.build import State
+
+from barbelic._checker.code.calls import Call, Calls
+from barbelic._checker.code.errors import BrokenPromise, ErrorJudge
+from barbelic._checker.code.flows import Flow, FlowFinder
+from barbelic._checker.code.injected import injected_flows
+from barbelic._checker.code.lazy import lazy
+from barbelic._checker.code.models import model_flows
+from barbelic._checker.code.promises import Promises
+from barbelic._checker.code.trace import Tracer
+from barbelic._checker.code.tree import Node, Tree
+from barbelic._checker.code.types import Types
 from barbelic._checker.vocabulary import Vocabulary
 
+_TEST_FOLDERS = {"test", "tests", "_tests"}
 
-@dataclass(frozen=True, kw_only=True)
+
 class Module:
-    name: str
-    vocabulary: Vocabulary
-    uses_contract: bool
-    is_test: bool
-    is_maker: bool = False  # the app lets it make factory-only values
-    diagnostics: list[Diagnostic]
-    flows: list[Flow]
-    calls: list[Call]
-    casts: list[Cast]
-    replacements: list[Replacement]
-    conditions: list[Condition]
-    discarded: list[Call]
-    outcomes: list[Outcome]
-    changed_in_place: list[Value]
-    guards: list[Guard]
-    step: Callable[[Value], int]  # a value's place in the graph
-    item_step: Callable[[Value], int]  # and that of its items
-    outcome_step: Callable[[Value], int]  # and that of the outcome which it may be
-    method_step: Callable[[Call], int]  # and that of a method which is called on `Any`
-    graph: Callable[[], Graph]
+    """Each part is worked out when a rule first asks for it. `state` must be freshly checked.
+
+    `forbidden` has the names in each error that the contracts' fixtures expect.
+    """
+
+    def __init__(
+        self,
+        state: State,
+        text: str,
+        vocabulary: Vocabulary,
+        forbidden: Collection[frozenset[str]] = (),
+    ) -> None:
+        assert state.tree
+        self.name, self.text, self.vocabulary = state.id, text, vocabulary
+        self._state, self._forbidden = state, forbidden
+        self._promises = Promises(vocabulary, state.manager.modules)
+        types = Types(self._promises)
+        self._tree = Tree(state.tree, state.type_map(), state.manager.modules, types)
+        self._calls = Calls(self._tree)
+
+    def each(self, *kinds: str) -> list[Node]:
+        """The nodes of these kinds, which `tree.py` lists."""
+        return self._tree.of_kind(*kinds)
+
+    def call(self, node: Node) -> Call | None:
+        return self._calls.at(node.raw) if isinstance(node.raw, n.CallExpr) else None
+
+    def name_of(self, function: Node) -> str:
+        """The full name of the function or class that an expression stands for."""
+        return self._calls.name_of(function.raw)
+
+    def is_the_apps(self, dotted_name: str) -> bool:
+        return self._tree.is_the_apps(dotted_name)
 
     def defines(self, dotted_name: str) -> bool:
-        """Whether this module is part of the contract that has that name."""
-        home = self.vocabulary.contract_of(dotted_name)
-        is_beside = dotted_name.startswith(f"{self.name}.")
-        return is_beside or (home is not None and home == self.vocabulary.contract_of(self.name))
+        """Only the module that defines a type may make it freely."""
+        return self.name == (
+            self.vocabulary.module_of(dotted_name) or dotted_name.rpartition(".")[0]
+        )
+
+    @property
+    def calls(self) -> list[Call]:
+        """The calls in which a contract may have a part, and those that they set up."""
+        return self._calls.relevant
+
+    @lazy
+    def flows(self) -> list[Flow]:
+        """Where each value is headed, if a contract has a part in that."""
+        tree, calls, options = self._tree, self._calls, self._state.options
+        found = FlowFinder(tree, calls, may_redefine=options.allow_redefinition).flows()
+        unseen = (*model_flows(tree, calls), *injected_flows(tree, self.text))
+        return found + [each for each in unseen if each.wanted.concerns_contract]
+
+    @lazy
+    def errors(self) -> list[BrokenPromise]:
+        """The errors of mypy's that a promise causes."""
+        state = self._state
+        errors = [*state.manager.errors.error_info_map.get(state.xpath, [])]
+        judge = ErrorJudge(
+            self._tree, self._calls, self.flows, state.type_checker(), self._forbidden
+        )
+        return [*judge.broken_promises(errors)]
+
+    @lazy
+    def rejected_lines(self) -> set[int]:
+        return {each.line for each in self.errors}
+
+    @lazy
+    def tracer(self) -> Tracer:
+        words = self.vocabulary
+        homes = {words.contract_of(name) for name in words.display_fields}
+        met = (words.contract_of(name) for name in self._state.dependencies if words.owns(name))
+        types = self._tree.type_map.values()
+        classes = (getattr(each, "type", None) for each in types) if homes else ()
+        infos = {each for each in classes if isinstance(each, n.TypeInfo)}
+        held = (words.contract_of(each.fullname) for each in infos if words.owns(each.fullname))
+        return Tracer(self._tree, self._calls, follows_content=not homes.isdisjoint([*met, *held]))
+
+    @lazy
+    def uses_contract(self) -> bool:
+        """Whether it imports a contract, or meets one of its types."""
+        return (
+            any(map(self.vocabulary.owns, self._imported))
+            or bool(self.flows)
+            or any(map(self._promises.concern, self._tree.type_map.values()))
+        )
+
+    @lazy
+    def is_test(self) -> bool:
+        *folders, name = self.name.split(".")
+        by_name = (
+            name.startswith("test_") or name.endswith("_test") or name in ("conftest", "tests")
+        )
+        is_among = _TEST_FOLDERS.intersection([*folders, PurePath(self._state.xpath).parent.name])
+        return by_name or bool(is_among) or "pytest" in self._imported
+
+    @property
+    def _imported(self) -> list[str]:
+        state = self._state
+        return [
+            name for name in (*state.dependencies, *state.suppressed) if name in state.dep_line_map
+        ]

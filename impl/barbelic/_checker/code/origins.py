@@ -2,183 +2,159 @@
 
 Each module leaves a `Graph`, in which a step is a JSON list and names other steps by position:
 
-    ["label", text]                        something that a rule asks about, such as an id
-    ["same", *steps]                       one of these values, perhaps as other text
-    ["holds", *steps]                      a container of them, or an item of that container
+    ["unknown"]                            a value that nothing is known of
+    ["label", sort, name, line, note]      something that a rule asks about, such as an id
+    ["via", line, note, step]              that value, at a place that a finding should show
+    ["either", *steps]                     one of these values, or a container of them
     ["derived", *steps]                    something worked out from them
     ["field", name, step]                  a field, key or position of that value
     ["object", {name: step}, rest]         a value with these fields, and any other from `rest`
-    ["view", {name: step}]                 the same, but the value as a whole stands for none
     ["parameter", function, name]
-    ["call", function, {name: step}, else]   `else` stands in where the function is unknown
+    ["call", function, {name: step}, else, line]   `else` stands in for an unknown function
     ["shared", key]                        whatever is assigned to that attribute or global
-    ["stored", key]                        whatever any model of that class is made with
+
+A step's origins are worked out once, in terms of its function's parameters. A call puts its own
+arguments in their place. So a function that many others call is still read only once.
 """
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 Step: TypeAlias = list[Any]
-Reach: TypeAlias = Literal["itself", "kept", "parts"]
 Key = TypeVar("Key")
 
-NOTHING = 0
-UNKNOWN = "?"  # the label of a parameter that no known call fills
-_PASSES: dict[Reach, tuple[str, ...]] = {
-    "itself": ("same",),
-    "kept": ("same", "holds", "field", "object", "view", "shared", "stored"),
-    "parts": ("same", "holds", "field", "object", "view", "shared", "derived"),
-}
-_DEEPEST_CALL = 5
+NOTHING = 0  # the step of a value that nothing is known of
 _DEEPEST_FIELD = 4
-_MOST_VISITS = 32  # to one step in one search, the nearest first: their number can grow as a power
+_DEEPEST_STEP = 150
 
 
 @dataclass
 class Graph:
-    steps: list[Step] = field(default_factory=lambda: [["same"]])
+    steps: list[Step] = field(default_factory=lambda: [["unknown"]])
     returns: dict[str, int] = field(default_factory=dict)
-    calls: list[tuple[int, int, str]] = field(default_factory=list)  # step, line, and the caller
+    calls: list[int] = field(default_factory=list)
     writes: list[tuple[str, int]] = field(default_factory=list)
 
 
-class Frame(NamedTuple):
-    """A call that is under way, and the one that it was made in."""
+class Origin(NamedTuple):
+    """A label, an `unknown` value, or a `parameter` and the fields that are wanted of it."""
 
-    module: int
-    step: int
-    outer: "Frame | None"
+    sort: str
+    name: str = ""
+    is_direct: bool = True  # the value is this one, and not only worked out from it
+    function: str = ""
+    path: tuple[str, ...] = ()
+
+
+class Stop(NamedTuple, Generic[Key]):
+    """A place that a value passed."""
+
+    module: Key
+    line: int
+    note: str
+
+
+UNKNOWN = Origin("unknown")
+Trails: TypeAlias = dict[Origin, tuple[Stop[Key], ...]]
 
 
 class Origins(Generic[Key]):
     def __init__(self, graphs: Mapping[Key, Graph]) -> None:
-        self._keys, self._graphs = list(graphs), list(graphs.values())
-        self._numbers = {key: number for number, key in enumerate(graphs)}
-        self._returns: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        self._writes: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        self._calls: dict[str, list[tuple[int, int, int, str]]] = defaultdict(list)
-        self._barren: dict[str, set[tuple[int, int]]] = defaultdict(set)
-        for module, graph in enumerate(self._graphs):
-            for function, step in graph.returns.items():
-                self._returns[function].append((module, step))
+        self._graphs = graphs
+        self._returns: dict[str, tuple[Key, int]] = {}
+        self._writes: dict[str, list[tuple[Key, int]]] = defaultdict(list)
+        self._calls: dict[str, list[tuple[Key, Step]]] = defaultdict(list)
+        self._known: dict[tuple[Key, int, tuple[str, ...]], Trails[Key]] = {}
+        self._under_way: set[tuple[Key, int]] = set()
+        for module, graph in graphs.items():
+            self._returns |= {function: (module, step) for function, step in graph.returns.items()}
             for key, step in graph.writes:
                 self._writes[key].append((module, step))
-            for step, line, caller in graph.calls:
-                self._calls[graph.steps[step][1]].append((module, step, line, caller))
+            for step in graph.calls:
+                self._calls[graph.steps[step][1]].append((module, graph.steps[step]))
 
-    def callers(self, function: str) -> Iterator[tuple[Key, int, str, Frame]]:
-        """Each call of the function: its module, its line, the function around it, and itself."""
-        for module, step, line, caller in self._calls.get(function, ()):
-            yield self._keys[module], line, caller, Frame(module, step, None)
+    def callers(self, function: str) -> list[tuple[Key, Step]]:
+        return self._calls.get(function, [])
 
-    def labels(
-        self,
-        key: Key,
-        step: int,
-        reach: Reach,
-        sort: str,
-        calls: tuple[Frame, ...],
-        *,
-        any_caller: bool,
-    ) -> set[str]:
-        """The names in the labels of one sort behind a step, when its function is reached by
-        `calls`, innermost first: `a.B` for `id a.B`. `UNKNOWN` may be among them."""
-        if not self._may_lead_to(f"{sort} ", (self._numbers[key], step)):
-            return set()
-        frame = None
-        for each in reversed(calls):
-            frame = each._replace(outer=frame)
-        found: set[str] = set()
-        seen: set[_Visit] = set()
-        visits: Counter[tuple[int, int]] = Counter()
-        waiting = deque([_Visit(self._numbers[key], step, (), frame, any_caller)])
-        while waiting:
-            if (visit := waiting.popleft()) in seen or visits[visit[:2]] == _MOST_VISITS:
-                continue
-            seen.add(visit)
-            visits[visit[:2]] += 1
-            kind, *rest = self._graphs[visit.module].steps[visit.step]
-            if kind == "label":
-                its_sort, _, name = rest[0].partition(" ")
-                found.update([name] if its_sort == sort else ())
-            elif kind == "parameter":
-                given = list(self._arguments(visit, *rest))
-                waiting += given
-                found.update(() if given else [UNKNOWN])
-            elif kind == "call":
-                waiting += self._results(visit, rest[0], rest[2])
-            elif kind in _PASSES[reach]:
-                waiting += self._behind(visit, kind, rest, reach)
+    def of(self, module: Key, step: int, path: tuple[str, ...] = ()) -> Trails[Key]:
+        """The origins of a step, or of the field of it that `path` names, outermost first."""
+        if (found := self._known.get((module, step, path))) is None:
+            if (module, step) in self._under_way or len(self._under_way) > _DEEPEST_STEP:
+                return {UNKNOWN: ()}
+            self._under_way.add((module, step))
+            found = _first(self._behind(module, self._graphs[module].steps[step], path))
+            self._under_way.remove((module, step))
+            self._known[module, step, path] = found
         return found
 
-    def _may_lead_to(self, prefix: str, start: tuple[int, int]) -> bool:
-        """Whatever the fields and calls on the way. Most searches end here, and share the work."""
-        barren, seen, waiting = self._barren[prefix], {start}, [start]
-        while waiting:
-            module, step = place = waiting.pop()
-            kind, *rest = self._graphs[module].steps[step]
-            if kind == "label" and rest[0].startswith(prefix):
-                return True
-            new = set() if place in barren else set(self._next(module, kind, rest)) - seen
-            seen |= new
-            waiting += new
-        barren |= seen
-        return False
+    def through(self, trails: Trails[Key], module: Key, call: Step) -> Trails[Key]:
+        """The same origins, with the arguments of this call for its function's parameters."""
+        _, function, arguments, _, line = call
+        found: list[tuple[Origin, tuple[Stop[Key], ...]]] = []
+        for origin, trail in trails.items():
+            if origin.sort != "parameter" or origin.function != function:
+                found.append((origin, trail))
+                continue
+            stop = Stop(module, line, f"it is passed to {function.rpartition('.')[2]}")
+            given = self.of(module, arguments.get(origin.name, NOTHING), origin.path)
+            given = given if origin.is_direct else _first(_derived(given.items()))
+            found += [(each, (*before, stop, *trail)) for each, before in given.items()]
+        return _first(found)
 
-    def _next(self, module: int, kind: str, rest: Step) -> Iterator[tuple[int, int]]:
-        if kind in ("shared", "stored"):
-            yield from self._writes.get(f"{kind} {rest[0]}", ())
-        elif kind == "parameter":
-            for at, step, *_ in self._calls.get(rest[0], ()):
-                yield at, self._graphs[at].steps[step][2].get(rest[1], NOTHING)
-        else:
-            yield from self._returns.get(rest[0], ()) if kind == "call" else ()
-            for each in rest:
-                steps = each.values() if isinstance(each, dict) else [each]
-                yield from ((module, step) for step in steps if isinstance(step, int))
+    def _behind(
+        self, module: Key, step: Step, path: tuple[str, ...]
+    ) -> Iterator[tuple[Origin, tuple[Stop[Key], ...]]]:
+        def each_of(steps: Iterable[int], path: tuple[str, ...]) -> list[tuple[Origin, Any]]:
+            return [found for each in steps for found in self.of(module, each, path).items()]
 
-    def _behind(self, visit: "_Visit", kind: str, rest: Step, reach: Reach) -> list["_Visit"]:
-        path = visit.path
-        if kind in ("shared", "stored"):
-            written = self._writes.get(f"{kind} {rest[0]}", ())
-            return [_Visit(module, step, path, None, True) for module, step in written]
-        if kind == "field":
-            return [visit._replace(step=rest[1], path=(rest[0], *path)[:_DEEPEST_FIELD])]
-        if kind in ("object", "view"):
-            if path and path[0] in rest[0]:
-                return [visit._replace(step=rest[0][path[0]], path=path[1:])]
-            is_whole = not path and kind == "object" and reach == "parts"
-            rest = [*rest[1:], *(rest[0].values() if is_whole else ())]
-        return [visit._replace(step=each, path=() if kind == "derived" else path) for each in rest]
+        match step:
+            case ["label", sort, name, line, note]:
+                yield Origin(sort, name), (Stop(module, line, note),)
+            case ["via", line, note, inner]:
+                stop = Stop(module, line, note)
+                yield from ((each, (*trail, stop)) for each, trail in each_of([inner], path))
+            case ["either", *steps]:
+                yield from each_of(steps, path)
+            case ["derived", *steps]:
+                yield from _derived(each_of(steps, ()))
+            case ["field", name, inner]:
+                yield from each_of([inner], (name, *path)[:_DEEPEST_FIELD])
+            case ["object", fields, _] if path and path[0] in fields:
+                yield from each_of([fields[path[0]]], path[1:])
+            case ["object", fields, rest]:
+                yield from _derived(each_of([rest] if path else [*fields.values(), rest], path))
+            case ["parameter", function, name]:
+                yield Origin("parameter", name, True, function, path), ()
+            case ["call", function, _, _, _] if function in self._returns:
+                yield from self.through(
+                    self.of(*self._returns[function], path), module, step
+                ).items()
+            case ["call", _, _, otherwise, _]:
+                yield from each_of([otherwise], path)
+            case ["shared", key] if key in self._writes:
+                for home, written in self._writes[key]:
+                    yield from self._from_any_caller(self.of(home, written, path))
+            case _:
+                yield UNKNOWN, ()
 
-    def _arguments(self, visit: "_Visit", function: str, name: str) -> Iterator["_Visit"]:
-        frame = visit.frame
-        while frame and self._graphs[frame.module].steps[frame.step][1] != function:
-            frame = frame.outer
-        others = (each for *_, each in self.callers(function)) if visit.any_caller else ()
-        for each in [frame] if frame else others:
-            given = self._graphs[each.module].steps[each.step][2].get(name, NOTHING)
-            yield visit._replace(module=each.module, step=given, frame=each.outer)
-
-    def _results(self, visit: "_Visit", function: str, otherwise: int) -> list["_Visit"]:
-        under_way, frame = [], visit.frame
-        while frame:
-            under_way.append(frame[:2])
-            frame = frame.outer
-        if function not in self._returns:
-            return [visit._replace(step=otherwise)]
-        if len(under_way) > _DEEPEST_CALL or (visit.module, visit.step) in under_way:
-            return []
-        frame = Frame(visit.module, visit.step, visit.frame)
-        results = self._returns[function]
-        return [visit._replace(module=module, step=step, frame=frame) for module, step in results]
+    def _from_any_caller(self, trails: Trails[Key]) -> Iterator[tuple[Origin, Any]]:
+        """A stored parameter outlives its call, so it is what any caller gives."""
+        for origin, trail in trails.items():
+            calls = self.callers(origin.function)
+            given = [x for call in calls for x in self.through({origin: trail}, *call).items()]
+            for each, before in given or [(origin, trail)]:
+                yield UNKNOWN if each.sort == "parameter" else each, before
 
 
-class _Visit(NamedTuple):
-    module: int
-    step: int
-    path: tuple[str, ...]  # the fields that are being looked for in the value, outermost first
-    frame: Frame | None
-    any_caller: bool
+def _derived(found: Iterable[tuple[Origin, Any]]) -> Iterator[tuple[Origin, Any]]:
+    yield UNKNOWN, ()
+    yield from ((x._replace(is_direct=False), trail) for x, trail in found if x != UNKNOWN)
+
+
+def _first(found: Iterable[tuple[Origin, tuple[Stop[Key], ...]]]) -> Trails[Key]:
+    trails: Trails[Key] = {}
+    for origin, trail in found:
+        trails.setdefault(origin, trail)
+    return trails

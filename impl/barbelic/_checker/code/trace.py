@@ -1,486 +1,457 @@
 """Writes down where a module's values come from, as the steps that `origins` describes.
 
-The labels are `id NAME` for an id, `shown CLASS.FIELD` for content that is only for display,
-`made FUNCTION` for a factory-only value, and `outcome TYPE` for a result that must be used.
+The sorts of label are `id`, `shown` for content that is only for display, `made` for a
+factory-only value, `outcome` for a result that may be a failure, and `method` for a method of an
+object whose type is lost. Only what a rule asks about is traced, and what other modules may need.
 """
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from mypy import nodes as n, patterns as p
+from mypy import nodes as n, types as t
 
-from barbelic._checker.code.calls import Calls, Site, literal_getattr
-from barbelic._checker.code.fixtures import fixture_asked_for, fixture_keys
-from barbelic._checker.code.methods import Methods
-from barbelic._checker.code.models import model_written_by
+from barbelic._checker.code.calls import Call, Calls, literal_getattr
+from barbelic._checker.code.lazy import lazy
 from barbelic._checker.code.origins import NOTHING, Graph, Step
-from barbelic._checker.code.tree import Tree
+from barbelic._checker.code.tree import Node, Tree
 from barbelic._checker.code.types import Type, short
-from barbelic._checker.code.uses import replacement_in
-from barbelic._checker.code.values import Call
-from barbelic._checker.code.variables import Variables
 
-_CONVERTERS = ("str", "int", "float", "format", "UUID")
+# These give their first argument, or the items of it, as they are or as other text.
 _KEEPERS = (
-    "list tuple set frozenset sorted reversed iter next anext min max copy deepcopy deque dict"
+    *("str", "int", "float", "format", "UUID", "copy", "deepcopy", "next", "anext", "min", "max"),
+    *("list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "deque"),
 )
-_GETTERS = ("get", "pop", "popleft", "setdefault", "values", "copy", "get_nowait")
-_ADDERS = (
-    *("add", "append", "appendleft", "extend", "insert", "setdefault", "update"),
-    *("put", "put_nowait"),
-)
+_GETTERS = ("get", "pop", "popleft", "values", "copy", "get_nowait")
+_ADDERS = ("add", "append", "appendleft", "extend", "insert", "setdefault", "update", "put")
 _LONE_VALUE = ("{}", "{:{}}", "{!s:{}}", "%s")  # an f-string, or the like, with no other text
-_NO_CONTENT = ("builtins.len", "builtins.range", "builtins.hash", "builtins.id")
+_NO_CONTENT = ("len", "range", "hash", "id", "index", "count")
 
 
 class Tracer:
-    def __init__(self, tree: Tree, calls: Calls, variables: Variables) -> None:
-        self._tree, self._calls, self._variables = tree, calls, variables
+    """`follows_content` is for a module that may handle what is only for display."""
+
+    def __init__(self, tree: Tree, calls: Calls, *, follows_content: bool) -> None:
+        self._tree, self._calls, self._follows_content = tree, calls, follows_content
         self._words = tree.vocabulary
         self._graph = Graph()
-        self._methods = Methods(tree, self._add)
         self._steps: dict[n.Node, int] = {}
-        self._added: dict[n.SymbolNode | None, list[n.Expression]] = defaultdict(list)
-        self._assigned: list[tuple[n.Expression, n.Expression]] = []
-        for container, value in self._additions():
-            if isinstance(container, n.NameExpr) and container.kind == n.LDEF:
-                self._added[container.node].append(value)
-            else:
-                self._assigned.append((container, value))
+        self._methods: dict[tuple[n.TypeInfo, bool], int] = {}
 
     def graph(self) -> Graph:
-        """With all that another function or module might need."""
+        """The steps so far, and all that another function or module might need."""
         tree, graph = self._tree, self._graph
-        results: dict[n.FuncItem | None, list[int]] = defaultdict(list)
-        outcomes: dict[str, list[int]] = defaultdict(list)
-        ends: list[n.ReturnStmt | n.YieldExpr | n.YieldFromExpr]
-        ends = [*tree.each(n.ReturnStmt), *tree.each(n.YieldExpr), *tree.each(n.YieldFromExpr)]
-        for end in ends:
-            function = tree.function_of(end)
-            is_lost = isinstance(function, n.FuncDef) and not function.type
-            results[function] += [self._handed(end.expr, is_lost=is_lost)] if end.expr else []
-            if isinstance(end, n.ReturnStmt) and not isinstance(
-                tree.function_of(end), n.LambdaExpr
-            ):
-                outcomes[tree.scope_of(end)].append(
-                    self.outcome_step(end.expr) if end.expr else NOTHING
-                )
-        for name, steps in outcomes.items():
-            if all(steps):  # else it may return None, and be tested for that
-                graph.returns[f"outcome of {name}"] = self._join("same", steps)
-        overrides: dict[str, list[int]] = defaultdict(list)
-        for function, steps in results.items():
-            if isinstance(function, n.FuncDef):
-                result = graph.returns[function.fullname] = self._join("same", steps)
-                graph.writes += [(f"shared {key}", result) for key in fixture_keys(tree, function)]
-                for base in function.info.mro[1:] if function.info else ():
-                    if function.name in base.names and tree.is_the_apps(base.fullname):
-                        overrides[f"{base.fullname}.{function.name}"].append(result)
-        for name, steps in overrides.items():
-            graph.returns[f"override of {name}"] = self._join("same", steps)
-        for site in self._calls.all:
-            if site.call.arguments or site.call.receiver:
-                self._note_call(site)
-        for statement in tree.each(n.AssignmentStmt):
-            for target in statement.lvalues:
-                for each in target.items if isinstance(target, n.TupleExpr) else [target]:
-                    self._note_write(each, each)
-        for container, value in self._assigned:
+        results: dict[Node, list[Node]] = defaultdict(list)
+        for end in tree.of_kind("return", "yield"):
+            if (function := tree.function_of(end.raw)) and isinstance(function, n.FuncDef):
+                results[Node(function, tree)] += end.all("value") or [end]
+        for owner, values in results.items():
+            declared = owner.type.result
+            declared = declared.arguments[-1] if declared.is_pending else declared
+            if not declared or self._may_hide_something(declared):
+                is_lost = not declared or declared.says_nothing
+                steps = (self._handed(each, is_lost=is_lost) for each in values)
+                if step := self._either(steps):
+                    graph.returns[values[0].scope] = step
+        for raw in tree.each(n.CallExpr):
+            if any(self._may_hide_something(tree.type_of(x), is_given=True) for x in raw.args):
+                self._note_call(self._calls.at(raw))
+        for statement in tree.of_kind("assign"):
+            for target in statement.all("target"):
+                self._note_write(target, statement.one("value"))
+        for container, value in self._additions if self._follows_content else ():
             self._note_write(container, value)
         return graph
 
-    def stores_an_object(self) -> bool:
-        """Whether it puts one whose methods matter in a place such as `app.state`."""
-        return any(
-            self._loose_key(target.expr, target.name)
-            and any(self._methods.of(self._tree.type_of(statement.rvalue)))
-            for statement in self._tree.each(n.AssignmentStmt)
-            for target in statement.lvalues
-            if isinstance(target, n.MemberExpr)
-        )
+    def _may_hide_something(self, type_: Type, *, is_given: bool = False) -> bool:
+        """Whether such a value may be one that a rule asks about, unseen in its type."""
+        if self._follows_content:
+            return True
+        if is_given:
+            return type_.concerns_contract or (type_.is_plain and not type_.literals)
+        return type_.says_nothing or any(each.is_plain for each in type_.members)
 
-    def step(self, node: n.Expression) -> int:
-        if node not in self._steps:
-            self._steps[node] = NOTHING
-            type_ = self._tree.type_of(node)
-            if isinstance(node, n.RefExpr) and (name := self._function_handed_on(node)):
-                self._steps[node] = self._add(["call", name, {}, NOTHING])
-            elif isinstance(node, n.NameExpr) and isinstance(node.node, n.Var):
-                # A loop can lead back here, so the step must exist before it is filled.
-                at = self._steps[node] = self._add(["same"])
-                self._graph.steps[at].append(self._typed(type_, self._variable(node, node.node)))
-            elif not type_.is_none and type_.name != "builtins.bool":
-                self._steps[node] = self._typed(type_, self._expression(node))
-        return self._steps[node]
+    def step(self, node: Node) -> int:
+        if node.raw not in self._steps:
+            self._steps[node.raw] = NOTHING  # a loop can lead back here
+            type_ = node.type
+            is_told = type_.ids or type_.is_none or type_.name == "builtins.bool"
+            found = self._typed(node, type_, NOTHING if is_told else self._expression(node))
+            self._steps[node.raw] = found
+        return self._steps[node.raw]
 
-    def outcome_step(self, node: n.Expression) -> int:
-        """A `must-use` value, also where an unannotated function returns it."""
-        type_, held = self._tree.type_of(node), self._tree.held(node)
-        held = held.expr if isinstance(held, n.AwaitExpr) else held
-        if type_.is_an_outcome:
-            return self._add(["label", f"outcome {type_.brief}"])
-        call = self._calls.at[held].call if isinstance(held, n.CallExpr) else None
-        if call and call.lost_method:
-            return self.method_step(call)
-        name = call.name if call else ""
-        is_lost = type_.says_nothing and self._tree.is_the_apps(name)
-        return self._add(["call", f"outcome of {name}", {}, NOTHING]) if is_lost else NOTHING
-
-    def item_step(self, node: n.Expression) -> int:
-        items = self._join("same", [self.step(node), self._operator(node, "__iter__")])
-        return self._typed(self._tree.type_of(node).item, items)
+    def item_step(self, node: Node) -> int:
+        return self._typed(node, node.item_type, self.step(node))
 
     def method_step(self, call: Call, suffix: str = "()") -> int:
-        """Tests are seldom annotated, and are not held to this."""
-        if not (call.receiver and call.lost_method) or self._tree.is_test:
-            return NOTHING
-        return self._field(call.lost_method + suffix, self.step(call.receiver.node))
+        holder = self.step(call.receiver) if call.receiver and call.is_on_any else NOTHING
+        return self._field(call.label + suffix, holder)
 
-    def _handed(self, node: n.Expression, *, is_lost: bool) -> int:
-        """A value that becomes `Any` takes its methods along."""
-        methods = self._methods.of(self._tree.type_of(node)) if is_lost else []
-        return self._join("same", [self.step(node), *methods])
+    def share(self, key: str, sort: str, node: Node, note: str) -> None:
+        """Leaves a label with the node's name, for any module that asks for `shared(key)`."""
+        self._graph.writes.append((key, self._label(sort, node.name, node, note)))
 
-    def _operator(self, holder: n.Expression, method: str) -> int:
-        """What that method of one of the app's classes returns."""
-        info = self._tree.type_of(holder).info
-        home = info.get_containing_type_info(method) if info else None
-        if not home or not self._tree.is_the_apps(home.fullname):
-            return NOTHING
-        return self._add(
-            ["call", f"{home.fullname}.{method}", {"self": self.step(holder)}, NOTHING]
-        )
-
-    def _function_handed_on(self, node: n.RefExpr) -> str:
-        """One of the app's functions stands for what it returns, as a lambda does."""
-        type_ = self._tree.type_of(node)
-        name = type_.function_name if not type_.constructs else ""
-        return name if self._tree.is_the_apps(name) else ""
+    def shared(self, key: str) -> int:
+        return self._add(["shared", key])
 
     def _add(self, step: Step) -> int:
         self._graph.steps.append(step)
         return len(self._graph.steps) - 1
 
-    def _join(self, kind: str, steps: Iterable[int]) -> int:
-        found = [each for each in dict.fromkeys(steps) if each != NOTHING]
-        if not found or (kind == "same" and len(found) == 1):
-            return found[0] if found else NOTHING
-        return self._add([kind, *found])
+    def _label(self, sort: str, name: str, node: Node, note: str) -> int:
+        return self._add(["label", sort, name, node.line, note])
 
-    def _all(self, kind: str, nodes: Iterable[n.Expression | None]) -> int:
-        return self._join(kind, [self.step(each) for each in nodes if each])
+    def _either(self, steps: Iterable[int]) -> int:
+        found = [*dict.fromkeys(steps)]
+        return self._add(["either", *found]) if found[1:] else next(iter(found), NOTHING)
+
+    def _derived(self, nodes: Iterable[Node | None]) -> int:
+        steps = [self.step(each) for each in nodes if each] if self._follows_content else []
+        return self._add(["derived", *steps]) if any(steps) else NOTHING
 
     def _field(self, name: object, holder: int) -> int:
         return holder and self._add(["field", str(name), holder])
 
-    def _object(self, fields: dict[str, int], rest: int) -> int:
+    def _object(self, fields: dict[str, int], rest: int = NOTHING) -> int:
         return self._add(["object", fields, rest]) if rest or any(fields.values()) else NOTHING
 
-    def _record(self, fields: dict[str, int], others: Iterable[int] = ()) -> int:
-        """A tuple or a dict, whose items can be had by their keys or by looping."""
-        return self._object(fields, self._join("holds", [*fields.values(), *others]))
+    def _record(self, fields: dict[str, int]) -> int:
+        """A tuple or a dict, whose items can also be had by a key that is not known."""
+        return self._object(fields, self._either(fields.values()))
 
-    def _typed(self, type_: Type, step: int) -> int:
-        """What the type alone tells."""
+    def _typed(self, node: Node, type_: Type, step: int) -> int:
+        """Adds what the type alone tells."""
+        if not type_.concerns_contract:
+            return step
         if type_.ids:
-            labels = [self._add(["label", f"id {name}"]) for name in sorted(type_.ids)]
-            return self._join("same", [*labels, self._join("derived", [step])])
+            note = f"{node.name or 'this'} is {type_}"
+            names = (" ".join(each.id_lineage) for each in type_.present)
+            return self._either(self._label("id", name, node, note) for name in names)
         shown = {
-            short(name): self._add(["label", f"shown {short(each.name)}.{short(name)}"])
-            for each in type_.classes
+            short(name): self._label("shown", field, node, f"{field} is only for display")
+            for each in type_.members
             for name in sorted(self._words.display_fields)
-            if each.lists(short(name), {name}) and each.may_be_for_display
+            if each.lists(short(name), {name})
+            if not each.arguments or each.tags & self._words.display_literals
+            for field in [f"{short(each.name)}.{short(name)}"]
         }
-        return self._join("same", [self._add(["view", shown]), step]) if shown else step
+        return self._object(shown, step) if shown else step
 
-    def _expression(self, node: n.Expression) -> int:
-        match node:
-            case n.CallExpr():
-                return self._call(self._calls.at[node])
-            case n.MemberExpr():
-                return self._attribute(node.expr, node.name)
-            case n.IndexExpr():
-                if self._tree.type_of(node.base).is_text:
-                    return self.step(node.base)
-                if item := self._operator(node.base, "__getitem__"):
-                    return self._join("same", [item, self.step(node.base)])
-                if isinstance(node.index, n.StrExpr | n.IntExpr):
-                    return self._position(node.base, node.index.value)
-                return self._all("same", [node.base])
-            case n.TupleExpr() if not any(isinstance(each, n.StarExpr) for each in node.items):
-                return self._record({str(at): self.step(v) for at, v in enumerate(node.items)})
-            case n.DictExpr():
-                named = {k.value: self.step(v) for k, v in node.items if isinstance(k, n.StrExpr)}
-                return self._record(named, [self.step(value) for _, value in node.items])
-            case n.TupleExpr() | n.ListExpr() | n.SetExpr():
-                return self._all("holds", node.items)
-            case n.ListComprehension() | n.SetComprehension():
-                return self.step(node.generator)
-            case n.GeneratorExpr():
-                return self._all("holds", [node.left_expr])
-            case n.DictionaryComprehension():
-                return self._all("holds", [node.value])
-            case n.ConditionalExpr():
-                return self._all("same", [node.if_expr, node.else_expr])
-            case n.OpExpr(op="%", left=n.StrExpr() as text) if text.value in _LONE_VALUE:
-                return self.step(node.right)
-            case n.OpExpr():
-                kind = "same" if node.op in ("and", "or") else "derived"
-                return self._all(kind, [node.left, node.right])
-            case n.AssignmentExpr():
-                return self.step(node.value)
-            case n.AwaitExpr() | n.StarExpr():
-                return self.step(node.expr)
-            case n.UnaryExpr():
-                return self._all("derived", [node.expr])
-            case n.LambdaExpr():
-                return self._all("derived", [node.expr()])
-            case _:
-                return NOTHING
+    def _expression(self, node: Node) -> int:
+        match node.kind, node.name:
+            case "name", _:
+                return self._variable(node)
+            case "attribute", name:
+                return self._attribute(node.one("value"), name)
+            case "subscript", _:
+                return self._item(node.one("value"), node.one("index").constant)
+            case "call", _ if isinstance(node.raw, n.CallExpr):
+                return self._call(self._calls.at(node.raw))
+            case "tuple", _ if all(each.kind != "starred" for each in node.all("item")):
+                return self._record(
+                    {str(at): self.step(x) for at, x in enumerate(node.all("item"))}
+                )
+            case "list" | "tuple", _ if self._follows_content and (first := _first_spread(node)):
+                return self.step(first)  # what is added to a list overwrites nothing
+            case "dict", _ if isinstance(node.raw, n.DictExpr):
+                pairs = ((getattr(k, "value", at), v) for at, (k, v) in enumerate(node.raw.items))
+                return self._record({str(k): self.step(Node(v, self._tree)) for k, v in pairs})
+            case "binary", "%" if node.one("left").constant in _LONE_VALUE:
+                return self.step(node.one("right"))
+            case "binary", "and" | "or":
+                return self._either(map(self.step, node.all("left") + node.all("right")))
+            case "binary" | "unary", _:
+                return self._derived(node.all("left") + node.all("right") + node.all("value"))
+            case "lambda", _:
+                return self._derived(node.one("body").one("statement").all("value"))
+            case _:  # a choice, an await or a container
+                return self._either(map(self.step, node.all("value") + node.all("item")))
 
-    def _position(self, holder: n.Expression, key: object) -> int:
-        """Only a tuple's items are told apart by position."""
-        is_listed = isinstance(key, int) and not self._tree.type_of(holder).is_tuple
-        return self.step(holder) if is_listed else self._field(key, self.step(holder))
+    def _item(self, holder: Node, key: object) -> int:
+        """Only a tuple's items are told apart by position, and a dict's by a constant key."""
+        is_tuple = isinstance(holder.type.proper, t.TupleType)
+        if key is None or (isinstance(key, int) and not is_tuple):
+            return self.step(holder)
+        written = [
+            each.parent.parent.one("value")
+            for each in (holder.reads if holder.is_local else ())
+            if each.parent.kind == "subscript" and each.parent.one("index").constant == key
+            if each.parent.role == "target" and each.parent.parent.kind == "assign"
+            if each.line < holder.line
+        ]
+        if written:
+            return self._either(map(self.step, written))
+        return self._field(key, self.step(holder))
 
-    def _attribute(self, holder: n.Expression, name: str) -> int:
-        type_ = self._tree.type_of(holder)
-        if isinstance(module := getattr(holder, "node", None), n.MypyFile):
-            return self._add(["shared", f"{module.fullname}.{name}"])
+    def _attribute(self, holder: Node, name: str) -> int:
+        type_ = holder.type
+        if isinstance(module := getattr(holder.raw, "node", None), n.MypyFile):
+            return self.shared(f"{module.fullname}.{name}") if self._follows_content else NOTHING
+        if key := _loose_key(holder, name):
+            return self.shared(key)
         fixed = self._words.display_fields | self._words.replaceable
-        if any(each.lists(name, fixed) for each in type_.classes):
-            return self._field(name, self._typed(type_, NOTHING))
+        if any(each.lists(name, fixed) for each in type_.members):
+            return self._field(name, self._typed(holder, type_, NOTHING))
+        if type_.ids or not self._follows_content:
+            return NOTHING
         steps = [self._field(name, self.step(holder))]
-        if key := self._loose_key(holder, name):
-            steps.append(self._add(["shared", key]))
-        for info in (each.info for each in type_.members if each.info and not each.classes):
-            symbol = info.get(name)
-            if symbol and isinstance(getter := symbol.node, n.Decorator) and getter.var.is_property:
-                whole = self._all("derived", [holder])
-                steps.append(
-                    self._add(["call", getter.fullname, {"self": self.step(holder)}, whole])
-                )
-            elif home := info.get_containing_type_info(name):
-                keys = dict.fromkeys(f"{each.fullname}.{name}" for each in (info, home))
-                steps += [self._add(["shared", key]) for key in keys]
-                steps.append(self._add(["stored", f"{info.fullname}.{name}"]))
-        return self._join("same", steps)
-
-    def _loose_key(self, holder: n.Expression, name: str) -> str:
-        """An attribute that no class declares, such as `app.state.client`, goes by its spelling."""
-        type_ = self._tree.type_of(holder)
-        takes_any_name = type_.has("__getattr__") or type_.name == "types.SimpleNamespace"
-        is_loose = type_.is_any or (takes_any_name and not type_.has(name))
-        outer = holder.name if isinstance(holder, n.NameExpr | n.MemberExpr) else ""
-        is_own = isinstance(holder, n.NameExpr) and holder.kind == n.LDEF
-        return f"loose {outer}.{name}" if is_loose and outer and not is_own else ""
-
-    def _call(self, site: Site) -> int:
-        call, node = site.call, site.node
-        values, receiver = node.args, call.receiver.node if call.receiver else None
-        if isinstance(node.analyzed, n.CastExpr):
-            return self.step(node.analyzed.expr)
-        if member := literal_getattr(node):
-            return self._attribute(*member)
-        if replaced := replacement_in(site):
-            subject = self.step(replaced.subject.node)
-            if replaced.subject.type.may_be(self._words.factory_only):
-                return subject
-            changes = {each.keyword or "*": self.step(each.value.node) for each in replaced.changes}
-            return self._object(changes, self._join("same", [subject, changes.get("*", NOTHING)]))
-        if call.name.partition(".")[0] in sys.stdlib_module_names:
-            return self._standard(site, short(call.name), receiver)
-        if call.constructs and not call.constructs.ids:
-            fields = self._arguments(site)
-            info = call.constructs.info
-            names = (
-                info.metadata["namedtuple"]["fields"]
-                if info and "namedtuple" in info.metadata
-                else []
+        for info in (each.info for each in type_.members if each.info and not each.is_owned):
+            getter, home = (
+                getattr(info.get(name), "node", None),
+                info.get_containing_type_info(name),
             )
-            fields |= {str(at): fields.get(name, NOTHING) for at, name in enumerate(names)}
-            return self._object(fields, self._all("same", self._spread(site)))
-        if self._words.owns(call.name):
-            kept = (
-                [receiver]
-                if call.receiver and any(k.is_data for k in call.receiver.type.members)
-                else []
+            if isinstance(getter, n.Decorator) and getter.var.is_property:
+                given = {"self": self.step(holder)}
+                steps.append(self._add(["call", getter.fullname, given, NOTHING, holder.line]))
+            elif home:
+                steps.append(self.shared(f"{home.fullname}.{name}"))
+        return self._either(steps)
+
+    def _call(self, call: Call) -> int:
+        node, words = call.node, self._words
+        values = [each.value for each in call.arguments]
+        if call.cast:
+            return self.step(call.cast[0])
+        if member := literal_getattr(node.raw):
+            return self._attribute(Node(member[0], self._tree), member[1])
+        if call.replacement:
+            subject, changes = call.replacement
+            if subject.type.may_be(words.factory_only):
+                return self.step(subject)
+            given = {each.keyword or "*": each.value for each in changes}
+            return self._built(subject.type, given, self.step(subject))
+        if self._calls.is_standard(node.raw):
+            return self._standard(call, values)
+        if call.constructs and not call.constructs.id:
+            named = {b.name or "*": b.argument.value for x in call.bindings[:1] for b in x}
+            named |= {each.keyword: each.value for each in call.arguments if each.keyword}
+            return self._built(call.constructs, named, NOTHING)
+        if words.owns(call.name) and self._follows_content:
+            if call.receiver and call.receiver.type.may_be(words.factory_only | words.must_use):
+                return self.step(call.receiver)  # such as `unwrap`, or a changed copy
+            if any(each.is_a(words.factory_only) for each in call.result.parts):
+                place = f"{call.name} {self._tree.file.fullname}:{node.line}"
+                return self._label("made", place, node, f"{call.label} makes a {call.result.brief}")
+            if not self._tree.is_the_apps(call.name):
+                return self._derived([call.receiver, *values])
+        callback = node.one("callee") if node.one("callee").is_local else None
+        unknown = self._derived([call.receiver, callback, *values])
+        if call.is_on_any:  # without arguments, it is taken for one like `unwrap`
+            same = self.step(call.receiver) if call.receiver and not values else unknown
+            return self._either(
+                [same if self._follows_content else 0, self.method_step(call, "() gives")]
             )
-            if call.result.carries(self._words.factory_only):
-                return (
-                    self._all("same", kept) if kept else self._add(["label", f"made {call.name}"])
-                )
-            return self._join("same", [self._all("same", kept), self._all("derived", values)])
-        unknown = self._all("derived", [receiver, *values])
-        if call.receiver and call.receiver.type.is_any and not values:  # such as `.unwrap()`
-            unknown = self.step(call.receiver.node)
-        is_a_callback = isinstance(node.callee, n.NameExpr) and isinstance(node.callee.node, n.Var)
-        called = self._all("derived", [node.callee] if is_a_callback else [])
-        unknown = self._join("same", [unknown, called, self.method_step(call, "() gives")])
         if not self._tree.is_the_apps(call.name):
             return unknown
-        own = self._add(["call", call.name, self._arguments(site), unknown])
-        other = (
-            self._add(["call", f"override of {call.name}", {}, NOTHING]) if receiver else NOTHING
-        )
-        return self._join("same", [own, other])
+        return self._add(["call", call.name, self._arguments(call), unknown, node.line])
 
-    def _standard(self, site: Site, name: str, receiver: n.Expression | None) -> int:
-        values, result = site.node.args, site.call.result
-        if site.call.name in _NO_CONTENT or name in ("index", "count"):
+    def _built(self, type_: Type, given: dict[str, Node], rest: int) -> int:
+        """A number or a text that goes into a part of some content, such as a set, is new there."""
+        is_part = type_.is_owned and type_.name not in self._contents
+        kept = {k: v for k, v in given.items() if not is_part or v.type.outcome or not _is_plain(v)}
+        fields = {k: self.step(v) if k in kept else NOTHING for k, v in given.items()}
+        positions = (
+            type_.info.metadata.get("namedtuple", {}).get("fields", []) if type_.info else []
+        )
+        fields |= {str(at): fields.get(name, NOTHING) for at, name in enumerate(positions)}
+        return self._object(fields, self._either(filter(None, [rest, fields.get("*", NOTHING)])))
+
+    @lazy
+    def _contents(self) -> set[str]:
+        """The classes that the display fields hold."""
+        found: set[str] = set()
+        for name in self._words.display_fields:
+            holder, _, field = name.rpartition(".")
+            module = self._tree.modules.get(holder.rpartition(".")[0])
+            info = getattr(module and module.names.get(short(holder)), "node", None)
+            if isinstance(info, n.TypeInfo) and (symbol := info.get(field)):
+                found.update(each.name for each in self._tree.types.of(symbol.type).members)
+        return found
+
+    def _standard(self, call: Call, values: list[Node]) -> int:
+        name, receiver = call.label, call.receiver
+        if name in _NO_CONTENT:
             return NOTHING
-        if isinstance(receiver, n.StrExpr):
-            is_alone = name == "format" and receiver.value in _LONE_VALUE
-            return self._all("same", values[:1]) if is_alone else self._all("derived", values)
-        if receiver and self._tree.type_of(receiver).is_text and result.name != "builtins.int":
-            return self._join("same", [self.step(receiver), self._all("derived", values)])
+        if receiver and receiver.kind == "constant":
+            is_alone = name == "format" and receiver.constant in _LONE_VALUE and values
+            return self.step(values[0]) if is_alone else self._derived(values)
+        if receiver and receiver.type.is_a(["builtins.str"]) and call.result.name != "builtins.int":
+            return self.step(receiver)
         if receiver and name in _GETTERS:
-            key = values[0].value if values and isinstance(values[0], n.StrExpr) else None
-            found = self.step(receiver) if key is None else self._position(receiver, key)
-            return self._join("same", [found, self._all("same", values[1:])])
+            found = self._item(receiver, values[0].constant if values else None)
+            return self._either([found, *map(self.step, values[1:])])
         if receiver and name == "items":
             return self._record({"0": NOTHING, "1": self.step(receiver)})
-        if not receiver and (name in _CONVERTERS or name in _KEEPERS.split()):
-            named = {a.keyword: self.step(a.value.node) for a in site.call.arguments if a.keyword}
-            first = self._all("same", values[:1])
-            return self._record(named, [first]) if name == "dict" else first
+        if not receiver and name in _KEEPERS and (len(values) == 1 or name == "next"):
+            return self._either(map(self.step, values))
         if name in ("zip", "enumerate"):
-            items = [self.item_step(each) for each in values]
-            items = items if name == "zip" else [NOTHING, *items[:1]]
+            items = [NOTHING] * (name != "zip") + [self.item_step(each) for each in values]
             return self._record({str(at): each for at, each in enumerate(items)})
-        converts = name == "map" and values and short(self._calls.name_of(values[0])) in _CONVERTERS
-        if converts or name == "filter":
-            return self._join("same", map(self.item_step, values[1:]))
-        return self._all("derived", [receiver, *values])
+        if name == "filter" or (name == "map" and values and values[0].name in _KEEPERS):
+            return self._either(map(self.item_step, values[1:]))
+        return self._derived([receiver, *values])
 
-    def _arguments(self, site: Site) -> dict[str, int]:
-        given: dict[str, list[n.Expression]] = defaultdict(list)
-        lost = set()
-        for each in site.bindings[0] if site.bindings else ():
-            given[each.name or str(each.position)].append(each.argument.value.node)
-            if self._tree.types.of(each.wanted).is_any:
-                lost.add(each.argument.value.node)
-        for argument in site.call.arguments:
-            if argument.keyword:
-                given[argument.keyword].append(argument.value.node)
-        if site.call.receiver:
-            given["self"].append(site.call.receiver.node)
-        return {
-            name: self._join("same", [self._handed(each, is_lost=each in lost) for each in values])
-            for name, values in given.items()
-        }
+    def _arguments(self, call: Call) -> dict[str, int]:
+        given: dict[str, list[int]] = defaultdict(list)
+        for each in call.bindings[0] if call.bindings else ():
+            step = self._handed(each.argument.value, is_lost=each.wanted.is_any)
+            given[each.name or str(each.position)].append(step)
+        if call.receiver and self._follows_content:
+            given["self"].append(self.step(call.receiver))
+        return {name: step for name, steps in given.items() if (step := self._either(steps))}
 
-    def _spread(self, site: Site) -> list[n.Expression]:
-        return [each.value.node for each in site.call.arguments if each.stars]
-
-    def _note_call(self, site: Site) -> None:
-        name, info = site.call.name, site.call.constructs.info if site.call.constructs else None
-        model = model_written_by(self._tree, site)
-        if model and self._tree.is_the_apps(model.fullname):
-            for field, step in self._arguments(site).items():
-                self._graph.writes += [(f"stored {model.fullname}.{field}", step)] * bool(step)
+    def _note_call(self, call: Call) -> None:
+        name, info = call.name, call.constructs.info if call.constructs else None
         if info and (home := info.get_containing_type_info("__init__")):
             name = f"{home.fullname}.__init__"
-        if self._tree.is_the_apps(name):
-            step = self._add(["call", name, self._arguments(site), NOTHING])
-            self._graph.calls.append((step, site.node.line, self._tree.scope_of(site.node)))
+        if self._tree.is_the_apps(name) and (given := self._arguments(call)):
+            self._graph.calls.append(self._add(["call", name, given, NOTHING, call.node.line]))
 
-    def _note_write(self, target: n.Expression, value: n.Expression) -> None:
-        """Where the value is the target, it stands for what its statement assigns."""
-        key = None
-        statement = self._tree.parents[target]
-        if isinstance(target, n.MemberExpr) and (
-            loose := self._loose_key(target.expr, target.name)
-        ):
-            if value is target and isinstance(statement, n.AssignmentStmt):
-                value = statement.rvalue
-            self._graph.writes.append((f"shared {loose}", self._handed(value, is_lost=True)))
-        if isinstance(target, n.MemberExpr) and (info := self._tree.type_of(target.expr).info):
-            is_own = isinstance(target.expr, n.NameExpr) and target.expr.name == "self"
-            home = info.get_containing_type_info(target.name) if is_own else None
-            key = f"{(home or info).fullname}.{target.name}"
-        elif isinstance(target, n.RefExpr) and target.kind == n.GDEF:
-            key = target.fullname
-        if key and (step := self._given_to(target) if value is target else self.step(value)):
-            self._graph.writes.append((f"shared {key}", step))
+    def _note_write(self, target: Node, value: Node) -> None:
+        raw, holders = target.raw, target.all("value") if target.kind == "attribute" else []
+        if holders and (key := _loose_key(holders[0], target.name)):
+            self._graph.writes.append((key, self._handed(value, is_lost=True)))
+        elif self._follows_content:
+            info = holders[0].type.info if holders else None
+            if home := info and info.get_containing_type_info(target.name):
+                self._graph.writes.append((f"{home.fullname}.{target.name}", self.step(value)))
+            elif isinstance(raw, n.RefExpr) and raw.kind == n.GDEF:
+                self._graph.writes.append((raw.fullname, self.step(value)))
 
-    def _additions(self) -> Iterator[tuple[n.Expression, n.Expression]]:
+    @lazy
+    def _additions(self) -> list[tuple[Node, Node]]:
         """Each container that is changed in place, and what is put in it."""
         pairs = [
-            (site.call.receiver.node, value)
-            for site in self._calls.at.values()
-            if site.call.receiver and short(site.call.name) in _ADDERS
-            if site.call.name.partition(".")[0] in sys.stdlib_module_names
-            for value in site.node.args[-1:]
+            (callee.one("value"), value)
+            for callee in self._tree.of_kind("attribute")
+            if callee.name in _ADDERS and callee.role == "callee"
+            for value in callee.parent.all("argument")[-1:]
         ]
-        for statement in self._tree.each(n.AssignmentStmt):
-            targets = (each for each in statement.lvalues if isinstance(each, n.IndexExpr))
-            pairs += [(each.base, statement.rvalue) for each in targets]
-        for update in self._tree.each(n.OperatorAssignmentStmt):
-            if not isinstance(update.lvalue, n.NameExpr):
-                pairs.append((update.lvalue, update.rvalue))
-        for container, value in pairs:
-            while isinstance(container, n.IndexExpr):
-                container = container.base
-            yield container, value
+        for statement in self._tree.of_kind("assign"):
+            targets = (each for each in statement.all("target") if each.kind == "subscript")
+            pairs += [(each.one("value"), statement.one("value")) for each in targets]
+        return pairs
 
-    def _variable(self, read: n.NameExpr, variable: n.Var) -> int:
-        is_local = read.kind == n.LDEF or not self._tree.function_of(read)
-        assignments = self._variables.reaching(read) if is_local else []
-        steps = [self._given_to(each) for each in assignments]
-        if read.kind == n.GDEF and not assignments:
-            steps.append(self._add(["shared", variable.fullname]))
-        return self._join("same", [*steps, self._all("holds", self._added.get(variable, ()))])
+    def _variable(self, read: Node) -> int:
+        variable = getattr(read.raw, "node", None)
+        if isinstance(variable, n.FuncDef):  # a function stands for its result, as a lambda does
+            return self._add(["call", variable.fullname, {}, NOTHING, read.line])
+        steps = [self._given_to(each) for each in read.assignments]
+        if self._follows_content and isinstance(variable, n.Var):
+            added = (v for k, v in self._additions if getattr(k.raw, "node", None) is variable)
+            shared = [] if read.is_local else [self.shared(variable.fullname)]
+            steps += filter(None, [self._derived(added), *shared])
+        elif any(self._may_change(each) for each in read.reads):
+            steps.append(NOTHING)
+        return self._either(steps)
 
-    def _given_to(self, target: n.Node) -> int:
-        """What an assignment's target, a part of a pattern or a parameter receives."""
-        parent = self._tree.parents[target]
-        if isinstance(target, n.Argument) and isinstance(parent, n.FuncItem):
-            return self._parameter(parent, target)
-        match parent:
-            case n.AssignmentStmt():
-                return self.step(parent.rvalue)
-            case n.OperatorAssignmentStmt():
-                return self._all("derived", [parent.lvalue, parent.rvalue])
-            case n.AssignmentExpr():
-                return self.step(parent.value)
-            case n.ForStmt():
-                return self.item_step(parent.expr)
-            case n.GeneratorExpr() | n.DictionaryComprehension() if isinstance(
-                target, n.Expression
-            ):
-                return self.item_step(parent.sequences[parent.indices.index(target)])
-            case n.WithStmt() if isinstance(target, n.Expression):
-                return self.step(parent.expr[parent.target.index(target)])
-            case n.MatchStmt():
-                return self.step(parent.subject)
-            case n.TupleExpr() | n.ListExpr() if isinstance(target, n.Expression):
-                whole = self._given_to(parent)
-                is_spread = any(isinstance(each, n.StarExpr) for each in parent.items)
-                return whole if is_spread else self._field(parent.items.index(target), whole)
-            case p.ClassPattern():
-                keys = dict(zip(map(id, parent.keyword_values), parent.keyword_keys, strict=True))
-                whole = self._given_to(parent)
-                return self._field(keys[id(target)], whole) if id(target) in keys else whole
-            case p.Pattern() | n.StarExpr():
-                return self._given_to(parent)
+    def _may_change(self, read: Node) -> bool:
+        parent = read.parent
+        return parent.kind == "attribute" and parent.name in _ADDERS
+
+    def _given_to(self, target: Node) -> int:
+        """What a parameter, an assignment's target or a part of a pattern receives."""
+        parent, found = target.parent, NOTHING
+        match parent.kind:
+            case "function" | "lambda" if isinstance(parent.raw, n.FuncItem):
+                return self._parameter(parent.raw, target)
+            case "assign" | "walrus":
+                found = self.step(parent.one("value"))
+            case "update":
+                found = self._derived([target, parent.one("right")])
+            case "for" | "generator":
+                found = self.item_step(parent.all("iterable")[parent.all("target").index(target)])
+            case "match":
+                found = self.step(parent.one("subject"))
+            case "with":
+                found = self._derived(parent.all("value"))
+            case "tuple" | "list":
+                items, found = parent.all("item"), self._given_to(parent)
+                if all(each.kind != "starred" for each in items):
+                    found = self._field(items.index(target), found)
+            case "class-pattern":
+                keys = getattr(parent.raw, "keyword_keys", [])
+                named = dict(zip(reversed(parent.all("pattern")), reversed(keys), strict=False))
+                found = self._given_to(parent)
+                found = self._field(named[target], found) if target in named else found
             case _:
-                return NOTHING
+                found = self._given_to(parent)
+        if found and target.kind == "name":
+            return self._add(["via", target.line, f"it is assigned to {target.name}", found])
+        return found
 
-    def _parameter(self, function: n.FuncItem, parameter: n.Argument) -> int:
-        if key := fixture_asked_for(self._tree, function, parameter):
-            return self._add(["shared", key])
-        default = parameter.initializer
-        is_injected = (
-            isinstance(default, n.CallExpr) and getattr(default.callee, "name", "") == "Depends"
-        )
-        injected = [
-            self._handed(each, is_lost=True) for each in getattr(default, "args", ()) if is_injected
-        ]
-        position, name = function.arguments.index(parameter), parameter.variable.name
+    def _parameter(self, function: n.FuncItem, parameter: Node) -> int:
+        assert isinstance(parameter.raw, n.Argument)
+        position, name = function.arguments.index(parameter.raw), parameter.name
         if function.info and not function.is_static:
             position, name = position - 1, name if position else "self"
-        is_unnamed = parameter.pos_only and name != "self"
-        given = self._add(["parameter", function.fullname, str(position) if is_unnamed else name])
-        return self._join("same", [given, *injected])
+        is_unnamed = parameter.raw.pos_only and name != "self"
+        return self._add(["parameter", function.fullname, str(position) if is_unnamed else name])
+
+    def _handed(self, node: Node, *, is_lost: bool) -> int:
+        """A value whose type is about to be lost takes along what a rule would have seen in it."""
+        if outcome := node.type.outcome:
+            label = self._label("outcome", outcome.brief, node, f"this is {outcome.brief}")
+            has_content = self._follows_content and not is_lost
+            return self._either([label, self.step(node)]) if has_content else label
+        methods = self._methods_of(node, node.type) if is_lost else NOTHING
+        return self._either([methods, self.step(node)]) if methods else self.step(node)
+
+    def _methods_of(self, node: Node, type_: Type, *, with_results: bool = True) -> int:
+        """An object with the fields `NAME()`, a label, and `NAME() gives`, the result's methods."""
+        type_ = type_.arguments[-1] if type_.is_pending and type_.arguments else type_
+        info = type_.info
+        if not info or type_.id or not (type_.is_owned or self._tree.is_the_apps(type_.name)):
+            return NOTHING
+        if (info, with_results) not in self._methods:
+            fields: dict[str, list[int]] = defaultdict(list)
+            for name, signature in self._signatures(info):
+                facts = self._facts(signature)
+                fields[f"{name}()"] += [self._label("method", facts, node, f"this is {type_}")]
+                if with_results:
+                    result = self._tree.types.of(signature.ret_type)
+                    fields[f"{name}() gives"] += [
+                        self._methods_of(node, result, with_results=False)
+                    ]
+            joined = {name: self._either(steps) for name, steps in fields.items()}
+            self._methods[info, with_results] = self._object(joined)
+        return self._methods[info, with_results]
+
+    def _signatures(self, info: n.TypeInfo) -> Iterator[tuple[str, t.CallableType]]:
+        for name in sorted({name for base in info.mro[:-1] for name in base.names}):
+            node = info[name].node if not name.startswith("_") else None
+            for each in node.items if isinstance(node, n.OverloadedFuncDef) else [node]:
+                method = each.func if isinstance(each, n.Decorator) else each
+                if isinstance(method, n.FuncDef) and isinstance(method.type, t.CallableType):
+                    written = [*method.type.arg_types[1:], method.type.ret_type]
+                    if not method.is_static and any(
+                        map(self._tree.types.promises.concern, written)
+                    ):
+                        yield name, method.type
+
+    def _facts(self, signature: t.CallableType) -> str:
+        """A line with its outcome, and one for each keyword and position with the ids it takes."""
+        of = self._tree.types.of
+        lines = [outcome.brief if (outcome := of(signature.ret_type).outcome) else ""]
+        parameters = zip(signature.arg_types, signature.arg_kinds, signature.arg_names, strict=True)
+        for at, (wanted, kind, name) in enumerate([*parameters][1:]):
+            classes = " ".join(x.name for x in of(wanted).present) if of(wanted).guarded else ""
+            places = () if kind.is_star() else (name, at if kind.is_positional() else None)
+            lines += (f"{place} {classes}" for place in places)
+        return "\n".join(lines)
+
+
+def _first_spread(display: Node) -> Node | None:
+    return next((each for each in display.all("item") if each.kind == "starred"), None)
+
+
+def _is_plain(node: Node) -> bool:
+    return not any(each.is_owned and not (each.id or each.is_word) for each in node.type.parts)
+
+
+def _loose_key(holder: Node, name: str) -> str:
+    """An attribute that no class declares, such as `app.state.client`, goes by its spelling."""
+    type_ = holder.type
+    takes_any_name = type_.has("__getattr__") or type_.name == "types.SimpleNamespace"
+    is_loose = type_.is_any or (takes_any_name and not type_.has(name))
+    is_named = holder.kind in ("name", "attribute") and not holder.is_local
+    return f"loose {holder.name}.{name}" if is_loose and is_named else ""

@@ -1,31 +1,85 @@
-"""A module's typed tree: its nodes, and what holds what."""
+"""A module's typed syntax tree, in which a rule can go from any node to any other."""
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from mypy import nodes as n, types as t
-from mypy.options import Options
-from mypy.patterns import AsPattern
-from mypy.subtypes import find_member
+from mypy import nodes as n, patterns as p, types as t
 
 from barbelic._checker.code.lazy import lazy
 from barbelic._checker.code.types import Type, Types, arguments_as
+from barbelic._checker.code.variables import Variables
 
-_Node = TypeVar("_Node", bound=n.Node)
+_Raw = TypeVar("_Raw", bound=n.Node)
 
-# mypy's own traverser is compiled and cannot be subclassed. These attributes hold child nodes.
-_CHILDREN = """
-    defs body func decorators impl arguments initializer base_type_exprs else_body handlers
-    finally_body subject guards bodies lvalues lvalue rvalue target msg from_expr expr callee args
-    left right operands base index begin_index end_index stride items key value generator left_expr
-    sequences condlists indices cond if_expr else_expr expanded patterns pattern positionals
-    keyword_values values class_ref name capture
-""".split()  # noqa: SIM905
-_EXPECTS_FAILURE = ("raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage")
+# For each of mypy's nodes, our name for its kind, and then the role of each of its children.
+# After `=` stands mypy's attribute, where that has another name.
+_GRAMMAR: dict[type, str] = {
+    n.MypyFile: "module body=defs",
+    n.ClassDef: "class decorator=decorators base=base_type_exprs body=defs",
+    n.Decorator: "decorated decorator=decorators function=func",
+    n.OverloadedFuncDef: "overloads function=items function=impl",
+    n.FuncDef: "function parameter=arguments body",
+    n.LambdaExpr: "lambda parameter=arguments body",
+    n.Argument: "parameter default=initializer",
+    n.Block: "block statement=body",
+    n.ExpressionStmt: "expression value=expr",
+    n.AssignmentStmt: "assign target=lvalues value=rvalue",
+    n.OperatorAssignmentStmt: "update left=lvalue right=rvalue",
+    n.IfStmt: "if test=expr body else=else_body",
+    n.WhileStmt: "while test=expr body else=else_body",
+    n.ForStmt: "for target=index iterable=expr body else=else_body",
+    n.TryStmt: "try body handler=handlers else=else_body finally=finally_body",
+    n.WithStmt: "with value=expr target body",
+    n.MatchStmt: "match subject pattern=patterns test=guards body=bodies",
+    n.AssertStmt: "assert test=expr message=msg",
+    n.ReturnStmt: "return value=expr",
+    n.RaiseStmt: "raise value=expr cause=from_expr",
+    n.DelStmt: "del target=expr",
+    n.BreakStmt: "break",
+    n.NameExpr: "name",
+    n.MemberExpr: "attribute value=expr",
+    n.IndexExpr: "subscript value=base index",
+    n.SliceExpr: "slice bound=begin_index bound=end_index bound=stride",
+    n.CallExpr: "call callee argument=args",
+    n.AwaitExpr: "await value=expr",
+    n.YieldExpr: "yield value=expr",
+    n.YieldFromExpr: "yield value=expr",
+    n.StarExpr: "starred value=expr",
+    n.UnaryExpr: "unary value=expr",
+    n.OpExpr: "binary left right",
+    n.ComparisonExpr: "comparison operand=operands",
+    n.AssignmentExpr: "walrus target value",
+    n.ConditionalExpr: "conditional test=cond value=if_expr value=else_expr",
+    n.ListExpr: "list item=items",
+    n.TupleExpr: "tuple item=items",
+    n.SetExpr: "set item=items",
+    n.DictExpr: "dict item=items",
+    n.TemplateStrExpr: "template item=items",
+    n.ListComprehension: "list item=generator",
+    n.SetComprehension: "set item=generator",
+    n.GeneratorExpr: "generator target=indices iterable=sequences test=condlists item=left_expr",
+    n.DictionaryComprehension: (
+        "generator target=indices iterable=sequences test=condlists key item=value"
+    ),
+    p.AsPattern: "capture-pattern pattern target=name",
+    p.OrPattern: "or-pattern pattern=patterns",
+    p.ClassPattern: "class-pattern class=class_ref pattern=positionals pattern=keyword_values",
+    p.ValuePattern: "value-pattern value=expr",
+    p.SingletonPattern: "constant-pattern",
+    p.SequencePattern: "sequence-pattern pattern=patterns",
+    p.StarredPattern: "capture-pattern target=capture",
+    p.MappingPattern: "mapping-pattern pattern=values",
+    **dict.fromkeys([n.StrExpr, n.BytesExpr, n.IntExpr, n.FloatExpr], "constant"),
+}
+_KINDS = {raw: text.split()[0] for raw, text in _GRAMMAR.items()}
+_ROLES = {
+    raw: [(word.partition("=")[0], word.rpartition("=")[2]) for word in text.split()[1:]]
+    for raw, text in _GRAMMAR.items()
+}
+_INSTALLED = ("site-packages", "dist-packages")
 
 
 class Tree:
@@ -33,72 +87,64 @@ class Tree:
         self,
         file: n.MypyFile,
         type_map: Mapping[n.Expression, t.Type],
-        options: Options,
         modules: Mapping[str, n.MypyFile],
         types: Types,
     ) -> None:
-        self.file, self.options, self.modules, self.types = file, options, modules, types
-        self.vocabulary = types.vocabulary
-        self._type_map = type_map
-        self.recovered: dict[n.Expression, t.Type] = {}  # results that a wrapper made `Any`
+        self.file, self.type_map, self.modules, self.types = file, type_map, modules, types
+        self.vocabulary = types.promises.vocabulary
+        self.recover: Callable[[n.CallExpr], t.Type | None] = lambda call: None
         self.parents: dict[n.Node, n.Node] = {}
-        self._by_kind: dict[type, list[n.Node]] = defaultdict(list)
-        waiting: list[n.Node] = [file]
+        self._by_class: dict[type, list[Any]] = defaultdict(list)
+        self._is_the_apps: dict[str, bool] = {}
+        self._walk()
+
+    def _walk(self) -> None:
+        parents, by_class, waiting = self.parents, self._by_class, list[n.Node]([self.file])
         while waiting:
             node = waiting.pop()
-            self._by_kind[type(node)].append(node)
-            for child in reversed(children(node)):
-                if child not in self.parents:
-                    self.parents[child] = node
-                    waiting.append(child)
+            by_class[type(node)].append(node)
+            if type(node) is n.CallExpr and type(node.analyzed) is n.CastExpr:
+                node.args[1] = node.analyzed.expr  # in a function's copy, these are two objects
+            inner = children(node)
+            for child in inner:
+                parents[child] = node
+            waiting += reversed(inner)
 
-    def raw_type(self, node: n.Expression) -> t.Type | None:
-        found = self._type_map.get(node)
-        return (self._picked(node) or found) if type(found) is t.AnyType else found
+    def each(self, raw: type[_Raw]) -> list[_Raw]:
+        return self._by_class.get(raw, [])
 
-    def _picked(self, node: n.Expression, depth: int = 6) -> t.Type | None:
-        """mypy takes `items[at]` for `Any` when `at` is `Any`, as it might be a slice."""
-        node = self.held(node)
+    def of_kind(self, *kinds: str) -> list["Node"]:
+        classes = [raw for raw, kind in _KINDS.items() if kind in kinds]
+        return [Node(each, self) for raw in classes for each in self._by_class.get(raw, ())]
+
+    def raw_type(self, node: n.Node) -> t.Type | None:
+        """mypy's type for it or, where that is `Any`, one that can be worked out all the same."""
+        found = self.type_map.get(node)  # type: ignore[call-overload]
+        return (self._behind_any(node) or found) if type(found) is t.AnyType else found
+
+    def _behind_any(self, node: n.Node) -> t.Type | None:
+        node = self.variables.held(node)
         if isinstance(node, n.AwaitExpr):
-            awaited = self.recovered.get(node.expr)
-            return next(iter(arguments_as(awaited, "typing.Awaitable")), None)
+            return next(iter(arguments_as(self._behind_any(node.expr), "typing.Awaitable")), None)
         if isinstance(node, n.IndexExpr) and not isinstance(node.index, n.SliceExpr):
-            return next(iter(arguments_as(self._type_map.get(node.base), "typing.Sequence")), None)
-        if isinstance(node, n.MemberExpr) and depth:
-            is_lost = isinstance(self._type_map.get(node.expr), t.AnyType)
-            holder = t.get_proper_type(self._picked(node.expr, depth - 1)) if is_lost else None
-            return (
-                find_member(node.name, holder, holder) if isinstance(holder, t.Instance) else None
-            )
-        return self.recovered.get(node)
+            # mypy takes `items[at]` for `Any` when `at` is `Any`, as it might be a slice.
+            return next(iter(arguments_as(self.type_map.get(node.base), "typing.Sequence")), None)
+        return self.recover(node) if isinstance(node, n.CallExpr) else None
 
-    def is_any_to_mypy(self, node: n.Expression) -> bool:
-        return type(self._type_map.get(node)) is t.AnyType
-
-    def is_the_apps(self, dotted_name: str) -> bool:
-        package = dotted_name.partition(".")[0]
-        file = self.modules.get(package)
-        is_installed = package in sys.stdlib_module_names or (file and "-packages" in file.path)
-        return bool(dotted_name) and not is_installed and not self.vocabulary.owns(dotted_name)
-
-    def type_of(self, node: n.Expression) -> Type:
+    def type_of(self, node: n.Node) -> Type:
         return self.types.of(self.raw_type(node))
 
-    def item_type(self, node: n.Expression) -> Type:
-        """A literal takes the type that its context wants, so its items are asked instead."""
-        node = (
-            node.generator if isinstance(node, n.ListComprehension | n.SetComprehension) else node
-        )
-        if isinstance(node, n.GeneratorExpr):
-            return self.type_of(node.left_expr)
-        if isinstance(node, n.ListExpr | n.SetExpr):
-            return self.types.of(
-                t.UnionType.make_union([*filter(None, map(self.raw_type, node.items))])
-            )
-        return self.type_of(node).item
-
-    def each(self, kind: type[_Node]) -> list[_Node]:
-        return self._by_kind.get(kind, [])  # type: ignore[return-value]
+    def is_the_apps(self, dotted_name: str) -> bool:
+        """Whether a name is defined in the project, and not in an installed package."""
+        package = dotted_name.partition(".")[0]
+        if (found := self._is_the_apps.get(package)) is None:
+            file = self.modules.get(package)
+            found = self._is_the_apps[package] = (
+                file is not None
+                and package not in (*sys.stdlib_module_names, "barbelic", "barbelic_contracts")
+                and not any(part in _INSTALLED for part in PurePath(file.path).parts)
+            ) or package == self.file.fullname.partition(".")[0]
+        return found
 
     def ancestors(self, node: n.Node) -> Iterator[n.Node]:
         while node in self.parents:
@@ -108,95 +154,158 @@ class Tree:
     def function_of(self, node: n.Node) -> n.FuncItem | None:
         return next((up for up in self.ancestors(node) if isinstance(up, n.FuncItem)), None)
 
-    def scope_of(self, node: n.Node) -> str:
-        """The full name of the `def` around it."""
-        functions = (up for up in self.ancestors(node) if isinstance(up, n.FuncDef))
-        return next((each.fullname for each in functions), "")
-
     def statement_of(self, node: n.Node) -> n.Node:
-        outwards = (node, *self.ancestors(node))
         return next(
             each
-            for each in outwards
+            for each in (node, *self.ancestors(node), self.file)
             if isinstance(each, n.Statement | n.MypyFile)
             and not isinstance(each, n.LambdaExpr | n.Block)
             and not isinstance(self.parents.get(self.parents.get(each, each)), n.LambdaExpr)
         )
 
-    def expects_failure(self, node: n.Node) -> bool:
-        """Whether it stands under `with pytest.raises(...)`, or the like."""
-        return any(
-            isinstance(each, n.CallExpr) and getattr(each.callee, "name", "") in _EXPECTS_FAILURE
-            for above in self.ancestors(node)
-            if isinstance(above, n.WithStmt)
-            for each in above.expr
+    @lazy
+    def variables(self) -> Variables:
+        return Variables(self)
+
+
+class Node(NamedTuple):
+    """A statement, an expression or a pattern. `_GRAMMAR` lists the kinds, and their roles."""
+
+    raw: n.Node
+    tree: Tree
+
+    @property
+    def kind(self) -> str:
+        return _KINDS.get(type(self.raw), "other")
+
+    @property
+    def line(self) -> int:
+        return self.raw.line
+
+    @property
+    def name(self) -> str:
+        """The name of a variable, attribute, parameter or function, or else an operator."""
+        raw = self.raw.variable if isinstance(self.raw, n.Argument) else self.raw
+        if isinstance(raw, n.ComparisonExpr):
+            return raw.operators[0]
+        found = getattr(raw, "name", None) or getattr(raw, "op", "")
+        return found if isinstance(found, str) else ""
+
+    @property
+    def constant(self) -> object:
+        return getattr(self.raw, "value", None) if self.kind.startswith("constant") else None
+
+    @property
+    def type(self) -> Type:
+        raw, of = self.raw, self.tree.types.of
+        if isinstance(raw, n.Argument):
+            return of(raw.variable.type)
+        return of(raw.type) if isinstance(raw, n.FuncDef) else self.tree.type_of(raw)
+
+    @property
+    def item_type(self) -> Type:
+        """A literal takes the type that its context wants, so its items are asked instead."""
+        if self.kind not in ("list", "set", "generator") or not (items := self.all("item")):
+            return self.type.item
+        is_whole = self.kind != "generator"
+        types = (
+            (x.all("value") or [x])[0].item_type
+            if x.kind == "starred" or (is_whole and x.kind == "generator")
+            else x.type
+            for x in items
         )
+        return self.tree.types.of(t.UnionType.make_union([x.raw for x in types if x.raw]))
 
-    def held(self, node: n.Expression) -> n.Expression:
-        """The expression itself or, for a variable that is assigned once, its value."""
-        values = self._assigned.get(node.node, []) if isinstance(node, n.NameExpr) else []
-        return values[0] if len(values) == 1 and values[0] else node
+    @property
+    def is_any_to_mypy(self) -> bool:
+        """Its `type` may still be known, as that of a function behind an untyped decorator."""
+        return type(self.tree.type_map.get(self.raw)) is t.AnyType  # type: ignore[call-overload]
 
-    @lazy
-    def is_test(self) -> bool:
-        name = self.file.fullname.rpartition(".")[2]
-        by_name = name.startswith("test_") or name.endswith("_test") or name == "conftest"
-        folders = {*self.file.fullname.split("."), PurePath(self.file.path).parent.name}
-        return by_name or "tests" in folders or "pytest" in self.imported
+    @property
+    def parent(self) -> "Node":
+        return Node(self.tree.parents.get(self.raw, self.tree.file), self.tree)
 
-    @lazy
-    def imported(self) -> list[str]:
-        return [name for each in self.file.imports for name in imported_by(each, self.file)]
+    @property
+    def role(self) -> str:
+        """What it is to its parent, such as the `test` of an `if`."""
+        parent = self.parent
+        roles = (role for role, _ in _ROLES.get(type(parent.raw), ()) if self in parent.all(role))
+        return next(roles, "")
 
-    @lazy
-    def _assigned(self) -> dict[n.SymbolNode | None, list[n.Expression | None]]:
-        """`None` stands for a value that is not written out, such as a parameter's."""
-        values: dict[n.SymbolNode | None, list[n.Expression | None]] = defaultdict(list)
-        for argument in self.each(n.Argument):
-            values[argument.variable].append(None)
-        for statement in self.each(n.AssignmentStmt):
-            for target in statement.lvalues:
-                for each in target.items if isinstance(target, n.TupleExpr) else [target]:
-                    if isinstance(each, n.NameExpr) and each.node:
-                        values[each.node].append(statement.rvalue if each is target else None)
-        return values
+    def all(self, role: str) -> list["Node"]:
+        found: list[n.Node] = []
+        for its_role, attribute in _ROLES.get(type(self.raw), ()):
+            _gather(getattr(self.raw, attribute) if its_role == role else None, found)
+        return [Node(each, self.tree) for each in found]
 
+    def one(self, role: str) -> "Node":
+        return self.all(role)[0]
 
-def imported_by(node: n.Node, file: n.MypyFile) -> list[str]:
-    if isinstance(node, n.Import):
-        return [name for name, _ in node.ids]
-    if not isinstance(node, n.ImportFrom | n.ImportAll):
-        return []
-    parts = [*file.fullname.split("."), *["__init__"] * file.is_package_init_file()]
-    above = parts[: -node.relative] if node.relative else []
-    return [".".join(filter(None, [*above, node.id]))]
+    @property
+    def ancestors(self) -> list["Node"]:
+        """The nodes that hold it, the nearest first."""
+        return [Node(each, self.tree) for each in self.tree.ancestors(self.raw)]
+
+    @property
+    def descendants(self) -> list["Node"]:
+        """The node itself, and all that is in it."""
+        found = [self.raw]
+        for each in found:
+            found += children(each)
+        return [Node(each, self.tree) for each in found]
+
+    @property
+    def function(self) -> "Node | None":
+        """The `def` around it."""
+        return next((each for each in self.ancestors if each.kind == "function"), None)
+
+    @property
+    def scope(self) -> str:
+        """The full name of that `def`."""
+        functions = (up for up in self.tree.ancestors(self.raw) if isinstance(up, n.FuncDef))
+        return next((each.fullname for each in functions), "")
+
+    @property
+    def arms(self) -> list[tuple["Node", bool, "Node"]]:
+        """For each case of a `match`: its pattern, whether it has a guard, and its body."""
+        guards = map(bool, self.raw.guards) if isinstance(self.raw, n.MatchStmt) else ()
+        return [*zip(self.all("pattern"), guards, self.all("body"), strict=True)]
+
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.raw, n.NameExpr) and self.raw.kind == n.LDEF
+
+    @property
+    def assignments(self) -> list["Node"]:
+        """The targets and parameters whose value this read of a variable may give."""
+        found = self.tree.variables.reaching(self.raw) if isinstance(self.raw, n.NameExpr) else []
+        return [Node(each, self.tree) for each in found]
+
+    @property
+    def reads(self) -> list["Node"]:
+        """The places that may read what this target or parameter is given, in this module."""
+        return [Node(each, self.tree) for each in self.tree.variables.reads_of(self.raw)]
+
+    @property
+    def held(self) -> "Node":
+        """The expression itself or, for a variable with one possible value, that value."""
+        return Node(self.tree.variables.held(self.raw), self.tree)
 
 
 def children(node: n.Node) -> list[n.Node]:
+    if type(node) is n.FuncDef and node.expanded and node not in node.expanded:
+        # mypy checks a copy for each value of a TypeVar, and gives the original no types.
+        return [*node.expanded]
     found: list[n.Node] = []
-    for name in _child_attributes(type(node)):  # type: ignore[arg-type]
-        if value := getattr(node, name, None):
+    for _, attribute in _ROLES.get(type(node), ()):
+        if value := getattr(node, attribute):
             _gather(value, found)
     return found
 
 
-def below(node: n.Node) -> Iterator[n.Node]:
-    """The node and all that is in it, but for the blocks of a compound statement."""
-    yield node
-    for child in children(node):
-        if child is not node and (not isinstance(child, n.Block) or isinstance(node, n.LambdaExpr)):
-            yield from below(child)
-
-
-@cache
-def _child_attributes(kind: type) -> tuple[str, ...]:
-    is_named = issubclass(kind, AsPattern)  # any other node's name is text
-    return tuple(name for name in _CHILDREN if hasattr(kind, name) and (name != "name" or is_named))
-
-
-def _gather(value: Any, found: list[n.Node]) -> None:
+def _gather(value: object, found: list[n.Node]) -> None:
     if isinstance(value, n.Node):
         found.append(value)
-    elif type(value) in (list, tuple):
+    elif isinstance(value, list | tuple):
         for each in value:
             _gather(each, found)

@@ -1,32 +1,36 @@
-"""A type, as a rule sees it. It is a contract's if that contract's packages define it."""
+"""A type, as a rule sees it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from mypy import nodes as n, types as t
 from mypy.erasetype import erase_typevars
 from mypy.maptype import map_instance_to_supertype
 from mypy.messages import format_type_bare
 from mypy.options import Options
-from mypy.subtypes import is_proper_subtype, is_subtype
+from mypy.subtypes import find_member, is_proper_subtype, is_subtype
+from mypy.typeops import try_expanding_sum_type_to_union
 
 from barbelic._checker.code.lazy import lazy
-from barbelic._checker.vocabulary import Vocabulary
+from barbelic._checker.code.names import may_mix
+from barbelic._checker.code.promises import Promises, inner_types
 
-_PLAIN = Options()
-_WITH_ITEMS = (t.UnionType, t.TupleType, t.Overloaded)
-_LEAVES = (t.AnyType, t.NoneType, type(None))
+_OPTIONS = Options()
+_PLAIN = ("builtins.str", "builtins.int", "builtins.float", "builtins.bytes", "uuid.UUID")
+_NUMBERS = ("builtins.int", "builtins.float", "decimal.Decimal", "fractions.Fraction")
+_MOST_PARTS = 200  # a generic alias can grow without end
+_PENDING = ("typing.Awaitable", "concurrent.futures._base.Future")
 
 
 def short(dotted_name: str) -> str:
-    """mypy adds `@line` to the name of a class in a function."""
+    """The last part of a name. mypy adds `@line` to the name of a class in a function."""
     return dotted_name.rpartition(".")[2].partition("@")[0]
 
 
 class Types:
     """Makes each `Type` once, so that no question about it is worked out twice."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, promises: Promises) -> None:
+        self.promises = promises
         self._made: dict[object, Type] = {}
 
     def of(self, raw: t.Type | None) -> "Type":
@@ -39,48 +43,36 @@ class Types:
             found = self._made[key] = Type(raw, self)
         return found
 
-    def may_mention_a_contract(self, raw: t.Type | None) -> bool:
-        """Most types do not, and this tells so without making a `Type` of each part."""
-        if type(raw) is t.Instance:
-            if raw.type.is_newtype or self.vocabulary.owns(raw.type.fullname):
-                return True
-            return bool(raw.args) and any(map(self.may_mention_a_contract, raw.args))
-        if type(raw) is t.CallableType:
-            return any(map(self.may_mention_a_contract, (raw.ret_type, *raw.arg_types)))
-        if isinstance(raw, _WITH_ITEMS):
-            is_named = type(raw) is t.TupleType and self.may_mention_a_contract(
-                raw.partial_fallback
-            )
-            return is_named or any(map(self.may_mention_a_contract, raw.items))
-        return not isinstance(raw, _LEAVES)
-
 
 class Type:
-    """It has no members where mypy worked out no type. `raw` is for this package alone."""
+    """It has no members where mypy worked out no type. `raw`, `proper` and `info` are mypy's."""
 
     def __init__(self, raw: t.Type | None, types: Types) -> None:
         self.raw = raw
         self.proper = t.get_proper_type(raw)
         self.info = _class_of(self.proper)
         self.name = self.info.fullname if self.info else ""  # in full, if it is an instance
+        self.is_any = isinstance(self.proper, t.AnyType)
+        self.is_none = isinstance(self.proper, t.NoneType)
         self._alias = raw.alias.fullname if type(raw) is t.TypeAliasType and raw.alias else ""
-        self._types, self._of = types, types.of
-        self._words = types.vocabulary
+        self._of, self._promises = types.of, types.promises
+        self._words = types.promises.vocabulary
+
+    def __bool__(self) -> bool:
+        return self.raw is not None
 
     def __str__(self) -> str:
         if self._alias:
             return short(self._alias)
-        return format_type_bare(self.raw, _PLAIN) if self.raw else "Any"
+        return format_type_bare(self.raw, _OPTIONS) if self.raw else "Any"
 
     @property
     def brief(self) -> str:
-        """Its classes without their arguments."""
-        is_plain = self._alias or not self.classes
-        return (
-            str(self)
-            if is_plain
-            else " | ".join(dict.fromkeys(short(each.name) or str(each) for each in self.members))
-        )
+        """Its alias, or its classes without their arguments."""
+        names = (short(each.name) or str(each) for each in self.members)
+        return short(self._alias) or " | ".join(dict.fromkeys(names))
+
+    # Its structure
 
     @lazy
     def members(self) -> list["Type"]:
@@ -89,168 +81,44 @@ class Type:
             return [each for item in self.proper.items for each in self._of(item).members]
         return [self] if self.raw else []
 
+    @property
+    def present(self) -> list["Type"]:
+        """Its members other than `None`."""
+        return [each for each in self.members if not each.is_none]
+
+    @lazy
+    def kinds(self) -> list["Type"]:
+        """Its members, with an enum taken apart into its values."""
+        return [
+            kind
+            for each in self.members
+            if each.raw
+            for kind in self._of(try_expanding_sum_type_to_union(each.raw, each.name)).members
+        ]
+
+    @lazy
+    def arguments(self) -> list["Type"]:
+        """The types that it is written with. A function's result comes first."""
+        return [*map(self._of, inner_types(self.proper))]
+
+    @lazy
+    def parts(self) -> list["Type"]:
+        """The type and all that it is made of."""
+        found = [self]
+        for each in found:
+            if len(found) < _MOST_PARTS:
+                found += [part for part in dict.fromkeys(each.arguments) if part not in found]
+        return found
+
     @lazy
     def lineage(self) -> list[str]:
         return [each.fullname for each in self.info.mro] if self.info else []
-
-    def is_a(self, names: Collection[str]) -> bool:
-        return self._alias in names or any(name in names for name in self.lineage)
-
-    def may_be(self, names: Collection[str]) -> bool:
-        return self._alias in names or any(each.is_a(names) for each in self.members)
-
-    def lists(self, member: str, names: Collection[str]) -> bool:
-        """Whether that field or method of this class is among the names."""
-        return any(f"{name}.{member}" in names for name in self.lineage)
-
-    def type_of(self, member: str) -> "Type":
-        """As its class declares it."""
-        symbol = self.info.get(member) if self.info else None
-        return self._of(symbol.type if symbol else None)
-
-    def has(self, member: str) -> bool:
-        return bool(self.info and self.info.get(member))
-
-    @property
-    def is_any(self) -> bool:
-        return isinstance(self.proper, t.AnyType)
-
-    @property
-    def says_nothing(self) -> bool:
-        return self.is_any or self.name == "builtins.object"
-
-    @property
-    def is_none(self) -> bool:
-        return isinstance(self.proper, t.NoneType)
-
-    @property
-    def is_text(self) -> bool:
-        return any("builtins.str" in each.lineage for each in self.members)
-
-    @property
-    def is_tuple(self) -> bool:
-        return isinstance(self.proper, t.TupleType)
-
-    @property
-    def is_written_any(self) -> bool:
-        """Whether an `Any` in it was written by someone, and is no mere lack of an annotation."""
-        anys = (part.proper for part in self.parts if isinstance(part.proper, t.AnyType))
-        written = (t.TypeOfAny.explicit, t.TypeOfAny.from_omitted_generics)
-        return any((each.source_any or each).type_of_any in written for each in anys)
-
-    @property
-    def is_an_error(self) -> bool:
-        """By its contract's table, its base or its name."""
-        is_listed = self.is_a(self._words.disjoint | {"builtins.BaseException"})
-        return is_listed or self.name.endswith(("Err", "Error", "Failure"))
-
-    @property
-    def is_an_outcome(self) -> bool:
-        """Whether it is always a contract's value, and may be one that must be used."""
-        return self.may_be(self._words.must_use) and self.members == self.classes
-
-    @property
-    def is_frozen(self) -> bool:
-        said = self.info.metadata if self.info else {}
-        kinds = ("dataclass", "attrs", "pydantic-mypy-metadata")
-        return any(said.get(kind, {}).get("frozen") for kind in kinds)
-
-    @lazy
-    def classes(self) -> list["Type"]:
-        """The members that are instances of a contract's classes."""
-        return [each for each in self.members if self._words.owns(each.name)]
-
-    @lazy
-    def ids(self) -> frozenset[str]:
-        """The ids that such a value may be. An app's NewType of an id is that id."""
-        infos = [each.info for each in self.members if each.info]
-        bases = [base for info in infos if info.is_newtype for base in info.mro]
-        return frozenset(b.fullname for b in bases if b.is_newtype and self._words.owns(b.fullname))
-
-    @lazy
-    def tags(self) -> set[object]:
-        """The literals among its arguments: `"draft"` for `Page[Literal["draft"]]`."""
-        arguments = self.proper.args if isinstance(self.proper, t.Instance) else ()
-        return {value for each in arguments for value in self._of(each).literals}
 
     @property
     def literals(self) -> list[object]:
         found = [each.proper for each in self.members]
         known = [each.last_known_value if isinstance(each, t.Instance) else each for each in found]
         return [each.value for each in known if isinstance(each, t.LiteralType)]
-
-    @property
-    def is_for_display(self) -> bool:
-        return bool(self.tags) and self.tags <= self._words.display_literals
-
-    @property
-    def is_display_literal(self) -> bool:
-        return bool(self.literals) and set(self.literals) <= self._words.display_literals
-
-    def is_tag(self, field: str) -> bool:
-        """Whether that field's type is one of the class's arguments."""
-        return isinstance(self.type_of(field).proper, t.TypeVarType)
-
-    @property
-    def may_be_for_display(self) -> bool:
-        """A generic class is so by its tag, and any other class always."""
-        is_generic = isinstance(self.proper, t.Instance) and bool(self.proper.args)
-        return not is_generic or bool(self.tags & self._words.display_literals)
-
-    def carries(self, names: Collection[str]) -> bool:
-        """Whether it may be one of these, or a container or a future of one."""
-        if not self.contract_names:
-            return False
-        callables = (each for each in self.parts if each.result.raw or each.has("__call__"))
-        return not any(callables) and any(each.is_a(names) for each in self.parts)
-
-    @lazy
-    def parts(self) -> list["Type"]:
-        """The type and all that it is made of."""
-        return list(self._parts(set(), guarding=False))
-
-    @lazy
-    def contract_names(self) -> frozenset[str]:
-        """The contract's classes and aliases in it, and the app's NewTypes of its ids."""
-        if not self._types.may_mention_a_contract(self.raw):
-            return frozenset()
-        self.__dict__["contract_names"] = frozenset()  # for an alias that holds itself
-        own = [self._alias] if self._alias and self._is_contract_alias else []
-        if self.info and (self._words.owns(self.name) or (self.info.is_newtype and self.ids)):
-            own.append(self.name)
-        return frozenset(own).union(*[self._of(each).contract_names for each in self._inner])
-
-    @lazy
-    def guarded(self) -> str | None:
-        """The first thing in it that `Any` must not become: an id, a word or a value class."""
-        for part in self._parts(set(), guarding=True) if self.contract_names else ():
-            if part._is_contract_alias and part.literals:
-                return part._alias
-            if part.info and (part.ids or part.is_data):
-                return min(part.ids, default=part.name)
-        return None
-
-    def fits(self, wanted: "Type") -> bool:
-        return not (self.raw and wanted.raw) or is_subtype(self.raw, erase_typevars(wanted.raw))
-
-    def is_already(self, wanted: "Type") -> bool:
-        """As `fits`, but `Any` fits nothing."""
-        return bool(self.raw and wanted.raw and is_proper_subtype(self.raw, wanted.raw))
-
-    def any_becomes(self, wanted: "Type", depth: int = 8) -> str | None:
-        """The guarded type in `wanted` that an `Any` in this type would pass for."""
-        if not depth or not wanted.guarded:
-            return None
-        for have in self.members:
-            if have.is_any:
-                return wanted.guarded
-            for want in wanted.members:
-                if have.name == want.name and want.tags and have._has_any_argument:
-                    return wanted.guarded  # a bare `Page` means `Page[Any]`
-                for mine, theirs in _side_by_side(have.proper, want.proper):
-                    if found := self._of(mine).any_becomes(self._of(theirs), depth - 1):
-                        return found
-        return None
 
     @property
     def item(self) -> "Type":
@@ -261,67 +129,222 @@ class Type:
     def result(self) -> "Type":
         """What calling it gives."""
         items = self.proper.items if isinstance(self.proper, t.FunctionLike) else []
-        return self._of(
-            t.UnionType.make_union([each.ret_type for each in items]) if items else None
-        )
+        return self._of(t.UnionType.make_union([x.ret_type for x in items]) if items else None)
 
     @property
     def constructs(self) -> "Type | None":
         """The class, if this is the type of a class itself."""
-        is_class = isinstance(self.proper, t.FunctionLike) and self.proper.is_type_obj()
-        return self.result if is_class else None
+        if isinstance(self.proper, t.FunctionLike) and self.proper.is_type_obj():
+            return self._of(erase_typevars(self.proper.items[0].ret_type))
+        return None
 
     @property
-    def function_name(self) -> str:
-        definition = self.proper.definition if isinstance(self.proper, t.CallableType) else None
-        return definition.fullname if definition else ""
+    def claimed(self) -> "Type":
+        """`X`, for a function that returns `TypeGuard[X]` or `TypeIs[X]`."""
+        function = self.proper if isinstance(self.proper, t.CallableType) else None
+        return self._of(function and (function.type_guard or function.type_is))
+
+    def is_a(self, names: Collection[str]) -> bool:
+        return self._alias in names or any(name in names for name in self.lineage)
+
+    def may_be(self, names: Collection[str]) -> bool:
+        return self._alias in names or any(each.is_a(names) for each in self.members)
+
+    def has(self, member: str) -> bool:
+        return bool(self.info and self.info.get(member))
+
+    def lists(self, member: str, names: Collection[str]) -> bool:
+        """Whether that field or method of this class is among the names."""
+        return any(f"{name}.{member}" in names for name in self.lineage)
+
+    def type_of(self, member: str) -> "Type":
+        """The member's type, as the class declares it."""
+        symbol = self.info.get(member) if self.info else None
+        return self._of(symbol.type if symbol else None)
+
+    def fits(self, wanted: "Type") -> bool:
+        return not (self.raw and wanted.raw) or is_subtype(self.raw, erase_typevars(wanted.raw))
+
+    def is_already(self, wanted: "Type") -> bool:
+        """As `fits`, but `Any` fits nothing."""
+        return bool(self.raw and wanted.raw and is_proper_subtype(self.raw, wanted.raw))
 
     @property
-    def _has_any_argument(self) -> bool:
-        arguments = self.proper.args if isinstance(self.proper, t.Instance) else ()
-        return any(self._of(each).is_any for each in arguments)
+    def says_nothing(self) -> bool:
+        return self.is_any or self.name == "builtins.object"
 
     @property
-    def _is_contract_alias(self) -> bool:
-        """`Cents = int` and `Json = dict[str, Any]` promise nothing that is the contract's own."""
-        return self._words.owns(self._alias) and bool(self.literals or self.classes)
+    def is_plain(self) -> bool:
+        return self.name in _PLAIN
 
     @property
-    def is_data(self) -> bool:
-        """Data, as against a service or a port, which apps keep in untyped places."""
-        if not (info := self.info) or not self._words.owns(self.name):
-            return False
-        is_data = self.is_frozen or info.is_enum or info.is_named_tuple or bool(info.typeddict_type)
-        is_data = is_data or "dataclass" in info.metadata or "attrs" in info.metadata
-        return is_data or self.is_a(self._words.factory_only)
+    def is_number(self) -> bool:
+        return self.may_be(_NUMBERS)
 
-    def _parts(self, seen: set[t.Type], *, guarding: bool) -> Iterator["Type"]:
-        if isinstance(self.raw, t.TypeAliasType):
-            if self.raw in seen:
-                return
-            seen.add(self.raw)
-        if not self.raw or (guarding and self.is_a(self._words.validated)):
-            return
-        yield self
-        is_function = guarding and isinstance(self.proper, t.CallableType)
-        for each in self._inner[:1] if is_function else self._inner:
-            yield from self._of(each)._parts(seen, guarding=guarding)
+    @property
+    def is_pending(self) -> bool:
+        """Whether it is a coroutine, a task or a future."""
+        return self.may_be(_PENDING)
+
+    @property
+    def is_written_any(self) -> bool:
+        """Whether someone wrote an `Any` in it, which is no mere lack of an annotation."""
+        anys = (part.proper for part in self.parts if isinstance(part.proper, t.AnyType))
+        written = (t.TypeOfAny.explicit, t.TypeOfAny.from_omitted_generics)
+        return any((each.source_any or each).type_of_any in written for each in anys)
+
+    # What the contract says of it
 
     @lazy
-    def _inner(self) -> Sequence[t.Type]:
-        """The types that it is written with. A function's result comes first."""
-        proper = self.proper
-        if isinstance(proper, t.Instance):
-            return proper.args
-        if isinstance(proper, t.CallableType):
-            return [proper.ret_type, *proper.arg_types]
-        if isinstance(proper, t.UnionType | t.TupleType | t.Overloaded):
-            return proper.items
-        if isinstance(proper, t.TypedDictType):
-            return [*proper.items.values()]
-        if isinstance(proper, t.TypeType):
-            return [proper.item]
-        return [proper.upper_bound] if isinstance(proper, t.TypeVarType) else []
+    def concerns_contract(self) -> bool:
+        return self._promises.concern(self.raw)
+
+    @property
+    def is_owned(self) -> bool:
+        return bool(self.name) and self._words.owns(self.name)
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.is_a(self._words.frozen)
+
+    @lazy
+    def id_lineage(self) -> list[str]:
+        """The ids that it is, the narrowest first. An app's subtype of an id is that id."""
+        return self._promises.ids_of(self.info) if self.info and self.concerns_contract else []
+
+    @property
+    def id(self) -> str:
+        return self.id_lineage[0] if self.id_lineage else ""
+
+    @lazy
+    def ids(self) -> list[str]:
+        """The id of each member, if each but `None` is one."""
+        found = [each.id for each in self.present]
+        return [*dict.fromkeys(found)] if all(found) else []
+
+    @lazy
+    def is_word(self) -> bool:
+        """Whether it is one of the contract's enums, or a value of one of its closed sets."""
+        if isinstance(self.proper, t.LiteralType):
+            return self._promises.is_word(self.proper)
+        return bool(self.info and self._promises.is_closed(self.info))
+
+    @lazy
+    def tags(self) -> set[object]:
+        """The literals among its arguments: `"draft"` for `Page[Literal["draft"]]`."""
+        return {value for each in self.arguments for value in each.literals} if self.info else set()
+
+    @lazy
+    def guarded(self) -> str:
+        """The name of the id, closed set or factory-only class that each member must be."""
+        words, present = self._words, self.present
+        if not self.concerns_contract or not present or self.may_be(words.validated):
+            return ""
+        if not all(x.id or x.is_word or x.is_a(words.factory_only) for x in present):
+            return ""
+        first = present[0]
+        is_literal = first.name.startswith("builtins.")
+        return first.id or (self._alias or self._closed_set_name if is_literal else first.name)
+
+    @property
+    def _closed_set_name(self) -> str:
+        aliases = (each._alias for each in self.arguments if each._alias)
+        return next(aliases, "") or str(self)
+
+    @lazy
+    def guarded_inside(self) -> str:
+        """As `guarded`, but also for the items of a container."""
+        holders = [x for x in self.present if x.info and not x.is_owned and not self._is_record(x)]
+        inner = (each for holder in holders for each in holder.arguments if each is not self)
+        if self.guarded or not self.concerns_contract or len(self.present) > 1:
+            return self.guarded
+        self.__dict__["guarded_inside"] = ""  # it may hold itself
+        return next(filter(None, (each.guarded_inside for each in inner)), "")
+
+    @staticmethod
+    def _is_record(type_: "Type") -> bool:
+        return isinstance(type_.proper, t.TypedDictType)
+
+    def any_becomes(self, wanted: "Type", depth: int = 6) -> str:
+        """The guarded type in `wanted` that an `Any` in this type would pass for."""
+        for have in self.members if depth and wanted.concerns_contract else ():
+            if have.is_any:
+                return wanted.guarded_inside
+            for want in wanted.present:
+                if have.name == want.name and want.tags and any(x.is_any for x in have.arguments):
+                    return want.guarded  # a bare `Page` means `Page[Any]`
+                for mine, theirs in _side_by_side(have.proper, want.proper):
+                    if found := self._of(mine).any_becomes(self._of(theirs), depth - 1):
+                        return found
+        return ""
+
+    @lazy
+    def failures(self) -> list["Type"]:
+        """The members that say that a call failed, or that it may have."""
+        if not self.concerns_contract:
+            return []
+        words, members = self._words, self.members
+        listed = [x for x in members if x.is_a(words.must_use) and not x.is_a(words.successes)]
+        errors = [x for x in members if x.is_owned and x._is_an_error] if members[1:] else []
+        return (errors or listed) if listed == members else [*dict.fromkeys(listed + errors)]
+
+    @property
+    def _is_an_error(self) -> bool:
+        is_listed = self.is_a(self._words.disjoint) or "builtins.BaseException" in self.lineage
+        return is_listed or self.name.endswith(("Err", "Error", "Failure"))
+
+    @lazy
+    def outcome(self) -> "Type | None":
+        """The type itself if it may be a failure, or that of what it holds or will give."""
+        if self.failures or not self.concerns_contract:
+            return self if self.failures else None
+        self.__dict__["outcome"] = None  # it may hold itself
+        holders = (x for x in self.members if x.info and not x.is_owned and not x.has("__call__"))
+        inner = (each for x in holders if not self._is_record(x) for each in x.arguments)
+        return next(filter(None, (each.outcome for each in inner)), None)
+
+    def breaks(self, wanted: "Type") -> bool:
+        """Whether it does not fit `wanted`, and a promise of the contract's is why."""
+        if not (self.concerns_contract or wanted.concerns_contract) or self.fits(wanted):
+            return False
+        return any(not each.fits(wanted) and each._is_kept_from(wanted) for each in self.present)
+
+    def is_mixed_up_with(self, wanted: "Type") -> bool:
+        """Whether it breaks a promise by being another of the contract's types, not a plain one."""
+        return self.breaks(wanted) and any(
+            each.breaks(wanted) and not self._of(self._promises.only_promised(raw)).fits(wanted)
+            for each in self.present
+            if (raw := each.raw) and not each.mixes_with(wanted)
+        )
+
+    def mixes_with(self, other: "Type") -> bool:
+        """Whether both are ids, and the description or their names say that they may meet."""
+        words, are_numbers = self._words, self.is_number and other.is_number
+        return any(
+            not words.conversions.isdisjoint([mine, theirs])
+            or (may_mix(mine, theirs, are_numbers=are_numbers) and {mine, theirs} - words.disjoint)
+            for mine in self.ids
+            for theirs in other.ids
+        )
+
+    def _is_kept_from(self, wanted: "Type") -> bool:
+        assert self.raw and wanted.raw
+        if isinstance(wanted.proper, t.UninhabitedType):  # a case is missing before assert_never
+            return self.is_word or self.is_owned
+        if all(self.name != each.name for each in wanted.members):
+            is_unopened = self.is_a(self._words.must_use) and wanted.name != "builtins.object"
+            is_unawaited = self.is_pending and self.outcome and wanted.failures
+            is_made_only = wanted.guarded and all(x.is_owned and not x.id for x in wanted.present)
+            if is_unopened or is_unawaited or is_made_only:
+                return True
+        pairs = [(self.raw, wanted.raw)]
+        protocol = wanted.proper
+        if isinstance(protocol, t.Instance) and protocol.type.is_protocol and not protocol.args:
+            pairs = [*_members_side_by_side(self.proper, protocol)] or pairs
+        erased, of = self._promises.erased, self._of
+        # `list[Id]` is no `list[str]`, but that is no promise of the contract's.
+        is_promised = any(of(x).concerns_contract for _, x in pairs) or bool(self.result)
+        return is_promised and all(of(erased(a)).fits(of(erased(b))) for a, b in pairs)
 
 
 def _class_of(proper: t.ProperType | None) -> n.TypeInfo | None:
@@ -337,10 +360,9 @@ def _class_of(proper: t.ProperType | None) -> n.TypeInfo | None:
 def arguments_as(type_: t.Type | None, fullname: str) -> tuple[t.Type, ...]:
     """The type's arguments as one of its bases: those of `dict[K, V]` as a `Mapping`."""
     proper = t.get_proper_type(type_)
-    if isinstance(proper, t.Instance):
-        for base in proper.type.mro:
-            if base.fullname == fullname:
-                return map_instance_to_supertype(proper, base).args
+    if isinstance(proper, t.Instance) and proper.type.has_base(fullname):
+        base = next(each for each in proper.type.mro if each.fullname == fullname)
+        return map_instance_to_supertype(proper, base).args
     return ()
 
 
@@ -373,9 +395,14 @@ def _side_by_side(
     elif isinstance(have, t.TupleType):
         wanted_items = arguments_as(want, "typing.Iterable")
         yield from ((item, wanted) for item in have.items for wanted in wanted_items)
-    elif isinstance(have, t.TypedDictType) and isinstance(want, t.TypedDictType):
-        yield from ((mine, theirs) for _, mine, theirs in have.zip(want))
-    elif isinstance(have, t.CallableType) and isinstance(want, t.CallableType):
-        yield have.ret_type, want.ret_type
     elif isinstance(want, t.Instance):
         yield from zip(arguments_as(have, want.type.fullname), want.args, strict=False)
+
+
+def _members_side_by_side(
+    have: t.ProperType | None, protocol: t.Instance
+) -> Iterator[tuple[t.Type, t.Type]]:
+    if isinstance(have, t.Instance) and all(map(have.type.get, protocol.type.protocol_members)):
+        for name in protocol.type.protocol_members:
+            mine, theirs = find_member(name, have, have), find_member(name, protocol, have)
+            yield from [(mine, theirs)] if mine and theirs else []

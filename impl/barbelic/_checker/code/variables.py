@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from mypy import nodes as n, patterns as p
 
-from barbelic._checker.code.tree import Tree
+if TYPE_CHECKING:
+    from barbelic._checker.code.tree import Tree
 
 _LEAVES = (n.ReturnStmt, n.RaiseStmt, n.BreakStmt, n.ContinueStmt)
 
@@ -13,7 +15,7 @@ _LEAVES = (n.ReturnStmt, n.RaiseStmt, n.BreakStmt, n.ContinueStmt)
 class Variables:
     """An assignment is named by its target: the `x` of `x = 1`, or a parameter."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: "Tree") -> None:
         self._tree = tree
         self.assignments: dict[n.SymbolNode | None, list[n.Node]] = defaultdict(list)
         for parameter in tree.each(n.Argument):
@@ -21,20 +23,47 @@ class Variables:
         for target in self._targets():
             for name in _names_in(target):
                 self.assignments[name.node].append(name)
-        self.reads: dict[n.SymbolNode | None, list[n.NameExpr]] = defaultdict(list)
+        self._reaching: dict[n.NameExpr, list[n.Node]] = {}
+        self._names: dict[n.SymbolNode | None, list[n.NameExpr]] = defaultdict(list)
         for name in tree.each(n.NameExpr):
-            is_update = isinstance(tree.parents[name], n.OperatorAssignmentStmt)
-            if name.node in self.assignments and (
-                is_update or name not in self.assignments[name.node]
-            ):
-                self.reads[name.node].append(name)
+            self._names[name.node].append(name)
+
+    def reads_of(self, target: n.Node) -> Sequence[n.Expression]:
+        """For a target, the reads that it reaches. For a read or an attribute, all reads of it."""
+        parents = self._tree.parents
+        if isinstance(target, n.MemberExpr):
+            named = (each for each in self._tree.each(n.MemberExpr) if each.name == target.name)
+            return [each for each in named if each not in getattr(parents[each], "lvalues", ())]
+        variable = target.variable if isinstance(target, n.Argument) else getattr(target, "node", 0)
+        if not isinstance(variable, n.Var):
+            return []
+        targets = set(self.assignments.get(variable, ()))
+        return [
+            each
+            for each in self._names[variable]
+            if each not in targets or isinstance(parents[each], n.OperatorAssignmentStmt)
+            if target not in targets or target in self.reaching(each)
+        ]
+
+    def held(self, node: n.Node) -> n.Node:
+        """The expression itself or, for a variable with one possible value, that value."""
+        if type(node) is n.NameExpr and len(targets := self.reaching(node)) == 1:
+            statement = self._tree.parents[targets[0]]
+            if isinstance(statement, n.AssignmentStmt) and node is not targets[0]:
+                return node if isinstance(statement.rvalue, n.TempNode) else statement.rvalue
+        return node
 
     def reaching(self, read: n.NameExpr) -> list[n.Node]:
-        tree, everywhere = self._tree, self.assignments.get(read.node, [])
+        if len(everywhere := self.assignments.get(read.node, [])) < 2:
+            return everywhere
+        if read not in self._reaching:
+            self._reaching[read] = [*dict.fromkeys(self._search(read, everywhere))]
+        return self._reaching[read]
+
+    def _search(self, read: n.NameExpr, everywhere: list[n.Node]) -> list[n.Node]:
+        tree = self._tree
         function = tree.function_of(read)
-        if len(everywhere) < 2 or any(
-            tree.function_of(each) is not function for each in everywhere
-        ):
+        if any(tree.function_of(each) is not function for each in everywhere):
             return everywhere
         inside: dict[n.Node, list[n.Node]] = defaultdict(list)
         for each in everywhere:
@@ -45,7 +74,7 @@ class Variables:
         for above in tree.ancestors(read):
             if isinstance(above, n.Block | n.MypyFile):
                 body = above.body if isinstance(above, n.Block) else above.defs
-                before = body[: next(at for at, each in enumerate(body) if each is node)]
+                before = body[: body.index(node)] if isinstance(node, n.Statement) else []
                 left, is_settled = self._leaving(before, inside)
                 found += left
                 if is_settled:

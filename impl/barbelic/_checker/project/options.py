@@ -67,6 +67,7 @@ ROLES = {option: role for role, options in _OPTIONS.items() for option in option
 # Where the gate's own value is not mypy's default.
 OWN_VALUES: dict[str, object] = {
     "check_untyped_defs": True,
+    "check_unreachable": True,  # mypy keeps a narrowed type past the call that changes it
     "strict_equality": True,
     "extra_checks": True,
     "allow_redefinition": True,  # a variable that is used again is judged where it is read

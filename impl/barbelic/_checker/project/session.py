@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from mypy.build import State
 from mypy.options import Options
 
+from barbelic._checker.code import DeadCodePlugin
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.branches import reveal_skipped
-from barbelic._checker.project.build import Built, File, build, direct
+from barbelic._checker.project.build import Built, File, build, digest, direct
 from barbelic._checker.project.environment import Environment
 from barbelic._checker.project.settings import Settings, Weakening
 from barbelic._checker.project.silencers import without_silencers
@@ -39,34 +40,35 @@ def scan(
     settings: Settings,
     sources: Sequence[Source],
     vocabulary: Vocabulary,
+    forbidden: Collection[tuple[str, ...]],
     examine: "Callable[[Module, Source], str]",
     stamp: Callable[[Source], str],
 ) -> Scan:
     """Checks the sources with nothing silenced, and examines each that has changed.
 
+    `forbidden` has the names in each error that a fixture expects.
     `stamp` stands for all that `examine` depends on, besides the module and its text.
     """
     by_module = {source.module: source for source in sources}
+    name_sets = [*map(frozenset, forbidden)]
+    contracts = digest(f"{vocabulary.digest} {sorted(forbidden)}".encode())
 
     def inspect(state: State) -> str:
-        from barbelic._checker.code import read_module
+        from barbelic._checker.code import Module
 
         assert state.tree
         if state.tree.ignored_lines:
             line = min(state.tree.ignored_lines)
             raise CannotCheck(f"{state.path}:{line}: cannot see behind this ignore comment")
-        errors = state.manager.errors.error_info_map.get(state.xpath, [])
-        module = read_module(
-            state.tree, state.type_map(), state.options, state.manager.modules, errors, vocabulary
-        )
-        return examine(module, by_module[state.id]) if module else ""
+        source = by_module[state.id]
+        return examine(Module(state, source.text, vocabulary, name_sets), source)
 
     files = [
         File(
             str(source.path),
             source.module,
             str(source.base),
-            f"{vocabulary.digest} {stamp(source)}\n".encode() + source.data,
+            f"{contracts} {stamp(source)}\n".encode() + source.data,
             partial(bare_text, source, settings.environment),
         )
         for source in sources
@@ -115,6 +117,7 @@ def run_mypy(
 ) -> Built:
     """Builds with the app's plugins. Builds with another `label` keep their own cache."""
     plugins, versions = settings.load_plugins(options)
+    plugins = [*plugins, DeadCodePlugin(options)]
     built = build(files, options, inspect, matters, plugins, f"{versions or ''}{label}")
     settings.note_plugin_code()
     return built

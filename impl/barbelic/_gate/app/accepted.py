@@ -52,7 +52,7 @@ def _without_allowed(
     for exact in (True, False):
         for allowance, rule in list(unused):
             reach = [allowance.target] if exact else allowance.statement
-            of_rule = [f for f in left if rule in (f.rule, f.kind) and f.line in reach]
+            of_rule = [f for f in left if rule == f.rule and f.line in reach]
             if of_rule:
                 line = min((f.line for f in of_rule), key=lambda n: abs(n - allowance.target))
                 left = [f for f in left if f not in of_rule or f.line != line]

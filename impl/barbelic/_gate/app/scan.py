@@ -16,8 +16,6 @@ from barbelic._checker.project import (
     Unreadable,
     depends_on,
     find_sources,
-    ignores,
-    no_type_checks,
     other_targets,
     own_code,
     scan,
@@ -44,6 +42,7 @@ class AppScan:
         self._findings: set[Finding] = set()
         self._summaries: dict[Path, str] = {}
         self._branches: list[tuple[dict[Path, str], Mapping[Path, Collection[int]]]] = []
+        self._tests: set[Source] = set()  # where only mix-ups count
         self._not_found: set[str] = set()
 
     def check(self, config: Path | None, paths: Sequence[Path], run_in: Path | None) -> None:
@@ -84,9 +83,9 @@ class AppScan:
         scanned = self._scan(settings, group, vocabulary)
         using = set()
         for source in group:
-            uses, self._summaries[source.path], findings = _read(source, scanned)
+            uses, is_lenient, self._summaries[source.path] = _read(source, scanned)
+            self._tests |= {source} if is_lenient else set()
             self._sources[source.path] = source
-            self._findings.update(findings)
             using |= {source} if uses else set()
         for suite in self._suites:
             if users := _users(suite, group, using, scanned):
@@ -104,8 +103,7 @@ class AppScan:
             sources, summaries = [each for each in group if each.path in added], {}
             scanned = self._scan(there, sources, vocabulary)
             for source in sources:
-                uses, summaries[source.path], findings = _read(source, scanned)
-                self._findings.update(each for each in findings if each.line in added[source.path])
+                uses, _, summaries[source.path] = _read(source, scanned)
                 if uses:
                     self._report.targets.add(
                         "Python {}.{} on {}".format(*target.version, target.platform)
@@ -119,9 +117,10 @@ class AppScan:
 
     def _scan(self, settings: Settings, sources: list[Source], vocabulary: Vocabulary) -> Scan:
         """Takes out of `sources` each excluded file that mypy cannot read, as mypy would."""
+        forbidden = {names for suite in self._suites for names in suite.outline.forbidden}
         while True:
             try:
-                scanned = scan(settings, sources, vocabulary, self._examine, self._stamp)
+                scanned = scan(settings, sources, vocabulary, forbidden, self._examine, self._stamp)
             except Unreadable as fault:
                 unread = [each for each in sources if each.excluded_by and each.path in fault.paths]
                 if not unread:
@@ -150,17 +149,9 @@ class AppScan:
     def _examine(self, module: "Module", source: Source) -> str:
         from barbelic._gate.rules import examine
 
-        found = examine(
-            module,
-            source.path,
-            ignores=ignores(source.text),
-            no_type_checks=no_type_checks(source.text),
-            is_maker=self._is_maker(source),
-        )
-        findings = [
-            (f.line, f.kind, f.message, f.fix, f.guarantees, f.rule) for f in found.findings
-        ]
-        return json.dumps([found.uses_contract, found.summary, findings])
+        is_lenient = module.is_test and not self._project.strict_tests
+        summary = examine(module, is_maker=self._is_maker(source), only_mix_ups=is_lenient)
+        return json.dumps([module.uses_contract, is_lenient, summary])
 
     def _stamp(self, source: Source) -> str:
         return f"{own_code()} {self._is_maker(source)} {self._project.strict_tests}"
@@ -175,6 +166,7 @@ class AppScan:
     ) -> None:
         _require_installed(suite, settings, scanned, users)
         users = [u for u in users if not self._project.exempts("switched-off", u.module, u.path)]
+        users = [each for each in users if each not in self._tests]
         found = [
             *find_switched_off(suite, settings, scanned, sources, users),
             *find_excluded(suite, settings, scanned, users),
@@ -187,17 +179,10 @@ class AppScan:
         return self._project.matches(self._project.makers, source.module, source.path)
 
 
-def _read(source: Source, scanned: Scan) -> tuple[bool, str, list[Finding]]:
+def _read(source: Source, scanned: Scan) -> tuple[bool, bool, str]:
     """What `_examine` found, in this run or an earlier one."""
-    uses, summary, findings = json.loads(scanned.results[source.module] or '[false, "", []]')
-    return (
-        uses,
-        summary,
-        [
-            Finding(source.path, line, kind, message, fix, tuple(names), rule)
-            for line, kind, message, fix, names, rule in findings
-        ],
-    )
+    uses, is_lenient, summary = json.loads(scanned.results[source.module] or '[false, false, ""]')
+    return uses, is_lenient, summary
 
 
 def _link(summaries: Mapping[Path, str]) -> list[Finding]:

@@ -1,12 +1,11 @@
 """Words for a fix, in the names of the user's own contract."""
 
 from barbelic._checker import Vocabulary
-from barbelic._gate.rules.rule import short
+from barbelic._checker.code import Flow, Module, Node
+from barbelic._gate.rules.rule import Hit, short
 
 
-def how_to_get(name: str | None, vocabulary: Vocabulary) -> str:
-    if not name:
-        return "build the value, or narrow it with isinstance or match"
+def how_to_get(name: str, vocabulary: Vocabulary) -> str:
     if name in vocabulary.parsers:
         return f"parse the value with {short(vocabulary.parsers[name])}"
     if makers := vocabulary.makers.get(name):
@@ -14,5 +13,22 @@ def how_to_get(name: str | None, vocabulary: Vocabulary) -> str:
     return f"check the value, and make the {short(name)} where it enters the program"
 
 
-def pass_a_real(name: str, vocabulary: Vocabulary) -> str:
-    return f"pass a real {short(name)}: {how_to_get(name, vocabulary)}"
+def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
+    name = flow.wanted.guarded_inside
+    if not name:
+        return f"pass a {flow.wanted}"
+    # With tags, the class may be right and only its tag wrong.
+    wanted = flow.wanted if flow.wanted.tags else f"real {short(name)}"
+    return f"pass a {wanted}: {how_to_get(name, vocabulary)}"
+
+
+def hit_for(flow: Flow, message: str, module: Module) -> Hit:
+    """The hit for a value that breaks a promise where it goes."""
+    is_mix_up = flow.actual.is_mixed_up_with(flow.wanted)
+    return Hit(flow.value, message, fix_for(flow, module.vocabulary), is_mix_up=is_mix_up)
+
+
+def same_variable(node: Node, wanted: object, module: Module) -> str:
+    """A cause for the places that are all mended by giving one variable the wanted type."""
+    lines = [each.line for each in node.assignments]
+    return f"{module.name} {node.name} {lines} {wanted}" if lines else ""

@@ -1,50 +1,130 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Type, Value
+from barbelic._checker.code import Module, Node, unit_of
 from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
+
+_DECODERS = ("loads", "load", "safe_load", "json", "get_json", "unpackb", "literal_eval")
 
 
-def find(module: Module) -> Iterator[Hit]:
-    rejected = {error.line for error in module.diagnostics}  # mypy makes Any of what it rejects
+def find(module: Module) -> Iterator[Hit | Question]:
+    _share_parsers(module)
     seen = set()  # `**data` fills many parameters, and is one fault
     for flow in module.flows:
-        name = flow.actual.any_becomes(flow.wanted) if flow.stored else None
-        is_a_cast = flow.is_laundered and not flow.wanted.ids
-        if name and not is_a_cast and flow.value not in seen and flow.value.line not in rejected:
+        is_kept = flow.is_stored and flow.route != "free" and flow.value not in seen
+        name = flow.actual.any_becomes(flow.wanted) if is_kept else ""
+        if name and flow.actual.is_written_any:
             seen.add(flow.value)
-            if _is_a_fault(flow.value, flow.actual, name, module):
-                fix = f"{how_to_get(name, module.vocabulary)}, or annotate where it comes from"
-                message = f"a value of type Any is taken as {short(name)}, unchecked"
-                yield Hit(flow.value.line, message, fix)
-    for call in module.calls:
-        given = [each.value for each in call.arguments]
-        wrapper, source = call.constructs, given[0].type if given else None
-        if call.name == "builtins.map" and len(given) == 2:
-            wrapper, source = given[0].type.constructs, given[1].type.item
-        if wrapper and source and any(each.is_any for each in source.members):
-            for name in wrapper.ids:
-                if not (module.is_test or module.defines(name) or call.line in rejected):
-                    message = f"a value of type Any is wrapped as {short(name)}, unchecked"
-                    yield Hit(call.line, message, how_to_get(name, module.vocabulary))
+            yield from _judge(flow.value, name, "taken", module)
+    for call in module.calls:  # wrapping is how an id is made, unless the contract has a parser
+        name = call.constructs.id if call.constructs and call.arguments else ""
+        given = call.arguments[0].type.members if name in module.vocabulary.parsers else []
+        if any(each.is_any and each.is_written_any for each in given):
+            yield from _judge(call.arguments[0].value, name, "wrapped", module)
 
 
-def _is_a_fault(value: Value, actual: Type, name: str, module: Module) -> bool:
-    """Tests are seldom annotated, and the contract's own code is where its values are checked."""
-    if module.is_test:
-        return actual.is_written_any and not (value.expects_failure or value.is_from_a_mock)
-    return not module.defines(name)
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    parser = next((each for each in sources["parser"] if each.sort == "parser"), None)
+    return parser and Answer(facts["message"], f"check it with {parser.name}", parser)
+
+
+def _judge(value: Node, name: str, verb: str, module: Module) -> Iterator[Hit | Question]:
+    words, trail = module.vocabulary, _trail(value)
+    source = module.call(trail[0])
+    is_free = module.defines(name) or words.parsers.get(name) == value.scope
+    call = module.call(value.parent)
+    is_spread = call and any(each.stars for each in call.arguments if each.value == value)
+    if is_spread and trail[0].kind == "parameter" and value.kind == "name":
+        return  # `**keywords` is only passed on
+    # mypy makes Any of what it rejects, and a cast to Any is for the rule `cast`.
+    if is_free or value.line in module.rejected_lines or (source and source.cast):
+        return
+    notes = {
+        x.line: f"the Any {'comes from' if x == trail[0] else 'is in'} {_named(x, module)}"
+        for x in reversed(trail)
+    }
+    steps = tuple(sorted(notes.items())) if set(notes) != {value.line} else ()
+    message = f"a value of type Any is {verb} as {short(name)}, unchecked"
+    cause = f"{module.name} {trail[0].line}"
+    is_decoded = source and source.label in _DECODERS
+    is_read_by_key = any(map(_is_read_by_key, trail))
+    is_declared = trail[0].kind == "parameter" and trail[0].type.is_any
+    if rival := _rival_unit(value, name):
+        message += f", in a function that works in {short(rival)}"
+    is_checked = name in words.parsers or name in words.factory_only or name not in words.ids
+    if (
+        rival
+        or is_decoded
+        or is_declared
+        or (is_checked and (is_read_by_key or words.makers.get(name)))
+    ):
+        fix = f"{how_to_get(name, words)}, or annotate where it comes from"
+        yield Hit(value, message, fix, steps=steps, cause=cause)
+    elif is_read_by_key:
+        values = {"parser": module.tracer.shared(f"parser of {name}")}
+        yield Question(value, values, {"message": message}, steps=steps, cause=cause)
+
+
+def _share_parsers(module: Module) -> None:
+    """Notes each of the app's functions that makes an id of one plain value, or else raises."""
+    for function in module.each("function"):
+        if (name := function.type.result.id) and function.parent.kind == "module":
+            given = [each.type for each in function.all("parameter") if not each.all("default")]
+            is_plain = len(given) == 1 and all(
+                x.is_plain or x.says_nothing for x in given[0].present
+            )
+            if is_plain and any(each.kind == "raise" for each in function.descendants):
+                note = f"{function.name} checks such a value"
+                module.tracer.share(f"parser of {name}", "parser", function, note)
+
+
+def _rival_unit(value: Node, name: str) -> str:
+    """An id in another unit that the function takes, if it takes none in this one."""
+    function, unit = value.function, unit_of(name)
+    taken = [x for each in function.all("parameter") for x in each.type.ids] if function else []
+    measured = [each for each in taken if unit and unit_of(each)]
+    return measured[0] if measured and unit not in map(unit_of, measured) else ""
+
+
+def _is_read_by_key(node: Node) -> bool:
+    is_getter = node.kind == "call" and node.one("callee").name in ("get", "pop")
+    keys = node.all("argument")[:1] if is_getter else node.all("index")
+    return any(isinstance(each.constant, str) for each in keys)
+
+
+def _trail(value: Node) -> list[Node]:
+    """The way back from a value to where its `Any` comes from, that place first."""
+    trail = [value]
+    while len(trail) < 12:
+        node = trail[-1]
+        callee = node.all("callee")
+        inner = node.all("value") or [x for each in callee for x in each.all("value")]
+        if node.role == "target":
+            inner = node.parent.all("value") or node.parent.all("iterable") or [node.parent]
+        elif node.kind == "name":
+            inner = node.assignments
+        is_any = len(inner) == 1 and (inner[0].role == "target" or inner[0].type.is_written_any)
+        if not is_any or inner[0] in trail:
+            break
+        trail += inner
+    return trail[::-1]
+
+
+def _named(node: Node, module: Module) -> str:
+    call = module.call(node)
+    return f"{call.label}()" if call else node.name or "this value"
 
 
 RULE = Rule(
     name="any",
-    summary="`Any` taken as an id, or as another of a contract's values.",
+    summary="`Any` taken as an id, a closed set or a `factory-only` value.",
     reason=(
-        "mypy lets `Any` pass for everything. This finds it as an argument, in `**kwargs`, as an "
-        "item, in an assignment, as a return value, and inside an id's constructor. It guards the "
-        "ids, `Literal`s, enums and data classes that are not listed under `validated`. A "
-        "parameter without an annotation is `Any` too, except in a test: there the id that a "
-        "pytest fixture gives is checked instead."
+        "mypy lets `Any` pass for everything. This finds it as an argument, as an item, in an "
+        "assignment and as a return value, and inside the constructor of an id that has a parser. "
+        "Only an `Any` that someone wrote counts, such as the result of `json.loads` or a database "
+        "row. One that comes of a missing annotation or a library without types does not. The "
+        "module that defines a type may make it from `Any`, and so may anyone if it is listed "
+        "under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""
@@ -62,4 +142,5 @@ RULE = Rule(
             return place(new_order().with_lines(json.loads(body)["lines"]))
     """,
     find=find,
+    answer=answer,
 )

@@ -1,46 +1,58 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Cast, Module
+from barbelic._checker.code import Module, Type
 from barbelic._gate.rules.advice import how_to_get
 from barbelic._gate.rules.rule import Hit, Rule
 
 
 def find(module: Module) -> Iterator[Hit]:
-    for cast in module.casts:
-        if _claims_something(cast, module):
-            fix = how_to_get(cast.target.guarded, module.vocabulary)
-            yield Hit(cast.value.line, f"cast to {cast.target}, which checks nothing", fix)
+    for call in module.calls:
+        if call.cast and (name := call.cast[1].guarded_inside):
+            source, target = call.cast[0].type, call.cast[1]
+            inner = module.call(call.cast[0])
+            source = inner.cast[0].type if inner and inner.cast else source  # by way of `object`
+            is_mix_up = _is_another(source, target)
+            is_free = module.defines(name) or module.vocabulary.parsers.get(name) == call.node.scope
+            if is_mix_up or (not is_free and _claims_a_promise(source, target)):
+                message = f"{source} is cast to {target}, which checks nothing"
+                yield Hit(call.node, message, how_to_get(name, module.vocabulary), 0, is_mix_up)
     for flow in module.flows:
-        if flow.is_laundered and not flow.wanted.ids:  # an id is for the rule `any`
-            message = f"cast to Any, and then taken as {flow.wanted}, unchecked"
-            yield Hit(flow.value.line, message, "drop the cast, and mend what mypy then reports")
+        inner = module.call(flow.value) if flow.actual.is_any else None
+        cast = inner.cast if inner else None
+        if cast and cast[0].type.breaks(flow.wanted):
+            message = f"{cast[0].type} is cast to Any, and then taken as {flow.wanted}"
+            is_mix_up = cast[0].type.is_mixed_up_with(flow.wanted)
+            yield Hit(
+                flow.value, message, "drop the cast, and mend what mypy reports", 0, is_mix_up
+            )
 
 
-def _claims_something(cast: Cast, module: Module) -> bool:
-    target = cast.target
-    if cast.source.is_already(target) or (
-        cast.value.is_from_a_mock and not _must_be_real(cast, module)
-    ):
-        return False
-    if target.guarded and module.defines(target.guarded) and not cast.source.contract_names:
-        return False  # the contract's own code makes its values from plain ones
-    return bool(target.guarded) or any(each.classes for each in target.parts)
+def _is_another(source: Type, target: Type) -> bool:
+    """Whether it is certainly one promised type that is passed off as another."""
+    return bool(source.present) and all(
+        (each.is_mixed_up_with(target) or (each.id and target.ids and not each.fits(target)))
+        and not each.mixes_with(target)
+        and not any(wanted.fits(each) for wanted in target.present)
+        for each in source.present
+    )
 
 
-def _must_be_real(cast: Cast, module: Module) -> bool:
-    parts = cast.target.parts
+def _claims_a_promise(source: Type, target: Type) -> bool:
     return any(
-        each.ids or each.literals or each.is_a(module.vocabulary.factory_only) for each in parts
+        (target.guarded and not each.is_already(target))
+        or each.any_becomes(target)
+        or each.breaks(target)
+        for each in source.present
     )
 
 
 RULE = Rule(
     name="cast",
-    summary="A `cast` to a contract's type.",
+    summary="A `cast` to an id, a closed set or a `factory-only` class.",
     reason=(
-        "A cast checks nothing, so it can turn anything into an id. It passes where it changes no "
-        "type, where the target is a `Literal` that is listed under `validated`, and where a "
-        "`Mock` stands in for anything but an id or a factory-only value."
+        "A cast checks nothing, so it can turn anything into an id. It passes where it only rules "
+        "out `None`, and where the target is listed under `validated`. The module that defines a "
+        "type may cast a plain value to it."
     ),
     fix="Parse the value, or narrow it with `isinstance` or `match`.",
     fails="""

@@ -1,30 +1,13 @@
-"""Every rule, by name, in the order of the manual."""
+"""Every rule, by name. Those that are likeliest to have found a bug come first."""
 
-from barbelic._gate.rules import (
-    allowance,
-    any_value,
-    cast,
-    dropped_result,
-    fixture,
-    frozen_write,
-    hand_made,
-    hidden,
-    lying_guard,
-    model_field,
-    rewrapped,
-    stale_content,
-    switched_off,
-    truth_value,
-    unseen_failure,
-    untyped_call,
-    violation,
-    wrapped_call,
-)
+from importlib import import_module
 
-_FILES = (
-    *(violation, hidden, cast, rewrapped, any_value, wrapped_call, model_field, lying_guard),
-    *(hand_made, frozen_write, stale_content, dropped_result, truth_value),
-    *(unseen_failure, untyped_call),
-    *(switched_off, fixture, allowance),
-)
-RULES = {each.RULE.name: each.RULE for each in _FILES}
+from barbelic._gate.rules.rule import Rule
+
+_FILES = """
+    fixture unawaited dropped_result truth_value unseen_failure mixed_ids stale_content copied_draft
+    fresh_retry unasked_overwrite violation hidden wrapped_call model_field untyped_call rewrapped
+    hand_made frozen_write lying_guard cast any_value switched_off allowance
+"""
+_ALL: list[Rule] = [import_module(f"{__package__}.{name}").RULE for name in _FILES.split()]
+RULES = {rule.name: rule for rule in _ALL}

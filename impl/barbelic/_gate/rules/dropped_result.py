@@ -1,53 +1,82 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import UNKNOWN, Call, Module
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, short
+from barbelic._checker.code import Call, Module, Node, Type
+from barbelic._gate.rules.results import lost_outcome, outcome_among, producers, uses
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
+from barbelic._gate.rules.unawaited import never_runs
 
-_TAKES_OUT = ("pop", "popleft", "popitem", "setdefault", "get", "get_nowait", "next")
-_ONLY_LOOKS = ("assert_type", "reveal_type")
+# These call a function later, and keep nothing of its result.
+_FORGETTERS = (
+    *("Thread", "Timer", "Process", "add_task", "add_job", "on_commit", "start_soon", "callback"),
+    *("call_soon", "call_soon_threadsafe", "call_later", "call_at", "register", "finalize"),
+)
+_UNSEEN = "nothing looks at the result of {}, so a failure would go unseen"
+_HANDLE = "handle the {}, or write `_ = ...` if you mean it"
 
 
 def find(module: Module) -> Iterator[Hit | Question]:
-    replaced = {each.value for each in module.replacements if each.subject.type.classes}
-    for call in module.discarded:
-        name = short(call.name) or call.lost_method or "this call"
-        is_ours = module.vocabulary.owns(call.name)
-        if call.value.expects_failure or (name in _TAKES_OUT + _ONLY_LOOKS and not is_ours):
-            continue
-        if call.value in replaced or _only_returns(call, module):
-            message = f"nothing looks at the result of {name}, which has no other effect"
-            yield Hit(call.line, message, f"use the {call.result.brief} that it returns")
-        elif _may_say_it_failed(call, module):
-            yield _unseen(call.line, name, call.result.brief, is_deferred=call.is_deferred)
-        elif call.result.says_nothing and (step := module.outcome_step(call.value)):
-            yield Question(call.line, "", {"result": step}, {"name": name})
+    for call in producers(module):
+        found = uses(call.node, module)
+        is_task = any(each.is_pending for each in call.result.parts)
+        unread = ("awaited", "untouched") if is_task else ("awaited",)
+        is_dropped = all(each.how in unread for each in found) and not never_runs(call, module)
+        if is_dropped and call.result.outcome and not _only_returns(call, module):
+            yield Hit(
+                call.node, _UNSEEN.format(call.label), _HANDLE.format(call.result.outcome.brief)
+            )
+    for call in module.calls:
+        is_useless = _only_returns(call, module) and not never_runs(call, module)
+        if is_useless and all(each.how == "awaited" for each in uses(call.node, module)):
+            message = f"nothing looks at the result of {call.label}, which has no other effect"
+            yield Hit(call.node, message, "use the value that it returns")
+        for function in _forgotten(call, module):
+            if outcome := _result_of(function, module).outcome:
+                fix = f"call it from a function that handles the {outcome.brief}"
+                yield Hit(call.node, _UNSEEN.format(function.name or "this function"), fix)
+    for statement in module.each("expression"):
+        value = statement.one("value")
+        value = value.one("value") if value.kind == "await" else value
+        if value.type.says_nothing and (lost := module.call(value)):
+            yield Question(
+                value, lost_outcome(lost, module), {"name": lost.label}, blames_caller=False
+            )
 
 
-def answer(question: Question, labels: Labels) -> Hit | None:
-    outcomes = labels.from_any_caller(question.steps["result"], "outcome") - {UNKNOWN}
-    return _unseen(question.line, question.facts["name"], min(outcomes)) if outcomes else None
-
-
-def _unseen(line: int, name: str, outcome: str, *, is_deferred: bool = False) -> Hit:
-    message = f"nothing looks at the result of {name}, so a failure would go unseen"
-    if is_deferred:
-        return Hit(line, message, f"call it from a function that handles the {outcome}")
-    return Hit(line, message, f"handle the {outcome}, or write `_ = ...` if you mean it")
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    found = outcome_among(sources)
+    return found and Answer(_UNSEEN.format(facts["name"]), _HANDLE.format(found[0]), found[1])
 
 
 def _only_returns(call: Call, module: Module) -> bool:
     """A method of a frozen value that returns another of its class makes a changed copy."""
-    holders = call.receiver.type.classes if call.receiver else []
-    copies = any(each.is_frozen and call.result.may_be({each.name}) for each in holders)
-    return copies or (call.name in module.vocabulary.must_use and not call.constructs)
+    if call.is_deferred or call.constructs:
+        return False
+    if call.replacement:
+        return call.replacement[0].type.concerns_contract
+    holders = call.receiver.type.members if call.receiver else []
+    copies = any(each.is_frozen and call.result.name == each.name for each in holders)
+    return copies or call.name in module.vocabulary.must_use
 
 
-def _may_say_it_failed(call: Call, module: Module) -> bool:
-    words, kinds = module.vocabulary, call.result.classes
-    return call.result.carries(words.must_use) or (
-        len(call.result.members) > 1
-        and words.owns(call.name)
-        and any(each.is_an_error for each in kinds)
+def _forgotten(call: Call, module: Module) -> Iterator[Node]:
+    """The functions that it will call and not heed: it is known for that, or asks for `object`."""
+    is_known = call.label in _FORGETTERS and not module.is_the_apps(call.name)
+    for each in () if call.is_deferred else call.arguments:
+        if _result_of(each.value, module).concerns_contract:
+            binding = call.binding_of(each)
+            if is_known or (binding and str(binding.wanted.result) == "object"):
+                yield each.value
+
+
+def _result_of(function: Node, module: Module) -> Type:
+    if function.kind == "lambda":
+        return function.one("body").one("statement").one("value").type
+    is_partial = function.type.name == "functools.partial"
+    is_class = function.type.constructs
+    return (
+        function.type.arguments[0]
+        if is_partial
+        else (function.type.item if is_class else function.type.result)
     )
 
 
@@ -56,10 +85,10 @@ RULE = Rule(
     summary="A result that nobody looks at.",
     reason=(
         "A refusal that is returned and never read is lost in silence. This finds a call that "
-        "stands as a statement, a result in a variable that is never read, and a function whose "
-        "result a thread or a listener throws away. It applies to the types and functions under "
-        "`must-use`, to a contract's function that may return an error, and to a changed copy of "
-        "a frozen value."
+        "stands as a statement, a result in a variable that is never read, a task whose result is "
+        "never read, and a function whose result a thread or a listener throws away. It applies to "
+        "the types and functions under `must-use`, a library's included, to a call that may return "
+        "one of the contract's errors, and to a changed copy of a frozen value."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

@@ -1,110 +1,105 @@
 """Applies the rules: to each module as it is checked, and then to the flows between modules."""
 
-import json
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from __future__ import annotations
 
-from barbelic._checker.code import UNKNOWN, Diagnostic, Frame, Graph, Module, Origins, Reach
-from barbelic._gate.findings import Finding
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from barbelic._checker.code import UNKNOWN, Graph, Origins, Stop, Trails
+from barbelic._gate.findings import Finding, Place
 from barbelic._gate.rules.catalogue import RULES
-from barbelic._gate.rules.rule import Hit, Question, Rule, short
+from barbelic._gate.rules.rule import Hit
+
+if TYPE_CHECKING:
+    from barbelic._checker.code import Module, Node
 
 _DEEPEST_CALLER = 4
+_EXPECTS_FAILURE = ("raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage")
 
 
-@dataclass(frozen=True)
-class Examined:
-    findings: list[Finding]
-    uses_contract: bool
-    summary: str  # for `link`
+def examine(module: Module, *, is_maker: bool, only_mix_ups: bool) -> str:
+    """Returns the module's summary, for `link`: its hits, its questions and its graph.
 
-
-def examine(
-    module: Module,
-    path: Path,
-    *,
-    ignores: Mapping[int, tuple[str, ...]],
-    no_type_checks: Collection[int],
-    is_maker: bool,
-) -> Examined:
-    """`ignores` gives the codes of each line's `# type: ignore`, where none means all."""
-    diagnostics = [
-        replace(each, hidden_by=_hider(each, ignores, no_type_checks))
-        for each in module.diagnostics
-    ]
-    module = replace(module, diagnostics=diagnostics, is_maker=is_maker)
-    findings, questions = set(), []
+    `is_maker` is for a module that the app lets make factory-only values, and
+    `only_mix_ups` for a test.
+    """
+    hits, questions = [], []
     for rule in RULES.values():
-        for found in rule.find(module) if rule.find else ():
-            if isinstance(found, Hit):
-                findings.add(_finding(rule, path, found))
-            else:
-                questions.append((rule.name, asdict(found)))
-    summary = ""
-    if module.uses_contract:
-        kept = {"graph": vars(module.graph()), "questions": questions}
-        summary = json.dumps(kept, separators=(",", ":"))
-    return Examined(sorted(findings), module.uses_contract, summary)
+        is_off = is_maker and rule.name == "hand-made"
+        for each in rule.find(module) if rule.find and not is_off else ():
+            if (only_mix_ups and not each.is_mix_up) or _is_meant_to_fail(each.node):
+                continue
+            line = each.node.line
+            if isinstance(each, Hit):
+                text = [each.message, each.fix]
+                hits.append([rule.name, each.line or line, text, each.steps, each.cause])
+            elif next(iter(each.values.values())):
+                asked = [each.values, each.facts, each.blames_caller]
+                questions.append([rule.name, line, *asked, each.steps, each.cause])
+    kept = {"hits": hits, "questions": questions, "graph": vars(module.tracer.graph())}
+    return json.dumps(kept, separators=(",", ":"))
 
 
 def link(summaries: Mapping[Path, str]) -> list[Finding]:
-    """The findings that depend on more than one function."""
-    kept = {path: json.loads(summaries[path]) for path in sorted(summaries) if summaries[path]}
-    origins = Origins({path: Graph(**each["graph"]) for path, each in kept.items()})
-    return sorted(
-        {
-            finding
-            for path, each in kept.items()
-            for name, question in each["questions"]
-            for finding in _answers(RULES[name], Question(**question), path, origins)
-        }
-    )
+    """Returns every finding: the modules' own hits, and the answers to their questions."""
+    paths = sorted(summaries)
+    kept = [json.loads(summaries[path]) for path in paths]
+    origins = Origins({at: Graph(**each["graph"]) for at, each in enumerate(kept)})
+    findings = []
+    for home, (path, each) in enumerate(zip(paths, kept, strict=True)):
+        for rule, line, (message, fix), steps, cause in each["hits"]:
+            places = tuple(Place(path, *step) for step in steps)
+            findings.append(Finding(path, line, rule, message, fix, (), places, cause))
+        for question in each["questions"]:
+            findings += _answers(question, home, origins, paths)
+    return sorted({(x.path, x.line, x.rule, x.message): x for x in reversed(findings)}.values())
 
 
 def _answers(
-    rule: Rule, question: Question, home: Path, origins: Origins[Path]
+    question: list[Any], home: int, origins: Origins[int], paths: list[Path]
 ) -> Iterator[Finding]:
-    """Where a parameter decides it, the fault is reported at each call that gives a bad value."""
-    waiting: list[tuple[Path, int, str, tuple[Frame, ...]]]
-    waiting = [(home, question.line, question.function, ())]
-    while waiting and rule.answer:
-        path, line, function, calls = waiting.pop()
-        labels = _Labels(origins, home, calls)
-        if hit := rule.answer(question, labels):
-            where = f", in {short(question.function)}" if calls else ""
-            yield _finding(rule, path, Hit(line, hit.message + where, hit.fix))
-        elif labels.met_a_parameter and len(calls) < _DEEPEST_CALLER:
-            for path, line, caller, call in origins.callers(function):
-                waiting += [] if call in calls else [(path, line, caller, (*calls, call))]
+    """Where a parameter decides it, the question is asked again for each call of its function."""
+    name, line, steps, facts, blames_caller, own_steps, cause = question
+    answer, first = RULES[name].answer, next(iter(steps))
+    values = {key: origins.of(home, step) for key, step in steps.items()}
+    waiting: list[tuple[int, int, dict[str, Trails[int]], int]] = [(home, line, values, 0)]
+    seen: set[int] = set()
+    for module, at, values, depth in waiting:
+        open_ = {
+            x.function for each in values.values() for x in each if origins.callers(x.function)
+        }
+        open_ = open_ if depth < _DEEPEST_CALLER else set()
+        sources = {
+            key: [UNKNOWN if x.function and x.function not in open_ else x for x in each]
+            for key, each in values.items()
+        }
+        if answer and (found := answer(facts, sources)):
+            trail = [Stop(home, *each) for each in own_steps]
+            trail += values[first].get(found.origin, ())
+            trail += [Stop(home, line, "it is used here")] if depth else []
+            places = tuple(Place(paths[key], number, note) for key, number, note in trail)
+            is_news = any((each.path, each.line) != (paths[module], at) for each in places)
+            yield Finding(
+                paths[module], at, name, found.message, found.fix, (), places * is_news, cause
+            )
+            continue
+        for function in sorted(open_):
+            moves = blames_caller and any(x.function == function for x in values[first])
+            for caller, call in origins.callers(function):
+                if id(call) not in seen:
+                    seen.add(id(call))
+                    given = {key: origins.through(x, caller, call) for key, x in values.items()}
+                    blamed, its_line = (caller, call[-1]) if moves else (module, at)
+                    waiting.append((blamed, its_line, given, depth + 1))
 
 
-@dataclass
-class _Labels:
-    origins: Origins[Path]
-    home: Path
-    calls: tuple[Frame, ...]
-    met_a_parameter: bool = False
-
-    def __call__(self, step: int, reach: Reach, sort: str) -> set[str]:
-        found = self.origins.labels(self.home, step, reach, sort, self.calls, any_caller=False)
-        self.met_a_parameter |= UNKNOWN in found
-        return found - {UNKNOWN}
-
-    def from_any_caller(self, step: int, sort: str) -> set[str]:
-        found = self.origins.labels(self.home, step, "kept", sort, self.calls, any_caller=True)
-        self.met_a_parameter |= UNKNOWN in found
-        return found
-
-
-def _finding(rule: Rule, path: Path, hit: Hit) -> Finding:
-    return Finding(path, hit.line, rule.kind, hit.message, hit.fix, rule=rule.name)
-
-
-def _hider(
-    error: Diagnostic, ignores: Mapping[int, tuple[str, ...]], no_type_checks: Collection[int]
-) -> str | None:
-    for line in error.ignorable_on:
-        if line in ignores and error.code in (ignores[line] or (error.code,)):
-            return "# type: ignore"
-    return None if error.decorator_lines.isdisjoint(no_type_checks) else "@no_type_check"
+def _is_meant_to_fail(node: Node) -> bool:
+    """Whether it stands under `with pytest.raises(...)`, or the like."""
+    return any(
+        manager.kind == "call" and manager.one("callee").name in _EXPECTS_FAILURE
+        for above in node.ancestors
+        if above.kind == "with"
+        for manager in above.all("value")
+    )

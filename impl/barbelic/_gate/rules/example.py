@@ -9,11 +9,12 @@ successes = ["shop.Placed"]
 display-fields = ["shop.Listing.lines"]
 edits = ["shop.Draft.with_lines"]
 fresh-starts = ["shop.new_order"]
+overwrite-literals = ["overwrite"]
 """
 
 SOURCE = """\
 from dataclasses import dataclass, replace
-from typing import NewType
+from typing import Literal, NewType
 
 CustomerId = NewType("CustomerId", str)
 OrderId = NewType("OrderId", str)
@@ -39,6 +40,7 @@ def notify(customer: CustomerId) -> None: ...
 def new_order() -> Draft: ...
 def open_order(order: OrderId) -> Draft: ...
 def place(draft: Draft) -> Placed | Declined: ...
+def settle(declined: Declined, choice: Literal["overwrite", "drop"]) -> None: ...
 """
 
 IMPORT = "from shop import *\n"

@@ -1,15 +1,37 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module
+from barbelic._checker.code import Module, Node
 from barbelic._gate.rules.rule import Hit, Rule, short
+
+_SETTERS = ("setattr", "delattr", "__setattr__", "__delattr__")
+_CHANGERS = ("update", "pop", "clear", "setdefault", "__setitem__")
 
 
 def find(module: Module) -> Iterator[Hit]:
-    for value in module.changed_in_place:
-        for frozen in value.type.classes[:1]:
-            if frozen.is_frozen and not module.defines(frozen.name) and not value.expects_failure:
-                message = f"a frozen {short(frozen.name)} is changed in place"
-                yield Hit(value.line, message, "make a new value instead")
+    for subject in _changed_in_place(module):
+        frozen = next((each for each in subject.type.members if each.is_frozen), None)
+        # A frozen class has no other way to set up its own fields.
+        if frozen and subject.name != "self" and not module.defines(frozen.name):
+            message = f"a frozen {short(frozen.name)} is changed in place"
+            yield Hit(subject, message, "make a new value instead")
+
+
+def _changed_in_place(module: Module) -> Iterator[Node]:
+    fields = [(x, x.one("value")) for x in module.each("attribute") if x.name == "__dict__"]
+    for call in module.calls:
+        given = [each.value for each in call.arguments[:1]]
+        if call.label in _SETTERS:
+            is_bound = call.receiver and call.receiver.type.is_frozen
+            yield from [call.receiver] if call.receiver and is_bound else given
+        elif call.name == "builtins.vars":
+            fields += [(call.node, each) for each in given]
+    for mapping, subject in fields:
+        aliases = mapping.parent.all("target") if mapping.role == "value" else []
+        for each in (mapping, *(read for alias in aliases for read in alias.reads)):
+            written = each.parent if each.parent.kind == "subscript" else each
+            is_target = written.role == "target" or written.parent.kind == "update"
+            if is_target or each.parent.name in _CHANGERS:
+                yield subject
 
 
 RULE = Rule(
@@ -30,6 +52,5 @@ RULE = Rule(
         def empty(draft: Draft) -> Draft:
             return draft.with_lines(())
     """,
-    older_kind="violation",
     find=find,
 )

@@ -2,23 +2,19 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.violation import fix_for
+from barbelic._gate.rules.violation import errors
 
 
 def find(module: Module) -> Iterator[Hit]:
-    for error in module.diagnostics:
-        if error.hidden_by and not error.expects_failure:
-            message = f"{error.hidden_by} hides this from mypy: {error}"
-            yield Hit(error.line, message, fix_for(error, module))
+    return (hit for hider, hit in errors(module) if hider)
 
 
 RULE = Rule(
     name="hidden",
     summary="Such a type error behind `# type: ignore` or `@no_type_check`.",
     reason=(
-        "An ignore silences mypy, and the mistake stays. Ignores that do not touch a contract are "
-        "left alone, and so is one under `with pytest.raises(...)`, where a test makes the "
-        "mistake on purpose."
+        "An ignore silences mypy, and the mistake stays. An ignore that hides no broken promise is "
+        "left alone."
     ),
     fix="Remove the ignore, and mend what mypy then reports.",
     fails="""

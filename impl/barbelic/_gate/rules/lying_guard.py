@@ -6,15 +6,22 @@ from barbelic._gate.rules.rule import Hit, Rule
 
 
 def find(module: Module) -> Iterator[Hit]:
-    for guard in module.guards:
-        if not (name := guard.target.guarded):
+    for function in module.each("function"):
+        claimed = function.type.claimed
+        parameters = [x for x in function.all("parameter") if x.name not in ("self", "cls")]
+        if not (claimed.guarded and parameters):
             continue
-        given, claimed = guard.given.ids, guard.target.ids
-        is_another_id = given and claimed and given.isdisjoint(claimed)
-        if is_another_id or not guard.looks:
-            fault = f"its value is {guard.given}" if is_another_id else "it never reads its value"
-            message = f"{guard.name} vouches for {guard.target}, but {fault}"
-            yield Hit(guard.line, message, how_to_get(name, module.vocabulary))
+        given = parameters[0].type
+        is_another_id = (
+            given.ids
+            and claimed.ids
+            and not any(claimed.fits(x) or x.fits(claimed) for x in given.present)
+        )
+        returns = any(each.kind == "return" for each in function.descendants)
+        if is_another_id or (returns and not parameters[0].reads):
+            fault = f"its value is {given}" if is_another_id else "it never reads its value"
+            message = f"{function.name} vouches for {claimed}, but {fault}"
+            yield Hit(function, message, how_to_get(claimed.guarded, module.vocabulary))
 
 
 RULE = Rule(

@@ -17,10 +17,9 @@ _WIDTH = 100
 
 def explanation(rule: Rule) -> str:
     """Markdown that also reads well in a terminal."""
-    kind = f" Its findings have the kind `{rule.kind}`." if rule.older_kind else ""
     blocks = [
         f"### {rule.name}",
-        fill(rule.summary + kind, _WIDTH),
+        fill(rule.summary, _WIDTH),
         fill(rule.reason, _WIDTH, break_on_hyphens=False),
         fill(f"Fix: {rule.fix}", _WIDTH, break_on_hyphens=False),
         "This fails:",

@@ -1,39 +1,44 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module
-from barbelic._gate.rules.advice import pass_a_real
+from barbelic._gate.rules.advice import hit_for
 from barbelic._gate.rules.rule import Hit, Rule
 
 
 def find(module: Module) -> Iterator[Hit]:
-    rejected = {error.line for error in module.diagnostics}
     for flow in module.flows:
-        if flow.route in ("field", "query") and flow.value.line not in rejected and _is_wrong(flow):
+        is_unchecked = flow.route in ("field", "query")
+        if is_unchecked and flow.value.line not in module.rejected_lines and _is_wrong(flow):
             verb = "given" if flow.route == "field" else "compared with"
             message = f"{flow.target} is {flow.wanted}, and is {verb} {flow.actual}"
-            name = flow.wanted.guarded
-            fix = pass_a_real(name, module.vocabulary) if name else f"pass a {flow.wanted}"
-            yield Hit(flow.value.line, message, fix)
+            yield hit_for(flow, message, module)
 
 
 def _is_wrong(flow: Flow) -> bool:
-    """`None` and the library's own expressions, such as `func.now()`, are its to judge."""
-    wrong = [each for each in flow.actual.members if not each.fits(flow.wanted)]
-    if flow.route == "query":
-        kinds = [each for each in flow.actual.members if each.ids]
-        return bool(flow.wanted.ids and kinds) and all(each in wrong for each in kinds)
-    return bool(flow.wanted.contract_names) and any(
-        each.contract_names or each.name.startswith("builtins.") for each in wrong
+    """The library's own expressions, such as `func.now()`, are its to judge."""
+    given, wanted = flow.actual.present, flow.wanted
+    if flow.route == "field":
+        own = (x for x in given if x.concerns_contract or x.name.startswith("builtins."))
+        return any(each.breaks(wanted) for each in own)
+    # Plain text may well be equal to an id, and to the value of an enum.
+    is_misspelt = (
+        wanted.literals and flow.actual.literals and not any(x.fits(wanted) for x in given)
+    )
+    return bool(given) and (
+        bool(is_misspelt and flow.actual.breaks(wanted))
+        or all(each.is_mixed_up_with(wanted) and not wanted.fits(each) for each in given)
     )
 
 
 RULE = Rule(
     name="model-field",
-    summary="A wrong value for a field of a model whose constructor takes any keyword.",
+    summary="A wrong id or word for a field of a model whose methods take any keyword.",
     reason=(
-        "SQLAlchemy, Django and pydantic build a constructor from a class's annotations, and mypy "
-        "may see only `**columns: Any`. Each keyword is checked against the annotation, and so "
-        "are `create`, `values`, `filter`, `filter_by` and `Model.column == value`."
+        "Django, SQLAlchemy, pydantic, attrs and msgspec build methods from a class's annotations, "
+        "and mypy may see only `**columns: Any`. Each keyword is checked against the field's "
+        "annotation: in a constructor, in a lookup such as `filter`, `get(pk=...)`, "
+        "`get_object_or_404` or `Model.column == value`, and in a copy such as `model_copy` or "
+        "`replace`. So is the result of an attrs converter."
     ),
     fix="Pass what the field's annotation asks for.",
     fails="""

@@ -1,55 +1,54 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Value
-from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either, short
+from barbelic._checker.code import Module, Node, may_mix
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either, short
 
 
 def find(module: Module) -> Iterator[Question]:
-    conversions = set(map(short, module.vocabulary.conversions))
-    made = [each for each in _ids_made(module) if short(each[1].function) not in conversions]
-    for line, value, step, name, is_parsed in made:
+    conversions, ids = module.vocabulary.conversions, module.vocabulary.ids
+    exempt = {short(name) for name in conversions}  # also where a protocol's method is implemented
+    made = [each for each in _ids_made(module) if short(each[0].scope) not in exempt]
+    for node, value, step, lineage in made:
         # A function that tries one text as several ids is finding out which it is.
-        place = (value.function, value.variable)
-        is_text = value.variable and not value.type.ids
-        tried = {n for _, v, _, n, _ in made if is_text and (v.function, v.variable) == place}
-        facts = {
-            "id": name,
-            "tried": " ".join(sorted(tried | {name})),
-            "by": "parser" if is_parsed else "wrapper",
-            "advice": how_to_get(name, module.vocabulary),
-        }
-        yield Question(line, value.function, {"value": step}, facts)
+        is_text = value.kind == "name" and not value.type.ids
+        others = (x for x in made if is_text and x[1].assignments == value.assignments)
+        tried = {name for *_, names in others for name in names[:1]} if value.assignments else ()
+        facts = {"made": " ".join(lineage), "allowed": " ".join(sorted({*tried, *conversions}))}
+        facts["apart"] = " ".join(sorted(module.vocabulary.disjoint.intersection(ids)))
+        facts["number"] = "yes" if node.type.is_number else ""
+        is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
+        if lineage[0] not in conversions and not is_its_maker:
+            yield Question(node, {"value": step}, facts, is_mix_up=True)
 
 
-def answer(question: Question, labels: Labels) -> Hit | None:
-    name, step = question.facts["id"], question.steps["value"]
-    itself, kept = (labels(step, reach, "id") for reach in ("itself", "kept"))
-    # A parser may pick its own id out of several. A bare wrapper cannot tell them apart.
-    if name in itself and question.facts["by"] == "wrapper":
-        others, advice = itself - {name}, question.facts["advice"]
-    else:
-        expected = question.facts["tried"].split()
-        others, advice = kept if kept.isdisjoint(expected) else set(), f"pass a real {short(name)}"
-    message = f"{either(others)} is re-wrapped as {short(name)}"
-    return (
-        Hit(question.line, message, f"{advice}; one id never stands for another")
-        if others
-        else None
-    )
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    made, origins = facts["made"].split(), sources["value"]
+    if not origins or any(each.sort != "id" or not each.is_direct for each in origins):
+        return None
+    given = [each.name.split() for each in origins]
+    if any(made[0] in each or each[0] in made + facts["allowed"].split() for each in given):
+        return None
+    is_apart = {made[0], given[0][0]} <= {*facts["apart"].split()}
+    if not is_apart and may_mix(made[0], given[0][0], are_numbers=bool(facts["number"])):
+        return None
+    message = f"{either(each[0] for each in given)} is re-wrapped as {short(made[0])}"
+    fix = f"pass a real {short(made[0])}; if this is meant, list it under `conversions`"
+    return Answer(message, fix, origins[0])
 
 
-def _ids_made(module: Module) -> Iterator[tuple[int, Value, int, str, bool]]:
-    parsed_by = {parser: name for name, parser in module.vocabulary.parsers.items()}
+def _ids_made(module: Module) -> Iterator[tuple[Node, Node, int, list[str]]]:
+    """Each place that makes an id: the value, its step, and the ids that the new one is."""
+    parsed_by = {parser: [name] for name, parser in module.vocabulary.parsers.items()}
     for call in module.calls:
         values = [each.value for each in call.arguments]
-        maker, wrapper, step = call.name, call.constructs, module.step
+        maker, wrapper, is_mapped = call.name, call.constructs, False
         if call.name == "builtins.map" and len(values) == 2:
-            function = values.pop(0).type
-            maker, wrapper, step = function.function_name, function.constructs, module.item_step
-        if values and not call.value.expects_failure:
-            for name in sorted(wrapper.ids) if wrapper else filter(None, [parsed_by.get(maker)]):
-                yield call.line, values[0], step(values[0]), name, not wrapper
+            function = values.pop(0)
+            maker, wrapper, is_mapped = module.name_of(function), function.type.constructs, True
+        lineage = wrapper.id_lineage if wrapper else parsed_by.get(maker)
+        if lineage and len(values) == 1 and values[0].kind != "constant" and not call.is_deferred:
+            step = module.tracer.item_step if is_mapped else module.tracer.step
+            yield call.node, values[0], step(values[0]), lineage
 
 
 RULE = Rule(
@@ -57,10 +56,12 @@ RULE = Rule(
     summary="One id given to another id's constructor or parser.",
     reason=(
         "Every id is plain text or a number underneath, so mypy accepts this. The value is "
-        "followed through `str()`, string methods, variables, containers, the app's own functions "
-        "and the fields of its models."
+        "followed through `str()`, string methods, variables, containers and the app's own "
+        "functions, and is reported only if it is certainly another id. An id and its own subtypes "
+        "may be wrapped as each other. So may the ids under `conversions` and any other, and the "
+        "functions listed there may convert as they like."
     ),
-    fix="Pass the id that is wanted. One id never stands for another.",
+    fix="Pass the id that is wanted, or list the conversion under `conversions`.",
     fails="""
         def key_of(order: OrderId) -> str:
             return str(order).lower()

@@ -1,42 +1,53 @@
 """What a rule is made of."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from __future__ import annotations
 
-from barbelic._checker.code import Reach
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from barbelic._checker.code import Origin
 
 if TYPE_CHECKING:
-    from barbelic._checker.code import Module
+    from barbelic._checker.code import Module, Node
 
 
 @dataclass(frozen=True)
 class Hit:
-    line: int
+    node: Node
     message: str
     fix: str
+    line: int = 0  # if it is not the node's
+    is_mix_up: bool = False  # only these count in a test
+    steps: tuple[tuple[int, str], ...] = ()  # the lines that the value passed, with a note on each
+    cause: str = ""  # the same for hits, in any module, that one change would mend
 
 
 @dataclass(frozen=True)
 class Question:
     """A place that is at fault or not, according to where its values came from.
 
-    It is kept with its module, and answered once every module has been read.
+    It is kept with its module, and answered once every module has been read. `values` are steps
+    of the module's tracer. If the first is a parameter, the caller that gives it is at fault.
     """
 
-    line: int
-    function: str
-    steps: Mapping[str, int]
-    facts: Mapping[str, str]
+    node: Node
+    values: Mapping[str, int]
+    facts: Mapping[str, str] = field(default_factory=dict)
+    is_mix_up: bool = False
+    blames_caller: bool = True
+    steps: tuple[tuple[int, str], ...] = ()  # shown before those that the answer brings
+    cause: str = ""
 
 
-class Labels(Protocol):
-    """The names in the labels of one sort behind a step: `a.B` for `id a.B`."""
+class Answer(NamedTuple):
+    message: str
+    fix: str
+    origin: Origin  # of the first value; the finding shows the steps from there
 
-    def __call__(self, step: int, reach: Reach, sort: str) -> set[str]: ...
 
-    def from_any_caller(self, step: int, sort: str) -> set[str]:
-        """With `UNKNOWN`, if a parameter on the way has no known caller."""
+Facts = Mapping[str, str]
+Sources = Mapping[str, list[Origin]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,13 +59,8 @@ class Rule:
     fails: str  # each line that ends in `# found` gets this finding, and no other line gets any
     passes: str
     language: str = "py"  # of the examples; Python ones use the contract in `example.py`
-    older_kind: str | None = None  # the kind that these findings had before they had a rule
-    find: "Callable[[Module], Iterable[Hit | Question]] | None" = None
-    answer: Callable[[Question, Labels], Hit | None] | None = None
-
-    @property
-    def kind(self) -> str:
-        return self.older_kind or self.name
+    find: Callable[[Module], Iterable[Hit | Question]] | None = None
+    answer: Callable[[Facts, Sources], Answer | None] | None = None
 
 
 def short(dotted_name: str) -> str:
@@ -62,4 +68,4 @@ def short(dotted_name: str) -> str:
 
 
 def either(names: Iterable[str]) -> str:
-    return " or ".join(sorted(map(short, names)))
+    return " or ".join(sorted({*map(short, names)}))

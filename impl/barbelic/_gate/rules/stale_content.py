@@ -1,54 +1,53 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import NOTHING, Module, Value
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, short
+from barbelic._checker.code import NOTHING, Module, Node
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, short
 
 
 def find(module: Module) -> Iterator[Question]:
+    fresh = " ".join(sorted(module.vocabulary.fresh_starts))
+    for subject, content, target in edits(module):
+        step = module.tracer.step
+        values = {"content": step(content), "subject": step(subject) if subject else NOTHING}
+        yield Question(content, values, {"target": target, "fresh": fresh})
+
+
+def edits(module: Module) -> Iterator[tuple[Node | None, Node, str]]:
+    """Each value that is written over a record's content: into what, the value, and by what."""
     words = module.vocabulary
-    shown = {short(name) for name in words.display_fields}
-    edits: list[tuple[Value | None, Value, str]] = [
-        (call.receiver, each.value, short(call.name))
-        for call in module.calls
-        if call.name in words.edits
-        for each in call.arguments
-        if not each.value.type.ids
-    ]
-    edits += [
-        (change.subject, each.value, f"a {short(subject.name)}")
-        for change in module.replacements
-        for subject in change.subject.type.members
-        if subject.is_a(words.factory_only) and not subject.is_for_display
-        for each in change.changes
-        if each.stars or each.keyword in shown
-    ]
-    # Where the object has become Any, the method's name tells.
-    edits += [
-        (call.receiver, each.value, call.lost_method)
-        for call in module.calls
-        if call.lost_method and call.lost_method in map(short, words.edits)
-        for each in call.arguments
-    ]
-    for subject, content, target in edits:
-        steps = {
-            "content": module.step(content),
-            "subject": module.step(subject) if subject else NOTHING,
-        }
-        facts = {"target": target, "fresh": " ".join(sorted(words.fresh_starts))}
-        yield Question(content.line, content.function, steps, facts)
+    names, fields = {*map(short, words.edits)}, {*map(short, words.display_fields)}
+    for call in module.calls:
+        # Where the object has become Any, the method's name tells.
+        if call.name in words.edits or (
+            call.is_on_any and call.label in names and "_" in call.label
+        ):
+            given = (each.value for each in call.arguments if not each.type.ids)
+            yield from ((call.receiver, each, call.label) for each in given)
+        elif call.replacement:
+            subject, changes = call.replacement
+            for kind in subject.type.members:
+                is_shown = kind.tags and kind.tags <= words.display_literals
+                if kind.is_a(words.factory_only) and not is_shown:
+                    given = (each.value for each in changes if each.stars or each.keyword in fields)
+                    yield from ((subject, each, f"a {short(kind.name)}") for each in given)
 
 
-def answer(question: Question, labels: Labels) -> Hit | None:
-    if not (shown := labels(question.steps["content"], "parts", "shown")):
+def may_be_an_existing_record(facts: Facts, sources: Sources) -> bool:
+    """False also while it is a parameter, since the question is then put for each caller."""
+    subject = [each for each in sources["subject"] if each.is_direct]
+    makers = {each.name.split()[0] for each in subject if each.sort == "made"}
+    if makers:
+        return not makers <= set(facts["fresh"].split())
+    return not any(each.sort == "parameter" and each.name != "self" for each in subject)
+
+
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    shown = next((each for each in sources["content"] if each.sort == "shown"), None)
+    if not shown or not may_be_an_existing_record(facts, sources):
         return None
-    makers = labels.from_any_caller(question.steps["subject"], "made")
-    if makers and makers <= set(question.facts["fresh"].split()):
-        return None
-    message = (
-        f"content from {min(shown)}, which is only for display, reaches {question.facts['target']}"
-    )
+    message = f"content from {shown.name}, which is only for display, reaches {facts['target']}"
     fix = "it may be out of date and undo another change; edit the content that you opened instead"
-    return Hit(question.line, message, fix)
+    return Answer(message, fix, shown)
 
 
 RULE = Rule(
@@ -56,9 +55,10 @@ RULE = Rule(
     summary="Content that is only for display, written into an edit.",
     reason=(
         "A list may be out of date. Saving what it shows over a freshly opened record undoes "
-        "whatever has changed since, and no conflict is seen. Content from the `display-fields` "
-        "is followed into the `edits`, whole or in part, through variables, fields, containers "
-        "and the app's own functions. Starting a new record from it passes."
+        "whatever has changed since, and no conflict is seen. Content from the `display-fields` is "
+        "followed into the `edits`, whole or in part, through variables, fields, containers and "
+        "the app's own functions. Starting a new record from it passes. So does a number or a text "
+        "that goes into a part of the content, such as last time's weight in a new set."
     ),
     fix="Change the content of the record that you opened.",
     fails="""

@@ -1,44 +1,62 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import UNKNOWN, Condition, Module
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule
+from barbelic._checker.code import Module, Node, Type
+from barbelic._gate.rules.results import lost_outcome, outcome_among
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 
 _FIX = "tell the kinds apart with isinstance or match"
+_TESTERS = ("if", "while", "assert", "conditional", "generator", "match", "unary", "binary")
 
 
 def find(module: Module) -> Iterator[Hit | Question]:
-    for test in module.conditions:
-        if test.value.expects_failure:
-            continue
-        if test.type.may_be(module.vocabulary.no_truth_value) and not test.is_against_none:
-            message = f"{test.type.brief} is neither true nor false, so this test raises"
-            yield Hit(test.value.line, message, _FIX)
-        elif _is_an_outcome(test, module):
-            always = "never None" if test.is_against_none else "always true"
+    for node, type_ in _conditions(module):
+        if type_.may_be(module.vocabulary.no_truth_value):
+            message = f"{type_.brief} is neither true nor false, so this test raises"
+            yield Hit(node, message, _FIX, is_mix_up=True)
+        elif is_always_true(type_):
             yield Hit(
-                test.value.line, f"{test.type.brief} is {always}, also when it is a failure", _FIX
+                node, f"{type_.brief} is true also when it is a failure", _FIX, is_mix_up=True
             )
-        elif test.type.says_nothing and (step := module.outcome_step(test.value)):
-            yield Question(test.value.line, "", {"value": step}, {})
+        elif type_.says_nothing and (call := module.call(_awaited(node.held))):
+            yield Question(node, lost_outcome(call, module), blames_caller=False)
 
 
-def answer(question: Question, labels: Labels) -> Hit | None:
-    outcomes = labels.from_any_caller(question.steps["value"], "outcome") - {UNKNOWN}
-    if not outcomes:
+def is_always_true(type_: Type) -> bool:
+    """A test of something that may be `None` is a test for that."""
+    says = any(each.has("__bool__") or each.has("__len__") for each in type_.failures)
+    return bool(type_.failures) and type_.present == type_.members and not says
+
+
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    found = outcome_among(sources)
+    if not found or any(each.sort != "outcome" for each in sources.get("result", ())):
         return None
-    return Hit(question.line, f"{min(outcomes)} is no truth value: a failure is not false", _FIX)
+    return Answer(f"{found[0]} is no truth value: a failure is not false", _FIX, found[1])
 
 
-def _is_an_outcome(test: Condition, module: Module) -> bool:
-    kinds = test.type.members
-    if not kinds or kinds != test.type.classes:
-        return False
-    if not test.is_against_none and any(k.has("__bool__") or k.has("__len__") for k in kinds):
-        return False
-    is_plain_union = (
-        len(kinds) > 1 and test.value.is_call and not test.type.ids and not test.type.literals
-    )
-    return is_plain_union or test.type.may_be(module.vocabulary.must_use)
+def _awaited(node: Node) -> Node:
+    return node.one("value") if node.kind == "await" else node
+
+
+def _conditions(module: Module) -> Iterator[tuple[Node, Type]]:
+    """Each value that is taken as true or false, or whose items are."""
+    tests = []
+    for node in module.each(*_TESTERS):
+        is_logic = node.name in ("not", "and", "or")
+        tests += node.all("value") + node.all("left") if is_logic else node.all("test")
+    for call in module.calls:
+        given = [each.value for each in call.arguments]
+        if call.name == "builtins.bool" or call.label in ("assertTrue", "assertFalse"):
+            tests += given[:1]
+        elif call.name in ("builtins.all", "builtins.any") and given:
+            yield call.node, given[0].item_type
+        elif call.name == "builtins.filter" and len(given) == 2:
+            is_bare = given[0].name in ("None", "bool")
+            yield call.node, given[1].item_type if is_bare else given[0].type.result
+    for test in tests:
+        while test.kind == "binary" and test.name in ("and", "or"):
+            test = test.one("right")
+        yield test, test.type
 
 
 RULE = Rule(
@@ -46,9 +64,9 @@ RULE = Rule(
     summary="An outcome that is tested as true or false.",
     reason=(
         "An object is true unless its class says otherwise, so a refusal passes the test as a "
-        "success does. This applies to a `must-use` type, to a call that returns one of several "
-        "of a contract's classes, and to the types under `no-truth-value`. A test of something "
-        "that may be `None` passes."
+        "success does. This applies to a value that may be of a `must-use` type or one of the "
+        "contract's errors, and to the types under `no-truth-value`. A test of something that may "
+        "be `None` passes."
     ),
     fix="Tell the kinds apart with `isinstance` or `match`.",
     fails="""
@@ -59,7 +77,6 @@ RULE = Rule(
         def confirm(draft: Draft) -> str:
             return "Placed." if isinstance(place(draft), Placed) else "Declined."
     """,
-    older_kind="violation",
     find=find,
     answer=answer,
 )

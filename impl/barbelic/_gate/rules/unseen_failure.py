@@ -1,39 +1,189 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module
+from barbelic._checker.code import Module, Node, Type
+from barbelic._gate.rules.results import Use, is_condition, producers, uses
 from barbelic._gate.rules.rule import Hit, Rule, either
+
+# For each kind of result that reaches a test, the branches that it may take.
+Branches = dict[Type, set[object]]
 
 
 def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
-    for outcome in module.outcomes:
-        unseen = [each for each in outcome.kinds if each.name not in outcome.looked_at]
-        successes = {each.name for each in unseen if each.is_a(words.successes)}
-        must_use = {each.name for each in unseen if each.is_a(words.must_use)} - successes
-        failures = {each.name for each in unseen if each.is_an_error} or must_use
-        if failures and (successes or not outcome.looked_at) and not outcome.value.expects_failure:
-            others = successes or {each.name for each in unseen} - failures
-            if not others:
-                continue  # it is a failure whatever its kind
-            message = f"nothing here tells {either(failures)} from {either(others)}"
-            fix = f"test for {either(failures)} with isinstance or match, and handle it"
-            yield Hit(outcome.value.line, f"{message}, so a failure would go unseen", fix)
+    for node, outcome in _results(module):
+        found = uses(node, module)
+        looks = [each for each in found if each.how != "awaited"]
+        is_task = any(each.is_pending for each in node.type.parts)
+        if not looks or (is_task and all(each.how == "untouched" for each in looks)):
+            continue  # it is dropped, or never awaited
+        if node.type.is_a(["typing.Coroutine"]) and found == looks:
+            continue
+        failures = [x for x in outcome.kinds if any(x.fits(each) for each in outcome.failures)]
+        listed = [each for each in outcome.kinds if each.is_a(words.successes)]
+        successes = listed or [each for each in outcome.kinds if each not in failures]
+        for failure in failures:
+            alike = _taken_for(failure, successes, looks, outcome, is_strict=bool(listed))
+            if alike is not None:
+                yield _hit(node, failure, alike, looks)
+                break
+
+
+def _results(module: Module) -> Iterator[tuple[Node, Type]]:
+    for call in producers(module):
+        if call.result.outcome and call.name not in module.vocabulary.must_use:
+            yield call.node, call.result.outcome
+    for parameter in module.each("parameter"):
+        # One that only asks a question, or acts on one kind, leaves the rest to its caller.
+        if parameter.type.failures and parameter.type.members[1:]:
+            result = parameter.parent.type.result
+            result = result.arguments[-1] if result.is_pending and result.arguments else result
+            if result and not result.is_none and result.name != "builtins.bool":
+                yield parameter, parameter.type
+    for target in (x for each in module.each("assign") for x in each.all("target")):
+        yield from ((x, x.type) for x in target.all("item") if x.is_local and x.type.failures)
+
+
+def _taken_for(
+    failure: Type, successes: list[Type], looks: list[Use], outcome: Type, *, is_strict: bool
+) -> list[Type] | None:
+    """The successes that a failure is never told from. `None` if it is handled."""
+    alike = successes
+    for node, how in looks:
+        present = [each for each in outcome.kinds if each.fits(node.type)]
+        if how != "read" or (
+            failure not in present
+            and (present or not node.type.members[0:1] or str(node.type) == "Never")
+        ):
+            continue
+        if not (test := _test(node, present)):
+            return None  # it is handed on
+        place, branches = test
+        others = [x for x in alike if x in branches and branches[x].isdisjoint(branches[failure])]
+        is_lenient = not is_strict or not (place.kind == "match" or is_condition(place))
+        if (others and is_lenient) or all(_raises(place, each) for each in branches[failure]):
+            return None
+        alike = [each for each in alike if each not in others]
+    return alike if alike or (not successes and all(x.how == "logged" for x in looks)) else None
+
+
+def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
+    """The test that a read is part of, and the branch that each kind takes."""
+    tag = ""
+    if read.parent.kind == "attribute" and all(k.type_of(read.parent.name).literals for k in kinds):
+        tag, read = read.parent.name, read.parent
+    parent = read.parent
+    if not kinds:
+        return None
+    if read.role == "subject":
+        return parent, {kind: _arms(parent, kind, tag) for kind in kinds}
+    if parent.kind == "call" and parent.one("callee").name == "isinstance":
+        named = parent.all("argument")[-1]
+    elif parent.kind == "comparison" and parent.all("operand")[0] == read:
+        named = parent.all("operand")[1]
+    elif is_condition(read) and not tag and any(each.is_none for each in kinds):
+        return read, {kind: {not kind.is_none} for kind in kinds}
+    else:
+        return None
+    is_negated = parent.name in ("!=", "is not", "not in")
+    return parent, {kind: {x != is_negated for x in _matches(named, kind, tag)} for kind in kinds}
+
+
+def _arms(match: Node, kind: Type, tag: str) -> set[object]:
+    taken: set[object] = set()
+    for pattern, is_guarded, body in match.arms:
+        answers = _matches(pattern, kind, tag)
+        if True in answers:
+            names = [x for x in pattern.descendants if x.role == "target" and x.reads]
+            taken.add((body, kind) if names else body)  # what is captured and read is handed on
+        if answers == {True} and not is_guarded:
+            return taken
+    return taken | {None}
+
+
+def _matches(named: Node, kind: Type, tag: str) -> set[bool]:
+    """Whether a value of this kind is one that a pattern, a class or a constant names."""
+    inner = named.all("pattern") + named.all("item") + named.all("left") + named.all("right")
+    if named.kind == "class-pattern":
+        is_whole = all(x.kind == "capture-pattern" and not x.all("pattern") for x in inner)
+        return _matches(named.one("class"), kind, tag) | ({False} if not is_whole else set())
+    if named.kind == "value-pattern":
+        return _matches(named.one("value"), kind, tag)
+    if named.kind == "capture-pattern" and not inner:
+        return {True}
+    if named.kind in ("sequence-pattern", "mapping-pattern"):
+        return {kind.is_a(("typing.Sequence", "typing.Mapping")), False}
+    if inner:
+        answers = [_matches(each, kind, tag) for each in inner]
+        return {True} if {True} in answers else set().union(*answers)
+    if named.name == "None" or (named.kind == "constant-pattern" and named.constant is None):
+        return {kind.is_none}
+    if made := named.type.constructs:
+        is_one = kind.is_a([made.name]) or kind.fits(made)
+        return {True} if is_one else {made.is_a([kind.name]), False}
+    own = kind.type_of(tag) if tag else kind
+    words = [named.constant] if named.constant is not None else named.type.literals
+    if own.literals and words:
+        is_named = {*own.literals} <= {*words} and (bool(tag) or own.name == named.type.name)
+        return {is_named}
+    return {bool(tag) or kind.fits(named.type) or named.type.fits(kind), False}
+
+
+def _raises(test: Node, branch: object) -> bool:
+    """Whether this branch of a test is a handler of its own, or ends in an exception."""
+    if isinstance(branch, tuple):
+        return not isinstance(branch, Node) or _goes_on_to_raise(branch.all("statement"), test)
+    while test.parent.kind in ("unary", "binary"):
+        branch, test = (not branch if test.parent.name == "not" else branch), test.parent
+    holder = test if test.kind == "match" else test.parent
+    blocks = holder.all("body" if branch else "else") if holder.kind == "if" else []
+    statements = [each for block in blocks for each in block.all("statement")]
+    return holder.kind == "assert" or _goes_on_to_raise(statements, holder)
+
+
+def _goes_on_to_raise(statements: list[Node], holder: Node) -> bool:
+    while holder.kind in ("if", "match"):
+        around = holder.parent.all("statement")
+        statements = statements + around[around.index(holder) + 1 :] if around else statements
+        holder = holder.parent.parent
+    for each in statements:
+        is_fatal = any(str(x.type) == "Never" for x in each.all("value"))
+        if each.kind in ("raise", "return", "break") or is_fatal:
+            return each.kind == "raise" or is_fatal
+    return False
+
+
+def _hit(node: Node, failure: Type, alike: list[Type], looks: list[Use]) -> Hit:
+    name = failure.brief
+    notes = {
+        "logged": "it is only logged",
+        "untouched": "no result is read",
+        "read": "it is tested",
+    }
+    steps = tuple({(x.node.line, notes[x.how]): 1 for x in looks if x.node.line != node.line})
+    what = f"tells {name} from {either(x.brief for x in alike)}" if alike else f"acts on the {name}"
+    message = f"nothing here {what}, so a failure would go unseen"
+    fix = f"test for {name} with isinstance or match, and handle it"
+    return Hit(node, message, fix, steps=tuple(sorted(steps)))
 
 
 RULE = Rule(
     name="unseen-failure",
-    summary="A result that is read, but whose failure is never told from its success.",
+    summary="A failure that takes the same path as a success.",
     reason=(
-        "A result can be tested and still be lost: the test is for a class that it never is, or "
-        "for `None`, or a list of results is only counted. A function may also handle one kind, "
-        "and carry on alike after a `must-use` kind and one of the `successes`. A result that is "
-        "returned, stored, logged or passed on passes."
+        "A result can be read and still be lost. A failure and a success may share a wildcard arm "
+        "or an `else`, the test may be for a class that the result never is, a list of results may "
+        "only be counted, or the result's only use may be a log line. Handing the result on, or "
+        "raising, is handling it. Where `successes` are listed, a failure must be told from each "
+        "of them."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""
+        import logging
+
         def confirm(draft: Draft) -> str:
             placed = place(draft)  # found
-            return "Declined." if isinstance(placed, Exception) else "Placed."
+            logging.info("order: %s", placed)
+            return "Placed."
 
         def place_all(drafts: list[Draft]) -> int:
             return len([place(draft) for draft in drafts])  # found

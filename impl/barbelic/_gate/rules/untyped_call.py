@@ -1,35 +1,35 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import UNKNOWN, Module
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either
+from barbelic._checker.code import Module
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either
 
 
 def find(module: Module) -> Iterator[Question]:
     for call in module.calls:
-        method = module.method_step(call) if call.arguments else None
+        method = module.tracer.method_step(call) if call.arguments else None
         for at, argument in enumerate(call.arguments if method else ()):
             if argument.stars:
                 break
-            kinds = [each for each in argument.value.type.members if each.lineage]
-            if method and kinds:
+            if method and all(each.lineage for each in argument.type.present):
                 facts = {
-                    "method": call.lost_method,
+                    "method": call.label,
                     "place": argument.keyword or str(at),
-                    "given": str(argument.value.type),
-                    "classes": " ".join({name: 1 for each in kinds for name in each.lineage}),
+                    "given": str(argument.type),
+                    "classes": " ".join(x for each in argument.type.present for x in each.lineage),
                 }
-                yield Question(argument.value.line, "", {"method": method}, facts)
+                yield Question(argument.value, {"method": method}, facts, blames_caller=False)
 
 
-def answer(question: Question, labels: Labels) -> Hit | None:
-    facts, found = question.facts, labels.from_any_caller(question.steps["method"], "takes")
-    taken = (each.split() for each in found - {UNKNOWN})
-    wanted = {name for place, *classes in taken if place == facts["place"] for name in classes}
-    if not wanted or wanted.intersection(facts["classes"].split()):
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    methods = [each for each in sources["method"] if each.sort == "method" and each.is_direct]
+    lines = (line.split() for each in methods for line in each.name.split("\n")[1:])
+    taken = [classes for place, *classes in lines if place == facts["place"]]
+    wanted, given = {name for each in taken for name in each}, facts["classes"].split()
+    if not (given and taken and all(taken)) or wanted.intersection(given):
         return None
     message = f"{facts['given']} is taken as {either(wanted)} by {facts['method']}"
     fix = f"pass a real {either(wanted)}, and annotate the object so that mypy sees it too"
-    return Hit(question.line, message, fix)
+    return Answer(message, fix, methods[0])
 
 
 RULE = Rule(

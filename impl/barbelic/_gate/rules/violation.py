@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Diagnostic, Module, Type
-from barbelic._gate.rules.advice import how_to_get, pass_a_real
-from barbelic._gate.rules.rule import Hit, Labels, Question, Rule, either
+from barbelic._checker.code import BrokenPromise, Module
+from barbelic._checker.project import ignores, no_type_checks
+from barbelic._gate.rules.advice import fix_for, hit_for, same_variable
+from barbelic._gate.rules.rule import Hit, Rule
 
 _FIXES = {
     "union-attr": "narrow it first, with isinstance or match",
-    "attr-defined": "use a name that the contract has",
+    "attr-defined": "use a name that it has",
     "call-arg": "pass the arguments that the contract asks for",
     "comparison-overlap": "compare values of one type; these two are never equal",
     "exhaustive-match": "add a case for each kind",
@@ -14,71 +15,59 @@ _FIXES = {
 }
 
 
-def find(module: Module) -> Iterator[Hit | Question]:
-    for error in module.diagnostics:
-        if not error.hidden_by:
-            yield Hit(error.line, str(error), fix_for(error, module))
-    rejected = {error.line for error in module.diagnostics}
-    for flow in module.flows:
-        is_unseen_pair = flow.route == "equality" and flow.value.line not in rejected
-        if is_unseen_pair and _are_never_equal(flow.actual, flow.wanted):
-            message = f"{flow.actual} is compared with {flow.wanted}"
-            yield Hit(flow.value.line, message, _FIXES["comparison-overlap"])
-        if (
-            flow.route not in ("plain", "parameter")
-            or not flow.stored
-            or flow.value.line in rejected
-        ):
-            continue
-        is_unseen = (
-            flow.route == "parameter"
-            or (flow.wanted.ids and flow.actual.ids)
-            or (flow.wanted.contract_names and flow.value.is_any_to_mypy)
+def find(module: Module) -> Iterator[Hit]:
+    yield from (hit for hider, hit in errors(module) if not hider)
+    for flow in module.flows:  # mypy lets a parameter widen, and sees no type behind a decorator
+        is_unseen = flow.route == "parameter" or (
+            flow.route == "plain" and flow.value.is_any_to_mypy
         )
-        if is_unseen and not flow.actual.fits(flow.wanted):
-            name = flow.wanted.guarded
-            fix = pass_a_real(name, module.vocabulary) if name else "use another variable"
-            yield Hit(flow.value.line, f"{flow.actual} is taken as {flow.wanted}", fix)
-        elif flow.wanted.ids and flow.actual.is_any and module.is_test:  # perhaps a fixture
-            fix = pass_a_real(min(flow.wanted.ids), module.vocabulary)
-            facts = {"wanted": " ".join(sorted(flow.wanted.ids)), "fix": fix}
-            steps = {"value": module.step(flow.value)}
-            yield Question(flow.value.line, flow.value.function, steps, facts)
+        is_new = is_unseen and flow.value.line not in module.rejected_lines
+        if is_new and flow.actual.breaks(flow.wanted):
+            yield hit_for(flow, f"{flow.actual} is taken as {flow.wanted}", module)
 
 
-def _are_never_equal(left: Type, right: Type) -> bool:
-    only_ids = all(each.ids or each.is_none for each in (*left.members, *right.members))
-    return only_ids and left.ids.isdisjoint(right.ids)
+def errors(module: Module) -> Iterator[tuple[str, Hit]]:
+    """Each broken promise, and what hides it from the app's own mypy, if anything."""
+    if not module.errors:
+        return
+    ignored, unchecked = ignores(module.text), no_type_checks(module.text)
+    for error in module.errors:
+        hider = ""
+        functions = (x for x in (error.node, *error.node.ancestors) if x.kind == "decorated")
+        if any(unchecked.intersection(range(x.line, x.one("function").line)) for x in functions):
+            hider = "@no_type_check"
+        for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
+            hider = "# type: ignore" if not codes or error.code in codes else hider
+        message = (
+            f"{hider} hides this from mypy: " * bool(hider) + f"{error.message} [{error.code}]"
+        )
+        is_plain = error.flow and not error.is_mix_up
+        cause = (
+            same_variable(error.node, error.flow and error.flow.wanted, module) if is_plain else ""
+        )
+        yield (
+            hider,
+            Hit(error.node, message, _fix(error, module), error.line, error.is_mix_up, (), cause),
+        )
 
 
-def answer(question: Question, labels: Labels) -> Hit | None:
-    given = labels(question.steps["value"], "kept", "id")
-    wanted = question.facts["wanted"].split()
-    if not given or given.intersection(wanted):
-        return None
-    return Hit(
-        question.line, f"{either(given)} is taken as {either(wanted)}", question.facts["fix"]
-    )
-
-
-def fix_for(error: Diagnostic, module: Module) -> str:
-    if "read-only" in error.message or "final" in error.message:
-        return "the contract's values are frozen and its classes final; make a new value instead"
-    if error.code not in _FIXES and error.wanted.guarded:
-        if error.wanted.tags:  # the class may be right, and only its tag wrong
-            return f"pass a {error.wanted}: {how_to_get(error.wanted.guarded, module.vocabulary)}"
-        return pass_a_real(error.wanted.guarded, module.vocabulary)
+def _fix(error: BrokenPromise, module: Module) -> str:
+    if error.is_write:
+        return "the value is frozen, so make a new one instead"
+    if error.flow and error.flow.wanted.concerns_contract:
+        return fix_for(error.flow, module.vocabulary)
     return _FIXES.get(error.code, "give the contract the type that it asks for")
 
 
 RULE = Rule(
     name="violation",
-    summary="A type error that a contract causes.",
+    summary="A type error that one of a contract's promises causes.",
     reason=(
-        "The contract's types say what must not be mixed up. The app is checked with nothing "
-        "silenced and with strict equality, unannotated functions included. An error counts if it "
-        "names one of the contract's types, if the value at fault comes from the contract or is "
-        "headed for it, or if one of its functions is misused. Other type errors are left alone."
+        "The app is checked with nothing silenced, unannotated functions and dead branches "
+        "included. An error counts if it goes away once the promises are erased: each id becomes "
+        "its base, each closed set opens, and each frozen class thaws. A mix-up of two classes "
+        "counts if the description or a fixture forbids it. Every other error is left to the app's "
+        "own mypy."
     ),
     fix="Give the contract the type that it asks for.",
     fails="""
@@ -92,5 +81,4 @@ RULE = Rule(
             return customer == other
     """,
     find=find,
-    answer=answer,
 )

@@ -1,19 +1,15 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module
-from barbelic._gate.rules.advice import pass_a_real
+from barbelic._gate.rules.advice import hit_for
 from barbelic._gate.rules.rule import Hit, Rule
 
 
 def find(module: Module) -> Iterator[Hit]:
-    rejected = {error.line for error in module.diagnostics}
     for flow in module.flows:
-        is_unchecked = flow.route == "wrapper" and flow.value.line not in rejected
-        if is_unchecked and not flow.actual.fits(flow.wanted):
-            name = flow.wanted.guarded
-            fix = pass_a_real(name, module.vocabulary) if name else f"pass a {flow.wanted}"
-            message = f"{flow.actual} is taken as {flow.wanted} by {flow.target}"
-            yield Hit(flow.value.line, message, fix)
+        is_unchecked = flow.route == "wrapper" and flow.value.line not in module.rejected_lines
+        if is_unchecked and flow.actual.breaks(flow.wanted):
+            yield hit_for(flow, f"{flow.actual} is taken as {flow.wanted} by {flow.target}", module)
 
 
 RULE = Rule(
@@ -49,6 +45,5 @@ RULE = Rule(
             print(names.of(customer))
             Thread(target=notify, args=(customer,)).start()
     """,
-    older_kind="violation",
     find=find,
 )

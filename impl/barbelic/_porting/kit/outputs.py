@@ -27,6 +27,13 @@ class Gap:
 
 
 @dataclass
+class Place:
+    path: str
+    line: int
+    note: str
+
+
+@dataclass
 class GateFinding:
     path: str
     line: int
@@ -35,6 +42,8 @@ class GateFinding:
     fix: str
     guarantees: Sequence[str]
     rule: str
+    steps: Sequence[Place]
+    others: Sequence[Place]
 
 
 @dataclass

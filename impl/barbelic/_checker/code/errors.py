@@ -1,0 +1,317 @@
+"""Picks out the errors of mypy's that a promise causes, by their code and the types at their place.
+
+Most errors are about a value that does not fit where it goes, and `Type.breaks` decides those.
+Where the types that mypy compared cannot be told, as in a generic or overloaded call, mypy checks
+the expression again with the promises erased. No message is read.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import takewhile
+
+from mypy import nodes as n, types as t
+from mypy.checker import TypeChecker
+from mypy.errors import ErrorInfo
+from mypy.subtypes import find_member
+from mypy.typevars import fill_typevars
+
+from barbelic._checker.code.calls import Calls
+from barbelic._checker.code.flows import Flow
+from barbelic._checker.code.tree import Node, Tree, children
+from barbelic._checker.code.types import Type, short
+
+_MISMATCHES = (
+    *("arg-type", "assignment", "return-value", "list-item", "dict-item", "index", "operator"),
+    *("typeddict-item", "call-overload", "type-var", "misc", "override"),
+)
+_OTHERS = ("comparison-overlap", "union-attr", "attr-defined", "exhaustive-match", "return")
+_CHANGERS = ("append", "extend", "insert", "add", "update", "pop", "remove", "clear", "sort")
+_OPERATIONS = ("call", "binary", "subscript", "comparison")
+
+
+@dataclass(frozen=True)
+class BrokenPromise:
+    """An error of mypy's that a promise causes."""
+
+    node: Node
+    line: int
+    code: str
+    message: str
+    ignorable_on: range  # the lines where `# type: ignore` would silence it
+    flow: Flow | None  # the value at fault and where it goes, if that is known
+    is_mix_up: bool  # false where a plain value stands for one of the contract's
+    is_write: bool  # to a frozen value
+
+
+class ErrorJudge:
+    """`forbidden` has the names in each error that a fixture expects, such as two classes."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        calls: Calls,
+        flows: Iterable[Flow],
+        checker: TypeChecker,
+        forbidden: Collection[frozenset[str]],
+    ) -> None:
+        self._tree, self._calls, self._checker, self._forbidden = tree, calls, checker, forbidden
+        self._promises = tree.types.promises
+        self._flows: dict[n.Node, list[Flow]] = defaultdict(list)
+        for flow in flows:
+            if flow.route in ("plain", "parameter", "free"):
+                self._flows[flow.value.raw].append(flow)
+                self._flows[flow.owner].append(flow)
+
+    def broken_promises(self, errors: Iterable[ErrorInfo]) -> Iterator[BrokenPromise]:
+        coded = [(x, x.code.code) for x in errors if x.code and x.severity == "error"]
+        coded = [(x, code) for x, code in coded if code in (*_MISMATCHES, *_OTHERS, "call-arg")]
+        by_line: dict[int, list[n.Node]] = {error.line: [] for error, _ in coded}
+        for raw in self._tree.parents if coded else ():
+            if raw.line in by_line and not isinstance(raw, n.Block | n.TempNode):
+                by_line[raw.line].append(raw)
+        seen = set()  # mypy rejects `**options` once for each parameter that it might fill
+        for error, code in coded:
+            for node in self._nodes_at(error, by_line[error.line]):
+                if (node, code) not in seen and (found := self._judged(error, code, node)):
+                    seen.add((node, code))
+                    yield found
+                    break
+
+    def _nodes_at(self, error: ErrorInfo, on_line: list[n.Node]) -> list[Node]:
+        """Those that span just what the error does, or else the statement around it."""
+        here = [node for node in on_line if node.column == error.column]
+        end = (error.end_line, error.end_column)
+        found = [node for node in here if (node.end_line, node.end_column) == end]
+        for key in () if found else here:  # a wrong entry is reported from its key to its value
+            if isinstance(literal := self._tree.parents[key], n.DictExpr):
+                found += [each for pair in literal.items if key in pair for each in pair if each]
+        before = [node for node in on_line if error.column < 0 or node.column <= error.column]
+        if not found and before:  # an annotation is no node
+            found = [self._tree.statement_of(max(before, key=lambda node: node.column))]
+        return [Node(each, self._tree) for each in found]
+
+    def _judged(self, error: ErrorInfo, code: str, node: Node) -> BrokenPromise | None:
+        flow, is_mix_up, is_write = None, True, self._writes_frozen(node, code)
+        if is_write or (code == "misc" and self._extends_final(node)):
+            counts, is_mix_up = True, False
+        elif code in _OTHERS:
+            counts = self._is_caused(node, code)
+        else:
+            wrong = [x for x in self._flows_at(node, code) if not x.actual.fits(x.wanted)]
+            held = (x for x in wrong if x.route != "free" and code != "call-arg")
+            flow = next((x for x in held if x.actual.breaks(x.wanted) or self._forbids(x)), None)
+            if flow and _is_widened(flow):
+                counts = False
+            elif flow:
+                is_plain = flow.actual.breaks(flow.wanted) or not flow.actual.concerns_contract
+                counts, is_mix_up = True, not is_plain or flow.actual.is_mixed_up_with(flow.wanted)
+            elif code in ("call-arg", "type-var") and self._is_forbidden_use(node, code):
+                counts = True
+            elif wrong and code != "call-overload":
+                counts = False
+            else:
+                counts, is_mix_up = self._asked_again(node)
+                if not counts and code in ("arg-type", "dict-item", "assignment"):
+                    counts, is_mix_up = self._breaks_its_context(node)
+        if not counts:
+            return None
+        first = min(self._tree.statement_of(node.raw).line, error.line)
+        lines = range(first, max(error.end_line, error.line) + 1)
+        return BrokenPromise(
+            node, error.line, code, error.message, lines, flow, is_mix_up, is_write
+        )
+
+    def _flows_at(self, node: Node, code: str) -> list[Flow]:
+        """mypy reports a mismatch at the value, at its target, or at what holds them."""
+        places = [node, node.parent] if node.role in ("target", "index") else [node]
+        for each in node.ancestors:  # and it looks into a choice, a tuple and a lambda
+            if each.kind not in ("conditional", "tuple", "starred", "lambda", "block", "return"):
+                break
+            places.append(each)
+        found = [flow for each in places for flow in self._flows.get(each.raw, ())]
+        if code == "arg-type":  # not the other arguments of the call that it may be
+            found = [each for each in found if each.owner is not node.raw]
+        return [*found, *self._overrides(node)] if code in ("override", "assignment") else found
+
+    def _overrides(self, node: Node) -> Iterator[Flow]:
+        """A member of a class flows into the member of that name in each base."""
+        statement = self._tree.statement_of(node.raw)
+        member = statement.lvalues[0] if isinstance(statement, n.AssignmentStmt) else statement
+        member = member.func if isinstance(member, n.Decorator) else member
+        info = getattr(getattr(member, "node", member), "info", None)
+        own = fill_typevars(info) if isinstance(info, n.TypeInfo) and info else None
+        name, of = Node(member, self._tree).name, self._tree.types.of
+        for base in own.type.bases if isinstance(own, t.Instance) else ():
+            assert isinstance(own, t.Instance)
+            actual, wanted = find_member(name, own, own), find_member(name, base, own)
+            yield Flow(node, of(actual), of(wanted), statement)
+
+    def _forbids(self, flow: Flow) -> bool:
+        """Whether a fixture forbids giving this class to that class or parameter."""
+        names = {flow.target, *_names_in(flow.actual), *_names_in(flow.wanted)}
+        if isinstance(flow.owner, n.CallExpr):
+            given = self._calls.at(flow.owner).arguments
+            names.update(each.keyword or "" for each in given if each.value == flow.value)
+        wrong = (each for each in flow.actual.members if not each.fits(flow.wanted))
+        at_fault = {name for each in wrong for name in _names_in(each)} | {*_names_in(flow.wanted)}
+        return any(
+            len(each) > 1 and each <= names and each & at_fault for each in self._forbidden
+        ) and not (
+            flow.actual.members[1:] and all(x.fits(flow.wanted) for x in flow.actual.present)
+        )
+
+    def _is_forbidden_use(self, node: Node, code: str) -> bool:
+        """Whether a fixture forbids leaving out that argument, or that type as an argument."""
+        if code == "type-var":
+            statement = Node(self._tree.statement_of(node.raw), self._tree)
+            written = self._tree.types.of(getattr(statement.raw, "type", None))
+            types = [written, *(each.type for each in node.descendants)]
+            names = {name for each in types for name in _names_in(each)}
+            return any(len(each) > 1 and each <= names for each in self._forbidden)
+        call = self._calls.at(node.raw) if isinstance(node.raw, n.CallExpr) else None
+        if not call or len(call.signatures) != 1 or not self._tree.vocabulary.owns(call.name):
+            return False
+        missing = {*call.signatures[0].arg_names} - {each.name for each in call.bindings[0]}
+        return any(each & missing and each <= {call.label, *missing} for each in self._forbidden)
+
+    def _asked_again(self, node: Node) -> tuple[bool, bool]:
+        """Whether erasing the promises cures the operation at or around it, and is a mix-up."""
+        around = [
+            node,
+            *(each for each in node.ancestors[:3] if isinstance(each.raw, n.Expression)),
+        ]
+        for each in around:
+            raw = each.raw
+            if each.kind in _OPERATIONS and each.name not in ("and", "or"):
+                assert isinstance(raw, n.Expression)
+                given = {x: self._operand_type(x) for x in children(raw)}
+                if any(map(self._promises.concern, given.values())) and self._fails(raw, given):
+                    erased = {x: self._promises.erased(type_) for x, type_ in given.items()}
+                    taker = next(iter(given))  # a callee, a container or a left operand
+                    loose = {x: self._promises.only_promised(given[x]) for x in given}
+                    is_promised = self._promises.concern(given[taker]) or t.has_type_vars(
+                        given[taker]
+                    )
+                    is_cured = is_promised and not self._fails(raw, erased, is_erased=True)
+                    return is_cured, is_cured and self._fails(raw, loose | {taker: given[taker]})
+        return False, False
+
+    def _breaks_its_context(self, node: Node) -> tuple[bool, bool]:
+        """mypy solves the generic calls in `dict(zip(keys, values))` from where the result goes."""
+        calls = [*takewhile(lambda each: each.kind == "call", node.ancestors)]
+        flows = self._flows.get(calls[-1].raw, ()) if calls and node.role == "argument" else ()
+        is_standard = all(self._calls.is_standard(each.raw) for each in calls)
+        wanted = [x for f in flows if is_standard and f.value == calls[-1] for x in f.wanted.parts]
+        given = node.item_type if node.type.arguments and node.type.has("__iter__") else node.type
+        broken = [each for each in wanted if given.breaks(each)]
+        return bool(broken), any(map(given.is_mixed_up_with, broken))
+
+    def _operand_type(self, raw: n.Node) -> t.Type:
+        """A generic function is taken as it is declared, since mypy may have failed to solve it."""
+        defined = getattr(raw, "node", None)
+        is_function = isinstance(defined, n.FuncDef) and not defined.info
+        found = defined.type if defined and is_function else self._tree.raw_type(raw)
+        return found or t.AnyType(t.TypeOfAny.special_form)
+
+    def _fails(
+        self, raw: n.Expression, given: dict[n.Node, t.Type], *, is_erased: bool = False
+    ) -> bool:
+        """Has mypy check one operation again, with these types for its operands."""
+        checker = self._checker.expr_checker
+        contexts = (each.wanted.raw for each in self._flows.get(raw, ()) if each.value.raw is raw)
+        context = next(contexts, None)
+        context = self._promises.erased(context) if context and is_erased else context
+        checker.reset()
+        checker.type_overrides = {x: given[x] for x in given if isinstance(x, n.Expression)}
+        with ExitStack() as stack:
+            for above in reversed([*self._tree.ancestors(raw)]):
+                if isinstance(above, n.FuncItem):
+                    stack.enter_context(self._checker.scope.push_function(above))
+                elif isinstance(above, n.ClassDef):
+                    stack.enter_context(self._checker.scope.push_class(above.info))
+            watcher = stack.enter_context(self._checker.msg.filter_errors())
+            stack.enter_context(self._checker.local_type_map)
+            checker.accept(raw, context, allow_none_return=True)
+        checker.type_overrides = {}
+        return watcher.has_new_errors()
+
+    def _is_caused(self, node: Node, code: str) -> bool:
+        raw, words = node.raw, self._tree.vocabulary
+        if code == "comparison-overlap" and isinstance(raw, n.ComparisonExpr):
+            # mypy remembers a narrowed type past the call that changes it, so ask the declared one.
+            given = {x.raw: self._declared(x) for x in node.all("operand")}
+            erased = {x: self._promises.erased(type_) for x, type_ in given.items()}
+            enums = [x.type for x in node.all("operand") if x.type.is_word and x.type.is_owned]
+            if enums and any(x.kind == "constant" for x in node.all("operand")):
+                return not (enums[0].is_number or enums[0].is_a(["builtins.str"]))
+            return self._fails(raw, given) and not self._fails(raw, erased)
+        if node.kind == "attribute":
+            holder = node.one("value").type
+            lacking = [each for each in holder.present if not each.has(node.name)]
+            is_unopened = holder.outcome or holder.may_be(words.disjoint)
+            is_result = holder.members[1:] or holder.is_pending
+            return bool(lacking and is_unopened and is_result) or (
+                holder.constructs is not None and holder.constructs.is_word
+            )
+        last = [node] if code == "exhaustive-match" else []
+        if isinstance(raw, n.FuncDef | n.Decorator) and code == "return":
+            function = node.one("function") if node.kind == "decorated" else node
+            last = function.one("body").all("statement")[-1:]
+        tests = [test for each in last for test in each.all("subject") or each.all("test")]
+        return any(
+            x.is_word or (x.is_owned and each.type.members[1:] and not x.id)
+            for test in tests
+            for each in test.descendants
+            for x in each.type.present
+            if len(each.type.kinds) > 1 and len(each.type.present) == len(each.type.members)
+        )
+
+    def _declared(self, node: Node) -> t.Type:
+        """The type of a variable or field before any narrowing, or of a value's whole enum."""
+        type_, variable = node.type, getattr(node.raw, "node", None)
+        if node.kind == "attribute" and isinstance(
+            holder := node.one("value").type.proper, t.Instance
+        ):
+            type_ = self._tree.types.of(find_member(node.name, holder, holder)) or type_
+        elif isinstance(variable, n.Var) and not variable.is_inferred:
+            type_ = self._tree.types.of(variable.type) or type_
+        return type_.raw or t.AnyType(t.TypeOfAny.special_form)
+
+    def _writes_frozen(self, node: Node, code: str) -> bool:
+        if code == "attr-defined" and node.name in _CHANGERS:  # of a read-only container in it
+            return any(x.type.is_frozen for held in node.all("value") for x in held.all("value"))
+        if code != "misc":
+            return False
+        targets = [node] if node.kind == "attribute" else node.all("target") + node.all("left")
+        return any(
+            holder.is_frozen
+            for target in targets
+            for each in (target, *target.all("item"))
+            if each.kind == "attribute" and {"target", "left"} & {each.role, each.parent.role}
+            for holder in each.one("value").type.members
+        )
+
+    def _extends_final(self, node: Node) -> bool:
+        bases = node.raw.info.bases if isinstance(node.raw, n.ClassDef) else []
+        return any(x.type.is_final and self._tree.vocabulary.owns(x.type.fullname) for x in bases)
+
+
+def _is_widened(flow: Flow) -> bool:
+    """mypy takes `state = "open"` for any `str`, though the word that it holds is a wanted one."""
+    values = [x for each in flow.value.assignments for x in each.parent.all("value") or [each]]
+    for each in values:
+        values += each.all("value") if each.kind == "conditional" else []
+    ends = [each for each in values if each.kind != "conditional"]
+    words = [[w for x in (end, *end.all("item")) for w in x.type.literals] for end in ends]
+    wanted = {word for part in flow.wanted.parts for word in part.literals}
+    is_spelt_out = bool(ends) and all(each and wanted.issuperset(each) for each in words)
+    return is_spelt_out and not flow.actual.is_mixed_up_with(flow.wanted)
+
+
+def _names_in(type_: Type) -> Iterator[str]:
+    for each in type_.parts:
+        yield "None" if each.is_none else short(each.name)
+        yield from (value for value in each.literals if isinstance(value, str))
+        yield each.brief

@@ -1,0 +1,82 @@
+from collections.abc import Iterator
+
+from barbelic._checker.code import NOTHING, Module, Node
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, short
+from barbelic._gate.rules.stale_content import edits
+
+
+def find(module: Module) -> Iterator[Question]:
+    fresh, step = " ".join(sorted(module.vocabulary.fresh_starts)), module.tracer.step
+    for subject, content, target in edits(module):
+        if draft := _draft_behind(content, module):
+            is_draft = subject and subject.type.may_be(module.vocabulary.factory_only)
+            # The draft that comes first has the steps to show. A client opens the record itself.
+            opened = step(subject) if subject and is_draft else NOTHING
+            facts = {
+                "target": target,
+                "fresh": fresh,
+                "opens": "" if is_draft or not subject else "1",
+            }
+            values = {"source": step(draft) or step(content), "subject": opened}
+            yield Question(content, values, facts, blames_caller=False)
+
+
+def _draft_behind(content: Node, module: Module) -> Node | None:
+    """The draft whose whole content this is, apart from any fields that were replaced."""
+    for _ in range(10):
+        content = content.held
+        call = module.call(content)
+        if content.kind == "lambda":
+            content = content.one("body").one("statement").one("value")
+        elif call and call.replacement:
+            content = call.replacement[0]
+        elif call and len(call.arguments) == 1 and not module.is_the_apps(call.name):
+            content = call.arguments[0].value  # such as a copy
+    words, holders = module.vocabulary, content.all("value") if content.kind == "attribute" else []
+    fields = {f"{name.rpartition('.')[0]}.{content.name}" for name in words.edits}
+    is_content = content.name in map(short, words.display_fields)
+    return next((x for x in holders if is_content and x.type.lists(content.name, fields)), None)
+
+
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    source, subject = ([x for x in sources[key] if x.is_direct] for key in ("source", "subject"))
+    made = {each for each in subject if each.sort == "made"}
+    is_reopened = made and all(each.name.split()[0] not in facts["fresh"].split() for each in made)
+    is_certain = is_reopened and made == set(subject) and made.isdisjoint(source)
+    if not (facts["opens"] or is_certain) or not source:
+        return None
+    message = (
+        f"the whole content of another draft reaches {facts['target']}, on a record opened anew"
+    )
+    fix = (
+        "save the first draft, so that a conflict is seen; or make the change again on the new one"
+    )
+    return Answer(message, fix, source[0])
+
+
+RULE = Rule(
+    name="copied-draft",
+    summary="One draft's whole content, put into a record that was opened anew.",
+    reason=(
+        "A draft remembers the version that it was made from, which is how a conflict is seen. "
+        "Opening the record again and putting the old draft's content into it overwrites whatever "
+        "has changed in between, and reports a success."
+    ),
+    fix=(
+        "Save the first draft and handle the conflict, or make the change again on the new content."
+    ),
+    fails="""
+        def retry(order: OrderId, mine: Draft) -> Draft:
+            return open_order(order).with_lines(mine.lines)  # found
+    """,
+    passes="""
+        def add_tea(order: OrderId) -> Draft:
+            draft = open_order(order)
+            return draft.with_lines((*draft.lines, "tea"))
+
+        def order_again(mine: Draft) -> Draft:
+            return new_order().with_lines(mine.lines)
+    """,
+    find=find,
+    answer=answer,
+)

@@ -1,0 +1,123 @@
+from collections.abc import Iterator
+
+from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.rule import Hit, Rule
+
+
+def find(module: Module) -> Iterator[Hit]:
+    starts = [call for call in module.calls if call.name in module.vocabulary.fresh_starts]
+    for call in starts:
+        # An id that is given to it, and that stays the same, makes the repeats one record.
+        ids = [each.value for each in call.arguments if each.type.ids]
+        why = _why_it_repeats(call, starts, ids, module)
+        if why:
+            message = f"{call.label} starts a new record on each attempt, {why}"
+            fix = "start it once, and save that same draft again"
+            yield Hit(call.node, f"{message}, so an attempt that got through is doubled", fix)
+
+
+def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Module) -> str:
+    content = [each.value for each in call.arguments if each.value not in ids]
+    below, function = call.node, call.node.function
+    for above in call.node.ancestors:
+        if above.kind in ("while", "for") and below.role == "body":
+            is_same = not any(_changes(each, above, module) for each in content)
+            has_one_id = ids and not any(_changes(each, above, module) for each in ids)
+            if is_same and not has_one_id and _is_retry_loop(above):
+                return "in this loop"
+        elif below.role == "handler" or _follows_an_outcome(below, above):
+            earlier = [
+                x for x in starts if x.node.function == function and x.node.line < below.line
+            ]
+            given = {_source(a.value) for x in earlier for a in x.arguments}
+            if not ids and any(_is_sent_before(each, given, module) for each in content):
+                return "after a failure"
+        elif above.kind == "decorated" and not ids:
+            names = (x.name for each in above.all("decorator") for x in each.descendants)
+            if any(name in ("retry", "on_exception", "on_predicate") for name in names):
+                return "under a decorator that retries"
+        below = above
+    return ""
+
+
+def _is_retry_loop(loop: Node) -> bool:
+    """It counts attempts or goes on until something holds, and can end early."""
+    if loop.kind == "while" and loop.one("test").name != "True":
+        return True
+    counts = all(
+        x.kind in ("call", "tuple", "list") or "int" in str(x.item_type)
+        for x in loop.all("iterable")
+    )
+    return counts and any(each.kind in ("break", "return") for each in loop.descendants)
+
+
+def _changes(value: Node, loop: Node, module: Module, depth: int = 5) -> bool:
+    """Whether an expression may have another value in each round of a loop."""
+    for each in value.descendants:
+        call = module.call(each)
+        if each.kind == "await" or (call and not call.arguments and not _is_a_method_of_data(call)):
+            return True
+        if call and call.label in ("input", "next", "pop", "get"):
+            return True
+        is_set_inside = any(loop in target.ancestors for target in each.assignments)
+        if is_set_inside and (
+            each.held == each or not depth or _changes(each.held, loop, module, depth - 1)
+        ):
+            return True
+    return False
+
+
+def _is_a_method_of_data(call: Call) -> bool:
+    return bool(call.receiver) and call.label.startswith(("to_", "as_"))
+
+
+def _follows_an_outcome(block: Node, branch: Node) -> bool:
+    """Whether it is a branch of a test on a result that may be a failure."""
+    tests = branch.all("subject") or branch.all("test")
+    nodes = (each for test in tests for each in test.descendants)
+    return block.kind == "block" and any(each.type.failures for each in nodes)
+
+
+def _source(value: Node) -> tuple[Node, ...]:
+    return tuple(value.assignments)
+
+
+def _is_sent_before(content: Node, given: set[tuple[Node, ...]], module: Module) -> bool:
+    """Whether it is what an earlier start was given, or the content of a draft that was saved."""
+    if _source(content) and _source(content) in given:
+        return True
+    drafts = (x for x in content.held.descendants if x.type.may_be(module.vocabulary.factory_only))
+    saves = (
+        module.call(read.parent)
+        for each in drafts
+        for read in each.reads
+        if read.line < content.line
+    )
+    return any(call and call.result.outcome for call in saves)
+
+
+RULE = Rule(
+    name="fresh-retry",
+    summary="A retry that starts a new record each time.",
+    reason=(
+        "An attempt that seemed to fail may have got through. A draft has one identity, so saving "
+        "it again is safe, but each call of one of the `fresh-starts` makes a new one. This finds "
+        "such a call with unchanged content in a retry loop, under a retry decorator, and in the "
+        "branch that follows a failed save. A call that is given the same id each time passes."
+    ),
+    fix="Start the record once, and save that same draft again.",
+    fails="""
+        def order_tea() -> None:
+            for attempt in range(3):
+                if isinstance(place(new_order().with_lines(("tea",))), Placed):  # found
+                    break
+    """,
+    passes="""
+        def order_tea() -> None:
+            draft = new_order().with_lines(("tea",))
+            for attempt in range(3):
+                if isinstance(place(draft), Placed):
+                    break
+    """,
+    find=find,
+)

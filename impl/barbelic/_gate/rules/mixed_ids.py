@@ -1,0 +1,83 @@
+from collections.abc import Iterator
+from itertools import pairwise
+
+from barbelic._checker.code import Module, Node, Type
+from barbelic._gate.rules.rule import Hit, Rule
+
+_OF_SETS = (
+    *("intersection", "difference", "symmetric_difference", "union", "isdisjoint"),
+    *("issubset", "issuperset", "intersection_update", "difference_update"),
+    "symmetric_difference_update",
+)
+_OF_ITEMS = ("discard", "remove", "count", "index", "get", "pop", "__contains__")
+
+
+def find(module: Module) -> Iterator[Hit]:
+    for node, how, left, right in _meetings(module):
+        if _are_two_kinds(left, right) and node.line not in module.rejected_lines:
+            fix = (
+                "convert one of them first; if they are meant to mix, list one under `conversions`"
+            )
+            yield Hit(node, f"{left} and {right} meet in {how}", fix, is_mix_up=True)
+
+
+def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
+    for node in module.each("comparison", "binary", "update"):
+        operands = node.all("operand") or node.all("left") + node.all("right")
+        for left, right in pairwise(operands):
+            if not (left.type.concerns_contract and right.type.concerns_contract):
+                continue
+            how = f"`{node.name}`"
+            if node.name in ("in", "not in"):
+                yield node, how, left.type, right.item_type
+            elif left.type.may_be(["typing.AbstractSet"]) and node.name not in ("and", "or"):
+                yield node, how, left.item_type, right.item_type
+            elif node.kind == "comparison" or (node.name in ("+", "-") and left.type.is_number):
+                yield node, how, left.type, right.type
+    for call in module.calls:
+        given = [each.value for each in call.arguments if not (each.keyword or each.stars)]
+        if not given or not call.name.startswith(("builtins.", "typing.", "collections.")):
+            continue
+        if call.label in ("min", "max", "range") and given[1:]:
+            yield call.node, call.label, given[0].type, given[1].type
+        elif call.receiver and call.label in _OF_SETS:
+            yield from (
+                (call.node, call.label, call.receiver.item_type, x.item_type) for x in given
+            )
+        elif call.receiver and call.label in _OF_ITEMS and not call.receiver.type.ids:
+            is_position = call.label == "pop" and not call.receiver.type.may_be(["typing.Mapping"])
+            if not is_position:
+                yield call.node, call.label, call.receiver.item_type, given[0].type
+
+
+def _are_two_kinds(left: Type, right: Type) -> bool:
+    """An id mixes with its own subtypes, and a general id with every other."""
+    return (
+        bool(left.ids and right.ids)
+        and not left.mixes_with(right)
+        and not left.may_be(right.ids)
+        and not right.may_be(left.ids)
+    )
+
+
+RULE = Rule(
+    name="mixed-ids",
+    summary="Two kinds of id that meet in an operator or a set method.",
+    reason=(
+        "mypy lets seconds be compared with milliseconds, since both are numbers, and lets an "
+        "order's id be taken from a set of customers. This finds two kinds of id in a comparison, "
+        "a sum or a difference, in `min` and `max`, and in the operators and methods of a set. A "
+        "product or a quotient passes, as that of a price and a quantity should. So does an id "
+        "that is listed under `conversions`."
+    ),
+    fix="Convert one of them first.",
+    fails="""
+        def forget(customers: set[CustomerId], orders: set[OrderId]) -> set[CustomerId]:
+            return customers - orders  # found
+    """,
+    passes="""
+        def forget(customers: set[CustomerId], gone: set[CustomerId]) -> set[CustomerId]:
+            return customers - gone
+    """,
+    find=find,
+)

@@ -1,0 +1,171 @@
+"""Follows a result that may be a failure to the places where it is used. Several rules ask this.
+
+A result is followed through variables, `await`, containers, and the library calls that only hand
+it back, such as `asyncio.gather`. It ends where something looks at it, or hands it on.
+"""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from barbelic._checker.code import Call, Module, Node, Origin, Type
+from barbelic._gate.rules.rule import Sources
+
+_LOG_METHODS = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
+_ADDERS = ("add", "append", "appendleft", "extend")
+_SEE_NO_ITEM = (
+    *("len", "bool", "isinstance", "reveal_type", "assert_type", "discard", "remove", "clear"),
+    *("cancel", "cancelled", "done", "exception", "set_name", "close", *_ADDERS),
+)
+
+
+class Use(NamedTuple):
+    """`node` is the result itself there, or something that holds it."""
+
+    node: Node
+    how: Literal["awaited", "logged", "untouched", "read"]
+
+
+def producers(module: Module) -> Iterator[Call]:
+    """The calls that give a new result, or something that holds one, such as a task."""
+    for call in module.calls:
+        if call.result.outcome and not (call.is_deferred or call.constructs or call.cast):
+            given = [each.value for each in call.arguments] + [*filter(None, [call.receiver])]
+            if not any(each.type.outcome or each.item_type.outcome for each in given):
+                yield call
+
+
+def uses(node: Node, module: Module) -> list[Use]:
+    """None, if the value is thrown away."""
+    found, waiting = [], [node]
+    for each in waiting:
+        for step in _next(each, module):
+            if isinstance(step, Use):
+                found.append(step)
+            elif step not in waiting:
+                waiting.append(step)
+    return found
+
+
+def _next(node: Node, module: Module) -> Iterator[Node | Use]:
+    parent, role = node.parent, node.role
+    is_holder = _is_holder(node.type)
+    if node.kind == "parameter" or role == "target" or (role, parent.role) == ("item", "target"):
+        yield from _reads(node)
+        return
+    match parent.kind, role:
+        case "expression", _:
+            pass
+        case "await", _:
+            yield from (Use(node, "awaited"), parent)
+        case "tuple", _ if parent.role == "value" and (targets := _paired(parent)):
+            yield targets[parent.all("item").index(node)]
+        case ("list" | "tuple" | "set" | "dict" | "starred", _) | ("conditional", "value"):
+            yield parent
+        case ("generator", "item") | ("binary", "right") if parent.name in ("", "and", "or"):
+            yield parent
+        case "assign" | "walrus", "value":
+            yield from parent.all("target") + [parent] * (parent.kind == "walrus")
+        case "for" | "generator", "iterable":
+            yield parent.all("target")[parent.all("iterable").index(node)]
+        case "subscript", "value" if is_holder:
+            yield from [] if parent.role == "target" else [parent]
+        case "call", "argument" if call := module.call(parent):
+            yield from _through(call, node, module)
+        case "attribute", _ if is_holder and (call := module.call(parent.parent)):
+            yield from _through(call, node, module)
+        case "attribute", _ if is_holder and (node.type.is_pending or parent.name in _SEE_NO_ITEM):
+            yield Use(node, "untouched")
+        case _ if is_holder and (is_condition(node) or parent.kind in ("comparison", "match")):
+            yield Use(node, "untouched")
+        case _:
+            yield Use(node, "logged" if _is_logged(node, module) else "read")
+
+
+def _is_holder(type_: Type) -> bool:
+    """Whether it is a container or a future, as against the result itself."""
+    is_container = type_.may_be(("typing.Collection",)) and type_.arguments and not type_.is_owned
+    return not type_.failures and bool(type_.outcome or type_.is_pending or is_container)
+
+
+def _paired(values: Node) -> list[Node]:
+    """The targets of `a, b = x, y`."""
+    targets = [item for each in values.parent.all("target") for item in each.all("item")]
+    return targets if len(targets) == len(values.all("item")) else []
+
+
+def _reads(target: Node) -> Iterator[Node | Use]:
+    """A name that starts with `_` says that dropping is meant. Others may be read elsewhere."""
+    if target.kind == "subscript":
+        target = target.one("value")
+        if target.kind == "name" and not _is_made_here(target):
+            yield Use(target, "read")
+    is_task = any(each.is_pending for each in target.type.parts)
+    is_private = target.is_local or target.kind == "parameter" or (is_task and target.name)
+    is_meant = target.name.startswith("_") and target.kind == "name" and target.parent.name == ""
+    if is_private and not is_meant:
+        yield from target.reads
+    else:
+        yield Use(target, "read")
+
+
+def _is_made_here(container: Node) -> bool:
+    return not container.is_local or container.held.kind in ("list", "set", "dict", "call")
+
+
+def _through(call: Call, node: Node, module: Module) -> Iterator[Node | Use]:
+    is_library = not (module.is_the_apps(call.name) or module.vocabulary.owns(call.name))
+    is_holder = _is_holder(node.type)
+    if _is_logged(node, module):
+        yield Use(node, "logged")
+    elif not is_library or not call.name:
+        yield Use(node, "read")
+    elif call.label in _ADDERS and call.receiver and call.receiver != node:
+        yield from _reads(call.receiver) if _is_made_here(call.receiver) else [Use(node, "read")]
+    elif call.label == "add_done_callback" and call.arguments:
+        is_tidying = call.arguments[0].value.name in _SEE_NO_ITEM
+        yield Use(node, "untouched" if is_tidying else "read")
+    elif is_holder and call.label in _SEE_NO_ITEM:
+        yield Use(node, "untouched")
+    elif is_holder and (call.result.outcome or call.result.is_pending):
+        yield from (Use(node, "awaited"), call.node)
+    else:
+        yield Use(node, "read")
+
+
+def _is_logged(node: Node, module: Module) -> bool:
+    for above in node.ancestors:
+        if above.kind in ("block", "lambda", "conditional") or above.role == "test":
+            return False
+        call = module.call(above)
+        if call and call.label in _LOG_METHODS:
+            holder = call.receiver.name if call.receiver else ""
+            if "log" in f"{call.name.rpartition('.')[0]} {holder}".lower():
+                return True
+        if call and (module.is_the_apps(call.name) or module.vocabulary.owns(call.name)):
+            return False
+    return False
+
+
+def is_condition(node: Node) -> bool:
+    """Whether it is taken as true or false."""
+    parent = node.parent
+    if parent.kind == "binary" and parent.name in ("and", "or"):
+        return node.role == "left" or is_condition(parent)
+    return node.role == "test" or (parent.kind == "unary" and parent.name == "not")
+
+
+def lost_outcome(call: Call, module: Module) -> dict[str, int]:
+    """The values for a question about a call whose result has no type, such as one on `Any`."""
+    if call.is_on_any:
+        return {"method": module.tracer.method_step(call)}
+    is_lost = call.result.says_nothing and module.is_the_apps(call.name)
+    return {"result": module.tracer.step(call.node) if is_lost else 0}
+
+
+def outcome_among(sources: Sources) -> tuple[str, Origin] | None:
+    """The name of the outcome that answers such a question, and where it is from."""
+    for each in (origin for found in sources.values() for origin in found if origin.is_direct):
+        name = each.name.partition("\n")[0]
+        if name and each.sort == ("method" if "method" in sources else "outcome"):
+            return name, each
+    return None

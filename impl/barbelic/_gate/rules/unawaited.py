@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+
+from barbelic._checker.code import Call, Module
+from barbelic._gate.rules.results import uses
+from barbelic._gate.rules.rule import Hit, Rule
+
+
+def find(module: Module) -> Iterator[Hit]:
+    for call in module.calls:
+        if never_runs(call, module):
+            message = f"{call.label} is never awaited, so it never runs"
+            yield Hit(call.node, message, "await it, and handle its result", is_mix_up=True)
+
+
+def never_runs(call: Call, module: Module) -> bool:
+    if call.is_deferred or not call.result.is_a(["typing.Coroutine"]):
+        return False
+    is_ours = call.result.outcome or module.vocabulary.owns(call.name)
+    return bool(is_ours) and not any(
+        each.how in ("awaited", "read") for each in uses(call.node, module)
+    )
+
+
+RULE = Rule(
+    name="unawaited",
+    summary="A coroutine of a contract's that is never awaited.",
+    reason=(
+        "Calling an `async def` only makes a coroutine. If that is dropped, tested or logged, the "
+        "call never runs, and no test for a failure is ever true. This applies to a contract's own "
+        "coroutines, and to any that gives a result which must be used."
+    ),
+    fix="Await it, and handle its result.",
+    fails="""
+        import asyncio
+
+        async def confirm(draft: Draft) -> str:
+            placed = asyncio.to_thread(place, draft)  # found
+            return "Declined." if isinstance(placed, Declined) else "Placed."
+    """,
+    passes="""
+        import asyncio
+
+        async def confirm(draft: Draft) -> str:
+            placed = await asyncio.to_thread(place, draft)
+            return "Declined." if isinstance(placed, Declined) else "Placed."
+    """,
+    find=find,
+)
