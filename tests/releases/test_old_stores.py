@@ -11,7 +11,7 @@ from barbelic import ANY_EXERCISE, Client, FixedAuth, Outbox, ReferenceServer
 from tests.support.apps import App, Time
 from tests.support.cli import ROOT
 from tests.support.devices import held, notes
-from tests.support.samples import NOW, USER
+from tests.support.samples import NOW, OTHER_USER, USER
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -73,10 +73,30 @@ def test_a_store_in_the_middle_of_a_restore_finishes_it(release, tmp_path):
         )
 
 
+def forget_receipts(folder):
+    """Leaves a device that has only read."""
+    with closing(sqlite3.connect(folder / "outbox.sqlite3")) as db, db:
+        db.execute("DELETE FROM receipts")
+
+
 @each_release
-def test_an_old_store_sends_nothing_to_a_server_that_it_has_never_used(release, tmp_path):
+def test_an_old_store_that_has_only_read_knows_its_server(release, tmp_path):
     load(release, tmp_path)
-    with closing(App(tmp_path, staging := ReferenceServer())) as app:
+    forget_receipts(tmp_path)
+    server = ReferenceServer(tmp_path / "embedded-server.sqlite3")
+    with closing(server), closing(App(tmp_path, server)) as app:
+        assert (app.sync(), "never sent" in notes(server)) == ("online", True)
+
+
+@each_release
+@pytest.mark.parametrize("first_user", [USER, OTHER_USER])
+@pytest.mark.parametrize("has_receipts", [True, False])
+def test_an_old_store_sends_nothing_to_another_server(release, tmp_path, first_user, has_receipts):
+    load(release, tmp_path)
+    if not has_receipts:
+        forget_receipts(tmp_path)
+    with closing(App(tmp_path, staging := ReferenceServer(), first_user)) as app:
+        app.auth.become(USER)
         assert (app.sync(), app.network.writes, len(app.journal())) == ("other_server", [], 6)
         app.adopt_server().unwrap()
         app.refresh()

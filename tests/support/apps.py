@@ -5,7 +5,7 @@ from itertools import count
 from barbelic import ANY_EXERCISE, Client
 from barbelic_contracts import PlanEntry
 from tests.support.devices import Network, SignIn
-from tests.support.samples import session
+from tests.support.samples import USER, session
 
 
 class Time:
@@ -28,8 +28,8 @@ class Time:
 class App:
     """Stands for its client too: `app.save(...)` is `app.client.save(...)`."""
 
-    def __init__(self, folder, server):
-        self.folder, self.network, self.auth = folder, Network(server), SignIn()
+    def __init__(self, folder, server, user=USER):
+        self.folder, self.network, self.auth = folder, Network(server), SignIn(user)
         self.catalog = ANY_EXERCISE
         self.start()
         self.time.passes()

@@ -3,10 +3,12 @@ import json
 import pytest
 
 from barbelic import encode_stored_row, prepare_command
+from barbelic_contracts import Err, Failed
 from tests.support.cli import ROOT
 from tests.support.devices import (
     create,
     details,
+    edit,
     held,
     lose_request,
     new_plan,
@@ -106,3 +108,16 @@ def test_a_legacy_plan_row_replaces_no_unseen_edit(phone, tablet, server, names_
     phone.choose("keep_mine")
     phone.flush()
     assert held(server) == [("mine", 3)]
+
+
+def test_a_kept_create_is_not_discarded_unseen_with_the_row_that_it_joins(phone, tablet, server):
+    theirs = tablet.synced("theirs")
+    outcomes(phone, [encode_stored_row(prepare_command(edit(theirs, "given up")).unwrap())])
+    phone.network.script(Failed(code="42501"))
+    phone.flush()
+    phone.save(create("kept", 2) | {"sourceRef": theirs["sourceRef"]})
+    phone.flush()
+    blocked, conflict = phone.outbox.rows()
+    phone.outbox.resolve(conflict, "keep_mine").unwrap()
+    assert isinstance(phone.outbox.resolve(blocked, "discard"), Err)
+    assert phone.parked().mine.note == "kept"

@@ -73,4 +73,5 @@ def empty(connection):
     """In the order of their making, since a trigger fills a table from an earlier one."""
     query = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rowid"
     for (table,) in connection.execute(query).fetchall():
-        connection.execute(f"DELETE FROM {table}")
+        if table != "matched_owners":  # a new store begins with its one row
+            connection.execute(f"DELETE FROM {table}")

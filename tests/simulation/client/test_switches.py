@@ -25,9 +25,11 @@ from barbelic._save.outbox import (
     outbox,
     put_backs,
     receipts,
+    rules,
     store,
     tables,
 )
+from barbelic._save.server import reference
 from barbelic_contracts import Waiting
 from tests.simulation.client.history import THEMES, play
 from tests.simulation.client.oracle import Broken
@@ -167,6 +169,36 @@ SWITCHES = {
         "server restores",
         "nothing lost",
     ),
+    "what was only read is put back": (
+        (feed, "put_back_listed", nothing),
+        "server restores",
+        "nothing lost",
+    ),
+    "a put-back replaces only its ancestors": (
+        (reference, "compare", lambda ours, theirs: "ahead"),
+        "server restores",
+        "never overwritten unasked",
+    ),
+    "a diverged version is not dropped": (
+        (reference, "compare", lambda ours, theirs: "behind" if theirs else "absent"),
+        "server restores",
+        "nothing lost",
+    ),
+    "a write names the last receipt": (
+        (sender, "guards", lambda server_id, last: {"serverId": server_id}),
+        "server restores",
+        "nothing lost",
+    ),
+    "a store keeps to its server": (
+        (reference, "read_request", lambda request, caller, server_id: request),
+        "server restores",
+        "only to its own server",
+    ),
+    "a choice settles only what it shows": (
+        (rules, "takewhile", lambda belongs, rows: rows),
+        "server restores",
+        "nothing lost",
+    ),
     "a reused revision is a conflict": (
         (sender, "_with_fields", without_the_base_time),
         "server restores",
@@ -263,6 +295,7 @@ def test_a_promise_breaks_with_a_safeguard_switched_off(world, monkeypatch, safe
         seeds = (seed for seed in seeds if is_in_files(seed) or safeguard not in NEED_FILES)
         seed = next((seed for seed in seeds if broken(world, seed) == promise), None)
     assert seed is not None, f"no history broke '{promise}'"
+    print("FOUND", safeguard, seed)
     play(world, seed)  # so the switch is to blame
 
 

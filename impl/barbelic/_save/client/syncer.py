@@ -71,6 +71,7 @@ class Syncer:
         self._retry_after = RetryAfter(timers)
         self.caller.server.asks_to_wait = self._retry_after.__bool__
         self.caller.server.on_retry_after = self._wait_as_asked
+        self.caller.server.cached_ids = self.snapshots.sets
         self.caller.server.on_restore = self._on_restore
         self._owner_lock = threading.RLock()
         self._owner: str | None = None
@@ -91,6 +92,7 @@ class Syncer:
         with self._owner_lock:
             previous, self._owner = self._owner, owner
         if owner != previous:
+            self.caller.server.id = None  # it has passed a check for the previous owner only
             self.start_afresh(owner)
         return owner
 

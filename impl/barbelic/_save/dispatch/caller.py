@@ -1,7 +1,7 @@
 """Calls the server as one owner, and re-checks that owner when the server doubts the token."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -60,6 +60,7 @@ class Detail:
 class ServerFacts:
     id: str | None = None  # set while it has passed a check
     on_restore: Callable[[], object] = bool  # it was found to have lost a save
+    cached_ids: Callable[[str], Collection[str]] = lambda owner: ()  # of records read earlier
     asks_to_wait: Callable[[], bool] = bool  # a `Retry-After` is running, whichever call heard it
     on_retry_after: Callable[[str, float], None] = lambda owner, seconds: None
 

@@ -11,7 +11,7 @@ from barbelic._save.codec import Json, decode_stored_row, instant_text
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller, Detail
 from barbelic._save.dispatch.replies import Answer, Conflict, ServerRestored, Stop, receipt_for
-from barbelic._save.dispatch.server_check import check_once, check_server, guards
+from barbelic._save.dispatch.server_check import check_once, guards, recover
 from barbelic._save.kinds import content_of_copy, kind_of
 from barbelic._save.outbox import (
     IDENTITY,
@@ -23,7 +23,6 @@ from barbelic._save.outbox import (
     UnreadableRow,
     as_create,
     on_revision,
-    put_back_receipt,
     row_of,
     sending,
 )
@@ -69,10 +68,8 @@ class Sender:
         if isinstance(verdict, ServerRestored):
             if last is None:
                 return Stop("transient", "the server misses a receipt that was not named")
-            put_back_receipt(self._database, last)
-            self._caller.server.on_restore()
             self.checked = True
-            return check_server(self._database, self._caller, row.owner) or verdict
+            return recover(self._database, self._caller, last) or verdict
         if not isinstance(verdict, Answer):
             return verdict
         if isinstance(receipt := receipt_for(row, verdict), Park | Stop):

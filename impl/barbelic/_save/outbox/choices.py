@@ -119,7 +119,8 @@ def choose(
         mine, kept = on_revision(last, *version), bound(record, *version)
         # The others were not made from what is kept, so they must not advance over it.
         others = [other._replace(maybe_sent=True) for other in _spared(kept, row)]
-        rows = [mine, *(first._replace(is_rival=True) for first in others[:1]), *others[1:]]
+        first = readable(others)[:1]
+        rows = [mine, *(x._replace(is_rival=True) if x in first else x for x in others)]
         return [kept._replace(rows=tuple(sorted(rows, key=lambda each: each.sequence or 0)))]
     key = new_key()
     plan_id = row.payload().get("plannedSessionId")

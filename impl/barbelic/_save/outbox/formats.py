@@ -137,6 +137,7 @@ CREATE TABLE ended_drafts (editor TEXT PRIMARY KEY, serial INTEGER NOT NULL) WIT
 
 # What format 2 kept about restores becomes put-backs and deletes. A receipt that the device had
 # made up, with generation 0, becomes the last one: no server has it, so its version is put back.
+# In `matched_owners`, '*' stands for every owner. See `dispatch.server_check`.
 _ROW_CHECKSUM = (
     "checksum(3, owner, record, target, kind, key, submitted, hash, source_ref, base,"
     " base_updated_at, day, {}, new_key, parked, maybe_sent, body, original, theirs)"
@@ -153,7 +154,9 @@ UPDATE receipts SET generation = 1 << 53 WHERE generation = 0;
 DROP INDEX receipts_made_here;
 DROP TABLE lost;
 DROP TABLE owners;
-CREATE TABLE server (only_row INTEGER PRIMARY KEY, id TEXT NOT NULL)
+CREATE TABLE server (only_row INTEGER PRIMARY KEY, id TEXT NOT NULL);
+CREATE TABLE matched_owners (owner TEXT PRIMARY KEY) WITHOUT ROWID;
+INSERT INTO matched_owners SELECT '*' FROM pragma_user_version WHERE user_version NOT IN (1, 2)
 """
 _DROPPED = (
     "SELECT owner, source_ref, min(key) FROM dropped JOIN origins USING (owner, source_ref) "
