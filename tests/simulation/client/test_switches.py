@@ -153,7 +153,7 @@ SWITCHES = {
         "nothing stuck",
     ),
     "pages shrink": ((page_size.PageSize, "failed", nothing), "slow link", TRUE_JOURNAL),
-    "hidden records come back": ((snapshots.Snapshots, "reveal", nothing), "newer", TRUE_JOURNAL),
+    "hidden records come back": ((snapshots.Snapshots, "unhide", nothing), "newer", TRUE_JOURNAL),
     "the feed notices a restore": (
         (feed, "read_page", blind_to_restores),
         "server restores",
