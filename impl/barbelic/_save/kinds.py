@@ -152,5 +152,5 @@ def type_of_draft(draft: type) -> RecordType:
 
 
 def type_of_detail(detail: Json) -> RecordType | None:
-    """The type of a listed record, live or deleted. `None` if only a later release knows it."""
+    """Returns the type of a listed record or tombstone, or `None` if it is a later release's."""
     return next((x for x in RECORD_TYPES if x.name in detail or x.name == detail.get("kind")), None)

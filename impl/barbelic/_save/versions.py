@@ -37,7 +37,7 @@ class Version(NamedTuple):
         return f"{self.revision}@{self.updated_at}"
 
     def successor(self, updated_at: str) -> "Version":
-        """The version that a write on this one makes."""
+        """Returns the version that a write on this one makes."""
         return Version(self.revision + 1, updated_at, (self.id, *self.replaces)[:MAX_REPLACED])
 
 

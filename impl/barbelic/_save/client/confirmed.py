@@ -15,7 +15,7 @@ Writable = SessionCopy[WritableSource] | PlanCopy[WritableSource]
 def confirmed(
     db: Connection, snapshots: Snapshots, owner: str, record: str
 ) -> Writable | Literal["deleted", "hidden", "unknown"]:
-    """Its snapshot, or this device's receipt while the changes have not caught up with that."""
+    """Returns the snapshot, or this device's receipt if the feed has not caught up with that."""
     snapshot, receipt = snapshots.get(owner, record), newest_receipt(db, owner, record)
     if receipt and (snapshot is None or receipt.revision > snapshot.revision):
         return "deleted" if receipt.sent().action == "delete" else receipt.copy() or "unknown"

@@ -1,7 +1,7 @@
-"""Reads the server's changes into the snapshots, one page at a time. Each page is kept.
+"""Reads the server's feed into the snapshots, one page at a time.
 
-Nothing else adds to the snapshots. So a snapshot that the server's version does not replace, or
-that a reading from the start does not list at all, was lost by the server, and goes to the outbox.
+Nothing else adds to the snapshots. So if the server's version does not replace a snapshot, or a
+reading from the start does not list it, the server has lost it. It is then queued as a put-back.
 """
 
 from collections.abc import Callable
@@ -39,7 +39,7 @@ class Progress(NamedTuple):
 
 
 class Feed:
-    """`may_keep` holds a logout off, and says whether what arrived for an owner is still wanted."""
+    """Reads the feed. `may_keep` delays a logout, and says whether the owner's data is wanted."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Feed:
         self._asked_again: set[str] = set()
 
     def advance(self, owner: str, *, patient: bool) -> Progress | Stop:
-        """Only a `patient` read may outlast the deadline, for a record too large for the link."""
+        """Reads and stores one page. A `patient` read may outlast the deadline."""
         self._snapshots.file.return_to_file()
         start, records = self._snapshots.cursor(owner)
         size = self._sizes.setdefault(owner, PageSize(records))
@@ -71,7 +71,7 @@ class Feed:
             with self._may_keep(owner) as wanted:
                 if not wanted or self._snapshots.cursor(owner)[0] != start:
                     return page if isinstance(page, Stop) else Progress(more=wanted)
-                progress = self._take(owner, start, page, size)
+                progress = self._apply_page(owner, start, page, size)
                 if isinstance(progress, Stop) or progress.more:
                     return progress
         except OutboxFailure as failure:
@@ -80,37 +80,37 @@ class Feed:
         return Progress(more=False, changed=progress.changed or readable, stop=stop)
 
     def show_hidden(self, owner: str) -> None:
-        """Shows what an earlier version could not read, and this one can. It needs no network."""
+        """Shows the records that only an earlier release could not read. It needs no network."""
         with suppress(OutboxFailure):
-            self._snapshots.reveal(owner, [each for each in self._hidden(owner) if each.copy()])
+            self._snapshots.unhide(owner, [each for each in self._hidden(owner) if each.copy()])
 
-    def _take(
+    def _apply_page(
         self, owner: str, start: Cursor, page: Page | ServerRestored | Stop, size: PageSize
     ) -> Progress | Stop:
         if isinstance(page, Stop):
             if page.stop != "transient" or page.retry_after is not None:
                 return page
-            overreached = size.failed()
-            self._snapshots.follow(owner, start, (start, size.records))  # for the next start
-            return Progress(more=True) if overreached else page
+            was_too_large = size.failed()
+            self._snapshots.store_page(owner, start, (start, size.records))  # for the next start
+            return Progress(more=True) if was_too_large else page
         if isinstance(page, ServerRestored):
-            self._snapshots.doubt_all(owner)
+            self._snapshots.restart(owner)
             return Progress(more=True)
         size.arrived(more=page.more)
         listed = {each.id: each for each in _snapshots_in(page)}
-        doubted = self._snapshots.doubted(owner)
-        unlisted = [] if page.more else sorted(doubted.keys() - listed.keys())
+        unconfirmed = self._snapshots.unconfirmed(owner)
+        unlisted = [] if page.more else sorted(unconfirmed.keys() - listed.keys())
         held = {id: self._snapshots.get(owner, id) for id in (*listed, *unlisted)}
         lost = [
             version
             for id, ours in held.items()
-            if ours and _is_lost(ours, listed.get(id), after_restore=doubted.get(id, False))
+            if ours and _is_lost(ours, listed.get(id), after_restore=unconfirmed.get(id, False))
             if (version := _to_put_back(ours, listed.get(id)))
         ]
         if lost:
             put_back_listed(self._database, owner, lost)
-        changed = [each for id, each in listed.items() if id in doubted or held[id] != each]
-        self._snapshots.follow(owner, start, (page.next, size.records), changed, unlisted)
+        changed = [each for id, each in listed.items() if id in unconfirmed or held[id] != each]
+        self._snapshots.store_page(owner, start, (page.next, size.records), changed, unlisted)
         return Progress(page.more, changed=bool(changed or unlisted))
 
     def _hidden(self, owner: str) -> list[Snapshot]:
@@ -118,7 +118,7 @@ class Feed:
         return [snapshot for snapshot in snapshots if snapshot]
 
     def _ask_for_hidden(self, owner: str) -> tuple[bool, Stop | None]:
-        """The upgrade may have been the server's. Once a start, and only while it helps."""
+        """Reads hidden records again, once after each start, in case the server was upgraded."""
         if owner in self._asked_again:
             return False, None
         readable, detail = [], None
@@ -129,7 +129,7 @@ class Feed:
                 break
             readable.append(hidden._replace(revision=detail.copy.revision, detail=detail.body))
         with suppress(OutboxFailure):
-            self._snapshots.reveal(owner, readable)
+            self._snapshots.unhide(owner, readable)
         if isinstance(detail, Stop) and detail.retry_after is not None:
             return bool(readable), detail
         self._asked_again.add(owner)
@@ -137,7 +137,7 @@ class Feed:
 
 
 def _snapshots_in(page: Page) -> list[Snapshot]:
-    """Leaves out what has no id or revision, which is no record whichever version reads it."""
+    """Lists the page's records and tombstones, without those that have no id or revision."""
     found = []
     for entries, is_live in ((page.items, True), (page.deleted, False)):
         for entry in entries:
@@ -163,7 +163,7 @@ def _is_lost(ours: Snapshot, theirs: Snapshot | None, *, after_restore: bool) ->
 
 
 def _to_put_back(ours: Snapshot, theirs: Snapshot | None) -> tuple[RecordType, Json] | None:
-    """A delete that has no tombstone takes its names from the record that is listed again."""
+    """Returns the version to queue. A delete with no tombstone takes its names from `theirs`."""
     version = ours.json()
     record_type = type_of_detail(version or (theirs.json() if theirs else {}))
     if theirs and not version:

@@ -22,7 +22,7 @@ class RetryAfter:
             self._waits[ticket] = self._timers.call_later(seconds, lambda: self._end(ticket))
 
     def puts_off(self, work: Callable[[], None]) -> bool:
-        """Whether to wait. If so, the work is run once the last wait is over."""
+        """Returns whether to wait. If so, it runs `work` once the last wait is over."""
         with self._lock:
             if self._waits:
                 self._put_off[work] = None

@@ -1,4 +1,4 @@
-"""The rows that sit out a back-off of their own, while the other records are sent."""
+"""The rows that have a back-off of their own, while the other records are sent."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from barbelic_contracts import Timers
 
 
 class RowBackoffs:
-    """It holds sequence numbers. After a restart each row is simply tried once more."""
+    """A set of sequence numbers, each with a timer. After a restart each row is tried again."""
 
     def __init__(self, timers: Timers, on_due: Callable[[], None]) -> None:
         self._timers, self._on_due = timers, on_due

@@ -1,8 +1,8 @@
-"""The server's details as its changes last listed them, and this device's place in those changes.
+"""The cache of the server's records as its feed last listed them, and the cursor into that feed.
 
-An edit may start from one, so each has a checksum. A detail that this version cannot read is
-kept as it came, with no day: it is hidden, until a version that can read it opens the file.
-After a restore of the server, every record is doubted until it is listed again.
+An edit may start from a snapshot, so each has a checksum. One that this release cannot read is
+stored with no day, which hides it until a later release opens the file. After a restore of the
+server, the table `doubted` lists the records that the feed has yet to confirm.
 """
 
 import logging
@@ -85,7 +85,7 @@ class Snapshot(NamedTuple):
     tombstone: bytes | None = None
 
     def json(self) -> Json:
-        """It is empty for a delete that format 2 kept, which had no tombstones."""
+        """Returns the listed JSON, which is empty for a delete that format 2 stored."""
         listed = orjson.loads(self.detail or self.tombstone or b"{}")
         return listed if isinstance(listed, dict) else {}
 
@@ -95,7 +95,7 @@ class Snapshot(NamedTuple):
         return Version(self.revision, str(listed.get("updatedAt")), tuple(map(str, replaces)))
 
     def copy(self) -> DetailCopy | None:
-        """`None` if it is deleted, or holds what only a newer version knows."""
+        """Decodes the record. Returns `None` if it is deleted, or needs a later release."""
         source: Literal["detail"] = "detail"
         with suppress(SavePreparationFailure):
             if self.detail and (record_type := type_of_detail(detail := self.json())):
@@ -104,17 +104,17 @@ class Snapshot(NamedTuple):
 
 
 class Snapshots:
-    """Reads never raise. Writes raise `OutboxFailure`. `on_loss` asks for the changes."""
+    """The cache. Reads never raise, and writes raise `OutboxFailure`. Damage calls `on_loss`."""
 
     def __init__(self, directory: Path, on_loss: Callable[[], None]) -> None:
         self.file = CacheFile(directory / FILE_NAME, [_FORMAT_1, _FORMAT_2, _FORMAT_3], on_loss)
         self._on_loss = on_loss
 
     def cursor(self, owner: str) -> tuple[Cursor, int]:
-        """With the size of page to ask for next."""
+        """Returns the cursor, and the size of page to ask for next."""
         return self.file.read(lambda db: _cursor(db, owner))
 
-    def follow(
+    def store_page(
         self,
         owner: str,
         start: Cursor,
@@ -122,7 +122,7 @@ class Snapshots:
         page: Iterable[Snapshot] = (),
         unlisted: Iterable[str] = (),
     ) -> None:
-        """Takes one page of changes, unless a purge or a loss has moved the cursor meanwhile."""
+        """Stores a page and moves the cursor, unless a purge or damage has moved it meanwhile."""
         rows, gone = [_row(owner, each) for each in page], [(owner, each) for each in unlisted]
 
         def write(db: Connection) -> None:
@@ -136,8 +136,8 @@ class Snapshots:
         if rows or gone or end != self.cursor(owner):
             self.file.write(write)
 
-    def doubt_all(self, owner: str) -> None:
-        """For a restored server: the changes are read from the start, and compared."""
+    def restart(self, owner: str) -> None:
+        """Resets the cursor after a restore, and marks every record as unconfirmed."""
 
         def write(db: Connection) -> None:
             query = "REPLACE INTO doubted SELECT owner, id, 1 FROM records WHERE owner = ?"
@@ -146,15 +146,15 @@ class Snapshots:
 
         self.file.write(write)
 
-    def doubted(self, owner: str) -> dict[str, bool]:
-        """The records that wait to be listed again, and whether a restore is the reason."""
+    def unconfirmed(self, owner: str) -> dict[str, bool]:
+        """Returns the records that wait to be listed again, each with whether a restore is why."""
         return dict(self._select("SELECT id, restored FROM doubted WHERE owner = ?", owner))
 
     def hidden(self, owner: str) -> list[str]:
         query = f"SELECT id FROM records WHERE owner = ? AND {_HIDDEN}"
         return [id for (id,) in self._select(query, owner)]
 
-    def reveal(self, owner: str, snapshots: Iterable[Snapshot]) -> None:
+    def unhide(self, owner: str, snapshots: Iterable[Snapshot]) -> None:
         """Writes hidden records again, now that they can be read."""
         query = (
             "UPDATE records SET day = ?4, workout_sets = ?5, detail = ?6, tombstone = ?7, "
@@ -164,7 +164,7 @@ class Snapshots:
             self.file.write(lambda db: db.executemany(query, rows))
 
     def get(self, owner: str, record: str) -> Snapshot | None:
-        """A damaged one is dropped, and will be read again."""
+        """Loads a snapshot. A damaged one is dropped, and will be read again."""
         query = (
             "SELECT revision, CAST(detail AS BLOB), CAST(tombstone AS BLOB), checksum FROM records "
             "WHERE owner = ? AND id = ?"
@@ -186,12 +186,12 @@ class Snapshots:
         return self._select(query, owner, *before, limit)
 
     def sets(self, owner: str) -> dict[str, tuple[int, int | None]]:
-        """Each record's revision and, if it is a workout that shows, its number of sets."""
+        """Returns each record's revision and, for a visible workout, its number of sets."""
         query = "SELECT id, revision, workout_sets FROM records WHERE owner = ?"
         return {id: (revision, sets) for id, revision, sets in self._select(query, owner)}
 
     def purge(self, owner: str) -> None:
-        """It never raises."""
+        """Erases the owner's snapshots. It never raises."""
 
         def delete(db: Connection) -> None:
             for table in "records", "doubted", "cursors":

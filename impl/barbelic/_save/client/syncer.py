@@ -81,7 +81,7 @@ class Syncer:
         self._closed = False
 
     def owner(self) -> str | None:
-        """Who is signed in. Noticing someone new starts both workers afresh."""
+        """Returns who is signed in, and restarts both workers if that has changed."""
         try:
             owner = owner_of(self._sign_in.current())
         except Exception as fault:  # it cannot tell just now, so nothing has changed
@@ -131,7 +131,7 @@ class Syncer:
         return self._last_reply == "none" and any(x and not x.reached_server for x in faults)
 
     def await_flush(self, owner: str, done: Callable[[], bool]) -> None:
-        """Sends in this thread until `done`. After a deadline the rest goes on behind."""
+        """Sends in this thread until `done`. After a deadline, the background takes over."""
         give_up = time.monotonic() + self.caller.deadline
         if self.may_send():
             with self.sending.turn(self.caller.deadline) as mine:
@@ -151,7 +151,7 @@ class Syncer:
             self._assess()
 
     def log_out(self, owner: str, *, purging: bool) -> None:
-        """If it raises, the owner is as signed in as before."""
+        """Signs the owner out of this store. If it raises, the owner is still signed in."""
         with self._owner_lock:
             if purging:
                 purge(self._database, owner)
@@ -163,7 +163,7 @@ class Syncer:
         self.owner()
 
     def after_writing(self, owner: str) -> None:
-        """A write may have outlasted a purge."""
+        """Purges again, if the owner logged out while a write was under way."""
         with self._owner_lock, suppress(OutboxFailure):
             if owner in self._purged and owner in self._sign_in.logged_out:
                 purge(self._database, owner)
@@ -212,7 +212,7 @@ class Syncer:
 
     @contextmanager
     def may_keep(self, owner: str) -> Iterator[bool]:
-        """Holds a logout off, so that a late reply cannot refill what the logout purged."""
+        """Yields whether the owner's data is wanted, and delays a logout until it is stored."""
         with self._owner_lock:
             yield owner not in self._sign_in.logged_out and not self._closed
 
@@ -238,7 +238,7 @@ class Syncer:
             work(owner)
 
     def _flush_all(self, owner: str) -> None:
-        """A row gives up its timer only to a flush that will try it."""
+        """Sends every row, also those that have a back-off of their own."""
         self._row_backoffs.clear()
         self._flush(owner)
 
@@ -292,7 +292,7 @@ class Syncer:
             self.emit("delivered", event.session_id, event.source_ref)
 
     def _read_one(self, owner: str) -> None:
-        """A page to a call, so that timers with a single thread can send between pages."""
+        """Reads one page, so that timers with a single thread can send between pages."""
         if self._read_page(owner, patient=True):
             self.reading.wake()
 
@@ -302,7 +302,7 @@ class Syncer:
                 return self.reading.wake()
 
     def _read_page(self, owner: str, *, patient: bool) -> bool:
-        """Whether there is more."""
+        """Reads one page, and returns whether there is more."""
         page = self.feed.advance(owner, patient=patient)
         if isinstance(page, Progress):
             if page.changed:
@@ -335,7 +335,7 @@ class Syncer:
             self._retry_after.start(min(seconds, LONGEST_RETRY_AFTER_SECONDS))
 
     def _recover(self, worker: Worker, owner: str) -> None:
-        """What ailed one worker has often ailed the other, which need not sit out its back-off."""
+        """Ends the worker's back-off, and wakes the other, which often had the same fault."""
         if self._owner == owner and worker.recover():
             if worker is self.sending:
                 self.reading.wake()

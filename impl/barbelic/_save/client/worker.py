@@ -10,7 +10,7 @@ from barbelic_contracts import Timers
 
 
 class Worker:
-    """No background thread ever waits here. A wish that comes during a run is met after it."""
+    """Runs `work` on a timer. If it is woken during a run, it runs again afterwards."""
 
     def __init__(self, timers: Timers, work: Callable[[], None]) -> None:
         self.fault: Stop | None = None  # why the last run failed
@@ -52,7 +52,7 @@ class Worker:
         self._alarm.set(retry_in)
 
     def recover(self) -> bool:
-        """Whether it had failed."""
+        """Ends the back-off, and returns whether there was one."""
         failed, self.fault, self.failures = self.fault is not None, None, 0
         return failed
 

@@ -1,4 +1,9 @@
-"""Sends the outbox to the server. `replies` decides what a reply means, without I/O."""
+"""Sends the outbox to the server, and reads the server's feed.
+
+`Dispatcher` takes rows from the outbox one at a time, and `Sender` turns each into a request.
+`Caller` makes the call as the row's owner. `replies` and `reply_table` decide what the reply means,
+without I/O. `server_check` notices a server that is another one, or has been restored.
+"""
 
 from .auth import FixedAuth
 from .backoff import CAP_SECONDS, LONGEST_RETRY_AFTER_SECONDS, backoff_seconds

@@ -19,9 +19,9 @@ class FixedAuth:
             raise TypeError("user_id: expected a UserId, such as parse_user_id(text).unwrap()")
 
     def current(self) -> Credentials:
-        """Always that user and token."""
+        """Returns that user and token."""
         return Credentials(user_id=self.user_id, token=self.token)
 
     def refresh(self) -> Credentials:
-        """The same as `current`."""
+        """Returns the same as `current`."""
         return self.current()

@@ -8,7 +8,7 @@ LONGEST_RETRY_AFTER_SECONDS = 86_400.0
 
 
 def backoff_seconds(failures: int, retry_after: float | None) -> float:
-    """Doubles up to the cap, jittered down by up to half, and never before `Retry-After`."""
+    """Returns a wait that doubles up to the cap, less up to half, and at least `Retry-After`."""
     ceiling = min(CAP_SECONDS, FIRST_SECONDS * 2.0 ** min(failures - 1, 20))
     asked = min(retry_after or 0.0, LONGEST_RETRY_AFTER_SECONDS)
     return max(random.uniform(ceiling / 2, ceiling), asked)

@@ -41,7 +41,7 @@ _HELD = Stop("transient", "the server has asked to wait", retry_after=0)
 
 
 def check_wiring(transport: Transport | None, auth: Auth, deadline: float) -> None:
-    """A later fault of a port reads as being offline or signed out, so name these at once."""
+    """Raises for a wrong argument, which would later look like being offline or signed out."""
     if transport is not None and not callable(getattr(transport, "call", None)):
         raise TypeError("transport: expected a Transport, such as connect(url_or_dsn)")
     if not callable(getattr(auth, "current", None)):
@@ -81,7 +81,7 @@ class Caller:
     def call(
         self, owner: str, function: RpcName, arguments: bytes, size: int = 0
     ) -> Answer | Park | Conflict | ServerRestored | Stop:
-        """`size` is how many bytes the reply is likely to have."""
+        """Calls a function, and classifies the reply. `size` is the reply's likely length."""
         verdict = self._call(owner, function, arguments, size)
         if isinstance(verdict, Stop) and verdict.retry_after:
             self.server.on_retry_after(owner, verdict.retry_after)

@@ -43,7 +43,7 @@ Event: TypeAlias = Receipt | Parked | RowFailure | Stop
 
 @final
 class Dispatcher:
-    """Needs no lock: two that send the same row get the same receipt.
+    """Sends an outbox's rows. Several may share one, since a repeated row gets the same receipt.
 
     `deadline` bounds each check of the sign-in and each send, in seconds. A send gets that long
     again for each full 100 kB.
@@ -69,7 +69,7 @@ class Dispatcher:
     def flush(
         self, user_id: UserId, *, on_row: Callable[[Receipt | Parked], object] | None = None
     ) -> FlushReport:
-        """Tries each row once, now. `on_row` hears of each that was delivered or parked."""
+        """Tries each row once, now. It calls `on_row` for each row that is delivered or parked."""
         counts: Counter[type] = Counter()
         failures, stop = [], None
         for event in self._events(user_id.lower()):
@@ -100,7 +100,7 @@ class Dispatcher:
     def resolve(
         self, parked: Parked, choice: Choice
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
-        """`Outbox.resolve`, plus the one choice that needs the server: saving a plan as new."""
+        """Does what `Outbox.resolve` does, and can also save a plan as new on the server."""
         if choices.needs_server(parked, choice):
             return save_plan_as_new(self._database, self._caller, parked, self._outbox._new_key)
         return self._outbox.resolve(parked, choice)
@@ -120,9 +120,9 @@ class Dispatcher:
     def _events(
         self, owner: str, backing_off: Container[int] = (), check: bool = True
     ) -> Iterator[Event]:
-        """Each is yielded once it is in the store. A `Stop` comes last, if at all.
+        """Flushes, and yields each outcome once it is stored. A `Stop` comes last, if at all.
 
-        Rows whose sequence is in `backing_off` are not sent. With `check`, restores are looked for.
+        It skips the sequences in `backing_off`. With `check`, it also looks for a restore.
         """
         credentials = self._caller.credentials(owner)
         if isinstance(credentials, Stop):
@@ -154,7 +154,7 @@ class Dispatcher:
             yield stop
 
     def _check_while_idle(self, owner: str, sender: Sender) -> Stop | None:
-        """A check that fails is made again by the next flush, and seldom stops this one."""
+        """Looks for a restore. If that fails, the next flush tries again."""
         found = None if sender.checked else check_while_idle(self._database, self._caller, owner)
         self._failed_check = failure = found if isinstance(found, Stop) else None
         stops = failure and (failure.retry_after is not None or failure.is_about_the_server)
@@ -190,13 +190,13 @@ class Dispatcher:
 
 
 def _counts_against(row: Row, stop: Stop) -> bool:
-    """A fault that looks general may meet one row alone, which must not stay first for ever."""
+    """Whether to count a failure for the row, so that one which always fails loses its place."""
     suspect = stop.stop == "transient" and row.attempts >= _SUSPECT_FROM_SEND
     return stop.may_be_the_row or suspect
 
 
 def _log(event: Event) -> None:
-    """Ids and classes only: a message may quote a note."""
+    """Logs ids and classes only, because a message may quote a note."""
     if isinstance(event, Receipt):
         log.debug("delivered %s as revision %d", event.session_id, event.revision)
     elif isinstance(event, Parked):

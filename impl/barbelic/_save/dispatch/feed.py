@@ -8,7 +8,7 @@ from barbelic._save.dispatch.replies import OTHER_SERVER, Answer, ServerRestored
 
 
 class Cursor(NamedTuple):
-    """A place in the feed, and the server's newest write when that place was reached.
+    """A position in the feed, and the server's newest write when that position was reached.
 
     A mark at `position` would not do: losing a later write moves its record back behind the cursor.
     """
@@ -40,22 +40,24 @@ def read_page(
 
 
 def counter(value: Any) -> int:
-    """A revision or a position. It raises what `int` does."""
+    """Reads a revision or a position. It raises what `int` does."""
     if not 0 <= (number := int(value)) < 2**53:
         raise ValueError("out of range")
     return number
 
 
 def _list(caller: Caller, owner: str, after: int, limit: int) -> Page | Stop:
+    server_id = caller.server.id  # another thread may reset it
     answer = caller.read(owner, "list_sessions_v5", p_after=after, p_limit=limit)
     if not isinstance(answer, Answer):
         return answer if isinstance(answer, Stop) else Stop("transient", answer.message)
     page = answer.value
     try:
         end, items, deleted = counter(page["next"]), list(page["items"]), list(page["deleted"])
-        if page.get("serverId") != caller.server.id:
+        if page.get("serverId") != server_id:
             caller.server.id = None  # the next check says why
-            return OTHER_SERVER if "serverId" in page else Stop("transient", "the server changed")
+            is_other = server_id and "serverId" in page
+            return OTHER_SERVER if is_other else Stop("transient", "the server changed")
         cursor = Cursor(end, counter(page["head"]), str(page["headMark"] or ""))
         marks = {after: str(page["mark"] or ""), cursor.head: cursor.mark}
         return Page(items, deleted, cursor, bool(page["more"]) and end > after, marks)

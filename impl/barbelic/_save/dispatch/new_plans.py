@@ -1,4 +1,4 @@
-"""`create_plan` goes straight to the server and is never queued."""
+"""Creates plans. A new plan goes straight to the server, and is never queued."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -48,7 +48,7 @@ from barbelic_contracts import (
 
 
 class ExistingPlan(NamedTuple):
-    """The plan exists already, with other content. An edit of its revision 1 takes `written`."""
+    """The plan exists already, with other content. `written` is the base time for an edit."""
 
     session_id: str
     written: str | None
@@ -70,7 +70,7 @@ def create_plan(
 def _send(
     database: Database, caller: Caller, request: CreatePlanRequest
 ) -> Receipt | Park | Conflict | Stop:
-    """The receipt is noted like any other, so that the plan opens offline afterwards."""
+    """Sends the create, and stores its receipt so that the plan opens offline afterwards."""
     row, sender = row_of(request), Sender(database, caller)
     while True:
         with database.transaction(write=False) as db:
@@ -89,7 +89,7 @@ def _send(
 def save_plan_as_new(
     database: Database, caller: Caller, parked: Parked, new_key: Callable[[], str]
 ) -> Result[RecordId | None, Unavailable | StorageFailure]:
-    """One parked row makes one plan, however often this is chosen and whatever is saved between."""
+    """Makes a new plan of a parked row. One row makes one plan, however often this is called."""
     try:
         with database.transaction() as db:
             seen = still_parked(db, parked, "save_as_new")
@@ -134,7 +134,7 @@ def save_plan_as_new(
 
 
 def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
-    """The sourceRef comes from the parked row's key, so a restored store makes no second plan."""
+    """Prepares the create. Its sourceRef follows from the row, so a restored store repeats it."""
     plan = newest.content()
     assert isinstance(plan, Plan)
     prepared = prepare_plan_create(
@@ -148,7 +148,7 @@ def _as_new_plan(parked: Row, newest: Row) -> CreatePlanRequest | Unavailable:
 
 
 def unavailable(verdict: Park | Stop) -> Unavailable:
-    """A failure of a call that is not queued, as a screen sees it."""
+    """Converts the failure of a call that is not queued to an error that a screen can show."""
     reason: Literal["signed_out", "offline", "not_found", "rejected"] = "offline"
     if isinstance(verdict, Park):
         reason = "not_found" if verdict.reason == "gone" else "rejected"

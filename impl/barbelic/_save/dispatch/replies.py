@@ -1,4 +1,4 @@
-"""Reads a reply, by the rules of `reply_table`. Pure."""
+"""Classifies a reply by the rules of `reply_table`, without I/O."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -131,7 +131,7 @@ def classify(reply: Reply) -> ReplyMeaning:
 
 
 def receipt_for(row: Row, answer: Answer) -> Receipt | Park | Stop:
-    """Only a receipt for this very request lets a row leave."""
+    """Returns the receipt in the answer, if it is for this very request."""
     if not (isinstance(answer.value, dict) and "clientMutationId" in answer.value):
         message = "the reply is no receipt; a gateway may be answering for the server"
         return Stop("transient", message, may_be_the_row=True)
@@ -158,5 +158,5 @@ def _conflict(reply: Failed) -> Conflict | None:
 
 
 def _text(lead: str, words: str) -> str:
-    """What happened, and then the server's or the transport's own words."""
+    """Joins what happened with the server's or the transport's own words."""
     return f"{lead} ({printable(words[:_LONGEST_MESSAGE])})" if words else lead

@@ -41,7 +41,7 @@ SendResult: TypeAlias = Delivery | Park | Stop | ServerRestored
 
 
 class Sender:
-    """For one flush, or one new plan."""
+    """Sends the rows of one flush, or one new plan."""
 
     def __init__(self, database: Database, caller: Caller) -> None:
         self._database = database
@@ -58,7 +58,7 @@ class Sender:
         return self._in_conflict(row, verdict, last) if isinstance(verdict, Conflict) else verdict
 
     def write(self, row: Row, last: StoredReceipt | None) -> SendResult | Conflict:
-        """Makes one request, with what keeps it safe on a server that may have been restored."""
+        """Sends one request, with the fields that keep it safe on a restored server."""
         server_id = self._caller.server.id
         if server_id is None:
             return self._check_once(row.owner) or self.write(row, last)
@@ -100,7 +100,7 @@ class Sender:
         return verdict
 
     def _detail(self, row: Row, session_id: str) -> Detail | Park | Stop:
-        """A server that fails to read may still take the other rows."""
+        """Reads the record. If the server refuses the read, only this row waits."""
         size = len(row.body or b"")
         detail = self._caller.detail(row.owner, session_id, row.record_type, size=size)
         if isinstance(detail, Stop) and detail.is_refusal:
@@ -131,13 +131,13 @@ class Sender:
 
 
 def _under_new_key(row: Row) -> Row:
-    """A put-back keeps its time, so only a new key gives each of its writes a mark of its own."""
+    """Gives a put-back a random key. It keeps its time, so only the key makes a new mark."""
     key = IDENTITY.random_client_mutation_id()
     return row._replace(key=key, body=(row.body or b"").replace(row.key.encode(), key.encode(), 1))
 
 
 def _under_key_from_hash(row: Row, refusal: Park) -> Row | None:
-    """A draft that was saved before, with other content. Under a new key it meets its workout."""
+    """Gives a create a new key if its draft was saved before, so that the server names it."""
     if refusal.code == "LG001" and row.action == "create" and row.source_ref.endswith(row.key):
         with suppress(UnreadableRow):
             return as_create(row, row.source_ref, None, row.payload().get("plannedSessionId"))
@@ -145,7 +145,7 @@ def _under_key_from_hash(row: Row, refusal: Park) -> Row | None:
 
 
 def _with_fields(row: Row, fields: Json) -> bytes:
-    """The call's arguments: the stored request, byte for byte, with fields beside its payload."""
+    """Builds the arguments: the stored request, byte for byte, and fields beside its payload."""
     own = {
         "baseUpdatedAt": row.base_updated_at,
         "saveId": row.save_id,

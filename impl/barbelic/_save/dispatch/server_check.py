@@ -89,7 +89,7 @@ def adopt_server(database: Database, caller: Caller, owner: str) -> Stop | None:
 
 
 def guards(server_id: str | None, last: StoredReceipt | None) -> Json:
-    """The fields by which another server, or a restored one, refuses a request."""
+    """Returns the fields by which another server, or a restored one, refuses a request."""
     fields: Json = {"serverId": server_id} if server_id else {}
     if last:
         receipt = orjson.loads(last.receipt)
@@ -117,7 +117,7 @@ def _match_by_feed(caller: Caller, owner: str) -> Stop | None:
 
 
 def _ask(caller: Caller, owner: str, fields: Json) -> str | ServerRestored | Stop:
-    """Gives the server's id. The call is about no row, so a refusal parks none."""
+    """Makes the check, and returns the server's id. A refusal parks no row."""
     request = {"kind": "check_server", "userId": owner, **fields}
     match reply := caller.call(owner, "save_session_v5", orjson.dumps({"p_request": request})):
         case Answer(value={"serverId": str(server_id)}):

@@ -1,4 +1,9 @@
-"""The durable queue. `rules` and `choices` decide, without I/O; the rest reads and writes."""
+"""The durable queue of saves, in SQLite.
+
+A save becomes a `Row`, and a `Record` holds the rows and receipts of one workout or plan. `rules`,
+`outcomes` and `choices` are pure: they turn a record into a new one. `tables` loads a record and
+writes what has changed. `outbox` and `sending` put a transaction around each such step.
+"""
 
 from . import choices, damage, editors, rules, sending, tables
 from .damage import audit

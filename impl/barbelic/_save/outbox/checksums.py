@@ -7,7 +7,7 @@ import orjson
 
 
 def checksum(fields: Sequence[object], *blobs: bytes | None) -> int:
-    """CRC-32 of the fields as a JSON array, then of the blobs. -1 where damage changed a type."""
+    """Returns the CRC-32 of the fields as JSON and then the blobs, or -1 for a damaged type."""
     try:
         total = crc32(orjson.dumps(fields))
         for blob in blobs:

@@ -1,4 +1,4 @@
-"""What a user may do with a parked row, and what each choice does to its record. Pure."""
+"""Decides which choices a parked row offers, and what each does to its record, without I/O."""
 
 from collections.abc import Callable
 
@@ -45,13 +45,13 @@ def record_id(record: str, record_type: RecordType) -> RecordId | None:
 
 
 def sentence(clause: str) -> str:
-    """The clause as an app can show it: with a capital letter and a full stop."""
+    """Gives the clause a capital letter and a full stop, so that an app can show it."""
     end = "" if clause[-1:] in ".!?" else "."
     return clause[:1].upper() + clause[1:] + end
 
 
 def shown(row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
-    """The row as a user sees it. `siblings` are all the rows of its record."""
+    """Returns the row as a user sees it. `siblings` are all the rows of its record."""
     assert row.sequence is not None and row.kind != "create_plan"  # which is never queued
     user_id = UserId(row.owner) if row.owner else None
     if row.parked is None:
@@ -104,7 +104,7 @@ def needs_server(parked: Parked, choice: Choice) -> bool:
 def choose(
     record: Record, row: Row, seen: Parked, choice: Choice, new_key: Callable[[], str]
 ) -> list[Record]:
-    """The record after the choice, then any new record that the choice made."""
+    """Returns the record after the choice, followed by any new record that the choice made."""
     if choice == "retry":
         retried = row._replace(parked=None, message="", failures=0)
         return [record._replace(rows=tuple(retried if r == row else r for r in record.rows))]
@@ -130,7 +130,7 @@ def choose(
 
 
 def queued_last(kept: Record) -> Record:
-    """A kept save is the newest of the record that it joins, so a choice there has to show it."""
+    """Moves a kept save to the end of the queue, so that a choice about its record shows it."""
     saves = readable(kept.rows)
     rows = (row._replace(sequence=None) if row in saves else row for row in kept.rows)
     return kept._replace(rows=tuple(rows))
@@ -141,7 +141,7 @@ def newest(rows: tuple[Row, ...], chosen: Row) -> Row:
 
 
 def _spared(record: Record, chosen: Row) -> tuple[Row, ...]:
-    """Nobody has seen what these hold, so they leave only by a choice of their own."""
+    """Returns the rows that the choice leaves queued, because the user has not seen them."""
     settled = {row.sequence for row in settled_with(record.rows, chosen)}
     rows = [row for row in record.rows if row.sequence not in settled]
     return tuple(row._replace(record=record.id) for row in rows)

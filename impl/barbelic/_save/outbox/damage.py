@@ -1,4 +1,4 @@
-"""A row that fails its checksum is never sent. It is parked apart, where it holds up no other."""
+"""Finds rows that fail their checksum, and parks them apart so that they hold up no other row."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,7 +22,7 @@ _IS_SENDABLE = (
 
 
 def rows_as_found(db: Connection, clause: str, *values: object) -> list[Row]:
-    """For a listing, which writes nothing: a damaged row is given as `quarantine` would leave it.
+    """Reads a page of rows without writing. A damaged row is returned as if it were parked.
 
     Large rows end the page early.
     """
@@ -35,7 +35,7 @@ def rows_as_found(db: Connection, clause: str, *values: object) -> list[Row]:
 
 
 def quarantine(db: Connection) -> list[Row]:
-    """Parks every damaged row, and gives those. What follows from the rows is worked out anew."""
+    """Parks and returns every damaged row, and rebuilds the indexes and the `sendable` flags."""
     if repair.missing_rows(db, db):  # the indexes are all that is left of those
         raise corruption()
     db.execute("REINDEX")  # an index may hold the damage, or disagree with a row that does
@@ -54,7 +54,7 @@ def quarantine(db: Connection) -> list[Row]:
 
 
 def writing(database: Database, work: Callable[[Connection], _Result]) -> _Result:
-    """One transaction. If it meets damage, the store is repaired and mended, and it works again."""
+    """Runs `work` in a transaction. If that meets damage, repairs the store and runs it again."""
     try:
         with database.transaction() as db:
             return work(db)
@@ -67,7 +67,7 @@ def writing(database: Database, work: Callable[[Connection], _Result]) -> _Resul
 
 
 def reading(database: Database, work: Callable[[Connection], _Result]) -> _Result:
-    """One reading transaction. If it meets damage, the store is repaired, and it reads again."""
+    """Runs `work` in a read transaction, and once more if the store needed a repair."""
     try:
         with database.transaction(write=False) as db:
             return work(db)
@@ -79,9 +79,9 @@ def reading(database: Database, work: Callable[[Connection], _Result]) -> _Resul
 
 
 def audit(database: Database, after: int) -> tuple[list[Row], int]:
-    """Damage can hide a row from the sender, so this checks some of those that stayed behind.
+    """Checks a sample of the queue, because damage can hide a row from the sender.
 
-    It gives the rows that it parked, and the `after` for the next audit.
+    Returns the rows that it parked, and the `after` for the next audit.
     """
     sample = "sequence > ? ORDER BY sequence LIMIT ?"
     with database.transaction(write=False) as db:
@@ -96,7 +96,7 @@ def audit(database: Database, after: int) -> tuple[list[Row], int]:
 
 
 def _if_damaged(stored: Any) -> Row | None:
-    """`None` for a sound row. Of a damaged one, only the text is kept, for the user to read."""
+    """Returns an unreadable row that keeps a damaged row's text, or `None` if it is intact."""
     row, expected = Row._make(stored[:-1]), stored[-1]
     if tables.row_checksum(row) == expected:
         return None

@@ -1,4 +1,4 @@
-"""A row from the app's own store as an outbox row, with its identity and JSON untouched."""
+"""Converts a row from an app's own store to an outbox row, and keeps its identity and JSON."""
 
 import json
 from collections.abc import Mapping
@@ -56,7 +56,7 @@ def _replayed(stored: PreparedRow) -> Row:
 
 
 def _names(original: str) -> tuple[str, str]:
-    """The owner and the record of an unreadable row, as far as it gives them."""
+    """Returns the owner and the record of an unreadable row, as far as it names them."""
     owner = record = ""
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
         request = json.loads(original)["request"]

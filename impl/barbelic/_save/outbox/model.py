@@ -1,4 +1,4 @@
-"""What the outbox knows of a record, and how a request becomes a row."""
+"""The outbox's rows and records, and the functions that build a row from a request."""
 
 from typing import NamedTuple
 
@@ -80,7 +80,7 @@ class Row(NamedTuple):
         return self.kind is not None and kind_of(self.kind).is_carrier
 
     def version(self) -> Version:
-        """The version that a put-back holds."""
+        """Returns the version that a put-back holds."""
         replaces = orjson.loads(self.put_back or "")["replaces"]
         return Version(self.base or 0, self.base_updated_at or "", tuple(replaces))
 
@@ -129,7 +129,7 @@ class Origin(NamedTuple):
 
 
 class ConfirmedWrite(NamedTuple):
-    """A receipt that this store took."""
+    """The revision and time of a write of this store that the server has confirmed."""
 
     kind: RequestKind
     key: str
@@ -177,7 +177,7 @@ def row_of_json(
     key: str | None,
     digest: str | None,
 ) -> Row:
-    """A stored key or hash is kept as it is. One that is `None` is derived."""
+    """Builds a row from a payload. It derives the key and the hash only where they are `None`."""
     canonical = canonical_bytes(kind, owner, source_ref, payload)
     digest = digest or IDENTITY.request_hash_of(canonical)
     key = key or IDENTITY.client_mutation_id_from_hash(RequestHash(digest))
@@ -187,12 +187,12 @@ def row_of_json(
 
 
 def key_after(key: str) -> str:
-    """The identity of what takes a save's place. It is derived, so a retry finds the same one."""
+    """Derives a key from another one, so that a retry arrives at the same key."""
     return IDENTITY.client_mutation_id_from_hash(IDENTITY.request_hash_of(key.encode()))
 
 
 def unreadable_row(owner: str, sequence: int | None, text: bytes, message: str) -> Row:
-    """It tells the user of a save that damage has cost, and belongs to no record."""
+    """Builds a parked row that reports a save lost to damage. It belongs to no record."""
     key = key_after(f"damaged:{sequence}")
     return Row(
         owner,
@@ -210,9 +210,9 @@ def unreadable_row(owner: str, sequence: int | None, text: bytes, message: str) 
 
 
 def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None) -> Row:
-    """The same save as a new request on that revision, with no child ids.
+    """Rebases the save onto that version, as a new request with no child ids.
 
-    Catalog and size are not checked again: an accepted save is never refused later.
+    The catalog and the size are not checked again, since an accepted save is never refused later.
     """
     content = None if row.action == "delete" else _plain_content(row)
     kind, payload = _change(row.record_type, session_id, revision, updated_at, content)
@@ -220,7 +220,7 @@ def on_revision(row: Row, session_id: str, revision: int, updated_at: str | None
 
 
 def as_create(row: Row, source_ref: str, key: str | None, plan_id: str | None) -> Row:
-    """The row's content as a new record. Without `key`, the key comes from the hash."""
+    """Turns the row's content into a create. Without `key`, the key comes from the hash."""
     record_type = row.record_type
     link = {"plannedSessionId": plan_id} if record_type.links_to_a_plan else {}
     payload: Json = {record_type.name: _plain_content(row), **link}
@@ -228,14 +228,14 @@ def as_create(row: Row, source_ref: str, key: str | None, plan_id: str | None) -
 
 
 def delete_by_source(carrier: Row, record: Record) -> Row:
-    """The delete of a pending record whose create may be on the server, or may yet arrive there."""
+    """Builds the delete of a pending record whose create may have reached the server."""
     source_ref = record.origin.source_ref if record.origin else carrier.source_ref
     row = _reissued(carrier, carrier.record_type.delete, source_ref, {"expectedRevision": 1}, None)
     return row._replace(record=record.id, target=record.id)
 
 
 def put_back_row(owner: str, record_type: RecordType, version: Json) -> Row:
-    """A version as the server wrote it in JSON, as a row. Without content it is a delete."""
+    """Builds a put-back from a version in the server's JSON. Without content it is a delete."""
     try:
         named = version["sessionId"], version["revision"], version["updatedAt"]
         kind, payload = _change(record_type, *named, version.get(record_type.name))
@@ -254,7 +254,7 @@ def _change(
     updated_at: str | None,
     content: Json | None,
 ) -> tuple[RequestKind, Json]:
-    """The kind and payload of an edit, or without content of a delete."""
+    """Returns the kind and payload of an edit, or of a delete if there is no content."""
     payload: Json = {"sessionId": session_id, "expectedRevision": revision}
     if record_type.hashes_base_time:
         payload["expectedUpdatedAt"] = updated_at

@@ -1,4 +1,4 @@
-"""The outbox as an app sees it."""
+"""`Outbox`, the public class that queues, lists and resolves saves."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -75,7 +75,7 @@ class Outbox:
             raise
 
     def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
-        """When this returns `Ok`, the save is on disk."""
+        """Queues a save. When this returns `Ok`, the save is on disk."""
         row = self._row(save)
         try:
             if isinstance(row, Row) and self._database.append_if_new_workout(row):
@@ -85,21 +85,21 @@ class Outbox:
         return self._write([row], self._enqueue)[0]
 
     def enqueue_all(self, saves: Iterable[Queueable]) -> list[Result[Enqueued, OutboxEnqueueError]]:
-        """One transaction, and a result for each save in order. A storage failure fails all."""
+        """Queues saves in one transaction, with a result for each. A storage failure fails all."""
         return self._write([self._row(save) for save in saves], self._enqueue)
 
     def import_rows(
         self, rows: Iterable[str | Mapping[str, object]]
     ) -> list[Result[Enqueued, OutboxEnqueueError]]:
-        """Takes over stored rows, old ones included. An unreadable one is kept, parked."""
+        """Queues stored rows, old ones included. An unreadable one is kept, and parked."""
         return self._write([imported_row(row) for row in rows], self._import)
 
     def rows(self, user_id: UserId | None = None) -> Iterator[Waiting | Parked]:
-        """What is still here, in sending order, for one user or for all."""
+        """Lists the queued rows in sending order, for one user or for all."""
         return self._rows(user_id and user_id.lower())
 
     def count(self, user_id: UserId) -> int:
-        """How many of the user's rows are waiting or parked."""
+        """Counts the user's rows that are waiting or parked."""
         query = "SELECT count(*) FROM queue WHERE owner = ?", (user_id.lower(),)
         return int(damage.reading(self._database, lambda db: db.execute(*query).fetchone())[0])
 
@@ -125,7 +125,7 @@ class Outbox:
     def _rows(
         self, owner: str | None, *, troubled_only: bool = False
     ) -> Iterator[Waiting | Parked]:
-        """A row is troubled if it is parked, or has failed for what may be its own reason."""
+        """Lists rows. With `troubled_only`, it lists those that are parked or have failed."""
         after = 0
         clause = "sequence > ? AND owner = coalesce(?, +owner) ORDER BY sequence LIMIT ?"
         if troubled_only:
@@ -171,7 +171,10 @@ class Outbox:
     def _enqueue(
         self, db: Connection, save: Row, *, may_be_sent: bool = False
     ) -> Result[Enqueued, OutboxEnqueueError]:
-        """A store cannot tell that it was restored, so any row that it opened with may be sent."""
+        """Queues a row. If it drops a create that may have been sent, it queues a delete too.
+
+        A store cannot tell that it was restored, so any row that it opened with may have been sent.
+        """
         drops = save.is_carrier and save.action == "delete"
         before = tables.load_for(db, save, newest_only=True).rows if drops else ()
         result = enqueue_row(db, save, self._new_key)
@@ -225,7 +228,7 @@ class Outbox:
 
 
 def shown(db: Connection, row: Row, siblings: tuple[Row, ...]) -> Waiting | Parked:
-    """The row as a user sees it. A stale save is shown against what it would replace now."""
+    """Returns the row as a user sees it, and a stale save with what it would replace now."""
     seen = choices.shown(row, siblings)
     if not (isinstance(seen, Parked) and row.record.startswith(editors.STALE)):
         return seen
@@ -251,7 +254,7 @@ def enqueue_row(
 
 
 def still_parked(db: Connection, seen: Parked, choice: Choice) -> tuple[Record, Row] | Unavailable:
-    """A choice holds only for the state that the user saw."""
+    """Loads the parked row, and refuses the choice if it has changed since the user saw it."""
     clause = "sequence = ? AND key = ? AND parked = ?"
     for row in tables.select_rows(db, clause, seen.sequence, seen.client_mutation_id, seen.reason):
         record = tables.load(db, row.owner, row.record)

@@ -1,4 +1,4 @@
-"""What the outcome of a send does to a record. Pure.
+"""Decides what the outcome of a send does to a record. These functions are pure.
 
 - A row leaves on a receipt, and on nothing else.
 - A parked row holds up its own record alone.
@@ -68,7 +68,7 @@ def with_row(record: Record, row: Row) -> Record:
 
 
 def without_its_create(record: Record, carrier: Row) -> Record:
-    """The create was damaged. An edit holds the whole workout, so it becomes the create."""
+    """Replaces a carrier whose create was damaged. An edit becomes the create."""
     if carrier.action == "delete":
         return with_row(record, delete_by_source(carrier, record))
     source_ref = record.origin.source_ref if record.origin else carrier.source_ref
@@ -77,7 +77,7 @@ def without_its_create(record: Record, carrier: Row) -> Record:
 
 
 def _rebased_onto_receipt(record: Record, put_back: Row, receipt: Receipt) -> Record:
-    """The put-back was written as an edit with equal content, so its later saves go onto that."""
+    """Rebases the saves made from a put-back onto the equal edit that was sent in its place."""
     version = receipt.session_id, receipt.revision, instant_text(receipt.updated_at)
     rows = (
         on_revision(row, *version) if row.is_made_from(put_back) and row.body else row

@@ -6,7 +6,7 @@ from barbelic._save.outbox.receipts import confirmed
 
 
 def purge(database: Database, owner: str) -> int:
-    """Gives how many of the owner's rows are still queued."""
+    """Erases the content, and returns how many of the owner's rows are still queued."""
     with database.transaction() as db:
         kept = [
             (each._replace(body=None).checksum(), each.record, owner, each.revision)

@@ -50,7 +50,7 @@ def put_back_listed(
 
 
 def _queue(db: Connection, record: Record, new: Row) -> None:
-    """Puts the row ahead of its record's others, which the loss may have parked."""
+    """Queues the put-back ahead of its record's other rows, and unparks those."""
     relations = {row: compare(new.version(), row.version()) for row in record.rows if row.put_back}
     if {"same", "behind"}.isdisjoint(relations.values()):
         others = (_unparked(row) for row in record.rows if relations.get(row) != "ahead")

@@ -1,4 +1,4 @@
-"""The receipts that this store took. A record's newest is kept whole, with the request."""
+"""Stores the server's receipts. A record's newest one is kept whole, with its request."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -40,7 +40,7 @@ class StoredReceipt(NamedTuple):
         return Row(self.owner, self.record, self.record, self.kind, "", "", body=self.body)
 
     def copy(self) -> SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]] | None:
-        """`None` for a delete, and for content that is purged or that today's codec refuses."""
+        """Returns the saved content, or `None` if it is deleted, purged or unreadable."""
         if kind_of(self.kind).action != "delete":
             with suppress(UnreadableRow, SavePreparationFailure, ValueError):
                 receipt = decode_receipt(orjson.loads(self.receipt)).unwrap()
@@ -54,7 +54,7 @@ class StoredReceipt(NamedTuple):
 def applied_to(
     db: Connection, owner: str, record: str, since: int | None = 0
 ) -> tuple[ConfirmedWrite, ...]:
-    """The record's receipts from that revision on, oldest first. The newest is always given."""
+    """Returns the record's writes from that revision on, oldest first, and always the newest."""
     if record.startswith(PENDING):
         return ()
     query = f"SELECT {_APPLIED}, checksum FROM receipts WHERE record = ? AND owner = ?"
@@ -88,7 +88,7 @@ def newest_receipt(db: Connection, owner: str, record: str) -> StoredReceipt | N
 
 
 def last_receipt(db: Connection, owner: str) -> StoredReceipt | None:
-    """The owner's last write, in the server's order. A server that has it has all before it."""
+    """Returns the owner's last write in the server's order. A server with it has them all."""
     clause = "owner = ? AND generation > 0 ORDER BY generation DESC"
     return next(confirmed(db, clause, owner), None)
 
@@ -98,7 +98,7 @@ def first_receipt(db: Connection, owner: str) -> StoredReceipt | None:
 
 
 def confirmed(db: Connection, clause: str, *values: object) -> Iterator[StoredReceipt]:
-    """Leaves out what is damaged."""
+    """Yields the undamaged receipts that match the clause."""
     for *fields, expected in db.execute(f"{_SELECT} WHERE {clause}", values):
         found = StoredReceipt._make(fields)
         if found.checksum() == expected and found.receipt and found.kind in REQUEST_KINDS:

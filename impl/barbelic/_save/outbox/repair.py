@@ -1,7 +1,7 @@
-"""Makes the outbox's tables anew, where damage has hit the file's structure and not just a row.
+"""Rebuilds the outbox's tables when damage has hit the file's structure and not just a row.
 
-Whatever can still be read is copied, in one transaction. The old pages are left where they are, so
-nothing that a recovery tool could read is destroyed, until a purge rewrites the file.
+Whatever SQLite can still read is copied, in one transaction. The old pages stay in the file for a
+recovery tool, until a purge rewrites it.
 """
 
 import logging
@@ -31,20 +31,20 @@ class _SchemaEntry(NamedTuple):
     root_page: int
 
     def words(self) -> str:
-        """Alike under every version of SQLite, and after a dump."""
+        """Returns the definition in a form that is the same in every SQLite and after a dump."""
         sql = str(self.sql).replace(f'"{self.name}"', str(self.name))
         return "".join(f"{self.type}:{self.name}:{self.table}:{sql}".split())
 
 
 def has_its_schema(db: Connection) -> bool:
-    """A flipped bit can leave SQL that is valid, and means something else."""
+    """Whether the schema is as it was made. Damage can leave SQL that is valid but differs."""
     found = [_SchemaEntry._make(each) for each in db.execute(_ENTRIES)]
     words = {entry.words() for entry in found}
     return not _share_pages(found) and all(x.words() in words for x in _schema(len(FORMATS)))
 
 
 def missing_rows(indexed: Connection, db: Connection) -> list[Row]:
-    """An unreadable row for each that two indexes list, and that the queue of `db` lacks."""
+    """Returns an unreadable row for each row that two indexes list and the queue of `db` lacks."""
     listed = set(_readable(indexed, "SELECT sequence FROM queue INDEXED BY queue_by_record"))
     missing = listed.difference(db.execute("SELECT sequence FROM queue NOT INDEXED"))
     by_day = "SELECT sequence, owner, day, record FROM queue INDEXED BY queue_by_day"
@@ -56,7 +56,7 @@ def missing_rows(indexed: Connection, db: Connection) -> list[Row]:
 
 
 def repair(path: str) -> None:
-    """Raises `sqlite3.Error` for a file that is past repair, such as one that was cut short."""
+    """Rebuilds the tables. Raises `sqlite3.Error` if it cannot, as for a truncated file."""
     with _connect(path) as writer:
         (version,) = writer.execute("PRAGMA user_version").fetchone()
         if not 0 < version <= len(FORMATS):
@@ -103,7 +103,7 @@ def _rebuild(reader: Connection, writer: Connection) -> None:
 
 
 def _readable(db: Connection, query: str, table: str | None = None) -> Iterator[Any]:
-    """The rows before any damage, and then those behind it, read from the other end."""
+    """Yields the rows before any damage, and then reads those behind it from the other end."""
     if not (yield from _up_to_damage(db, query)):
         if table:
             log.warning("the outbox is damaged, and part of its table %s cannot be read", table)
@@ -113,7 +113,7 @@ def _readable(db: Connection, query: str, table: str | None = None) -> Iterator[
 
 
 def _up_to_damage(db: Connection, query: str) -> Generator[Any, None, bool]:
-    """Says whether it reached the end."""
+    """Yields rows until it meets damage, and returns whether it reached the end."""
     count = 0
     with _ignoring_corruption():
         for row in db.execute(query):

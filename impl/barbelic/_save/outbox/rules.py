@@ -1,4 +1,4 @@
-"""What an enqueue or a receipt does to a record. Pure: a record in, the new record out.
+"""Decides what an enqueue or a receipt does to a record. These functions are pure.
 
 - A row that may have been sent is frozen, and later saves wait behind it.
 - A never-sent last row is replaced by a newer save of its record.
@@ -32,7 +32,7 @@ class Decision(NamedTuple):
 def key_conflict(
     save: Row, holders: Sequence[Row], first: Origin | None
 ) -> IdentityConflict | None:
-    """`holders` and `first` are the rows and the create that are stored under the save's key."""
+    """Refuses a key that a queued row (`holders`) or a create (`first`) uses for another save."""
     clashes = first is not None and (first.owner, first.hash) != (save.owner, save.hash)
     if clashes or not all(_same_request(save, held) for held in readable(holders)):
         return IdentityConflict(
@@ -66,7 +66,7 @@ def enqueue(
 
 
 def adopt(record: Record, row: Row, *, held: bool) -> Decision | IdentityConflict:
-    """An imported row may have been sent by whoever stored it, so it is frozen from the start."""
+    """Queues an imported row. It is frozen from the start, since it may have been sent before."""
     if held or any(
         done.key == row.key and done.submitted == row.submitted for done in record.applied
     ):
@@ -76,7 +76,7 @@ def adopt(record: Record, row: Row, *, held: bool) -> Decision | IdentityConflic
 
 
 def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
-    """The row leaves, its receipt is noted, and the saves behind it move on to that receipt.
+    """Removes the delivered row, notes its receipt, and rebases the saves behind it onto that.
 
     `delivered` is the request that got the receipt, under the sequence of the row that it was for.
     """
@@ -98,7 +98,7 @@ def settle(record: Record, delivered: Row, receipt: Receipt) -> Record:
 
 
 def bound(record: Record, session_id: str, revision: int, updated_at: str | None) -> Record:
-    """A pending record takes its server id."""
+    """Gives a pending record its server id."""
     origin = record.origin
     if origin and origin.session_id is None:
         origin = origin._replace(session_id=session_id, revision=revision, updated_at=updated_at)
@@ -106,12 +106,12 @@ def bound(record: Record, session_id: str, revision: int, updated_at: str | None
 
 
 def readable(rows: Sequence[Row]) -> list[Row]:
-    """An unreadable row is never sent, so it is no save: nothing repeats it or replaces it."""
+    """Leaves out unreadable rows. They are never sent, so no save repeats or replaces one."""
     return [row for row in rows if row.parked != "unreadable"]
 
 
 def settled_with(rows: Sequence[Row], chosen: Row) -> list[Row]:
-    """The rows that a choice about `chosen` settles: itself, and the saves that build on it."""
+    """Returns the rows that a choice about `chosen` settles: it, and the saves built on it."""
     behind = [row for row in readable(rows) if (row.sequence or 0) > (chosen.sequence or 0)]
     if chosen.put_back and behind and not behind[0].is_made_from(chosen):
         return [chosen]
@@ -136,7 +136,7 @@ def is_replaceable(last: Row, save: Row) -> bool:
 def own_successor(
     record: Record, revision: int, updated_at: str | None = None
 ) -> ConfirmedWrite | None:
-    """The newest receipt that this store's own writes reach from that version without a gap."""
+    """Follows this store's own writes from that version up to a gap, and returns the last."""
     reached = None
     for done in sorted(record.applied, key=lambda each: each.revision):  # a replay may be old
         same_time = None in (updated_at, done.base_updated_at) or updated_at == done.base_updated_at
@@ -184,7 +184,7 @@ def _append(record: Record, save: Row) -> Decision:
 def _replace(
     record: Record, replaced: Sequence[Row], save: Row, new_key: Callable[[], str]
 ) -> Decision:
-    """The save takes the first replaced row's place in the queue, and its mark."""
+    """Puts the save in the first replaced row's place in the queue, with that row's mark."""
     first, kept = replaced[0], tuple(row for row in record.rows if row not in replaced)
     outcome: EnqueueOutcome = "replaced"
     if first.action == "create" and save.is_carrier and save.action == "delete":

@@ -1,7 +1,7 @@
 """The dispatcher's transactions: SQL around the decisions of `outcomes`.
 
-One commit notes what became of a row and marks the next. In a long flush to a quick server, a batch
-of rows shares that commit. They are sent in the same order, and one at a time, all the same.
+One commit records the outcome of a row and marks the next as maybe sent. In a long flush to a quick
+server, a batch of rows shares that commit. They are still sent in order, one at a time.
 """
 
 import time
@@ -38,7 +38,7 @@ class NextSend(NamedTuple):
 
 
 class SendQueue:
-    """One flush of one owner's rows. It passes over a row whose sequence `skips` holds true."""
+    """Hands out one owner's rows during a flush. It skips the sequences that `skips` accepts."""
 
     def __init__(self, database: Database, owner: str, skips: Callable[[int], bool]) -> None:
         self._database = database
@@ -68,7 +68,7 @@ class SendQueue:
                 self._commit(0)
 
     def _next_of_batch(self, row: Row, outcome: Outcome) -> NextSend | None:
-        """Anything but a new receipt may change what comes next, so it ends the batch."""
+        """Returns the batch's next row. Any outcome but a new receipt ends the batch."""
         if not (self._ahead and isinstance(outcome, Delivery) and time.monotonic() < self._due):
             return None
         receipt, sent = outcome.receipt, outcome.sent
@@ -123,7 +123,7 @@ class SendQueue:
                 return batch
 
     def _batch(self, db: Connection, first: Row, sequences: list[int]) -> list[Row]:
-        """It ends at a row whose receipt may put another row of its record next in turn."""
+        """Collects a batch. It ends at a row with others behind it, which may then come next."""
         batch = [first]
         for sequence in sequences:
             (rows,) = db.execute(_ROWS_OF_RECORD, (batch[-1].record,)).fetchone()
@@ -134,13 +134,13 @@ class SendQueue:
         return batch
 
     def _sendable(self, db: Connection, sequence: int) -> Row | None:
-        """`None` where the row, or the index that listed it, is damaged."""
+        """Loads the row. Returns `None` if it is damaged, or the index that listed it is."""
         rows = tables.select_rows(db, "sequence = ?", sequence)
         return next((row for row in rows if row.owner == self._owner and not row.parked), None)
 
 
 def complete_legacy(database: Database, legacy: Row, prepared: Row) -> Row | None:
-    """The first preparation wins for good, so that the key's hash cannot change between sends."""
+    """Stores an old plan row's first preparation, so that its hash cannot change between sends."""
     with database.transaction() as db:
         found = _find(db, legacy)
         if found is None or found[1].parked:
@@ -170,13 +170,13 @@ def _mark(db: Connection, row: Row) -> None:
 
 
 def _unmark(db: Connection, before: Row) -> None:
-    """Unless another process has touched the row since, and so may have sent it."""
+    """Takes back the mark, unless another process has touched the row and may have sent it."""
     if tables.select_rows(db, "sequence = ?", before.sequence) == (_as_sent(before),):
         _mark(db, before)
 
 
 def _note(db: Connection, sent: Row, outcome: Outcome) -> list[Receipt | Waiting | Parked]:
-    """An outcome applies only to the row with that sequence and key, if it is still here."""
+    """Applies an outcome to the row with that sequence and key, if it is still queued."""
     if (found := _find(db, sent)) is None:
         return []
     record, row = found

@@ -1,7 +1,7 @@
-"""Opens the outbox's file, and notices what SQLite would pass over in silence.
+"""Opens the outbox's file, and reports losses that SQLite would not report.
 
 SQLite takes an emptied file for a new one, and the end of a damaged log for a commit that never
-finished. So while a store is open, a small file beside it, the *marker*, names its last row.
+finished. So while a store is open, a small *marker* file beside it names its last row.
 """
 
 import os
@@ -57,7 +57,7 @@ class Store(Database):
         super().__init__(path, FORMATS, durable=True)
 
     def append_if_new_workout(self, save: Row) -> bool:
-        """The statement is its own transaction. Damage is left to the usual way, which mends it."""
+        """Queues a new workout in one statement. On damage it returns false, for the usual path."""
         with self._lock:
             try:
                 sequence = tables.append_if_new_workout(self._connection, save)
@@ -71,7 +71,7 @@ class Store(Database):
         return bool(sequence)
 
     def open_marker(self, last: int, owner: str) -> None:
-        """First it tells the user of the rows that the last marker named, if they are gone."""
+        """Opens the marker. If the last row that it named is gone, a parked row tells the user."""
         with self.transaction(write=False) as db:
             is_short = tables.last_sequence(db) < last
         if is_short:
@@ -104,7 +104,7 @@ class Store(Database):
             self._mark_last_row(*last)
 
     def _mark_last_row(self, sequence: int, owner: str) -> None:
-        """Only after a synced commit, so that the marker is never ahead of the store."""
+        """Writes the marker. Only a synced commit does, so it is never ahead of the store."""
         if self._durable:
             text = f"{sequence} {owner}".encode()
             self._write_marker(b"%b %d" % (text, crc32(text)))
@@ -122,7 +122,7 @@ class Store(Database):
 
 
 def _read_marker(directory: Path) -> tuple[int, str]:
-    """The last row's sequence and owner. With no log there is nothing to bear marker to."""
+    """Returns the last row's sequence and owner. Without a log, no row can have been lost."""
     if any((directory / name).exists() for name in _LOG_FILES):
         with suppress(OSError, ValueError):
             text, _, expected = (directory / _MARKER).read_bytes().rstrip().rpartition(b" ")
@@ -157,7 +157,7 @@ def _is_blank(path: Path) -> bool:
 
 
 def _refuse_a_loss(path: Path, making: Path) -> None:
-    """SQLite would take an emptied file for a new one, and delete the log that is beside it."""
+    """Raises for an emptied file, which SQLite would take for a new one and so delete its log."""
     if (
         is_store(path.parent) and not making.exists() and _is_blank(path)
     ):  # it may be made meanwhile

@@ -1,4 +1,4 @@
-"""Records in and out of the outbox's tables. What fails its checksum is not handed out."""
+"""Loads records from the outbox's tables, and stores them. Damaged rows are left out."""
 
 from collections.abc import Iterable
 from sqlite3 import Connection
@@ -95,7 +95,7 @@ def rows_of(db: Connection, owner: str, record: str) -> tuple[Row, ...]:
 
 
 def append_if_new_workout(db: Connection, save: Row) -> int | None:
-    """The usual create, of which the store has no trace, needs no rule. Gives its sequence."""
+    """Queues a create of which the store has no trace, and returns its sequence."""
     if save.kind != WORKOUTS.create or not save.source_ref.endswith(save.key):
         return None
     values = (save.key, save.owner, save.source_ref, save.record, save.hash, save.day, save.body)
@@ -116,7 +116,7 @@ def origin_by_source(db: Connection, owner: str, source_ref: str) -> Origin | No
 
 
 def load(db: Connection, owner: str, name: str) -> Record:
-    """The record with that pending id or server id."""
+    """Loads the record with that pending id or server id."""
     origin = origin_by_key(db, name.removeprefix(PENDING)) if name.startswith(PENDING) else None
     if origin and origin.owner == owner:
         return _load(db, owner, origin.record, origin)
@@ -126,7 +126,7 @@ def load(db: Connection, owner: str, name: str) -> Record:
 def load_listed(
     db: Connection, owner: str, session_id: str, source_ref: str, record_type: RecordType
 ) -> Record:
-    """The record whose rows stand for what the server lists under that id.
+    """Loads the record whose rows belong to what the server lists under that id.
 
     A queued create may be on the server already. Saves then join its rows, so that they keep their
     order. That holds for a create that counts as never sent too: the store may have been restored.
@@ -140,7 +140,7 @@ def load_listed(
 
 
 def load_for(db: Connection, save: Row, *, newest_only: bool = False) -> Record:
-    """The save's record, with the receipts since the save's base unless `newest_only`."""
+    """Loads the save's record, with the receipts since the save's base unless `newest_only`."""
     record = _load_for(db, save)
     since = save.base or 0
     if newest_only or not record.applied or record.applied[0].revision <= since:

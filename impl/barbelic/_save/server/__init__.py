@@ -1,4 +1,8 @@
-"""The server: SQL migrations for PostgreSQL, and a reference that does the same in process."""
+"""The server: SQL migrations for PostgreSQL, and a reference server that does the same in process.
+
+`install` and `migration_files` deliver the SQL. In the reference server, `request` checks a call's
+arguments, `reference` applies it, and `tables` keeps the state in SQLite.
+"""
 
 from barbelic._save.versions import MAX_REPLACED
 

@@ -14,7 +14,7 @@ class InstallError(Exception):
 
 
 def install(dsn: str) -> list[str]:
-    """Returns the names of the migrations that it applied: none if the database is up to date."""
+    """Applies the missing migrations, and returns their names."""
     try:
         options = {"connect_timeout": _CONNECT_SECONDS} | connection_options(dsn)
     except ValueError as fault:

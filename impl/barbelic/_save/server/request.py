@@ -104,7 +104,7 @@ def read_identity(function: str, request: Json) -> RequestIdentity:
 
 
 def read_last_receipt(request: Json) -> tuple[str, str | None] | None:
-    """Gives its key and its updatedAt."""
+    """Returns the key and the updatedAt that `lastReceipt` names."""
     if (value := request.get("lastReceipt")) is None:
         return None
     get: Any = json_object(value, ("clientMutationId", "updatedAt"), "lastReceipt", WORKOUT).get
@@ -140,7 +140,7 @@ def read_change(identity: RequestIdentity, request: Any) -> WriteRequest:
 
 
 def read_integer(value: object, name: str, bits: int) -> int | None:
-    """As PostgreSQL casts an argument: text that spells a whole number will do."""
+    """Reads an argument as PostgreSQL casts it: text that spells a whole number will do."""
     if value is None:
         return None
     if not re.fullmatch(r"\s*[+-]?[0-9]{1,100}\s*", str(value), re.ASCII):
@@ -152,7 +152,7 @@ def read_integer(value: object, name: str, bits: int) -> int | None:
 
 
 def jsonb_bytes(value: Json) -> bytes:
-    """As long as jsonb's text, so that both servers measure content alike."""
+    """Encodes JSON with the length of jsonb's text, so that both servers measure content alike."""
     return json.dumps(value, ensure_ascii=False).encode()
 
 

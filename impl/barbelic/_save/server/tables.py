@@ -101,7 +101,7 @@ class Tables:
         return map(ServerRecord._make, self._db.execute(query, (user_id, generation)))
 
     def generation(self, user_id: str) -> int:
-        """No record is ever removed, so the one last written holds the owner's counter."""
+        """Returns the owner's counter. No record is ever removed, so the last written holds it."""
         query = "select max(generation) from records where user_id = ?"
         return self._db.execute(query, (user_id,)).fetchone()[0] or 0
 
