@@ -30,6 +30,7 @@ class Contract:
     display_fields: tuple[str, ...] = ()
     display_literals: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
+    discards: tuple[str, ...] = ()
     fresh_starts: tuple[str, ...] = ()
     overwrite_literals: tuple[str, ...] = ()
 

@@ -55,6 +55,7 @@ class Vocabulary:
     display_fields: frozenset[str]
     display_literals: frozenset[str]
     edits: frozenset[str]
+    discards: frozenset[str]
     fresh_starts: frozenset[str]
     overwrite_literals: frozenset[str]
 

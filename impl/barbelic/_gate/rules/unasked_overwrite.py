@@ -7,10 +7,11 @@ from barbelic._gate.rules.rule import Hit, Rule
 def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
     for call in module.calls:
-        given = [each.value for each in call.arguments] if words.owns(call.name) else []
+        is_ours = words.owns(call.name) or module.is_the_apps(call.name)
+        given = [each.value for each in call.arguments] if is_ours else []
         choices = [each for each in given if each.held.constant in words.overwrite_literals]
         subjects = [each for each in given if each not in choices and each.type.concerns_contract]
-        start = _found_at(subjects[0], module) if choices and subjects else None
+        start = next(filter(None, (_found_at(x, module) for x in subjects if choices)), None)
         if start and not any(_is_outside_input(x, module) for x in _conditions(call, start)):
             message = f"{choices[0].held.constant} overwrites another change, and nobody is asked"
             yield Hit(call.node, message, "show both versions, and pass on the user's choice")
@@ -19,7 +20,7 @@ def find(module: Module) -> Iterator[Hit]:
 def _found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
     """The call of the contract's that gave it, unless the app picked it out or was handed it."""
     if call := module.call(subject):
-        return subject if module.vocabulary.owns(call.name) else None
+        return subject if module.vocabulary.owns(call.name) and not call.constructs else None
     if subject.kind == "name" and subject.role != "target":
         inner = subject.assignments[:1]
     elif subject.role in ("target", "pattern"):
@@ -59,7 +60,7 @@ RULE = Rule(
     summary="A conflict that is settled by overwriting, with nobody asked.",
     reason=(
         "A choice under `overwrite-literals` throws away what someone else saved. This finds one "
-        "that is written into a call of the contract's, for a conflict that the same function "
+        "that is written into a call, for a conflict that the same function "
         "found, with no test of anything but the contract's own results on the way. A conflict "
         "that the function is handed, or picks out by an id, passes: the user may have chosen it."
     ),

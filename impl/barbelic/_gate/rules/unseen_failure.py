@@ -39,8 +39,6 @@ def _results(module: Module) -> Iterator[tuple[Node, Type]]:
             result = result.arguments[-1] if result.is_pending and result.arguments else result
             if result and not result.is_none and result.name != "builtins.bool":
                 yield parameter, parameter.type
-    for target in (x for each in module.each("assign") for x in each.all("target")):
-        yield from ((x, x.type) for x in target.all("item") if x.is_local and x.type.failures)
 
 
 def _taken_for(
@@ -50,10 +48,10 @@ def _taken_for(
     alike = successes
     for node, how in looks:
         present = [each for each in outcome.kinds if each.fits(node.type)]
-        if how != "read" or (
-            failure not in present
-            and (present or not node.type.members[0:1] or str(node.type) == "Never")
-        ):
+        is_whole = not present and (
+            node.type.outcome or node.type.says_nothing
+        )  # as a list of them
+        if how != "read" or not (failure in present or is_whole):
             continue
         if not (test := _test(node, present)):
             return None  # it is handed on
