@@ -126,3 +126,19 @@ def test_a_damaged_one_is_neither_a_pass_nor_overwritten(new_app, text, cause):
     assert (done.returncode, FILE in done.stderr) == (2, True)
     assert cause in done.stderr
     assert (app.root / FILE).read_text() == text
+
+
+def test_an_entry_of_an_older_release_accepts_its_finding_under_the_newer_rule(new_app):
+    code = "notify(cast(Any, workout))"
+    source = f"""
+        from typing import Any, cast
+        from barbelic_contracts import SessionId, UserId
+
+        def notify(user: UserId) -> bool: ...
+        def remind(workout: SessionId) -> None:
+            {code}
+    """
+    app = new_app({"app.py": source})
+    assert app.places() == [("app.py", 6, "cast")]
+    entry = {"path": "app.py", "scope": "remind", "rule": "any", "code": code}
+    assert app.write({FILE: json.dumps({"version": 1, "findings": [entry]})}).places() == []

@@ -155,7 +155,8 @@ class ErrorJudge:
             given = self._calls.at(flow.owner).arguments
             names.update(each.keyword or "" for each in given if each.value == flow.value)
         wrong = (each for each in flow.actual.members if not each.fits(flow.wanted))
-        at_fault = {name for each in wrong for name in _names_in(each)} | {*_names_in(flow.wanted)}
+        ours = (x for each in (*wrong, flow.wanted) for x in each.parts if x.is_owned or x.is_word)
+        at_fault = {name for each in ours for name in (*_names_in(each), flow.wanted.brief)}
         return any(
             len(each) > 1 and each <= names and each & at_fault for each in self._forbidden
         ) and not (
@@ -305,6 +306,7 @@ def _is_widened(flow: Flow) -> bool:
         values += each.all("value") if each.kind == "conditional" else []
     ends = [each for each in values if each.kind != "conditional"]
     words = [[w for x in (end, *end.all("item")) for w in x.type.literals] for end in ends]
+    words = [[word for word in each if isinstance(word, str)] for each in words]
     wanted = {word for part in flow.wanted.parts for word in part.literals}
     is_spelt_out = bool(ends) and all(each and wanted.issuperset(each) for each in words)
     return is_spelt_out and not flow.actual.is_mixed_up_with(flow.wanted)

@@ -23,6 +23,13 @@ from barbelic._gate.findings import Finding
 
 _VERSION = 1
 _NOT_ABOUT_CODE = ("switched-off", "allowance")
+# For a rule of 0.1.1, the rule that now reports some of its findings.
+_SUCCESSORS = {
+    "violation": "mixed-ids",
+    "any": "cast",
+    "dropped-result": "unawaited",
+    "truth-value": "unseen-failure",
+}
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -70,7 +77,12 @@ class Baseline:
     def _match(self, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:
         unused = dict(enumerate(filter(self._covers, self.read())))
         new = list(findings)
-        for loosen in (_as_it_is, self._without_lost_scope, self._without_lost_file):
+        for loosen in (
+            _as_it_is,
+            _under_newer_rule,
+            self._without_lost_scope,
+            self._without_lost_file,
+        ):
             numbers: dict[Entry, list[int]] = {}
             for number, entry in unused.items() if new else ():
                 for part in _parts(loosen(entry)):
@@ -147,6 +159,10 @@ def _stored(rule: str) -> str:
 
 def _as_it_is(entry: Entry) -> Entry:
     return entry
+
+
+def _under_newer_rule(entry: Entry) -> Entry:
+    return replace(entry, rule=_SUCCESSORS.get(entry.rule, entry.rule))
 
 
 def _statements(path: Path) -> list[_Statement]:

@@ -13,6 +13,17 @@ def how_to_get(name: str, vocabulary: Vocabulary) -> str:
     return f"check the value, and make the {short(name)} where it enters the program"
 
 
+def has_a_check(name: str, vocabulary: Vocabulary) -> bool:
+    """Whether the contract says which values have this type. A bare id takes any of its base."""
+    return name in vocabulary.parsers or name not in vocabulary.ids
+
+
+def is_tested_before(value: Node) -> bool:
+    """Whether it is a variable that a test has looked at, which may have been its check."""
+    reads = (each for each in value.reads if each.line <= value.line and each != value)
+    return any(x.role in ("test", "subject") for each in reads for x in each.ancestors[:4])
+
+
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
     name = flow.wanted.guarded_inside
     if not name:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, unit_of
-from barbelic._gate.rules.advice import how_to_get
+from barbelic._gate.rules.advice import has_a_check, how_to_get, is_tested_before
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 
 _DECODERS = ("loads", "load", "safe_load", "json", "get_json", "unpackb", "literal_eval")
@@ -51,7 +51,8 @@ def _judge(value: Node, name: str, verb: str, module: Module) -> Iterator[Hit | 
     is_declared = trail[0].kind == "parameter" and trail[0].type.is_any
     if rival := _rival_unit(value, name):
         message += f", in a function that works in {short(rival)}"
-    is_checked = name in words.parsers or name in words.factory_only or name not in words.ids
+    is_declared = is_declared and not any(map(is_tested_before, trail[1:]))
+    is_checked = has_a_check(name, words)
     if (
         rival
         or is_decoded
@@ -121,10 +122,12 @@ RULE = Rule(
     reason=(
         "mypy lets `Any` pass for everything. This finds it as an argument, as an item, in an "
         "assignment and as a return value, and inside the constructor of an id that has a parser. "
-        "Only an `Any` that someone wrote counts, such as the result of `json.loads` or a database "
-        "row. One that comes of a missing annotation or a library without types does not. The "
-        "module that defines a type may make it from `Any`, and so may anyone if it is listed "
-        "under `validated`."
+        "An `Any` that comes of a missing annotation or a library without types does not count. An "
+        "id without a parser is any value of its base, so for it only these count: what a decoder "
+        "such as `json.loads` gives, an untested parameter of type `Any`, an entry of a dict that "
+        "bypasses a checking function of the app's own, and a value in a function that works in "
+        "another unit. The module that defines a type may make it from `Any`, and so may anyone if "
+        "it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""

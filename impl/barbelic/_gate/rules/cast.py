@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Type
-from barbelic._gate.rules.advice import how_to_get
+from barbelic._checker.code import Module, Node, Type
+from barbelic._gate.rules.advice import has_a_check, how_to_get, is_tested_before
 from barbelic._gate.rules.rule import Hit, Rule
 
 
@@ -13,7 +13,8 @@ def find(module: Module) -> Iterator[Hit]:
             source = inner.cast[0].type if inner and inner.cast else source  # by way of `object`
             is_mix_up = _is_another(source, target)
             is_free = module.defines(name) or module.vocabulary.parsers.get(name) == call.node.scope
-            if is_mix_up or (not is_free and _claims_a_promise(source, target)):
+            is_unchecked = has_a_check(name, module.vocabulary) or _is_raw_input(call.cast[0])
+            if is_mix_up or (is_unchecked and not is_free and _claims_a_promise(source, target)):
                 message = f"{source} is cast to {target}, which checks nothing"
                 yield Hit(call.node, message, how_to_get(name, module.vocabulary), 0, is_mix_up)
     for flow in module.flows:
@@ -38,21 +39,30 @@ def _is_another(source: Type, target: Type) -> bool:
 
 
 def _claims_a_promise(source: Type, target: Type) -> bool:
-    return any(
-        (target.guarded and not each.is_already(target))
-        or each.any_becomes(target)
-        or each.breaks(target)
-        for each in source.present
-    )
+    """Picking a member of a union claims nothing, unless another member is another id."""
+    wrong = [each for each in source.present if not each.is_already(target)]
+    if len(wrong) < len(source.present):
+        return any(each.id and each.is_mixed_up_with(target) for each in wrong)
+    return any(target.guarded or x.any_becomes(target) or x.breaks(target) for x in wrong)
+
+
+def _is_raw_input(value: Node) -> bool:
+    """A cast to an id that has no parser only wraps it, unless the value has just come in."""
+    types = [x for each in value.type.present for x in each.arguments[:1] or [each]]
+    is_given = any(each.kind == "parameter" for each in value.assignments)
+    is_plain = all(each.is_plain or each.is_any for each in types)
+    is_decoded = value.type.is_any and value.type.is_written_any
+    return ((is_given and is_plain) or is_decoded) and not is_tested_before(value)
 
 
 RULE = Rule(
     name="cast",
     summary="A `cast` to an id, a closed set or a `factory-only` class.",
     reason=(
-        "A cast checks nothing, so it can turn anything into an id. It passes where it only rules "
-        "out `None`, and where the target is listed under `validated`. The module that defines a "
-        "type may cast a plain value to it."
+        "A cast checks nothing, so it can turn anything into an id. It passes where it only picks "
+        "a member of a union, and where the target is listed under `validated`. A cast of a plain "
+        "value to an id that has no parser counts only for a parameter or an `Any` that nothing "
+        "has tested. The module that defines a type may cast a plain value to it."
     ),
     fix="Parse the value, or narrow it with `isinstance` or `match`.",
     fails="""

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module
-from barbelic._gate.rules.advice import hit_for
+from barbelic._gate.rules.advice import has_a_check, hit_for
 from barbelic._gate.rules.rule import Hit, Rule
 
 
@@ -9,7 +9,9 @@ def find(module: Module) -> Iterator[Hit]:
     for flow in module.flows:
         is_unchecked = flow.route == "wrapper" and flow.value.line not in module.rejected_lines
         if is_unchecked and flow.actual.breaks(flow.wanted):
-            yield hit_for(flow, f"{flow.actual} is taken as {flow.wanted} by {flow.target}", module)
+            hit = hit_for(flow, f"{flow.actual} is taken as {flow.wanted} by {flow.target}", module)
+            if hit.is_mix_up or has_a_check(flow.wanted.guarded_inside, module.vocabulary):
+                yield hit
 
 
 RULE = Rule(
@@ -18,7 +20,8 @@ RULE = Rule(
     reason=(
         "`functools.cache`, an untyped decorator, `getattr`, `Thread(args=...)` and a task queue "
         "all take any arguments. The call is checked against the function that is wrapped. "
-        "A FastAPI dependency is checked against its parameter."
+        "A FastAPI dependency is checked against its parameter. A plain value passes for an id "
+        "that has no parser."
     ),
     fix="Pass what the wrapped function asks for.",
     fails="""
