@@ -18,7 +18,7 @@ from pathlib import Path
 import griffe
 
 from barbelic._checker.project import Environment
-from barbelic._guard.comparison import Version, compare as compare_versions
+from barbelic._guard.comparison import ContractVersion, compare as compare_versions
 from barbelic._guard.locked import LockedContract, contract_sections
 from barbelic._guard.lockfile import FORMAT, lock_text, parse_lock
 
@@ -53,7 +53,7 @@ def fetch(package, version, folder):
 
 
 def by_guard(module, old, new):
-    new, old = (Version.of_source([module], [root], HERE) for root in (new, old))
+    new, old = (ContractVersion.of_source([module], [root], HERE) for root in (new, old))
     findings = compare_versions(old, new, HERE)
     return [each for each in findings if each.verdict != "compatible"]
 
@@ -65,7 +65,7 @@ def by_griffe(module, old, new):
 
 def lost_in_a_lock(module, source):
     """A release compared with its own lock should give no finding at all."""
-    version = Version.of_source([module], [source], HERE)
+    version = ContractVersion.of_source([module], [source], HERE)
     head = {"lock": {"format": FORMAT, "series": "1", "packages": module}}
     lock = parse_lock(lock_text(head | contract_sections(version, HERE)).encode(), module)
     with tempfile.TemporaryDirectory() as folder:

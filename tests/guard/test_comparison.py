@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from barbelic._checker.project import Environment
-from barbelic._guard.comparison import Version, compare
+from barbelic._guard.comparison import ContractVersion, compare
 from barbelic._guard.locked import LockedContract, contract_sections
 from barbelic._guard.lockfile import FORMAT, lock_text, parse_lock
 
@@ -272,6 +272,7 @@ RULES = [
     ("weakened", "class Y(str): ...\ndef X(a: {}): ...", "Y", "str"),
     (None, "def _a(): ...\ndef X(a: object = {}): ...", "_a", "(_a)"),
     (None, "import logging\ndef X(a: int = {}): ...", "logging.INFO", "20"),
+    (None, FIELD, "a: Annotated[int, 1]", "a: 'Annotated[int, 1]'"),
     (None, ANNOTATED, "Field(gt=0, description='a')", "Field(gt=0, description='b')"),
     ("compatible", MISSING + FUNCTION, "(a: int)", "(a: int | Money)"),
     ("compatible", MISSING + "class X({}):\n    a: int", "", "Money"),
@@ -292,6 +293,9 @@ UNPROVABLE = [
     ("breaking", FUNCTION, "(a: object = Path())", "(a: object = None)"),
     ("breaking", FUNCTION, "(*, a: int = 0, **rest: int)", "(**rest: int)"),
     ("breaking", BOX, "int", "str"),
+    ("breaking", "def X(a): ...\n{}", "", "def X(b): ..."),
+    ("breaking", FIELD, "a: int", "a: Final[int]"),
+    ("breaking", FIELD, "a: Any", "a: Any | None"),
     ("breaking", IMPLEMENTED, "1", "2"),
     ("breaking", "@functools.cache\n" + FUNCTION, "(a: int) -> int", "(a: str) -> int"),
     ("breaking", "class X:\n    @functools.cache\n    def a(self, b={}): ...", "1", "2"),
@@ -321,7 +325,7 @@ def sides(tmp_path_factory):
         (root / "shop/_moved.py").write_text("def X(a: int) -> None: ...")
         for number, (_, template, *texts) in enumerate(RULES):
             (root / f"shop/case{number}.py").write_text(PRELUDE + template.format(texts[side]))
-    return [Version.of_source(["shop"], [root], HERE) for root in roots]
+    return [ContractVersion.of_source(["shop"], [root], HERE) for root in roots]
 
 
 def locked(version, current, folder):
@@ -373,7 +377,7 @@ def test_each_platform_and_version_that_the_source_tests_for_is_compared(tmp_pat
     for side, parameters in (("old", "a"), ("new", "")):
         (tmp_path / side).mkdir()
         (tmp_path / side / "shop.py").write_text(ON_TARGETS.format(parameters))
-        versions.append(Version.of_source(["shop"], [tmp_path / side], HERE))
+        versions.append(ContractVersion.of_source(["shop"], [tmp_path / side], HERE))
     old, new = versions
     found = compare(locked(old, new, tmp_path / "lock") if by_lock else old, new, HERE)
     assert [(each.subject, each.change, bool(each.witness)) for each in found] == [
@@ -385,9 +389,9 @@ def test_each_platform_and_version_that_the_source_tests_for_is_compared(tmp_pat
 
 def test_an_aspect_that_no_rule_knows_is_refused(tmp_path):
     (tmp_path / "shop.py").write_text("def ship() -> None: ...")
-    old = Version.of_source(["shop"], [tmp_path], HERE)
+    old = ContractVersion.of_source(["shop"], [tmp_path], HERE)
     api = old.read(HERE)
     changed = {"shop.ship": replace(api.symbols["shop.ship"], traits={"colour": "red"})}
-    [found] = compare(old, Version(lambda _: replace(api, symbols=changed), ()), HERE)
+    [found] = compare(old, ContractVersion(lambda _: replace(api, symbols=changed), ()), HERE)
     assert (found.verdict, found.change) == ("breaking", "colour was not set, is now red")
     assert "could not be shown to be safe" in found.hurts

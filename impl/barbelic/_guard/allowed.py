@@ -27,7 +27,7 @@ class Comment:
         return f"[{', '.join(self.allowance.rules)}] {self.allowance.reason}".strip()
 
     def covers(self, finding: Finding) -> bool:
-        """It stands on the definition or on its class, or its reason starts with the subject."""
+        """Tells whether it stands on the definition or its class, or names the subject first."""
         is_there = any(
             p.file.resolve() == self.file.resolve() and p.line in self.allowance.statement
             for p in finding.places
@@ -41,7 +41,7 @@ class Comment:
 
 
 def source_files(api: Api) -> set[Path]:
-    """The files of the public modules, and those that hold a definition."""
+    """Returns the files of the public modules, and those that hold a definition."""
     symbols = [each for top in api.symbols.values() for each in (top, *top.members.values())]
     return {each.place.file for each in symbols if each.place} | set(api.modules.values())
 
@@ -62,7 +62,7 @@ def read_comments(api: Api, description: Path) -> list[Comment]:
 def allow(
     findings: Iterable[Finding], comments: Sequence[Comment], spent: Collection[str]
 ) -> tuple[list[Finding], list[tuple[Place, str]]]:
-    """The findings, and what is wrong with each new allowance that accepts none."""
+    """Returns the findings, and what is wrong with each new allowance that accepts none."""
     left = list(spent)
     fresh = []
     for comment in comments:

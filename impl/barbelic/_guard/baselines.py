@@ -9,7 +9,7 @@ from barbelic._checker import CannotCheck, Contract, read_contract
 from barbelic._checker.api import Api, public_modules
 from barbelic._checker.project import Project, find_project
 from barbelic._guard.allowed import read_comments, source_files
-from barbelic._guard.comparison import Version
+from barbelic._guard.comparison import ContractVersion
 from barbelic._guard.description import description_facts, loosenings
 from barbelic._guard.first_format import upgraded
 from barbelic._guard.git import Repository, Tree
@@ -31,14 +31,14 @@ class Current:
     project: Project
     roots: Sequence[Path]  # its own, then those of the packages beside it
     api: Api  # as the project's own environment sees it
-    version: Version
+    version: ContractVersion
 
 
 @dataclass(frozen=True)
 class Baseline:
     origin: str
     api: Api
-    version: Version
+    version: ContractVersion
     roots: list[Path]  # its source or its stubs
     series: str
     allowances: list[str]
@@ -89,7 +89,7 @@ def from_ref(ref: str, current: Current, folder: Path) -> Baseline:
     ]
     packages, dropped = _still_described([*described, *installed], project, roots)
     try:
-        version = Version.of_source(packages, roots, project.environment)
+        version = ContractVersion.of_source(packages, roots, project.environment)
         api = version.read(project.environment)
     except CannotCheck as fault:
         raise CannotCheck(f"at {ref}, {str(fault).replace(f'{folder}{os.sep}', '')}") from fault

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from barbelic._checker.project import Environment, require_found
-from barbelic._guard.comparison import Version, compare
+from barbelic._guard.comparison import ContractVersion, compare
 
 _SOURCE = """\
 from typing import NewType
@@ -25,7 +25,8 @@ def require_working_guard(environment: Environment) -> None:
                 root.mkdir()
                 (root / "barbelic_canary.py").write_text(_SOURCE.format(*types), "utf-8")
             before, after = (
-                Version.of_source(["barbelic_canary"], [root], environment) for root in (old, new)
+                ContractVersion.of_source(["barbelic_canary"], [root], environment)
+                for root in (old, new)
             )
             findings = compare(before, after, environment)
         found = {(each.subject, each.verdict) for each in findings if each.witness}

@@ -87,7 +87,7 @@ def _type(text: str, label: str) -> str:
 
 
 def _code(statement: str, label: str) -> str:
-    """In format 1, the type 'a' is Literal['a'], and T1 is the first type parameter."""
+    """Rewrites format 1's code, where 'a' is Literal['a'] and T1 is the first type parameter."""
     tree = ast.parse(statement)
     for node in list(ast.walk(tree)):
         for slot in ("annotation", "returns"):

@@ -12,7 +12,7 @@ from barbelic._checker.project import Project, sibling_roots
 from barbelic._guard.allowed import allow, read_comments
 from barbelic._guard.baselines import Baseline, Current, from_lock, from_ref
 from barbelic._guard.canary import require_working_guard
-from barbelic._guard.comparison import Version, compare
+from barbelic._guard.comparison import ContractVersion, compare
 from barbelic._guard.description import (
     description_facts,
     description_findings,
@@ -62,7 +62,7 @@ def judge_project(
     extras: Extras | None = None,
     users: Sequence[Path] = (),
 ) -> Judgement:
-    """With `against`, the project's own lock approves nothing."""
+    """Judges by the lock, or by the ref `against`, where the lock approves nothing."""
     if (accept or against is not None) and project.is_installed:
         raise CannotCheck(
             "--accept and --against need a [tool.barbelic.contract] table in pyproject.toml, "
@@ -102,7 +102,7 @@ class _Judge:
     def __init__(self, project: Project, extras: Extras | None, has_lock: bool) -> None:
         self._extras, self._has_lock = extras, has_lock
         contract, roots = project.contract, [*project.roots, *sibling_roots(project)]
-        version = Version.of_source(contract.packages, roots, project.environment)
+        version = ContractVersion.of_source(contract.packages, roots, project.environment)
         api = version.read(project.environment)
         if not project.is_builtin:
             if not api.exports:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from barbelic._checker.api import Api, Symbol, read_api
 from barbelic._checker.project import Environment
-from barbelic._guard.comparison import Version, other_targets
-from barbelic._guard.comparison.versions import Versions
+from barbelic._guard.comparison import ContractVersion, other_targets
+from barbelic._guard.comparison.versions import VersionPair
 from barbelic._guard.lockfile import FORMAT, Facts, Lock, section
 from barbelic._guard.stubs import HIDDEN, add_to_module, name_stubs, write_stubs
 
@@ -20,7 +20,7 @@ _EXPORTED, _FOR_CHECKERS = "re-exported", "names under TYPE_CHECKING"
 _ABSENT = {"absent": "yes"}
 
 
-def contract_sections(version: Version, environment: Environment) -> Lock:
+def contract_sections(version: ContractVersion, environment: Environment) -> Lock:
     first, others = other_targets(version.switches, environment)
     common = _sections(version.read(first))
     tests = {"targets": {"tested for": ", ".join(sorted(version.switches))}} if others else {}
@@ -88,7 +88,7 @@ class LockedContract:
                 (root / top / "py.typed").touch()
         return root
 
-    def version(self, packages: list[str], current: Api) -> Version:
+    def version(self, packages: list[str], current: Api) -> ContractVersion:
         @cache
         def read(target: Environment) -> Api:
             root = self.root(target)
@@ -96,7 +96,7 @@ class LockedContract:
             _add_private_names(api, current, root)
             return api
 
-        return Version(read, self._switches)
+        return ContractVersion(read, self._switches)
 
     def _name_of(self, target: Environment) -> str:
         """Returns the name under which the lock holds a target, which is empty for the first."""
@@ -154,7 +154,7 @@ def _with_facts(api: Api, lock: Lock) -> Api:
 
 def _add_private_names(old: Api, new: Api, root: Path) -> None:
     """Lets a witness import a private class of the stubs from where the source has it now."""
-    for was, now in Versions(old, new).successors.items():
+    for was, now in VersionPair(old, new).successors.items():
         module, _, name = now.rpartition(".")
         is_importable = now.replace(".", "").isidentifier() and module not in new.symbols
         if was not in old.public_names and is_importable and was != now:

@@ -63,6 +63,6 @@ def damaged(place: str, cause: str) -> CannotCheck:
 
 
 def section(lock: Lock, word: str) -> Lock:
-    """The sections titled `word NAME`, by name."""
+    """Returns the sections titled `word NAME`, by name."""
     prefix = f"{word} "
     return {t.removeprefix(prefix): facts for t, facts in lock.items() if t.startswith(prefix)}

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from barbelic._checker import Contract, closed_members, listed_names
-from barbelic._checker.api import Annotation, Api, Shower, Symbol, Type, TypeVariable, union
+from barbelic._checker.api import Annotation, Api, ShortSpeller, Symbol, Type, TypeVariable, union
 
 # "typed": a part of an annotation is an id, a closed set or a member of a disjoint union.
 Kind: TypeAlias = Literal[
@@ -41,7 +41,7 @@ class Promise:
     others: tuple[Symbol, ...] = ()  # the unions that must not hold that member
 
     def swapped(self, within: Type, other: Type) -> Type:
-        """A type with another in the part's place. A decorator may have moved the part."""
+        """Returns a type with another in the part's place. A decorator may have moved the part."""
         if self.slot and within == self.slot.annotation.type:
             return _replaced(within, self.path, other)
         return within.map(lambda each: other if each == self.part else each)
@@ -52,7 +52,7 @@ class Promises:
         listed = {each.name for each in listed_names(api, contract)["disjoint"]}
         if unreached := listed - api.symbols.keys():
             api = api.checker.including(unreached)
-        self.api, self._show = api, Shower(api).type
+        self.api, self._show = api, ShortSpeller(api).type
         tops = {module.partition(".")[0] for module in api.modules}
         ours = (s for s in api.symbols.values() if s.place and s.name.partition(".")[0] in tops)
         self.definitions = sorted(ours, key=_position)
@@ -78,7 +78,7 @@ class Promises:
             self.all.append(replace(promise, title=numbered(plain, seen)))
 
     def title(self, definition: Symbol) -> str:
-        """Its name without its module."""
+        """Returns a definition's name without its module."""
         found = self.api.checker.find(definition.name)
         return definition.name.removeprefix(f"{found.module if found else ''}.")
 
@@ -90,14 +90,14 @@ class Promises:
         )
 
     def members(self, choice: Symbol) -> tuple[Type, ...]:
-        """A class is a union of one, and each value of a `Literal` is a member."""
+        """Returns a union's members. A class is a union of one, and a `Literal` of its values."""
         is_alias = choice.kind == "alias" and choice.type
         return (
             self.api.expand(choice.type).members if choice.type and is_alias else (named(choice),)
         )
 
     def guarded_member(self, of: Type, variables: tuple[TypeVariable, ...] = ()) -> Type | None:
-        """The id, closed set or disjoint type for which a type, or a member of it, stands."""
+        """Returns the id, closed set or disjoint type that a type, or a member of it, is."""
         whole = self.api.expand(of)
         values = {each for each in whole.members if each.kind == "literal"}
         if values and any(values <= each for each in self._closed_sets):
@@ -117,7 +117,7 @@ class Promises:
         return next((t for t in both if t.name in self.disjoint and t.kind != "literal"), None)
 
     def one_more(self, values: Type) -> Type:
-        """The likeliest mistake is a value that a wider `Literal` of the contract has."""
+        """Returns another value, preferably one that a wider `Literal` of the contract has."""
         have = set(values.members)
         for wider in self._closed_sets:
             if have < wider:
@@ -177,12 +177,12 @@ class Promises:
             yield from self._made_at(definition, slot)
 
     def is_frozen(self, cls: Symbol) -> bool:
-        """In a way that a program can notice: by a field, or by a dataclass that inherits."""
+        """Tells whether a program can notice that it is frozen, by a field or by a subclass."""
         is_base = "dataclass" in cls.marks and "frozen" in cls.marks and "final" not in cls.marks
         return cls.is_frozen and bool(is_base or self.fields(cls))
 
     def fields(self, cls: Symbol) -> list[str]:
-        """The public ones, its own first, or else the private ones that its constructor takes."""
+        """Returns its public fields, its own first, or else the private ones that it takes."""
         fields = [
             each
             for each in sorted(cls.members.values(), key=lambda each: "inherited" in each.marks)
@@ -209,7 +209,7 @@ class Promises:
     def _guarded(
         self, of: Type, path: tuple[int, ...], variables: tuple[TypeVariable, ...]
     ) -> Iterator[tuple[tuple[int, ...], Type]]:
-        """A union goes as a whole: one `Any` in it already lets everything in."""
+        """Yields the guarded parts. A union counts as one, since one `Any` opens all of it."""
         if self.guarded_member(of, variables):
             yield path, of
             return
@@ -219,13 +219,13 @@ class Promises:
 
 
 def variables_at(slot: Slot) -> tuple[TypeVariable, ...]:
-    """The type variables that an annotation can name."""
+    """Returns the type variables that an annotation can name."""
     signatures = slot.symbol.signatures[slot.annotation.overload :][:1]
     return (*(slot.owner or slot.symbol).variables, *(v for s in signatures for v in s.variables))
 
 
 def named(definition: Symbol) -> Type:
-    """A class or an alias, with its own type variables as arguments."""
+    """Returns a class or an alias, with its own type variables as arguments."""
     args = tuple(Type("variable", each.name, written=each.written) for each in definition.variables)
     return Type("alias" if definition.kind == "alias" else "class", definition.name, args)
 
@@ -239,18 +239,18 @@ def literal_part(of: Type) -> Type:
 
 
 def without(whole: Type, part: Type) -> tuple[Type, ...]:
-    """The members of a union that another does not have."""
+    """Returns the members of a union that another does not have."""
     gone = set(part.members)
     return tuple(each for each in whole.members if each not in gone)
 
 
 def titles_in(case: str) -> list[str]:
-    """The promises that a case says it holds."""
+    """Returns the promises that a case says it holds."""
     return re.findall(rf"^ *{PROMISE_MARK}(.*)", case, re.MULTILINE)
 
 
 def titles_held(case: str) -> list[str]:
-    """Those of them that still have a forbidden line."""
+    """Returns the promises of a case that still have a forbidden line."""
     sections = re.split(rf"^ *{PROMISE_MARK}", case, flags=re.MULTILINE)[1:]
     return [section.partition("\n")[0] for section in sections if "# ER: " in section]
 
@@ -274,7 +274,7 @@ def _slot_title(title: str, annotation: Annotation) -> str:
 
 
 def _literals(of: Type, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Type]]:
-    """Each literal or union that has literal members."""
+    """Yields each literal or union that has literal members."""
     if literal_part(of).members:
         yield path, of
     for at, part in enumerate(of.parts):

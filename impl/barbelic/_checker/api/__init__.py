@@ -6,7 +6,7 @@ build.py       the run of mypy, which says what each name means
 source.py      a module's statements, which hold the lines, defaults and decorators
 reader.py      follows the public names to all that they mention
 symbols.py     describes one definition, with classes.py and values.py
-written.py     the position of each annotation, for the mutants
+positions.py   the position of each annotation, for the mutants
 from_mypy.py, to_mypy.py and spelling.py turn types into ours, into mypy's, and into text
 """
 

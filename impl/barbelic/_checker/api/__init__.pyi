@@ -12,18 +12,18 @@ from .model import (
     Mark,
     Parameter,
     Place,
+    Positions,
     Signature,
     Span,
     Symbol,
     Type,
     TypeVariable,
-    Written,
     fill,
     union,
 )
 from .modules import is_installed, public_modules, root_of
 from .read import read_api
-from .spelling import Shower, Speller
+from .spelling import ShortSpeller, Speller
 
 __all__ = [
     "ANY",
@@ -39,14 +39,14 @@ __all__ = [
     "Mark",
     "Parameter",
     "Place",
-    "Shower",
+    "Positions",
+    "ShortSpeller",
     "Signature",
     "Span",
     "Speller",
     "Symbol",
     "Type",
     "TypeVariable",
-    "Written",
     "fill",
     "is_installed",
     "public_modules",

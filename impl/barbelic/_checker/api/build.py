@@ -11,7 +11,7 @@ from mypy.options import Options
 from mypy.types import instance_cache
 
 from barbelic._checker.api.modules import is_installed
-from barbelic._checker.api.source import Source
+from barbelic._checker.api.source import ParsedModule
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project import OWN_VALUES, Environment, Unreadable, build_interfaces
 
@@ -23,19 +23,19 @@ class Build:
         self._files, self._imported = modules, set(modules)
         self._roots, self.environment = [root.absolute() for root in roots], environment
         self._tops = {name.partition(".")[0] for name in modules}
-        self.sources: dict[str, Source] = {}  # those that have been parsed so far
+        self.sources: dict[str, ParsedModule] = {}  # those that have been parsed so far
         self._run()
 
     def owns(self, dotted_name: str) -> bool:
-        """Whether it is in a top-level package that was asked for."""
+        """Tells whether it is in a top-level package that was asked for."""
         return dotted_name.partition(".")[0] in self._tops
 
     def is_local(self, dotted_name: str) -> bool:
-        """Whether it is ours, or from a package beside ours, which is no installed library."""
+        """Tells whether it is from the contract or a package beside it, and not a library's."""
         return dotted_name.partition(".")[0] in self._local_tops
 
     def resume(self) -> None:
-        """mypy reads its cache lazily, through globals that a later run has since replaced."""
+        """Points mypy's globals back at this build, since mypy loads lazily through them."""
         if modules_state.node_fixer is not self._fixer:
             modules_state.modules, modules_state.node_fixer = self.modules, self._fixer
             instance_cache.reset()
@@ -51,7 +51,7 @@ class Build:
         return self.modules.get(dotted_name)
 
     def member(self, holder: SymbolNode, name: str) -> SymbolNode | None:
-        """Of a module or a class."""
+        """Looks up a name in a module or a class."""
         if isinstance(holder, MypyFile):
             entry = holder.names.get(name)
             return entry.node if entry else self.modules.get(f"{holder.fullname}.{name}")
@@ -59,21 +59,21 @@ class Build:
         return entry.node if entry else None
 
     def module_of(self, fullname: str) -> str:
-        """The module that holds a definition, or empty."""
+        """Returns the module that holds a definition, or empty."""
         module = fullname.rpartition(".")[0]
         while module and module not in self.modules:
             module = module.rpartition(".")[0]
         return module
 
-    def source(self, module: str) -> Source:
+    def source(self, module: str) -> ParsedModule:
         if module not in self.sources:
             file = Path(self.modules[module].path)
             text = "" if file.is_dir() else None  # a package without an `__init__`
-            self.sources[module] = Source(module, file, self.options, text)
+            self.sources[module] = ParsedModule(module, file, self.options, text)
         return self.sources[module]
 
-    def locate(self, fullname: str) -> tuple[Source | None, str]:
-        """The source that holds a definition, and the definition's name in it."""
+    def locate(self, fullname: str) -> tuple[ParsedModule | None, str]:
+        """Returns the source that holds a definition, and the definition's name in it."""
         module = self.module_of(fullname)
         return self.source(module) if module else None, fullname.removeprefix(f"{module}.")
 

@@ -7,7 +7,7 @@ from mypy import nodes, types
 
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.modules import is_standard
-from barbelic._checker.api.source import Source, keywords, last_name
+from barbelic._checker.api.source import ParsedModule, keywords, last_name
 from barbelic._checker.api.values import Values
 
 _PLAIN_VALUES = ("builtins.str", "builtins.bytes", "builtins.int", "builtins.float", "uuid.UUID")
@@ -16,12 +16,12 @@ _NO_TRAITS = {
     *("metaclass", "total", "closed", "kw_only", "frozen", "allow_mutation", "eq", "order"),
     *("title", "json_schema_extra", "schema_extra"),
 }
-# For each setting that freezes a class, the value that does so, and the one that thaws it.
+# For each setting that freezes a class, the value that does so, and the one that unfreezes it.
 FREEZING = {"frozen": ("True", "False"), "allow_mutation": ("False", "True")}
 
 
 def id_base(build: Build, info: nodes.TypeInfo) -> str | None:
-    """The direct base of a `NewType`, or of a class of the project's such as `NodeId(str)`."""
+    """Returns the direct base of a `NewType`, or of a project's class such as `NodeId(str)`."""
     if is_standard(info.fullname):
         return None
     if info.is_newtype:
@@ -59,7 +59,7 @@ def transform_text(spec: nodes.DataclassTransformSpec | None) -> str:
 
 
 def decorator_options(build: Build, info: nodes.TypeInfo) -> dict[str, nodes.Expression]:
-    """The keywords in a class's decorators, such as `eq`."""
+    """Returns the keywords in a class's decorators, such as `eq`."""
     source, name = build.locate(info.fullname)
     definition = source and source.class_def(name)
     decorators = definition.decorators if definition else []
@@ -68,15 +68,15 @@ def decorator_options(build: Build, info: nodes.TypeInfo) -> dict[str, nodes.Exp
 
 @dataclass(frozen=True)
 class Setting:
-    source: Source
+    source: ParsedModule
     values: Values
     value: nodes.Expression
 
 
 def own_settings(
-    build: Build, info: nodes.TypeInfo, locate: Callable[[str], tuple[Source | None, str]]
+    build: Build, info: nodes.TypeInfo, locate: Callable[[str], tuple[ParsedModule | None, str]]
 ) -> dict[str, Setting]:
-    """A class's keywords, and what its `model_config` or its `class Config` says."""
+    """Returns a class's keywords, and what its `model_config` or its `class Config` says."""
     source, name = locate(info.fullname)
     if not (source and (definition := source.class_def(name))):
         return {}
@@ -98,7 +98,7 @@ def own_settings(
 
 
 def missing_base(build: Build, info: nodes.TypeInfo) -> str | None:
-    """The name of a base from an import that mypy cannot follow."""
+    """Returns the name of a base from an import that mypy cannot follow."""
     for each in info.mro:
         source, name = build.locate(each.fullname) if each.fallback_to_any else (None, "")
         if source and (definition := source.class_def(name)):
@@ -112,7 +112,7 @@ def missing_base(build: Build, info: nodes.TypeInfo) -> str | None:
 
 
 def _inherited_settings(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
-    """Of a library's settings only freezing counts, so that its upgrades change no other."""
+    """Returns a class's settings. Of a library's, only freezing counts, so an upgrade adds none."""
     return {
         key: setting.values.text(setting.value)
         for each in reversed(info.mro)
@@ -127,7 +127,7 @@ def _is_model(info: nodes.TypeInfo) -> bool:
 
 
 def _generated(info: nodes.TypeInfo) -> dict[str, object]:
-    """What mypy noted of a dataclass or its like."""
+    """Returns what mypy noted of a dataclass or its like."""
     return info.metadata.get("dataclass") or info.metadata.get("attrs") or {}
 
 
@@ -136,12 +136,12 @@ def _is_frozen_for_mypy(info: nodes.TypeInfo) -> bool:
 
 
 def _field_givers(info: nodes.TypeInfo) -> list[nodes.TypeInfo]:
-    """A plain subclass has the fields of the nearest dataclass above it."""
+    """Returns the nearest dataclass or NamedTuple, whose fields a plain subclass has."""
     return [each for each in info.mro if _generated(each) or each.is_named_tuple][:1]
 
 
 def _is_hashable(build: Build, info: nodes.TypeInfo, is_frozen: bool) -> bool:
-    """As Python decides: the first class that defines `__hash__` or `__eq__` settles it."""
+    """Tells whether it can be hashed. The first class with `__hash__` or `__eq__` decides."""
     for each in info.mro[:-1]:
         written = {name for name in ("__hash__", "__eq__") if _is_written(each, name)}
         if "__hash__" in written:
@@ -165,7 +165,7 @@ def _is_written(info: nodes.TypeInfo, name: str) -> bool:
 
 
 def _match_arguments(build: Build, info: nodes.TypeInfo) -> str:
-    """Where they are not simply the positional fields."""
+    """Returns its `__match_args__`, where those are not simply the positional fields."""
     owner = info.get_containing_type_info("__match_args__")
     if owner and build.is_local(owner.fullname) and _is_written(owner, "__match_args__"):
         source, name = build.locate(owner.fullname)

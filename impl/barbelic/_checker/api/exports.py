@@ -11,7 +11,7 @@ from mypy import nodes, types
 
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.modules import is_standard
-from barbelic._checker.api.source import Source
+from barbelic._checker.api.source import ParsedModule
 from barbelic._checker.api.values import Values
 
 # What lets a module have names that no statement of it binds.
@@ -26,7 +26,7 @@ class Exports:
         self._listed = self._read_all()
 
     def public(self, wanted: Collection[str] = ()) -> dict[str, nodes.SymbolNode]:
-        """With those of `wanted` that a module without `__all__` merely imports."""
+        """Returns the public names. Without `__all__`, imported ones count if `wanted`."""
         names = [*(self._listed or ()), "__version__"]
         served = {each.name: each for each in self._served()}
         if self._listed is None or self._is_computed:
@@ -40,7 +40,7 @@ class Exports:
         return {name: node for name, node in found.items() if node and name.isidentifier()}
 
     def exists(self, name: str) -> bool:
-        """Whether Python can import the name, and not only a checker."""
+        """Tells whether Python can import the name, and not only a checker."""
         source = self._source
         stars = (self._other(module) for module, runs in source.stars.items() if runs)
         return (
@@ -56,7 +56,7 @@ class Exports:
         return Exports(self._build, module, self._within) if is_readable else None
 
     def _node(self, name: str) -> nodes.SymbolNode | None:
-        """mypy's `import *` misses a name that is in `__all__` by an idiom unknown to mypy."""
+        """Looks up a name, also behind an `import *` whose `__all__` mypy cannot read."""
         if node := self._build.member(self._tree, name):
             return node
         stars = filter(None, map(self._other, self._source.stars))
@@ -82,7 +82,7 @@ class Exports:
         return not is_standard(node.fullname) and any(each and name in each.names for each in stars)
 
     def _read_all(self) -> list[str] | None:
-        """The names in `__all__`, if there is one."""
+        """Returns the names in `__all__`, if there is one."""
         listed = self._names(nodes.NameExpr("__all__"), None) if self._imports_all() else None
         for edit in self._source.all_edits:
             match edit:
@@ -128,7 +128,7 @@ class Exports:
         return [name for each in parts for name in self._names(each, so_far)]
 
     def _names_behind(self, value: nodes.Expression) -> list[str]:
-        """Another module's `__all__`. Anything else is computed, and may hold any name."""
+        """Reads another module's `__all__`. Any other value is computed, and may hold any name."""
         node = Values(self._build, self._source).resolve(value)
         module, _, name = (node.fullname if node else "").rpartition(".")
         if isinstance(value, nodes.NameExpr) and value.name in self._source.imports:
@@ -138,7 +138,7 @@ class Exports:
         return (other and other._listed) or []
 
     def _served(self) -> Iterator[nodes.Var]:
-        """What the module's `__getattr__` gives after a test such as `name == "Old"`."""
+        """Yields what the module's `__getattr__` gives after a test such as `name == "Old"`."""
         getter = getattr(self._build.member(self._tree, "__getattr__"), "type", None)
         result = getter.ret_type if isinstance(getter, types.CallableType) else None
         for function in self._source.functions("__getattr__"):
@@ -151,7 +151,7 @@ class Exports:
         return variable
 
 
-def _compared_texts(source: Source, function: nodes.FuncDef) -> list[str]:
+def _compared_texts(source: ParsedModule, function: nodes.FuncDef) -> list[str]:
     text = "\n".join(source.lines[function.line - 1 : function.end_line])
     tests = re.findall(r"""(?:==|!=|\bcase)\s*(["']\w+["'])|\bin\s*([(\[{][^)\]}]*)""", text)
     return re.findall(r"""["'](\w+)["']""", " ".join(map("".join, tests)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from keyword import iskeyword
 
 from mypy import nodes, types
@@ -48,6 +49,8 @@ class TypeReader:
                 return NONE
             case types.UninhabitedType():
                 return NEVER
+            case types.Instance(args=()):
+                return _plain_class(proper.type.fullname)
             case types.Instance():
                 # mypy's plugin for `singledispatch` adds an argument that no annotation can give.
                 count = None if proper.type.has_type_var_tuple_type else len(proper.type.type_vars)
@@ -159,6 +162,12 @@ class TypeReader:
             default = "..." if kind.is_optional() else None
             found.append(Parameter(name or "", self.type(of.arg_types[at]), passing, default))
         return tuple(found)
+
+
+@cache
+def _plain_class(name: str) -> Type:
+    """Returns one shared object for each name, so that it is hashed once."""
+    return Type("class", name)
 
 
 def _literal(of: types.LiteralType) -> str:

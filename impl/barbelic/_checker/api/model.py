@@ -107,7 +107,7 @@ class Type:
 
     @property
     def members(self) -> tuple[Type, ...]:
-        """Of a union. Any other type is its own one member."""
+        """The members of a union. Any other type is its own one member."""
         return self.args if self.kind in ("union", "never") else (self,)
 
     @property
@@ -115,7 +115,7 @@ class Type:
         return self.name in ("typing_extensions.TypeGuard", "typing_extensions.TypeIs")
 
     def walk(self) -> Iterator[Type]:
-        """This type, and each type inside it."""
+        """Yields this type, and each type inside it."""
         waiting, seen = [self], set()
         while waiting:
             each = waiting.pop()
@@ -152,7 +152,7 @@ UNANNOTATED, OBJECT = Type("any", value="unannotated"), Type("class", "builtins.
 
 
 def unknown(name: str) -> Type:
-    """A lock may add underscores to the name, to keep it apart from another."""
+    """Returns a type that mypy cannot find. A lock may have added underscores to its name."""
     return Type("unknown", value=name.rstrip("_"), written=name)
 
 
@@ -189,7 +189,7 @@ class TypeVariable:
 
 @dataclass(frozen=True)
 class Signature:
-    """Without `self` or `cls`. An `async def` returns a `typing.Coroutine`."""
+    """A signature without `self` or `cls`. An `async def` returns a `typing.Coroutine`."""
 
     parameters: tuple[Parameter, ...]
     result: Type
@@ -207,7 +207,9 @@ class Signature:
 
     def map(self, change: Callable[[Type], Type]) -> Signature:
         return Signature(
-            tuple(replace(each, type=each.type.map(change)) for each in self.parameters),
+            tuple(
+                Parameter(p.name, p.type.map(change), p.passing, p.default) for p in self.parameters
+            ),
             self.result.map(change),
             tuple(each.map(change) for each in self.variables),
         )
@@ -243,7 +245,7 @@ class Symbol:
 
     @property
     def is_frozen(self) -> bool:
-        """By any means. The mark is for those that mypy sees without a plugin."""
+        """Whether it is frozen by any means. The mark is for what mypy sees without a plugin."""
         return "frozen" in self.marks or "frozen" in self.traits
 
     @property
@@ -306,7 +308,7 @@ class Annotation:
 
 
 @dataclass(frozen=True)
-class Written:
+class Positions:
     """Where the source says each thing about a definition or a member."""
 
     annotations: tuple[Annotation, ...] = ()
@@ -314,7 +316,7 @@ class Written:
     value: Span | None = None  # what is assigned
     bases: tuple[Span, ...] = ()
     final: Span | None = None  # the decorator
-    thaws: tuple[tuple[Span, str], ...] = ()  # what freezes it, and the text that would not
+    unfreezings: tuple[tuple[Span, str], ...] = ()  # what freezes it, and the text that would not
 
 
 class Checker(Protocol):
@@ -326,23 +328,23 @@ class Checker(Protocol):
         """Lets `find` see these names, where the package does not import their modules."""
 
     def names_in(self, dotted_name: str) -> list[str]:
-        """All that a module or a class holds."""
+        """Returns all that a module or a class holds."""
 
     def is_subtype(self, small: Type, large: Type) -> bool: ...
 
     def including(self, dotted_names: Collection[str]) -> Api:
-        """With these private definitions, or names that a module without `__all__` imports."""
+        """Reads the API again, with these private or merely imported names too."""
 
-    def written(self, name: str, member: str = "") -> Written: ...
+    def written(self, name: str, member: str = "") -> Positions: ...
 
     def file_of(self, module: str) -> tuple[Path, str]:
-        """The module's file, and the text to which spans refer."""
+        """Returns the module's file, and the text to which spans refer."""
 
     def missing(self) -> dict[str, str]:
-        """For each name that comes from an import which mypy cannot follow, its library."""
+        """Returns the library of each name that comes from an import which mypy cannot follow."""
 
     def switches(self) -> set[str]:
-        """The platforms and versions, such as `win32` and `3.12`, for which the source differs."""
+        """Returns the platforms and versions that the source tests for, as `win32` or `3.12`."""
 
     def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
         """Type-checks programs that use the package, and returns each one's first error."""
@@ -382,7 +384,7 @@ class Api:
         return self.checker.find(dotted_name) is not None
 
     def expand(self, of: Type, within: tuple[str, ...] = ()) -> Type:
-        """With each alias replaced by what it stands for. A recursive one is unrolled once."""
+        """Replaces each alias by what it stands for. A recursive one is unrolled once."""
 
         def unalias(each: Type) -> Type:
             alias = self.symbols.get(each.name) if each.kind == "alias" else None
@@ -406,5 +408,5 @@ class Api:
 
 
 def fill(of: Type, arguments: Mapping[str, Type]) -> Type:
-    """With the named type variables replaced."""
+    """Replaces the named type variables."""
     return of.map(lambda t: arguments.get(t.name, t) if t.kind == "variable" and not t.value else t)

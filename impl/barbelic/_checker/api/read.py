@@ -1,5 +1,6 @@
 """The way in: from the names of packages to their `Api`."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,8 @@ def read_api(
     from barbelic._checker.api.build import Build  # loads mypy
     from barbelic._checker.api.reader import ApiReader
 
+    if gc.get_threshold()[0]:  # as in mypy's own runs, whose trees hold little garbage
+        gc.set_threshold(200_000, 30, 30)
     environment = environment or Environment()
     modules: dict[str, Path] = {}
     for package in packages:

@@ -9,21 +9,21 @@ from mypy import nodes, types
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.classes import id_base
 from barbelic._checker.api.exports import Exports
-from barbelic._checker.api.model import Api, Definition, Symbol, Type, Written
+from barbelic._checker.api.model import Api, Definition, Positions, Symbol, Type
 from barbelic._checker.api.modules import without_marker
+from barbelic._checker.api.positions import PositionReader
 from barbelic._checker.api.symbols import SymbolReader
 from barbelic._checker.api.to_mypy import is_subtype
-from barbelic._checker.api.written import WrittenReader
 
 
 class ApiReader:
-    """It is also the `Checker` of the API that it reads."""
+    """Reads an `Api`, and then serves as its `Checker`."""
 
     def __init__(self, build: Build, modules: Mapping[str, Path]) -> None:
         self._build, self._modules = build, modules
         self._public: dict[str, nodes.SymbolNode] = {}
         self._symbols = SymbolReader(build, self._public)
-        self._written = WrittenReader(build, self._symbols)
+        self._written = PositionReader(build, self._symbols)
 
     def read(self, wanted: Collection[str] = ()) -> Api:
         build, modules = self._build, dict(self._modules)
@@ -71,7 +71,7 @@ class ApiReader:
         )
 
     def _reached(self, wanted: Collection[str]) -> tuple[dict[str, Symbol], set[str]]:
-        """The project's definitions that the public ones lead to, and all that those mention."""
+        """Returns the definitions that the public ones lead to, and the classes they mention."""
         symbols: dict[str, Symbol] = {}
         mentioned, waiting = set(self._public), list(self._public)
         waiting += (
@@ -84,7 +84,8 @@ class ApiReader:
         for name in waiting:
             if name not in symbols and (node := self._public.get(name) or self._build.find(name)):
                 symbols[name] = symbol = self._symbols.symbol(name, node)
-                named = [t for each in (*symbol.types, *symbol.bases) for t in each.walk()]
+                distinct = {id(each): each for each in (*symbol.types, *symbol.bases)}.values()
+                named = [t for each in distinct for t in each.walk()]
                 waiting += {
                     t.name for t in named if t.kind == "alias" or self._build.is_local(t.name)
                 }
@@ -121,7 +122,7 @@ class ApiReader:
     def including(self, dotted_names: Collection[str]) -> Api:
         return ApiReader(self._build, self._modules).read(dotted_names)
 
-    def written(self, name: str, member: str = "") -> Written:
+    def written(self, name: str, member: str = "") -> Positions:
         self._build.resume()
         return self._written.read(name, member)
 
@@ -154,7 +155,7 @@ class ApiReader:
 
 
 def _public_names(exports: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
-    """A definition's own name comes first, and then the one that is nearest to the top."""
+    """Returns each definition's public names: its own name first, then the shortest paths."""
 
     def order(name: str) -> tuple[bool, int, str]:
         return name.rpartition(".")[2] != exports[name].rpartition(".")[2], name.count("."), name

@@ -29,7 +29,7 @@ class Function:
     decorators: frozenset[str]  # their last names, such as "overload" or "setter"
 
 
-class Source:
+class ParsedModule:
     """A name is dotted from the module down, such as `Order.id`."""
 
     def __init__(self, module: str, file: Path, options: Options, text: str | None = None) -> None:
@@ -62,7 +62,7 @@ class Source:
         return [each for each in found if isinstance(each, nodes.AssignmentStmt)]
 
     def values(self, name: str) -> list[nodes.Expression]:
-        """Each that the module or the class assigns. What a method assigns is left out."""
+        """Returns each value that the module or the class assigns, but none from a method."""
         return [
             each.rvalue
             for each in self.assignments(name)
@@ -113,7 +113,7 @@ class Source:
             self._read(block.body if block else [], scope, checked and is_checked, runs and is_run)
 
     def _defines(self, statement: nodes.Statement) -> bool:
-        """Not so for an import from elsewhere, such as that of a backport."""
+        """Tells whether it defines a name. An import from elsewhere, as of a backport, does not."""
         if isinstance(statement, nodes.ImportFrom | nodes.ImportAll):
             return self._origin(statement).partition(".")[0] == self.module.partition(".")[0]
         if inner := _nested(statement):
@@ -166,12 +166,12 @@ class Source:
 
 
 def read_text(file: Path) -> str:
-    """In the encoding that the file declares, with LF for each line's end."""
+    """Reads a file in the encoding that it declares, with LF for each line's end."""
     return decode_source(file.read_bytes())
 
 
 def last_name(of: nodes.Expression) -> str:
-    """`frozen` for `attrs.frozen`, whether or not it is called or subscripted."""
+    """Returns `frozen` for `attrs.frozen`, whether or not that is called or subscripted."""
     if isinstance(of, nodes.CallExpr | nodes.IndexExpr):
         return last_name(of.callee if isinstance(of, nodes.CallExpr) else of.base)
     return of.name if isinstance(of, nodes.NameExpr | nodes.MemberExpr) else ""
@@ -192,7 +192,7 @@ def _is_script_test(test: nodes.Expression) -> bool:
 
 
 def _nested(statement: nodes.Statement) -> list[nodes.Statement]:
-    """The statements in its blocks, for one that opens no scope."""
+    """Returns the statements in its blocks, for one that opens no scope."""
     blocks: list[nodes.Block | None] = []
     if isinstance(statement, nodes.IfStmt):
         blocks = [*statement.body, statement.else_body]
@@ -235,7 +235,7 @@ def _instance_attributes(cls: nodes.ClassDef) -> Iterator[tuple[str, nodes.Assig
 
 
 def _listed_fields(call: nodes.Expression) -> Iterator[tuple[str, nodes.AssignmentStmt]]:
-    """The fields in a call of `TypedDict` or `NamedTuple`, as a class's body would have them."""
+    """Yields the fields in a call of `TypedDict` or `NamedTuple`, as a class would have them."""
     if not isinstance(call, nodes.CallExpr) or last_name(call) not in ("TypedDict", "NamedTuple"):
         return
     for item in getattr(call.args[1], "items", ()) if len(call.args) > 1 else ():

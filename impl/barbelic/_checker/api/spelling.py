@@ -18,7 +18,7 @@ _NAMED_ARGUMENT = {
 
 
 class Speller:
-    """Use one for each program. `taken` are the names that the program binds itself.
+    """Writes the types of one program. `taken` are the names that the program binds itself.
 
     `variables` gives the text of type variables, by their names (T1, U1, Self).
     """
@@ -30,7 +30,7 @@ class Speller:
         self._local: dict[str, str] = {}
 
     def imports(self) -> list[str]:
-        """The lines that all text so far needs."""
+        """Returns the lines that all text so far needs."""
         by_module: dict[str, list[str]] = {}
         for dotted, local in sorted(self._local.items()):
             module, _, name = dotted.rpartition(".")
@@ -103,13 +103,13 @@ class Speller:
                 return f"{self.name(of.name)}[{inside}]" if inside else self.name(of.name)
 
     def union(self, members: list[str]) -> str:
-        """Python's parser recurses once for each `|`."""
+        """Writes a union. A long one uses `Union`, since Python's parser recurses for each `|`."""
         if len(members) <= _MOST_BARS:
             return " | ".join(members)
         return f"{self.name('typing.Union')}[{', '.join(members)}]"
 
     def signature(self, of: Signature, first: str = "") -> str:
-        """Such as `(self, a: int = 0) -> str`, where `first` is "self"."""
+        """Writes a signature such as `(self, a: int = 0) -> str`, where `first` is "self"."""
         parts = [first] if first else []
         previous = ""
         for each in of.parameters:
@@ -154,8 +154,8 @@ class Speller:
         return f"{maker}({self.type(of.type)}{f', {of.name!r}' if of.name else ''})"
 
 
-class Shower(Speller):
-    """For people: short names, and 'a' for Literal['a']."""
+class ShortSpeller(Speller):
+    """Writes types for people: with short names, and with 'a' for Literal['a']."""
 
     def imported(self, dotted: str) -> str:
         return dotted.rpartition(".")[2]

@@ -51,15 +51,16 @@ _UNSAID_BASES = ("builtins.object", "typing._TypedDict", "typing_extensions._Typ
 
 class SymbolReader:
     def __init__(self, build: Build, public: Container[str]) -> None:
-        """`public` has the definitions whose aliases keep their names in types."""
+        """Types keep the name of an alias that is in `public`. They expand most others."""
         self._build, self._public = build, public
         self._sizes: dict[str, int] = {}
+        self._inherited: dict[str, Symbol] = {}  # the members that are alike in every subclass
 
     def reader(self, outer: Sequence[types.TypeVarLikeType] = ()) -> TypeReader:
         return TypeReader(self._keeps, outer)
 
     def class_behind(self, node: nodes.SymbolNode) -> nodes.SymbolNode:
-        """`Old = New` gives one of our classes a second name. A `type` statement does not."""
+        """Returns the class `New` for `Old = New`. A `type` statement stays an alias."""
         if isinstance(node, nodes.TypeAlias) and not node.python_3_12_type_alias:
             target = types.get_proper_type(node.target)
             if isinstance(target, types.Instance) and self._build.is_local(target.type.fullname):
@@ -103,7 +104,7 @@ class SymbolReader:
         )
 
     def _size(self, use: types.TypeAliasType) -> int:
-        """It counts a kept alias as one."""
+        """Counts the types in an alias. An alias in it that keeps its name counts as one."""
         assert use.alias
         if use.alias.fullname not in self._sizes:
             target = self.reader(use.alias.alias_tvars).type(use.alias.target)
@@ -170,7 +171,7 @@ class SymbolReader:
         )
 
     def _member_place(self, owner: nodes.TypeInfo, name: str) -> Place | None:
-        """A member that is generated has the place of its class."""
+        """Returns a member's place. A generated member has the place of its class."""
         place = self._place(owner.fullname)
         source, inner = self._build.locate(owner.fullname) if place else (None, "")
         line = source and source.line(f"{inner}.{name}")
@@ -242,7 +243,7 @@ class SymbolReader:
         return next(filter(None, (values.assigned(name) for values, name in found)), None)
 
     def _values(self, fullname: str) -> tuple[Values, str]:
-        """The scope that holds a definition, and the definition's name in it."""
+        """Returns the scope that holds a definition, and the definition's name in it."""
         source, inner = self._build.locate(fullname)
         assert source
         scope, dot, name = inner.rpartition(".")
@@ -255,7 +256,7 @@ class SymbolReader:
         return source.functions(name, overloads) if source else []
 
     def _is_field(self, member: Symbol | None, taken: Type) -> bool:
-        """Not so where the constructor takes another name or type, as with a converter."""
+        """Tells whether the constructor takes the member as it is, with no converter."""
         if not (member and member.type and member.kind == "attribute"):
             return False
         return member.type == taken or is_subtype(self._build, taken, member.type)
@@ -268,7 +269,7 @@ class SymbolReader:
         node: nodes.SymbolNode,
         cases: dict[str, str],
     ) -> Symbol:
-        """`cases` has the values of an enum's members."""
+        """Describes one member. `cases` has the values of an enum's members."""
         place = self._member_place(owner, name)
         found = Symbol(
             name=name, kind="attribute", place=place, marks=_marks({"inherited": owner is not info})
@@ -278,11 +279,15 @@ class SymbolReader:
             return replace(found, type=Type("type", args=(instance,)))
         if name in cases:
             return replace(found, kind="member", value=cases[name])
-        declared = declared_type(node)
+        declared, fullname = declared_type(node), f"{owner.fullname}.{name}"
+        if owner is not info and not (owner.type_vars or info.type_vars):
+            if fullname not in self._inherited:
+                self._inherited[fullname] = self._value(found, node, declared, fullname, info)
+            return self._inherited[fullname]
         if declared and owner is not info:
             as_owner = map_instance_to_supertype(_instance(info), owner)
             declared = expand_type_by_instance(declared, as_owner)
-        return self._value(found, node, declared, f"{owner.fullname}.{name}", info)
+        return self._value(found, node, declared, fullname, info)
 
     def _value(
         self,
@@ -292,7 +297,7 @@ class SymbolReader:
         fullname: str,
         info: nodes.TypeInfo | None,
     ) -> Symbol:
-        """A function, a property or a variable, in a module or in the class `info`."""
+        """Describes a function, a property or a variable, in a module or in the class `info`."""
         outer = info.defn.type_vars if info else []
         parts = list(node.items) if isinstance(node, nodes.OverloadedFuncDef) else [node]
         functions = [p.func if isinstance(p, nodes.Decorator) else p for p in parts]
@@ -308,6 +313,10 @@ class SymbolReader:
         )
         found = replace(found, marks=marks, traits=_function_traits(written, proper))
         sources = self._functions(fullname) if written else []
+        if len(written) == 1 < len(sources):  # mypy keeps the first `def`, and Python the last
+            last = self._defaults(fullname, sources[-1], bound=False).items()
+            again = ", ".join(f"{name}={value}".removesuffix("=...") for name, value in last)
+            found = replace(found, traits={**found.traits, "second definition": f"({again})"})
         is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
         if is_function and isinstance(proper, types.FunctionLike):
             if written and isinstance(head, nodes.Var) and head.is_property:
@@ -414,7 +423,7 @@ class SymbolReader:
         return instance.type.get("__call__") is not None and not instance.type.is_metaclass()
 
     def _defaults(self, fullname: str, function: Function, bound: bool) -> dict[str, str]:
-        """For each parameter, in order."""
+        """Returns the default of each parameter, in order."""
         values, _ = self._values(fullname)
         return {
             each.variable.name: values.text(each.initializer) if each.initializer else "..."
@@ -449,7 +458,7 @@ def _restricted_self(method: nodes.FuncDef) -> str:
 
 
 def _binds_too_early(function: types.CallableType) -> bool:
-    """Whether a variable of the function that it returns is its own, as behind a generic alias."""
+    """Tells whether it binds a type variable that only the function it returns could solve."""
     result = types.get_proper_type(function.ret_type)
     taken = result.arg_types if isinstance(result, types.CallableType) else []
     solved = {each.id for of in function.arg_types for each in get_all_type_vars(of)}
@@ -469,7 +478,7 @@ def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
 
 
 def _by_position(operator: Symbol) -> Symbol:
-    """As mypy reads one that is written out. One that it generates names its parameter."""
+    """Makes a generated operator's parameter positional, as mypy reads a written one."""
     signatures = (
         replace(each, parameters=(replace(each.parameters[0], passing="position"),))
         if len(each.parameters) == 1 and each.parameters[0].passing == "either"
@@ -480,7 +489,7 @@ def _by_position(operator: Symbol) -> Symbol:
 
 
 def declared_type(node: nodes.SymbolNode) -> types.Type | None:
-    """Also for a function that has no annotation."""
+    """Returns a node's type, also for a function that has no annotation."""
     if isinstance(node, nodes.OverloadedFuncDef) and node.is_property:
         return declared_type(node.items[0])
     if isinstance(node, nodes.FuncDef) and node.type is None:
@@ -491,7 +500,7 @@ def declared_type(node: nodes.SymbolNode) -> types.Type | None:
 
 
 def _got_from(descriptor: types.Instance) -> types.Type:
-    """What an instance gets. The overload for `None` is what the class gets."""
+    """Returns what an instance gets. The overload for `None` is what the class gets."""
     get = types.get_proper_type(find_member("__get__", descriptor, descriptor, is_operator=True))
     for each in get.items if isinstance(get, types.FunctionLike) else ():
         if not any(
@@ -511,7 +520,7 @@ def _standard(name: str, *args: types.Type) -> types.Instance:
 
 
 def _without_own_variables(of: Type) -> Type:
-    """Only a signature can declare a type variable of its own."""
+    """Replaces a function's type variables by `Any`, since only a signature declares them."""
     return of.map(lambda t: ANY if t.kind == "variable" and t.name.startswith("U") else t)
 
 

@@ -18,7 +18,7 @@ _KINDS = {
 
 
 def is_subtype(build: Build, small: Type, large: Type) -> bool:
-    """A type variable is related to itself alone, and so is a class that mypy cannot find."""
+    """Asks mypy. A type variable, or a class that mypy cannot find, fits only itself."""
     build.resume()
     named = (each for side in (small, large) for each in side.walk())
     names = {t.name for t in named if t.kind in ("class", "literal") and not t.is_guard}

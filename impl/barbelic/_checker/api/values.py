@@ -17,7 +17,7 @@ from mypy.constant_fold import constant_fold_binary_op
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.model import STUB_MODULE
 from barbelic._checker.api.modules import is_standard
-from barbelic._checker.api.source import Source, keywords
+from barbelic._checker.api.source import ParsedModule, keywords
 
 _LONGEST = 400  # a longer value is written as its digest
 DOCUMENT = "_text"  # stands for a string of many lines, such as a template
@@ -35,9 +35,9 @@ _COMMENTS = re.compile(r"""(\w+\.)*(Doc|doc|deprecated)\(|['"]|(\w+\.)*Field\(\)
 
 
 class Values:
-    """`scope` is the class in whose body the values stand, such as `Order.`, or empty."""
+    """Writes the values of a module, or of the class `scope` in it, such as `Order.`."""
 
-    def __init__(self, build: Build, source: Source, scope: str = "", depth: int = 0) -> None:
+    def __init__(self, build: Build, source: ParsedModule, scope: str = "", depth: int = 0) -> None:
         self._build, self._source, self._scope, self._depth = build, source, scope, depth
         self._is_spelt = source.module.endswith(STUB_MODULE)  # a lock holds this very spelling
 
@@ -48,7 +48,7 @@ class Values:
         return text if len(text) <= _LONGEST else f"_digest({_digest(text)!r})"
 
     def assigned(self, name: str) -> str | None:
-        """The value of a name in this scope. Of a field, that is its default."""
+        """Returns the value of a name in this scope. Of a field, that is its default."""
         values = self._source.values(self._scope + name)
         texts = list(dict.fromkeys(filter(None, map(self._default, values))))
         return f"_one_of({', '.join(texts)})" if len(texts) > 1 else next(iter(texts), None)
@@ -79,7 +79,7 @@ class Values:
             text = "\n".join(
                 line for s in statements for line in source.lines[s.line - 1 : s.end_line]
             )
-            found += _annotated(text) if "Annotated[" in text else ()
+            found += dict.fromkeys(_annotated(text))
             for word in dict.fromkeys(re.findall(r"\b[A-Z_]\w*", text.partition("#")[0])):
                 node = self._build.member(self._build.modules[source.module], word)
                 is_alias = isinstance(node, nodes.TypeAlias) and not is_standard(node.fullname)
@@ -89,7 +89,7 @@ class Values:
         return source.metadata[name]
 
     def resolve(self, name: nodes.Expression) -> nodes.SymbolNode | None:
-        """What a name, or a chain of attributes, stands for."""
+        """Returns what a name, or a chain of attributes, stands for."""
         if isinstance(name, nodes.MemberExpr):
             holder = self.resolve(name.expr)
             is_scope = isinstance(holder, nodes.MypyFile | nodes.TypeInfo)
@@ -158,7 +158,7 @@ class Values:
         return ", ".join(map(self._text, values))
 
     def _is_f_string(self, call: nodes.CallExpr) -> bool:
-        """The parser turns one into a call of `join` or `format`."""
+        """Tells whether the parser made this call of `join` or `format` from an f-string."""
         holder = getattr(call.callee, "expr", None)
         return isinstance(holder, nodes.StrExpr) and not self._is_spelt
 
@@ -203,7 +203,7 @@ class Values:
         return inner
 
     def _as_written(self, value: nodes.Expression) -> str:
-        """Without its spacing, and with one kind of quote."""
+        """Returns an expression's text without its spacing, and with one kind of quote."""
         lines = self._source.lines[value.line - 1 : value.end_line]
         if lines and all(map(str.isascii, lines)):  # elsewhere the parser's columns are off
             lines[-1] = lines[-1][: value.end_column]
@@ -213,14 +213,19 @@ class Values:
 
 def _annotated(statement: str) -> list[str]:
     """Returns what each `Annotated[...]` adds to its type, but for documentation."""
+    if "Annotated[" not in statement:
+        return []
     found: list[ast.expr] = []
+    quoted = []
     with suppress(SyntaxError):  # it shares its line with another statement
         for node in ast.walk(ast.parse(statement.strip().removeprefix("type "))):
             if isinstance(node, ast.Call):
                 node.keywords = [each for each in node.keywords if each.arg not in _NO_OPTIONS]
-            if isinstance(node, ast.Subscript) and ast.unparse(node.value).endswith("Annotated"):
+            elif isinstance(node, ast.Subscript) and ast.unparse(node.value).endswith("Annotated"):
                 found += getattr(node.slice, "elts", [])[1:]
-    return [text for text in map(ast.unparse, found) if not _COMMENTS.match(text)]
+            elif isinstance(node, ast.AnnAssign) and isinstance(node.annotation, ast.Constant):
+                quoted = _annotated(str(node.annotation.value))
+    return quoted + [text for text in map(ast.unparse, found) if not _COMMENTS.match(text)]
 
 
 def _literal(text: str) -> object:
@@ -231,7 +236,7 @@ def _literal(text: str) -> object:
 
 
 def _operation(left: str, operator: str, right: str) -> str:
-    """Worked out, where both sides are numbers or strings."""
+    """Writes an operation, or its result where both sides are numbers or strings."""
     a, b = _literal(left), _literal(right)
     if isinstance(a, str | int | float) and isinstance(b, str | int | float):
         is_huge = operator in ("**", "<<", "*") and isinstance(b, int) and b > _LONGEST
@@ -246,7 +251,7 @@ def _digest(text: str) -> str:
 
 
 def enum_values(enum: nodes.TypeInfo, values: Values) -> dict[str, str]:
-    """Each member's value, with what `auto()` gives where the standard library decides that."""
+    """Returns each member's value. It works out `auto()` where the standard library's is used."""
     counter = enum.get_containing_type_info("_generate_next_value_")
     found, last = {}, 0
     for name in values.in_order(enum.enum_members):

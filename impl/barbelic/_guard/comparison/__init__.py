@@ -12,6 +12,6 @@ versions.py      pairs the definitions of the two versions, and relates their ty
 programs.py      writes the programs that may prove a finding, and witnesses.py runs them
 """
 
-from barbelic._guard.comparison.targets import Version, compare, other_targets
+from barbelic._guard.comparison.targets import ContractVersion, compare, other_targets
 
-__all__ = ["Version", "compare", "other_targets"]
+__all__ = ["ContractVersion", "compare", "other_targets"]

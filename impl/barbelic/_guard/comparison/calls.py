@@ -8,12 +8,12 @@ from barbelic._checker.api import (
     NONE,
     OBJECT,
     Parameter,
-    Shower,
+    ShortSpeller,
     Signature,
     Type,
     union,
 )
-from barbelic._guard.comparison.programs import Program, Site, is_required
+from barbelic._guard.comparison.programs import Access, ProgramWriter, is_required
 from barbelic._guard.comparison.types import (
     bound_findings,
     default_findings,
@@ -28,7 +28,7 @@ _STARS = ("*", "**")
 
 
 def call_findings(
-    site: Site, old: Sequence[Signature], new: Sequence[Signature], port: bool
+    site: Access, old: Sequence[Signature], new: Sequence[Signature], interface: bool
 ) -> Iterator[Finding]:
     """Judges each old overload against the closest new one. `site.get` gives the function."""
     if len(new) == 1 and new[0].takes_anything and not any(each.takes_anything for each in old):
@@ -40,13 +40,13 @@ def call_findings(
     for before in old:
         same = before.map(site.versions.rename)
         judged = {
-            after: list(_Call(site, before, after, port, is_overloaded).findings())
+            after: list(_Call(site, before, after, interface, is_overloaded).findings())
             for after in ([same] if same in new else new)
         }
         closest = min(judged, key=lambda each: _distance(judged[each]))
         unmatched = [each for each in unmatched if each != closest]
         if set(new[: new.index(closest)]) - set(passed):
-            yield _Call(site, before, closest, port, typed=True).shadowed()
+            yield _Call(site, before, closest, interface, typed=True).shadowed()
         passed.append(closest)
         for found in judged[closest]:
             # Another overload may take the call, so a program decides. It cannot see a swap.
@@ -54,30 +54,32 @@ def call_findings(
                 found.subject in {f.subject for f in each} for each in judged.values()
             )
             yield (
-                replace(found, doubtful=True) if is_overloaded and not (port or is_swap) else found
+                replace(found, doubtful=True)
+                if is_overloaded and not (interface or is_swap)
+                else found
             )
     inputs = [site.versions.before(p.type) for each in old for p in each.parameters]
     for added in unmatched:
-        change = f"gained the overload {Shower(site.versions.new).signature(added)}"
+        change = f"gained the overload {ShortSpeller(site.versions.new).signature(added)}"
         if any(map(site.versions.is_guarding, inputs)):
             use = replace(
-                _Call(site, added, added, port, typed=True).use(added, None), accepted="after"
+                _Call(site, added, added, interface, typed=True).use(added, None), accepted="after"
             )
             yield replace(
                 weakened(site.subject, change, "a call that was refused now type-checks", use),
                 doubtful=True,
             )
         else:
-            yield addition(site.subject, change, port, "the old overloads take the old calls")
+            yield addition(site.subject, change, interface, "the old overloads take the old calls")
         for before in (each for each in old if not each.variables):
-            yield _Call(site, before, added, port, typed=True).intercepted()
+            yield _Call(site, before, added, interface, typed=True).intercepted()
 
 
 def _distance(findings: Sequence[Finding]) -> tuple[int, int]:
     return sum(f.verdict != "compatible" for f in findings), sum(bool(f.subject) for f in findings)
 
 
-def lost_signature(site: Site, old: Signature, change: str) -> Finding:
+def lost_signature(site: Access, old: Signature, change: str) -> Finding:
     get = site.get
     assert get is not None
     typed = [each for each in old.parameters if each.type.kind != "any" and each.type != OBJECT]
@@ -94,19 +96,21 @@ def lost_signature(site: Site, old: Signature, change: str) -> Finding:
     return weakened(site.subject, change, _UNCHECKED, *uses)
 
 
-def addition(subject: str, change: str, port: bool, why: str) -> Finding:
+def addition(subject: str, change: str, interface: bool, why: str) -> Finding:
     """Returns the verdict on something new, which hurts only those who must implement it."""
-    return breaking(subject, change, IMPLEMENTERS) if port else compatible(subject, change, why)
+    return (
+        breaking(subject, change, IMPLEMENTERS) if interface else compatible(subject, change, why)
+    )
 
 
 @dataclass(frozen=True)
 class _Call:
-    """Two signatures. A `port` is a method that users both call and implement."""
+    """Two signatures. An `interface` is a method that users both call and implement."""
 
-    function: Site
+    function: Access
     old: Signature
     new: Signature
-    port: bool
+    interface: bool
     typed: bool  # whether the other arguments need their true types, to pick an overload
 
     def findings(self) -> Iterator[Finding]:
@@ -143,14 +147,14 @@ class _Call:
             is_named = was.passing == "**" and now.passing in ("either", "keyword")
             if is_named and not versions.fits(versions.before(was.type), versions.after(now.type)):
                 return unproven(subject, f"is new, and went to **{was.name} before")
-        return addition(subject, "is new and optional", self.port, "old calls leave it out")
+        return addition(subject, "is new and optional", self.interface, "old calls leave it out")
 
     def intercepted(self) -> Finding:
         """Returns a guess that the new overload takes calls of the old one, with another result."""
         site, versions = self._site(None), self.function.versions
         site = replace(site, get=lambda p: self._call(p, self.new, {}))
         uses = site.broken(versions.before(self.old.result), ANY)
-        change = f"gained the overload {Shower(versions.new).signature(self.new)}"
+        change = f"gained the overload {ShortSpeller(versions.new).signature(self.new)}"
         hurts = "callers, who now get another type"
         return replace(breaking(self.function.subject, change, hurts, *uses), guessed=True)
 
@@ -158,7 +162,7 @@ class _Call:
         """Returns the finding that another overload now comes first, and may take its calls."""
         site, versions = self._site(None), self.function.versions
         uses = replace(site, put=None).broken(versions.before(self.old.result), ANY)
-        shown = Shower(versions.new).signature(self.old.map(versions.rename))
+        shown = ShortSpeller(versions.new).signature(self.old.map(versions.rename))
         change = f"now has another overload before {shown}"
         hurts = "callers, who now get another type"
         return replace(breaking(self.function.subject, change, hurts, *uses), doubtful=True)
@@ -177,7 +181,7 @@ class _Call:
         )
 
     def use(self, signature: Signature, given: Parameter | None, by_name: bool = True) -> Witness:
-        def write(program: Program) -> list[str]:
+        def write(program: ProgramWriter) -> list[str]:
             if given is None:
                 return [self._statement(program, signature, {})]
             value = program.value(self.function.versions.renamed(given.type))
@@ -188,14 +192,22 @@ class _Call:
         return self._site(None).before(write)
 
     def _statement(
-        self, program: Program, signature: Signature, given: dict[str, str], by_name: bool = False
+        self,
+        program: ProgramWriter,
+        signature: Signature,
+        given: dict[str, str],
+        by_name: bool = False,
     ) -> str:
         """Writes a call. It keeps a coroutine, since mypy rejects one that is dropped."""
         kept = "_ = " if self.old.result.name == "typing.Coroutine" else ""
         return kept + self._call(program, signature, given, by_name)
 
     def _call(
-        self, program: Program, signature: Signature, given: dict[str, str], by_name: bool = False
+        self,
+        program: ProgramWriter,
+        signature: Signature,
+        given: dict[str, str],
+        by_name: bool = False,
     ) -> str:
         assert self.function.get is not None
         if signature is self.old:
@@ -203,7 +215,7 @@ class _Call:
         typed = self.typed or bool(signature.variables)
         return program.call(self.function.get(program), signature, given, typed, by_name)
 
-    def _site(self, parameter: Parameter | None) -> Site:
+    def _site(self, parameter: Parameter | None) -> Access:
         site = self.function
         own = tuple(each.map(site.versions.rename) for each in self.old.variables)
         site = replace(site, variables=(*site.variables, *self.new.variables, *own))
@@ -268,14 +280,14 @@ class _Call:
             yield breaking(site.subject, "is now keyword-only", "code that does not name it", use)
         elif was.passing != now.passing:
             yield addition(
-                site.subject, "can be passed in a new way", self.port, "the old way stays"
+                site.subject, "can be passed in a new way", self.interface, "the old way stays"
             )
-        yield from type_findings(site, was.type, now.type, "both" if self.port else "given")
+        yield from type_findings(site, was.type, now.type, "both" if self.interface else "given")
         if now.passing not in _STARS and was.default != now.default:
             rest = tuple(replace(p, default="...") if p is was else p for p in self.old.parameters)
             left_out = self.use(replace(self.old, parameters=rest).map(site.versions.rename), None)
             yield from default_findings(site, was.type, was.default, now.default, left_out)
-            if self.port and not was.default:
+            if self.interface and not was.default:
                 yield breaking(site.subject, "is no longer required", IMPLEMENTERS)
 
     def _result(self) -> Iterator[Finding]:
@@ -284,7 +296,7 @@ class _Call:
             use = site.before(lambda p: [self._call(p, self.old, {})])
             hurts = "callers that do not await it"
             yield breaking(self.function.subject, "is now async", hurts, use)
-        elif was == NONE != now and not self.port and now.kind not in ("any", "never"):
+        elif was == NONE != now and not self.interface and now.kind not in ("any", "never"):
             change = f"was None, is now {site.versions.show(now)}"
             yield compatible(site.subject, change, "mypy let no program use the result")
         elif was.is_guard and self.old.parameters:
@@ -292,21 +304,21 @@ class _Call:
         elif now.kind == "never" and was.kind not in ("never", "any"):
             yield unproven(self.function.subject, "now never returns")
         else:
-            yield from type_findings(site, was, now, "both" if self.port else "got")
+            yield from type_findings(site, was, now, "both" if self.interface else "got")
 
-    def _narrowing(self, site: Site, was: Type, now: Type) -> Iterator[Finding]:
+    def _narrowing(self, site: Access, was: Type, now: Type) -> Iterator[Finding]:
         """Judges a TypeGuard, which is a `bool` to mypy, but narrows the first argument."""
         versions, first = site.versions, self.old.parameters[0]
         before = versions.before(was.args[0])
 
-        def write(program: Program) -> list[str]:
+        def write(program: ProgramWriter) -> list[str]:
             value = program.value(
                 versions.renamed(first.type) if first.type.kind != "any" else OBJECT
             )
             call = self._call(program, self.old, {first.name: value})
             return [f"if {call}:", f"    result: {program.type(before)} = {value}"]
 
-        def otherwise(program: Program) -> list[str]:
+        def otherwise(program: ProgramWriter) -> list[str]:
             value = program.value(union(before, Type("class", "Own")))
             call = self._call(program, self.old, {first.name: value})
             return [f"if not {call}:", f"    result: {program.name('Own')} = {value}"]
@@ -318,7 +330,9 @@ class _Call:
             hurts = "code that relies on it to narrow a type"
             yield breaking(site.subject, change, hurts, site.before(write), site.before(otherwise))
         elif now.is_guard and versions.fits(versions.after(now.args[0]), before):
-            yield addition(site.subject, change, self.port, "it narrows at least as far as before")
+            yield addition(
+                site.subject, change, self.interface, "it narrows at least as far as before"
+            )
         else:
             hurts = "code that relies on it to narrow a type"
             yield breaking(site.subject, change, hurts, site.before(write))

@@ -10,9 +10,9 @@ from barbelic._guard.comparison.calls import IMPLEMENTERS
 from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
 from barbelic._guard.comparison.generics import parameter_findings
 from barbelic._guard.comparison.members import MemberChange
-from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.programs import Access, ProgramWriter
 from barbelic._guard.comparison.types import default_findings, type_findings
-from barbelic._guard.comparison.versions import Versions
+from barbelic._guard.comparison.versions import VersionPair
 from barbelic._guard.findings import (
     Finding,
     Witness,
@@ -53,13 +53,13 @@ _MARKERS = ("abc.ABC", "typing.Generic")  # what these bases do shows in other a
 
 
 class ClassChange:
-    def __init__(self, versions: Versions, subject: str, old: Symbol, new: Symbol) -> None:
+    def __init__(self, versions: VersionPair, subject: str, old: Symbol, new: Symbol) -> None:
         self.versions, self.old, self.new = versions, old, _as_before(new, len(old.variables))
         args = tuple(Type("variable", each.name, written=each.written) for each in old.variables)
         self.instance = versions.renamed(Type("class", old.name, args))
         variables = tuple(each.map(versions.rename) for each in old.variables)
-        self.site = Site(versions, subject, owner=self.instance, variables=variables)
-        self.is_port = old.kind == "protocol"
+        self.site = Access(versions, subject, owner=self.instance, variables=variables)
+        self.is_interface = old.kind == "protocol"
         self.is_public = versions.is_nameable(old.name)
         # Then the fields say all that there is to say about the constructor.
         self.by_fields = all(
@@ -201,18 +201,18 @@ class ClassChange:
     def _member(self, name: str, was: Symbol | None, now: Symbol | None) -> Iterator[Finding]:
         site = self._site(name)
         if name == "__init__" and was and now:
-            # Where a library gives it, the finding about the lost base says enough.
-            is_said = not (was.place or now.place) and any(
-                f.subject for f in self._bases() if f.verdict != "compatible"
-            )
+            # A library's overloads change only with the base, which has its own rule.
+            is_said = not (was.place or now.place) and len((*was.signatures, *now.signatures)) > 2
             yield from self._constructor(was, now) if self.is_public and not is_said else ()
-        elif name == "__hash__" and self.versions.old.is_complete and not self.is_port:
+        elif name == "__hash__" and self.versions.old.is_complete and not self.is_interface:
             yield from judged_with("hashing")()
         elif was and now:
             if (self.old.marks ^ self.new.marks) & {"frozen"}:  # which is reported once
                 now = replace(now, marks=now.marks - {"read_only"} | was.marks & {"read_only"})
-            is_port = self.is_port or (self.is_public and "abstract" in was.marks & now.marks)
-            change = MemberChange(site, was, now, is_port)
+            is_interface = self.is_interface or (
+                self.is_public and "abstract" in was.marks & now.marks
+            )
+            change = MemberChange(site, was, now, is_interface)
             yield from change.findings(self._rules_for(change))
         elif now:
             yield self._added(site, now)
@@ -242,7 +242,7 @@ class ClassChange:
             rules["final"] = lambda: [self._final_method(site, was)]
         return rules
 
-    def _abstract_member(self, site: Site, was: Symbol | None, now: Symbol) -> Finding:
+    def _abstract_member(self, site: Access, was: Symbol | None, now: Symbol) -> Finding:
         if "abstract" not in now.marks:
             return compatible(site.subject, "is no longer abstract", "it can still be overridden")
         if not self.is_public:
@@ -250,7 +250,7 @@ class ClassChange:
         change = "is now abstract" if was else "is new and abstract"
         return breaking(site.subject, change, "its subclasses", self._subclass())
 
-    def _key(self, site: Site, was: Symbol) -> Finding:
+    def _key(self, site: Access, was: Symbol) -> Finding:
         if "optional" in was.marks:
             use = site.before(lambda p: [self._make(p, {})])
             return breaking(site.subject, "is now required", "code that leaves it out", use)
@@ -258,7 +258,7 @@ class ClassChange:
         mistake = "a value without it now type-checks, and reading it can fail"
         return weakened(site.subject, "is no longer required", mistake, use)
 
-    def _field(self, site: Site, was: Symbol, now: Symbol) -> Iterator[Finding]:
+    def _field(self, site: Access, was: Symbol, now: Symbol) -> Iterator[Finding]:
         if not self.by_fields or (was.kind == now.kind and was.value == now.value):
             yield from judged_with("the constructor")()
         elif now.kind != "field":
@@ -270,7 +270,7 @@ class ClassChange:
             left_out = site.before(lambda p: [self._make(p, {}, without=was.name)])
             yield from default_findings(site, was.type or ANY, was.value, now.value, left_out)
 
-    def _final_method(self, site: Site, was: Symbol) -> Finding:
+    def _final_method(self, site: Access, was: Symbol) -> Finding:
         if self.old.kind == "enum" or "final" in self.old.marks | self.new.marks:
             return unnoticed("the class has no subclasses")
         override = replace(was, marks=was.marks - {"final"})
@@ -280,8 +280,8 @@ class ClassChange:
         use = replace(use, accepted="after")
         return weakened(site.subject, "is no longer final", "it can be overridden", use)
 
-    def _added(self, site: Site, now: Symbol) -> Finding:
-        if self.is_port:
+    def _added(self, site: Access, now: Symbol) -> Finding:
+        if self.is_interface:
             return breaking(site.subject, "is new", IMPLEMENTERS)
         if "abstract" in now.marks and self.is_public:
             return self._abstract_member(site, None, now)
@@ -336,15 +336,15 @@ class ClassChange:
             and versions.successors.get(base) in self.new.ancestors
         )
 
-    def _site(self, name: str) -> Site:
+    def _site(self, name: str) -> Access:
         kind = self.old.members[name].kind if name in self.old.members else None
 
-        def get(program: Program) -> str:
+        def get(program: ProgramWriter) -> str:
             if kind == "key":
                 return f"{program.it()}[{name!r}]"
             return f"{program.name(self.new.name) if kind == 'member' else program.it()}.{name}"
 
-        def put(program: Program, of: Type) -> str:
+        def put(program: ProgramWriter, of: Type) -> str:
             value = program.value(of)
             return (
                 self._make(program, {name: value})
@@ -355,7 +355,7 @@ class ClassChange:
         return replace(self.site, subject=f"{self.site.subject}.{name}", get=get, put=put)
 
     def _make(
-        self, program: Program, given: dict[str, str], without: str = "", name: str = ""
+        self, program: ProgramWriter, given: dict[str, str], without: str = "", name: str = ""
     ) -> str:
         """Writes a call of the old constructor."""
         name = name or program.name(self.new.name)
@@ -375,11 +375,11 @@ class ClassChange:
     def implementation(self, name: str = "") -> Iterator[Witness]:
         """Yields a class that implements the old protocol, or the old abstract member `name`."""
 
-        def write(program: Program) -> list[str]:
+        def write(program: ProgramWriter) -> list[str]:
             mine = program.define(program.name("typing.Protocol"), self.old.members.values())
             return [f"result: {program.type(self.instance)} = {program.parameter('mine', mine)}"]
 
-        if self.is_port:
+        if self.is_interface:
             yield self.site.before(write)
         elif (member := self.old.members.get(name)) and "abstract" in member.marks:
             yield self.site.before(lambda p: [p.define(p.type(self.instance), [member])])
@@ -406,7 +406,7 @@ def _as_before(new: Symbol, known: int) -> Symbol:
     return replace(new, members=members) if added else new
 
 
-def _ancestry(versions: Versions, of: Symbol, is_old: bool) -> dict[str, Type]:
+def _ancestry(versions: VersionPair, of: Symbol, is_old: bool) -> dict[str, Type]:
     """Returns the ancestors that a program can name, by their new names, in order."""
     api = versions.old if is_old else versions.new
     translate = versions.renamed if is_old else lambda each: each

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import TypeAlias
 
 from barbelic._checker.api import Symbol
-from barbelic._guard.comparison.programs import Site
+from barbelic._guard.comparison.programs import Access
 from barbelic._guard.findings import Finding, unnoticed, unproven
 
 Rule: TypeAlias = Callable[[], Iterable[Finding]]
@@ -14,7 +14,7 @@ _FIELDS = {each.name for each in fields(Symbol) if each.compare} - {"name", "mar
 _HOW_IT_IS_WRITTEN = {"inherited", "generated", "recursive"}
 
 
-def judge(site: Site, old: Symbol, new: Symbol, rules: Mapping[str, Rule]) -> Iterator[Finding]:
+def judge(site: Access, old: Symbol, new: Symbol, rules: Mapping[str, Rule]) -> Iterator[Finding]:
     """Yields at least one finding for each aspect that differs. `rules` are keyed by aspect."""
     if not site.versions.old.is_complete:
         old = replace(old, traits={})

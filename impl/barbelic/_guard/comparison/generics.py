@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from barbelic._checker.api import ANY, NEVER, OBJECT, Symbol, Type, TypeVariable
-from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.programs import Access, ProgramWriter
 from barbelic._guard.comparison.types import bound_findings, type_findings
 from barbelic._guard.findings import Finding, breaking, compatible, unproven, weakened
 
 
-def parameter_findings(site: Site, old: Symbol, new: Symbol) -> Iterator[Finding]:
+def parameter_findings(site: Access, old: Symbol, new: Symbol) -> Iterator[Finding]:
     for was, now in zip_longest(old.variables, new.variables):
         here = replace(site, subject=f"{site.subject}[{(was or now).name}]")
         if was and now:
@@ -35,12 +35,12 @@ def parameter_findings(site: Site, old: Symbol, new: Symbol) -> Iterator[Finding
 
 
 def _changed(
-    site: Site, old: Symbol, name: str, was: TypeVariable, now: TypeVariable
+    site: Access, old: Symbol, name: str, was: TypeVariable, now: TypeVariable
 ) -> Iterator[Finding]:
     def given(argument: Type) -> Type:
         return Type("class", name, tuple(argument if v is was else ANY for v in old.variables))
 
-    def annotate(program: Program, of: Type) -> str:
+    def annotate(program: ProgramWriter, of: Type) -> str:
         return f"result: {program.type(given(of))}"
 
     if was.kind != now.kind:

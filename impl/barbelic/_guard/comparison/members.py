@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from barbelic._checker.api import ANY, UNANNOTATED, Signature, Symbol, Type
 from barbelic._guard.comparison.calls import addition, call_findings, lost_signature
 from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
-from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.programs import Access, ProgramWriter
 from barbelic._guard.comparison.types import differs, type_findings
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, unnoticed, weakened
 
@@ -16,12 +16,12 @@ _AS_IT_WAS = "code that uses it as what it was"
 
 @dataclass(frozen=True)
 class MemberChange:
-    """`site.get` reads the member, and `site.put` gives it a value. Users implement a `port`."""
+    """Two versions of a member. It is an `interface` if users implement it too."""
 
-    site: Site
+    site: Access
     old: Symbol
     new: Symbol
-    port: bool = False
+    interface: bool = False
 
     def findings(self, of_its_class: Mapping[str, Rule] = {}) -> Iterator[Finding]:
         rules: dict[str, Rule] = {
@@ -50,7 +50,7 @@ class MemberChange:
             first = ["{}"] * (self.old.kind == "method")
             signature = self.old.signatures[0]
 
-            def write(program: Program) -> list[str]:
+            def write(program: ProgramWriter) -> list[str]:
                 call = program.call("", signature, {})[1:]
                 words = ", ".join([*first, call] if call != ")" else [f"{''.join(first)})"])
                 return [f"_ = type({program.it()}).{self.old.name}({words.format(program.it())}"]
@@ -73,7 +73,7 @@ class MemberChange:
             yield lost_signature(site, old.signatures[0], change)
         elif _is_unseen(old.type) and old.kind != "property":
             why = "a checker can now see how it had to be called"
-            yield addition(site.subject, "now has a signature", self.port, why)
+            yield addition(site.subject, "now has a signature", self.interface, why)
         elif old.signatures:
             use = site.before(lambda p: [p.call(self._get(p), old.signatures[0], {})])
             yield breaking(site.subject, self._became(), "code that calls it", use)
@@ -108,7 +108,7 @@ class MemberChange:
                 why = "Python always needed them"
                 yield compatible(self.site.subject, "now shows its parameters", why)
                 signatures = (replace(new.signatures[0], result=signatures[0].result),)
-            yield from call_findings(self.site, signatures, new.signatures, self.port)
+            yield from call_findings(self.site, signatures, new.signatures, self.interface)
 
     def _implementation(self) -> Iterator[Finding]:
         """Judges the `def` that overloads or a decorator hide, since Python still calls it."""
@@ -123,18 +123,18 @@ class MemberChange:
             )
             for each in (was, now)
         )
-        yield from call_findings(self.site, [old], [new], self.port)
+        yield from call_findings(self.site, [old], [new], self.interface)
 
     def _type(self) -> Iterator[Finding]:
         site, old, new = self.site, self.old, self.new
         if not (old.type and new.type):
             return
-        is_given = self.port or old.kind == "field" or is_writable(old)
+        is_given = self.interface or old.kind == "field" or is_writable(old)
         if (old.setter or new.setter) and is_writable(old) and is_writable(new):
             setter = replace(site, subject=f"{site.subject} setter", get=None)
             takes = old.setter or old.type, new.setter or new.type
-            yield from type_findings(setter, *takes, "both" if self.port else "given")
-            is_given = self.port
+            yield from type_findings(setter, *takes, "both" if self.interface else "given")
+            is_given = self.interface
         if _hides(old) and old.implementation and new.signatures and not _hides(new):
             yield compatible(site.subject, "now shows its parameters", "Python always needed them")
         elif is_given:
@@ -153,14 +153,18 @@ class MemberChange:
             yield breaking(
                 subject, "is now read-only", "code that assigns to it", self._assigning()
             )
+        elif "final" in new.marks - old.marks:
+            yield breaking(subject, "is now final", "subclasses that override it")
         elif ("final" in old.marks - new.marks and old.kind != "property") or (
             old.kind == "key" and now > was
         ):
             use = replace(self._assigning(), accepted="after")
             yield weakened(subject, "is no longer read-only", "it can be given another value", use)
         elif now > was:
-            yield addition(subject, "can now be assigned to", self.port, "it is read as before")
-        else:
+            yield addition(
+                subject, "can now be assigned to", self.interface, "it is read as before"
+            )
+        elif "final" not in old.marks - new.marks:
             yield unnoticed("it can be read and assigned to as before")
 
     def _class_variable(self) -> Iterator[Finding]:
@@ -191,7 +195,7 @@ class MemberChange:
             yield compatible(subject, "now solves its type variable", "more calls type-check")
             return
 
-        def write(program: Program) -> list[str]:
+        def write(program: ProgramWriter) -> list[str]:
             outer = self.old.signatures[0].map(self.site.versions.rename)
             inner = self.site.versions.before(self.old.signatures[0].result).signature or outer
             return [program.call(program.call(self._get(program), outer, {}), inner, {}, True)]
@@ -201,13 +205,13 @@ class MemberChange:
         yield breaking(subject, change, "code that calls that function", site.before(write))
 
     def _assigning(self) -> Witness:
-        def write(program: Program) -> list[str]:
+        def write(program: ProgramWriter) -> list[str]:
             scope = [f"global {self._get(program)}"] * (self.old.kind == "constant")
             return [*scope, f"{self._get(program)} = {program.value(ANY)}"]
 
         return self.site.before(write)
 
-    def _get(self, program: Program) -> str:
+    def _get(self, program: ProgramWriter) -> str:
         assert self.site.get
         return self.site.get(program)
 

@@ -11,9 +11,9 @@ from barbelic._guard.comparison.classes import ClassChange
 from barbelic._guard.comparison.descriptions import judge
 from barbelic._guard.comparison.generics import parameter_findings
 from barbelic._guard.comparison.members import MemberChange, described
-from barbelic._guard.comparison.programs import Program, Site
+from barbelic._guard.comparison.programs import Access, ProgramWriter
 from barbelic._guard.comparison.types import type_findings
-from barbelic._guard.comparison.versions import VALUES, Versions
+from barbelic._guard.comparison.versions import VALUES, VersionPair
 from barbelic._guard.findings import (
     Finding,
     Witness,
@@ -36,7 +36,7 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
         if old.exports[name] == name or old.exports[name].rpartition(".")[0].endswith(STUB_MODULE)
     ]
     new = new.checker.including(moved) if moved else new
-    versions = Versions(old, new)
+    versions = VersionPair(old, new)
     yield from _modules(old, new)
     yield from _exports(old, new)
     yield from _library_ids(old, new)
@@ -46,9 +46,13 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
             pairs.setdefault((name, new.exports[public]), public)
     for name in _reached(old) & versions.successors.keys() - old.public_names.keys():
         pairs[name, versions.successors[name]] = name
+    # Equal descriptions could still differ, if a name in them now means another definition.
+    is_swapped = any(a != b and a in new.symbols for a, b in versions.successors.items())
     groups = [[new.exports.get(name, name) for name in group] for group in disjoint]
     for (before, after), public in sorted(pairs.items(), key=lambda pair: pair[1].split(".")[::-1]):
         was, now = old.symbols[before], new.symbols[after]
+        if was == now and not is_swapped:
+            continue
         apart = [name for group in groups if after in group for name in group if name != after]
         for found in _NameChange(versions, public, was, now, apart).findings():
             yield replace(found, places=(*found.places, *filter(None, [now.place])))
@@ -120,7 +124,10 @@ def _exports(old: Api, new: Api) -> Iterator[Finding]:
 
 
 def _is_held_by_any_lock(public: str, api: Api) -> bool:
-    """Earlier locks lack exported modules, modules named `test_…`, and a computed `__all__`."""
+    """Tells whether a lock of an earlier format would have held this name.
+
+    Those lack exported modules, modules named `test_…`, and a computed `__all__`.
+    """
     module, _, name = public.rpartition(".")
     file = api.modules[module]
     is_own_file = module.rpartition(".")[2] in (file.stem, file.parent.name)
@@ -140,7 +147,7 @@ def _reached(api: Api) -> set[str]:
 
 class _NameChange:
     def __init__(
-        self, versions: Versions, public: str, old: Symbol, new: Symbol, apart: Sequence[str]
+        self, versions: VersionPair, public: str, old: Symbol, new: Symbol, apart: Sequence[str]
     ) -> None:
         self.versions, self.public, self.old, self.new, self.apart = (
             versions,
@@ -151,7 +158,7 @@ class _NameChange:
         )
         subject = versions.subject(public) if public in versions.old.exports else new.short_name
         variables = tuple(each.map(versions.rename) for each in old.variables)
-        self.site = Site(versions, subject, self._get, self._put, variables=variables)
+        self.site = Access(versions, subject, self._get, self._put, variables=variables)
 
     def findings(self) -> Iterator[Finding]:
         old, new, site, versions = self.old, self.new, self.site, self.versions
@@ -162,7 +169,7 @@ class _NameChange:
         elif old.kind == "function" and (made := new.members.get("__init__")):
             signatures = tuple(replace(each, result=_meaning(new)) for each in made.signatures)
             yield compatible(site.subject, "was a function, is now a class", "it can be called")
-            yield from call_findings(value, old.signatures, signatures, port=False)
+            yield from call_findings(value, old.signatures, signatures, interface=False)
         elif old.kind == "constant" and old.type and old.type.kind == "type":
             yield from type_findings(value, old.type, Type("type", args=(_meaning(new),)), "got")
         elif kinds & set(VALUES):
@@ -199,7 +206,7 @@ class _NameChange:
         elif old.kind == "TypedDict" and target.name in ("builtins.dict", "typing.Mapping"):
             use = site.after(lambda p: [f"{self._get(p)}['no_such_key']"])
             yield weakened(site.subject, change, "a misspelt key now type-checks", use)
-        elif old.type and old.type.kind in ("any", "unknown"):
+        elif old.type and old.type.kind in ("any", "unknown") and new.kind not in VALUES:
             yield compatible(site.subject, change, "a checker saw nothing of it before")
         else:
             made = old.members.get("__init__", old).signatures[:1]
@@ -212,7 +219,7 @@ class _NameChange:
             yield replace(found, doubtful=target.name == f"builtins.{old.short_name}")
 
     def _member_uses(self) -> Iterator[Witness]:
-        def read(member: Symbol, program: Program) -> list[str]:
+        def read(member: Symbol, program: ProgramWriter) -> list[str]:
             owner = program.imported(self.public) if member.kind == "member" else self._get(program)
             return [
                 f"{owner}[{member.name!r}]" if member.kind == "key" else f"{owner}.{member.name}"
@@ -326,14 +333,14 @@ class _NameChange:
             f" of {self.versions.show(symbol.type or ANY)}" if has_target else ""
         )
 
-    def _annotation(self, program: Program) -> str:
+    def _annotation(self, program: ProgramWriter) -> str:
         args = ", ".join(program.type(Type("variable", each.name)) for each in self.old.variables)
         return program.imported(self.public) + (f"[{args}]" if args else "")
 
-    def _get(self, program: Program) -> str:
+    def _get(self, program: ProgramWriter) -> str:
         return program.parameter("it", self._annotation(program))
 
-    def _put(self, program: Program, of: Type) -> str:
+    def _put(self, program: ProgramWriter, of: Type) -> str:
         return f"result: {self._annotation(program)} = {program.value(of)}"
 
 

@@ -16,21 +16,21 @@ from barbelic._checker.api import (
     Type,
     TypeVariable,
 )
-from barbelic._guard.comparison.versions import Versions
+from barbelic._guard.comparison.versions import VersionPair
 from barbelic._guard.findings import Witness
 from barbelic._guard.stubs import member_lines
 
 _LOCALS = ("witness", "result", "it", "value", "other", "Mine", "Own", "Some", "Wrong")
 
 
-class Program(Speller):
+class ProgramWriter(Speller):
     """A function whose parameters are the values that it needs, so that it makes none itself.
 
     It takes types in the new version's names, and imports them by the old version's.
     """
 
     def __init__(
-        self, versions: Versions, variables: Sequence[TypeVariable], owner: Type | None
+        self, versions: VersionPair, variables: Sequence[TypeVariable], owner: Type | None
     ) -> None:
         super().__init__(versions.new, _LOCALS)
         self._versions, self._owner = versions, owner
@@ -65,7 +65,7 @@ class Program(Speller):
         return name
 
     def it(self) -> str:
-        """An instance of the class whose member is judged."""
+        """Returns an instance of the class whose member is judged."""
         return self.value(self._owner or ANY, "it")
 
     def call(
@@ -134,7 +134,7 @@ class Program(Speller):
         return Witness("\n".join([*self.imports(), *lines]), accepted, len(self.imports()))
 
     def _concrete(self, of: Type) -> Type:
-        """A type variable becomes a type that meets its bound."""
+        """Replaces a type variable by a type that meets its bound."""
         if of.kind == "unknown":
             return ANY
         if of.kind != "variable":
@@ -157,7 +157,7 @@ class Program(Speller):
         return Type("class", f"Own{of.name[1:]}".removesuffix("1")) if chosen == OBJECT else chosen
 
     def _declare(self, variable: TypeVariable) -> str:
-        """A function must work for each type within the bound, so the witness is generic too."""
+        """Declares a type variable, since a function must work for each type within the bound."""
         name = f"Some{variable.name[1:]}".removesuffix("1")
         if name not in self._classes:
             is_spec = variable.kind == "ParamSpec"
@@ -173,13 +173,13 @@ class Program(Speller):
 
 
 def _without_values(of: Signature) -> Signature:
-    """A default's text may name what the program does not import."""
+    """Drops the defaults' text, which may name what the program does not import."""
     parameters = tuple(replace(p, default=p.default and "...") for p in of.parameters)
     return replace(of, parameters=parameters)
 
 
 def _wrong(of: Type) -> Type:
-    """`Any` becomes a class that nothing else takes, and `...` becomes two of them."""
+    """Replaces `Any` by a class that nothing else takes, and `...` by two of them."""
     if of.signature and of.signature.takes_anything:
         two = (Parameter("", Type("class", "Wrong"), "position"),) * 2
         return replace(of, signature=replace(of.signature, parameters=two))
@@ -191,39 +191,41 @@ def is_required(parameter: Parameter) -> bool:
 
 
 @dataclass(frozen=True)
-class Site:
+class Access:
     """A thing that changed, and how a program reaches it."""
 
-    versions: Versions
+    versions: VersionPair
     subject: str
-    get: Callable[[Program], str] | None = None  # an expression that has its type
-    put: Callable[[Program, Type], str] | None = None  # a statement that gives it such a value
+    get: Callable[[ProgramWriter], str] | None = None  # an expression that has its type
+    put: Callable[[ProgramWriter, Type], str] | None = (
+        None  # a statement that gives it such a value
+    )
     owner: Type | None = None
     variables: tuple[TypeVariable, ...] = ()
 
-    def before(self, write: Callable[[Program], Sequence[str]]) -> Witness:
-        """A program that only the old version should accept."""
-        program = Program(self.versions, self.variables, self.owner)
+    def before(self, write: Callable[[ProgramWriter], Sequence[str]]) -> Witness:
+        """Returns a program that only the old version should accept."""
+        program = ProgramWriter(self.versions, self.variables, self.owner)
         return program.witness(write(program), "before")
 
-    def after(self, write: Callable[[Program], Sequence[str]]) -> Witness:
+    def after(self, write: Callable[[ProgramWriter], Sequence[str]]) -> Witness:
         return replace(self.before(write), accepted="after")
 
     def swapped(
-        self, get: Callable[[Program], str], old: Signature, new: Signature
+        self, get: Callable[[ProgramWriter], str], old: Signature, new: Signature
     ) -> list[Witness]:
-        """A call that names an argument whose place an earlier one now takes."""
+        """Returns a call that names an argument whose place an earlier one now takes."""
         now = [each.name for each in new.parameters if each.passing in ("position", "either")]
         named = (p.name for at, p in enumerate(old.parameters) if p.name in now[:at])
 
-        def write(name: str, program: Program) -> list[str]:
+        def write(name: str, program: ProgramWriter) -> list[str]:
             given = {name: program.value(ANY)}
             return [f"_ = {program.call(get(program), old, given, in_order_to=now.index(name))}"]
 
         return [self.before(partial(write, name)) for name in islice(named, 1)]
 
     def broken(self, before: Type, after: Type) -> list[Witness]:
-        """Programs that give or expect the old type."""
+        """Returns programs that give or expect the old type."""
         get, put, found = self.get, self.put, []
         lost = OBJECT if before == ANY else self.versions.beyond(before, after)
         lost = lost if lost.members or before.map(_wrong) == before else before.map(_wrong)
@@ -234,7 +236,7 @@ class Site:
         return found
 
     def loosened(self, before: Type, after: Type) -> list[Witness]:
-        """Programs that use a value which only the new type takes."""
+        """Returns programs that use a value which only the new type takes."""
         wrong = after.map(_wrong)
         old = set(before.members)
         gained = [each for each in wrong.members if each not in old]

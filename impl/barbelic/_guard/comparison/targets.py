@@ -15,17 +15,19 @@ _FULL_NAMES = {"win": "win32", "linux2": "linux"}  # as in `sys.platform.startsw
 
 
 @dataclass(frozen=True)
-class Version:
+class ContractVersion:
     """One version of a contract, which can be read for any target."""
 
     read: Callable[[Environment], Api]
     switches: Collection[str]  # as `Checker.switches` gives them
 
     @staticmethod
-    def of_source(packages: Sequence[str], roots: Sequence[Path], target: Environment) -> "Version":
+    def of_source(
+        packages: Sequence[str], roots: Sequence[Path], target: Environment
+    ) -> "ContractVersion":
         """Reads the source for the `target` now, and for any other when that is asked for."""
         read = cache(partial(read_api, packages, roots))
-        return Version(read, read(target).checker.switches())
+        return ContractVersion(read, read(target).checker.switches())
 
 
 def _compare(
@@ -48,7 +50,10 @@ def _compare(
 
 
 def compare(
-    old: Version, new: Version, environment: Environment, disjoint: Sequence[Sequence[str]] = ()
+    old: ContractVersion,
+    new: ContractVersion,
+    environment: Environment,
+    disjoint: Sequence[Sequence[str]] = (),
 ) -> list[Finding]:
     """Returns the findings for every target. Those that the first one lacks name their target."""
     if not old.switches and not (api := old.read(environment)).is_complete:

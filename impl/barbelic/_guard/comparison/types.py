@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Literal, TypeAlias
 
 from barbelic._checker.api import ANY, OBJECT, UNANNOTATED, Type, TypeVariable, union
-from barbelic._guard.comparison.programs import Site
-from barbelic._guard.comparison.versions import Versions, erases
+from barbelic._guard.comparison.programs import Access
+from barbelic._guard.comparison.versions import VersionPair, erases
 from barbelic._guard.findings import (
     Finding,
     Witness,
@@ -25,7 +25,7 @@ _LET_IN = "a wrong value that was refused here now type-checks"
 _SELF = Type("variable", "Self")
 
 
-def type_findings(site: Site, old: Type, new: Type, flow: Flow) -> Iterator[Finding]:
+def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Finding]:
     """Yields at least one finding."""
     versions = site.versions
     if versions.is_same(old, new):
@@ -68,7 +68,7 @@ def type_findings(site: Site, old: Type, new: Type, flow: Flow) -> Iterator[Find
 
 
 def _equivalent(
-    site: Site, old: Type, before: Type, after: Type, flow: Flow, change: str
+    site: Access, old: Type, before: Type, after: Type, flow: Flow, change: str
 ) -> Finding:
     """Judges types that each fit the other: a respelling, or `Any` or `Self` that came or went."""
     uses = site.broken(before, after)
@@ -87,17 +87,19 @@ def _equivalent(
         if (flow == "got" and after != OBJECT) or takes_all:
             return compatible(site.subject, change, "it is more exact about the same values")
         return breaking(site.subject, change, "code that passes or expects another type", *uses)
-    vague = [{t for t in each.walk() if t in (ANY, _SELF)} for each in (before, after)]
-    if vague[0] != vague[1]:
-        return unproven(site.subject, change, *uses)
-    return unnoticed("each of the two types fits the other")
+    if not {ANY, _SELF} & {*before.walk(), *after.walk()}:
+        return unnoticed("each of the two types fits the other")
+    was, now = set(before.members), set(after.members)
+    if (flow == "given" and (was < now or ANY in now)) or (flow == "got" and now < was):
+        return compatible(site.subject, change, "no case is lost to a caller, or new to a reader")
+    return unproven(site.subject, change, *uses)
 
 
-def _selfless(site: Site, of: Type) -> Type:
+def _selfless(site: Access, of: Type) -> Type:
     return of.map(lambda t: site.owner if site.owner and t == _SELF else t)
 
 
-def described(site: Site, old: Type, new: Type) -> str:
+def described(site: Access, old: Type, new: Type) -> str:
     versions = site.versions
     before, after = set(versions.before(old).members), set(versions.after(new).members)
     if (before < after or after < before) and before and after:
@@ -109,9 +111,9 @@ def described(site: Site, old: Type, new: Type) -> str:
 
 
 def default_findings(
-    site: Site, of: Type, old: str | None, new: str | None, left_out: Witness
+    site: Access, of: Type, old: str | None, new: str | None, left_out: Witness
 ) -> Iterator[Finding]:
-    """`left_out` is a program that gives no value."""
+    """Judges a default that changed. `left_out` is a program that gives no value."""
     if old and not new:
         yield breaking(site.subject, "is now required", "code that leaves it out", left_out)
     elif new and not old and site.versions.is_guarding(site.versions.before(of)):
@@ -128,7 +130,7 @@ def default_findings(
         yield unnoticed("the defaults are equal, or one side does not say")
 
 
-def differs(versions: Versions, old: str, new: str) -> bool:
+def differs(versions: VersionPair, old: str, new: str) -> bool:
     """Tells whether two values may differ. A stub's "..." says nothing about the value."""
     if new in (old, "...") or old == "...":
         return False
@@ -152,7 +154,7 @@ def differs(versions: Versions, old: str, new: str) -> bool:
     return False
 
 
-def bound_findings(site: Site, old: TypeVariable, new: TypeVariable) -> Iterator[Finding]:
+def bound_findings(site: Access, old: TypeVariable, new: TypeVariable) -> Iterator[Finding]:
     was, now = (union(*each.choices) if each.choices else each.bound for each in (old, new))
     if now == OBJECT != was:
         change = f"lost its bound, {site.versions.show(site.versions.renamed(was))}"

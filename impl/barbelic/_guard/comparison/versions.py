@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from barbelic._checker.api import ANY, OBJECT, Api, Shower, Symbol, Type, union
+from barbelic._checker.api import ANY, OBJECT, Api, ShortSpeller, Symbol, Type, union
 
 VALUES = ("function", "constant")
 
 
-class Versions:
+class VersionPair:
     """An old type is compared in the new version's names, where mypy can be asked about it."""
 
     def __init__(self, old: Api, new: Api) -> None:
@@ -20,7 +20,7 @@ class Versions:
         for was, now in self.successors.items():
             if now not in self.predecessors or _stem(old.symbols[was]) == _stem(new.symbols[now]):
                 self.predecessors[now] = was
-        self._shower = Shower(new)
+        self._speller = ShortSpeller(new)
         self._short_names = Counter(each.short_name for each in old.public)
         kept = {each.short_name for each in new.symbols.values()}
         self._new_names = {
@@ -56,7 +56,7 @@ class Versions:
         return public_name if self._short_names[short] > 1 else short
 
     def show(self, of: Type) -> str:
-        return self._shower.type(of)
+        return self._speller.type(of)
 
     def before(self, old: Type) -> Type:
         return _plain(self.renamed(self.old.expand(old)))
@@ -65,14 +65,14 @@ class Versions:
         return _plain(self.new.expand(new))
 
     def is_same(self, old: Type, new: Type) -> bool:
-        """A change inside an alias is reported at the alias, not at each of its uses."""
+        """Compares two types. A change inside an alias counts at the alias, not at its uses."""
         return self.after(new) in (self.before(old), self.after(self.renamed(old)))
 
     def renamed(self, old: Type) -> Type:
         return old.map(self.rename)
 
     def rename(self, old: Type) -> Type:
-        """One step of `renamed`, for `map`."""
+        """Gives one part of a type its new name. `renamed` does that for all parts."""
         if old.name not in self.successors:
             is_gone = old.kind == "alias" and old.name in self.old.symbols
             if is_gone and not _is_recursive(self.old, old.name):
@@ -92,7 +92,7 @@ class Versions:
         return alias if old.kind == "alias" else self.new.expand(alias)
 
     def _as_callable(self, call: Symbol) -> Type:
-        """What a callback protocol that is gone stood for."""
+        """Returns what a callback protocol that is gone stood for."""
 
         def plain(each: Type) -> Type:
             is_gone = each.name in self.old.symbols and each.name not in self.successors
@@ -105,12 +105,12 @@ class Versions:
         return not rest or self.new.checker.is_subtype(union(*rest), large)
 
     def beyond(self, one: Type, other: Type) -> Type:
-        """The members of one type that the other does not take."""
+        """Returns the members of one type that the other does not take."""
         rest = set(one.members) - set(other.members)
         return union(*(each for each in rest if not self.fits(each, other)))
 
     def is_guarding(self, before: Type) -> bool:
-        """Whether a type keeps mistakes out: it has a literal, or one of the contract's values."""
+        """Tells whether a type keeps mistakes out, by a literal, an id or a contract's value."""
         for each in before.walk():
             name = self.predecessors.get(each.name, each.name)
             symbol = self.old.symbols.get(name)
@@ -121,7 +121,7 @@ class Versions:
 
 
 def erases(before: Type, after: Type) -> bool:
-    """Whether `Any` now stands where a checker used to see a type."""
+    """Tells whether `Any` now stands where a checker used to see a type."""
     if any(each.kind == "any" for each in before.members) or before == OBJECT:
         return False
     lost, gained = (
@@ -198,7 +198,7 @@ def _successors(old: Api, new: Api) -> dict[str, str]:
 
 
 def _side_by_side(old: Symbol, new: Symbol) -> Iterator[tuple[Type, Type]]:
-    """The types that stand in the same place in two versions of a definition."""
+    """Yields the types that stand in the same place in two versions of a definition."""
     pairs = [(old.type, new.type), *zip(old.bases, new.bases, strict=False)]
     for was, now in zip(old.signatures, new.signatures, strict=False):
         taken = {each.name: each.type for each in now.parameters}
@@ -211,5 +211,5 @@ def _side_by_side(old: Symbol, new: Symbol) -> Iterator[tuple[Type, Type]]:
 
 
 def _stem(symbol: Symbol) -> str:
-    """Without what mypy or the lock adds to tell two names apart."""
+    """Returns a short name without what mypy or the lock adds to tell two names apart."""
     return symbol.short_name.partition("@")[0].strip("_").partition("__")[0]

@@ -29,7 +29,7 @@ def with_witnesses(findings: Sequence[Finding], old: Api, new: Api) -> Iterator[
 
 
 def _parses(program: str) -> bool:
-    """Not every type can be written down, and one syntax error would stop mypy for all programs."""
+    """Tells whether a program is valid Python. One syntax error would stop mypy for all."""
     try:
         ast.parse(program)
     except SyntaxError:

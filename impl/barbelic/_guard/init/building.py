@@ -22,7 +22,7 @@ _NOT_SHIPPED = """
 
 
 def without_fixtures(text: str, root: Path, fixtures: str) -> str:
-    """The text of pyproject.toml, with which setuptools builds what it did without that folder."""
+    """Returns a pyproject.toml with which setuptools leaves the fixtures' folder out."""
     document = tomllib.loads(text)
     settings = document.get("tool", {}).get("setuptools", {})
     is_built = "project" in document or "build-system" in document or bool(_setup_files(root))
@@ -44,7 +44,7 @@ def without_fixtures(text: str, root: Path, fixtures: str) -> str:
 
 
 def ships_any_package(root: Path) -> bool:
-    """Whether the build takes each folder that has an `__init__.py`, by rules that are not ours."""
+    """Tells whether the build may take any folder that has an `__init__.py`."""
     file = root / "pyproject.toml"
     document = tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
     return "find" in _setup_files(root) or _backend(document) == "pdm"

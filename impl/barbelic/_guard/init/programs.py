@@ -18,7 +18,7 @@ class Expect(Generic[T]):
 
 
 def program(functions: Mapping[str, Sequence[str]], spell: Spelling) -> str:
-    """`functions` holds each function's lines by its name."""
+    """Writes a program. `functions` holds each function's lines by its name."""
     blocks = [function(name, lines, spell) for name, lines in functions.items()]
     used = names_in("\n".join(blocks))
     imports = {name: spell.origins[name] for name in used if name in spell.origins}

@@ -44,7 +44,7 @@ class InitReport:
     is_lock_refused: bool = False
 
     def write(self, file: Path, text: str) -> None:
-        """An empty text removes the file. Line endings that git changed are no difference."""
+        """Writes a file if more than its line endings differ. An empty text removes it."""
         if text == (file.read_text("utf-8-sig") if file.exists() else ""):
             return
         if text:
@@ -113,7 +113,7 @@ def _write_fixtures(project: Project, promises: Promises, report: InitReport) ->
 
 
 def _mypy_settings(promises: Promises) -> str | None:
-    """Only with its plugin does mypy see that a pydantic model is frozen by its settings."""
+    """Returns settings with pydantic's plugin, if mypy needs it to see a frozen model."""
     frozen = (each for each in promises.definitions if "frozen" in each.traits)
     if not any(name.startswith("pydantic.") for each in frozen for name in each.ancestors):
         return None
@@ -149,7 +149,7 @@ def _has(folder: Path, library: str) -> bool:
 def _excuses(
     promises: Promises, refused: Mapping[Promise, Refusal], folder: Path, setup: Setup
 ) -> dict[str, str]:
-    """For each promise that has no case, and only where its mutant does survive."""
+    """Returns an excuse for each surviving mutant of a promise that has no case."""
     if not refused or not any(folder.rglob("*.y*ml")):
         return {}
     mutants = [each for each in derive_mutants(promises) if each.promise in refused]

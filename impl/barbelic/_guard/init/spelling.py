@@ -19,7 +19,7 @@ _PUBLIC_BASES = {
 
 
 class Spelling(Speller):
-    """Each name means one thing in all cases, so a line's text tells what it needs."""
+    """Writes types so that each name means one thing in all cases."""
 
     def __init__(self, api: Api) -> None:
         super().__init__(api, _RESERVED - set(dir(builtins)))
@@ -42,7 +42,7 @@ class Spelling(Speller):
         return super().type(ANY if of.kind in ("unknown", "variable") else of)
 
     def value(self, of: Type | str, name: str = "") -> str:
-        """A variable of that type, named after it."""
+        """Returns a variable of that type, named after it."""
         text = of if isinstance(of, str) else self.type(of)
         if text not in self._by_type:
             words = snake_case(text[:200].replace("|", " or ")).split("_")[:_MOST_WORDS]
@@ -63,7 +63,7 @@ class Spelling(Speller):
 
 
 def widest(of: Type, variables: Sequence[TypeVariable], owner: Type = ANY) -> Type:
-    """With each type variable at its bound, or `Any`, and with `Self` as the owner."""
+    """Replaces each type variable by its bound or by `Any`, and `Self` by the owner."""
     known = {each.name: each for each in variables}
 
     def widened(each: Type) -> Type:
@@ -84,7 +84,7 @@ def snake_case(text: str) -> str:
 
 
 def quoted(literal: str) -> str:
-    """`#` would start a mark, and pytest-mypy-plugins takes `{{` for a template."""
+    """Escapes `#`, which would start a mark, and `{{`, which the runner takes for a template."""
     if literal.startswith("'") and '"' not in literal and "\\'" not in literal:
         literal = f'"{literal[1:-1]}"'
     return literal.replace("#", r"\x23").replace("{{", r"{\x7b")

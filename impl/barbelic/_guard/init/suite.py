@@ -19,7 +19,7 @@ from barbelic._checker.batch import Setup
 from barbelic._gate import load_cases, try_cases
 from barbelic._guard.init.programs import program
 from barbelic._guard.init.spelling import snake_case
-from barbelic._guard.init.twins import Proposer, Twins
+from barbelic._guard.init.twins import Proposer, TwinLines
 from barbelic._guard.init.verify import Refusal, verified_twins
 from barbelic._guard.promises import (
     PROMISE_MARK,
@@ -32,19 +32,21 @@ from barbelic._guard.promises import (
 
 
 @dataclass
-class Suite:
+class SuitePlan:
     files: dict[Path, str] = field(default_factory=dict)
     outdated: list[Path] = field(default_factory=list)  # of ours, and no longer needed
     broken: dict[Path, list[str]] = field(default_factory=dict)  # ours, with promises now gone
     refused: dict[Promise, Refusal] = field(default_factory=dict)
 
 
-def plan_suite(promises: Promises, folder: Path, target: Path, setup: Setup) -> Suite:
-    """What to write into `target`, given the cases in and below `folder`."""
+def plan_suite(promises: Promises, folder: Path, target: Path, setup: Setup) -> SuitePlan:
+    """Plans what to write into `target`, given the cases in and below `folder`."""
     proposer = Proposer(promises)
     outcomes = verified_twins(proposer, setup)
-    suite = Suite(refused={p: each for p, each in outcomes.items() if isinstance(each, Refusal)})
-    twins = {promise: each for promise, each in outcomes.items() if isinstance(each, Twins)}
+    suite = SuitePlan(
+        refused={p: each for p, each in outcomes.items() if isinstance(each, Refusal)}
+    )
+    twins = {promise: each for promise, each in outcomes.items() if isinstance(each, TwinLines)}
     for promise, refusal in suite.refused.items():
         if promise.kind == "disjoint" and promise.part and refusal.is_unenforced:
             raise CannotCheck(f"the types under `disjoint` overlap: {refusal.reason}")
@@ -75,7 +77,10 @@ def plan_suite(promises: Promises, folder: Path, target: Path, setup: Setup) -> 
 
 
 def _case_files(
-    twins: Mapping[Promise, Twins], proposer: Proposer, taken: set[str], renamed: Mapping[str, str]
+    twins: Mapping[Promise, TwinLines],
+    proposer: Proposer,
+    taken: set[str],
+    renamed: Mapping[str, str],
 ) -> dict[str, str]:
     groups, homes = defaultdict(list), _homes(proposer.promises)
     for promise in twins:
@@ -95,8 +100,11 @@ def _case_files(
     return files
 
 
-def _functions(twins: Mapping[Promise, Twins], proposer: Proposer) -> dict[str, list[str]]:
-    """A function for each class or function. Its lines share an accepted twin where they can."""
+def _functions(twins: Mapping[Promise, TwinLines], proposer: Proposer) -> dict[str, list[str]]:
+    """Returns a function for each class or function.
+
+    Its lines share an accepted twin where they can.
+    """
     functions: dict[str, list[str]] = defaultdict(list)
     last_accepted: dict[str, str] = {}
     for promise, (accepted, forbidden) in twins.items():
@@ -111,7 +119,7 @@ def _functions(twins: Mapping[Promise, Twins], proposer: Proposer) -> dict[str, 
 
 
 def _homes(promises: Promises) -> dict[str, str]:
-    """For each definition, the public module that offers it, or else its neighbours."""
+    """Returns for each definition the public module that offers it or its neighbours."""
     public = promises.api.public_names
     modules = {s.name: s.name.removesuffix(f".{promises.title(s)}") for s in promises.definitions}
     homes = {name: public[name][0].rpartition(".")[0] for name in modules if name in public}

@@ -25,7 +25,7 @@ _RESULT_TYPES = {
 
 
 def nearest_pyproject(start: Path) -> Path:
-    """Within the repository. Where there is none, the one to make in this folder."""
+    """Finds the nearest pyproject.toml in the repository, or else names one in this folder."""
     for folder in (start, *start.parents):
         if (folder / "pyproject.toml").is_file():
             return folder / "pyproject.toml"
@@ -42,7 +42,7 @@ def guessed_contract(file: Path) -> Contract:
 
 
 def result_types(api: Api) -> tuple[str, ...]:
-    """The libraries' result types that the contract's functions and methods return."""
+    """Returns the libraries' result types that the contract's functions and methods return."""
     functions = (f for each in api.symbols.values() for f in (each, *each.members.values()))
     results = (api.expand(each.result) for f in functions for each in f.signatures)
     returned = {each.name for of in results for each in of.walk()}
@@ -50,7 +50,7 @@ def result_types(api: Api) -> tuple[str, ...]:
 
 
 def with_table(contract: Contract, is_new: bool = True, fixtures: str = "") -> bytes:
-    """Its file's content with all that `barbelic init` adds, and the rest as it was.
+    """Returns the file's content with all that `barbelic init` adds, and the rest as it was.
 
     That is the description if it is new, and what keeps the folder `fixtures` out of a wheel.
     """
@@ -77,7 +77,7 @@ def with_table(contract: Contract, is_new: bool = True, fixtures: str = "") -> b
 
 
 def _packages(root: Path, project: str) -> list[str]:
-    """The one named after the project, or else all that src/ or the root holds."""
+    """Returns the package named after the project, or else all that src/ or the root holds."""
     named = project.lower().replace("-", "_").replace(".", "_")
     for folder in (root / "src", root):
         paths = [

@@ -38,8 +38,8 @@ _Swap: TypeAlias = Callable[[Type], Type]  # makes a wrong type of the right one
 _MOST_USERS = 3
 
 
-class Twins(NamedTuple):
-    """Each is a statement, whose last line is the one that counts."""
+class TwinLines(NamedTuple):
+    """Two statements. The last line of each is the one that counts."""
 
     accepted: str
     forbidden: str
@@ -64,15 +64,15 @@ class Proposer:
             for own, other in zip(group, [*group[1:], *group[:1]], strict=True):
                 for each in (named(own), *promises.members(own)):
                     self._neighbours[each.name] = other.name
-        self._public_heirs: dict[str, Symbol] = {}
-        for heir in reversed(self.api.public):
-            self._public_heirs |= dict.fromkeys(heir.ancestors, heir)
+        self._public_subclasses: dict[str, Symbol] = {}
+        for subclass in reversed(self.api.public):
+            self._public_subclasses |= dict.fromkeys(subclass.ancestors, subclass)
         self._bounded: dict[object, list[Slot]] = {}
         for slot in (each for slots in promises.slots.values() for each in slots):
             if slot.annotation.role == "bound":
                 self._bounded.setdefault(slot.annotation.span, []).append(slot)
 
-    def propose(self, promise: Promise) -> Iterator[Twins]:
+    def propose(self, promise: Promise) -> Iterator[TwinLines]:
         subject, slot, part = promise.subject, promise.slot, promise.part
         own = self._applied(subject)
         if slot and part:
@@ -88,9 +88,9 @@ class Proposer:
         elif promise.kind == "frozen":
             yield from self._frozen(subject)
         elif promise.kind == "final":
-            yield Twins(_subclass("object"), _subclass(self.spell.type(own)))
+            yield TwinLines(_subclass("object"), _subclass(self.spell.type(own)))
         elif base := self.promises.id_base(own):
-            yield Twins(self._expect(own, own), self._expect(own, base))
+            yield TwinLines(self._expect(own, own), self._expect(own, base))
         else:
             yield from self._closed(own, closed_members(self.api, subject))
 
@@ -101,19 +101,19 @@ class Proposer:
         value = given if isinstance(given, str) else self.spell.value(given)
         return f"Expect[{self.spell.type(wanted)}]({value})"
 
-    def _closed(self, own: Type, cases: tuple[Type, ...]) -> Iterator[Twins]:
+    def _closed(self, own: Type, cases: tuple[Type, ...]) -> Iterator[TwinLines]:
         if len(cases) == 1:  # mypy does not take such an enum for its one `Literal`
             value, member = self.spell.value(own), f"{self.spell.name(own.name)}.{cases[0].value}"
             rest = f"None if {value} is {member} else {value}"
-            yield Twins(f"Expect[None]({rest})", f"Expect[None]({value})")
+            yield TwinLines(f"Expect[None]({rest})", f"Expect[None]({value})")
             return
         members = [widest(each, ()) for each in cases]
         # One class may be another's subclass.
         for fewer in (members[:-1], members[1:])[: 1 if cases[0].kind == "literal" else 2]:
-            yield Twins(self._expect(union(*members), own), self._expect(union(*fewer), own))
+            yield TwinLines(self._expect(union(*members), own), self._expect(union(*fewer), own))
 
     def _wrong_types(self, promise: Promise, slot: Slot, part: Type) -> Iterator[Type]:
-        """What to put in the part's place."""
+        """Yields the types to put in the part's place."""
         promises, variables = self.promises, variables_at(slot)
         is_passed = slot.annotation.role in ("parameter", "setter", "bound")
         member = literal_part(part)
@@ -133,19 +133,19 @@ class Proposer:
             choices += (Type("class", "builtins.bytes"), OBJECT, NEVER)
         return (union(*rest, each) for each in choices)
 
-    def _at(self, slot: Slot, swaps: list[_Swap]) -> Iterator[Twins]:
-        for holder in self._heirs(slot.owner) if slot.owner else [None]:
+    def _at(self, slot: Slot, swaps: list[_Swap]) -> Iterator[TwinLines]:
+        for holder in self._subclasses(slot.owner) if slot.owner else [None]:
             symbol = holder.members.get(slot.symbol.name, slot.symbol) if holder else slot.symbol
             if holder is not slot.owner and "inherited" not in symbol.marks:
                 continue
             seen = replace(slot, owner=holder, symbol=symbol)
             lines = _Lines(self, seen)
             if accepted := lines.line(lambda of: of):
-                yield from (Twins(accepted, lines.line(swap) or accepted) for swap in swaps)
+                yield from (TwinLines(accepted, lines.line(swap) or accepted) for swap in swaps)
                 yield from lines.overloaded(swaps)
 
-    def _bound(self, slot: Slot, wrong: list[Type]) -> Iterator[Twins]:
-        """A bound shows where its variable is a type's argument, or a function's."""
+    def _bound(self, slot: Slot, wrong: list[Type]) -> Iterator[TwinLines]:
+        """Yields twins for a bound, where its variable is a type's or a function's argument."""
         name = slot.annotation.name.rpartition(".")[2]
         users = self._bounded[slot.annotation.span]
         users = sorted(
@@ -159,40 +159,42 @@ class Proposer:
             if generic.variables:
                 right = self._expect(self._applied(generic), anything)
                 given = (widest(swap(named(generic)), generic.variables) for swap in swaps)
-                yield from (Twins(right, self._expect(each, anything)) for each in given)
+                yield from (TwinLines(right, self._expect(each, anything)) for each in given)
                 continue
             for each in self.promises.slots[(user.owner or user.symbol).name]:
                 is_same = each.symbol is user.symbol and each.annotation.role == "parameter"
                 if is_same and each.annotation.overload == user.annotation.overload:
                     yield from self._at(each, swaps)
 
-    def _apart(self, promise: Promise) -> Twins:
+    def _apart(self, promise: Promise) -> TwinLines:
         own, others = self._applied(promise.subject), [*map(self._applied, promise.others)]
         if promise.part:
             member = widest(promise.part, promise.subject.variables)
-            return Twins(self._expect(own, member), self._expect(union(*others), member))
+            return TwinLines(self._expect(own, member), self._expect(union(*others), member))
         # A type that joins both unions later has no line of its own, but it fails this one.
         members = widest(union(*self.promises.members(promise.subject)), promise.subject.variables)
-        return Twins(self._expect(members, own), self._expect(others[0], own))
+        return TwinLines(self._expect(members, own), self._expect(others[0], own))
 
-    def _frozen(self, cls: Symbol) -> Iterator[Twins]:
+    def _frozen(self, cls: Symbol) -> Iterator[TwinLines]:
         mutable = self.spell.value(self.spell.imported("types.SimpleNamespace"), "mutable")
         fields = self.promises.fields(cls)[:_MOST_USERS]
-        for holder in self._heirs(cls):
+        for holder in self._subclasses(cls):
             instance = self.spell.value(self._applied(holder))
             for name in fields:
-                yield Twins(*(f"{to}.{name} = {instance}.{name}" for to in (mutable, instance)))
+                yield TwinLines(*(f"{to}.{name} = {instance}.{name}" for to in (mutable, instance)))
         if not fields:
             base, made = (
                 self.spell.type(self._applied(cls)),
                 self.spell.imported("dataclasses.dataclass"),
             )
-            yield Twins(*(_subclass(base, f"{made}(frozen={to})") for to in (True, False)))
+            yield TwinLines(*(_subclass(base, f"{made}(frozen={to})") for to in (True, False)))
 
-    def _heirs(self, cls: Symbol) -> list[Symbol]:
-        """A private class is best reached through a public one that inherits from it."""
-        heir = None if cls.name in self.api.public_names else self._public_heirs.get(cls.name)
-        return [heir, cls] if heir else [cls]
+    def _subclasses(self, cls: Symbol) -> list[Symbol]:
+        """Returns the classes through which to reach one. A public subclass comes first."""
+        subclass = (
+            None if cls.name in self.api.public_names else self._public_subclasses.get(cls.name)
+        )
+        return [subclass, cls] if subclass else [cls]
 
 
 class _Lines:
@@ -208,7 +210,7 @@ class _Lines:
         self._parameter = next((p for p in taken if p.name == slot.annotation.name), None)
 
     def line(self, swap: _Swap) -> str | None:
-        """None where a decorator hides the annotation from every program."""
+        """Writes the line, or returns None where a decorator hides the annotation."""
         spell, symbol, signature = self._spell, self._symbol, self._signature
         if symbol.type and symbol.type.kind == "unknown":
             return None
@@ -233,15 +235,15 @@ class _Lines:
             return f"{self._reached()} = {self._value(swap(symbol.setter or symbol.type))}"
         return self._expect(swap(symbol.type), self._reached())
 
-    def overloaded(self, swaps: list[_Swap]) -> Iterator[Twins]:
-        """Another overload may take the wrong argument, but it gives another result."""
+    def overloaded(self, swaps: list[_Swap]) -> Iterator[TwinLines]:
+        """Yields twins that tell overloads apart by their results."""
         signature = self._signature
         if signature and self._parameter and len(self._symbol.signatures) > 1:
             result, right = _result(signature), self._call(signature, lambda of: of)
             for swap in swaps:
                 wrong = self._call(signature, swap)
-                yield Twins(self._expect(result, right), self._expect(result, wrong))
-                yield Twins(self._expect(result, wrong), self._expect(swap(result), wrong))
+                yield TwinLines(self._expect(result, right), self._expect(result, wrong))
+                yield TwinLines(self._expect(result, wrong), self._expect(swap(result), wrong))
 
     def _result_line(self, signature: Signature, swap: _Swap) -> str:
         result, call = _result(signature), self._call(signature, lambda of: of)
@@ -304,7 +306,7 @@ class _Lines:
         return f"await {call}" if signature.result.name == "typing.Coroutine" else call
 
     def _argument(self, signature: Signature, parameter: Parameter, swap: _Swap) -> str:
-        """Where its type does not bear on the promise, a change to it should not fail the case."""
+        """Writes an argument. It is `Any` where its type does not bear on the promise."""
         if parameter is self._parameter:
             return self._value(swap(parameter.type))
         matters = len(self._symbol.signatures) > 1 or signature.result.is_guard
@@ -316,12 +318,12 @@ class _Lines:
 
 
 def _result(signature: Signature) -> Type:
-    """What a call gives, once it is awaited."""
+    """Returns what a call gives, once it is awaited."""
     result = signature.result
     return result.args[2] if result.name == "typing.Coroutine" else result
 
 
 def _subclass(base: str, *decorators: str) -> str:
-    """In a scope of its own, so that both twins can give it the same name."""
+    """Writes a subclass in a scope of its own, so that both twins can use one name."""
     lines = [*(f"@{each}" for each in decorators), f"class Heir({base}): ..."]
     return "\n    ".join(["def _() -> None:", *lines])

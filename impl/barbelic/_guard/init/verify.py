@@ -10,7 +10,7 @@ from barbelic._checker.batch import Diagnostic, Setup, diagnose
 from barbelic._gate import points_of_difference
 from barbelic._guard.init.programs import function, names_in, program
 from barbelic._guard.init.spelling import Spelling
-from barbelic._guard.init.twins import Proposer, Twins
+from barbelic._guard.init.twins import Proposer, TwinLines
 from barbelic._guard.promises import Promise
 
 
@@ -22,8 +22,8 @@ class Refusal:
     is_unenforced: bool = False  # mypy lets programs break it already, so no case could hold it
 
 
-def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, Twins | Refusal]:
-    """The twins come with their marks."""
+def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, TwinLines | Refusal]:
+    """Returns for each promise its twins with their marks, or why it has none."""
     spell = proposer.spell
     proposals = {
         promise: [each for each in dict.fromkeys(proposer.propose(promise)) if _are_twins(each)]
@@ -49,7 +49,7 @@ def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, Twins | Re
     }
 
 
-def _are_twins(twins: Twins) -> bool:
+def _are_twins(twins: TwinLines) -> bool:
     length = twins.accepted.count("\n") + 1
     try:
         return points_of_difference(ast.parse("\n".join(twins)), length, 2 * length) == 1
@@ -66,7 +66,7 @@ def _by_line(diagnostics: Sequence[Diagnostic]) -> dict[int, list[Diagnostic]]:
 
 
 def _missing_names(spell: Spelling, errors: dict[int, list[Diagnostic]]) -> dict[str, Diagnostic]:
-    """mypy reports a missing module once, however many names come from it."""
+    """Returns the error for each name. mypy reports a missing module only once."""
     imports = list(spell.origins.items())
     names, modules = {}, {}
     for line, (error, *_) in errors.items():
@@ -79,11 +79,11 @@ def _missing_names(spell: Spelling, errors: dict[int, list[Diagnostic]]) -> dict
 
 def _judged(
     promise: Promise,
-    twins: Twins,
+    twins: TwinLines,
     before: Sequence[Diagnostic],
     errors: Sequence[Diagnostic],
     spell: Spelling,
-) -> Twins | Refusal:
+) -> TwinLines | Refusal:
     accepted, forbidden = (each.rpartition("\n")[2].strip() for each in twins)
     if before and before[0].code.startswith("import"):
         return Refusal(f"mypy cannot read a library in its type: {before[0]}", is_unenforced=True)
@@ -97,10 +97,10 @@ def _judged(
         return Refusal(f"mypy rejects `{forbidden}` for another reason: {errors[0]}")
     good, bad = (set(re.findall(r"\w+", function("_", [line], spell))) for line in twins)
     marks = "".join(f"  # ER: {_pattern(each, good ^ bad, good & bad)}" for each in errors)
-    return Twins(f"{twins.accepted}  # ok", twins.forbidden + marks)
+    return TwinLines(f"{twins.accepted}  # ok", twins.forbidden + marks)
 
 
-def _best(outcomes: list[Twins | Refusal]) -> Twins | Refusal:
+def _best(outcomes: list[TwinLines | Refusal]) -> TwinLines | Refusal:
     return min(
         outcomes,
         key=lambda each: (isinstance(each, Refusal), not getattr(each, "is_unenforced", True)),
@@ -109,7 +109,7 @@ def _best(outcomes: list[Twins | Refusal]) -> Twins | Refusal:
 
 
 def _pattern(error: Diagnostic, differing: set[str], shared: set[str]) -> str:
-    """One name for each thing that the message quotes, since its wording changes with mypy."""
+    """Writes an error's pattern from the names that it quotes, since mypy's wording changes."""
     quotes = [re.findall(r"\w+", each) for each in re.findall(r'"([^"]*)"', error.message)]
     names = [
         max(words, key=lambda word: (word in differing, word in shared))

@@ -1,4 +1,8 @@
-"""`barbelic guard --mutate`: weakens a contract in many small ways, to test its fixtures."""
+"""`barbelic guard --mutate`: weakens a contract in many small ways, to test its fixtures.
+
+mutants.py derives an edit for each way to break a promise. runner.py applies one to a copy of the
+contract and runs the fixtures, and run.py shares the mutants among runners and applies excuses.
+"""
 
 from .excuses import excuses_file, signatures_folder, with_excuses
 from .mutants import derive_mutants

@@ -13,7 +13,7 @@ _OURS = "barbelic init: "
 
 
 def signatures_folder(fixtures: Path) -> Path:
-    """Where the written cases and the excuses go. A project may keep them apart from its own."""
+    """Returns the folder for written cases and excuses, which a project may keep apart."""
     return fixtures / "signatures" if (fixtures / "signatures").is_dir() else fixtures
 
 
@@ -33,7 +33,7 @@ def read_excuses(file: Path) -> dict[str, str]:
 
 
 def meant_by(excused: str, mutants: Collection[str]) -> str:
-    """The mutant that an excuse names, which may spell the type after `in` another way."""
+    """Returns the mutant that an excuse names, which may spell the type after `in` another way."""
 
     def words(name: str) -> tuple[str, set[str]]:
         where, _, part = name.partition(" in ")
@@ -46,7 +46,7 @@ def meant_by(excused: str, mutants: Collection[str]) -> str:
 
 
 def with_excuses(file: Path, reasons: Mapping[str, str]) -> str:
-    """The file's text with these in place of those that `barbelic init` gave before."""
+    """Returns the file's text with these in place of those that `barbelic init` gave before."""
     old = read_excuses(file)
     document = tomlkit.parse(file.read_text("utf-8-sig") if file.exists() else "")
     for name in dict.fromkeys([*old, *reasons]):

@@ -24,14 +24,14 @@ _PLAIN = ("builtins.str", "builtins.int", "builtins.bytes")
 
 
 @dataclass(frozen=True)
-class Module:
+class ModuleText:
     name: str
     path: str  # from the folder that holds its top-level package
     text: str = field(repr=False, compare=False)
 
 
-class Edit(NamedTuple):
-    """`write` gives the text for the span, given a speller for its module and the old text."""
+class SpanEdit(NamedTuple):
+    """A change to a span. `write` makes the new text from a speller and the old text."""
 
     span: Span
     write: Callable[[Speller, str], str]
@@ -42,11 +42,11 @@ class Edit(NamedTuple):
 class Mutant:
     name: str
     promise: Promise
-    changes: Mapping[Module, list[tuple[Span, str]]] = field(repr=False)
-    imports: Mapping[Module, list[str]] = field(repr=False)  # those that the new text needs
+    changes: Mapping[ModuleText, list[tuple[Span, str]]] = field(repr=False)
+    imports: Mapping[ModuleText, list[str]] = field(repr=False)  # those that the new text needs
 
     @property
-    def files(self) -> Mapping[Module, str]:
+    def files(self) -> Mapping[ModuleText, str]:
         """The new text of each module that changes. No line moves, since imports go at the end."""
         return {
             module: "\n".join([_edited(module.text, changes), *self.imports[module], ""])
@@ -63,7 +63,7 @@ class Mutant:
             lines += difflib.unified_diff(old, new, module.path, module.path, n=1, lineterm="")
         return "\n".join(lines)
 
-    def touches(self, module: Module, line: int) -> bool:
+    def touches(self, module: ModuleText, line: int) -> bool:
         is_added = line > module.text.count("\n") + 1
         return is_added or any(s.start[0] <= line <= s.end[0] for s, _ in self.changes[module])
 
@@ -72,14 +72,14 @@ def derive_mutants(promises: Promises) -> list[Mutant]:
     api, seen = promises.api, Counter[str]()
 
     @cache
-    def module_named(name: str) -> tuple[Module, list[str]]:
+    def module_named(name: str) -> tuple[ModuleText, list[str]]:
         file, text = api.checker.file_of(name)
         path = file.absolute().relative_to(root_of(name, file)).as_posix()
-        return Module(name, path, text), text.split("\n")
+        return ModuleText(name, path, text), text.split("\n")
 
-    def mutant(name: str, promise: Promise, edits: list[Edit]) -> Mutant:
-        changes: dict[Module, list[tuple[Span, str]]] = {}
-        spellers: dict[Module, Speller] = {}
+    def mutant(name: str, promise: Promise, edits: list[SpanEdit]) -> Mutant:
+        changes: dict[ModuleText, list[tuple[Span, str]]] = {}
+        spellers: dict[ModuleText, Speller] = {}
         for span, write, is_statement in edits:
             module, lines = module_named(span.module)
             text = write(spellers.setdefault(module, _InModule(api, module.name)), _at(lines, span))
@@ -89,11 +89,11 @@ def derive_mutants(promises: Promises) -> list[Mutant]:
         imports = {module: each.imports() for module, each in spellers.items()}
         return Mutant(numbered(name, seen), promise, changes, imports)
 
-    breaker = _Breaker(promises)
+    weakener = _Weakener(promises)
     return [
         mutant(name, promise, edits)
         for promise in promises.all
-        for name, edits in breaker.edits(promise)
+        for name, edits in weakener.edits(promise)
         if edits
     ]
 
@@ -122,18 +122,18 @@ class _InModule(Speller):
         return super()._literals([re.sub(r"^'(\w*)'$", r'"\1"', each) for each in values])
 
 
-class _Breaker:
+class _Weakener:
     def __init__(self, promises: Promises) -> None:
         self._promises, self._api = promises, promises.api
         self._written = promises.api.checker.written
-        self._thawed: set[str] = set()
-        self._heirs: dict[str, list[Symbol]] = {}
+        self._unfrozen: set[str] = set()
+        self._subclasses: dict[str, list[Symbol]] = {}
         for each in promises.definitions:
             for name in (each.name, *each.ancestors):
-                self._heirs.setdefault(name, []).append(each)
+                self._subclasses.setdefault(name, []).append(each)
 
-    def edits(self, promise: Promise) -> Iterator[tuple[str, list[Edit]]]:
-        """Each mutant's name, and its edits."""
+    def edits(self, promise: Promise) -> Iterator[tuple[str, list[SpanEdit]]]:
+        """Yields each mutant's name, and its edits."""
         subject, part, title = promise.subject, promise.part, self._promises.title(promise.subject)
         if promise.slot and part:
             yield from self._at_slot(promise, promise.slot, part)
@@ -144,9 +144,9 @@ class _Breaker:
         elif promise.kind == "union":
             yield f"widen {title}", self._joined(subject, Type("class", "builtins.bytes"))
         elif promise.kind == "final" and (span := self._written(subject.name).final):
-            yield f"unseal {title}", [Edit(span, lambda spell, old: "", is_statement=True)]
+            yield f"unseal {title}", [SpanEdit(span, lambda spell, old: "", is_statement=True)]
         elif promise.kind == "frozen":
-            yield from self._thaw(subject)
+            yield from self._unfreeze(subject)
         elif promise.kind == "disjoint" and part:
             for other in promise.others:
                 name = f"cross {self._promises.show(part)} into {self._promises.title(other)}"
@@ -154,8 +154,8 @@ class _Breaker:
 
     def _at_slot(
         self, promise: Promise, slot: Slot, part: Type
-    ) -> Iterator[tuple[str, list[Edit]]]:
-        def swap(other: Type) -> list[Edit]:
+    ) -> Iterator[tuple[str, list[SpanEdit]]]:
+        def swap(other: Type) -> list[SpanEdit]:
             return [_declared(slot, promise.swapped(slot.annotation.type, other))]
 
         if slot.annotation.role == "attribute":
@@ -179,60 +179,67 @@ class _Breaker:
             yield f"loosen {promise.title}", swap(looser) if looser != part else []
 
     def _is_bounded(self, whole: Type, part: Type) -> bool:
-        """Whether the part is the argument of a generic whose bound would refuse a looser one."""
+        """Tells whether the part is a type argument whose bound would refuse a looser one."""
         generics = (self._api.symbols.get(each.name) for each in whole.walk() if part in each.args)
         return any(v.bound != OBJECT for each in generics if each for v in each.variables)
 
-    def _erased(self, id_type: Symbol) -> list[Edit]:
-        """A `NewType` or a subclass becomes another name for its base."""
+    def _erased(self, id_type: Symbol) -> list[SpanEdit]:
+        """Makes a `NewType` or a subclass another name for its base."""
         written, base = self._written(id_type.name), self._promises.id_base(named(id_type)) or ANY
         if written.value:
-            return [Edit(written.value, lambda spell, old: spell.type(base))]
+            return [SpanEdit(written.value, lambda spell, old: spell.type(base))]
         name = id_type.short_name
         spans = filter(None, [written.statement])
-        return [Edit(s, lambda spell, old: f"{name} = {spell.type(base)}", True) for s in spans]
+        return [SpanEdit(s, lambda spell, old: f"{name} = {spell.type(base)}", True) for s in spans]
 
-    def _one_more_member(self, enum: Symbol) -> list[Edit]:
+    def _one_more_member(self, enum: Symbol) -> list[SpanEdit]:
         last = [each for each in enum.members.values() if each.kind == "member"][-1]
         name = "ANOTHER"
         while name in enum.members:
             name += "_ONE"
         value = "-1" if (last.value or "").isdecimal() else '"another"'
         spans = filter(None, [self._written(enum.name, last.name).statement])
-        return [Edit(each, lambda spell, old: f"{old}; {name} = {value}", True) for each in spans]
+        return [
+            SpanEdit(each, lambda spell, old: f"{old}; {name} = {value}", True) for each in spans
+        ]
 
-    def _joined(self, alias: Symbol, member: Type) -> list[Edit]:
+    def _joined(self, alias: Symbol, member: Type) -> list[SpanEdit]:
         slots = (s for s in self._promises.slots[alias.name] if s.annotation.role == "value")
         return [_declared(each, union(each.annotation.type, member)) for each in slots]
 
-    def _crossed(self, member: Type, other: Symbol) -> list[Edit]:
-        """The member joins an alias, or becomes a subclass of a class."""
+    def _crossed(self, member: Type, other: Symbol) -> list[SpanEdit]:
+        """Adds the member to an alias, or makes it a subclass of a class."""
         if other.kind == "alias":
             return self._joined(other, member.map(lambda t: ANY if t.kind == "variable" else t))
         bases = self._written(member.name).bases[:1] if member.kind == "class" else ()
-        return [Edit(each, lambda spell, old: spell.name(other.name)) for each in bases]
+        return [SpanEdit(each, lambda spell, old: spell.name(other.name)) for each in bases]
 
-    def _thaw(self, cls: Symbol) -> Iterator[tuple[str, list[Edit]]]:
-        """A class and its subclasses thaw together, since Python refuses a mixture."""
-        line = (name for name in reversed([cls.name, *cls.ancestors]) if name in self._heirs)
+    def _unfreeze(self, cls: Symbol) -> Iterator[tuple[str, list[SpanEdit]]]:
+        """Unfreezes a class with its subclasses, since Python refuses a mixture."""
+        line = (name for name in reversed([cls.name, *cls.ancestors]) if name in self._subclasses)
         ours = (self._api.symbols[name] for name in line if name in self._promises.slots)
-        root = next((each for each in ours if self._written(each.name).thaws), cls)
-        if root.name not in self._thawed:
-            self._thawed.add(root.name)
-            thaws = {
-                t: None for each in self._heirs[root.name] for t in self._written(each.name).thaws
+        root = next((each for each in ours if self._written(each.name).unfreezings), cls)
+        if root.name not in self._unfrozen:
+            self._unfrozen.add(root.name)
+            unfreezings = {
+                t: None
+                for each in self._subclasses[root.name]
+                for t in self._written(each.name).unfreezings
             }
-            yield f"unfreeze {self._promises.title(root)}", [_thawing(*each) for each in thaws]
+            yield (
+                f"unfreeze {self._promises.title(root)}",
+                [_unfreezing(*each) for each in unfreezings],
+            )
 
 
-def _declared(slot: Slot, of: Type) -> Edit:
+def _declared(slot: Slot, of: Type) -> SpanEdit:
     annotation = slot.annotation
-    return Edit(annotation.span, lambda spell, old: annotation.template.format(spell.type(of)))
+    return SpanEdit(annotation.span, lambda spell, old: annotation.template.format(spell.type(of)))
 
 
-def _thawing(span: Span, text: str) -> Edit:
-    """The text is a constant, or a dotted name."""
-    return Edit(span, lambda spell, old: spell.imported(text) if "." in text else text)
+def _unfreezing(span: Span, text: str) -> SpanEdit:
+    """Returns the edit that writes `text`, which is a constant or a dotted name."""
+    return SpanEdit(span, lambda spell, old: spell.imported(text) if "." in text else text)
 
 
 def _at(lines: list[str], span: Span) -> str:

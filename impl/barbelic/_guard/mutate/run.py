@@ -15,9 +15,9 @@ from barbelic._checker.api import Api, read_api
 from barbelic._checker.batch import Setup
 from barbelic._checker.project import Project
 from barbelic._gate import Case, fixture_setup, load_cases
-from barbelic._guard.mutate.bench import Bench, Outcome
 from barbelic._guard.mutate.excuses import excuses_file, meant_by, read_excuses
 from barbelic._guard.mutate.mutants import Mutant, derive_mutants
+from barbelic._guard.mutate.runner import MutantOutcome, MutantRunner
 from barbelic._guard.promises import Promises
 
 _MOST_WORKERS = 8
@@ -28,11 +28,11 @@ _Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int
 
 @dataclass(frozen=True)
 class MutationReport:
-    outcomes: list[Outcome]
+    outcomes: list[MutantOutcome]
     stale_excuses: Mapping[str, str]  # name: why it is stale
     excuses_file: Path
 
-    def having(self, status: str) -> list[Outcome]:
+    def having(self, status: str) -> list[MutantOutcome]:
         return [outcome for outcome in self.outcomes if outcome.status == status]
 
     @property
@@ -52,7 +52,7 @@ def promises_of(project: Project) -> Promises:
 
 
 def setup_of(project: Project) -> Setup:
-    """As `barbelic check` has it, with the environment that `[tool.barbelic]` names."""
+    """Returns the setup that `barbelic check` uses, with the project's environment."""
     setup = fixture_setup(project.contract, None if project.is_builtin else project.environment)
     return replace(setup, search_first=tuple(project.roots))
 
@@ -91,29 +91,29 @@ def attempts(
     cases: Sequence[Case],
     setup: Setup,
     progress: _Progress = lambda label, total: nullcontext(lambda amount: None),
-) -> list[Outcome]:
-    """In order. The threads only wait: mypy runs in processes of its own."""
+) -> list[MutantOutcome]:
+    """Tries the mutants, and keeps their order. The threads only wait for mypy's processes."""
     workers = min(_cores(), _MOST_WORKERS, 1 + len(mutants) // _MUTANTS_WORTH_A_WORKER)
-    idle = SimpleQueue[Bench]()
+    idle = SimpleQueue[MutantRunner]()
 
-    def attempt(mutant: Mutant) -> Outcome:
-        bench = idle.get()
+    def attempt(mutant: Mutant) -> MutantOutcome:
+        runner = idle.get()
         try:
-            return bench.attempt(mutant)
+            return runner.attempt(mutant)
         finally:
-            idle.put(bench)
+            idle.put(runner)
 
     with tempfile.TemporaryDirectory(prefix="barbelic-mutants-") as temporary:
-        benches = []
+        runners = []
         for number in range(workers):
             own = replace(setup, cache=cache_home() / name_for(f"mutants {number}"))
-            benches.append(Bench(api, cases, own, Path(temporary, str(number)).resolve()))
-        for bench in benches:
-            idle.put(bench)
+            runners.append(MutantRunner(api, cases, own, Path(temporary, str(number)).resolve()))
+        for runner in runners:
+            idle.put(runner)
         pool, outcomes = ThreadPoolExecutor(workers), []
         try:
             with progress("Trying mutants", len(mutants)) as advance:
-                benches[0].require_sound_fixtures()
+                runners[0].require_sound_fixtures()
                 for outcome in pool.map(attempt, mutants):
                     outcomes.append(outcome)
                     advance(1)

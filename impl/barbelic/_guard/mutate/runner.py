@@ -11,7 +11,7 @@ from barbelic._checker import CannotCheck
 from barbelic._checker.api import Api, root_of
 from barbelic._checker.batch import Diagnostic, Setup, diagnose
 from barbelic._gate import Case, Trial, try_cases
-from barbelic._guard.mutate.mutants import Module, Mutant
+from barbelic._guard.mutate.mutants import ModuleText, Mutant
 from barbelic._guard.promises import titles_in
 
 # mypy then skips the bodies of a module's functions, which is most of its work.
@@ -19,20 +19,20 @@ _UNCHECKED = b"\n# mypy: ignore-errors\n"
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """`detail` is the fixture line that killed the mutant, or why it is invalid or excused."""
+class MutantOutcome:
+    """A mutant's status. `detail` is the line that killed it, or why it does not count."""
 
     mutant: Mutant
     status: Literal["killed", "survived", "invalid", "excused"]
     detail: str = ""
 
 
-class Bench:
+class MutantRunner:
     def __init__(self, api: Api, cases: Sequence[Case], setup: Setup, copy: Path) -> None:
         self.cases, self.copy = cases, copy
         self.setup = replace(setup, search_first=(copy, *setup.search_first), remember=False)
         self._titles = [set(titles_in(case.source)) for case in cases]
-        self._errors_before: dict[Module, set[tuple[int, str]]] = {}
+        self._errors_before: dict[ModuleText, set[tuple[int, str]]] = {}
         homes = {
             (n.partition(".")[0], root_of(n, file))
             for n, file in api.modules.items()
@@ -57,15 +57,15 @@ class Bench:
                     "mutant, so a kill would prove nothing\nMake `barbelic check` pass first."
                 )
 
-    def attempt(self, mutant: Mutant) -> Outcome:
+    def attempt(self, mutant: Mutant) -> MutantOutcome:
         with self._holding(mutant.files), closing(self._trials(mutant)) as trials:
-            outcome, errors = Outcome(mutant, "survived"), list[Diagnostic]()
+            outcome, errors = MutantOutcome(mutant, "survived"), list[Diagnostic]()
             for trial in trials:
                 errors += trial.elsewhere
                 # A line that is still rejected, only in other words, has noticed nothing.
                 if failure := next((f for f in trial.failures if f.kind != "wrong_reason"), None):
                     place = f"{trial.case.file.name}:{trial.case.offset + failure.line}"
-                    outcome = Outcome(mutant, "killed", place)
+                    outcome = MutantOutcome(mutant, "killed", place)
                     break
         for module in mutant.changes:
             for each in self._within(module, errors):
@@ -74,11 +74,11 @@ class Bench:
                     each.line,
                     each.code,
                 ) not in self._unmutated(module):
-                    return Outcome(mutant, "invalid", str(each))
+                    return MutantOutcome(mutant, "invalid", str(each))
         return outcome
 
     def _trials(self, mutant: Mutant) -> Generator[Trial, None, None]:
-        """The likeliest killers go alone, so that mypy reads only what they import."""
+        """Runs the cases, the likeliest killers first, so that mypy reads only what they import."""
         promise = mutant.promise
         name = re.compile(rf"\b{re.escape(promise.subject.short_name)}\b")
         batches: list[list[Case]] = [[], [], []]
@@ -92,19 +92,19 @@ class Bench:
         except CannotCheck as fault:
             raise CannotCheck(f"while trying {mutant.name!r}: {fault}") from None
 
-    def _unmutated(self, module: Module) -> set[tuple[int, str]]:
-        """A contract need not be clean under the fixtures' settings."""
+    def _unmutated(self, module: ModuleText) -> set[tuple[int, str]]:
+        """Returns the errors that a module has under the fixtures' settings without any mutant."""
         if module not in self._errors_before:
             with self._holding({module: module.text}):
                 [errors] = diagnose([f"import {module.name}"], self.setup)
             self._errors_before[module] = {(e.line, e.code) for e in self._within(module, errors)}
         return self._errors_before[module]
 
-    def _within(self, module: Module, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
+    def _within(self, module: ModuleText, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
         return [each for each in errors if Path(each.path) == self.copy / module.path]
 
     @contextmanager
-    def _holding(self, texts: Mapping[Module, str]) -> Iterator[None]:
+    def _holding(self, texts: Mapping[ModuleText, str]) -> Iterator[None]:
         before = {module: (self.copy / module.path).read_bytes() for module in texts}
         try:
             for module, text in texts.items():

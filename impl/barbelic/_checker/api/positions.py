@@ -7,27 +7,27 @@ from mypy import nodes, types
 
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.classes import FREEZING, own_settings
-from barbelic._checker.api.model import OBJECT, Annotation, Span, Written
-from barbelic._checker.api.source import Source, keywords, last_name
+from barbelic._checker.api.model import OBJECT, Annotation, Positions, Span
+from barbelic._checker.api.source import ParsedModule, keywords, last_name
 from barbelic._checker.api.symbols import SymbolReader
 from barbelic._checker.api.values import Values
 
 _QUALIFIERS = ("ClassVar", "Final", "InitVar", "NotRequired", "ReadOnly", "Required")
 
 
-class WrittenReader:
+class PositionReader:
     def __init__(self, build: Build, symbols: SymbolReader) -> None:
         self._build, self._symbols = build, symbols
-        self._sources: dict[str, Source] = {}
+        self._sources: dict[str, ParsedModule] = {}
 
-    def read(self, name: str, member: str) -> Written:
+    def read(self, name: str, member: str) -> Positions:
         holder = self._build.find(name)
         if not (holder and self._build.is_local(holder.fullname)):
-            return Written()
+            return Positions()
         source, inner = self._locate(f"{name}.{member}" if member else name)
         statement = next(iter(source.definitions.get(inner, ())), None)
         if statement is None:
-            return Written()
+            return Positions()
         owner = holder if member and isinstance(holder, nodes.TypeInfo) else None
         node = self._build.member(holder, member) if member else holder
         annotations = tuple(self._annotations(source, inner, node, owner))
@@ -36,50 +36,56 @@ class WrittenReader:
         value = (
             _span(source, statement.rvalue) if isinstance(statement, nodes.AssignmentStmt) else None
         )
-        return Written(annotations, _span(source, statement), value)
+        return Positions(annotations, _span(source, statement), value)
 
-    def _locate(self, fullname: str) -> tuple[Source, str]:
-        """The parser miscounts columns beyond ASCII, so it gets letters in their place."""
+    def _locate(self, fullname: str) -> tuple[ParsedModule, str]:
+        """Finds a definition in an ASCII copy of its source, where columns are counted right."""
         module = self._build.module_of(fullname)
         if module not in self._sources:
             source = self._build.source(module)
             if not source.text.isascii():
-                source = Source(module, source.file, self._build.options, _in_ascii(source.text))
+                source = ParsedModule(
+                    module, source.file, self._build.options, _in_ascii(source.text)
+                )
             self._sources[module] = source
         return self._sources[module], _in_ascii(fullname.removeprefix(f"{module}."))
 
     def _class(
         self,
-        source: Source,
+        source: ParsedModule,
         cls: nodes.ClassDef,
         info: nodes.TypeInfo,
         annotations: tuple[Annotation, ...],
-    ) -> Written:
+    ) -> Positions:
         values = Values(self._build, source)
-        final, thaws = None, []
+        final, unfreezings = None, []
         for each in cls.decorators:
             callee = each.callee if isinstance(each, nodes.CallExpr) else each
             meaning = getattr(values.resolve(callee), "fullname", "").split(".")
             if meaning[-1] == "final":
                 final = Span(source.module, (each.line, cls.column), _span(source, each).end)
             elif meaning[0] in ("attr", "attrs") and meaning[-1] == "frozen":
-                thaws.append((_span(source, callee), "attrs.define"))
+                unfreezings.append((_span(source, callee), "attrs.define"))
             elif (flag := keywords(each).get("frozen")) and last_name(flag) == "True":
-                thaws.append((_span(source, flag), "False"))
+                unfreezings.append((_span(source, flag), "False"))
         for key, setting in own_settings(self._build, info, self._locate).items():
             if key in FREEZING and setting.values.text(setting.value) == FREEZING[key][0]:
-                thaws.append((_span(setting.source, setting.value), FREEZING[key][1]))
+                unfreezings.append((_span(setting.source, setting.value), FREEZING[key][1]))
         first = min(each.line for each in (cls, *cls.decorators))
-        return Written(
+        return Positions(
             annotations,
             Span(source.module, (first, cls.column), _span(source, cls).end),
             bases=tuple(_span(source, each) for each in cls.base_type_exprs),
             final=final,
-            thaws=tuple(thaws),
+            unfreezings=tuple(unfreezings),
         )
 
     def _annotations(
-        self, source: Source, name: str, node: nodes.SymbolNode | None, owner: nodes.TypeInfo | None
+        self,
+        source: ParsedModule,
+        name: str,
+        node: nodes.SymbolNode | None,
+        owner: nodes.TypeInfo | None,
     ) -> Iterator[Annotation]:
         statement, outer = source.definitions[name][0], owner.defn.type_vars if owner else []
         keyed = owner and owner.typeddict_type
@@ -115,7 +121,7 @@ class WrittenReader:
 
     def _variable(
         self,
-        source: Source,
+        source: ParsedModule,
         assignments: Sequence[nodes.AssignmentStmt],
         declared: types.Type | None,
         outer: Sequence[types.TypeVarLikeType],
@@ -131,7 +137,7 @@ class WrittenReader:
 
     def _function(
         self,
-        source: Source,
+        source: ParsedModule,
         function: nodes.FuncDef,
         declared: types.CallableType,
         outer: Sequence[types.TypeVarLikeType],
@@ -156,9 +162,12 @@ class WrittenReader:
         yield from self._bounds(source, function, declared.variables)
 
     def _bounds(
-        self, source: Source, statement: nodes.Statement, variables: Sequence[types.TypeVarLikeType]
+        self,
+        source: ParsedModule,
+        statement: nodes.Statement,
+        variables: Sequence[types.TypeVarLikeType],
     ) -> Iterator[Annotation]:
-        """A bound stands in the definition's own brackets, or in a `TypeVar(...)` elsewhere."""
+        """Yields each bound, from the definition's own brackets or from a `TypeVar(...)`."""
         own = {each.name: each for each in getattr(statement, "type_args", None) or ()}
         for each in variables:
             bound = self._symbols.reader().variable(each).bound
@@ -180,7 +189,7 @@ def _placed(found: Annotation, overload: int, is_setter: bool) -> Annotation:
 
 
 def _template(written: types.Type) -> str:
-    """The qualifiers around a type, such as `ClassVar[{}]`. It is empty for a bare `Final`."""
+    """Returns the qualifiers around a type, as `ClassVar[{}]`, or nothing for a bare `Final`."""
     if not isinstance(written, types.UnboundType):
         return "{}"
     name = written.name.rpartition(".")[2]
@@ -192,7 +201,7 @@ def _template(written: types.Type) -> str:
     return inner and f"{written.name}[{inner}]"
 
 
-def _span(source: Source, node: nodes.Context) -> Span:
+def _span(source: ParsedModule, node: nodes.Context) -> Span:
     return Span(source.module, (node.line, node.column), (node.end_line or 0, node.end_column or 0))
 
 
