@@ -1,0 +1,287 @@
+"""Tests the guard with seeded edits to real packages, against three judges that are not the guard.
+
+    python benchmarks/guard_edits [--seed N] [--edits N] [--respellings N] [PACKAGE ...]
+
+A miss is an edit that the guard passes, and that breaks the package for one of the judges: mypy on
+the package's own tests, griffe, or `inspect`. An annotation that changes its meaning without any
+finding is a miss too. A false alarm is any finding on a respelling. Either gives exit status 1.
+
+pip fetches each package's source by name and version, and the packages are imported.
+"""
+
+import argparse
+import ast
+import compileall
+import logging
+import py_compile
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from contextlib import contextmanager
+from pathlib import Path
+
+import by_import
+import griffe
+from grammar import IMPORTS, Editor, name_of
+
+from barbelic._checker.project import Environment
+from barbelic._guard.comparison import ContractVersion, compare
+
+RELEASES = {
+    "annotated-types": "0.7.0",
+    "blinker": "1.9.0",
+    "h11": "0.16.0",
+    "humanize": "4.12.2",
+    "iniconfig": "2.1.0",
+    "itsdangerous": "2.2.0",
+    "packaging": "24.2",
+    "pluggy": "1.6.0",
+    "tenacity": "9.1.2",
+    "tomlkit": "0.13.3",
+}
+HERE = Environment()
+EDITS_PER_BUILD = 12
+
+
+def fetch(name, folder):
+    """Returns the folder of the unpacked source distribution."""
+    target = folder / f"{name}-{RELEASES[name]}-source"
+    if not target.exists():
+        with tempfile.TemporaryDirectory() as download:
+            options = ["--quiet", "--no-deps", f"--no-binary={name}", "--dest", download]
+            command = [sys.executable, "-m", "pip", "download", *options]
+            subprocess.run([*command, f"{name}=={RELEASES[name]}"], check=True)
+            shutil.unpack_archive(next(Path(download).iterdir()), target, filter="data")
+    return next(target.iterdir())
+
+
+class Package:
+    """An unchanged copy of a package, and a copy that is edited."""
+
+    def __init__(self, name, source, folder):
+        self.module, self.folder = name.replace("-", "_"), folder
+        self.old, self.new = folder / "old", folder / "new"
+        home = next(each for each in (source / "src", source) if (each / self.module).is_dir())
+        shutil.copytree(home / self.module, self.old / self.module)
+        tests = next(p for each in (source, self.old / self.module) for p in each.glob("test*/"))
+        (shutil.move if tests.is_relative_to(self.old) else shutil.copytree)(
+            tests, folder / "tests"
+        )
+        for file in (folder / "tests").rglob("*.py"):  # h11 has its tests inside the package
+            file.write_text(
+                file.read_text("utf-8").replace("from ..", f"from {self.module}."), "utf-8"
+            )
+        self.lines = {}
+        for file in sorted(self.old.rglob("*.py")):
+            text = _with_imports(file.read_text("utf-8"))
+            file.write_text(text, "utf-8")
+            self.lines[str(file.relative_to(self.old))] = text.split("\n")
+        by_hash = py_compile.PycInvalidationMode.CHECKED_HASH
+        compileall.compile_dir(self.old, quiet=1, invalidation_mode=by_hash)
+        shutil.copytree(self.old, self.new)
+        self.facts = by_import.snapshot(self.module, self.old)
+        self.version = ContractVersion.of_source([self.module], [self.old], HERE)
+        self.loaded = self._load(self.old)
+        self.editors, self.mentions = [], defaultdict(set)
+        self._read_definitions()
+        self.old_errors = self._test_errors()
+
+    def _read_definitions(self):
+        public = {
+            name.rpartition(".")[2]
+            for name in self.facts
+            if name.rpartition(".")[0] not in self.facts
+        }
+        for file, lines in self.lines.items():
+            for statement in ast.parse("\n".join(lines)).body:
+                if name := name_of(statement):
+                    self.mentions[name] |= _names_outside_bodies(statement)
+                    if name in public:
+                        self.editors.append(Editor(file, lines, name, statement))
+        for names in self.mentions.values():
+            while more := {n for each in names for n in self.mentions.get(each, ())} - names:
+                names |= more
+
+    def are_independent(self, one, other):
+        """Tells whether neither edit can give a finding about the other's definition."""
+        a, b = one.definition, other.definition
+        return a != b and a not in self.mentions[b] and b not in self.mentions[a]
+
+    @contextmanager
+    def edited(self, edits):
+        changed = {each.file: list(self.lines[each.file]) for each in edits}
+        for each in edits:
+            changed[each.file][each.line - 1] = each.applied(self.lines[each.file][each.line - 1])
+        for file, lines in changed.items():
+            (self.new / file).write_text("\n".join(lines), "utf-8")
+        yield
+        for file in changed:
+            shutil.copy(self.old / file, self.new / file)
+
+    def by_guard(self, edits):
+        with self.edited(edits):
+            return compare(
+                self.version, ContractVersion.of_source([self.module], [self.new], HERE), HERE
+            )
+
+    def by_import(self, edit):
+        with self.edited([edit]):
+            return by_import.snapshot(self.module, self.new)
+
+    def by_griffe(self, edits):
+        with self.edited(edits):
+            found = griffe.find_breaking_changes(self.loaded, self._load(self.new))
+            # It also counts a base that is still inherited through another, which `inspect` sees.
+            real = (each for each in found if each.kind != griffe.BreakageKind.CLASS_REMOVED_BASE)
+            return [f"griffe: {each.obj.path}: {each.kind.value}" for each in real]
+
+    def by_tests(self, edits):
+        with self.edited(edits):
+            return [f"mypy: {each}" for each in sorted(self._test_errors() - self.old_errors)]
+
+    def _load(self, root):
+        return griffe.load(self.module, search_paths=[root], allow_inspection=False)
+
+    def _test_errors(self):
+        """Returns the place and the code of each error in the tests."""
+        options = ["--check-untyped-defs", "--follow-imports=silent", "--config-file="]
+        cache = f"--cache-dir={self.folder.parent / 'cache'}"
+        command = [sys.executable, "-m", "mypy", *options, cache, str(self.folder / "tests")]
+        done = subprocess.run(command, cwd=self.new, capture_output=True, text=True)
+        assert done.returncode < 2, done.stdout + done.stderr
+        found = re.findall(
+            r"^.*?tests/(.*?:\d+): error: .*(\[[\w-]+\])$", done.stdout, re.MULTILINE
+        )
+        return set(map(" ".join, found))
+
+    def shown(self, edit):
+        line = self.lines[edit.file][edit.line - 1]
+        return f"{edit.file}:{edit.line}: {line.strip()!r} -> {edit.applied(line).strip()!r}"
+
+
+def _with_imports(text):
+    body = ast.parse(text).body
+    head = [
+        n for n in body[:2] if isinstance(n, ast.Expr) or getattr(n, "module", "") == "__future__"
+    ]
+    lines, at = text.split("\n"), head[-1].end_lineno if head else 0
+    return "\n".join([*lines[:at], IMPORTS, *lines[at:]])
+
+
+def _names_outside_bodies(node):
+    if isinstance(node, ast.Constant):
+        return set(re.findall(r"\w+", node.value)) if isinstance(node.value, str) else set()
+    skipped = node.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else ()
+    parts = (
+        n for n in ast.iter_child_nodes(node) if n not in skipped and not isinstance(n, ast.Expr)
+    )
+    own = {getattr(node, "id", None), getattr(node, "attr", None)} - {None}
+    return own.union(*map(_names_outside_bodies, parts))
+
+
+def shuffled(edits, chance):
+    """Yields each edit once. Each kind is as likely as any other, while it lasts."""
+    kinds = defaultdict(list)
+    for each in dict.fromkeys(edits):
+        kinds[each.kind].append(each)
+    while left := [each for each in kinds.values() if each]:
+        chosen = chance.choice(left)
+        yield chosen.pop(chance.randrange(len(chosen)))
+
+
+def grouped(edits, go_together, size):
+    groups = []
+    for edit in edits:
+        fitting = (g for g in groups if len(g) < size and all(go_together(edit, e) for e in g))
+        if (group := next(fitting, None)) is None:
+            groups.append(group := [])
+        group.append(edit)
+    return groups
+
+
+def culprits(edits, judge):
+    """Yields each edit to which the judge objects, with the objections. It halves the groups."""
+    waiting = grouped(
+        edits,
+        lambda a, b: (a.file, a.line) != (b.file, b.line) and a.definition != b.definition,
+        50,
+    )
+    for group in waiting:
+        if said := judge(group):
+            if len(group) == 1:
+                yield group[0], said
+            else:
+                waiting += group[::2], group[1::2]
+
+
+def find_misses(package, count, chance, totals):
+    facts = {}
+    for edit in shuffled((e for each in package.editors for e in each.edits()), chance):
+        if len(facts) == count:
+            break
+        if seen := package.by_import(edit):  # an edit after which it cannot be imported is no test
+            facts[edit] = seen
+    passed, said = [], defaultdict(list)
+    for group in grouped(facts, package.are_independent, EDITS_PER_BUILD):
+        findings = package.by_guard(group)
+        for edit in group:
+            own = [
+                f
+                for f in findings
+                if edit.definition in re.split(r"[(\[ ]", f.subject)[0].split(".")
+            ]
+            if all(each.verdict == "compatible" for each in own):
+                passed.append(edit)
+                said[edit] += by_import.breaks(package.facts, facts[edit])
+                said[edit] += () if own else by_import.other_annotations(package.facts, facts[edit])
+    for judge in (package.by_griffe, package.by_tests):
+        for edit, objections in culprits([each for each in passed if not said[each]], judge):
+            said[edit] += objections
+    totals["edits"] += len(facts)
+    totals["edits that the judges saw"] += len(passed)
+    for edit in (each for each in passed if said[each]):
+        # A finding may name another definition, such as a subclass, so the guard sees it alone.
+        if all(each.verdict == "compatible" for each in package.by_guard([edit])):
+            totals["misses"] += 1
+            print(f"miss: {package.shown(edit)}\n    {said[edit][0]}", flush=True)
+
+
+def find_false_alarms(package, count, chance, totals):
+    every = shuffled((e for each in package.editors for e in each.respellings()), chance)
+    chosen = [each for each, _ in zip(every, range(count), strict=False)]
+    totals["respellings"] += len(chosen)
+    for edit, findings in culprits(chosen, package.by_guard):
+        totals["false alarms"] += 1
+        print(f"false alarm: {package.shown(edit)}\n    {findings[0].subject} {findings[0].change}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("packages", nargs="*", default=list(RELEASES))
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--edits", type=int, default=200, help="for each package")
+    parser.add_argument("--respellings", type=int, default=50, help="for each package")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the sources for next time")
+    arguments = parser.parse_args()
+    logging.disable()
+    totals = Counter({"misses": 0, "false alarms": 0})
+    with tempfile.TemporaryDirectory() as temporary:
+        for name in arguments.packages:
+            source = fetch(name, (arguments.keep or Path(temporary)).absolute())
+            package = Package(name, source, Path(temporary, name))
+            chance = random.Random(f"{arguments.seed} {name}")
+            find_misses(package, arguments.edits, chance, totals)
+            find_false_alarms(package, arguments.respellings, chance, totals)
+            print(
+                f"after {name}: {', '.join(f'{n} {what}' for what, n in totals.items())}",
+                flush=True,
+            )
+    return bool(totals["misses"] or totals["false alarms"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
