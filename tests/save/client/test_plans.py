@@ -56,3 +56,11 @@ def test_a_new_plan_that_another_editor_has_made_is_not_overwritten(app, server,
     app.save(app.draft().with_plan(plan("second editor")))
     outcome = getattr(app, action)(first.with_plan(plan("first editor")))
     assert (outcome.kind, held(server)) == ("parked", [("second editor", 1)])
+
+
+def test_repeating_a_new_plan_does_not_undo_its_editors_later_save(app, server):
+    first = app.new_plan(plan("first")).unwrap()
+    app.save(first)
+    app.save(first.with_plan(plan("later")))
+    app.save(first)
+    assert held(server) == [("later", 2)]

@@ -31,6 +31,7 @@ from barbelic._save.outbox import (
 )
 from barbelic._save.server import reference
 from barbelic_contracts import Waiting
+from tests.simulation.client import network
 from tests.simulation.client.history import THEMES, play
 from tests.simulation.client.oracle import Broken
 from tests.simulation.client.world import is_in_files
@@ -116,6 +117,7 @@ def for_all_to_read(path, timeout):
 
 OWN_REASON = "parked for a reason of its own"
 TRUE_JOURNAL = "the journal is true"
+HEALING_CODES = ("PT429", "PT503", "PT402", "XX000", "58030", "42P05", "42P01", "28000")
 # For each safeguard: what switches it off, the theme to search, and the promise that then breaks.
 SWITCHES = {
     "snapshots open offline": ((opening, "confirmed", only_receipts), "imports", "opens offline"),
@@ -123,9 +125,9 @@ SWITCHES = {
         f"{code} heals": (
             meaning("rejected", lambda given, status, code=code: given == code),
             "imports",
-            OWN_REASON,
+            "Retry-After holds" if code == "PT429" else OWN_REASON,
         )
-        for code in ("PT429", "PT503", "PT402", "XX000", "58030", "42P05", "42P01", "28000")
+        for code in HEALING_CODES
     },
     "any 401 re-checks the owner": (
         meaning("blocked", lambda code, status: code == "42501"),
@@ -283,6 +285,10 @@ SWITCHES = {
         "files are the owner's alone",
     ),
 }
+FAULTS = {f"{getattr(x, 'code', '')} heals": name for name, x in network.PASSING_FAULTS.items()} | {
+    "any 401 re-checks the owner": "anonymous",
+    "Retry-After holds for all": "rate limit",
+}
 NEED_FILES = ("an emptied outbox is noticed", "files are private")
 
 
@@ -292,10 +298,11 @@ def test_a_promise_breaks_with_a_safeguard_switched_off(world, monkeypatch, safe
     seeds = (seed for seed in range(6_000) if THEMES[seed % len(THEMES)] == theme)
     with monkeypatch.context() as switched_off:
         switched_off.setattr(*switch)
+        if safeguard in FAULTS:  # so that the search is short
+            switched_off.setattr(network, "_FAULT_NAMES", [FAULTS[safeguard]])
         seeds = (seed for seed in seeds if is_in_files(seed) or safeguard not in NEED_FILES)
         seed = next((seed for seed in seeds if broken(world, seed) == promise), None)
     assert seed is not None, f"no history broke '{promise}'"
-    print("FOUND", safeguard, seed)
     play(world, seed)  # so the switch is to blame
 
 

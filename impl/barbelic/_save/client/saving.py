@@ -124,7 +124,9 @@ class Saver:
             created = self._plans.create(owner, draft)
             if not isinstance(created, PlanEditIntent):
                 return created
-            draft = replace(draft, base=created)
+            based = replace(draft, base=created)
+            object.__setattr__(based, "serial", draft.serial)  # so that a repeat is still known
+            draft = based
         return self._queue(owner, draft, prepare_save(self._database, draft, self._deps))
 
     def _delete(self, owner: str, target: _Subject) -> SaveOutcome[Any]:
