@@ -5,11 +5,12 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
+from barbelic._save.sqlite_file import SqliteFile
 from barbelic_contracts import OutboxFailure, StorageFailure
 
 LOCK_WAIT_SECONDS = 5.0
@@ -35,92 +36,98 @@ class Database:
         self._path = os.path.abspath(path) if path else None
         self._durable = durable
         self._next_look = self._commits = self._changes = 0
-        self._lock = threading.RLock()
+        self._formats = len(migrations)
+        self._file = SqliteFile(self._path, self._connect, is_cache=not durable)
         try:
-            if path:
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._connection = open_private(self._path, LOCK_WAIT_SECONDS)
-        except (OSError, ValueError, sqlite3.Error) as fault:
-            raise self._failure(fault) from fault
-        try:
-            self._open(migrations)
+            with self.transaction(write=False) as db:
+                is_current = self._version(db) == self._formats
+            if not is_current:
+                with self.transaction() as db:
+                    migrate(db, migrations[self._version(db) :])
+                    db.execute(f"PRAGMA user_version = {self._formats}")
         except BaseException:
-            self._connection.close()
+            self._file.close()
             raise
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
-        connection = self._connection
-        with self._lock:
+        with self._using(write=write) as connection:
             try:
-                try:
-                    connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                    yield connection
-                    self._commit(connection, write)
-                finally:
-                    if connection.in_transaction:
-                        connection.execute("ROLLBACK")
-            except (sqlite3.Error, UnicodeDecodeError) as fault:
-                if is_corrupt(fault):
-                    self._met_damage()
-                raise self._failure(fault) from fault
-            if write:
-                self._checkpoint_if_due()
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield connection
+                self._commit(connection, write)
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
 
     def never_sync(self) -> None:
-        """For a store that is thrown away after a test or a measurement."""
-        with self._lock:
+        """Turns syncing off, for a store that is thrown away after a test or a measurement."""
+        with self._using(write=False) as connection:
             self._durable = False
-            self._connection.execute("PRAGMA synchronous = OFF")
+            connection.execute("PRAGMA synchronous = OFF")
 
     def scrub(self) -> None:
         """Rewrites the file and empties its log, so that nothing deleted can be read in either."""
-        with self._lock:
-            try:
-                self._connection.execute("VACUUM")
-                busy, _, _ = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-            except sqlite3.Error as fault:
-                raise self._failure(fault) from fault
+        with self._using(write=True) as connection:
+            connection.execute("VACUUM")
+            busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if busy:
             raise self._failure("another process is using it, so its log was not emptied")
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        self._file.close()
+
+    @contextmanager
+    def _using(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._file.use(write=write, timeout=LOCK_WAIT_SECONDS) as connection:
+                try:
+                    yield connection
+                except (sqlite3.Error, UnicodeDecodeError) as fault:
+                    if is_corrupt(fault):
+                        self._met_damage()
+                    raise
+                if write:
+                    self._checkpoint_if_due(connection)
+        except (sqlite3.Error, UnicodeDecodeError) as fault:
+            raise self._failure(fault) from fault
 
     def _commit(self, connection: sqlite3.Connection, wrote: bool) -> None:
         connection.execute("COMMIT")
 
-    def _checkpoint_if_due(self) -> None:
-        changes = self._connection.total_changes
+    def _checkpoint_if_due(self, connection: sqlite3.Connection) -> None:
+        changes = connection.total_changes
         self._commits, self._changes = self._commits + (changes > self._changes), changes
         if self._path and changes >= self._next_look:
             self._next_look = changes + _CHANGES_BETWEEN_LOOKS
             longest = 0 if self._commits >= _COMMITS_TO_A_LOG else _LOG_BYTES
-            if checkpoint_if_due(self._connection, self._path, longest):
+            if checkpoint_if_due(connection, self._path, longest):
                 self._commits = 0
 
     def _met_damage(self) -> None:
         """Called after the rollback of a transaction that found the file damaged."""
 
-    def _open(self, migrations: Sequence[Migration]) -> None:
-        with self.transaction(write=False) as connection:
-            version = self._version(connection, len(migrations))
+    def _connect(self) -> sqlite3.Connection:
+        self._next_look = self._commits = self._changes = 0
         try:
-            use_wal(connection, LOCK_WAIT_SECONDS, durable=self._durable)
-        except (sqlite3.Error, UnicodeDecodeError) as fault:
+            if self._path:
+                Path(self._path).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            connection = open_private(self._path, LOCK_WAIT_SECONDS)
+        except (OSError, ValueError) as fault:
             raise self._failure(fault) from fault
-        if version < len(migrations):
-            with self.transaction():
-                migrate(connection, migrations[self._version(connection, len(migrations)) :])
-                connection.execute(f"PRAGMA user_version = {len(migrations)}")
+        with ExitStack() as stack:
+            stack.callback(connection.close)
+            self._version(connection)  # a file of a newer format is left as it is
+            use_wal(connection, LOCK_WAIT_SECONDS, durable=self._durable)
+            stack.pop_all()
         if self._path:
             make_private(self._path)
+        return connection
 
-    def _version(self, connection: sqlite3.Connection, newest: int) -> int:
+    def _version(self, connection: sqlite3.Connection) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > newest:
-            raise self._failure(f"format {version} is newer than {newest}; upgrade barbelic")
+        if version > self._formats:
+            raise self._failure(f"format {version} is newer than {self._formats}; upgrade barbelic")
         return version
 
     def _failure(self, cause: object) -> OutboxFailure:
@@ -200,8 +207,8 @@ def checkpoint_if_due(connection: sqlite3.Connection, path: str, longest: int = 
     """
     with suppress(OSError, sqlite3.Error):
         if os.stat(f"{path}-wal").st_size > longest:
-            with closing(sqlite3.connect(path, timeout=0.1, isolation_level=None)) as doorman:
-                doorman.execute("BEGIN IMMEDIATE")
+            with closing(sqlite3.connect(path, timeout=0.1, isolation_level=None)) as blocker:
+                blocker.execute("BEGIN IMMEDIATE")
                 connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
             return True
     return False

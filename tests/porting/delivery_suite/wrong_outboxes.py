@@ -85,7 +85,7 @@ MISTAKES = {
         "mark", sending._as_sent, "maybe_sent=True, ", ""),
     "a restart empties the queue": Mistake(
         "durable", Outbox._begin, "self._identity = identity",
-        "self._identity = identity; database._connection.execute('DELETE FROM queue')"),
+        "self._identity = identity; database._file.connection.execute('DELETE FROM queue')"),
     "the wait overflows": Mistake(
         "long", backoff.backoff_seconds, "failures - 1", "(failures - 1) % 32 * (failures < 99)"),
     "the same title is the same content": Mistake(

@@ -215,7 +215,7 @@ def test_the_app_is_never_called_under_one_of_our_locks(app):
     app.catalog = SimpleNamespace(get=unlocked(ANY_EXERCISE.get))
     app.auth.current = unlocked(app.auth.current)
     app.restart()
-    locks += [app._syncer._owner_lock, app._database._lock, app._syncer.snapshots.file._lock]
+    locks += [app._syncer._owner_lock, app._database._file.lock, app._syncer.snapshots.file._lock]
     assert app.log("one").kind == "saved"
     app.refresh()
     app.logout(USER)

@@ -1,4 +1,5 @@
 import contextlib
+import multiprocessing
 import re
 import select
 import socket
@@ -212,3 +213,17 @@ def test_a_login_without_the_role_is_no_reply_so_that_no_row_is_parked_for_it(ds
 def test_a_reply_has_a_largest_size(dsn, user):
     define(dsn, "to_jsonb(repeat('n', 17000000))")
     assert user.call("probe") == TOO_LARGE
+
+
+def test_a_forked_process_neither_uses_nor_closes_its_parents_connection(user, dsn):
+    def in_the_child():
+        user.save(user.create())
+        assert len(sql(dsn, f"select pid {OURS}")) == 2
+
+    user.save(user.create())
+    (before,) = sql(dsn, f"select pid {OURS}")
+    child = multiprocessing.get_context("fork").Process(target=in_the_child)
+    child.start()
+    child.join()
+    user.save(user.create())
+    assert (child.exitcode, before in sql(dsn, f"select pid {OURS}")) == (0, True)

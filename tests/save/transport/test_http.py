@@ -1,5 +1,6 @@
 import json
 import logging
+import multiprocessing
 import socket
 import ssl
 import subprocess
@@ -279,3 +280,14 @@ def test_https_checks_the_certificate_and_keeps_the_deadline(tmp_path, monkeypat
         assert call(transport) == Answered(body=b"{}")
         assert call(transport, timeout=0.3) == MISSED
         assert stub.client_hung_up.wait(30)
+
+
+def test_a_forked_process_neither_uses_nor_closes_its_parents_connection(stub, transport):
+    stub.script(FINE, FINE, FINE)
+    call(transport)
+    child = multiprocessing.get_context("fork").Process(target=lambda: call(transport))
+    child.start()
+    child.join()
+    call(transport)
+    parent, forked, parent_again = (request.client_port for request in stub.requests)
+    assert parent == parent_again != forked

@@ -12,7 +12,7 @@ def steps(folder, size, state):
     server = ReferenceServer()
     device = Device(folder, server)
     with device.outbox:
-        connection = device.outbox._database._connection
+        connection = device.outbox._database._file.connection
         connection.execute("PRAGMA synchronous = OFF")
         detail = device.synced("old")
         fill = [create("filler", number) for number in range(10, 10 + size)]

@@ -1,6 +1,9 @@
 """The client: the whole save path behind one object."""
 
+import atexit
 import os
+import sys
+import weakref
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from datetime import date
@@ -79,30 +82,24 @@ class Client:
         deadline: float = DEADLINE_SECONDS,
         network_available: bool = True,
     ) -> None:
-        folder = Path(directory)
         check_wiring(transport, auth, deadline)
-        self._timers = timers or ThreadTimers()
+        self._folder = Path(directory).absolute()
         self._sign_in = SignIn(auth)
+        self._deps = Deps(identity=identity, clock=clock, catalog=catalog)
+        self._timers, self._deadline = timers, deadline
         with ExitStack() as stack:
-            self._outbox = stack.enter_context(Outbox(folder, identity=identity))
+            self._outbox = stack.enter_context(Outbox(directory, identity=identity))
+            self._database = self._outbox._database
             if transport is None:
-                transport = use_embedded_server(folder)
+                transport = use_embedded_server(self._folder)
                 stack.callback(transport.close)
             else:
-                use_real_server(folder)
-            self._dispatcher = Dispatcher(self._outbox, transport, self._sign_in, deadline=deadline)
-            self._database = self._outbox._database
-            self._syncer = Syncer(folder, self._dispatcher, self._sign_in, self._timers)
-            stack.callback(self._syncer.close)
-            self._drafts = Drafts(self._database, self._timers)
-            stack.callback(self._drafts.close)
-            self._journal = Journal(self._database, self._syncer.snapshots)
-            self._opener = Opener(self._database, self._syncer)
-            deps = Deps(identity=identity, clock=clock, catalog=catalog)
-            self._saver = Saver(self._outbox, self._syncer, self._drafts, deps)
-            self._editing = Editing(
-                self._syncer, self._drafts, self._opener, self._saver, self._timers
-            )
+                use_real_server(self._folder)
+            self._transport = transport
+            self._start_workers()
+            stack.callback(lambda: self._workers.close())  # a fork replaces them
+            stack.callback(_open_clients.discard, self)
+            _open_clients.add(self)
             self._syncer.set_network(network_available)
             self._syncer.owner()
             self._closing = stack.pop_all()
@@ -308,7 +305,10 @@ class Client:
         self._opener.forget()
 
     def close(self) -> None:
-        """Writes the drafts that are still waiting, and raises `OutboxFailure` if it cannot."""
+        """Waits for the calls to the server that are under way, and closes the store.
+
+        It first writes the drafts that wait in memory, and raises `OutboxFailure` if it cannot.
+        """
         self._closing.close()
 
     def __enter__(self) -> Self:
@@ -317,9 +317,50 @@ class Client:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _start_workers(self) -> None:
+        """Makes every part that has threads, locks or unwritten state. It does no I/O."""
+        self._workers = ExitStack()
+        # Only drafts keep a process alive at exit. A `multiprocessing` worker runs no `atexit`.
+        background, autosaves = ThreadTimers(daemon=True), ThreadTimers(daemon=False)
+        self._workers.callback(background.close, self._deadline)
+        self._workers.callback(autosaves.close, self._deadline)
+        timers = self._timers or background
+        self._dispatcher = Dispatcher(
+            self._outbox, self._transport, self._sign_in, deadline=self._deadline
+        )
+        self._syncer = Syncer(self._folder, self._dispatcher, self._sign_in, timers)
+        self._workers.callback(self._syncer.close)
+        self._drafts = Drafts(self._database, self._timers or autosaves)
+        self._workers.callback(self._drafts.close)
+        self._journal = Journal(self._database, self._syncer.snapshots)
+        self._opener = Opener(self._database, self._syncer)
+        self._saver = Saver(self._outbox, self._syncer, self._drafts, self._deps)
+        self._editing = Editing(self._syncer, self._drafts, self._opener, self._saver, timers)
+
     def _troubled(self) -> Iterable[Waiting | Parked]:
         owner = self._syncer.owner()
         return self._outbox._rows(owner, troubled_only=True) if owner else ()
+
+
+_open_clients: weakref.WeakSet[Client] = weakref.WeakSet()
+
+
+@atexit.register
+def _write_drafts() -> None:
+    for client in list(_open_clients):
+        client._drafts.try_write()
+
+
+def _restart_workers() -> None:
+    """Runs in a forked child, which has lost the threads and may have inherited held locks."""
+    for client in list(_open_clients):
+        parent = client._syncer
+        client._start_workers()
+        client._syncer.take_over(parent)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_restart_workers)
 
 
 def _checked(draft: object) -> WorkoutDraft | PlanDraft:

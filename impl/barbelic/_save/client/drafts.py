@@ -45,8 +45,8 @@ class _Autosave(NamedTuple):
 class Drafts:
     def __init__(self, database: Database, timers: Timers) -> None:
         self._database = database
-        self._pause = Alarm(timers, self._try_write)
-        self._overdue = Alarm(timers, self._try_write)
+        self._pause = Alarm(timers, self.try_write)
+        self._overdue = Alarm(timers, self.try_write)
         self._writing = threading.RLock()  # a commit and its effect on memory are one step
         self._lock = threading.Lock()  # never held across I/O, so that typing never waits for it
         # Each editor's last autosave, oldest first. Its newest is kept too, if that is another
@@ -56,13 +56,16 @@ class Drafts:
 
     def autosave(self, draft: Draft) -> None:
         self._hold(draft)
-        self._pause.set(DEBOUNCE_SECONDS)
-        self._overdue.set_if_idle(LONGEST_WAIT_SECONDS)
+        if _is_exiting():
+            self.try_write()
+        else:
+            self._pause.set(DEBOUNCE_SECONDS)
+            self._overdue.set_if_idle(LONGEST_WAIT_SECONDS)
 
     def keep(self, draft: Draft) -> None:
         """Writes a draft at once, because its save was refused."""
         self._hold(draft)
-        self._try_write()
+        self.try_write()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -82,7 +85,7 @@ class Drafts:
 
     def of(self, owner: str, record: str | None = None) -> tuple[Draft, ...]:
         """Newest first. A damaged one is reported once, by `OutboxFailure`, and then is gone."""
-        self._try_write()
+        self.try_write()
         with self._database.transaction(write=False) as db:
             name = record and _name(db, record)
             query = f"{_SELECT} AND ifnull({_NAME} = ?, 1) ORDER BY number DESC"
@@ -99,7 +102,7 @@ class Drafts:
 
     def count(self) -> int:
         """How many drafts the store holds, of any owner."""
-        self._try_write()
+        self.try_write()
         with self._database.transaction(write=False) as db:
             stored = db.execute("SELECT owner, operation_id FROM drafts").fetchall()
         with self._lock:
@@ -141,13 +144,19 @@ class Drafts:
             with self.transaction():
                 pass
 
-    def _try_write(self) -> None:
+    def try_write(self) -> None:
+        """Writes the drafts that wait in memory. If it cannot, it tries again later."""
         self._overdue.cancel()
         try:
             self._write()
         except OutboxFailure:
             log.warning("a draft could not be written, and stays in memory")
-            self._overdue.set(_RETRY_SECONDS)
+            if not _is_exiting():  # or a full disk would keep the process alive
+                self._overdue.set(_RETRY_SECONDS)
+
+
+def _is_exiting() -> bool:
+    return not threading.main_thread().is_alive()
 
 
 def end_draft(db: Connection, draft: Draft, *, discarding: bool = False) -> list[Edit]:

@@ -110,6 +110,10 @@ class Syncer:
         if self.sending.is_wanted and not self.sending.fault:
             self._in_foreground(self.sending, self._flush)
 
+    def take_over(self, parent: "Syncer") -> None:
+        """Keeps what the app told the syncer that a fork has left behind. It starts no work."""
+        self.listeners, self._no_network = parent.listeners, parent._no_network
+
     def set_network(self, available: bool) -> None:
         if available and self._no_network:
             self._last_reply = "none"  # still "offline", until a call shows otherwise
@@ -193,7 +197,8 @@ class Syncer:
         self._row_backoffs.clear()
         self.sending.close()
         self.reading.close()
-        with self.sending.turn(self.caller.deadline), self._owner_lock:
+        deadline = self.caller.deadline
+        with self.sending.turn(deadline), self.reading.turn(deadline), self._owner_lock:
             self.snapshots.close()
 
     def start_afresh(self, owner: str | None) -> None:

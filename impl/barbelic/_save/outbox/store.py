@@ -58,16 +58,15 @@ class Store(Database):
 
     def append_if_new_workout(self, save: Row) -> bool:
         """Queues a new workout in one statement. On damage it returns false, for the usual path."""
-        with self._lock:
+        with self._using(write=True) as connection:
             try:
-                sequence = tables.append_if_new_workout(self._connection, save)
+                sequence = tables.append_if_new_workout(connection, save)
             except (sqlite3.Error, UnicodeDecodeError) as fault:
                 if is_corrupt(fault):
                     return False
-                raise self._failure(fault) from fault
+                raise
             if sequence:
                 self._mark_last_row(sequence, save.owner)
-                self._checkpoint_if_due()
         return bool(sequence)
 
     def open_marker(self, last: int, owner: str) -> None:
@@ -89,7 +88,7 @@ class Store(Database):
                 self._write_marker(b"")
 
     def close(self) -> None:
-        with self._lock:
+        with self._file.lock:
             self._write_marker(b"")
             if self._marker is not None:
                 os.close(self._marker)
@@ -125,7 +124,8 @@ def _read_marker(directory: Path) -> tuple[int, str]:
     """Returns the last row's sequence and owner. Without a log, no row can have been lost."""
     if any((directory / name).exists() for name in _LOG_FILES):
         with suppress(OSError, ValueError):
-            text, _, expected = (directory / _MARKER).read_bytes().rstrip().rpartition(b" ")
+            line = (directory / _MARKER).read_bytes()[:_MARKER_BYTES]
+            text, _, expected = line.rstrip().rpartition(b" ")
             sequence, _, owner = text.decode().partition(" ")
             if crc32(text) == int(expected):
                 return int(sequence), owner

@@ -5,8 +5,6 @@ It answers as the SQL functions do, and one behaviour suite holds the two togeth
 
 import os
 import sqlite3
-import threading
-import time
 import uuid
 from collections.abc import Callable
 from typing import Any, assert_never, final
@@ -70,39 +68,32 @@ class ReferenceServer:
         self._path = None if path is None else os.path.abspath(path)
         self._clock = SystemClock() if clock is None else clock
         self._new_id = new_id
-        self._lock = threading.Lock()
+        self._tables = Tables(self._path)
         try:
-            self._tables = Tables(self._path)
+            with self._tables.transaction(writes=False):
+                self._server_id = str(server_id or self._tables.server_id())
         except (OSError, sqlite3.Error) as fault:
             raise ValueError(f"cannot open {self._path}: {fault}") from fault
-        self._server_id = str(server_id or self._tables.server_id())
 
     def call(
         self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
     ) -> Reply:
         """Runs one server function in a transaction of its own, as `Transport.call` asks."""
-        deadline = time.monotonic() + timeout
-        if not (timeout > 0 and self._lock.acquire(timeout=min(timeout, threading.TIMEOUT_MAX))):
-            return NoReply(message=f"no reply within {timeout:g} s")
         try:
-            if not self._tables.close.alive:
-                self._tables = Tables(self._path, deadline - time.monotonic())
-            with self._tables.transaction(deadline - time.monotonic(), writes=function in _WRITES):
+            with self._tables.transaction(timeout, writes=function in _WRITES):
                 return Answered(body=self._run(function, read_arguments(arguments), credentials))
+        except TimeoutError:
+            return NoReply(message=f"no reply within {timeout:g} s")
         except SqlError as refusal:
             return Failed(code=refusal.code, message=refusal.message, details=refusal.details)
         except SavePreparationFailure as failure:
             return Failed(code="LG422", message=failure.error.message)
         except Exception as fault:  # a locked or full disk, or an injected function that raised
             return NoReply(message=f"the reference server failed: {fault!r}")
-        finally:
-            self._lock.release()
 
     def close(self) -> None:
         """Lets go of the file. Nothing is forgotten, and a later call opens it again."""
-        if self._path is not None:
-            with self._lock:
-                self._tables.close()
+        self._tables.disconnect()
 
     def _run(self, function: str, named: Json, credentials: Credentials) -> bytes:
         names = named.keys()

@@ -1,19 +1,22 @@
 """The reference server's state, in SQLite. The tables mirror PostgreSQL's."""
 
+import sqlite3
+import time
 import uuid
-import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from typing import NamedTuple
 
 import orjson
 
 from barbelic._save.database import checkpoint_if_due, make_private, open_private, use_wal
+from barbelic._save.sqlite_file import SqliteFile
 from barbelic._save.versions import Version
 
 _APPLICATION_ID = 0x42425356  # "BBSV"
-_OPEN_SECONDS = 10
+_OPEN_SECONDS = 10.0
+_LONGEST_WAIT = 86_400.0
 _FORMAT_1 = (
     """create table records (
         id text primary key, user_id text not null, kind text not null, source_ref text not null,
@@ -57,30 +60,35 @@ class ServerRecord(NamedTuple):
 
 
 class Tables:
-    """One connection, for one thread at a time."""
+    """The queries. Each runs inside `transaction`, which one thread holds at a time."""
 
-    def __init__(self, path: str | None, timeout: float = _OPEN_SECONDS) -> None:
-        self._db = open_private(path, timeout)
-        self.close = weakref.finalize(self, self._db.close)
+    def __init__(self, path: str | None) -> None:
         self._path = path
-        try:
-            if path is None:
-                self._migrate(0)
-            else:
-                self._open(path, timeout)
-        except BaseException:
-            self.close()
-            raise
+        self._wait = _OPEN_SECONDS
+        self._file = SqliteFile(path, self._connect)
 
     @contextmanager
-    def transaction(self, timeout: float, *, writes: bool) -> Iterator[None]:
-        if self._path:
-            self._db.execute(f"pragma busy_timeout = {int(min(timeout, 86_400) * 1000)}")
-        self._db.execute("begin immediate" if writes else "begin")
-        with self._db:
-            yield
-        if writes and self._path:
-            checkpoint_if_due(self._db, self._path)
+    def transaction(self, timeout: float = _OPEN_SECONDS, *, writes: bool) -> Iterator[None]:
+        """Raises `TimeoutError` if another thread is in one for that long."""
+        deadline = time.monotonic() + min(timeout, _LONGEST_WAIT)
+        if not (timeout > 0 and self._file.lock.acquire(timeout=min(timeout, _LONGEST_WAIT))):
+            raise TimeoutError
+        try:
+            self._wait = deadline - time.monotonic()
+            with self._file.use(write=writes, timeout=self._wait) as db:
+                if self._path:
+                    wait = deadline - time.monotonic()
+                    db.execute(f"pragma busy_timeout = {int(wait * 1000)}")
+                db.execute("begin immediate" if writes else "begin")
+                with db:
+                    yield
+                if writes and self._path:
+                    checkpoint_if_due(db, self._path)
+        finally:
+            self._file.lock.release()
+
+    def disconnect(self) -> None:
+        self._file.disconnect()
 
     def server_id(self) -> str:
         return str(self._db.execute("select id from server").fetchone()[0])
@@ -143,15 +151,22 @@ class Tables:
             )
             self._db.execute(f"pragma user_version = {len(_FORMATS)}")
 
-    def _open(self, path: str, timeout: float) -> None:
-        version = self._format(path)
-        use_wal(self._db, timeout, durable=True)
-        make_private(path)
-        if version < len(_FORMATS):
-            with self.transaction(timeout, writes=True):
-                self._migrate(self._format(path))  # another process may have got there first
+    def _connect(self) -> sqlite3.Connection:
+        self._db = open_private(self._path, self._wait)
+        with ExitStack() as stack:
+            stack.callback(self._db.close)
+            version = self._format()
+            if self._path:
+                use_wal(self._db, self._wait, durable=True)
+                make_private(self._path)
+            if version < len(_FORMATS):
+                self._db.execute("begin immediate")
+                with self._db:
+                    self._migrate(self._format())  # another process may have got there first
+            stack.pop_all()
+        return self._db
 
-    def _format(self, path: str) -> int:
+    def _format(self) -> int:
         """Gives 0 for an empty file, and raises for one that must be left alone."""
         application, version, objects = self._db.execute(
             "select *, (select count(*) from sqlite_master)"
@@ -160,9 +175,10 @@ class Tables:
         if (application, version, objects) == (0, 0, 0):
             return 0
         if application != _APPLICATION_ID:
-            raise ValueError(f"{path} is not a reference server's file")
+            raise ValueError(f"{self._path} is not a reference server's file")
         if version > (newest := len(_FORMATS)):
             raise ValueError(
-                f"{path} has format {version}, and this Barbelic reads up to {newest}: upgrade it"
+                f"{self._path} has format {version}, and this Barbelic reads up to {newest}:"
+                " upgrade it"
             )
         return int(version)

@@ -1,8 +1,10 @@
 """What bounds a call: its deadline, and the size of its reply."""
 
+import os
 import queue
 import threading
 import time
+import weakref
 from collections import deque
 from collections.abc import Callable
 from typing import Final, Generic, Protocol, TypeVar
@@ -67,11 +69,29 @@ class Deadline:
                 raise outcome
 
 
+def closer(owner: object, close: Callable[[], object]) -> Callable[[], object]:
+    """Runs `close` once, when called or when `owner` is collected, but never in a forked child.
+
+    A child would hang up on the connection that its parent still uses.
+    """
+    pid = os.getpid()
+    return weakref.finalize(owner, lambda: pid == os.getpid() and close())
+
+
 class Idle(Generic[_Connection]):
-    """Connections between calls. A call takes one for itself, so none waits behind another."""
+    """A pool of idle connections. A call takes one for itself, so none waits behind another.
+
+    Each process has its own, because two that share a socket would read each other's replies.
+    """
 
     def __init__(self) -> None:
-        self._connections: deque[_Connection] = deque()
+        self._pool: tuple[int, deque[_Connection]] = os.getpid(), deque()
+
+    @property
+    def _connections(self) -> deque[_Connection]:
+        if self._pool[0] != os.getpid():
+            self._pool = os.getpid(), deque()
+        return self._pool[1]
 
     def take(self) -> _Connection | None:
         try:

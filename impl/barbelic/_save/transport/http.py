@@ -8,11 +8,10 @@ import contextlib
 import email.utils
 import re
 import socket
-import weakref
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from ssl import SSLContext
 from typing import Any, final
@@ -25,6 +24,7 @@ from barbelic._save.transport.bounds import (
     TOO_LARGE,
     Deadline,
     Idle,
+    closer,
 )
 from barbelic._secrets import hide
 from barbelic_contracts import Answered, Credentials, Failed, NoReply, Reply, RpcName
@@ -86,7 +86,7 @@ class _Connection:
     def __init__(self) -> None:
         self._client: httpx.Client | None = None
         self._sockets: list[socket.socket] = []
-        weakref.finalize(self, _hang_up, self._sockets)
+        closer(self, partial(_hang_up, self._sockets))
 
     def post(self, url: str, headers: dict[str, str], body: bytes, deadline: Deadline) -> Reply:
         def trace(event: str, info: Mapping[str, Any]) -> None:
@@ -100,7 +100,7 @@ class _Connection:
         if self._client is None:
             no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # users share a client
             self._client = httpx.Client(verify=_tls(), cookies=no_cookies)
-            weakref.finalize(self, self._client.close)
+            closer(self, self._client.close)
         with self._client.stream(
             "POST",
             url,

@@ -7,7 +7,6 @@ session.
 
 import math
 import selectors
-import weakref
 from functools import lru_cache, partial
 from typing import final
 
@@ -22,6 +21,7 @@ from barbelic._save.transport.bounds import (
     TOO_LARGE,
     Deadline,
     Idle,
+    closer,
 )
 from barbelic._save.transport.dsn import connection_options, each_host, reason
 from barbelic_contracts import Answered, Credentials, Failed, NoReply, Reply, RpcName
@@ -97,7 +97,7 @@ class _Connection:
         self.host = host
         db = psycopg.connect(conninfo, autocommit=True)
         self._selector = selectors.DefaultSelector()
-        self._close = weakref.finalize(self, _close, db, self._selector)
+        self._close = closer(self, partial(_close, db, self._selector))
         self._pq = db.pgconn
         self._socket = self._pq.socket
         self._selector.register(self._socket, selectors.EVENT_READ)
