@@ -37,6 +37,7 @@ ORDERS = {
         "codec",
         "versions",
         "database",
+        "sqlite_file",
     ],
 }
 PURE = [

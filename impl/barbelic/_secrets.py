@@ -6,8 +6,9 @@ A secret is found in two ways: by its place, as in a DSN, and by its value, wher
 import base64
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import quote, unquote
 
 _HIDDEN = "[hidden]"
@@ -17,8 +18,9 @@ _IN_URL = re.compile(
     r"(?i)(?P<place>(?<![a-z0-9+])[a-z][a-z0-9+]{1,30}:[/\\]{1,2}[^\s:/@\\]{0,200}:)"
     r"(?P<secret>\S{1,2000}(?=@)|(?!\d*(?:[/,?\s'\"]|$))(?=[^\s'\"]*['\"]\.\.\.)[^\s'\"]+)"
 )
+_NAMES = "password|passwd|pwd|api[-_]?key|token|secret"
 _AFTER_NAME = re.compile(
-    r"(?i)(?P<place>(?:password|passwd|pwd|api[-_]?key|token|secret)\s{0,9}=\s{0,9}"
+    rf"(?i)(?P<place>(?:{_NAMES})\s{{0,9}}=\s{{0,9}}"
     r"|\bbearer(?:\s|%20)(?=\S{16}))"
     r"(?P<secret>'(?:[^'\\]|\\.)*'|(?:[^\s&,\\]|\\.|[&,](?=[^\s=]*(?:\s|$))(?!\s|$))+)"
 )
@@ -35,25 +37,25 @@ def hide(text: str, *known: str | None) -> str:
             rf"(?:(?<![A-Za-z0-9])|(?<=%..))(?:{spellings})(?![A-Za-z0-9])", _HIDDEN, text
         )
         text = _without_pieces(text, secret)
-    for pattern in (_AFTER_NAME, _JWT):
+    for pattern in (_AFTER_NAME, _JWT, _IN_URL):
         text = pattern.sub(_hidden, text)
-    return hide_in_urls(text)
+    return text
 
 
-def hide_in_urls(text: str) -> str:
-    """Hides only the passwords of URLs. It is for a report, which may quote code or a note."""
-    return _IN_URL.sub(_hidden, text) if ":/" in text or ":\\" in text else text
-
-
-def secrets_in(word: str) -> Iterator[str]:
-    """The secrets in one argument of a command, where a password may hold spaces too."""
-    if found := re.search(r"(?s)(?:://|^)[^\s:/@]*:(?!//)(.+)@", word):
-        yield found[1]
-    yield from (found["secret"].strip("'") for found in _AFTER_NAME.finditer(word))
+def secrets_in(arguments: Sequence[str]) -> Iterator[str]:
+    """Finds the secrets in a command's arguments, where a password may hold spaces too."""
+    for previous, word in pairwise(["", *arguments]):
+        if re.fullmatch(f"(?i)--?[a-z-]*(?:{_NAMES})", previous):
+            yield word
+        if found := re.search(r"(?s)(?:://|^)[^\s:/@]*:(?!//)(.+)@", word):
+            yield found[1]
+        for pattern in (_AFTER_NAME, _JWT):
+            yield from (found["secret"].strip("'") for found in pattern.finditer(word))
 
 
 def _hidden(found: re.Match[str]) -> str:
-    return found[0] if found["secret"].startswith(_HIDDEN) else found["place"] + _HIDDEN
+    is_harmless = found["secret"].startswith(_HIDDEN) or found["secret"] == "password"  # an example
+    return found[0] if is_harmless else found["place"] + _HIDDEN
 
 
 def _without_pieces(text: str, secret: str) -> str:

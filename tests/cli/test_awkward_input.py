@@ -43,8 +43,9 @@ def test_the_printed_discard_spares_a_save_that_joined_since(devices):
     start = conflict(*devices, {"note": "mine"}, {"note": "theirs"})
     [shown] = re.findall(r"--discard (\S+)", listing(phone).stdout)
     phone.save(edit(start, "joined later"))
-    refused = listing(phone, "--discard", shown)
-    assert (refused.returncode, phone.parked().mine.note) == (1, "joined later")
+    for name in shown, shown.partition("@")[0]:
+        refused = listing(phone, "--discard", name)
+        assert (refused.returncode, phone.parked().mine.note) == (1, "joined later")
     [shown] = re.findall(r"--discard (\S+)", listing(phone).stdout)
     assert (listing(phone, "--discard", shown).returncode, phone.states()) == (0, [])
 

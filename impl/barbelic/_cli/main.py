@@ -13,7 +13,7 @@ from collections.abc import Container, Sequence
 from itertools import takewhile
 from typing import NoReturn
 
-from barbelic._cli.terminal import CannotRun, defused, warn
+from barbelic._cli.terminal import CannotRun, defused, hide_secrets_of, warn
 
 _SUBCOMMANDS = {
     "check": "prove that forbidden programs fail to type-check, and gate an app's code",
@@ -61,6 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if problem := _installation_problem():
         warn(f"barbelic: {problem}")
         return 2
+    hide_secrets_of(words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or a file would get the locale's encoding, which on Windows is a code page.

@@ -8,10 +8,12 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
+_SECRET_VARIABLES = ("TOKEN", "OTHER_TOKEN", "API_KEY")
+_hide: Callable[[str], str] = str
 _COLOURS = {"good": "32", "bad": "31", "note": "33", "dim": "2"}
 # The second mark of `##[`, `##vso[` or `::error::`. A test's id, `file::name`, is left alone.
 _CI_COMMAND = re.compile(
@@ -25,8 +27,19 @@ class CannotRun(Exception):
     """A wrong call or an unusable input: the message is printed, and the exit status is 2."""
 
 
+def hide_secrets_of(arguments: Sequence[str]) -> None:
+    """Keeps the passwords and tokens in the arguments and the environment out of all text."""
+    from barbelic._secrets import hide, secrets_in  # a broken installation may lack it
+
+    global _hide
+    given = (os.environ.get(f"BARBELIC_{name}", "").strip() for name in _SECRET_VARIABLES)
+    secrets = [each for each in (*secrets_in(arguments), *given) if each]
+    _hide = (lambda text: hide(text, *secrets)) if secrets else str
+
+
 def defused(text: str) -> str:
-    """Escapes the text into one line that cannot steer a terminal or a CI service."""
+    """Hides secrets, and escapes the text into one line that cannot steer a terminal or CI."""
+    text = _hide(text)
     if not text.isprintable():
         text = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
     return re.sub("^( *):(?=:)", r"\1\\u003a", _without_commands(text, "\\u{:04x}"))

@@ -260,3 +260,14 @@ def test_closing_waits_for_the_send_in_flight_and_starts_no_other(app):
     closer.join()
     app.start()
     assert sorted(app.shows()) == [("0", "synced"), ("1", "sync_pending")]
+
+
+@pytest.mark.parametrize("first", ["open", "save"])
+def test_after_one_call_has_had_no_reply_no_screen_waits_for_another(app, first):
+    record = app.log("start").copy.session_id
+    app.time.passes()
+    app.network.up = False
+    app.network.calls.clear()
+    app.reopen() if first == "open" else app.log("unanswered")
+    assert app.rewrite("edited").kind == app.edit(record, lambda same: same).kind == "queued"
+    assert len(app.network.calls) == 1

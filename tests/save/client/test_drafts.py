@@ -134,3 +134,20 @@ def test_a_damaged_draft_is_reported_once_and_costs_no_other(app):
     with pytest.raises(OutboxFailure, match="damaged"):
         app.draft()
     assert app.drafts() == (whole,)
+
+
+def test_what_is_typed_after_a_save_is_kept_and_saves_without_a_conflict(app):
+    draft = app.new_workout(session("saved")).unwrap()
+    app.save(draft)
+    app.autosave(draft.with_session(session("typed after")))
+    app.restart()
+    assert app.save(app.reopen()).copy.session.note == "typed after"
+    assert (app.drafts(), len(app.journal())) == ((), 1)
+
+
+def test_unsent_counts_the_work_of_whoever_was_signed_in(app):
+    app.go_offline()
+    app.log("queued")
+    app.autosave(app.new_workout(session("typed")).unwrap())
+    app.auth.become(None)
+    assert (app.journal(), app.unsent()) == ((), 2)

@@ -231,3 +231,8 @@ def test_a_draft_whose_create_was_discarded_is_saved_as_a_new_workout(app, serve
     for note in ("mended", "mended again"):
         assert app.save(draft.with_session(session(note))).kind == "saved"
     assert held(server) == [("mended again", 2)]
+
+
+def test_a_refusal_is_logged_without_its_content(app, caplog):
+    assert "private" in app.log("heavy", reps="private").error.message
+    assert "LG_WORKOUT_CONTRACT" in caplog.text and "private" not in caplog.text
