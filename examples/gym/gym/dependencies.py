@@ -6,17 +6,19 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from barbelic import Client
+from barbelic import AsyncClient, FixedAuth
 from barbelic_contracts import (
     Err,
-    PendingSessionId,
-    SessionId,
+    Measure,
     UserId,
+    WorkoutEntry,
     parse_pending_session_id,
     parse_session_id,
 )
-from gym.clients import Clients
 from gym.models import Member
+from gym.schemas import WorkoutOut
+
+CATALOG: dict[str, set[Measure]] = {x: {"weight", "reps"} for x in ("squat", "bench", "deadlift")}
 
 
 def get_db(request: Request) -> Iterator[Session]:
@@ -39,20 +41,33 @@ def get_user_id(
 CurrentUser = Annotated[UserId, Depends(get_user_id)]
 
 
-def get_client(request: Request, user_id: CurrentUser) -> Client:
-    clients: Clients = request.app.state.clients
-    return clients.of(user_id)
+async def get_client(request: Request, user_id: CurrentUser) -> AsyncClient:
+    """Each member has one client, which stays open."""
+    clients: dict[UserId, AsyncClient] = request.app.state.clients
+    if user_id not in clients:
+        store = request.app.state.store / user_id
+        clients[user_id] = AsyncClient(store, auth=FixedAuth(user_id), catalog=CATALOG)
+    return clients[user_id]
 
 
-UserClient = Annotated[Client, Depends(get_client)]
+UserClient = Annotated[AsyncClient, Depends(get_client)]
 
 
-def get_record_id(workout_id: str) -> SessionId | PendingSessionId:
+async def get_workout(workout_id: str, client: UserClient) -> WorkoutEntry:
     is_pending = workout_id.startswith("pending:")
     parsed = parse_pending_session_id(workout_id) if is_pending else parse_session_id(workout_id)
     if isinstance(parsed, Err):
         raise HTTPException(422, parsed.error.message)
-    return parsed.value
+    entry = await client.entry(parsed.value)
+    if not isinstance(entry, WorkoutEntry):
+        raise HTTPException(404, "No such workout")
+    return entry
 
 
-WorkoutId = Annotated[SessionId | PendingSessionId, Depends(get_record_id)]
+async def get_workouts(client: UserClient) -> list[WorkoutOut]:
+    entries = await client.journal(limit=200)
+    return [WorkoutOut.from_entry(entry) for entry in entries if entry.kind == "workout"]
+
+
+Workout = Annotated[WorkoutEntry, Depends(get_workout)]
+Workouts = Annotated[list[WorkoutOut], Depends(get_workouts)]

@@ -7,7 +7,6 @@ from fastapi import FastAPI
 from sqlalchemy import URL, create_engine
 from sqlalchemy.orm import sessionmaker
 
-from gym.clients import Clients
 from gym.models import Base
 from gym.routers import favourites, members, workouts
 
@@ -21,9 +20,10 @@ def create_app(folder: Path | None = None) -> FastAPI:
         engine = create_engine(URL.create("sqlite", database=str(store / "gym.db")))
         Base.metadata.create_all(engine)
         app.state.sessions = sessionmaker(engine)
-        app.state.clients = Clients(store)
+        app.state.store, app.state.clients = store, {}
         yield
-        app.state.clients.close()
+        for client in app.state.clients.values():
+            await client.close()
         engine.dispose()
 
     app = FastAPI(title="Gym", lifespan=lifespan)

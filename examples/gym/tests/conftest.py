@@ -24,11 +24,6 @@ def user_id(api):
 
 
 @pytest.fixture
-def client(app, user_id):
-    return app.state.clients.of(user_id)
-
-
-@pytest.fixture
 def body():
     lift = {"exercise": "squat", "sets": [{"weight": 100, "reps": 5}]}
     return {"date": "2026-03-01", "title": "Legs", "lifts": [lift]}

@@ -1,10 +1,9 @@
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
+from uuid import uuid4
 
 import pytest
-from gym import workouts
-
-from barbelic_contracts import Saved
 
 
 def test_a_logged_workout_is_listed(api, workout_id):
@@ -13,31 +12,34 @@ def test_a_logged_workout_is_listed(api, workout_id):
     assert api.get("/members/me/activity").json() == [{"action": "logged", "workout": workout_id}]
 
 
-def test_a_patch_keeps_what_it_does_not_name(api, client, workout_id):
-    draft = workouts.open_draft(client, workout_id)
-    assert isinstance(client.save(draft.with_session(replace(draft.session, title="Day 1"))), Saved)
+def test_a_request_that_is_sent_twice_logs_one_workout(api, user_id, body):
+    key = {"Idempotency-Key": str(uuid4())}
+    first, second = (api.post("/workouts", json=body, headers=key).json() for _ in range(2))
+    assert (first, len(api.get("/workouts").json())) == (second, 1)
+
+
+def test_a_patch_keeps_what_it_does_not_name(api, workout_id):
     assert api.patch(f"/workouts/{workout_id}", json={"note": "Easy"}).json()["status"] == "saved"
-    session = workouts.find(client, workout_id).session
-    assert (session.title, session.note) == ("Day 1", "Easy")
+    workout = api.get(f"/workouts/{workout_id}").json()
+    assert (workout["title"], workout["note"]) == ("Legs", "Easy")
 
 
-def test_a_lift_is_added(api, workout_id):
-    api.post(f"/workouts/{workout_id}/lifts", json={"exercise": "bench", "sets": [{"reps": 8}]})
-    lifts = api.get(f"/workouts/{workout_id}").json()["lifts"]
-    assert [lift["exercise"] for lift in lifts] == ["squat", "bench"]
+def test_lifts_that_are_added_at_once_are_all_kept(api, workout_id):
+    path, lift = f"/workouts/{workout_id}", {"exercise": "bench", "sets": [{"reps": 8}]}
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: api.post(f"{path}/lifts", json=lift), range(5)))
+    assert [each["exercise"] for each in api.get(path).json()["lifts"]] == ["squat", *["bench"] * 5]
 
 
-def test_a_repeat_is_a_new_workout(api, client, workout_id):
-    again = api.post(f"/workouts/{workout_id}/repeat").json()
-    assert again["id"] != workout_id
-    assert {each.session.date for each in workouts.listed(client)} == {
-        date(2026, 3, 1),
-        date.today(),
-    }
+def test_a_repeat_is_a_new_workout(api, workout_id):
+    assert api.post(f"/workouts/{workout_id}/repeat").json()["id"] != workout_id
+    days = {each["date"] for each in api.get("/workouts").json()}
+    assert days == {"2026-03-01", str(date.today())}
 
 
-def test_an_offline_save_is_queued_and_can_be_edited(api, client, body):
-    client.set_network(available=False)
+def test_an_offline_save_is_queued_and_can_be_edited(app, api, user_id, body):
+    api.get("/workouts")
+    api.portal.call(partial(app.state.clients[user_id].set_network, available=False))
     queued = api.post("/workouts", json=body).json()
     assert queued["status"] == "queued"
     assert api.patch(f"/workouts/{queued['id']}", json={"note": "Late"}).status_code == 200

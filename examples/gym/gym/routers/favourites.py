@@ -1,11 +1,10 @@
 from uuid import UUID
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from sqlalchemy import delete, select
 
 from barbelic_contracts import parse_session_id
-from gym import workouts
-from gym.dependencies import CurrentUser, Db, UserClient
+from gym.dependencies import CurrentUser, Db, Workouts, get_workout
 from gym.models import Favourite
 from gym.schemas import FavouriteOut, WorkoutOut
 
@@ -13,18 +12,14 @@ router = APIRouter(prefix="/favourites", tags=["favourites"])
 
 
 @router.get("")
-def list_favourites(user_id: CurrentUser, client: UserClient, db: Db) -> list[WorkoutOut]:
+def list_favourites(user_id: CurrentUser, workouts: Workouts, db: Db) -> list[WorkoutOut]:
     liked = set(db.scalars(select(Favourite.workout_id).where(Favourite.user_id == user_id)))
-    entries = workouts.listed(client)
-    return [WorkoutOut.from_entry(entry) for entry in entries if entry.record_id in liked]
+    return [workout for workout in workouts if workout.id in liked]
 
 
-@router.put("/{workout_id}")
-def add_favourite(
-    workout_id: UUID, user_id: CurrentUser, client: UserClient, db: Db
-) -> FavouriteOut:
+@router.put("/{workout_id}", dependencies=[Depends(get_workout)])
+def add_favourite(workout_id: UUID, user_id: CurrentUser, db: Db) -> FavouriteOut:
     session_id = parse_session_id(workout_id).unwrap()
-    workouts.find(client, session_id)
     favourite = db.merge(Favourite(user_id=user_id, workout_id=session_id))
     db.commit()
     return FavouriteOut.model_validate(favourite)
