@@ -21,7 +21,7 @@ EXAMPLES = {
 }
 CASES = app_files(
     *("dishonest", "honest", "own", "helpers", "stale", "results", "wrappers", "billing"),
-    *("outcomes", "untyped", "distant", "aliased", "asynchronous"),
+    *("outcomes", "untyped", "distant", "aliased", "asynchronous", "bare_ids"),
 )
 FIXTURES = [case for case in load_cases() if case.file.parent == shipped("typecheck_fixtures")]
 IGNORED = {
@@ -72,6 +72,18 @@ def test_a_finding_has_one_name(findings):
 def test_a_fix_names_the_users_own_types(findings, name, fix):
     fixes = (each["fix"] for each in findings if each["path"] == f"example_{name}_fails.py")
     assert any(each.startswith(fix) for each in fixes)
+
+
+def test_one_cause_is_one_finding_with_its_steps_and_its_other_places(findings):
+    lines = CASES["bare_ids.py"].split("\n")
+    own = (each for each in findings if each["path"] == "bare_ids.py" and each["others"])
+    (finding,) = own
+    places = [*finding["steps"], *finding["others"]]
+    assert [lines[each["line"] - 1].split("  #")[0].strip() for each in places] == [
+        "data = json.loads(body)",
+        'mail(data["to"])',
+        'mail(data["copy"])',
+    ]
 
 
 def test_the_manual_is_made_from_the_rules():

@@ -54,6 +54,7 @@ class Type:
         self.name = self.info.fullname if self.info else ""  # in full, if it is an instance
         self.is_any = isinstance(self.proper, t.AnyType)
         self.is_none = isinstance(self.proper, t.NoneType)
+        self.is_never = isinstance(self.proper, t.UninhabitedType)
         self._alias = raw.alias.fullname if type(raw) is t.TypeAliasType and raw.alias else ""
         self._of, self._promises = types.of, types.promises
         self._words = types.promises.vocabulary
@@ -172,6 +173,11 @@ class Type:
     @property
     def says_nothing(self) -> bool:
         return self.is_any or self.name == "builtins.object"
+
+    @property
+    def is_object(self) -> bool:
+        """Whether it is written as `object`, which a type variable is not."""
+        return isinstance(self.proper, t.Instance) and self.says_nothing
 
     @property
     def is_plain(self) -> bool:
@@ -329,7 +335,7 @@ class Type:
 
     def _is_kept_from(self, wanted: "Type") -> bool:
         assert self.raw and wanted.raw
-        if isinstance(wanted.proper, t.UninhabitedType):  # a case is missing before assert_never
+        if wanted.is_never:  # a case is missing before assert_never
             return self.is_word or self.is_owned
         if all(self.name != each.name for each in wanted.members):
             is_unopened = self.is_a(self._words.must_use) and wanted.name != "builtins.object"

@@ -64,7 +64,7 @@ def _forgotten(call: Call, module: Module) -> Iterator[Node]:
     for each in () if call.is_deferred else call.arguments:
         if _result_of(each.value, module).concerns_contract:
             binding = call.binding_of(each)
-            if is_known or (binding and str(binding.wanted.result) == "object"):
+            if is_known or (binding and binding.wanted.result.is_object):
                 yield each.value
 
 

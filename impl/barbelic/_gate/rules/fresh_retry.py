@@ -45,8 +45,7 @@ def _is_retry_loop(loop: Node) -> bool:
     if loop.kind == "while" and loop.one("test").name != "True":
         return True
     counts = all(
-        x.kind in ("call", "tuple", "list") or "int" in str(x.item_type)
-        for x in loop.all("iterable")
+        x.kind in ("call", "tuple", "list") or x.item_type.is_number for x in loop.all("iterable")
     )
     return counts and any(each.kind in ("break", "return") for each in loop.descendants)
 

@@ -144,7 +144,7 @@ def _goes_on_to_raise(statements: list[Node], holder: Node) -> bool:
         statements = statements + around[around.index(holder) + 1 :] if around else statements
         holder = holder.parent.parent
     for each in statements:
-        is_fatal = any(str(x.type) == "Never" for x in each.all("value"))
+        is_fatal = any(x.type.is_never for x in each.all("value"))
         if each.kind in ("raise", "return", "break") or is_fatal:
             return each.kind == "raise" or is_fatal
     return False
