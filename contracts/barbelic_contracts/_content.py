@@ -113,7 +113,7 @@ def without_child_ids(content: SessionWithIds) -> Session: ...
 @overload
 def without_child_ids(content: PlanWithIds) -> Plan: ...
 def without_child_ids(content: SessionWithIds | PlanWithIds) -> SessionWithIds | PlanWithIds:
-    """The same content without the server's ids for its exercises and sets."""
+    """Returns the same content without the server's ids for its exercises and sets."""
     exercises = tuple(
         replace(
             exercise,

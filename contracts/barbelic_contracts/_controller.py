@@ -1,4 +1,4 @@
-"""What a screen deals in: drafts, outcomes, the journal and changes.
+"""The types that a screen uses: drafts, outcomes, the journal and changes.
 
 Only a draft can be saved, and only the client makes one, so a journal entry or a snapshot can
 never be the base of an edit.
@@ -45,7 +45,7 @@ _last_serial = 0
 
 
 def _next_serial() -> int:
-    """Rises with each call. It follows the clock, so that it does across processes too."""
+    """Returns a number that rises with each call. It follows the clock, to order processes too."""
     global _last_serial
     _last_serial = serial = max(_last_serial + 1, int(datetime.now(UTC).timestamp() * 1e6))
     return serial
@@ -84,7 +84,7 @@ class WorkoutDraft(Draft[SessionCopy[Literal["receipt"]]]):
         return self.base or PendingSessionId(f"pending:{self.operation_id[-UUID_LENGTH:].lower()}")
 
     def with_session(self, session: SessionWithIds) -> Self:
-        """The same draft with other content."""
+        """Returns the same draft with other content."""
         return replace(self, session=session)
 
 
@@ -102,14 +102,14 @@ class PlanDraft(Draft[PlanCopy[Literal["receipt"]]]):
         return self.base.session_id if self.base else None
 
     def with_plan(self, plan: PlanWithIds) -> Self:
-        """The same draft with other content."""
+        """Returns the same draft with other content."""
         return replace(self, plan=plan)
 
 
 @final
 @dataclass(frozen=True, kw_only=True)
 class Unavailable:
-    """What was asked needs a signed-in owner, a connection or a record that is not there."""
+    """The call needs a sign-in, a connection or a record, and that is missing."""
 
     kind: Literal["unavailable"] = "unavailable"
     reason: Literal["signed_out", "offline", "not_found", "rejected"]
@@ -120,7 +120,7 @@ class Unavailable:
 @final
 @dataclass(frozen=True, kw_only=True)
 class Saved(Generic[Copy_co]):
-    """Nothing is left to send. A delete has no copy."""
+    """The server has the save, and nothing is left to send. A delete has no copy."""
 
     kind: Literal["saved"] = "saved"
     copy: Copy_co

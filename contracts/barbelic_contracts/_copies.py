@@ -94,7 +94,7 @@ class LegacyPlanBase:
 
 
 def base_of(copy: SessionCopy[WritableSource]) -> WriteBase:
-    """The base carries the copy's source, so the assembler refuses a display copy at run time."""
+    """Returns the base for an edit of the copy. The assembler refuses that of a display copy."""
     return WriteBase(
         session_id=copy.session_id,
         source_ref=copy.source_ref,
@@ -105,7 +105,7 @@ def base_of(copy: SessionCopy[WritableSource]) -> WriteBase:
 
 
 def intent_of(copy: PlanCopy[WritableSource]) -> PlanEditIntent:
-    """An intent has no source for the assembler to check, so a display copy raises here."""
+    """Returns the base for an edit of the plan. A display copy raises `SavePreparationFailure`."""
     if copy.write_source not in get_args(WritableSource):
         error = WriteBaseNotWritable(write_source=echo(copy.write_source), path="writeSource")
         raise SavePreparationFailure(error)

@@ -10,12 +10,12 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def is_storable(text: str) -> bool:
-    """PostgreSQL cannot store U+0000 or a lone surrogate."""
+    """Says whether PostgreSQL can store the text. It cannot store U+0000 or a lone surrogate."""
     return "\0" not in text if text.isascii() else _UNSTORABLE.search(text) is None
 
 
 def printable(text: str) -> str:
-    """The text with whatever could steer a terminal written as an escape."""
+    """Escapes the characters that could steer a terminal."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
@@ -39,7 +39,7 @@ def describe(value: object) -> str:
 
 
 def echo(value: object) -> str | float | bool | None:
-    """The value itself where JSON can safely carry it, else its description."""
+    """Returns the value if JSON can safely carry it, and otherwise its description."""
     if value is None or type(value) is bool:
         return value
     if type(value) is int and value.bit_length() < 64:

@@ -36,7 +36,7 @@ BaseField: TypeAlias = Literal["sourceRef", "expectedRevision", "expectedUpdated
 @final
 @dataclass(frozen=True, kw_only=True)
 class InvalidInput:
-    """Show the cause in place. `path` uses JSON names: `session.exercises[0].sets[2].reps`."""
+    """The input breaks a rule. `path` uses JSON names: `session.exercises[0].sets[2].reps`."""
 
     kind: Literal["invalid_input"] = "invalid_input"
     code: InputErrorCode
@@ -47,7 +47,7 @@ class InvalidInput:
 @final
 @dataclass(frozen=True, kw_only=True)
 class WriteBaseNotWritable:
-    """Re-read the detail. `write_source` is what came instead of a writable source."""
+    """The edit starts from a copy with that `write_source`. Read the detail, and edit that."""
 
     kind: Literal["write_base_not_writable"] = "write_base_not_writable"
     write_source: str | float | bool | None
@@ -65,7 +65,7 @@ class WriteBaseNotWritable:
 @final
 @dataclass(frozen=True, kw_only=True)
 class RevisionMissing:
-    """Read the latest detail. `value` is what came instead of a revision."""
+    """The base has `value` in place of a revision. Read the latest detail."""
 
     kind: Literal["revision_missing"] = "revision_missing"
     value: str | float | bool | None
@@ -83,7 +83,7 @@ class RevisionMissing:
 @final
 @dataclass(frozen=True, kw_only=True)
 class IdentityUnavailable:
-    """Say that saving is impossible: the injected identity or clock failed."""
+    """The injected identity or clock failed, so nothing can be saved."""
 
     kind: Literal["identity_unavailable"] = "identity_unavailable"
     message: str
@@ -92,7 +92,7 @@ class IdentityUnavailable:
 @final
 @dataclass(frozen=True, kw_only=True)
 class NeedsCanonicalBase:
-    """Look the plan up and prepare again: an old row lacks what only the server knows."""
+    """An old row lacks what only the server knows. Look the plan up, and prepare it again."""
 
     kind: Literal["needs_canonical_base"] = "needs_canonical_base"
     missing: tuple[BaseField, ...]

@@ -140,7 +140,7 @@ def _uuid(make: Callable[[str], _Id], value: object, path: str) -> Result[_Id, I
 
 
 def _text(value: object) -> str:
-    """Plain text, even from a subclass; "" for what is not text, which every parser refuses."""
+    """Returns plain text, even for a subclass. Anything else gives "", which no parser takes."""
     if type(value) is str:
         return value
     if isinstance(value, str):

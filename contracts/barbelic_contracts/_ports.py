@@ -17,15 +17,15 @@ class MutationIdentity(Protocol):
     """Makes the hash and the key of a request."""
 
     def request_hash_of(self, canonical: bytes, /) -> RequestHash:
-        """The SHA-256 of a request's canonical bytes, in hexadecimal."""
+        """Returns the SHA-256 of a request's canonical bytes, in hexadecimal."""
         ...
 
     def client_mutation_id_from_hash(self, request_hash: RequestHash, /) -> ClientMutationId:
-        """A key that is always the same for the same hash."""
+        """Returns a key that is always the same for the same hash."""
         ...
 
     def random_client_mutation_id(self) -> ClientMutationId:
-        """A key that has never been used."""
+        """Returns a key that has never been used."""
         ...
 
 
@@ -33,15 +33,15 @@ class PreparationClock(Protocol):
     """Tells when a save was prepared. No hash or order depends on it."""
 
     def now(self) -> datetime:
-        """An aware instant."""
+        """Returns the present time, with a time zone."""
         ...
 
 
 class ExerciseCatalog(Protocol):
-    """A `dict[str, set[Measure]]` is one. An empty catalog refuses everything."""
+    """Says which exercises exist. A `dict[str, set[Measure]]` is one; an empty one refuses all."""
 
     def get(self, exercise_id: ExerciseId, /) -> Collection[Measure] | None:
-        """The measures that the exercise records, or `None` if it is unknown."""
+        """Returns the measures that the exercise records, or `None` if it is unknown."""
         ...
 
 
@@ -49,24 +49,24 @@ class OutboxPort(Protocol):
     """Where prepared saves are queued."""
 
     def enqueue(self, save: Queueable, /) -> Result[Enqueued, OutboxEnqueueError]:
-        """When this returns `Ok`, the save is on disk."""
+        """Queues the save. When this returns `Ok`, the save is on disk."""
         ...
 
 
 class Transport(Protocol):
-    """The way to a server."""
+    """Carries calls to a server."""
 
     def call(
         self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
     ) -> Reply:
-        """Call a server function with a JSON object of named arguments.
+        """Calls a server function with a JSON object of named arguments.
 
         It returns within `timeout` seconds in all, never raises, and may be called from any thread.
         """
         ...
 
     def close(self) -> None:
-        """Lets go of its connections. Whoever made the transport calls this."""
+        """Closes its connections. Whoever made the transport calls this."""
         ...
 
 
@@ -74,11 +74,11 @@ class Auth(Protocol):
     """The app's sign-in."""
 
     def current(self) -> Credentials | None:
-        """Who is signed in, answered at once from memory."""
+        """Returns who is signed in, at once and from memory."""
         ...
 
     def refresh(self) -> Credentials | None:
-        """Ask the identity provider again, for a fresh token. It raises if it cannot tell."""
+        """Asks the identity provider for a fresh token. It raises if it cannot tell."""
         ...
 
 
@@ -86,5 +86,5 @@ class Timers(Protocol):
     """Runs a client's background work. The default uses threads."""
 
     def call_later(self, seconds: float, callback: Callable[[], None], /) -> Callable[[], None]:
-        """Run the callback later, never inside this call. Returns a function that cancels it."""
+        """Runs the callback later, never inside this call. Returns a function that cancels it."""
         ...

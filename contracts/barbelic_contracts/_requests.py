@@ -105,10 +105,12 @@ class CreatePlanPayload:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Identified:
-    """`request_hash` is the SHA-256 of the RFC 8785 bytes of
-    `{contractVersion, kind, userId, sourceRef, payload}`. So a request with any field replaced is
-    refused wherever it is taken: change the input, and prepare it again."""
+class _RequestIdentity:
+    """The fields that identify a request.
+
+    `request_hash` is the SHA-256 of the RFC 8785 bytes of `{contractVersion, kind, userId,
+    sourceRef, payload}`. So a request with a replaced field is refused: prepare it again instead.
+    """
 
     user_id: UserId
     source_ref: SourceRef
@@ -118,7 +120,7 @@ class _Identified:
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class CreateRequest(_Identified):
+class CreateRequest(_RequestIdentity):
     """Saves a new workout."""
 
     kind: Literal["save_workout"] = "save_workout"
@@ -132,7 +134,7 @@ class CreateRequest(_Identified):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class UpdateRequest(_Identified):
+class UpdateRequest(_RequestIdentity):
     """Replaces the content of a workout that the server holds."""
 
     kind: Literal["update_completed_session"] = "update_completed_session"
@@ -141,7 +143,7 @@ class UpdateRequest(_Identified):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class DeleteRequest(_Identified):
+class DeleteRequest(_RequestIdentity):
     """Deletes a workout that the server holds."""
 
     kind: Literal["delete_completed_session"] = "delete_completed_session"
@@ -150,7 +152,7 @@ class DeleteRequest(_Identified):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class PlanSaveRequest(_Identified):
+class PlanSaveRequest(_RequestIdentity):
     """Replaces the content of a plan that the server holds."""
 
     kind: Literal["save_plan"] = "save_plan"
@@ -159,7 +161,7 @@ class PlanSaveRequest(_Identified):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class PlanDeleteRequest(_Identified):
+class PlanDeleteRequest(_RequestIdentity):
     """Deletes a plan that the server holds."""
 
     kind: Literal["delete_planned_session"] = "delete_planned_session"
@@ -168,7 +170,7 @@ class PlanDeleteRequest(_Identified):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class PendingEditRequest(_Identified):
+class PendingEditRequest(_RequestIdentity):
     """Tells the outbox to change a queued create. It never goes to the server."""
 
     kind: Literal["pending_edit"] = "pending_edit"
@@ -177,7 +179,7 @@ class PendingEditRequest(_Identified):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class PendingDeleteRequest(_Identified):
+class PendingDeleteRequest(_RequestIdentity):
     """Tells the outbox to take back a queued create. It never goes to the server."""
 
     kind: Literal["pending_delete"] = "pending_delete"
@@ -186,7 +188,7 @@ class PendingDeleteRequest(_Identified):
 
 @final
 @dataclass(frozen=True, kw_only=True)
-class CreatePlanRequest(_Identified):
+class CreatePlanRequest(_RequestIdentity):
     """Creates a plan. It goes straight to the server, and is never queued."""
 
     kind: Literal["create_plan"] = "create_plan"

@@ -27,7 +27,7 @@ class Ok(_NoTruthValue, Generic[T_co]):
     value: T_co
 
     def unwrap(self) -> T_co:
-        """The value."""
+        """Returns the value."""
         return self.value
 
 

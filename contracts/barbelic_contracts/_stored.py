@@ -1,4 +1,4 @@
-"""What a stored row, `{kind, clientMutationId, enqueuedAt, request}`, turns out to be.
+"""The results of reading a stored row, `{kind, clientMutationId, enqueuedAt, request}`.
 
 `original` is the row's JSON, untouched, with the fields that this version does not know.
 """
@@ -14,7 +14,7 @@ from ._requests import DurableKind
 @final
 @dataclass(frozen=True, kw_only=True)
 class PreparedRow:
-    """Replays as stored, even with a random key or a hash under an older definition."""
+    """A row with a hash. It is sent as stored, even with a random key or an older kind of hash."""
 
     status: Literal["prepared"] = "prepared"
     kind: DurableKind
@@ -44,7 +44,7 @@ class LegacyPlanRow:
 @final
 @dataclass(frozen=True, kw_only=True)
 class UnreadableRow:
-    """Kept and shown, never sent."""
+    """A row that cannot be read. It is kept and shown, but never sent."""
 
     status: Literal["unreadable"] = "unreadable"
     reason: str

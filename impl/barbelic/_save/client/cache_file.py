@@ -1,7 +1,7 @@
-"""An SQLite file that is only a cache, so that no fault in it reaches a reader.
+"""An SQLite file that is only a cache, so no fault in it reaches a reader.
 
-A corrupt file is made anew. One that cannot be read just now, or is of a newer format, is left
-alone while memory stands in. One that cannot be written, as on a full disk, goes on being read.
+A corrupt file is replaced. One that cannot be read just now, or is of a newer format, is left
+alone, and a database in memory is used meanwhile. One that cannot be written is still read.
 """
 
 import logging
@@ -33,32 +33,32 @@ class CacheFile:
         return self._run(work, write=False)
 
     def write(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
-        """Raises `OutboxFailure` if the file is whole but takes no write."""
+        """Runs a write. Raises `OutboxFailure` if the file is sound but cannot be written."""
         return self._run(work, write=True)
 
     def erase(self, work: Callable[[sqlite3.Connection], object]) -> None:
-        """What `work` deletes leaves no byte behind, even if the whole file has to go."""
+        """Runs a delete that leaves no byte behind. If that fails, it removes the whole file."""
         with self._lock:
             with suppress(OutboxFailure):
                 self.write(work)
                 if not self._in_memory:
                     return self._open().scrub()
             if not self._in_memory:
-                self._let_go()
+                self._close_database()
                 self._on_loss()
             self._remove()
 
     def return_to_file(self) -> None:
-        """Ends memory's turn, if the file can be used again."""
+        """Switches back from memory to the file, if that can be used again."""
         with self._lock, suppress(OutboxFailure):
             if self._in_memory and not self._closed:
                 database = Database(self._path, self._formats, durable=False)
-                self._let_go()
+                self._close_database()
                 self._database, self._in_memory = database, False
 
     def close(self) -> None:
         with self._lock:
-            self._let_go()
+            self._close_database()
             self._in_memory = self._closed = True
 
     def _run(self, work: Callable[[sqlite3.Connection], _T], *, write: bool) -> _T:
@@ -73,7 +73,7 @@ class CacheFile:
                     if self._in_memory or (write and self._database and not corrupt):
                         raise
                     log.warning("%s cannot be used, and will be read again", self._path.name)
-                    self._let_go()
+                    self._close_database()
                     if corrupt and not remade:
                         self._remove()
                     self._in_memory, remade = remade or not corrupt, True
@@ -85,7 +85,7 @@ class CacheFile:
             self._database = Database(path, self._formats, durable=False)
         return self._database
 
-    def _let_go(self) -> None:
+    def _close_database(self) -> None:
         if self._database:
             self._database.close()
         self._database = None

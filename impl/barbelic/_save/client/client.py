@@ -1,4 +1,4 @@
-"""The client: the whole save path behind one object."""
+"""`Client`: the public calls, and the life of its parts from opening to a fork or an exit."""
 
 import atexit
 import os
@@ -169,7 +169,7 @@ class Client:
         return self._editing.edit(record_id, change, self.entry)
 
     def autosave(self, draft: WorkoutDraft | PlanDraft) -> None:
-        """Call it on every change. It is written after a pause, and at least once a second."""
+        """Stores the draft after a pause, and at least once a second. Call it on every change."""
         self._drafts.autosave(_checked(draft))
 
     def draft(self, record_id: RecordId | None = None) -> WorkoutDraft | PlanDraft | None:
@@ -178,7 +178,7 @@ class Client:
         return next(iter(self._drafts.of(owner, name)), None) if owner else None
 
     def drafts(self) -> tuple[WorkoutDraft | PlanDraft, ...]:
-        """All of the signed-in user's unsaved drafts, one for each record, newest first."""
+        """Lists the signed-in user's unsaved drafts, one for each record, newest first."""
         owner = self._syncer.owner()
         return self._drafts.of(owner) if owner else ()
 
@@ -192,7 +192,7 @@ class Client:
         return self._editing.save(_checked(draft))
 
     def delete(self, target: JournalEntry | WorkoutDraft | PlanDraft) -> SaveOutcome[None]:
-        """Queues a delete, as `save` does a save. It has no content, so an entry will do."""
+        """Queues a delete, as `save` does a save. It needs no content, so an entry will do."""
         if not isinstance(target, JournalEntry | WorkoutDraft | PlanDraft):
             raise TypeError(f"expected a journal entry or a draft, got {type(target).__name__}")
         return self._saver.delete(target)
@@ -220,25 +220,25 @@ class Client:
         return self._journal.entry(owner, str(record_id).lower()) if owner else None
 
     def statistics(self) -> Statistics:
-        """Totals over the workouts that the server has confirmed, from this device alone."""
+        """Counts the workouts and sets that the server has confirmed, from this device alone."""
         owner = self._syncer.owner()
         return self._journal.statistics(owner) if owner else Statistics(workouts=0, sets=0)
 
     def hidden(self) -> int:
-        """How many records the journal leaves out, because only a newer version can read them."""
+        """Counts the records that the journal leaves out, as only a newer version reads them."""
         owner = self._syncer.owner()
         return len(self._syncer.snapshots.hidden(owner)) if owner else 0
 
     def parked(self) -> tuple[Parked, ...]:
-        """The saves that wait for the user to make a choice with `resolve`."""
+        """Lists the saves that wait for the user to make a choice with `resolve`."""
         return tuple(row for row in self._troubled() if isinstance(row, Parked))
 
     def delayed(self) -> tuple[Waiting, ...]:
-        """The saves that the server keeps failing on. Each is retried on its own back-off."""
+        """Lists the saves that the server keeps failing on. Each has its own back-off."""
         return tuple(row for row in self._troubled() if isinstance(row, Waiting))
 
     def unsent(self) -> int:
-        """How many saves and drafts exist only on this device, whoever is signed in.
+        """Counts the saves and drafts that exist only on this device, whoever is signed in.
 
         Ask before deleting the store.
         """
@@ -260,7 +260,7 @@ class Client:
         return result
 
     def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
-        """The listener runs on whichever thread made the change. Returns what unsubscribes it."""
+        """Calls the listener on the thread that makes each change. Returns what unsubscribes it."""
         return self._syncer.listeners.add(listener)
 
     @property
@@ -269,16 +269,16 @@ class Client:
         return self._syncer.connectivity
 
     def set_network(self, *, available: bool) -> None:
-        """Pass on what the system reports. Without a network nothing is tried."""
+        """Tells the client whether the system has a network. Without one, nothing is tried."""
         self._syncer.set_network(available)
 
     def resume(self) -> None:
-        """A screen was entered again: read the server's changes and send what waits."""
+        """Starts to send what waits and to read the server's changes. Call it on screen entry."""
         self._syncer.owner()
         self._syncer.wake()
 
     def sync(self) -> Connectivity:
-        """`resume`, but in this thread, for a script or pull-to-refresh."""
+        """Does the work of `resume` in this thread, for a script or for pull-to-refresh."""
         self._syncer.sync()
         return self.connectivity
 
@@ -291,7 +291,7 @@ class Client:
         return result
 
     def signed_in(self) -> None:
-        """The app's `auth` has a user again."""
+        """Tells the client that the app's `auth` has a user again."""
         self._sign_in.restart()
         self.resume()
 

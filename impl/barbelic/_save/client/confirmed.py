@@ -9,12 +9,12 @@ from barbelic._save.codec import to_instant
 from barbelic._save.outbox import Row, newest_receipt
 from barbelic_contracts import PlanCopy, SessionCopy, WritableSource
 
-Writable = SessionCopy[WritableSource] | PlanCopy[WritableSource]
+WritableCopy = SessionCopy[WritableSource] | PlanCopy[WritableSource]
 
 
 def confirmed(
     db: Connection, snapshots: Snapshots, owner: str, record: str
-) -> Writable | Literal["deleted", "hidden", "unknown"]:
+) -> WritableCopy | Literal["deleted", "hidden", "unknown"]:
     """Returns the snapshot, or this device's receipt if the feed has not caught up with that."""
     snapshot, receipt = snapshots.get(owner, record), newest_receipt(db, owner, record)
     if receipt and (snapshot is None or receipt.revision > snapshot.revision):
@@ -24,6 +24,6 @@ def confirmed(
     return snapshot.copy() or ("hidden" if snapshot.detail else "deleted")
 
 
-def base_stamp(row: Row) -> datetime | None:
-    """The `updatedAt` of the version that a queued row is based on."""
+def base_time(row: Row) -> datetime | None:
+    """Returns the `updatedAt` of the version that a queued row is based on."""
     return to_instant(row.base_updated_at)

@@ -1,4 +1,4 @@
-"""A draft as stored text. Nothing is validated: a half-typed workout must come back as it was."""
+"""Writes a draft as text and reads it back, unchecked, so a half-typed one returns as it was."""
 
 import json
 from collections.abc import Mapping, Sequence

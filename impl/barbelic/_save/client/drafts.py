@@ -1,8 +1,8 @@
-"""One autosaved draft for each record. The last writer wins.
+"""Stores one autosaved draft for each record. The last writer wins.
 
-Saving or discarding a draft *ends* it, and its editor's earlier drafts: a late autosave of those
-is ignored, and what is typed afterwards is kept. A stored draft is handed out to a new editor
-each time. Memory changes only after the transaction that it reflects has been committed.
+Saving or discarding a draft *ends* it, and its editor's earlier drafts. A late autosave of those
+is ignored, but what is typed afterwards is kept. Each reading of a stored draft starts a new
+editor. Memory changes only after the matching transaction has been committed.
 """
 
 import logging
@@ -55,7 +55,7 @@ class Drafts:
         self._closed = False
 
     def autosave(self, draft: Draft) -> None:
-        self._hold(draft)
+        self._keep_in_memory(draft)
         if _is_exiting():
             self.try_write()
         else:
@@ -64,12 +64,12 @@ class Drafts:
 
     def keep(self, draft: Draft) -> None:
         """Writes a draft at once, because its save was refused."""
-        self._hold(draft)
+        self._keep_in_memory(draft)
         self.try_write()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        """A write to the store, which takes along the drafts that wait in memory."""
+        """Opens a write transaction, which also stores the drafts that wait in memory."""
         with self._writing:
             with self._lock:
                 written = dict(self._unwritten)
@@ -84,7 +84,7 @@ class Drafts:
                 }
 
     def of(self, owner: str, record: str | None = None) -> tuple[Draft, ...]:
-        """Newest first. A damaged one is reported once, by `OutboxFailure`, and then is gone."""
+        """Lists drafts, newest first. A damaged one raises `OutboxFailure` once, and is deleted."""
         self.try_write()
         with self._database.transaction(write=False) as db:
             name = record and _name(db, record)
@@ -101,7 +101,7 @@ class Drafts:
             return tuple(self._resumed(db, x) for key, x in newest.items() if name in (None, key))
 
     def count(self) -> int:
-        """How many drafts the store holds, of any owner."""
+        """Counts the drafts of all owners."""
         self.try_write()
         with self._database.transaction(write=False) as db:
             stored = db.execute("SELECT owner, operation_id FROM drafts").fetchall()
@@ -130,7 +130,7 @@ class Drafts:
             db.execute(query, (number, body))
         raise OutboxFailure(StorageFailure(message="a stored draft was damaged, and is lost"))
 
-    def _hold(self, draft: Draft) -> None:
+    def _keep_in_memory(self, draft: Draft) -> None:
         new = _Autosave(edit_of(draft).editor, draft.serial, encode_draft(draft))
         key = _identity(draft), new.editor
         with self._lock:
@@ -160,9 +160,9 @@ def _is_exiting() -> bool:
 
 
 def end_draft(db: Connection, draft: Draft, *, discarding: bool = False) -> list[Edit]:
-    """Removes the autosave that the draft comes after. A discard removes any of its operation.
+    """Deletes the autosave that the draft replaces. A discard deletes any of its operation.
 
-    If the draft is another editor's autosave, unchanged, it gives that edit: the save is theirs.
+    Returns the other editors whose autosave has the same content, since the save is theirs too.
     """
     edit, same = edit_of(draft), []
     _note_ended(db, edit.editor, edit.serial)
@@ -185,11 +185,12 @@ def end_draft(db: Connection, draft: Draft, *, discarding: bool = False) -> list
 
 
 def record_of(draft: Draft) -> str:
-    """The record that the draft edits, or will make."""
+    """Returns the id of the record that the draft edits, or will create."""
     return str(draft.record_id or PENDING + first_key(draft)).lower()
 
 
 def _name(db: Connection, record: str) -> str:
+    """Returns the record's server id if it has one, and otherwise its pending id."""
     is_pending = record.startswith(PENDING)
     origin = tables.origin_by_key(db, record.removeprefix(PENDING)) if is_pending else None
     return origin.record if origin else record

@@ -95,7 +95,10 @@ class Editing:
         change: Callable[[Any], Any],
         find: Callable[[RecordId], JournalEntry | None],
     ) -> SaveOutcome[Any]:
-        """The lock orders this client's edits. A retry covers drafts and other processes."""
+        """Opens, changes and saves the record.
+
+        The lock orders this client's edits. A retry covers drafts and other processes.
+        """
         try:
             entry = find(record_id)
         except OutboxFailure as failure:
@@ -120,7 +123,7 @@ class Editing:
     def _open_newest(
         self, record_id: RecordId, entry: JournalEntry | None
     ) -> Result[WorkoutDraft | PlanDraft, Unavailable | StorageFailure]:
-        """An id does not show its kind, so a record that the journal lacks is sought as both."""
+        """Opens the record without resuming a draft. One that is not listed may be either kind."""
         if not (entry and entry.kind == "plan"):
             opened = self.open(WorkoutDraft, record_id, None, resume=False)
             error = opened.error if isinstance(opened, Err) else None

@@ -1,7 +1,7 @@
-"""The journal: snapshots, receipts and queued rows laid over one another, newest day first.
+"""Lists the journal, by merging snapshots, receipts and queued rows, newest day first.
 
 All three are read through an index from the page's start, so a page costs the same however many
-records there are. Nothing is copied from one file to the other, so they need not be of one age.
+records there are. Nothing is copied between the two files, so either may be the older one.
 """
 
 import heapq
@@ -15,7 +15,7 @@ from typing import Any
 
 import orjson
 
-from barbelic._save.client.confirmed import base_stamp, confirmed
+from barbelic._save.client.confirmed import base_time, confirmed
 from barbelic._save.client.snapshots import Place, Snapshots
 from barbelic._save.database import Database
 from barbelic._save.kinds import WORKOUTS, content_of_copy, type_of_copy
@@ -86,7 +86,7 @@ class Journal:
             yield replace(entry, sync="parked") if entry.source_ref in stale else entry
 
     def _plan_of(self, db: Connection, owner: str, record: str) -> PlannedSessionId | None:
-        """Only a create names the plan. The server repeats it in each detail and receipt."""
+        """Finds the plan of a workout, in its queued create, its detail or its receipt."""
         if record.startswith(PENDING):
             rows = tables.rows_of(db, owner, record)
             fields = next((row.payload() for row in rows if row.readable_content()), {})
@@ -103,7 +103,7 @@ class Journal:
         if (last := _last_readable(rows)) and last.action != "delete":
             revision = None if record.startswith(PENDING) else last.base
             return _entry(
-                last.content(), rows, owner, record, last.source_ref, revision, base_stamp(last)
+                last.content(), rows, owner, record, last.source_ref, revision, base_time(last)
             )
         copy = confirmed(db, self._snapshots, owner, record)
         if isinstance(copy, str):
@@ -117,7 +117,7 @@ class Journal:
 
 
 def unlist_receipts(database: Database, owner: str) -> None:
-    """With no snapshots either, the journal shows nothing synced until the changes are read."""
+    """Takes the owner's receipts out of the journal, for a logout."""
     with database.transaction() as db:
         db.execute("UPDATE receipts SET day = NULL WHERE owner = ? AND day IS NOT NULL", (owner,))
 
@@ -137,7 +137,7 @@ def _places(db: Connection, table: str, owner: str, before: Place, limit: int) -
 
 
 def _sets(db: Connection, owner: str, record: str) -> int | None:
-    """A receipt has an id for each set, so the content need not be decoded."""
+    """Counts a workout's sets by the ids in its receipt, without decoding the content."""
     receipt = newest_receipt(db, owner, record)
     if receipt is None or receipt.sent().record_type is not WORKOUTS:
         return None

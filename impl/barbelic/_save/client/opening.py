@@ -1,8 +1,8 @@
-"""Opens a record for editing: from what is queued, else from the newest confirmed version."""
+"""Finds the content that an edit starts from: the last queued save, or the newest confirmed one."""
 
 from typing import Any, assert_never
 
-from barbelic._save.client.confirmed import Writable, base_stamp, confirmed
+from barbelic._save.client.confirmed import WritableCopy, base_time, confirmed
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.codec import to_instant
 from barbelic._save.database import Database
@@ -20,7 +20,7 @@ from barbelic_contracts import (
     intent_of,
 )
 
-Start = tuple[SessionWithIds | PlanWithIds, Any]  # content, and the base that goes with it
+ContentAndBase = tuple[SessionWithIds | PlanWithIds, Any]  # content, and the base that goes with it
 NOT_FOUND = Unavailable(reason="not_found", message="This record was deleted, or does not exist.")
 
 
@@ -29,15 +29,15 @@ class Opener:
         self._database = database
         self._syncer = syncer
         # Details that are ahead of the snapshots. Each counts until the changes are next read.
-        self._ahead: dict[tuple[str, str], tuple[int, Writable]] = {}
+        self._newer_details: dict[tuple[str, str], tuple[int, WritableCopy]] = {}
 
-    def open(self, owner: str, name: str, record_type: RecordType) -> Start | Unavailable:
+    def open(self, owner: str, name: str, record_type: RecordType) -> ContentAndBase | Unavailable:
         with self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
         return _from_queue(record, record_type) or self._from_copy(owner, record.id, record_type)
 
     def is_deleted(self, owner: str, name: str) -> bool:
-        """Whether the record was deleted on this device."""
+        """Says whether the record was deleted on this device."""
         with self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
         is_dropped = record.origin and not (record.rows or record.origin.session_id)
@@ -46,6 +46,7 @@ class Opener:
     def read_detail(
         self, owner: str, record: str, record_type: RecordType
     ) -> Detail | Park | Stop | None:
+        """Asks the server for the record, and caches the answer. Returns `None` if offline."""
         syncer = self._syncer
         if not syncer.may_read():
             return None
@@ -57,21 +58,25 @@ class Opener:
         elif isinstance(detail, Detail):
             with syncer.may_keep(owner) as wanted:
                 if wanted:
-                    self._ahead = {k: v for k, v in self._ahead.items() if v[0] == syncer.readings}
-                    self._ahead[owner, record] = syncer.readings, detail.copy
+                    self._newer_details = {
+                        k: v for k, v in self._newer_details.items() if v[0] == syncer.readings
+                    }
+                    self._newer_details[owner, record] = syncer.readings, detail.copy
         return detail
 
     def forget(self) -> None:
-        self._ahead = {}
+        self._newer_details = {}
 
-    def _from_copy(self, owner: str, name: str, record_type: RecordType) -> Start | Unavailable:
+    def _from_copy(
+        self, owner: str, name: str, record_type: RecordType
+    ) -> ContentAndBase | Unavailable:
         detail = self.read_detail(owner, name, record_type)
         if isinstance(detail, Park) and detail.reason == "gone":
             self._syncer.wake()  # the journal is behind, or the server has lost the record
             return unavailable(detail)
         if isinstance(detail, Stop) and detail.stop == "signed_out":
             return unavailable(detail)
-        readings, read = self._ahead.get((owner, name), (None, None))
+        readings, read = self._newer_details.get((owner, name), (None, None))
         if readings != self._syncer.readings:
             read = detail.copy if isinstance(detail, Detail) else None
         with self._database.transaction(write=False) as db:
@@ -92,7 +97,7 @@ class Opener:
         return copy.session, base_of(copy)
 
 
-def _supersedes(read: Writable, known: Writable | str, *, fresh: bool) -> bool:
+def _supersedes(read: WritableCopy, known: WritableCopy | str, *, fresh: bool) -> bool:
     if isinstance(known, str):
         return fresh or known == "unknown"
     return read.revision >= known.revision
@@ -109,8 +114,8 @@ def _missing(why: str) -> Unavailable:
     return Unavailable(reason="offline", message=message)
 
 
-def _from_queue(record: Record, record_type: RecordType) -> Start | Unavailable | None:
-    """The last row's content with that row's base: never a newer revision under older content."""
+def _from_queue(record: Record, record_type: RecordType) -> ContentAndBase | Unavailable | None:
+    """Returns the last row's content with that row's own base, never with a newer revision."""
     rows = rules.readable(record.rows)
     if rules.is_deleted(record) or (not rows and record.id.startswith(PENDING)):
         return NOT_FOUND
@@ -138,6 +143,6 @@ def _base(record: Record, row: Row) -> object:
             updated_at = to_instant(row.payload().get("expectedUpdatedAt"))
             return PlanEditIntent(expected_updated_at=updated_at, **base)
         case "workout":
-            return WriteBase(write_source="detail", expected_updated_at=base_stamp(row), **base)
+            return WriteBase(write_source="detail", expected_updated_at=base_time(row), **base)
         case noun:
             assert_never(noun)

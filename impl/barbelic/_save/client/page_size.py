@@ -1,6 +1,7 @@
-"""How many records to ask the server for, so that a page arrives within the deadline.
+"""Chooses how many records to ask the server for, so that a page arrives within the deadline.
 
-It goes by outcomes alone: a timeout says nothing of how much had arrived, and clocks jump.
+It counts successes and failures, and measures no time: a timeout says nothing of how much had
+arrived, and clocks jump.
 """
 
 LARGEST = 100
@@ -11,26 +12,28 @@ class PageSize:
     def __init__(self, records: int = LARGEST) -> None:
         self.records = min(max(records, 1), LARGEST)
         self.stretch = 1  # how many deadlines a page of one record may take
-        self._worked: int | None = None  # the size before a rise that has yet to prove itself
-        self._patience = 1  # full pages before the next rise
+        self._last_good_size: int | None = None  # set from a rise until its first page arrives
+        self._pages_before_rise = 1
         self._streak = 0
 
     def failed(self) -> bool:
-        """Whether a rise is to blame, so that the earlier size is worth a try at once."""
-        had_risen = self._worked is not None
-        if self._worked:  # the link's limit is near, and each try beyond it costs a deadline
-            self.records, self._patience = self._worked, self._patience * 4
+        """Lowers the size. Returns true if it had just risen, so a retry may follow at once."""
+        had_risen = self._last_good_size is not None
+        if self._last_good_size:
+            self.records = self._last_good_size
+            self._pages_before_rise *= 4  # each try beyond the link's limit costs a deadline
         elif self.records > 1:
             self.records = max(self.records // 4, 1)
         else:
             self.stretch = min(self.stretch * 2, _LONGEST_STRETCH)
-        self._worked, self._streak = None, 0
+        self._last_good_size, self._streak = None, 0
         return had_risen
 
     def arrived(self, *, more: bool) -> None:
-        self._worked, self._streak = None, self._streak + 1
+        """Counts a success, and doubles the size after enough full pages."""
+        self._last_good_size, self._streak = None, self._streak + 1
         if not more:
-            self.stretch = self._patience = 1
-        elif self._streak >= self._patience and self.records < LARGEST:
-            self._worked, self._streak, self.stretch = self.records, 0, 1
+            self.stretch = self._pages_before_rise = 1
+        elif self._streak >= self._pages_before_rise and self.records < LARGEST:
+            self._last_good_size, self._streak, self.stretch = self.records, 0, 1
             self.records = min(self.records * 2, LARGEST)

@@ -1,4 +1,4 @@
-"""A new plan's draft. It makes one plan, online; saving it again edits that plan."""
+"""Saves the draft of a new plan. The first save creates the plan online; later ones edit it."""
 
 import threading
 from typing import Any
@@ -43,7 +43,7 @@ class PlanCreation:
         self._one_at_a_time = threading.RLock()  # so that a double click sends once
 
     def create(self, owner: str, draft: PlanDraft) -> Saved[Any] | Refused | PlanEditIntent:
-        """Gives a base instead where the plan exists already, with other content."""
+        """Creates the plan. If it exists with other content, returns the base for an edit."""
         intent = PlanCreateIntent(operation_id=draft.operation_id)
         prepared = prepare_plan_create(
             user_id=draft.user_id, plan=plain(draft.plan), intent=intent, deps=self._deps
@@ -70,6 +70,7 @@ class PlanCreation:
         return Saved(copy=copy)
 
     def base_of(self, owner: str, draft: PlanDraft) -> PlanEditIntent | None:
+        """Returns the first version of the plan that this draft has made, if it has made one."""
         with self._database.transaction(write=False) as db:
             origin = tables.origin_by_key(db, first_key(draft))
             if origin is None or origin.owner != owner:
@@ -92,11 +93,9 @@ class PlanCreation:
         if isinstance(verdict, Park | Stop):
             return Refused(error=unavailable(verdict))
         plan_id, key = verdict.session_id, request.client_mutation_id
-        start = plan_id, 1, verdict.written if isinstance(verdict, ExistingPlan) else None
-        digest = (
-            "" if isinstance(verdict, ExistingPlan) else request.request_hash
-        )  # of what made the plan
-        origin = Origin(key, owner, request.source_ref, digest, False, *start)
+        origin = Origin(key, owner, request.source_ref, request.request_hash, False, plan_id, 1)
+        if isinstance(verdict, ExistingPlan):  # another request made it, with an unknown hash
+            origin = origin._replace(hash="", updated_at=verdict.written)
         with self._database.transaction() as db:
             tables.store(db, Record(plan_id), Record(plan_id, origin=origin))
         return _as_created(origin)

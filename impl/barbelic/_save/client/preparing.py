@@ -1,4 +1,4 @@
-"""Which assembler a draft or a journal entry calls for."""
+"""Calls the right assembler for a draft or a journal entry."""
 
 from sqlite3 import Connection
 from typing import Any, assert_never
@@ -48,11 +48,11 @@ from barbelic_contracts import (
     without_child_ids,
 )
 
-Prepared = Result[Queueable, SavePreparationError]
+PrepareResult = Result[Queueable, SavePreparationError]
 
 
-def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps) -> Prepared:
-    """No transaction is open while an assembler runs: the app's catalog may take a lock."""
+def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps) -> PrepareResult:
+    """Makes the draft's request. It holds no transaction, since the catalog may take a lock."""
     if isinstance(draft, PlanDraft):
         assert draft.base is not None
         return prepare_plan_edit(
@@ -90,7 +90,7 @@ def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps
 
 def prepare_delete(
     database: Database, target: JournalEntry | WorkoutDraft | PlanDraft, deps: Deps
-) -> Prepared:
+) -> PrepareResult:
     if isinstance(target, WorkoutEntry | PlanEntry):
         record, source_ref, revision = target.record_id, target.source_ref, target.revision
     elif isinstance(target, WorkoutDraft) and not isinstance(target.base, WriteBase):
@@ -114,7 +114,7 @@ def prepare_delete(
 
 
 def plain(content: Any) -> Any:
-    """Without child ids. What is not content at all goes on, for the assembler to name."""
+    """Removes child ids. A value that is not content is returned, for the assembler to refuse."""
     try:
         return without_child_ids(content) if isinstance(content, Session | Plan) else content
     except (TypeError, AttributeError):
@@ -124,7 +124,10 @@ def plain(content: Any) -> Any:
 def repeats_create(
     db: Connection, record: Record, origin: Origin, create: Row, draft: WorkoutDraft | PlanDraft
 ) -> bool:
-    """An editor that has saved before may be going back to its first content, which is an edit."""
+    """Says whether the draft only repeats the record's create.
+
+    An editor that has saved before and goes back to its first content is making an edit.
+    """
     is_first = editors.last_version(db, edit_of(draft).editor) is None
     return rules.is_repeat(record, create) or (is_first and origin.hash == create.hash)
 
@@ -143,7 +146,7 @@ def first_key(draft: WorkoutDraft | PlanDraft) -> str:
 
 
 def _live_operation(database: Database, draft: WorkoutDraft) -> OperationId:
-    """After the user has discarded a draft's create, the draft stands for a new workout."""
+    """Returns the draft's operation id, or a derived one if the user discarded its create."""
     operation, key = draft.operation_id, first_key(draft)
     with database.transaction(write=False) as db:
         while (origin := tables.origin_by_key(db, key)) and origin.discarded:
@@ -153,7 +156,7 @@ def _live_operation(database: Database, draft: WorkoutDraft) -> OperationId:
 
 
 def _pending_names(database: Database, draft: WorkoutDraft) -> tuple[PendingSessionId, SourceRef]:
-    """An unknown pending id has no sourceRef, and the outbox will answer `target_deleted`."""
+    """Returns the draft's pending id and sourceRef. The outbox refuses an unknown pending id."""
     name = draft.base if isinstance(draft.base, str) else _live_operation(database, draft)
     key = name[-UUID_LENGTH:].lower()
     with database.transaction(write=False) as db:

@@ -1,4 +1,4 @@
-"""The order of a save: prepare, queue and consume the draft at once, then await the reply."""
+"""Carries out a save: prepares it, queues it and ends its draft at once, then awaits the reply."""
 
 import logging
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from barbelic._save.client.drafts import Drafts, end_draft
 from barbelic._save.client.plan_creation import PlanCreation
 from barbelic._save.client.preparing import (
-    Prepared,
+    PrepareResult,
     content_of,
     edit_of,
     prepare_delete,
@@ -52,11 +52,11 @@ from barbelic_contracts import (
 )
 
 NOT_SIGNED_IN = Unavailable(reason="signed_out", message="The owner is not signed in.")
-_WITHDRAWN = Unavailable(
+_DISCARDED_MEANWHILE = Unavailable(
     reason="not_found", message="The save was discarded, or its record deleted, while it waited."
 )
 
-_Subject = JournalEntry | WorkoutDraft | PlanDraft
+_EntryOrDraft = JournalEntry | WorkoutDraft | PlanDraft
 
 log = logging.getLogger("barbelic")
 
@@ -65,7 +65,7 @@ class StaleEdit(Exception):
     """Raised in place of parking a stale save, when the caller can make its change again."""
 
 
-class _Accepted(NamedTuple):
+class _AcceptedSave(NamedTuple):
     save: Row
     name: RecordId
     before: Record  # as it was before the save
@@ -73,8 +73,8 @@ class _Accepted(NamedTuple):
     is_new: bool  # it changed the queue
     is_repeat: bool
 
-    def is_covered(self, record: Record) -> bool:
-        """Whether this save, or a later one in its place, has a receipt. A discard leaves none."""
+    def has_receipt(self, record: Record) -> bool:
+        """Says whether this save, or a later one that replaced it, has a receipt."""
         ahead = {row.submitted for row in self.before.rows} - {self.save.submitted}
         new = set(record.applied) - set(self.before.applied)
         if self.save.action == "delete":
@@ -104,7 +104,7 @@ class Saver:
         outcome = self._as_owner(draft, lambda owner: self._save(owner, draft))
         if isinstance(outcome, Refused):
             # A draft ends when it is queued, so one that was withdrawn is kept as a copy.
-            self._drafts.keep(replace(draft) if outcome.error is _WITHDRAWN else draft)
+            self._drafts.keep(replace(draft) if outcome.error is _DISCARDED_MEANWHILE else draft)
         return outcome
 
     def save_edit(self, draft: WorkoutDraft | PlanDraft, *, can_redo: bool) -> SaveOutcome[Any]:
@@ -116,7 +116,7 @@ class Saver:
 
         return self._as_owner(draft, queue)
 
-    def delete(self, target: _Subject) -> SaveOutcome[None]:
+    def delete(self, target: _EntryOrDraft) -> SaveOutcome[None]:
         return self._as_owner(target, lambda owner: self._delete(owner, target))
 
     def _save(self, owner: str, draft: WorkoutDraft | PlanDraft) -> SaveOutcome[Any]:
@@ -129,7 +129,7 @@ class Saver:
             draft = based
         return self._queue(owner, draft, prepare_save(self._database, draft, self._deps))
 
-    def _delete(self, owner: str, target: _Subject) -> SaveOutcome[Any]:
+    def _delete(self, owner: str, target: _EntryOrDraft) -> SaveOutcome[Any]:
         if isinstance(target, PlanDraft) and target.base is None:
             target = replace(target, base=self._plans.base_of(owner, target))
             if target.base is None:
@@ -137,7 +137,7 @@ class Saver:
         return self._queue(owner, target, prepare_delete(self._database, target, self._deps))
 
     def _as_owner(
-        self, subject: _Subject, work: Callable[[str], SaveOutcome[Any]]
+        self, subject: _EntryOrDraft, work: Callable[[str], SaveOutcome[Any]]
     ) -> SaveOutcome[Any]:
         owner = self._syncer.owner()
         outcome: SaveOutcome[Any]
@@ -153,12 +153,12 @@ class Saver:
         return outcome
 
     def _queue(
-        self, owner: str, subject: _Subject, prepared: Prepared, *, can_redo: bool = False
+        self, owner: str, subject: _EntryOrDraft, prepared: PrepareResult, *, can_redo: bool = False
     ) -> SaveOutcome[Any]:
         if isinstance(prepared, Err):
             return Refused(error=prepared.error)
         save = queueable_row(prepared.value)
-        if stamp := _stamp_of(subject):
+        if stamp := _base_time_of(subject):
             save = save._replace(base_updated_at=instant_text(stamp))
         edit, version = self._edit_of(subject), editors.version_after(save)
         with self._drafts.transaction() as db:
@@ -177,12 +177,12 @@ class Saver:
             return accepted
         if accepted.is_new:
             self._syncer.emit("queued", accepted.name, save.source_ref)
-        self._syncer.await_flush(owner, lambda: not isinstance(self._fate(accepted), Queued))
-        return self._fate(accepted)
+        self._syncer.await_flush(owner, lambda: not isinstance(self._outcome(accepted), Queued))
+        return self._outcome(accepted)
 
     def _accept(
         self, db: Connection, save: Row, edit: Edit, version: str
-    ) -> _Accepted | Parked | Refused:
+    ) -> _AcceptedSave | Parked | Refused:
         verdict = editors.judge(db, save, edit, version)
         if verdict == "stale":
             row = editors.park_stale(db, save, edit)
@@ -198,21 +198,21 @@ class Saver:
             name, is_new = enqueued.value.record_id, enqueued.value.outcome != "already_queued"
         assert name is not None
         waits = bool(tables.rows_of(db, save.owner, name)) and verdict != "repeat"
-        return _Accepted(save, name, before, waits, is_new, is_repeat=verdict == "repeat")
+        return _AcceptedSave(save, name, before, waits, is_new, is_repeat=verdict == "repeat")
 
-    def _edit_of(self, subject: _Subject) -> Edit:
-        """A journal entry is an editor of its own, which has seen what it shows."""
+    def _edit_of(self, subject: _EntryOrDraft) -> Edit:
+        """Names the editor. A journal entry is an editor of its own, opened on what it shows."""
         if isinstance(subject, WorkoutDraft | PlanDraft):
             return edit_of(subject)
         version = editors.version_of(content_of(subject))
         return Edit(f"{subject.source_ref}@{version}", 0, (version,))
 
     def _may_be_restored(self, record: Record) -> bool:
-        """A draft that is older than this client may have been saved, before a restore."""
+        """Says whether the draft is older than this client, so may predate a restored store."""
         return record.id.removeprefix(PENDING) not in self._begun_here
 
-    def _fate(self, accepted: _Accepted) -> SaveOutcome[Any]:
-        """The save is on disk, so a store that cannot be read now is no refusal."""
+    def _outcome(self, accepted: _AcceptedSave) -> SaveOutcome[Any]:
+        """Reads what has become of the save. It is on disk, so a failed read gives `Queued`."""
         name, owner = accepted.name, accepted.save.owner
         with suppress(OutboxFailure), self._database.transaction(write=False) as db:
             record = tables.load(db, owner, name)
@@ -222,16 +222,16 @@ class Saver:
                 if receipt and receipt.body is None:  # sent, but purged by a logout meanwhile
                     return Queued(record_id=name)
                 as_asked = (copy is None) == (accepted.save.action == "delete")
-                saved = as_asked and accepted.is_covered(record)
-                return Saved(copy=copy) if saved else Refused(error=_WITHDRAWN)
+                saved = as_asked and accepted.has_receipt(record)
+                return Saved(copy=copy) if saved else Refused(error=_DISCARDED_MEANWHILE)
             if isinstance(first := choices.shown(record.rows[0], record.rows), Parked):
                 return first
             name = first.record_id or name
         return Queued(record_id=name)
 
 
-def _stamp_of(subject: _Subject) -> datetime | None:
-    """The `updatedAt` of the version that the user saw. It tells a reused revision apart."""
+def _base_time_of(subject: _EntryOrDraft) -> datetime | None:
+    """Returns the `updatedAt` of the version that the user saw, as a revision can be reused."""
     if isinstance(subject, WorkoutDraft | PlanDraft):
         base = subject.base
         return base.expected_updated_at if isinstance(base, WriteBase | PlanEditIntent) else None

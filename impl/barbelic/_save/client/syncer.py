@@ -146,7 +146,7 @@ class Syncer:
 
     def set_back(self, worker: Worker, owner: str, stop: Stop) -> None:
         if stop.stop == "signed_out":
-            self._sign_in.end_doubted()
+            self._sign_in.end_if_denied()
         if self.owner() == owner:
             self._last_reply = "failure" if stop.reached_server else "none"
             if stop.is_about_the_server and stop.stop != self.connectivity:

@@ -38,7 +38,7 @@ class ThreadTimers:
 
 
 class Alarm:
-    """Setting it again replaces the call that was pending."""
+    """Holds one pending call. Setting it again replaces that call."""
 
     def __init__(self, timers: Timers, callback: Callable[[], None]) -> None:
         self._timers = timers
@@ -54,7 +54,7 @@ class Alarm:
                 self._cancel = self._timers.call_later(seconds, self._callback)
 
     def set_if_idle(self, seconds: float) -> None:
-        """Leaves a pending call as it is. The callback must `cancel`, to make the alarm idle."""
+        """Sets it unless a call is pending. The callback must `cancel`, to make it idle again."""
         with self._lock:
             if self._cancel is None:
                 self.set(seconds)

@@ -1,4 +1,9 @@
-"""Contract values to and from JSON, checked on the way. Nothing here does I/O."""
+"""Converts contract values to and from JSON, and checks them on the way. Nothing here does I/O.
+
+`description.py` reads the fields of the content classes, `readers.py` compiles a function for each
+class, and `content.py` holds the rule for each kind of field. `identity.py` and `seals.py` tie a
+request to its hash. The other modules handle requests, replies and stored rows.
+"""
 
 from .catalog import ANY_EXERCISE
 from .content import check_plan, check_session, read_plan, read_session

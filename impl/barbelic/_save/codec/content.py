@@ -1,6 +1,6 @@
-"""The content codec: one walk that checks every rule, and yields a frozen copy and its JSON.
+"""Checks content in one pass, which gives a frozen copy and its JSON.
 
-The walk knows kinds of field. Which fields there are, it learns from the content classes.
+The rules here are for kinds of field. The fields themselves come from the content classes.
 """
 
 import re
@@ -43,7 +43,9 @@ def check_session(
     catalog: ExerciseCatalog = ANY_EXERCISE,
     refuse_child_ids: InputErrorCode | None = None,
 ) -> tuple[Session[Any, Any], dict[str, Any]]:
-    [session], [out] = reader_of(Session)([value], path, Walk(WORKOUT, catalog, refuse_child_ids))
+    [session], [out] = reader_of(Session)(
+        [value], path, ContentChecker(WORKOUT, catalog, refuse_child_ids)
+    )
     return session, out
 
 
@@ -53,7 +55,7 @@ def check_plan(
     catalog: ExerciseCatalog = ANY_EXERCISE,
     refuse_child_ids: InputErrorCode | None = None,
 ) -> tuple[Plan[Any, Any], dict[str, Any]]:
-    [plan], [out] = reader_of(Plan)([value], path, Walk(PLAN, catalog, refuse_child_ids))
+    [plan], [out] = reader_of(Plan)([value], path, ContentChecker(PLAN, catalog, refuse_child_ids))
     return plan, out
 
 
@@ -65,10 +67,10 @@ def read_plan(value: object, path: str = "plan") -> Plan[Any, Any]:
     return check_plan(value, path)[0]
 
 
-class Walk:
-    """A method for each kind of field. It gives the plain value, `None` for absent, or raises.
+class ContentChecker:
+    """Checks one content. The method for each kind of field returns a plain value, or raises.
 
-    `at` is the path of the object that holds the field.
+    `None` means absent. `at` is the path of the object that holds the field.
     """
 
     def __init__(
@@ -209,7 +211,7 @@ class Walk:
             raise refusal(self.codes.contract, "deps.catalog", problem) from fault
 
     def _too_many(self, field: Field, path: str, count: int) -> SavePreparationFailure:
-        """A list inside a list is counted across the content, so the outer one is at fault."""
+        """Refuses a long list. Nested lists are counted together, so it names the outer one."""
         code = self.codes.exercises if field.part is Exercise else self.codes.sets
         outer, nested, _ = path.partition("[")
         wanted = f"at most {field.at_most:,} {field.json_name}"

@@ -1,4 +1,4 @@
-"""The makers of writable copies: the detail decoders, and adopting a receipt.
+"""Makes the copies that an edit may start from, out of a detail or a receipt.
 
 A field that a later server adds beside the known ones is ignored.
 """
@@ -97,7 +97,7 @@ def adopt_receipt(
     *,
     identity: MutationIdentity = STANDARD_IDENTITY,
 ) -> Result[SessionCopy[Literal["receipt"]] | PlanCopy[Literal["receipt"]], SavePreparationError]:
-    """What the request wrote, with the revision and child ids from its receipt.
+    """Returns what the request wrote, with the revision and child ids from its receipt.
 
     It refuses the receipt of another request, and a request that was changed after it was
     prepared. It uses `identity` as `request_json` does.
@@ -178,7 +178,7 @@ def _version(reply: Any, codes: Codes) -> dict[str, Any]:
 
 
 def _set_ids(ids: Any) -> tuple[SetRowId, ...]:
-    """Most of a receipt is these, so those that are as a server writes them take a short way."""
+    """Parses set ids. They are most of a receipt, so lower-case UUIDs take a fast path."""
     if all(type(each) is str and _PLAIN_UUID.fullmatch(each) for each in ids):
         return tuple(ids)
     return tuple(parse_set_row_id(each, "exercises.setIds").unwrap() for each in ids)

@@ -1,4 +1,4 @@
-"""The content classes' fields as plain data, for all that follows from them."""
+"""Reads the content classes' fields as plain data, for the codec, the schemas and the fuzzer."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -78,7 +78,7 @@ class Field(NamedTuple):
 
 @cache
 def fields_of(cls: Any) -> tuple[Field, ...]:
-    """In the order of the class. A field that no codec could serve raises `TypeError`."""
+    """Lists the fields of a class in order. One of an unsupported type raises `TypeError`."""
     fields = tuple(_field(cls, declared) for declared in dataclasses.fields(cls))
     for field in fields:
         for other in filter(None, (field.rule.not_before, field.rule.written_with)):

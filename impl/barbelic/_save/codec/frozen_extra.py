@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 
 class FrozenExtra(Mapping[str, str | float | bool]):
-    """Unlike `MappingProxyType` it can be hashed and pickled, as the rest of a request can.
+    """A read-only mapping. Unlike `MappingProxyType`, it can be hashed and pickled.
 
     It is equal to a mapping with the same JSON, so `True` differs from 1.
     """

@@ -1,4 +1,4 @@
-"""The one identity definition: which bytes are hashed, and how a hash becomes a key."""
+"""Defines a request's identity: which bytes are hashed, and how a hash becomes a key."""
 
 import hashlib
 import uuid
@@ -10,7 +10,10 @@ from barbelic_contracts import REQUEST_HASH_CONTRACT_VERSION, ClientMutationId, 
 
 
 def canonical_bytes(kind: str, user_id: str, source_ref: str, payload: object) -> bytes:
-    """RFC 8785. Sorted orjson equals it because keys are ASCII and no number needs an exponent."""
+    """Returns the RFC 8785 bytes of a request.
+
+    Sorted orjson gives the same, because keys are ASCII and no number needs an exponent.
+    """
     envelope = {
         "contractVersion": REQUEST_HASH_CONTRACT_VERSION,
         "kind": kind,
@@ -22,7 +25,7 @@ def canonical_bytes(kind: str, user_id: str, source_ref: str, payload: object) -
 
 
 def request_bytes(key: str, request_hash: str, canonical: bytes) -> bytes:
-    """The `p_request`: the bytes that were hashed, with the identity in the version's place."""
+    """Returns the `p_request`: the hashed bytes, with key and hash in the version's place."""
     identity = orjson.dumps({"clientMutationId": key, "requestHash": request_hash})
     return identity[:-1] + canonical[canonical.index(b",") :]
 
@@ -31,17 +34,17 @@ class StandardIdentity:
     """The contract's identity. Override `random_client_mutation_id` for repeatable keys."""
 
     def request_hash_of(self, canonical: bytes, /) -> RequestHash:
-        """The SHA-256 of the request's bytes, in lower-case hex."""
+        """Returns the SHA-256 of the request's bytes, in lower-case hex."""
         return RequestHash(hashlib.sha256(canonical).hexdigest())
 
     def client_mutation_id_from_hash(self, request_hash: RequestHash, /) -> ClientMutationId:
-        """The first 16 bytes as a UUID, with version 5 and variant bits `10`."""
+        """Returns the first 16 bytes as a UUID, with version 5 and variant bits `10`."""
         h = request_hash
         variant = "89ab"[int(h[16], 16) & 3]
         return ClientMutationId(f"{h[:8]}-{h[8:12]}-5{h[13:16]}-{variant}{h[17:20]}-{h[20:32]}")
 
     def random_client_mutation_id(self) -> ClientMutationId:
-        """A random UUID, of version 4."""
+        """Returns a random UUID, of version 4."""
         return ClientMutationId(str(uuid.uuid4()))
 
 

@@ -1,8 +1,8 @@
-"""Writes the function that reads a content class, as `dataclasses` writes an `__init__`.
+"""Generates the function that reads a content class, as `dataclasses` generates an `__init__`.
 
 A reader takes a list of instances or JSON objects, and gives a frozen copy and the JSON of each.
-Every save passes through it, so it accepts a plainly good value on the spot. It hands any other
-to the method of `content.Walk` that is named after the field's kind, and the rules are there.
+Every save passes through it, so it accepts a common valid value inline. Any other value goes to
+the method of `content.ContentChecker` that is named after the field's kind.
 `print(reader_source(WorkoutSet))` shows a reader.
 """
 
@@ -20,16 +20,16 @@ Parts: TypeAlias = tuple[tuple[Any, ...], list[dict[str, Any]]]
 Reader: TypeAlias = Callable[[Sequence[object], str, Any], Parts]
 
 # A copy is filled in directly, since a frozen dataclass's `__init__` would cost more than the rest
-# of the walk. A field that is left out reads as the class's default.
+# of the check. A field that is left out reads as the class's default.
 _READER = """
-def read(values, path, walk):
+def read(values, path, checker):
     copies, written = [], []
     for value in values:
         if type(value) is cls:
             {from_instance}
         else:
             if type(value) is not dict or not known.issuperset(value):
-                json_object(value, fields, {here}, walk.codes)
+                json_object(value, fields, {here}, checker.codes)
             {from_json}
         {checks}
         copy = blank(cls)
@@ -41,7 +41,7 @@ def read(values, path, walk):
 """
 _WHOLE = "type({v}) is int and 0 <= {v} <= {most}"
 _TEXT = r"type({v}) is str and 0 < len({v}) <= {most} and {v}.isascii() and '\0' not in {v}"
-_PLAINLY_GOOD: dict[Kind, str] = {
+_FAST_PATHS: dict[Kind, str] = {
     "whole": _WHOLE,
     "amount": "type({v}) is float and {least} <= {v} <= {most}.0 or " + _WHOLE,
     "text": _TEXT,
@@ -60,7 +60,7 @@ _STORED: dict[Kind, str] = {
 
 @cache
 def reader_of(cls: type) -> Reader:
-    """Compiled on first use, which keeps the import quick."""
+    """Returns the reader of a class. It is compiled on first use, which keeps the import quick."""
     fields = {field.json_name: field for field in fields_of(cls)}
     names: dict[str, Any] = {"cls": cls, "fields": fields, "known": frozenset(fields)}
     names |= {"json_object": json_object, "instant_text": instant_text}
@@ -72,14 +72,14 @@ def reader_of(cls: type) -> Reader:
 
 
 def reader_source(cls: type) -> str:
-    """A field's value is in the variable `_name`."""
+    """Writes the source of a reader. The value of the field `name` is in the variable `_name`."""
     here = "path" if cls in (Session, Plan) else "f'{path}[{len(copies)}]'"
     # Which of two faults is reported, and the order of the JSON, must stay as they were released.
     fields = sorted(fields_of(cls), key=lambda field: field.kind == "instant")
     checked = sorted(fields, key=lambda field: field.kind != "choice")
     stores = [line for field in fields for line in _stores(field)]
     if cls is Exercise:
-        stores.append(f"if walk.has_catalog: walk.check_catalog(out, {here})")
+        stores.append(f"if checker.has_catalog: checker.check_catalog(out, {here})")
     return _READER.format(
         here=here,
         from_instance="; ".join(f"_{f.name} = value.{f.name}" for f in fields),
@@ -95,14 +95,14 @@ def _checks(fields: list[Field], here: str) -> Iterator[str]:
         tests = [] if field.required else [f"{v} is not None"]
         if field.default is not None:
             tests.append(f"{v} is not default{v}")
-        if good := _PLAINLY_GOOD.get(field.kind):
+        if good := _FAST_PATHS.get(field.kind):
             limits = {"least": MIN_NUMBER, "most": field.at_most, "choices": field.choices}
             tests.append(f"not ({good.format(v=v, **limits)})")
-        yield _when(tests, f"{v} = walk.{field.kind}({v}, fields[{field.json_name!r}], {here})")
+        yield _when(tests, f"{v} = checker.{field.kind}({v}, fields[{field.json_name!r}], {here})")
     for field in fields:
         if other := field.rule.not_before:
             v, start = f"_{field.name}", f"_{other}"
-            refusal = f"walk.too_early({v}, {start}, fields[{field.json_name!r}], {here})"
+            refusal = f"checker.too_early({v}, {start}, fields[{field.json_name!r}], {here})"
             yield f"if {v} and {start} and {v} < {start}: raise {refusal}"
 
 

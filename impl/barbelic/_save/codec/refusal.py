@@ -1,4 +1,4 @@
-"""A check raises `SavePreparationFailure`, and the assembler's edge turns it into an `Err`."""
+"""Builds refusals. A check raises `SavePreparationFailure`, which `as_err` turns into an `Err`."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from barbelic_contracts import (
 
 @dataclass(frozen=True)
 class Codes:
-    """Workouts and plans break the same rules under different codes."""
+    """The error codes of a workout or of a plan, which break the same rules."""
 
     contract: InputErrorCode
     exercises: InputErrorCode

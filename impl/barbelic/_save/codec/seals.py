@@ -1,11 +1,11 @@
-"""A request cannot be parted from its hash and key.
+"""Detects a request that was changed after it got its hash and key.
 
 With another payload under the old hash, a request would pass for a repeat, and the edit would be
-lost. So whatever takes a request asks here first.
+lost. So every function that takes a request checks it here first.
 
-An assembler leaves a *seal* on the payload: a record of the request as it was made. `replace`,
-`copy` and `pickle` all carry it along. It vouches for a hash of any `MutationIdentity` without
-computing it again. A request that no seal vouches for must hold the hash of its own bytes.
+An assembler stores a *seal* on the payload: a record of the request as it was made. `replace`,
+`copy` and `pickle` all keep it. With the seal, a hash of any `MutationIdentity` is accepted
+without computing it again. A request without a matching seal must hold the hash of its own bytes.
 """
 
 from typing import Any
@@ -32,7 +32,7 @@ def put_seal(request: AnyRequest, canonical: bytes) -> None:
 
 
 def sealed_bytes(request: AnyRequest) -> bytes | None:
-    """The bytes that were hashed, if the request still has the fields that it was made with.
+    """Returns the hashed bytes, if the request still has the fields that it was made with.
 
     Content is frozen at every depth, so the same object is the same content.
     """
@@ -43,20 +43,22 @@ def sealed_bytes(request: AnyRequest) -> bytes | None:
 def checked_bytes(
     request: AnyRequest, payload: dict[str, Any], identity: MutationIdentity
 ) -> bytes:
-    """The request's bytes, written afresh. Raises if its hash or key is not theirs."""
+    """Computes the request's bytes. Raises if its hash or key does not match them."""
     canonical = canonical_bytes(request.kind, request.user_id, request.source_ref, payload)
     digest, key = RequestHash(request.request_hash.lower()), request.client_mutation_id.lower()
     _, sealed, sealed_digest, sealed_key = vars(request.payload).get(SEAL, _NO_SEAL)
     if (canonical, digest) == (sealed, sealed_digest):
         if key != sealed_key and not isinstance(request, CreatePlanRequest):
-            raise _parted(request, "clientMutationId", "the key that it was prepared with")
+            raise _changed_request(request, "clientMutationId", "the key that it was prepared with")
     else:
         makers = (identity, STANDARD_IDENTITY)
         if not any(maker.request_hash_of(canonical).lower() == digest for maker in makers):
-            raise _parted(request, "requestHash", "the hash of its kind, user, source and payload")
+            raise _changed_request(
+                request, "requestHash", "the hash of its kind, user, source and payload"
+            )
         derived = (maker.client_mutation_id_from_hash(digest).lower() for maker in makers)
         if _is_derived(request, key) and key not in derived:
-            raise _parted(request, "clientMutationId", "the key that its hash gives")
+            raise _changed_request(request, "clientMutationId", "the key that its hash gives")
     return canonical
 
 
@@ -65,11 +67,11 @@ def _fields(request: AnyRequest) -> tuple[object, ...]:
 
 
 def _is_derived(request: AnyRequest, key: str) -> bool:
-    """A new record's key comes from its draft, and an old row's is random."""
+    """Says whether the key comes from the hash. A create's and an old row's do not."""
     return key[_UUID_VERSION] == "5" and not isinstance(request, CreateRequest | CreatePlanRequest)
 
 
-def _parted(request: AnyRequest, path: str, wanted: str) -> SavePreparationFailure:
+def _changed_request(request: AnyRequest, path: str, wanted: str) -> SavePreparationFailure:
     problem = (
         f"expected {wanted}, but this {request.kind} request was changed after it was prepared; "
         "change the input and prepare it again"

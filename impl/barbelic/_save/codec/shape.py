@@ -21,7 +21,7 @@ def json_name(python_name: str) -> str:
 def json_object(
     value: object, known: Collection[str], path: str, codes: Codes
 ) -> Mapping[str, Any]:
-    """The mapping, if it holds known fields only: a misspelt `wieght` must not vanish."""
+    """Returns the mapping if it has only known fields, so a misspelt `wieght` is not dropped."""
     if type(value) is not dict and not isinstance(value, Mapping):
         raise expected(codes.contract, path, "an object", value)
     for key in value:
@@ -45,7 +45,7 @@ class Shape:
         self._names = tuple(map(json_name, names))
 
     def read(self, value: object, path: str, codes: Codes) -> tuple[Any, ...]:
-        """The unchecked values in the order of the class's fields; `None` where absent."""
+        """Returns the unchecked values in the order of the class's fields, `None` where absent."""
         if type(value) is self._cls:
             return self._attributes(value)
         return tuple(map(json_object(value, self._names, path, codes).get, self._names))

@@ -42,7 +42,7 @@ PAYLOAD_FIELDS: dict[DurableKind, tuple[str, ...]] = {
 def encode_stored_row(
     mutation: PreparedMutation[DurableRequest], *, identity: MutationIdentity = STANDARD_IDENTITY
 ) -> dict[str, object]:
-    """The row for a prepared save. A plan row keeps every field that an old reader looks for.
+    """Writes the row for a prepared save. A plan row keeps every field that an old reader needs.
 
     It refuses a changed request, and uses `identity`, as `request_json` does.
     """
@@ -62,7 +62,7 @@ def encode_stored_row(
 
 
 def decode_stored_row(row: str | Mapping[str, object]) -> StoredRow:
-    """Takes a row or its JSON text. It never raises: what it cannot read is an `UnreadableRow`."""
+    """Reads a row or its JSON text. It never raises: what it cannot read is an `UnreadableRow`."""
     original = describe(row)
     try:
         original = row if isinstance(row, str) else json.dumps(row, default=dict)

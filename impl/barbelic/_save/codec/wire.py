@@ -37,7 +37,7 @@ Json: TypeAlias = dict[str, Any]
 def request_json(
     request: DurableRequest | CreatePlanRequest, *, identity: MutationIdentity = STANDARD_IDENTITY
 ) -> dict[str, object]:
-    """The JSON object that the server's functions take as `p_request`.
+    """Returns the JSON object that the server's functions take as `p_request`.
 
     A request that was changed after it was prepared raises `SavePreparationFailure`. `identity`
     is needed only for a request that you built and hashed yourself, with another identity.
@@ -61,7 +61,7 @@ def any_request_json(request: AnyRequest, identity: MutationIdentity = STANDARD_
 
 
 def result_json(result: Result[Queueable, SavePreparationError]) -> Json:
-    """A line of `barbelic prepare`."""
+    """Returns a line of `barbelic prepare`."""
     if isinstance(result, Err):
         return {"ok": False, "error": error_json(result.error)}
     save = result.value
@@ -81,12 +81,12 @@ def error_json(error: SavePreparationError | OutboxEnqueueError) -> Json:
 
 
 def detail_json(copy: SessionCopy[WriteSource] | PlanCopy[WriteSource]) -> Json:
-    """A copy in the shape of the server's detail, which has no write source."""
+    """Writes a copy in the shape of the server's detail, which has no write source."""
     return {name: value for name, value in fields_json(copy).items() if name != "writeSource"}
 
 
 def fields_json(value: object, content: Json | None = None) -> Json:
-    """`content` is the JSON of the value's session or plan, where the caller has it already."""
+    """Writes a value's fields. `content` is the JSON of its session or plan, if already known."""
     fields = vars(value).items()
     return {json_name(name): _field_json(field, content) for name, field in fields if name != SEAL}
 

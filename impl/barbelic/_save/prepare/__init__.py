@@ -1,4 +1,8 @@
-"""Input to request. Nothing here does I/O, and no assembler raises."""
+"""The assemblers, which turn input into requests. None does I/O, and none raises.
+
+Each parses its ids, checks the content through `codec`, and calls `seal`, which hashes the payload
+and gives the request its key. `command.py` calls the same assemblers from JSON.
+"""
 
 from .command import COMMANDS, prepare_command
 from .deps import DEFAULT_DEPS, Deps, SystemClock

@@ -74,7 +74,7 @@ def prepare_command(
         codes = known.codes
         json_object(command, known.fields, "", codes)
         if command.get("deps") is not None:
-            deps = _injected(command["deps"], deps, codes)
+            deps = _with_overrides(command["deps"], deps, codes)
         arguments = {python: command.get(field) for field, python in known.arguments.items()}
         return known.assemble(**arguments, deps=deps)
     except Exception as fault:
@@ -91,7 +91,7 @@ class _FixedClock:
 
 @dataclass(frozen=True)
 class _ListedKeys:
-    """A command draws at most one random UUID, so only the first is ever used."""
+    """An identity whose random keys come from the command. At most one is ever drawn."""
 
     identity: MutationIdentity
     keys: list[ClientMutationId]
@@ -108,7 +108,8 @@ class _ListedKeys:
         return self.keys.pop(0)
 
 
-def _injected(value: object, deps: Deps, codes: Codes) -> Deps:
+def _with_overrides(value: object, deps: Deps, codes: Codes) -> Deps:
+    """Returns `deps` with the clock, keys and catalog that the command gives."""
     given = json_object(value, ("now", "randomUuids", "catalog"), "deps", codes)
     if (now := given.get("now")) is not None:
         instant = to_instant(now)

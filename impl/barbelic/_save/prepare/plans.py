@@ -58,7 +58,7 @@ _BASE_FIELDS: tuple[BaseField, ...] = ("sourceRef", "expectedRevision", "expecte
 def prepare_plan_edit(
     *, user_id: UserId, plan: PlanWithIds, intent: PlanEditIntent, deps: Deps = DEFAULT_DEPS
 ) -> Result[PreparedMutation[PlanSaveRequest], SavePreparationError]:
-    """An edit of a plan that the server holds."""
+    """Prepares an edit of a plan that the server holds."""
     try:
         user = parse_user_id(user_id).unwrap()
         _, session_id, source_ref, revision, updated_at = _edit_intent(intent)
@@ -84,7 +84,7 @@ def prepare_plan_delete(
     expected_updated_at: datetime | None = None,
     deps: Deps = DEFAULT_DEPS,
 ) -> Result[PreparedMutation[PlanDeleteRequest], SavePreparationError]:
-    """A delete of a plan that the server holds."""
+    """Prepares a delete of a plan that the server holds."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
         payload = PlanDeletePayload(
@@ -100,7 +100,7 @@ def prepare_plan_delete(
 def prepare_plan_create(
     *, user_id: UserId, plan: Plan, intent: PlanCreateIntent, deps: Deps = DEFAULT_DEPS
 ) -> Result[CreatePlanRequest, SavePreparationError]:
-    """A new plan. The result is a bare request: it goes straight to the server, never a queue."""
+    """Prepares a new plan. The request goes straight to the server, and is never queued."""
     try:
         user = parse_user_id(user_id).unwrap()
         _, operation_id = _CREATE_INTENT.read(intent, "intent", PLAN)
@@ -115,7 +115,7 @@ def prepare_plan_create(
 def prepare_legacy_plan_row(
     *, row: LegacyPlanRow, base: LegacyPlanBase | None = None, deps: Deps = DEFAULT_DEPS
 ) -> Result[PreparedMutation[PlanSaveRequest | PlanDeleteRequest], SavePreparationError]:
-    """Hashes an old plan row under its own key. What the row lacks comes from `base`, unguessed."""
+    """Hashes an old plan row under its own key. What the row lacks must come from `base`."""
     try:
         row = _legacy_row(row)
         body = json.loads(row.original)["request"]

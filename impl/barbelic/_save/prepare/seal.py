@@ -1,4 +1,4 @@
-"""Gives a checked payload its identity and attempt, trusting nothing that `deps` returns."""
+"""Gives a checked payload its hash, key and time, and checks whatever `deps` returns."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -60,7 +60,7 @@ def seal(
     content: Json | None = None,
     key: ClientMutationId | None = None,
 ) -> _Request:
-    """Without `key`, the key comes from the hash."""
+    """Builds the request and hashes it. Without `key`, the key comes from the hash."""
     canonical = canonical_bytes(
         request_class.kind, user_id, source_ref, fields_json(payload, content)
     )
@@ -70,7 +70,7 @@ def seal(
         )
         raise refusal(codes.size, None, problem)
     digest, key = _identify(canonical, key, deps.identity)
-    request = _filled(
+    request = _without_init(
         request_class,
         user_id=user_id,
         source_ref=source_ref,
@@ -84,12 +84,12 @@ def seal(
 
 
 def canonical_of(request: AnyRequest, identity: MutationIdentity = STANDARD_IDENTITY) -> bytes:
-    """The bytes that were hashed. Raises `SavePreparationFailure` if the request was changed."""
+    """Returns the hashed bytes. Raises `SavePreparationFailure` if the request was changed."""
     return sealed_bytes(request) or checked_bytes(request, fields_json(request.payload), identity)
 
 
 def under_key(request: CreatePlanRequest, key: ClientMutationId) -> CreatePlanRequest:
-    """The same new plan under another key."""
+    """Returns the same new plan under another key."""
     moved = replace(request, client_mutation_id=key, payload=replace(request.payload))
     put_seal(moved, canonical_of(request))
     return moved
@@ -107,12 +107,14 @@ def with_attempt(
         raise unavailable(f"the clock: expected an aware instant, got {describe(now)}")
     attempt = Attempt(enqueued_at=instant)
     return Ok(
-        _filled(PreparedMutation, request=request, attempt=attempt, base_updated_at=base_updated_at)
+        _without_init(
+            PreparedMutation, request=request, attempt=attempt, base_updated_at=base_updated_at
+        )
     )
 
 
 def random_key(deps: Deps) -> ClientMutationId:
-    return _ask(
+    return _checked_answer(
         "a random UUID", parse_client_mutation_id, lambda: deps.identity.random_client_mutation_id()
     )
 
@@ -120,7 +122,10 @@ def random_key(deps: Deps) -> ClientMutationId:
 def draft_identity(
     operation_id: OperationId | None, source_ref: SourceRef | None, prefix: str, deps: Deps
 ) -> tuple[ClientMutationId, SourceRef]:
-    """A new record's key is its operationId's UUID tail, so a retried draft is the same save."""
+    """Returns a new record's key and sourceRef.
+
+    The key is the UUID that ends the operation id, so a retried draft is the same save.
+    """
     if operation_id is None:
         operation_id = OperationId(f"{prefix}:{random_key(deps)}")
     operation = parse_operation_id(operation_id).unwrap()
@@ -134,8 +139,8 @@ def unavailable(message: str) -> SavePreparationFailure:
     return SavePreparationFailure(IdentityUnavailable(message=message))
 
 
-def _filled(cls: type[_Value], **fields: object) -> _Value:
-    """A frozen dataclass, in a third of the time that its `__init__` takes."""
+def _without_init(cls: type[_Value], **fields: object) -> _Value:
+    """Builds a frozen dataclass, in a third of the time that its `__init__` takes."""
     value = object.__new__(cls)
     value.__dict__.update(fields)
     return value
@@ -147,13 +152,15 @@ def _identify(
     if type(identity) is StandardIdentity:  # its answers need no checking
         digest = identity.request_hash_of(canonical)
         return digest, key or identity.client_mutation_id_from_hash(digest)
-    digest = _ask("the hash", parse_request_hash, lambda: identity.request_hash_of(canonical))
-    return digest, key or _ask(
+    digest = _checked_answer(
+        "the hash", parse_request_hash, lambda: identity.request_hash_of(canonical)
+    )
+    return digest, key or _checked_answer(
         "the key", parse_client_mutation_id, lambda: identity.client_mutation_id_from_hash(digest)
     )
 
 
-def _ask(
+def _checked_answer(
     what: str, parse: Callable[[str, str], Result[_Value, InvalidInput]], call: Callable[[], str]
 ) -> _Value:
     try:

@@ -55,7 +55,7 @@ def prepare_completed_session_create(
     planned_session_id: PlannedSessionId | None = None,
     deps: Deps = DEFAULT_DEPS,
 ) -> Result[PreparedMutation[CreateRequest], SavePreparationError]:
-    """A new workout. Pass the draft's `operation_id`, so that a retry is the same save."""
+    """Prepares a new workout. Pass the draft's `operation_id`, so that a retry is the same save."""
     try:
         user = parse_user_id(user_id).unwrap()
         payload, written = _create_payload(session, planned_session_id, deps)
@@ -75,7 +75,7 @@ def prepare_merged_create(
     planned_session_id: PlannedSessionId | None = None,
     deps: Deps = DEFAULT_DEPS,
 ) -> Result[PreparedMutation[CreateRequest], SavePreparationError]:
-    """A queued create with new content, under a random key: a key stands for one content."""
+    """Prepares a queued create with new content. It gets a random key, as a key has one content."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
         payload, written = _create_payload(session, planned_session_id, deps)
@@ -90,7 +90,7 @@ def prepare_merged_create(
 def prepare_completed_session_update(
     *, user_id: UserId, session: SessionWithIds, base: WriteBase, deps: Deps = DEFAULT_DEPS
 ) -> Result[PreparedMutation[UpdateRequest], SavePreparationError]:
-    """An edit of a workout that the server holds, starting from a detail or receipt copy."""
+    """Prepares an edit of a workout that the server holds, from a detail or receipt copy."""
     try:
         user = parse_user_id(user_id).unwrap()
         fields = _BASE.read({} if base is None else base, "base", WORKOUT)
@@ -123,7 +123,7 @@ def prepare_completed_session_update_resend(
     expected_revision: Revision,
     deps: Deps = DEFAULT_DEPS,
 ) -> Result[PreparedMutation[UpdateRequest], SavePreparationError]:
-    """An edit on a revision that the server named. With no copy of it, it has no child ids."""
+    """Prepares an edit on a revision that the server named. The content has no child ids."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
         content, written = check_session(
@@ -149,7 +149,7 @@ def prepare_completed_session_delete(
     expected_revision: Revision,
     deps: Deps = DEFAULT_DEPS,
 ) -> Result[PreparedMutation[DeleteRequest], SavePreparationError]:
-    """A delete carries no content, so any copy that knows the revision will do."""
+    """Prepares a delete. It has no content, so any copy that knows the revision will do."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
         payload = DeletePayload(
@@ -169,7 +169,7 @@ def prepare_completed_session_pending_edit(
     session: Session,
     deps: Deps = DEFAULT_DEPS,
 ) -> Result[PendingEditRequest, SavePreparationError]:
-    """Tells the outbox to change a create that is still queued."""
+    """Prepares a change to a create that is still queued."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
         content, written = check_session(session, "session", deps.catalog, WORKOUT.contract)
@@ -189,7 +189,7 @@ def prepare_completed_session_pending_delete(
     source_ref: SourceRef,
     deps: Deps = DEFAULT_DEPS,
 ) -> Result[PendingDeleteRequest, SavePreparationError]:
-    """Tells the outbox to take back a create that is still queued."""
+    """Prepares the removal of a create that is still queued."""
     try:
         user, source = parse_user_id(user_id).unwrap(), parse_source_ref(source_ref).unwrap()
         pending = parse_pending_session_id(pending_session_id).unwrap()

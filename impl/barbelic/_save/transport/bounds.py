@@ -1,4 +1,4 @@
-"""What bounds a call: its deadline, and the size of its reply."""
+"""What both transports share: a call's deadline, the largest reply, and the connection pool."""
 
 import os
 import queue
@@ -31,7 +31,7 @@ class Deadline:
         self._end = time.monotonic() + min(timeout, _LONGEST_WAIT)
 
     def left(self) -> float:
-        """The seconds that remain. With none, it raises `TimeoutError`."""
+        """Returns the seconds that remain, or raises `TimeoutError` if none do."""
         seconds = self._end - time.monotonic()
         if not seconds > 0:
             raise TimeoutError
@@ -41,9 +41,9 @@ class Deadline:
         return NoReply(message=f"no reply within {self._timeout:g} s")
 
     def first_of(self, *attempts: Callable[[], _T]) -> _T:
-        """The first result, or the last failure. An attempt that is slow is joined by the next.
+        """Returns the first result, or raises the last failure. A slow attempt starts the next.
 
-        Each runs on a thread that can be left behind: nothing interrupts a name lookup.
+        Each runs on a thread that can be left behind, because nothing interrupts a name lookup.
         """
         outcomes: queue.SimpleQueue[tuple[_T] | Exception] = queue.SimpleQueue()
 
@@ -78,20 +78,20 @@ def closer(owner: object, close: Callable[[], object]) -> Callable[[], object]:
     return weakref.finalize(owner, lambda: pid == os.getpid() and close())
 
 
-class Idle(Generic[_Connection]):
+class ConnectionPool(Generic[_Connection]):
     """A pool of idle connections. A call takes one for itself, so none waits behind another.
 
     Each process has its own, because two that share a socket would read each other's replies.
     """
 
     def __init__(self) -> None:
-        self._pool: tuple[int, deque[_Connection]] = os.getpid(), deque()
+        self._idle: tuple[int, deque[_Connection]] = os.getpid(), deque()
 
     @property
     def _connections(self) -> deque[_Connection]:
-        if self._pool[0] != os.getpid():
-            self._pool = os.getpid(), deque()
-        return self._pool[1]
+        if self._idle[0] != os.getpid():
+            self._idle = os.getpid(), deque()
+        return self._idle[1]
 
     def take(self) -> _Connection | None:
         try:
@@ -100,7 +100,7 @@ class Idle(Generic[_Connection]):
             return None
 
     def give_back(self, connection: _Connection, *, is_sound: bool) -> None:
-        """One that failed takes the others with it: they share its network and its server."""
+        """Returns a connection. A failed one closes the others too, as they share its network."""
         if is_sound:
             self._connections.append(connection)
         else:

@@ -11,7 +11,7 @@ _POSTGRES = re.compile(r"postgres(ql)?://|\w+\s*=")
 
 
 def connect(server: str, *, api_key: str | None = None) -> Transport:
-    """An http(s) URL gives PostgREST's transport, and a PostgreSQL URL or DSN the direct one.
+    """Makes a transport: for PostgREST from an http(s) URL, or for PostgreSQL from its URL or DSN.
 
     Nothing is sent until the first call. Only HTTP uses `api_key`. A malformed address or key, or
     a missing extra, raises `ValueError`, whose message repeats neither.
@@ -31,7 +31,7 @@ def connect(server: str, *, api_key: str | None = None) -> Transport:
 
 
 def load(module: str, extra: str) -> ModuleType:
-    """By name, so that neither an import of barbelic nor a type checker follows it."""
+    """Imports a module by name, so that neither `import barbelic` nor a type checker follows it."""
     try:
         return importlib.import_module(module)
     except ImportError as fault:

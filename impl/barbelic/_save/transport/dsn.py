@@ -12,7 +12,7 @@ _SPILLED_PASSWORD = re.compile("postgres(ql)?://[^?]*[@/][^?]*@")
 
 
 def connection_options(dsn: str) -> dict[str, str]:
-    """Raises `ValueError` for a malformed one."""
+    """Parses the DSN into libpq's options. Raises `ValueError` for a malformed one."""
     import psycopg  # an extra, which the package must load without
     from psycopg.conninfo import conninfo_to_dict
 
@@ -28,7 +28,7 @@ def connection_options(dsn: str) -> dict[str, str]:
 
 
 def each_host(options: dict[str, str]) -> list[dict[str, str]]:
-    """The options once for each host that they list. libpq judges lists that do not pair up."""
+    """Splits the options into one set for each host. Lists of unequal length are left to libpq."""
     lists = {name: text.split(",") for name, text in options.items() if name.startswith("host")}
     count = max(map(len, lists.values()), default=1)
     if "," in options.get("port", ""):
@@ -42,7 +42,7 @@ def each_host(options: dict[str, str]) -> list[dict[str, str]]:
 
 
 def reason(fault: Exception) -> str:
-    """libpq's or the server's words, on one line."""
+    """Returns libpq's or the server's message, on one line."""
     import psycopg
 
     primary = fault.diag.message_primary if isinstance(fault, psycopg.Error) else None

@@ -1,4 +1,4 @@
-"""To PostgREST, or Supabase: `POST URL/rpc/NAME` with the user's token as the bearer.
+"""The transport to PostgREST or Supabase: `POST URL/rpc/NAME`, with the user's token as bearer.
 
 httpx's timeouts restart with every byte, so each request runs on a thread of its own, and its
 socket is shut down at the deadline.
@@ -22,8 +22,8 @@ import orjson
 from barbelic._save.transport.bounds import (
     MAX_REPLY_BYTES,
     TOO_LARGE,
+    ConnectionPool,
     Deadline,
-    Idle,
     closer,
 )
 from barbelic._secrets import hide
@@ -48,7 +48,7 @@ class HttpTransport:
         if api_key and not _SECRET.fullmatch(api_key):
             raise ValueError("API key: expected visible ASCII, without spaces or line breaks")
         self._api_key = api_key
-        self._idle: Idle[_Connection] = Idle()
+        self._pool: ConnectionPool[_Connection] = ConnectionPool()
 
     def call(
         self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
@@ -62,7 +62,7 @@ class HttpTransport:
         if self._api_key:
             headers["apikey"] = self._api_key
         url = f"{self._base}/rpc/{function}"
-        connection = self._idle.take() or _Connection()
+        connection = self._pool.take() or _Connection()
         reply: Reply = deadline.missed()
         try:
             reply = deadline.first_of(lambda: connection.post(url, headers, arguments, deadline))
@@ -72,12 +72,12 @@ class HttpTransport:
             reply = NoReply(message=f"{type(fault).__name__}: {fault}")
         finally:
             is_lost = isinstance(reply, NoReply) or getattr(reply, "status", 0) in _BAD_ROUTE
-            self._idle.give_back(connection, is_sound=not is_lost)
+            self._pool.give_back(connection, is_sound=not is_lost)
         return _without_secrets(reply, token, self._api_key)
 
     def close(self) -> None:
         """Closes the idle connections. A later call connects again."""
-        self._idle.close()
+        self._pool.close()
 
 
 class _Connection:
@@ -86,12 +86,12 @@ class _Connection:
     def __init__(self) -> None:
         self._client: httpx.Client | None = None
         self._sockets: list[socket.socket] = []
-        closer(self, partial(_hang_up, self._sockets))
+        closer(self, partial(_shut_down, self._sockets))
 
     def post(self, url: str, headers: dict[str, str], body: bytes, deadline: Deadline) -> Reply:
         def trace(event: str, info: Mapping[str, Any]) -> None:
             if event.endswith(".connect_tcp.complete"):
-                _hang_up(self._sockets)
+                _shut_down(self._sockets)
                 # A copy, because TLS detaches the original.
                 self._sockets.append(info["return_value"].get_extra_info("socket").dup())
             elif event.endswith(".send_request_headers.started"):
@@ -122,10 +122,10 @@ class _Connection:
 
     def close(self) -> None:
         """Ends any request in progress. The client closes once no thread is using it."""
-        _hang_up(self._sockets)
+        _shut_down(self._sockets)
 
 
-def _hang_up(sockets: list[socket.socket]) -> None:
+def _shut_down(sockets: list[socket.socket]) -> None:
     with contextlib.suppress(IndexError), sockets.pop() as last, contextlib.suppress(OSError):
         last.shutdown(socket.SHUT_RDWR)
 
@@ -150,7 +150,7 @@ def _base_url(text: str) -> str:
 
 
 def _failure(response: httpx.Response, body: bytes) -> Failed:
-    """Only PostgREST's own shape gives a code: a gateway's `"code": 502` is no SQLSTATE."""
+    """Reads an error reply. Only a code in PostgREST's form is kept, not a gateway's `502`."""
     try:
         error = orjson.loads(body)
     except orjson.JSONDecodeError:
@@ -169,7 +169,7 @@ def _failure(response: httpx.Response, body: bytes) -> Failed:
 
 
 def _retry_after(headers: httpx.Headers) -> float | None:
-    """A date counts from the server's own clock, if it gave one: the device's may be wrong."""
+    """Reads `Retry-After`. A date counts from the server's clock, as the device's may be wrong."""
     value = headers.get("Retry-After", "")
     if re.fullmatch("[0-9]{1,15}", value):
         return float(value)
@@ -187,7 +187,7 @@ def _http_date(text: str) -> datetime | None:
 
 
 def _without_secrets(reply: Reply, *secrets: str | None) -> Reply:
-    """A proxy's error may quote the request's headers, and messages get stored and shown."""
+    """Hides the token and the key, since a proxy's error may quote the request's headers."""
 
     def clean(text: str) -> str:
         return hide(text[: 2 * _LONGEST_MESSAGE], *secrets)[:_LONGEST_MESSAGE]

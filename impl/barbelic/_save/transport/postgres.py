@@ -1,8 +1,8 @@
-"""Straight to PostgreSQL, for a trusted back end: whoever holds the DSN can act as any user.
+"""The direct transport to PostgreSQL, for a trusted back end: the DSN can act as any user.
 
 A call is one transaction and one round trip. It sets the role and the claims as PostgREST does,
-for that transaction only. Behind a pooler it prepares nothing, as the next call may get another
-session.
+for that transaction only. Behind a pooler it prepares no statement, as the next call may get
+another session.
 """
 
 import math
@@ -19,8 +19,8 @@ from psycopg.pq.abc import PGresult
 from barbelic._save.transport.bounds import (
     MAX_REPLY_BYTES,
     TOO_LARGE,
+    ConnectionPool,
     Deadline,
-    Idle,
     closer,
 )
 from barbelic._save.transport.dsn import connection_options, each_host, reason
@@ -44,7 +44,7 @@ _ARGUMENT_TYPES = {
 class PostgresTransport:
     def __init__(self, dsn: str) -> None:
         self._hosts = each_host(connection_options(dsn))
-        self._idle: Idle[_Connection] = Idle()
+        self._pool: ConnectionPool[_Connection] = ConnectionPool()
 
     def call(
         self, function: RpcName, arguments: bytes, credentials: Credentials, *, timeout: float
@@ -62,7 +62,7 @@ class PostgresTransport:
                 reply = _reply(connection.exchange(claims, query, bytes(arguments), deadline))
                 is_sound = _is_from_our_functions(reply)
             finally:
-                self._idle.give_back(connection, is_sound=is_sound)
+                self._pool.give_back(connection, is_sound=is_sound)
                 if not is_sound:  # it may be a standby, or hung: the other hosts go first
                     self._hosts = sorted(self._hosts, key=lambda host: host is connection.host)
             return reply
@@ -73,18 +73,18 @@ class PostgresTransport:
 
     def close(self) -> None:
         """Closes the idle connections. A later call connects again."""
-        self._idle.close()
+        self._pool.close()
 
     def _connection(self, deadline: Deadline) -> "_Connection":
-        while (connection := self._idle.take()) is not None:
-            if connection.is_quiet():
+        while (connection := self._pool.take()) is not None:
+            if connection.is_alive():
                 return connection
             connection.close()
         return deadline.first_of(*(partial(_connect, host, deadline) for host in self._hosts))
 
 
 def _connect(host: dict[str, str], deadline: Deadline) -> "_Connection":
-    """A name may have several addresses, and one of them may be silent too."""
+    """Connects to the first of the host's addresses that answers."""
     options = {"connect_timeout": str(math.ceil(deadline.left()) + 1)} | host
     addresses = [make_conninfo("", **each) for each in conninfo_attempts(options)]
     return deadline.first_of(*(partial(_Connection, address, host) for address in addresses))
@@ -108,14 +108,14 @@ class _Connection:
     def close(self) -> None:
         self._close()
 
-    def is_quiet(self) -> bool:
-        """A server that speaks unasked is saying goodbye."""
+    def is_alive(self) -> bool:
+        """Says whether it is still usable. A server sends data unasked only when it disconnects."""
         return not self._selector.select(0)
 
     def exchange(
         self, claims: bytes, query: bytes, arguments: bytes, deadline: Deadline
     ) -> list[PGresult]:
-        """The results of acting as the user and of the query, then of the commit if it failed."""
+        """Runs one call. Returns the results of the set-up, the query, and a failed commit."""
         limit = b"%d" % (deadline.left() * 1000 + _SERVER_GRACE_MS)
         self._send(_ACT_AS_USER, [claims, limit])
         self._send(query, [arguments])
@@ -128,7 +128,7 @@ class _Connection:
                 self._wait(selectors.EVENT_READ, deadline)
             result = self._pq.get_result()
             if result is not None and result.status == pq.ExecStatus.PIPELINE_SYNC:
-                self._is_direct = self._is_direct or self._names_our_backend(results[0])
+                self._is_direct = self._is_direct or self._has_no_pooler(results[0])
                 return results
             if result is not None and _is_fatal(result):
                 raise psycopg.OperationalError(_message(result))
@@ -144,8 +144,8 @@ class _Connection:
             self._pq.send_prepare(self._prepared[query], query)
         return self._pq.send_query_prepared(self._prepared[query], values)
 
-    def _names_our_backend(self, acting: PGresult) -> bool:
-        """A pooler greets its clients with a process id of its own making."""
+    def _has_no_pooler(self, acting: PGresult) -> bool:
+        """Says whether there is no pooler between. A pooler reports a process id of its own."""
         ours = b"%d" % self._pq.backend_pid
         return acting.status == pq.ExecStatus.TUPLES_OK and acting.get_value(0, 3) == ours
 
@@ -170,7 +170,7 @@ def _argument_names(arguments: bytes) -> tuple[str, ...] | None:
 
 @lru_cache(maxsize=32)
 def _query(function: str, names: tuple[str, ...]) -> bytes:
-    """PostgreSQL reads the arguments from the caller's own bytes, as it does under PostgREST."""
+    """Builds the SQL of a call. PostgreSQL parses the caller's own bytes, as under PostgREST."""
     if names == ("p_request",):  # a write, which this way is parsed once and not three times
         write = sql.SQL("select public.{}(p_request => nullif($1::jsonb -> 'p_request', 'null'))")
         return write.format(sql.Identifier(function)).as_bytes(None)
@@ -205,14 +205,14 @@ def _reply(results: list[PGresult]) -> Reply:
 
 
 def _is_from_our_functions(reply: Reply) -> bool:
-    """After anything else, such as a standby's refusal to write, a new connection may do better."""
+    """Says whether our functions answered. If not, as on a standby, another connection may."""
     if isinstance(reply, Failed):
         return str(reply.code).startswith("LG")
     return isinstance(reply, Answered)
 
 
 def _is_fatal(result: PGresult) -> bool:
-    """Whether the connection ended, which says nothing about the request."""
+    """Says whether the connection ended, which tells nothing about the request."""
     return result.status == pq.ExecStatus.FATAL_ERROR and (
         _field(result, pq.DiagnosticField.SQLSTATE) is None
         or _field(result, pq.DiagnosticField.SEVERITY_NONLOCALIZED) != "ERROR"
