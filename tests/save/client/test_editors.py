@@ -218,3 +218,18 @@ def test_the_journal_lists_a_range_of_days(app):
     days = {"since": date(2026, 3, 2), "until": date(2026, 3, 4)}
     page = app.journal(limit=2, **days)
     assert [x.session.note for x in page + app.journal(after=page[-1], **days)] == ["4", "3", "2"]
+
+
+@online_or_not
+def test_the_same_edit_from_two_processes_counts_twice(app, server, workout, online):
+    other, rivals = App(app.folder, server), [appended("!")]
+    online or (app.go_offline(), other.go_offline())
+
+    def change(content):
+        rivals and other.edit(workout, rivals.pop())
+        return appended("!")(content)
+
+    app.edit(workout, change)
+    other.close()
+    app.go_online()
+    assert held(server)[0][0] == "start!!"

@@ -162,11 +162,12 @@ class Saver:
             save = save._replace(base_updated_at=instant_text(stamp))
         edit, version = self._edit_of(subject), editors.version_after(save)
         with self._drafts.transaction() as db:
+            # Judged without its content, since two equal changes, such as "add a set", both count.
+            if can_redo and editors.judge(db, save, edit, "") == "stale":
+                raise StaleEdit
             accepted = self._accept(db, save, edit, version)
             if isinstance(accepted, Refused):
                 return accepted
-            if isinstance(accepted, Parked) and can_redo:
-                raise StaleEdit
             resumed = [] if isinstance(subject, JournalEntry) else end_draft(db, subject)
             if isinstance(accepted, Parked) or not accepted.is_repeat:
                 for each in (*resumed, edit):
