@@ -61,3 +61,12 @@ scenarios:
     - {do: import, action: edit, record: w, base: 1, text: A}
     - {do: edit, record: w, base: 1, text: B}
     - {do: flush, sends: [edit w A on 1 as imported, edit w B on 2]}
+  over-each-kind-of-own-edit:
+    - {each: [w, v], repeat: [{do: elsewhere, action: save, record: $, text: X}, {do: elsewhere, action: edit, record: $, text: Y}]}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: save, record: v, text: Y}
+    - {do: flush}
+    - {do: choose, record: w, choice: keep_mine}
+    - {do: flush, server: [v Y at 3, w A at 3]}
+    - {each: [w, v], repeat: [{do: edit, record: $, base: 2, text: B}]}
+    - {do: flush, sends: [edit w B on 3, edit v B on 3]}

@@ -89,3 +89,21 @@ scenarios:
     - {do: save, record: w, text: A}
     - {do: save, record: v, text: A}
     - {do: flush, reads: {body: <html>}, stop: transient, queue: [save w A (failing)]}
+  own-edit-that-was-advanced-and-overtaken-is-no-conflict:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [lost]}
+    - {do: edit, record: w, text: B}
+    - {do: flush, replies: [ok, lost]}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: flush, queue: [], server: [w Y at 3]}
+  each-way-to-queue-an-edit-gives-it-a-save-id:
+    - {do: save, record: w, text: X}
+    - {do: elsewhere, action: save, record: v, text: X}
+    - {do: elsewhere, action: edit, record: v, text: Y}
+    - {do: edit, record: v, base: 1, text: A}
+    - {do: flush}
+    - {do: edit, record: w, text: B}
+    - {do: edit, record: w, text: A, outcome: replaced}
+    - {do: choose, record: v, choice: keep_mine}
+    - {each: [w, v], repeat: [{do: elsewhere, action: edit, record: $, text: A}, {do: elsewhere, action: edit, record: $, text: Z}]}
+    - {do: flush, queue: [edit v A (conflict with Z at 4; discard or keep_mine), edit w A (conflict with Z at 3; discard or keep_mine)]}

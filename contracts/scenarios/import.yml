@@ -84,3 +84,13 @@ scenarios:
     - {do: edit, record: w, text: C, outcome: queued}
     - {do: flush, sends: [save w A as imported, edit p B on 1 as imported, edit w C on 1], queue: []}
     - {do: import, action: edit, record: p, base: 1, text: B, upperCase: true, outcome: already_queued}
+  unhashed-delete-removes-no-edit:
+    - {do: elsewhere, action: save, record: p, text: X}
+    - {do: elsewhere, action: edit, record: p, text: Y}
+    - {do: import, form: unhashed, action: delete, record: p}
+    - {do: flush, queue: [delete p (conflict with Y at 2; discard or keep_mine)], server: [p Y at 2]}
+  unhashed-row-keeps-its-own-base:
+    - {each: [p, p2], repeat: [{do: elsewhere, action: save, record: $, text: X}, {do: elsewhere, action: edit, record: $, text: Y}]}
+    - {do: import, form: unhashed, action: edit, record: p, base: 2, text: A}
+    - {do: import, form: unhashed, action: delete, record: p2, base: 1}
+    - {do: flush, queue: [delete p2 (conflict with Y at 2; discard or keep_mine)], server: [p A at 3, p2 Y at 2]}

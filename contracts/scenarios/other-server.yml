@@ -33,3 +33,22 @@ scenarios:
     - {do: flush, checks: {status: 403, code: "42501"}, sends: [], stop: transient, queue: [save w A]}
     - {do: flush, checks: {body: "{}"}, sends: [], stop: transient, queue: [save w A]}
     - {do: flush, sends: [save w A], queue: []}
+  server-is-that-of-all-owners:
+    - {do: flush}
+    - {do: replace_server}
+    - {do: sign_in, user: bob}
+    - {do: save, record: w, text: A}
+    - {do: flush, stop: other_server, server: []}
+    - {do: adopt, outcome: done}
+    - {do: sign_in, user: ann}
+    - {do: save, record: v, text: B}
+    - {do: flush, server: [v B at 1]}
+  no-other-call-goes-to-another-server:
+    - {each: [p, p2], repeat: [{do: elsewhere, action: save, record: $, text: X}]}
+    - {do: elsewhere, action: delete, record: p}
+    - {do: edit, record: p, base: 1, text: A}
+    - {do: flush}
+    - {do: replace_server}
+    - {do: choose, record: p, choice: save_as_new, as: p3, outcome: refused, server: []}
+    - {do: import, form: unhashed, action: edit, record: p2, text: B}
+    - {do: flush, stop: other_server, queue: [edit p A (gone; discard or save_as_new), edit p2 B]}

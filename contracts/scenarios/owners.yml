@@ -55,3 +55,19 @@ scenarios:
     - {do: save, record: w, text: A}
     - {do: flush, replies: [{status: 401, retryAfter: 60}], refreshes: [fault], retryIn: [0.5, 1]}
     - {do: flush, replies: [{status: 401}, {status: 401, retryAfter: 60}], retryIn: [60, 60]}
+  second-check-finds-another-owner:
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{status: 401}], refreshes: [nobody, bob], sends: [save w A], stop: signed_out}
+    - {do: flush, replies: [{status: 403}], refreshes: [bob], sends: [save w A again], stop: signed_out}
+    - {do: flush, replies: [{status: 401}], refreshes: [nobody, fault], stop: auth_unavailable, queue: [save w A]}
+  switch-before-a-rows-second-request:
+    - {do: elsewhere, action: save, record: w, text: A}
+    - {do: save, record: w, text: A}
+    - {do: flush, replies: [{thenSignIn: bob}], sends: [save w A], stop: signed_out, queue: [save w A]}
+  plan-is-saved-as-new-only-by-its-owner:
+    - {do: elsewhere, action: save, record: p, text: X}
+    - {do: elsewhere, action: delete, record: p}
+    - {do: edit, record: p, base: 1, text: A}
+    - {do: flush}
+    - {do: sign_in, user: bob}
+    - {do: choose, record: p, user: ann, choice: save_as_new, as: p2, outcome: refused, sends: []}

@@ -26,3 +26,8 @@ scenarios:
     - {do: choose, record: w, choice: retry}
     - {do: flush, replies: [{status: 403, code: "42501"}]}
     - {do: choose, record: w, choice: retry, stale: true, outcome: refused}
+  parked-delete-offers-what-any-row-does:
+    - {each: [w, p], repeat: [{do: elsewhere, action: save, record: $, text: X}, {do: delete, record: $, base: 1}]}
+    - {do: flush, replies: [{status: 413}, {status: 403, code: "42501"}], queue: [delete w (rejected; discard or retry), delete p (blocked; discard or retry)]}
+    - {each: [w, p], repeat: [{do: choose, record: $, choice: retry, outcome: done}]}
+    - {do: flush, server: []}

@@ -179,3 +179,53 @@ scenarios:
     - {do: flush, server: [v B at 1 for bob]}
     - {do: sign_in, user: ann}
     - {do: flush, server: [v B at 1 for bob, w A at 1]}
+  each-kind-of-write-is-put-back:
+    - {each: [w, v, p, p2], repeat: [{do: elsewhere, action: save, record: $, text: X}]}
+    - {do: backup, of: server}
+    - {each: [w, p], repeat: [{do: edit, record: $, base: 1, text: A}]}
+    - {each: [v, p2], repeat: [{do: delete, record: $, base: 1}]}
+    - {do: import, action: save, record: u, text: B}
+    - {do: save, record: u2, text: C}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: flush, queue: [], server: [p A at 2, u B at 1, u2 C at 1, w A at 2]}
+  write-of-each-choice-is-put-back:
+    - {each: [w, v, p], repeat: [{do: elsewhere, action: save, record: $, text: X}, {do: edit, record: $, base: 1, text: A}]}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {each: [v, p], repeat: [{do: elsewhere, action: delete, record: $}]}
+    - {do: flush}
+    - {do: choose, record: p, choice: save_as_new, as: p2}
+    - {do: choose, record: v, choice: save_as_new, as: v2}
+    - {do: choose, record: w, choice: keep_mine}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: flush, queue: [], server: [p2 A at 1, v2 A at 1, w A at 3]}
+  only-saves-of-the-lost-version-move-with-it:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: backup, of: server}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: edit, record: w, base: 2, text: A}
+    - {do: flush}
+    - {do: edit, record: w, base: 3, text: B}
+    - {do: flush, replies: [unreached]}
+    - {do: edit, record: w, base: 1, text: C}
+    - {do: restore, of: server}
+    - {do: elsewhere, action: edit, record: w, text: A}
+    - {do: flush, queue: [edit w C (conflict with B at 4; discard or keep_mine)], server: [w B at 4]}
+  lost-delete-meets-a-new-edit:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: backup, of: server}
+    - {do: delete, record: w, base: 1}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: flush, queue: [delete w (conflict with Y at 2; discard or keep_mine)], server: [w Y at 2]}
+    - {do: choose, record: w, choice: discard}
+    - {do: edit, record: w, base: 2, text: A, outcome: queued}
+  restore-is-cut-short:
+    - {each: [w, v, u], repeat: [{do: save, record: $, text: A}]}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: flush, replies: [ok, crash]}
+    - {do: edit, record: w, text: B, outcome: queued}
+    - {do: flush, queue: [], server: [u A at 1, v A at 1, w B at 2]}

@@ -46,3 +46,19 @@ scenarios:
     - {do: flush, queue: [save w B (conflict with A at 1; discard or keep_mine)]}
     - {do: choose, record: w, choice: keep_mine}
     - {do: flush, server: [w B at 2]}
+  merged-create-is-dropped:
+    - {do: save, record: w, text: A}
+    - {do: backup, of: store}
+    - {do: flush}
+    - {do: restore, of: store}
+    - {do: edit, record: w, text: B, outcome: merged_into_create}
+    - {do: delete, record: w, outcome: dropped_create}
+    - {do: flush, queue: [], server: []}
+  replaced-edit-had-been-sent:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: backup, of: store}
+    - {do: flush}
+    - {do: restore, of: store}
+    - {do: delete, record: w, base: 1, outcome: replaced}
+    - {do: flush, queue: [delete w (conflict with A at 2; discard or keep_mine)]}

@@ -95,6 +95,8 @@ MISTAKES = {
         "order", tables.put_row, "first and row.parked", "row.parked"),
     "a save by server id overtakes its create": Mistake(
         "order", tables.load_listed, "if pending.rows:", "if False:"),
+    "a plan joins the workout with its sourceRef": Mistake(
+        "alike", tables.load_listed, "if record_type.is_created_offline", "if True"),
     "a save never advances": Mistake(
         "advance", rules.own_successor, "return reached", "return None"),
     "a save advances over a gap": Mistake(

@@ -39,7 +39,8 @@ class Lines:
     def sent(self, request: Json, given: Json) -> str:
         """For example `edit w B on 2 again`. `given` also has the fields beside the payload."""
         payload, key = request["payload"], request["clientMutationId"]
-        record = self._name(field(payload, "sessionId", str, _NULL) or request["sourceRef"])
+        source = samples.source_key(request)
+        record = self._name(field(payload, "sessionId", str, _NULL) or source)
         action, base = _ACTIONS.get(request["kind"], request["kind"]), "expectedRevision"
         earlier, self._sent[key] = self._sent.get(key), request
         puts_back = given.get("putBack") is not None
@@ -52,7 +53,7 @@ class Lines:
             base in payload and f"{'at' if puts_back else 'on'} {payload[base]}",
             given.get("bySourceRef") is True and "by sourceRef",
             _owner(request["userId"]),
-            self.names.get(request["sourceRef"]) != record and "with a wrong sourceRef",
+            self.names.get(source) != record and "with a wrong sourceRef",
             "again" if earlier == request else self._identity(request, record, puts_back),
             earlier not in (None, request) and "under a used key",
         )

@@ -258,7 +258,7 @@ class Player:
         request, given = request_in(arguments), arguments["p_request"]
         self._without_base.pop(request["clientMutationId"], None)
         if request["kind"] == "create_plan" and "as" in self._step:
-            self.server.names.setdefault(request["sourceRef"], self._step["as"])
+            self.server.names.setdefault(samples.source_key(request), self._step["as"])
         line = self.lines.sent(request, given)
         if given.get("putBack") is not None and not self.server.is_whole(given):
             line += " with a wrong baseUpdatedAt or putBack"

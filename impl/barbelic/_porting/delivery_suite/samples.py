@@ -41,7 +41,13 @@ def pending_id(record: str) -> str:
 
 
 def source_ref(record: str) -> str:
-    return f"local:local-{'plan' if is_plan(record) else 'workout'}:{uuid_of(record)}"
+    """Returns the record's sourceRef. The plan `p` shares that of the workout `w`, as it may."""
+    return f"local:local-workout:{uuid_of('w' + record[1:] if is_plan(record) else record)}"
+
+
+def source_key(request: Json) -> str:
+    """Returns a key for the sourceRef of a request, since plans and workouts each have their own."""
+    return f"{'plan ' * ('plan' in request['kind'])}{request['sourceRef']}"
 
 
 def command(action: str, step: Json, user: str, base: Version | None, now: str = NOW) -> Json:

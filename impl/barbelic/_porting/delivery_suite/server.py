@@ -8,7 +8,7 @@ import orjson
 
 from barbelic._porting.delivery_suite import samples
 from barbelic._porting.delivery_suite.contents import content
-from barbelic._porting.delivery_suite.samples import USERS, Version
+from barbelic._porting.delivery_suite.samples import USERS, Version, is_plan, source_key
 from barbelic._save.codec import STANDARD_IDENTITY, Json, canonical_bytes
 from barbelic._save.server import ReferenceServer
 from barbelic_contracts import Answered, Credentials, Failed, UserId
@@ -41,7 +41,7 @@ def is_check(arguments: Json) -> bool:
 
 class Server:
     def __init__(self) -> None:
-        self.names: dict[str, str] = {}  # each id and sourceRef of a record, to the record's name
+        self.names: dict[str, str] = {}  # by each id and each `source_key`
         self._versions: dict[str, dict[int, Version]] = {}
         self._put_backs: dict[Version, Json] = {}  # the request that puts each version back
         self._writes = self._tick = self._ids = 0
@@ -51,10 +51,11 @@ class Server:
         self._start()
 
     def now(self) -> datetime:
-        return _START + timedelta(seconds=self._tick)
+        return _START + timedelta(milliseconds=self._tick)
 
     def learn(self, record: str) -> None:
-        self.names[samples.source_ref(record)] = self.names[samples.pending_id(record)] = record
+        create = {"kind": _KINDS["save"][is_plan(record)], "sourceRef": samples.source_ref(record)}
+        self.names[source_key(create)] = self.names[samples.pending_id(record)] = record
 
     def newest(self, record: str) -> int:
         """The highest revision that the record has had, or 0."""
@@ -93,7 +94,7 @@ class Server:
         record, action = step["record"], step["action"]
         if action == "put_back":
             return self._put_backs[self._versions[record][step["base"]]]
-        plan = samples.is_plan(record)
+        plan = is_plan(record)
         payload: Json = {}
         if action != "delete":
             payload["plan" if plan else "session"] = content(step["text"], plan=plan)
@@ -150,7 +151,7 @@ class Server:
         self._writes += 1
         fields = ("sessionId", "sourceRef", "revision", "updatedAt")
         version = Version._make(receipt[name] for name in fields)
-        if record := self.names.get(version.source_ref):
+        if record := self.names.get(source_key(receipt)):
             self.names[version.session_id] = record
             self._versions.setdefault(record, {})[version.revision] = version
             self._put_backs[version] = _put_back_of(request, receipt)
