@@ -23,6 +23,7 @@ lint: dev
 	$(BIN)/mypy -p barbelic_contracts -p barbelic
 
 generated: $(VENV)/.test
+	$(BIN)/python -m tests.vectors
 	$(BIN)/barbelic kit contracts
 	$(BIN)/python -m tests.api_reference
 	$(BIN)/barbelic init

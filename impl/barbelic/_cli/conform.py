@@ -14,11 +14,11 @@ from barbelic._cli.server_users import server_and_users
 from barbelic._cli.terminal import CannotRun, progress, say, say_json
 from barbelic._porting.conform import (
     CannotStart,
+    CaseResult,
+    ConformanceSuite,
     Port,
     PrepareSuite,
-    Report,
-    Ruling,
-    Suite,
+    SuiteReport,
     counts,
     cut,
 )
@@ -28,7 +28,7 @@ from barbelic._porting.types_suite import TypesSuite
 
 _MOST_SHOWN, _LONGEST_INPUT_SHOWN = 10, 1_000
 _DEFAULT_TIMEOUT, _LONGEST_TIMEOUT = 10, 86_400
-_PORT_SUITES: dict[str, Callable[[Port, int, int], Suite]] = {
+_PORT_SUITES: dict[str, Callable[[Port, int, int], ConformanceSuite]] = {
     "prepare": PrepareSuite,
     "delivery": DeliverySuite,
 }
@@ -94,7 +94,9 @@ def _run(arguments: argparse.Namespace) -> int:
         with progress("Testing", len(names) + arguments.fuzz) as advance:
             report = suite.run(names, advance)
         left = [
-            Ruling(each, "skipped", ["left out by --skip"]) for each in chosen if each in skipped
+            CaseResult(each, "skipped", ["left out by --skip"])
+            for each in chosen
+            if each in skipped
         ]
         report = replace(report, vectors=[*report.vectors, *left])
         if junit:
@@ -103,7 +105,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0 if report.ok else 1
 
 
-def _suite(arguments: argparse.Namespace, stack: ExitStack) -> Suite:
+def _suite(arguments: argparse.Namespace, stack: ExitStack) -> ConformanceSuite:
     if (arguments.suite == "types") != bool(arguments.cases):
         raise CannotRun("--suite types and --cases DIR go together")
     if arguments.cases:
@@ -121,7 +123,7 @@ def _suite(arguments: argparse.Namespace, stack: ExitStack) -> Suite:
     return ServerSuite(stack.enter_context(closing(server)), users, arguments.timeout)
 
 
-def _matching(suite: Suite, patterns: Sequence[str]) -> list[str]:
+def _matching(suite: ConformanceSuite, patterns: Sequence[str]) -> list[str]:
     names = suite.names()
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in names):
@@ -130,37 +132,37 @@ def _matching(suite: Suite, patterns: Sequence[str]) -> list[str]:
     return [name for name in names if any(fnmatchcase(name, each) for each in patterns)]
 
 
-def _show(report: Report, noun: str, arguments: argparse.Namespace) -> None:
+def _show(report: SuiteReport, noun: str, arguments: argparse.Namespace) -> None:
     causes = report.causes()
-    for ruling, *alike in causes[:_MOST_SHOWN]:
-        say(f"{ruling.verdict.replace('_', ' ')}: {ruling.name}", "bad")
-        for line in ruling.why:
+    for result, *alike in causes[:_MOST_SHOWN]:
+        say(f"{result.verdict.replace('_', ' ')}: {result.name}", "bad")
+        for line in result.why:
             say(f"  {line}")
-        if ruling.line is not None:
-            say(f"  input: {cut(ruling.line, _LONGEST_INPUT_SHOWN)}", "dim")
-        say(f"  rerun: {_rerun(ruling, arguments)}", "dim")
+        if result.line is not None:
+            say(f"  input: {cut(result.line, _LONGEST_INPUT_SHOWN)}", "dim")
+        say(f"  rerun: {_rerun(result, arguments)}", "dim")
         if alike:
             others = ", ".join(each.name for each in alike[:3]) + ", ..." * (len(alike) > 3)
             say(f"  {len(alike):,} more failed in the same way: {others}", "dim")
     if rest := sum(map(len, causes[_MOST_SHOWN:])):
         say(f"and {rest:,} more, which --json lists")
-    for ruling in report.vectors:
-        if ruling.waiver:
-            say(f"waived: {ruling.name}: {ruling.waiver}", "note")
+    for result in report.vectors:
+        if result.waiver:
+            say(f"waived: {result.name}: {result.waiver}", "note")
     for line in report.problem:
         say(line, "bad")
-    for label, rulings in (
+    for label, results in (
         (f"{noun}s", report.vectors),
         (f"fuzz (seed {report.seed})", report.fuzz),
     ):
-        if rulings:
-            parts = (f"{n:,} {verdict}" for verdict, n in counts(rulings).items() if n)
+        if results:
+            parts = (f"{n:,} {verdict}" for verdict, n in counts(results).items() if n)
             say(f"{label}: {', '.join(parts).replace('_', ' ')}")
     say("PASS", "good") if report.ok else say("FAIL", "bad")
 
 
-def _rerun(ruling: Ruling, arguments: argparse.Namespace) -> str:
-    group, _, name = ruling.name.partition("/")
+def _rerun(result: CaseResult, arguments: argparse.Namespace) -> str:
+    group, _, name = result.name.partition("/")
     words = [
         "barbelic",
         "conform",
@@ -170,12 +172,12 @@ def _rerun(ruling: Ruling, arguments: argparse.Namespace) -> str:
         words += ["--cases", str(arguments.cases)]
     if arguments.timeout != _DEFAULT_TIMEOUT:
         words += ["--timeout", f"{arguments.timeout:g}"]
-    if ruling.rerun:
-        words += ruling.rerun
+    if result.rerun:
+        words += result.rerun
     elif group == "fuzz":
         words += ["--skip", "*", "--fuzz", str(int(name) + 1), "--seed", str(arguments.seed)]
     else:
-        words += ["--only", ruling.name]
+        words += ["--only", result.name]
     # An address may hold a password.
     target = ["--server", "URL_OR_DSN"] if arguments.server else ["--", *arguments.command]
     return shlex.join([*words, *target])

@@ -6,10 +6,10 @@ import pytest
 
 from barbelic import prepare_command
 from barbelic._porting.conform.cases import reference_case
+from barbelic._porting.conform.compare import compare
 from barbelic._porting.conform.fuzz import fuzz
 from barbelic._porting.conform.generate import generate
-from barbelic._porting.conform.judge import judge
-from barbelic._porting.conform.runner import Runner
+from barbelic._porting.conform.runner import BatchRunner
 from barbelic._save.codec.wire import result_json
 from barbelic._save.prepare.command import COMMANDS
 from barbelic_contracts import SavePreparationError
@@ -33,7 +33,7 @@ class Trimming:
 def test_a_seed_fixes_the_commands_and_their_answers():
     for index in range(1_500):
         first, second = (reference_case("", generate(3, index)) for _ in range(2))
-        assert first.line == second.line and not judge(first.answer, second.answer)
+        assert first.line == second.line and not compare(first.answer, second.answer)
         assert first.line != reference_case("", generate(4, index)).line
 
 
@@ -48,12 +48,12 @@ def test_commands_are_valid_and_invalid_in_many_ways():
 
 
 def test_a_difference_is_found_and_shrunk_to_its_cause():
-    rulings = fuzz(Runner(Trimming()), 300, seed=0)
-    index, ruling = next((n, ruling) for n, ruling in enumerate(rulings) if ruling.failed)
-    command = json.loads(ruling.line)
+    results = fuzz(BatchRunner(Trimming()), 300, seed=0)
+    index, result = next((n, result) for n, result in enumerate(results) if result.failed)
+    command = json.loads(result.line)
     content = command.get("session") or command.get("plan") or command["row"]["request"]["plan"]
     [exercise] = content["exercises"]
     [only_set] = exercise["sets"]
     assert (content.keys(), only_set.keys()) == ({"date", "exercises"}, {"reps", "note"})
     assert len(only_set["note"]) == 1 and only_set["note"].isspace()
-    assert ruling.name == f"fuzz/{index}" and "sets[0].note: expected" in ruling.why[0]
+    assert result.name == f"fuzz/{index}" and "sets[0].note: expected" in result.why[0]

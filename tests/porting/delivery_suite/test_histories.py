@@ -9,7 +9,7 @@ import pytest
 from barbelic._porting.conform.generate import slots
 from barbelic._porting.delivery_suite import ReferenceDevice, ScriptRunner, scenarios
 from barbelic._porting.delivery_suite.fuzz import generated, seed_of
-from barbelic._porting.delivery_suite.suite import judge
+from barbelic._porting.delivery_suite.suite import run_suite
 from tests.porting.delivery_suite.wrong_outboxes import MISTAKES, WrongOutbox
 
 NAMES = [name for name in scenarios() if not name.startswith("long/")]
@@ -37,7 +37,7 @@ def test_a_mistake_is_found_shrunk_and_named(name):
     with closing(port), closing(reference):
         seeds = (seed_of(0, n) for n in range(300))
         seed = next(seed for seed in seeds if port.play(generated(reference, seed)))
-    (failure,) = judge(WrongOutbox(mistake), [], 1, seed).failures
+    (failure,) = run_suite(WrongOutbox(mistake), [], 1, seed).failures
     assert failure.why[0].startswith(f"likely rule {mistake.rule}: ")
     assert sum("{do: " in line for line in failure.why) <= 6
 
@@ -48,7 +48,7 @@ def test_failures_are_grouped_by_their_cause_under_the_shortest():
         MISTAKES["an imported row gets a new hash"],
     )
     names = [name for name in NAMES if name.startswith(("owners/", "import/", "replies/"))]
-    causes = judge(WrongOutbox(*mistakes), names).causes()
+    causes = run_suite(WrongOutbox(*mistakes), names).causes()
     groups = [{each.name.split("/")[0] for each in group} for group in causes]
     assert {"owners", "replies"} in groups and {"import"} in groups
     assert len(causes) <= 3 and sum(map(len, causes)) >= 10
@@ -80,7 +80,7 @@ def test_a_port_may_read_a_detail_whenever_it_likes():
     ]
     with closing(ScriptRunner(Curious())) as runner:
         assert runner.play(steps) is None
-    assert judge(Curious(), [], 40).ok
+    assert run_suite(Curious(), [], 40).ok
 
 
 @pytest.mark.slow
@@ -110,5 +110,5 @@ def test_no_shape_of_a_ports_line_makes_the_runner_raise():
 
     draw = random.Random(1)
     names = [name for name in NAMES if not name.startswith(("retry", "discard", "keep", "save"))]
-    failures = [each for name in names for each in judge(Garbled(), [name]).failures]
+    failures = [each for name in names for each in run_suite(Garbled(), [name]).failures]
     assert any("broke the protocol" in each.why[0] for each in failures)

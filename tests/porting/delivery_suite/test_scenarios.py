@@ -11,15 +11,10 @@ import jsonschema
 import pytest
 import yaml
 
-from barbelic._porting.delivery_suite import (
-    ReferenceDevice,
-    ScriptRunner,
-    scenario_files,
-    scenarios,
-)
+from barbelic._porting.delivery_suite import ReferenceDevice, ScriptRunner, scenarios
 from barbelic._porting.delivery_suite.fuzz import generated
 from barbelic._porting.delivery_suite.scenarios import EXPECTATIONS, actions, step_text
-from barbelic._porting.delivery_suite.suite import judge
+from barbelic._porting.delivery_suite.suite import run_suite
 from barbelic._save.dispatch import replies, reply_table
 from barbelic._save.dispatch.reply_table import REPLY_TABLE
 from barbelic_contracts import Choice
@@ -56,13 +51,14 @@ def deciding_line(code, status):
 
 @pytest.mark.slow
 def test_the_reference_passes():
-    report = judge(ReferenceDevice(), list(SCENARIOS))
+    report = run_suite(ReferenceDevice(), list(SCENARIOS))
     assert [(each.name, each.why) for each in report.failures] == []
 
 
 def test_each_file_fits_the_schema_so_that_no_misspelt_expectation_is_passed_over():
     check = validator("scenarios")
-    for text in scenario_files().values():
+    for path in (ROOT / "contracts/scenarios").glob("*.yml"):
+        text = path.read_text("utf-8")
         check.validate(file := yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
         assert len(re.findall(r"^  [\w-]+:$", text, re.M)) == len(file["scenarios"])
         assert set(file.get("playedOnce", ())) <= set(file["scenarios"])
@@ -89,7 +85,7 @@ def test_each_line_of_the_protocol_fits_its_schema():
 
     lines = []
     names = [*names_in("owners"), *names_in("store-restore"), "import/junk-is-kept"]
-    assert judge(Checked(), [*names, "mark/crash-during-a-send"]).ok
+    assert run_suite(Checked(), [*names, "mark/crash-during-a-send"]).ok
     for check, line in lines:
         check.validate(line)
 
@@ -133,7 +129,7 @@ def test_any_other_meaning_for_a_line_of_the_reply_table_fails(line, monkeypatch
 def test_a_wrong_outbox_fails_the_scenarios_of_its_rule(name):
     mistake = MISTAKES[name]
     names = sorted(names_in(mistake.rule), key=lambda name: len(SCENARIOS[name]))
-    failures = (each for name in names for each in judge(WrongOutbox(mistake), [name]).failures)
+    failures = (each for name in names for each in run_suite(WrongOutbox(mistake), [name]).failures)
     assert any(each.why[0].startswith(f"rule {mistake.rule}: ") for each in failures)
 
 
@@ -150,7 +146,7 @@ def test_what_no_scenario_restarts_for_is_found_by_restarting_between_all_steps(
     name = "retry/same-request"
     with closing(ScriptRunner(Forgetful())) as runner:
         assert runner.play(SCENARIOS[name]) is None
-    (failure,) = judge(Forgetful(), [name]).failures
+    (failure,) = run_suite(Forgetful(), [name]).failures
     assert failure.why[-3] == "6. {do: restart}"
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from barbelic import Deps, StandardIdentity, prepare_command
 from barbelic._porting.conform.cases import load_vectors
-from barbelic._porting.conform.judge import judge
+from barbelic._porting.conform.compare import compare
 from barbelic._save.codec import content
 from barbelic._save.codec.wire import result_json
 from barbelic._save.prepare import seal
@@ -33,7 +33,7 @@ DROP = object()
 
 def first_failure(prepare):
     answers = ((case, result_json(prepare(json.loads(case.line)))) for case in CASES)
-    return next((case.name for case, answer in answers if judge(case.answer, answer)), None)
+    return next((case.name for case, answer in answers if compare(case.answer, answer)), None)
 
 
 def compact(text, **options):
@@ -107,8 +107,8 @@ def hashing(rewrite):
 
 
 @pytest.mark.parametrize("habit", WRITERS)
-def test_a_port_that_hashes_other_bytes_is_caught(habit):
-    assert first_failure(lambda command: prepare_command(command, hashing(WRITERS[habit])))
+def test_a_port_that_hashes_other_bytes_is_caught(spelling):
+    assert first_failure(lambda command: prepare_command(command, hashing(WRITERS[spelling])))
 
 
 def lenient(parse):
@@ -218,8 +218,8 @@ def changed(value, names, types, change):
 
 
 @pytest.mark.parametrize("habit", READERS)
-def test_a_port_that_misreads_its_input_is_caught(habit):
-    assert first_failure(lambda command: prepare_command(changed(command, *READERS[habit])))
+def test_a_port_that_misreads_its_input_is_caught(spelling):
+    assert first_failure(lambda command: prepare_command(changed(command, *READERS[spelling])))
 
 
 def counting(measure):
@@ -258,8 +258,8 @@ INSIDES = {
 
 
 @pytest.mark.parametrize("habit", INSIDES)
-def test_a_port_with_another_inner_rule_is_caught(habit, monkeypatch):
-    monkeypatch.setattr(*INSIDES[habit], raising=False)
+def test_a_port_with_another_inner_rule_is_caught(spelling, monkeypatch):
+    monkeypatch.setattr(*INSIDES[spelling], raising=False)
     assert first_failure(prepare_command)
 
 

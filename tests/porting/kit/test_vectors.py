@@ -10,14 +10,14 @@ import pytest
 import rfc8785
 
 import barbelic
-from barbelic._porting.conform.cases import load_vectors
-from barbelic._porting.conform.judge import judge
-from barbelic._porting.kit.raw_json import expand
+from barbelic._porting.conform.cases import expand, load_vectors
+from barbelic._porting.conform.compare import compare
 from barbelic._save.codec.wire import result_json
 from barbelic._save.prepare.command import COMMANDS, prepare_command
 from barbelic_contracts import InputErrorCode, SavePreparationError, _limits
 from tests.support.cli import ROOT
 from tests.support.real_data import real_data
+from tests.vectors import vector_files
 
 FILES = sorted((ROOT / "contracts" / "vectors").glob("*.jsonl"))
 VECTORS = [json.loads(line) for path in FILES for line in path.read_bytes().splitlines()]
@@ -27,7 +27,12 @@ LIMITS = [name for name in vars(_limits) if name.startswith(("MAX_", "MIN_"))]
 
 def failures(cases, prepare=prepare_command, as_json=result_json):
     answers = ((case, as_json(prepare(json.loads(case.line)))) for case in cases)
-    return (case.name for case, answer in answers if judge(case.answer, answer))
+    return (case.name for case, answer in answers if compare(case.answer, answer))
+
+
+def test_the_committed_vectors_are_what_their_generator_makes():
+    committed = {path.name: path.read_text("utf-8") for path in FILES}
+    assert committed == vector_files(), "run `python -m tests.vectors`"
 
 
 def test_names_are_unique_and_safe_as_patterns():

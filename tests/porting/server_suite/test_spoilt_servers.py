@@ -190,12 +190,12 @@ SPOILT = {
 
 
 def verdict(server, name):
-    (ruling,) = ServerSuite(server, USERS, 30).run([name], lambda _: None).vectors
-    assert "another shape" not in str(ruling.why)
-    return ruling.verdict
+    (result,) = ServerSuite(server, USERS, 30).run([name], lambda _: None).vectors
+    assert "another shape" not in str(result.why)
+    return result.verdict
 
 
-@pytest.mark.parametrize("name", CHECKS)
+@pytest.mark.parametrize("name", CHECKS | SPOILT)
 def test_each_check_fails_on_a_server_that_breaks_its_rule(name):
     assert verdict(Spoilt(lambda call, named: call(named)), name) == "passed"
     assert verdict(Spoilt(SPOILT[name]), name) == "wrong"

@@ -47,7 +47,7 @@ PROGRAM = """
 import json, sys
 import barbelic
 from barbelic._porting.conform.generate import generate
-from barbelic._porting.kit.raw_json import json_text
+from tests.vectors.writer import json_text
 from barbelic._porting.kit.schemas import all_schemas
 from barbelic._save.codec.wire import result_json
 fuzzed = [json.loads(json_text(generate(0, index))) for index in range(60)]

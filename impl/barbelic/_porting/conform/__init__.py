@@ -1,4 +1,9 @@
-"""Tests a port of `prepare`, as a separate process, against the vectors and the reference."""
+"""Tests a port of `prepare`, and holds what all suites share.
+
+`BatchRunner` starts the port as a process and sends it each case: a shipped vector, or a command
+from `generate` with the reference's answer. `compare` checks each answer. The results go into a
+`SuiteReport`.
+"""
 
 import lazy_loader
 

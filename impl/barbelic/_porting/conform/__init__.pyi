@@ -1,20 +1,20 @@
-from .port import CannotStart, Conversation, Fault, Port, PortFailed, kill_tree
-from .report import Report, counts, cut
-from .runner import MAX_FAULTS, MAX_TIMEOUTS, Ruling
-from .suite import PrepareSuite, Suite
+from .port import CannotStart, InteractivePort, Port, PortFailed, PortFault, kill_tree
+from .report import SuiteReport, counts, cut
+from .runner import MAX_FAULTS, MAX_TIMEOUTS, CaseResult
+from .suite import ConformanceSuite, PrepareSuite
 
 __all__ = [
     "MAX_FAULTS",
     "MAX_TIMEOUTS",
     "CannotStart",
-    "Conversation",
-    "Fault",
+    "CaseResult",
+    "ConformanceSuite",
+    "InteractivePort",
     "Port",
     "PortFailed",
+    "PortFault",
     "PrepareSuite",
-    "Report",
-    "Ruling",
-    "Suite",
+    "SuiteReport",
     "counts",
     "cut",
     "kill_tree",

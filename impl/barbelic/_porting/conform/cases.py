@@ -1,22 +1,30 @@
-"""A case is a line for the port and the answer that it must give."""
+"""The cases for `prepare`. Each is a line for the port, and the answer that it must give."""
 
 import json
 from dataclasses import dataclass
 
+import orjson
+
 from barbelic._files import shipped
-from barbelic._porting.kit import expand, json_text
 from barbelic._save.codec import Json, result_json
 from barbelic._save.prepare import prepare_command
 
 
 @dataclass(frozen=True)
-class Case:
+class PrepareCase:
     name: str
     line: str
     answer: Json
 
 
-def load_vectors() -> list[Case]:
+@dataclass(frozen=True)
+class RawJson:
+    """A number that is written with exactly this spelling, such as `1e2`."""
+
+    text: str
+
+
+def load_vectors() -> list[PrepareCase]:
     return [
         vector_case(json.loads(line))
         for path in sorted(shipped("contracts/vectors").glob("*.jsonl"))
@@ -24,19 +32,29 @@ def load_vectors() -> list[Case]:
     ]
 
 
-def vector_case(vector: Json) -> Case:
+def vector_case(vector: Json) -> PrepareCase:
     repeats = vector.get("repeat", [])
     line = expand(vector["input"], repeats)
     if "error" in vector:
-        return Case(vector["name"], line, {"ok": False, "error": vector["error"]})
+        return PrepareCase(vector["name"], line, {"ok": False, "error": vector["error"]})
     value = json.loads(expand(vector["canonical"], repeats))
     del value["contractVersion"]
     for name in ("requestHash", "clientMutationId", "attempt", "baseUpdatedAt"):
         if name in vector:
             value[name] = vector[name]
-    return Case(vector["name"], line, {"ok": True, "value": value})
+    return PrepareCase(vector["name"], line, {"ok": True, "value": value})
 
 
-def reference_case(name: str, command: object) -> Case:
-    line = json_text(command)
-    return Case(name, line, result_json(prepare_command(json.loads(line))))
+def expand(text: str, repeats: list[Json]) -> str:
+    """Replaces each marker in a large vector with the text that it stands for."""
+    for repeat in repeats:
+        text = text.replace(repeat["marker"], repeat["text"] * repeat["times"])
+    return text
+
+
+def reference_case(name: str, command: object) -> PrepareCase:
+    """Makes a case that expects the reference's answer to the command."""
+    line = orjson.dumps(
+        command, lambda raw: orjson.Fragment(raw.text), orjson.OPT_PASSTHROUGH_DATACLASS
+    ).decode()
+    return PrepareCase(name, line, result_json(prepare_command(json.loads(line))))

@@ -4,51 +4,50 @@ import copy
 from collections.abc import Iterator
 from dataclasses import replace
 
-from barbelic._porting.conform.cases import reference_case
+from barbelic._porting.conform.cases import RawJson, reference_case
+from barbelic._porting.conform.compare import outcome
 from barbelic._porting.conform.generate import generate, slots
-from barbelic._porting.conform.judge import outcome
 from barbelic._porting.conform.port import Port
-from barbelic._porting.conform.runner import Ruling, Runner
-from barbelic._porting.kit import RawJson
+from barbelic._porting.conform.runner import BatchRunner, CaseResult
 from barbelic._save.codec import Json
 
 BATCH = 2_000
 _MOST_SHRUNK, _MOST_ROUNDS, _MOST_CANDIDATES = 3, 60, 300
 
 
-def fuzz(runner: Runner, count: int, seed: int) -> list[Ruling]:
-    rulings: list[Ruling] = []
+def fuzz(runner: BatchRunner, count: int, seed: int) -> list[CaseResult]:
+    results: list[CaseResult] = []
     for start in range(0, count, BATCH):
         indexes = range(start, min(count, start + BATCH))
         if runner.gave_up:
-            rulings += runner.skip([f"fuzz/{n}" for n in indexes])
+            results += runner.skip([f"fuzz/{n}" for n in indexes])
         else:
-            rulings += runner.run([reference_case(f"fuzz/{n}", generate(seed, n)) for n in indexes])
+            results += runner.run([reference_case(f"fuzz/{n}", generate(seed, n)) for n in indexes])
     # Only wrong answers are shrunk: each try at a crash or a hang would cost a run or a time-out.
-    for index in [n for n, ruling in enumerate(rulings) if ruling.outcome][:_MOST_SHRUNK]:
-        rulings[index] = _shrunk(runner.port, generate(seed, index), rulings[index])
-    return rulings
+    for index in [n for n, result in enumerate(results) if result.outcome][:_MOST_SHRUNK]:
+        results[index] = _shrunk(runner.port, generate(seed, index), results[index])
+    return results
 
 
-def _shrunk(port: Port, command: Json, ruling: Ruling) -> Ruling:
-    """Both sides must keep their outcomes, or a second fault could pass for the first."""
+def _shrunk(port: Port, command: Json, result: CaseResult) -> CaseResult:
+    """Shrinks a command. Both sides must keep their outcomes, so that the cause stays the same."""
     for _ in range(_MOST_ROUNDS):
         wanted = _shape(outcome(reference_case("", command).answer))
-        pairs = [(each, reference_case(ruling.name, each)) for each in _smaller(command)]
+        pairs = [(each, reference_case(result.name, each)) for each in _smaller(command)]
         pairs = [pair for pair in pairs if _shape(outcome(pair[1].answer)) == wanted]
         pairs.sort(key=lambda pair: len(pair[1].line))
-        runner = Runner(port)
+        runner = BatchRunner(port)
         tried = zip(pairs, runner.run([case for _, case in pairs]), strict=True)
-        same = [(c, r) for (c, _), r in tried if _shape(r.outcome) == _shape(ruling.outcome)]
+        same = [(c, r) for (c, _), r in tried if _shape(r.outcome) == _shape(result.outcome)]
         if same:
-            command, ruling = same[0]
+            command, result = same[0]
         if not same or runner.faults:
             break
-    return replace(ruling, why=[*ruling.why, "the input is shrunk from the generated one"])
+    return replace(result, why=[*result.why, "the input is shrunk from the generated one"])
 
 
 def _shape(text: str | None) -> str | None:
-    """An outcome without its list indexes, which move as items are dropped."""
+    """Removes list indexes from an outcome, since they change as items are dropped."""
     return text and "".join(character for character in text if not character.isdigit())
 
 

@@ -1,4 +1,4 @@
-"""Random commands. Each is valid, or has one field spoilt, so that one answer alone is right."""
+"""Generates commands. Each has at most one bad field, so that only one answer is right."""
 
 import random
 import uuid
@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from functools import partial
 from typing import Any, get_args
 
-from barbelic._porting.kit import RawJson
+from barbelic._porting.conform.cases import RawJson
 from barbelic._save.codec import ALL_FIELDS, Field, Json, fields_of
 from barbelic._save.prepare import COMMANDS
 from barbelic_contracts import (
@@ -40,16 +40,16 @@ _CHILD_IDS = {field.json_name for field in ALL_FIELDS if field.kind == "child_id
 
 
 def generate(seed: int, index: int) -> Json:
-    """The same command for the same seed and index, however many others are made."""
-    draw = _Draw(f"{seed}/{index}")
+    """Returns a random command, which depends only on the seed and the index."""
+    draw = _Generator(f"{seed}/{index}")
     command = draw.command()
     if draw.chance(0.5):
-        draw.spoil(command)
+        draw.corrupt(command)
     return command
 
 
 def slots(value: object) -> Iterator[tuple[Any, Any]]:
-    """Each `(holder, key)` in the value, outer ones first."""
+    """Yields each `(holder, key)` in a JSON value, outer ones first."""
     keys = (
         range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
     )
@@ -59,7 +59,7 @@ def slots(value: object) -> Iterator[tuple[Any, Any]]:
         yield from slots(holder[key])
 
 
-class _Draw(random.Random):
+class _Generator(random.Random):
     def chance(self, odds: float) -> bool:
         return self.random() < odds
 
@@ -126,7 +126,7 @@ class _Draw(random.Random):
         return {"row": row, "base": self.fields({}, **makers) | needed}
 
     def content(self, cls: type) -> Json:
-        """An object with the fields that the class describes."""
+        """Generates an object with the fields that the class describes."""
         required, optional = {}, {}
         moment = self.moment()
         for field in fields_of(cls):
@@ -141,7 +141,9 @@ class _Draw(random.Random):
     def value(self, field: Field, moment: datetime) -> object:
         match field.kind:
             case "whole":
-                return self.spelt(self.randint(0, min(field.at_most, self.choice((3, 100, 10**9)))))
+                return self.number(
+                    self.randint(0, min(field.at_most, self.choice((3, 100, 10**9))))
+                )
             case "amount":
                 return self.amount(field.at_most)
             case "text":
@@ -179,17 +181,17 @@ class _Draw(random.Random):
             return "".join(chr(self.randint(*self.choice(ranges))) for _ in range(length))
         return "".join(self.choices(self.choice(_ALPHABETS), k=length))
 
-    def spelt(self, number: float) -> RawJson:
+    def number(self, number: float) -> RawJson:
         if number == 0:
             return RawJson(self.choice(("0", "-0", "0.0", "-0.0", "0e0")))
         return RawJson(self.choice((repr(number), repr(float(number)), f"{number:.17e}")))
 
     def revision(self) -> RawJson:
-        return self.spelt(self.randint(1, self.choice((9, 2**33, MAX_REVISION))))
+        return self.number(self.randint(1, self.choice((9, 2**33, MAX_REVISION))))
 
     def amount(self, most: int) -> RawJson:
         number = MIN_NUMBER * (most / MIN_NUMBER) ** self.random()
-        return self.spelt(min(most, round(number, self.choice((0, 1, 2, 3, 20)))))
+        return self.number(min(most, round(number, self.choice((0, 1, 2, 3, 20)))))
 
     def moment(self) -> datetime:
         year = self.choice((self.randint(2, 9998), self.randint(1969, 2040)))
@@ -202,12 +204,12 @@ class _Draw(random.Random):
         text = local.isoformat(self.choice("TTt "), spec)
         return text.replace("+00:00", self.choice(("Z", "z", "+00:00", "-00:00")))
 
-    def spoil(self, command: Json) -> None:
+    def corrupt(self, command: Json) -> None:
         """Changes one field. The command may happen to stay valid."""
-        spoilable = [slot for slot in slots(command) if _may_spoil(command, *slot)]
+        candidates = [slot for slot in slots(command) if _may_corrupt(command, *slot)]
         if self.chance(0.2):  # or else the many fields of content would crowd out the rest
-            spoilable = [slot for slot in spoilable if slot[1] not in _IN_CONTENT]
-        holder, key = self.choice(spoilable)
+            candidates = [slot for slot in candidates if slot[1] not in _IN_CONTENT]
+        holder, key = self.choice(candidates)
         value = holder[key]
         way = self.random()
         if key in _LONGEST and holder is not self.catalog and way < 0.4:
@@ -233,8 +235,8 @@ class _Draw(random.Random):
             holder[key] = self.choice([j for j in _JUNK if j is not None or _may_be_absent(key)])
 
 
-def _may_spoil(command: Json, holder: object, key: object) -> bool:
-    """The catalog fails for every exercise at once, so spoil it only where there is one set."""
+def _may_corrupt(command: Json, holder: object, key: object) -> bool:
+    """Allows a bad catalog only with one set, since it would make every set bad at once."""
     catalog = command["deps"].get("catalog", {})
     if holder is not catalog and not any(holder is entry for entry in catalog.values()):
         return True
@@ -242,5 +244,5 @@ def _may_spoil(command: Json, holder: object, key: object) -> bool:
 
 
 def _may_be_absent(key: object) -> bool:
-    """Without these the answer would come from the real clock, or be random."""
+    """Keeps the fields without which the answer would depend on the clock or on chance."""
     return key not in ("deps", "now", "randomUuids")

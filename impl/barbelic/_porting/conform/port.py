@@ -1,4 +1,4 @@
-"""One run of a port's process. Whatever the port does, the run ends and its memory is bounded."""
+"""Runs a port's process. Whatever the port does, the run ends and its memory is bounded."""
 
 import json
 import os
@@ -22,12 +22,12 @@ _STDERR_LINES, _STDERR_LINE_BYTES = 30, 300
 
 
 class CannotStart(Exception):
-    pass
+    """The suite cannot start the port, or reach the server."""
 
 
 @dataclass(frozen=True)
-class Fault:
-    """Why a run went wrong. With `shifted`, its answers may belong to other commands."""
+class PortFault:
+    """Why a run of the port failed. If `shifted`, its answers may belong to other commands."""
 
     verdict: Literal["wrong", "crashed", "timed_out"]
     reason: str
@@ -43,51 +43,55 @@ class Port:
     command: Sequence[str]
     timeout: float
 
-    def run(self, lines: Sequence[str], take: Callable[[Json], None]) -> Fault | None:
+    def run(self, lines: Sequence[str], take: Callable[[Json], None]) -> PortFault | None:
         """Sends all the lines at once, so a port may buffer, and hands each answer to `take`."""
         stderr: deque[bytes] = deque(maxlen=_STDERR_LINES)
         with _started(self.command, lines, stderr) as (process, output):
-            fault = self._listen(process, output, len(lines), take)
+            fault = self._read_answers(process, output, len(lines), take)
         return fault and _with_stderr(fault, stderr)
 
-    def _listen(
+    def _read_answers(
         self,
         process: subprocess.Popen[bytes],
         output: queue.Queue[bytes],
         asked: int,
         take: Callable[[Json], None],
-    ) -> Fault | None:
+    ) -> PortFault | None:
         answered = 0
         try:
             while line := output.get(timeout=self.timeout):
                 if len(line) > MAX_ANSWER_BYTES:
-                    return Fault("wrong", f"printed a line of over {MAX_ANSWER_BYTES >> 20} MiB")
+                    return PortFault(
+                        "wrong", f"printed a line of over {MAX_ANSWER_BYTES >> 20} MiB"
+                    )
                 if (answer := _answer(line)) is None:
                     shown = describe(line.decode(errors="backslashreplace").rstrip("\r\n"))
                     wanted = 'one UTF-8 line of JSON with "ok": true or false'
-                    return Fault("wrong", f"printed {shown}, where an answer is {wanted}")
+                    return PortFault("wrong", f"printed {shown}, where an answer is {wanted}")
                 if answered == asked:
-                    return Fault("wrong", "gave more answers than it got commands", shifted=True)
+                    return PortFault(
+                        "wrong", "gave more answers than it got commands", shifted=True
+                    )
                 take(answer)
                 answered += 1
             status = process.wait(self.timeout)
         except (queue.Empty, subprocess.TimeoutExpired):
             waited_for = "answer" if answered < asked else "exit after its last answer"
-            return Fault("timed_out", f"did not {waited_for} within {self.timeout:g} s")
+            return PortFault("timed_out", f"did not {waited_for} within {self.timeout:g} s")
         if answered == asked and status in (0, 1):
             return None
         reason = f"{_ending(status)} after {answered:,} of {asked:,} answers"
-        return Fault("crashed", reason, shifted=status == 0)
+        return PortFault("crashed", reason, shifted=status == 0)
 
 
 class PortFailed(Exception):
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: PortFault) -> None:
         super().__init__(fault.reason)
         self.fault = fault
 
 
-class Conversation:
-    """A port that answers each line before it gets the next. It starts with the first line."""
+class InteractivePort:
+    """A port that answers each line before it gets the next. The first line starts its process."""
 
     def __init__(self, port: Port) -> None:
         self._port = port
@@ -97,17 +101,17 @@ class Conversation:
         self._stderr: deque[bytes] = deque()
 
     def exchange(self, message: Json) -> Json:
-        """Raises `PortFailed`, and the next line then goes to a new process."""
+        """Sends a line and reads one. After `PortFailed`, the next line starts a new process."""
         if self._pipes is None:
             self._lines, self._stderr = queue.SimpleQueue(), deque(maxlen=_STDERR_LINES)
             started = _started(self._port.command, iter(self._lines.get, ""), self._stderr)
             self._pipes = self._running.enter_context(started)
         self._lines.put(json.dumps(message))
-        heard = self._hear(*self._pipes)
-        if isinstance(heard, Fault):
+        answer = self._read_line(*self._pipes)
+        if isinstance(answer, PortFault):
             self.kill()
-            raise PortFailed(_with_stderr(heard, self._stderr))
-        return heard
+            raise PortFailed(_with_stderr(answer, self._stderr))
+        return answer
 
     def kill(self) -> None:
         """Kills the port's processes. Only then is its input ended, so it cannot tidy up."""
@@ -115,16 +119,20 @@ class Conversation:
         self._pipes = None
         self._lines.put("")
 
-    def _hear(self, process: subprocess.Popen[bytes], output: queue.Queue[bytes]) -> Json | Fault:
+    def _read_line(
+        self, process: subprocess.Popen[bytes], output: queue.Queue[bytes]
+    ) -> Json | PortFault:
         timeout = self._port.timeout
         try:
             if not (line := output.get(timeout=timeout)):
-                return Fault("crashed", f"{_ending(process.wait(timeout))} before it answered")
+                return PortFault("crashed", f"{_ending(process.wait(timeout))} before it answered")
         except (queue.Empty, subprocess.TimeoutExpired):
-            return Fault("timed_out", f"did not answer within {timeout:g} s; does it flush?")
+            return PortFault("timed_out", f"did not answer within {timeout:g} s; does it flush?")
         if (answer := _object(line)) is None:
             shown = describe(line.decode(errors="backslashreplace").rstrip("\r\n"))
-            return Fault("wrong", f"printed {shown}, where one UTF-8 line of a JSON object was due")
+            return PortFault(
+                "wrong", f"printed {shown}, where one UTF-8 line of a JSON object was due"
+            )
         return answer
 
 
@@ -132,7 +140,7 @@ def _ending(status: int) -> str:
     return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
-def _with_stderr(fault: Fault, stderr: deque[bytes]) -> Fault:
+def _with_stderr(fault: PortFault, stderr: deque[bytes]) -> PortFault:
     said = (line.decode(errors="replace").rstrip() for line in list(stderr))
     return replace(fault, stderr=tuple(filter(None, said)))
 
@@ -163,17 +171,17 @@ def _started(
     except OSError as fault:
         raise CannotStart(f"cannot start {command[0]}: {fault.strerror}") from fault
     output: queue.Queue[bytes] = queue.Queue(maxsize=8)
-    over = threading.Event()
+    stopped = threading.Event()
     # A thread for each pipe, so that a full one blocks neither side. Each closes its own.
     stderr_reader = threading.Thread(target=_keep_tail, args=(process.stderr, stderr), daemon=True)
     try:
         stderr_reader.start()
         threading.Thread(target=_write, args=(process.stdin, lines), daemon=True).start()
-        threading.Thread(target=_read, args=(process.stdout, output, over), daemon=True).start()
+        threading.Thread(target=_read, args=(process.stdout, output, stopped), daemon=True).start()
         yield process, output
     finally:
         kill_tree(process)
-        over.set()
+        stopped.set()
         while not output.empty():
             output.get_nowait()
         stderr_reader.join(1)
@@ -186,9 +194,9 @@ def _write(stream: IO[bytes], lines: Iterable[str]) -> None:
             stream.flush()
 
 
-def _read(stream: IO[bytes], output: queue.Queue[bytes], over: threading.Event) -> None:
+def _read(stream: IO[bytes], output: queue.Queue[bytes], stopped: threading.Event) -> None:
     with stream:
-        while not over.is_set():
+        while not stopped.is_set():
             output.put(line := stream.readline(MAX_ANSWER_BYTES + 1))
             if not line:
                 return

@@ -1,4 +1,4 @@
-"""The findings of a run, as JSON and as JUnit XML."""
+"""A suite's results, as JSON and as JUnit XML."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import get_args
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from barbelic._porting.conform.runner import CaseStatus, Ruling
+from barbelic._porting.conform.runner import CaseResult, CaseStatus
 from barbelic._porting.kit import outputs
 from barbelic._save.codec import Json
 from barbelic_contracts import printable
@@ -15,8 +15,8 @@ _LONGEST_INPUT_KEPT = 100_000
 _JUNIT_TAGS = {"wrong": "failure", "crashed": "error", "timed_out": "error", "skipped": "skipped"}
 
 
-def counts(rulings: Sequence[Ruling]) -> dict[str, int]:
-    seen = Counter(ruling.verdict for ruling in rulings)
+def counts(results: Sequence[CaseResult]) -> dict[str, int]:
+    seen = Counter(result.verdict for result in results)
     return {verdict: seen[verdict] for verdict in get_args(CaseStatus)}
 
 
@@ -25,21 +25,21 @@ def cut(line: str, length: int) -> str:
 
 
 @dataclass(frozen=True)
-class Report:
-    vectors: Sequence[Ruling]
-    fuzz: Sequence[Ruling] = ()
+class SuiteReport:
+    vectors: Sequence[CaseResult]
+    fuzz: Sequence[CaseResult] = ()
     seed: int = 0
     problem: Sequence[str] = ()
 
     @property
-    def failures(self) -> list[Ruling]:
-        return [ruling for ruling in (*self.vectors, *self.fuzz) if ruling.failed]
+    def failures(self) -> list[CaseResult]:
+        return [result for result in (*self.vectors, *self.fuzz) if result.failed]
 
-    def causes(self) -> list[list[Ruling]]:
-        """The failures, with those of one cause together."""
-        groups: dict[object, list[Ruling]] = {}
-        for ruling in self.failures:
-            groups.setdefault(ruling.cause or tuple(ruling.why), []).append(ruling)
+    def causes(self) -> list[list[CaseResult]]:
+        """Groups the failures by their cause."""
+        groups: dict[object, list[CaseResult]] = {}
+        for result in self.failures:
+            groups.setdefault(result.cause or tuple(result.why), []).append(result)
         return [
             sorted(group, key=lambda each: each.name != each.cause) for group in groups.values()
         ]
@@ -67,34 +67,34 @@ class Report:
         return outputs.as_json(whole)
 
     def junit(self) -> bytes:
-        """Generated commands that did not fail are one test case, not thousands."""
-        rulings = [*self.vectors, *(ruling for ruling in self.fuzz if ruling.failed)]
+        """Returns JUnit XML. The generated cases that passed count as one test case."""
+        results = [*self.vectors, *(result for result in self.fuzz if result.failed)]
         if passed := counts(self.fuzz)["passed"]:
-            rulings.append(Ruling(f"fuzz/{passed} commands of seed {self.seed}", "passed"))
+            results.append(CaseResult(f"fuzz/{passed} commands of seed {self.seed}", "passed"))
         if self.problem:
-            rulings.append(Ruling("port/runs to the end", "crashed", self.problem))
-        tags = Counter(_JUNIT_TAGS.get(ruling.verdict) for ruling in rulings)
+            results.append(CaseResult("port/runs to the end", "crashed", self.problem))
+        tags = Counter(_JUNIT_TAGS.get(result.verdict) for result in results)
         totals = {
-            "tests": str(len(rulings)),
+            "tests": str(len(results)),
             "failures": str(tags["failure"]),
             "errors": str(tags["error"]),
             "skipped": str(tags["skipped"]),
         }
         root = Element("testsuites", totals)
         suite = SubElement(root, "testsuite", totals, name="barbelic conform")
-        for ruling in rulings:
-            group, _, name = ruling.name.partition("/")
+        for result in results:
+            group, _, name = result.name.partition("/")
             case = SubElement(suite, "testcase", classname=group, name=name or group)
-            if tag := _JUNIT_TAGS.get(ruling.verdict):
-                found = SubElement(case, tag, message=printable(ruling.why[0]))
-                if ruling.failed:
-                    found.set("type", ruling.verdict)
-                    given = [f"input: {cut(ruling.line, 2_000)}"] if ruling.line else []
-                    found.text = _text([*ruling.why, *given])
+            if tag := _JUNIT_TAGS.get(result.verdict):
+                found = SubElement(case, tag, message=printable(result.why[0]))
+                if result.failed:
+                    found.set("type", result.verdict)
+                    given = [f"input: {cut(result.line, 2_000)}"] if result.line else []
+                    found.text = _text([*result.why, *given])
         data: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
         return data
 
 
 def _text(lines: Sequence[str]) -> str:
-    """XML cannot hold most control characters, and UTF-8 cannot hold a lone surrogate."""
+    """Joins lines, and escapes the characters that XML or UTF-8 cannot hold."""
     return "\n".join(map(printable, lines))

@@ -1,12 +1,12 @@
-"""Gives each case a verdict. After a bad run it restarts the port, to find the command at fault."""
+"""Sends cases to a port in batches. After a crash, it reruns parts to find the cause."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from barbelic._porting.conform.cases import Case
-from barbelic._porting.conform.judge import judge, outcome
-from barbelic._porting.conform.port import Fault, Port
+from barbelic._porting.conform.cases import PrepareCase
+from barbelic._porting.conform.compare import compare, outcome
+from barbelic._porting.conform.port import Port, PortFault
 from barbelic._save.codec import Json
 
 CaseStatus: TypeAlias = Literal["passed", "wrong", "crashed", "timed_out", "skipped"]
@@ -14,13 +14,13 @@ MAX_FAULTS, MAX_TIMEOUTS = 40, 3
 
 
 @dataclass(frozen=True)
-class Ruling:
+class CaseResult:
     name: str
     verdict: CaseStatus
     why: Sequence[str] = ()
     line: str | None = None  # the input, kept where it failed
     outcome: str | None = None  # the port's, where it gave a wrong answer
-    cause: str | None = None  # failures that share it are shown as one, under the one that it names
+    cause: str | None = None  # the name of the failed case under which this one is shown
     rerun: Sequence[str] = ()  # the options that run it again, where its name is not enough
     waiver: str = ""  # the port's reason for skipping it
 
@@ -30,52 +30,52 @@ class Ruling:
 
 
 @dataclass
-class Runner:
+class BatchRunner:
     port: Port
     advance: Callable[[int], None] = lambda amount: None
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[PortFault] = field(default_factory=list)
     gave_up: bool = False
     _unreached: int = 0
     _has_answered: bool = False
-    _blamed: bool = False
+    _found_cause: bool = False
 
-    def run(self, cases: Sequence[Case]) -> list[Ruling]:
-        """A ruling for each case, in order."""
-        rulings: list[Ruling] = []
+    def run(self, cases: Sequence[PrepareCase]) -> list[CaseResult]:
+        """Returns a result for each case, in order."""
+        results: list[CaseResult] = []
         batches = [cases]
         while batches and not self.gave_up:
             if batch := batches.pop():
                 settled, rest = self._try(batch)
-                rulings += settled
+                results += settled
                 self.advance(len(settled))
-                # A port that answers as it goes stopped at the culprit. Otherwise, bisect.
+                # A port that answers as it goes stopped at the bad case. Otherwise, bisect.
                 cut = 1 if settled or not self._has_answered else len(rest) // 2
                 batches += [rest[cut:], rest[:cut]]
-        return rulings + self.skip([case.name for case in cases[len(rulings) :]])
+        return results + self.skip([case.name for case in cases[len(results) :]])
 
-    def skip(self, names: Sequence[str]) -> list[Ruling]:
+    def skip(self, names: Sequence[str]) -> list[CaseResult]:
         self._unreached += len(names)
         why = ["not reached, because the port kept failing"]
-        return [Ruling(name, "skipped", why) for name in names]
+        return [CaseResult(name, "skipped", why) for name in names]
 
     def problem(self) -> list[str]:
-        """Trouble that no ruling accounts for. A run with any is not a pass."""
+        """Describes the faults that belong to no single case. Any of them fails the run."""
         lines = []
-        if self.faults and not self._blamed:
+        if self.faults and not self._found_cause:
             lines += [*self.faults[0].lines(), "no single command was found to cause that"]
         if self._unreached:
             lines.append(f"the port kept failing, so {self._unreached:,} commands were not reached")
         return lines
 
-    def _try(self, batch: Sequence[Case]) -> tuple[list[Ruling], Sequence[Case]]:
-        settled: list[Ruling] = []
+    def _try(self, batch: Sequence[PrepareCase]) -> tuple[list[CaseResult], Sequence[PrepareCase]]:
+        settled: list[CaseResult] = []
 
         def take(answer: Json) -> None:
             case = batch[len(settled)]
-            if why := judge(case.answer, answer):
-                settled.append(Ruling(case.name, "wrong", why, case.line, outcome(answer)))
+            if why := compare(case.answer, answer):
+                settled.append(CaseResult(case.name, "wrong", why, case.line, outcome(answer)))
             else:
-                settled.append(Ruling(case.name, "passed"))
+                settled.append(CaseResult(case.name, "passed"))
 
         fault = self.port.run([case.line for case in batch], take)
         self._has_answered |= bool(settled)
@@ -89,6 +89,6 @@ class Runner:
         if fault.shifted or (fault.verdict == "crashed" and any(each.failed for each in settled)):
             settled.clear()
         if len(batch) == 1 and not settled:
-            self._blamed = True
-            return [Ruling(batch[0].name, fault.verdict, fault.lines(), batch[0].line)], ()
+            self._found_cause = True
+            return [CaseResult(batch[0].name, fault.verdict, fault.lines(), batch[0].line)], ()
         return settled, batch[len(settled) :]

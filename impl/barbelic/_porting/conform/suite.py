@@ -1,4 +1,4 @@
-"""What `barbelic conform` asks of a suite, and the suite for a port of `prepare`."""
+"""The interface of every suite, and the suite for a port of `prepare`."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -6,11 +6,11 @@ from typing import Protocol
 from barbelic._porting.conform.cases import load_vectors
 from barbelic._porting.conform.fuzz import fuzz
 from barbelic._porting.conform.port import Port
-from barbelic._porting.conform.report import Report
-from barbelic._porting.conform.runner import Runner
+from barbelic._porting.conform.report import SuiteReport
+from barbelic._porting.conform.runner import BatchRunner
 
 
-class Suite(Protocol):
+class ConformanceSuite(Protocol):
     @property
     def noun(self) -> str:
         """What one of its cases is called."""
@@ -18,8 +18,8 @@ class Suite(Protocol):
     def names(self) -> list[str]:
         """Returns the names of its cases. Each starts with its group, as in `group/case`."""
 
-    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
-        """Raises `CannotStart` if there is nothing to talk to."""
+    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> SuiteReport:
+        """Runs the named cases, and calls `advance` as they finish. May raise `CannotStart`."""
 
 
 class PrepareSuite:
@@ -32,8 +32,8 @@ class PrepareSuite:
     def names(self) -> list[str]:
         return list(self._vectors)
 
-    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
-        runner = Runner(self._port, advance)
-        rulings = runner.run([self._vectors[name] for name in names])
+    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> SuiteReport:
+        runner = BatchRunner(self._port, advance)
+        results = runner.run([self._vectors[name] for name in names])
         generated = fuzz(runner, self._fuzz_count, self._seed)
-        return Report(rulings, generated, self._seed, runner.problem())
+        return SuiteReport(results, generated, self._seed, runner.problem())

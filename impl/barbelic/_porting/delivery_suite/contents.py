@@ -1,4 +1,4 @@
-"""The content that a step's `text` stands for, and the way back from content to that text.
+"""Makes the content that a step's `text` stands for, and finds the `text` of some content.
 
 Two letters differ in every field, so a port that mixes two saves is noticed. `A~reps` differs from
 `A` in that one point, so a port that compares only part of two saves is noticed.
@@ -11,7 +11,7 @@ from barbelic._porting.delivery_suite.protocol import field
 from barbelic._save.codec import Json
 
 _CHILD_IDS = ("existingExerciseId", "existingSetId")
-_AWKWARD = 'Grüße 🏋 e\u0301 "\\\n\u2028 '
+_SPECIAL_CHARACTERS = 'Grüße 🏋 e\u0301 "\\\n\u2028 '
 
 
 def _last_set(content: Json) -> Json:
@@ -39,13 +39,13 @@ VARIANTS: dict[str, Callable[[Json], object]] = {
 
 
 def content(text: str, *, plan: bool, child_ids: bool = False) -> Json:
-    """The content in its normal form."""
+    """Returns the content that `text` stands for, in its normal form."""
     title, _, variant = text.partition("~")
     n = ord(title[0]) - ord("A") + 1
     day = f"2026-03-{n:02}"
     timed = {"type": "warmup", "durationSeconds": 30 * n, "distanceMeters": n + 0.5, "note": title}
     lift = {"type": "normal", "weight": n + 1 / 3, "weightUnit": "kg", "reps": n, "rpe": n % 10}
-    first = {"exerciseId": f"row-{title}", "note": _AWKWARD + title, "sets": [timed]}
+    first = {"exerciseId": f"row-{title}", "note": _SPECIAL_CHARACTERS + title, "sets": [timed]}
     second = {"exerciseId": "squat", "extra": {"bar": -n}, "sets": [lift | {"extra": {"n": n}}]}
     exercises = [first, *[{"exerciseId": "plank", "sets": [{"type": "failure"}]}] * (n % 2), second]
     made: Json = {"date": day, "title": title, "note": f"Day {n}", "exercises": exercises}
@@ -82,7 +82,7 @@ class ContentNames:
 
 
 def _normal(value: object) -> str:
-    """Equal text for equal content, whatever its child ids. `1` is `1.0`, but not `true`."""
+    """Writes content without child ids, for comparing. `1` equals `1.0`, but not `true`."""
     plain = json.loads(
         json.dumps(value),
         parse_int=float,

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from barbelic._porting.delivery_suite.findings import Breakdown, Difference, Finding, symptom
+from barbelic._porting.delivery_suite.failures import Mismatch, PortError, ScriptFailure, symptom
 from barbelic._porting.delivery_suite.histories import History
 from barbelic._porting.delivery_suite.player import Player
 from barbelic._porting.delivery_suite.runner import ScriptRunner
@@ -12,17 +12,26 @@ from barbelic._save.codec import Json
 
 _SEED_STRIDE = 10**9
 _MOST_SHRUNK = 20
-_TRIES_AT_A_DIFFERENCE, _TRIES_AT_A_CRASH = 400, 40  # the latter each cost a start of the port
-_TRIMMINGS = ("replies", "reads", "refreshes", "planned", "childIds", "applied", "user", "sourceOf")
+_TRIES_AT_A_MISMATCH, _TRIES_AT_A_CRASH = 400, 40  # the latter each cost a start of the port
+_OPTIONAL_FIELDS = (
+    "replies",
+    "reads",
+    "refreshes",
+    "planned",
+    "childIds",
+    "applied",
+    "user",
+    "sourceOf",
+)
 
 
 def seed_of(seed: int, number: int) -> int:
-    """The seed whose first history is this one, so that any history can be run again alone."""
+    """Returns the seed whose first history is this one, so that it can be run again alone."""
     return (seed + number * _SEED_STRIDE) % 2**53
 
 
 def generated(reference: ScriptRunner, seed: int) -> list[Json]:
-    """A history as a scenario, which expects what the reference did."""
+    """Generates a history, as a script that expects what the reference did."""
     player = reference.player()
     return _recorded(player, History(seed, player))
 
@@ -30,10 +39,10 @@ def generated(reference: ScriptRunner, seed: int) -> list[Json]:
 class Fuzzer:
     def __init__(self, port: ScriptRunner, reference: ScriptRunner) -> None:
         self._port, self._reference = port, reference
-        self._shrunk: dict[object, Finding] = {}  # by the symptom before shrinking
+        self._shrunk: dict[object, ScriptFailure] = {}  # by the symptom before shrinking
 
-    def play(self, seed: int) -> tuple[Finding, Finding] | None:
-        """What went wrong, and the shortest known history that goes wrong in that way."""
+    def play(self, seed: int) -> tuple[ScriptFailure, ScriptFailure] | None:
+        """Plays a history. Returns its failure, and the shortest one with the same symptom."""
         found = self._port.play(generated(self._reference, seed))
         if found is None:
             return None
@@ -43,17 +52,17 @@ class Fuzzer:
             found = self._shrunk[seen] = self._shrink(found)
         return found, found
 
-    def _shrink(self, found: Finding) -> Finding:
-        if isinstance(found, Breakdown) and found.fault.verdict == "timed_out":
+    def _shrink(self, found: ScriptFailure) -> ScriptFailure:
+        if isinstance(found, PortError) and found.fault.verdict == "timed_out":
             return found  # each try would cost a time-out
-        tries = _TRIES_AT_A_CRASH if isinstance(found, Breakdown) else _TRIES_AT_A_DIFFERENCE
+        tries = _TRIES_AT_A_CRASH if isinstance(found, PortError) else _TRIES_AT_A_MISMATCH
         candidates = _smaller(found.steps)
         for _ in range(tries):
             if (steps := next(candidates, None)) is None or self._port.gave_up:
                 break
             script = _recorded(self._reference.player(), steps)
-            again = self._port.play(script, crash_expected=isinstance(found, Breakdown))
-            if again and _is_alike(again, found):
+            again = self._port.play(script, crash_expected=isinstance(found, PortError))
+            if again and _has_same_cause(again, found):
                 found, candidates = again, _smaller(again.steps)
         return found
 
@@ -72,16 +81,16 @@ def _recorded(player: Player, steps: Iterable[Json]) -> list[Json]:
 
 
 def _waits_like(wait: float) -> list[float]:
-    """The least and the most that the same count of failures allows. Over 300 is `Retry-After`."""
+    """Returns the range of back-off that this wait is in. Over 300 s, it is a `Retry-After`."""
     if wait > 128:
         return [wait, wait] if wait > 300 else [128, 300]
     most = 2 ** max(0, math.ceil(math.log2(wait)))
     return [most / 2, most]
 
 
-def _is_alike(one: Finding, other: Finding) -> bool:
-    """Or a second fault could pass for the first."""
-    if isinstance(one, Difference) and isinstance(other, Difference):
+def _has_same_cause(one: ScriptFailure, other: ScriptFailure) -> bool:
+    """Tests that shrinking has not replaced the failure with another one."""
+    if isinstance(one, Mismatch) and isinstance(other, Mismatch):
         return one.subject == other.subject
     return symptom(one) == symptom(other)
 
@@ -103,7 +112,7 @@ def _smaller(script: Sequence[Json]) -> Iterator[list[Json]]:
 
 
 def _simpler(step: Json) -> Iterator[list[Json]]:
-    for name in _TRIMMINGS:
+    for name in _OPTIONAL_FIELDS:
         if name in step and step["do"] != "sign_in":
             yield [{other: step[other] for other in step if other != name}]
     if len(replies := step.get("replies", ())) > 1:

@@ -1,4 +1,4 @@
-"""Makes up a history while it plays it to the reference, so that most steps meet something."""
+"""Generates random steps. Each is chosen from the state so far, so that most have an effect."""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -10,7 +10,7 @@ from barbelic._save.codec import Json
 from barbelic._save.dispatch import REPLY_TABLE
 
 _FEWEST_STEPS, _MOST_STEPS = 6, 18
-_CASTS = (("w",), ("w",), ("p",), ("w", "v"), ("w", "p"), ("w", "v", "u", "p"))
+_RECORD_SETS = (("w",), ("w",), ("p",), ("w", "v"), ("w", "p"), ("w", "v", "u", "p"))
 _PARKING: tuple[Json, ...] = (
     {"status": 413},
     {"status": 400, "code": "LG422"},
@@ -36,17 +36,17 @@ _READS: tuple[Json | str, ...] = (
     {"status": 400, "code": "LG426"},
     {"body": "[]"},
 )
-# `restored` is left out, since a port may put a restore right in another order.
+# `restored` is left out, since a port may find a restore by a check or by a write.
 _ERRORS = [rule for rule in REPLY_TABLE if rule.meaning != "restored"]
 
 
 class History:
-    """Each step is drawn after `player` has played the one before it."""
+    """Yields the steps of one history. `player` must play each before the next is drawn."""
 
     def __init__(self, seed: int, player: Player) -> None:
         self._random = Random(seed)
         self._player = player
-        self._records = list(self._random.choice(_CASTS))
+        self._records = list(self._random.choice(_RECORD_SETS))
         self._variant = self._random.choice(sorted(VARIANTS.keys() - {"end", "large"}))
         self._read_share = 0.15
         self._started: set[str] = set()
@@ -140,7 +140,7 @@ class History:
         return self._random.choices(kinds, (45, 18, 16, 15, 6))[0]
 
     def _error(self) -> Json:
-        """A code from one line of the reply table and a status from another, so order matters."""
+        """Draws a code and a status from two lines of the reply table, to test the lines' order."""
         pick = self._random.choice
         error: Json = {"status": pick(pick(_ERRORS).statuses or (400, 404, 500, 502))}
         if codes := pick(_ERRORS).codes:

@@ -1,6 +1,7 @@
-"""What the port sent and listed, as the short lines in which scenarios state their expectations.
+"""Formats requests, rows and records as the short lines that scenarios expect.
 
-Whatever breaks a rule that always holds, such as a wrong hash, shows as words that none expects.
+A request that breaks a general rule gets extra words, such as "with a wrong hash". No scenario
+expects those words, so every scenario checks these rules.
 """
 
 from dataclasses import dataclass, field as default
@@ -21,7 +22,7 @@ _TEXT_FIELDS = ("kind", "userId", "sourceRef", "clientMutationId", "requestHash"
 
 
 def request_in(arguments: Json) -> Json:
-    """The fields that make a request what it is. A port may send others beside them."""
+    """Returns a request's identity and payload, without the fields beside them."""
     given = field(arguments, "p_request", dict)
     texts = {name: field(given, name, str) for name in _TEXT_FIELDS}
     texts |= {name: texts[name].lower() for name in ("clientMutationId", "requestHash")}
@@ -29,7 +30,7 @@ def request_in(arguments: Json) -> Json:
 
 
 @dataclass
-class Lines:
+class LineFormatter:
     names: dict[str, str]
     contents: ContentNames = default(default_factory=ContentNames)
     imported: dict[str, Json | None] = default(default_factory=dict)  # by key; None has no hash
@@ -37,7 +38,7 @@ class Lines:
     _sent: dict[str, Json] = default(default_factory=dict)
 
     def sent(self, request: Json, given: Json) -> str:
-        """For example `edit w B on 2 again`. `given` also has the fields beside the payload."""
+        """Formats a request, as `edit w B on 2 again`. `given` is the whole `p_request`."""
         payload, key = request["payload"], request["clientMutationId"]
         source = samples.source_key(request)
         record = self._name(field(payload, "sessionId", str, _NULL) or source)
@@ -59,7 +60,7 @@ class Lines:
         )
 
     def row(self, row: object) -> str:
-        """For example `edit w B (conflict with X at 2; discard or keep_mine)`."""
+        """Formats a listed row, as `edit w B (conflict with X at 2; discard or keep_mine)`."""
         record = self.record_of(row)
         owner = _owner(field(row, "userId", str, _NULL))
         if field(row, "kind", str) == "waiting":
@@ -81,7 +82,7 @@ class Lines:
         return record_id and self._name(record_id)
 
     def held(self, detail: Json, user: str) -> str:
-        """For example `w B at 2`."""
+        """Formats a record on the server, as `w B at 2`."""
         record, link = self._name(detail["sessionId"]), "plannedSessionId" in detail and "planned"
         return _joined(record, self._version(detail), link, _owner(USERS[user]))
 

@@ -1,4 +1,4 @@
-"""Plays steps to a device, as its user, its sign-in and its server, and notes what it does."""
+"""Carries out steps on a port, acting as its user, its sign-in and its server."""
 
 import shutil
 from collections.abc import Iterator
@@ -9,10 +9,10 @@ from pathlib import Path
 import orjson
 
 from barbelic._porting.delivery_suite import samples
-from barbelic._porting.delivery_suite.lines import Lines, request_in
-from barbelic._porting.delivery_suite.protocol import Device, Malformed, field
-from barbelic._porting.delivery_suite.samples import USERS, Version
-from barbelic._porting.delivery_suite.server import WRITES, Server, function_for, is_check
+from barbelic._porting.delivery_suite.lines import LineFormatter, request_in
+from barbelic._porting.delivery_suite.protocol import Device, ProtocolError, field
+from barbelic._porting.delivery_suite.samples import USERS, ServerVersion
+from barbelic._porting.delivery_suite.server import WRITES, ScriptedServer, function_for, is_check
 from barbelic._save.codec import Json, instant_text
 from barbelic_contracts import Answered, Failed, describe
 
@@ -24,17 +24,17 @@ _FAILED = dict.fromkeys(("status", "code", "details", "retryAfter")) | {
 }
 
 
-class _Killed(BaseException):
-    """Not an `Exception`, which the reference's dispatcher would take for a transport's fault."""
+class _PortKilled(BaseException):
+    """Ends a command. The dispatcher would catch an `Exception` as a fault of the transport."""
 
 
 class Player:
-    """One history, from an empty store and an empty server, with ann signed in."""
+    """Plays one script, from an empty store and an empty server, with ann signed in."""
 
     def __init__(self, device: Device, folder: Path) -> None:
-        self.server = Server()
+        self.server = ScriptedServer()
         self.user = "ann"  # the last to sign in, whose saves these are
-        self.lines = Lines(self.server.names)
+        self.lines = LineFormatter(self.server.names)
         self._device = device
         self._store, self._backup = folder / "store", folder / "backup"
         self._tokens: dict[str, str] = {}
@@ -48,7 +48,7 @@ class Player:
         self.open_store()
 
     def play(self, step: Json) -> Json:
-        """Carries out a step. Gives what was seen, under the names of a scenario's expectations."""
+        """Carries out a step. Returns what happened, keyed by the names of expectations."""
         self._begin(step)
         seen = self._act(step, step.get("user", self.user))
         return seen | {"sends": self._sends, "requests": self._requests}
@@ -134,7 +134,7 @@ class Player:
             shutil.copytree(*copy)
         self.open_store()
 
-    def _enqueue(self, step: Json, user: str, base: Version | None) -> Json:
+    def _enqueue(self, step: Json, user: str, base: ServerVersion | None) -> Json:
         self._saves += 1
         # The device's clock runs backwards, so that no port can order its rows by time.
         now = instant_text(datetime.fromisoformat(samples.NOW) - timedelta(days=self._saves))
@@ -148,7 +148,7 @@ class Player:
             command["command"]["plannedSessionId"] = plan.session_id
         return {"outcome": field(self._do(command), "outcome", str)}
 
-    def _import(self, step: Json, user: str, base: Version | None) -> Json:
+    def _import(self, step: Json, user: str, base: ServerVersion | None) -> Json:
         text, request = samples.stored_row(step, user, base)
         self.lines.originals.add(text)
         if step.get("form", "hashed") in ("hashed", "unhashed"):
@@ -178,7 +178,7 @@ class Player:
         self._rows = None
         try:
             return self._device.do(command | {"signedIn": self._signed_in}, self._reply_to)
-        except _Killed:
+        except _PortKilled:
             self.open_store()
             return {"stop": "crash", "outcome": "crash"}
 
@@ -197,9 +197,11 @@ class Player:
     def _reply_to(self, question: Json) -> Json:
         self._questions += 1
         if self._questions > (most := _MOST_QUESTIONS + _QUESTIONS_PER_SAVE * self._saves):
-            raise Malformed(f"it asked {most} questions in one step, and gave no answer")
+            raise ProtocolError(f"it asked {most} questions in one step, and gave no answer")
         if question["ask"] not in ("call", "refresh"):
-            raise Malformed(f'ask: expected "call" or "refresh", got {describe(question["ask"])}')
+            raise ProtocolError(
+                f'ask: expected "call" or "refresh", got {describe(question["ask"])}'
+            )
         reply = self._call(question) if question["ask"] == "call" else self._refresh()
         return reply | {"signedIn": self._signed_in}
 
@@ -217,7 +219,7 @@ class Player:
         function, token = field(question, "function", str), field(question, "token", str)
         arguments = field(question, "arguments", dict)
         if token not in self._tokens:
-            raise Malformed(f"token: expected one that the runner gave, got {describe(token)}")
+            raise ProtocolError(f"token: expected one that the runner gave, got {describe(token)}")
         script: Json | str = "ok"
         call = function
         if is_check(arguments):
@@ -227,13 +229,13 @@ class Player:
         elif function.endswith("_detail"):
             record = self.server.names.get(str(arguments.get("p_session_id")))
             call = f"read {record}"
-            if record in self._needed_reads:  # any other read is the port's own idea, so it works
+            if record in self._needed_reads:  # any other read is optional, so it always works
                 script = self._step.get("reads", "ok")
         reply = self._scripted(script, function, arguments, token)
         self.calls.append(f"{call} -> {'crash' if script == 'crash' else _summary(reply)}")
         if script == "crash":
             self._device.kill()
-            raise _Killed
+            raise _PortKilled
         if reply.get("code") == "LG409" and reply["details"]:
             named = orjson.loads(reply["details"])["sessionId"]
             self._needed_reads.add(self.server.names.get(named, named))
@@ -251,7 +253,7 @@ class Player:
         try:
             reply = self.server.call(function, arguments, self._tokens[token])
         except orjson.JSONEncodeError as fault:
-            raise Malformed(f"arguments: {fault}") from fault
+            raise ProtocolError(f"arguments: {fault}") from fault
         return _NO_REPLY if script == "lost" else self._altered(reply, script)
 
     def _note(self, function: str, arguments: Json, token: str) -> str:
@@ -260,7 +262,7 @@ class Player:
         if request["kind"] == "create_plan" and "as" in self._step:
             self.server.names.setdefault(samples.source_key(request), self._step["as"])
         line = self.lines.sent(request, given)
-        if given.get("putBack") is not None and not self.server.is_whole(given):
+        if given.get("putBack") is not None and not self.server.is_valid_put_back(given):
             line += " with a wrong baseUpdatedAt or putBack"
         if function != function_for(request["kind"]):
             line += f" to {function}"

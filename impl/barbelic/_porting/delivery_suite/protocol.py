@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
-from barbelic._porting.conform import Conversation
+from barbelic._porting.conform import InteractivePort
 from barbelic._save.codec import Json
 from barbelic_contracts import describe
 
@@ -21,6 +21,8 @@ _TYPE_NAMES = {
 
 
 class Device(Protocol):
+    """A port: another process, or the reference in this one."""
+
     def do(self, command: Json, ask: Ask) -> Json:
         """Carries out a command. `ask` gives the runner's reply to each question on the way."""
 
@@ -28,31 +30,31 @@ class Device(Protocol):
         """Ends the port at once, even during a command. The next command starts it again."""
 
 
-class Malformed(Exception):
-    """The port said something that the protocol has no place for."""
+class ProtocolError(Exception):
+    """The port printed a line that the protocol does not allow."""
 
 
 @dataclass(frozen=True)
 class PortDevice:
-    conversation: Conversation
+    port: InteractivePort
 
     def do(self, command: Json, ask: Ask) -> Json:
-        said = self.conversation.exchange(command)
+        said = self.port.exchange(command)
         while "ask" in said:
-            said = self.conversation.exchange(ask(said))
+            said = self.port.exchange(ask(said))
         return said
 
     def kill(self) -> None:
-        self.conversation.kill()
+        self.port.kill()
 
 
 def field(holder: object, name: str, *types: type) -> Any:
-    """A field of the port's JSON. One that is absent is null."""
+    """Returns a field of the port's JSON, if it has one of the types. An absent one is null."""
     if not isinstance(holder, dict):
-        raise Malformed(f"expected an object with {name}, got {describe(holder)}")
+        raise ProtocolError(f"expected an object with {name}, got {describe(holder)}")
     value = holder.get(name)
     if type(value) not in types:
         wanted = " or ".join(_TYPE_NAMES[each] for each in types)
         got = describe(value) if name in holder else "no such field"
-        raise Malformed(f"{name}: expected {wanted}, got {got}")
+        raise ProtocolError(f"{name}: expected {wanted}, got {got}")
     return value

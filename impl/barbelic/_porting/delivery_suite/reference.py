@@ -38,7 +38,7 @@ from barbelic_contracts import (
 )
 
 
-class _Ports(StandardIdentity):
+class _RunnerPorts(StandardIdentity):
     """The transport, the sign-in and the source of UUIDs, all played by the runner."""
 
     def begin(self, command: Json, ask: Ask) -> None:
@@ -51,7 +51,7 @@ class _Ports(StandardIdentity):
         return _credentials(self._signed_in)
 
     def refresh(self) -> Credentials | None:
-        heard = self._hear({"ask": "refresh"})
+        heard = self._exchange({"ask": "refresh"})
         if "fault" in heard:
             raise ConnectionError(heard["fault"])
         return _credentials(heard["credentials"])
@@ -61,7 +61,7 @@ class _Ports(StandardIdentity):
     ) -> Reply:
         named, token = orjson.loads(arguments), credentials.token
         question = {"ask": "call", "function": function, "arguments": named, "token": token}
-        reply = self._hear(question)["reply"]
+        reply = self._exchange(question)["reply"]
         if reply["kind"] == "answered":
             return Answered(body=reply["body"].encode())
         if reply["kind"] == "no_reply":
@@ -72,7 +72,7 @@ class _Ports(StandardIdentity):
     def close(self) -> None:
         pass
 
-    def _hear(self, question: Json) -> Json:
+    def _exchange(self, question: Json) -> Json:
         heard = self._ask(question)
         self._signed_in = heard["signedIn"]
         return heard
@@ -80,7 +80,7 @@ class _Ports(StandardIdentity):
 
 class ReferenceDevice:
     def __init__(self) -> None:
-        self._ports = _Ports()
+        self._ports = _RunnerPorts()
         self._outbox: Outbox | None = None
 
     def do(self, command: Json, ask: Ask) -> Json:

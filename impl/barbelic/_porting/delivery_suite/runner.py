@@ -4,10 +4,10 @@ from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from barbelic._porting.conform import MAX_FAULTS, MAX_TIMEOUTS, Fault, PortFailed
-from barbelic._porting.delivery_suite.findings import Breakdown, Difference, Finding
+from barbelic._porting.conform import MAX_FAULTS, MAX_TIMEOUTS, PortFailed, PortFault
+from barbelic._porting.delivery_suite.failures import Mismatch, PortError, ScriptFailure
 from barbelic._porting.delivery_suite.player import Player
-from barbelic._porting.delivery_suite.protocol import Device, Malformed
+from barbelic._porting.delivery_suite.protocol import Device, ProtocolError
 from barbelic._porting.delivery_suite.scenarios import EXPECTATIONS
 from barbelic._save.codec import Json
 
@@ -16,7 +16,7 @@ _WITHOUT_THE_PORT = ("elsewhere", "sign_in", "look")
 
 
 class ScriptRunner:
-    """Keeps one port for all scripts, until it has broken down too often."""
+    """Runs all scripts on one port, and gives up if the port fails too often."""
 
     def __init__(self, port: Device) -> None:
         self._port = port
@@ -25,18 +25,18 @@ class ScriptRunner:
         self.gave_up = False
 
     def player(self) -> Player:
-        """Gives a player with an empty store and an empty server."""
+        """Returns a player with an empty store and an empty server."""
         self._make_room(1)
         return Player(self._port, self._new_folder())
 
-    def play(self, steps: Sequence[Json], *, crash_expected: bool = False) -> Finding | None:
+    def play(self, steps: Sequence[Json], *, crash_expected: bool = False) -> ScriptFailure | None:
         self._make_room(1)
         run = self._run(steps, restarting=False, crash_expected=crash_expected)
         return self._finish({"": run})[""]
 
     def play_with_restarts(
         self, scripts: Mapping[str, Sequence[Json]]
-    ) -> dict[str, Finding | None]:
+    ) -> dict[str, ScriptFailure | None]:
         """Kills the port between every two steps of each script.
 
         The scripts take their steps in turn, so that one start of the port serves them all.
@@ -61,10 +61,10 @@ class ScriptRunner:
         return Path(mkdtemp(dir=self._root.name))
 
     def _finish(
-        self, runs: dict[str, Generator[None, None, Finding | None]]
-    ) -> dict[str, Finding | None]:
+        self, runs: dict[str, Generator[None, None, ScriptFailure | None]]
+    ) -> dict[str, ScriptFailure | None]:
         """Resumes each run until it ends. A run pauses to wait for a kill."""
-        found: dict[str, Finding | None] = {}
+        found: dict[str, ScriptFailure | None] = {}
         while True:
             for name, run in list(runs.items()):
                 try:
@@ -80,24 +80,24 @@ class ScriptRunner:
 
     def _run(
         self, steps: Sequence[Json], *, restarting: bool, crash_expected: bool = False
-    ) -> Generator[None, None, Finding | None]:
+    ) -> Generator[None, None, ScriptFailure | None]:
         played: list[Json] = []
         try:
             player = Player(self._port, self._new_folder())
             for step in steps:
                 played.append(step)
-                if difference := _difference(player, played, player.play(step)):
-                    return difference
+                if mismatch := _mismatch(player, played, player.play(step)):
+                    return mismatch
                 if restarting and step["do"] not in _WITHOUT_THE_PORT:
                     played.append({"do": "restart", "queue": player.queue()})
                     yield
                     player.open_store()
-                    if difference := _difference(player, played, {}):
-                        return difference
+                    if mismatch := _mismatch(player, played, {}):
+                        return mismatch
         except PortFailed as failure:
             fault = failure.fault
-        except Malformed as malformed:
-            fault = Fault("wrong", f"broke the protocol: {malformed}")
+        except ProtocolError as malformed:
+            fault = PortFault("wrong", f"broke the protocol: {malformed}")
         else:
             return None
         self._port.kill()  # it may be in the middle of a command
@@ -105,17 +105,17 @@ class ScriptRunner:
         self._timeouts += fault.verdict == "timed_out"
         too_many = self._faults >= MAX_FAULTS or self._timeouts >= MAX_TIMEOUTS
         self.gave_up = too_many or not played  # with no step, even `open` failed
-        return Breakdown(played, fault)
+        return PortError(played, fault)
 
 
-def _difference(player: Player, played: Sequence[Json], seen: Json) -> Difference | None:
+def _mismatch(player: Player, played: Sequence[Json], seen: Json) -> Mismatch | None:
     step, looks = played[-1], {"queue": player.queue, "server": player.held}
     for subject in EXPECTATIONS:
         if subject in step:
             got = looks[subject]() if subject in looks else seen.get(subject)
             wanted = sorted(step[subject]) if subject == "server" else step[subject]
             if not _meets(subject, wanted, got):
-                return Difference(played, subject, wanted, got, player.calls)
+                return Mismatch(played, subject, wanted, got, player.calls)
     return None
 
 

@@ -18,7 +18,7 @@ USERS = {
 NOW = "2026-03-01T09:00:00.000Z"
 
 
-class Version(NamedTuple):
+class ServerVersion(NamedTuple):
     """A record at one revision, as the server names it."""
 
     session_id: str
@@ -46,12 +46,12 @@ def source_ref(record: str) -> str:
 
 
 def source_key(request: Json) -> str:
-    """Returns a key for the sourceRef of a request, since plans and workouts each have their own."""
+    """Returns a request's sourceRef, prefixed for a plan, since a workout may have the same."""
     return f"{'plan ' * ('plan' in request['kind'])}{request['sourceRef']}"
 
 
-def command(action: str, step: Json, user: str, base: Version | None, now: str = NOW) -> Json:
-    """`prepare`'s command for a save, an edit or a delete. With no base, it names a pending id."""
+def command(action: str, step: Json, user: str, base: ServerVersion | None, now: str = NOW) -> Json:
+    """Builds the command for a save, an edit or a delete. With no base, it uses a pending id."""
     record: str = step["record"]
     fields: Json = {"userId": USERS[user], "deps": {"now": now}}
     if action != "delete":
@@ -82,10 +82,10 @@ def command(action: str, step: Json, user: str, base: Version | None, now: str =
     return {"command": "delete", **fields, **on}
 
 
-def stored_row(step: Json, user: str, base: Version | None) -> tuple[str, Json | None]:
-    """The text of an old app's row, and the request that it must be sent as, if it has a hash.
+def stored_row(step: Json, user: str, base: ServerVersion | None) -> tuple[str, Json | None]:
+    """Builds the text of a row to import, and the request that it must be sent as, if it has one.
 
-    Its key and hash are not today's, so a port that works them out again is noticed.
+    Its key and hash are not the standard ones, so a port that recomputes them is noticed.
     """
     form, action = step.get("form", "hashed"), step.get("action", "save")
     if form == "junk":

@@ -1,4 +1,4 @@
-"""The shipped scenarios. Each file is one rule, and the scenarios that hold a port to it."""
+"""Loads the shipped scenarios. Each file states one rule, and has the scenarios that test it."""
 
 import json
 from functools import cache
@@ -19,17 +19,12 @@ class Scenario(NamedTuple):
     played_once: bool  # not a second time, with restarts
 
 
-def scenario_files() -> dict[str, str]:
-    paths = sorted(shipped("contracts/scenarios").glob("*.yml"))
-    return {path.name: path.read_text("utf-8") for path in paths}
-
-
 @cache
 def scenarios() -> dict[str, Scenario]:
-    """All of them, by `rule/name`."""
+    """Returns all scenarios, by `rule/name`."""
     found = {}
-    for file_name, text in scenario_files().items():
-        rule = file_name.removesuffix(".yml")
+    for path in sorted(shipped("contracts/scenarios").glob("*.yml")):
+        rule, text = path.stem, path.read_text("utf-8")
         file = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         for name, steps in file["scenarios"].items():
             once = name in file.get("playedOnce", ())
@@ -42,12 +37,12 @@ def rule_text(rule: str) -> str:
 
 
 def actions(step: Json) -> Json:
-    """The step without its expectations."""
+    """Returns the step without its expectations."""
     return {name: step[name] for name in step if name not in EXPECTATIONS}
 
 
 def step_text(step: Json) -> str:
-    """The step as it would stand in a scenario."""
+    """Formats a step as it is written in a scenario."""
     unshared = json.loads(json.dumps(step))  # YAML writes a repeated object as an alias
     return yaml.safe_dump(unshared, default_flow_style=True, sort_keys=False, width=2**20).strip()
 

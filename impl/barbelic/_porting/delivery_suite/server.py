@@ -8,7 +8,7 @@ import orjson
 
 from barbelic._porting.delivery_suite import samples
 from barbelic._porting.delivery_suite.contents import content
-from barbelic._porting.delivery_suite.samples import USERS, Version, is_plan, source_key
+from barbelic._porting.delivery_suite.samples import USERS, ServerVersion, is_plan, source_key
 from barbelic._save.codec import STANDARD_IDENTITY, Json, canonical_bytes
 from barbelic._save.server import ReferenceServer
 from barbelic_contracts import Answered, Credentials, Failed, UserId
@@ -39,11 +39,11 @@ def is_check(arguments: Json) -> bool:
     return isinstance(request, dict) and request.get("kind") == "check_server"
 
 
-class Server:
+class ScriptedServer:
     def __init__(self) -> None:
         self.names: dict[str, str] = {}  # by each id and each `source_key`
-        self._versions: dict[str, dict[int, Version]] = {}
-        self._put_backs: dict[Version, Json] = {}  # the request that puts each version back
+        self._versions: dict[str, dict[int, ServerVersion]] = {}
+        self._put_backs: dict[ServerVersion, Json] = {}  # the request that puts each version back
         self._writes = self._tick = self._ids = 0
         self._log: dict[bytes, _Write] = {}  # by receipt
         self._backup: dict[bytes, _Write] = {}
@@ -58,11 +58,11 @@ class Server:
         self.names[source_key(create)] = self.names[samples.pending_id(record)] = record
 
     def newest(self, record: str) -> int:
-        """The highest revision that the record has had, or 0."""
+        """Returns the highest revision that the record has had, or 0."""
         return max(self._versions.get(record, ()), default=0)
 
-    def version(self, record: str, revision: int) -> Version | None:
-        """What a device holds that read this revision. A restore does not make it forget."""
+    def version(self, record: str, revision: int) -> ServerVersion | None:
+        """Returns the latest version that had this revision, even if a restore has lost it."""
         return self._versions.get(record, {}).get(revision)
 
     def call(self, function: Any, arguments: Json, user: str) -> Answered | Failed:
@@ -107,8 +107,8 @@ class Server:
             payload["plannedSessionId"] = None
         return {"kind": _KINDS[action][plan], "payload": payload}
 
-    def is_whole(self, put_back: Json) -> bool:
-        """Whether the request holds a version that was written, with its list and its plan."""
+    def is_valid_put_back(self, put_back: Json) -> bool:
+        """Tests that a put-back names a version that was written, with its ancestors and plan."""
         payload, given = put_back["payload"], put_back.get("putBack")
         named = payload.get("sessionId"), put_back["sourceRef"], payload.get("expectedRevision")
         for version, request in self._put_backs.items():
@@ -150,7 +150,7 @@ class Server:
     def _note(self, request: Json, receipt: Json) -> None:
         self._writes += 1
         fields = ("sessionId", "sourceRef", "revision", "updatedAt")
-        version = Version._make(receipt[name] for name in fields)
+        version = ServerVersion._make(receipt[name] for name in fields)
         if record := self.names.get(source_key(receipt)):
             self.names[version.session_id] = record
             self._versions.setdefault(record, {})[version.revision] = version
@@ -169,7 +169,7 @@ class Server:
 
 
 def _put_back_of(request: Json, receipt: Json) -> Json:
-    """The fields of a request that puts the receipt's version back."""
+    """Returns the fields of a request that puts the receipt's version back."""
     held = {name: request["payload"][name] for name in {"session", "plan"} & {*request["payload"]}}
     named = {"sessionId": receipt["sessionId"], "expectedRevision": receipt["revision"]}
     return {

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
-from barbelic._porting.conform import Conversation, Port, Report, Ruling
-from barbelic._porting.delivery_suite.findings import Finding
+from barbelic._porting.conform import CaseResult, InteractivePort, Port, SuiteReport
+from barbelic._porting.delivery_suite.explain import FailedCase, explain
+from barbelic._porting.delivery_suite.failures import ScriptFailure
 from barbelic._porting.delivery_suite.fuzz import Fuzzer, seed_of
 from barbelic._porting.delivery_suite.protocol import Device, PortDevice
 from barbelic._porting.delivery_suite.reference import ReferenceDevice
 from barbelic._porting.delivery_suite.runner import STORES_PER_PROCESS, ScriptRunner
 from barbelic._porting.delivery_suite.scenarios import Scenario, scenarios
-from barbelic._porting.delivery_suite.verdicts import Failure, rulings
 
 _UNREACHED = ["not reached, because the port kept failing"]
 
@@ -24,24 +24,24 @@ class DeliverySuite:
     def names(self) -> list[str]:
         return list(scenarios())
 
-    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
-        port = PortDevice(Conversation(self._port))
-        return judge(port, names, self._fuzz_count, self._seed, advance)
+    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> SuiteReport:
+        port = PortDevice(InteractivePort(self._port))
+        return run_suite(port, names, self._fuzz_count, self._seed, advance)
 
 
-def judge(
+def run_suite(
     port: Device,
     names: Sequence[str],
     fuzz_count: int = 0,
     seed: int = 0,
     advance: Callable[[int], None] = lambda amount: None,
-) -> Report:
+) -> SuiteReport:
     cases = [*names, *(f"fuzz/{number}" for number in range(fuzz_count))]
     failures, reached = [], set()
     with closing(ScriptRunner(port)) as runner, closing(ScriptRunner(ReferenceDevice())) as model:
         for name, found in _play_scenarios(runner, {name: scenarios()[name] for name in names}):
             if found:
-                failures.append(Failure(name, scenarios()[name].rule, found, found))
+                failures.append(FailedCase(name, scenarios()[name].rule, found, found))
             reached.add(name)
             advance(1)
         fuzzer = Fuzzer(runner, model)
@@ -50,24 +50,24 @@ def judge(
                 break
             if findings := fuzzer.play(alone := seed_of(seed, number)):
                 rerun = ["--skip", "*", "--fuzz", "1", "--seed", str(alone)]
-                failures.append(Failure(name, None, *findings, rerun))
+                failures.append(FailedCase(name, None, *findings, rerun))
             reached.add(name)
             advance(1)
-        failed = rulings(failures, model)
-    ruled = [
-        failed.get(name, Ruling(name, "passed"))
+        failed = explain(failures, model)
+    case_results = [
+        failed.get(name, CaseResult(name, "passed"))
         if name in reached
-        else Ruling(name, "skipped", _UNREACHED)
+        else CaseResult(name, "skipped", _UNREACHED)
         for name in cases
     ]
     left = len(cases) - len(reached)
     problem = [f"the port kept failing, so {left:,} cases were not reached"] if left else []
-    return Report(ruled[: len(names)], ruled[len(names) :], seed, problem)
+    return SuiteReport(case_results[: len(names)], case_results[len(names) :], seed, problem)
 
 
 def _play_scenarios(
     runner: ScriptRunner, chosen: dict[str, Scenario]
-) -> Iterator[tuple[str, Finding | None]]:
+) -> Iterator[tuple[str, ScriptFailure | None]]:
     """Plays each as it is written, and those that pass once more with restarts."""
     names = list(chosen)
     for start in range(0, len(names), STORES_PER_PROCESS):

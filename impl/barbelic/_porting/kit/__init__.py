@@ -1,4 +1,8 @@
-"""Makes the language-neutral contract: schemas from the types, and vectors from the rules."""
+"""Writes the contract in forms that any language can read.
+
+The JSON Schemas are generated from the Python types and limits. The vectors, the scenarios and the
+list of guarantees are copied from contracts/.
+"""
 
 import lazy_loader
 

@@ -1,22 +1,22 @@
-"""The kit as files, by their paths in its folder."""
+"""The files that `barbelic kit` writes."""
 
 import json
 
-from barbelic._porting.delivery_suite import scenario_files
-from barbelic._porting.kit.cases import GROUPS
+from barbelic._files import shipped
 from barbelic._porting.kit.delivery_schemas import delivery_schemas
 from barbelic._porting.kit.schemas import all_schemas
-from barbelic._porting.types_suite import guarantees_text
+
+_COPIED = ("vectors/*.jsonl", "guarantees.json", "scenarios/*.yml")
 
 
 def kit_files() -> dict[str, str]:
-    """All ASCII, so that no editor or line reader can change what a vector means."""
+    """Returns the text of each file, by its path in the kit's folder."""
     files = {
         f"schemas/{name}.json": json.dumps(schema, indent=2) + "\n"
         for name, schema in (all_schemas() | delivery_schemas()).items()
     }
-    for group in GROUPS:
-        named = (each | {"name": f"{group.__name__}/{each['name']}"} for each in group())
-        files[f"vectors/{group.__name__}.jsonl"] = "".join(f"{json.dumps(v)}\n" for v in named)
-    files["guarantees.json"] = guarantees_text()
-    return files | {f"scenarios/{name}": text for name, text in scenario_files().items()}
+    root = shipped("contracts/vectors").parent
+    for pattern in _COPIED:
+        for path in sorted(root.glob(pattern)):
+            files[path.relative_to(root).as_posix()] = path.read_text("utf-8")
+    return files

@@ -6,11 +6,11 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 from barbelic._porting.kit.outputs import json_name
-from barbelic._porting.kit.schema_types import Types, any_of, list_of, record
-from barbelic._porting.kit.vector_builder import Json
+from barbelic._porting.kit.schema_types import SchemaBuilder, any_of, list_of, record
+from barbelic._save.codec import Json
 
 
-def output_schema(hint: Any, types: Types) -> Json:
+def output_schema(hint: Any, types: SchemaBuilder) -> Json:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is UnionType:
         return any_of(*(output_schema(each, types) for each in arguments))

@@ -21,12 +21,12 @@ from typing import (
 )
 
 import barbelic_contracts as contract
-from barbelic._porting.kit.vector_builder import Json
 from barbelic._save.codec import (
     CONTENT_CLASSES,
     DAY_PATTERN,
     INSTANT_PATTERN,
     Field,
+    Json,
     fields_of,
     json_name,
 )
@@ -88,7 +88,7 @@ def _text(shortest: int, longest: int) -> Json:
     }
 
 
-class Types:
+class SchemaBuilder:
     """Collects the named types of one schema file in `defs`."""
 
     def __init__(self, *, given: bool) -> None:

@@ -1,4 +1,4 @@
-"""The schema files: how the contract's types are put together in each JSON document."""
+"""Builds the schema of each JSON document from the contract's types."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -8,9 +8,15 @@ from typing import Any, get_args, get_type_hints
 import barbelic_contracts as contract
 from barbelic._porting.kit import outputs
 from barbelic._porting.kit.output_schemas import output_schema
-from barbelic._porting.kit.schema_types import NULL, Types, any_of, is_nullable, list_of, record
-from barbelic._porting.kit.vector_builder import Json
-from barbelic._save.codec import PAYLOAD_FIELDS
+from barbelic._porting.kit.schema_types import (
+    NULL,
+    SchemaBuilder,
+    any_of,
+    is_nullable,
+    list_of,
+    record,
+)
+from barbelic._save.codec import PAYLOAD_FIELDS, Json
 from barbelic._save.prepare import COMMANDS
 from barbelic._save.server import DEFAULT_PAGE_RECORDS, MAX_PAGE_RECORDS
 from barbelic._save.versions import MAX_REPLACED
@@ -49,14 +55,14 @@ def all_schemas() -> dict[str, Json]:
     }
 
 
-def _file(title: str, build: Callable[[Types], Json], *, given: bool = False) -> Json:
-    types = Types(given=given)
+def _file(title: str, build: Callable[[SchemaBuilder], Json], *, given: bool = False) -> Json:
+    types = SchemaBuilder(given=given)
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title}
     schema |= build(types)
     return schema | {"$defs": dict(sorted(types.defs.items()))} if types.defs else schema
 
 
-def _command(types: Types) -> Json:
+def _command(types: SchemaBuilder) -> Json:
     catalog = _OBJECT | {"additionalProperties": list_of(types.of(contract.Measure))}
     injected = {
         "now": types.of(datetime | None),
@@ -77,8 +83,8 @@ def _command(types: Types) -> Json:
     return any_of(*commands)
 
 
-def _old_row_fields(types: Types) -> tuple[Json, Json]:
-    """The row and base, and the rule that each value comes from the row, or else from the base."""
+def _old_row_fields(types: SchemaBuilder) -> tuple[Json, Json]:
+    """Describes `row` and `base`, and the rule that the base gives what the row lacks."""
     spare = types.fields(contract.LegacyPlanBase)
     rules = []
     for name, nullable in spare.items():
@@ -98,7 +104,7 @@ def _old_row_fields(types: Types) -> tuple[Json, Json]:
     return {"row": row, "base": any_of(base, NULL)}, {"allOf": rules}
 
 
-def _stored_row(types: Types) -> Json:
+def _stored_row(types: SchemaBuilder) -> Json:
     rows = []
     for cls in _DURABLE:
         body = {
@@ -117,13 +123,13 @@ def _stored_row(types: Types) -> Json:
     return any_of(prepared, types.named("LegacyPlanRow", _unhashed_rows(types, _OBJECT)))
 
 
-def _unhashed_rows(types: Types, plan: Json) -> Json:
+def _unhashed_rows(types: SchemaBuilder, plan: Json) -> Json:
     body = {"sessionId": types.of(contract.PlannedSessionId), "requestHash": NULL}
     edit = _row(types, "save_plan", body | {"plan": plan})
     return any_of(edit, _row(types, "delete_planned_session", body))
 
 
-def _row(types: Types, kind: str, body: Json) -> Json:
+def _row(types: SchemaBuilder, kind: str, body: Json) -> Json:
     key = types.of(contract.ClientMutationId)
     body = {"userId": types.of(contract.UserId), "clientMutationId": any_of(key, NULL), **body}
     if kind == "save_plan":
@@ -139,7 +145,7 @@ def _row(types: Types, kind: str, body: Json) -> Json:
     return record(row, closed=False)
 
 
-def _result(types: Types) -> Json:
+def _result(types: SchemaBuilder) -> Json:
     attempt = {"attempt": types.of(contract.Attempt)}
     durable = [
         types.named(f"Prepared{cls.__name__}", record(types.fields(cls) | attempt))
@@ -151,12 +157,12 @@ def _result(types: Types) -> Json:
     return _ok_or_error(types, {"value": value, **canonical}, contract.SavePreparationError)
 
 
-def _save_result(types: Types) -> Json:
+def _save_result(types: SchemaBuilder) -> Json:
     errors = contract.SavePreparationError | contract.OutboxEnqueueError
     return _ok_or_error(types, {"value": types.of(contract.Enqueued)}, errors)
 
 
-def _ok_or_error(types: Types, success: Json, errors: object) -> Json:
+def _ok_or_error(types: SchemaBuilder, success: Json, errors: object) -> Json:
     members = []
     for cls in get_args(errors):
         fields = types.fields(cls)
@@ -168,7 +174,7 @@ def _ok_or_error(types: Types, success: Json, errors: object) -> Json:
     )
 
 
-def _rpc_request(types: Types) -> Json:
+def _rpc_request(types: SchemaBuilder) -> Json:
     requests = contract.DurableRequest | contract.CreatePlanRequest
     writes, instant = types.of(requests), types.of(datetime)
     uuid = types.named("Uuid", types.defs["UserId"])
@@ -187,36 +193,36 @@ def _rpc_request(types: Types) -> Json:
     return any_of(writes, *(types.named(name, record(others[name], guards)) for name in others))
 
 
-def _ancestry(types: Types) -> Json:
-    """The fields that a version has since migration 5."""
+def _ancestry(types: SchemaBuilder) -> Json:
+    """Describes a version's ancestors and its plan, which migration 5 added."""
     return {
         "replaces": list_of(types.of(str), maxItems=MAX_REPLACED),
         "plannedSessionId": types.of(contract.PlannedSessionId),
     }
 
 
-def _rpc_receipt(types: Types) -> Json:
+def _rpc_receipt(types: SchemaBuilder) -> Json:
     schema = types.of(contract.Receipt)
     flags = dict.fromkeys(("guarded", "putBack"), types.of(bool))
     types.defs["Receipt"]["properties"] |= _ancestry(types) | flags | {"saveId": types.of(str)}
     return schema
 
 
-def _rpc_detail(types: Types) -> Json:
+def _rpc_detail(types: SchemaBuilder) -> Json:
     schema = types.of(_DETAIL)
     for name in ("SessionDetail", "PlanDetail"):
         types.defs[name]["properties"] |= _ancestry(types)
     return schema
 
 
-def _list_arguments(types: Types) -> Json:
+def _list_arguments(types: SchemaBuilder) -> Json:
     whole = types.of(int)
     size = {"minimum": 1, "maximum": MAX_PAGE_RECORDS, "default": DEFAULT_PAGE_RECORDS}
     arguments = {"p_after": whole | {"minimum": 0, "default": 0}, "p_limit": whole | size}
     return record(arguments, arguments)
 
 
-def _list_page(types: Types) -> Json:
+def _list_page(types: SchemaBuilder) -> Json:
     session_id = get_type_hints(contract.Receipt)["session_id"]
     marker = {"sessionId": types.of(session_id), "revision": types.of(contract.Revision)}
     version = _ancestry(types) | {
@@ -235,10 +241,10 @@ def _list_page(types: Types) -> Json:
     return record(page | added, added, closed=False)
 
 
-def _sync_report(types: Types) -> Json:
+def _sync_report(types: SchemaBuilder) -> Json:
     return record(types.fields(contract.FlushReport) | types.fields(outputs.Backlog), closed=False)
 
 
-def _outbox_choice(types: Types) -> Json:
+def _outbox_choice(types: SchemaBuilder) -> Json:
     errors = contract.Unavailable | contract.StorageFailure
     return _ok_or_error(types, {"value": output_schema(outputs.Chosen, types)}, errors)

@@ -1,9 +1,9 @@
-"""Checks on what is stored. A docstring is the rule that its check holds."""
+"""Checks on what is stored."""
 
 import json
 import random
 
-from barbelic._porting.server_suite.owner import KINDS, Owner, answer, content, expect, outcome
+from barbelic._porting.server_suite.user import KINDS, ApiUser, answer, content, expect, outcome
 from barbelic._save.codec import Json
 from barbelic._save.server import MAX_CONTENT_BYTES
 from barbelic_contracts import (
@@ -21,7 +21,7 @@ from barbelic_contracts import (
 _VERSION = ("sessionId", "sourceRef", "revision", "updatedAt")
 
 
-def detail(user: Owner, _: Owner) -> None:
+def detail(user: ApiUser, _: ApiUser) -> None:
     """A detail gives the content and the version of the record's last write."""
     for kind in KINDS:
         receipt = user.save(user.edit(user.save(user.create(kind)), kind, content(title="Legs")))
@@ -30,7 +30,7 @@ def detail(user: Owner, _: Owner) -> None:
         expect(got[kind].get("title"), "Legs", "the title")
 
 
-def normal_form(user: Owner, _: Owner) -> None:
+def normal_form(user: ApiUser, _: ApiUser) -> None:
     """Content is stored with its defaults filled in, what is absent left out, and times in UTC."""
     given = content(
         {"weight": 100.0, "rpe": None},
@@ -46,7 +46,7 @@ def normal_form(user: Owner, _: Owner) -> None:
     expect(_read_back(user, given), wanted, "the content")
 
 
-def numbers(user: Owner, _: Owner) -> None:
+def numbers(user: ApiUser, _: ApiUser) -> None:
     """Numbers read back digit for digit."""
     draw = random.Random(1)
     sent = [74.99999999999999, 0.1 + 0.2, MIN_NUMBER, MAX_NUMBER, 9999998.999999998, 0]
@@ -56,13 +56,13 @@ def numbers(user: Owner, _: Owner) -> None:
         expect(got["weight"], wanted, "a weight")
 
 
-def text(user: Owner, _: Owner) -> None:
+def text(user: ApiUser, _: ApiUser) -> None:
     """Text reads back as it was typed: not trimmed, normalised or run."""
     for typed in (" 스쿼트 🏋️ e\u0301 ", "it's 100% $1 ?", '\\u0000 \\ " \r\n\t\x01\x7f\uffff'):
         expect(_read_back(user, content(title=typed))["title"], typed, "the title")
 
 
-def extra(user: Owner, _: Owner) -> None:
+def extra(user: ApiUser, _: ApiUser) -> None:
     """An app's own fields read back with their types. A nested value or a bad name is LG422."""
     own = {"gym": "", "done": False, "one": 1, "depth": -0.1 - 0.2, "at": 1772357400123}
     given = content({"type": "normal", "extra": own}, extra=own)
@@ -75,7 +75,7 @@ def extra(user: Owner, _: Owner) -> None:
         expect(outcome(user.send(request)), "LG422", f"{name} in extra")
 
 
-def limits(user: Owner, _: Owner) -> None:
+def limits(user: ApiUser, _: ApiUser) -> None:
     """Content at each limit is saved, and content just past it is LG422."""
     exercise = content()["exercises"][0]
     for past, wanted in ((0, "a success"), (1, "LG422")):
@@ -93,7 +93,7 @@ def limits(user: Owner, _: Owner) -> None:
             expect(outcome(user.send(user.create(value=value))), wanted, where)
 
 
-def size(user: Owner, _: Owner) -> None:
+def size(user: ApiUser, _: ApiUser) -> None:
     """A request of nearly 1 MiB is saved, and content past the size limit is LG422."""
     one_set = {"note": "n" * MAX_NOTE_LENGTH}
     each = len(json.dumps(one_set))
@@ -102,7 +102,7 @@ def size(user: Owner, _: Owner) -> None:
     expect(outcome(user.send(too_large)), "LG422", "content that is too large")
 
 
-def malformed(user: Owner, _: Owner) -> None:
+def malformed(user: ApiUser, _: ApiUser) -> None:
     """Content outside the contract is LG422. A misspelt field is refused, never dropped."""
     for name, value in {
         "a misspelt field": content({"wieght": 100}),
@@ -116,13 +116,10 @@ def malformed(user: Owner, _: Owner) -> None:
         expect(outcome(user.send(user.create(value=value))), "LG422", name)
 
 
-def _read_back(user: Owner, value: Json) -> Json:
+def _read_back(user: ApiUser, value: Json) -> Json:
     session: Json = answer(user.detail(user.save(user.create(value=value))))["session"]
     for exercise in session["exercises"]:
         del exercise["existingExerciseId"]
         for each in exercise["sets"]:
             del each["existingSetId"]
     return session
-
-
-CHECKS = (detail, normal_form, numbers, text, extra, limits, size, malformed)

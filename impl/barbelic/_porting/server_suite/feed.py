@@ -1,11 +1,11 @@
-"""Checks on the change feed. A docstring is the rule that its check holds."""
+"""Checks on the change feed."""
 
-from barbelic._porting.server_suite.owner import Owner, answer, content, expect, outcome
+from barbelic._porting.server_suite.user import ApiUser, answer, content, expect, outcome
 from barbelic._save.server import MAX_PAGE_RECORDS
 from barbelic_contracts import MAX_NOTE_LENGTH
 
 
-def order(user: Owner, _: Owner) -> None:
+def order(user: ApiUser, _: ApiUser) -> None:
     """The feed gives each record once, whole, in the order of its last write."""
     start = user.feed_end()
     edited, plan = user.save(user.create()), user.save(user.create("plan"))
@@ -15,7 +15,7 @@ def order(user: Owner, _: Owner) -> None:
     expect(user.listed_after(start), list(map(answer, wanted)), "the items")
 
 
-def deletes(user: Owner, _: Owner) -> None:
+def deletes(user: ApiUser, _: ApiUser) -> None:
     """A deleted record is listed under `deleted`, with its revision and without its content."""
     created = user.save(user.create())
     start = user.feed_end()
@@ -25,7 +25,7 @@ def deletes(user: Owner, _: Owner) -> None:
     expect([page["items"], listed], [[], [[created["sessionId"], 2]]], "items and deleted")
 
 
-def pages(user: Owner, _: Owner) -> None:
+def pages(user: ApiUser, _: ApiUser) -> None:
     """A page holds p_limit records, deleted ones included, and `next` loses and repeats none."""
     start = user.feed_end()
     made = [user.save(user.create()) for _ in range(4)]
@@ -38,7 +38,7 @@ def pages(user: Owner, _: Owner) -> None:
     expect(got, [[[second, third], True], [[fourth, first], False]], "each page's ids and more")
 
 
-def end(user: Owner, _: Owner) -> None:
+def end(user: ApiUser, _: ApiUser) -> None:
     """The feed ends at the newest receipt's generation, and an empty page keeps its cursor."""
     newest = user.save(user.create())["statsGeneration"]
     expect(user.feed_end(), newest, "the last page's next")
@@ -47,7 +47,7 @@ def end(user: Owner, _: Owner) -> None:
     expect(got, [[], [], newest, False], "items, deleted, next and more")
 
 
-def large_pages(user: Owner, _: Owner) -> None:
+def large_pages(user: ApiUser, _: ApiUser) -> None:
     """A page ends early at 4 MiB of content."""
     start, megabyte = user.feed_end(), content(*[{"note": "n" * MAX_NOTE_LENGTH}] * 100)
     for _number in range(5):
@@ -55,12 +55,9 @@ def large_pages(user: Owner, _: Owner) -> None:
     expect([len(page["items"]) for page in user.pages(start)], [4, 1], "the items on each page")
 
 
-def bad_arguments(user: Owner, _: Owner) -> None:
+def bad_arguments(user: ApiUser, _: ApiUser) -> None:
     """A negative cursor, or a limit outside 1 to 500, is LG422."""
     start = user.feed_end()
     for after, limit in ((-1, 1), (start, 0), (start, MAX_PAGE_RECORDS + 1)):
         reply = user.call("list_sessions_v5", p_after=after, p_limit=limit)
         expect(outcome(reply), "LG422", f"p_after {after} with p_limit {limit}")
-
-
-CHECKS = (order, deletes, pages, end, large_pages, bad_arguments)

@@ -1,7 +1,7 @@
-"""Checks with callers at the same moment. A docstring is the rule that its check holds."""
+"""Checks with callers at the same moment."""
 
-from barbelic._porting.server_suite.owner import (
-    Owner,
+from barbelic._porting.server_suite.user import (
+    ApiUser,
     answer,
     content,
     expect,
@@ -13,7 +13,7 @@ from barbelic_contracts import Answered
 _CALLERS, _ROUNDS = 8, 4
 
 
-def one_key(user: Owner, _: Owner) -> None:
+def one_key(user: ApiUser, _: ApiUser) -> None:
     """Callers who send one request at once all get the same receipt, and it is applied once."""
     for _round in range(_ROUNDS):
         start = user.feed_end()
@@ -24,7 +24,7 @@ def one_key(user: Owner, _: Owner) -> None:
         expect([item["revision"] for item in user.listed_after(start)], [2], "the revisions listed")
 
 
-def one_revision(user: Owner, _: Owner) -> None:
+def one_revision(user: ApiUser, _: ApiUser) -> None:
     """Of edits on one revision, one wins and the others are LG409."""
     current = user.save(user.create())
     for _round in range(_ROUNDS):
@@ -38,7 +38,7 @@ def one_revision(user: Owner, _: Owner) -> None:
         expect(answer(user.detail(current))["session"]["note"], str(winners[0]), "the stored note")
 
 
-def one_source_ref(user: Owner, _: Owner) -> None:
+def one_source_ref(user: ApiUser, _: ApiUser) -> None:
     """Of creates with one sourceRef, one wins and the others are LG409."""
     same = {"sourceRef": user.create()["sourceRef"]}
     replies = user.send_at_once([user.create() | same for _ in range(_CALLERS)])
@@ -46,12 +46,9 @@ def one_source_ref(user: Owner, _: Owner) -> None:
     expect(sorted(map(outcome, replies)), wanted, "the outcomes")
 
 
-def many_records(user: Owner, _: Owner) -> None:
+def many_records(user: ApiUser, _: ApiUser) -> None:
     """Records that are written at once get a generation each, so the feed misses none."""
     start = user.feed_end()
     replies = user.send_at_once([user.create() for _ in range(_CALLERS)])
     got = sorted(answer(reply)["statsGeneration"] - start for reply in replies)
     expect(got, list(range(1, _CALLERS + 1)), "the generations, from the feed's end")
-
-
-CHECKS = (one_key, one_revision, one_source_ref, many_records)

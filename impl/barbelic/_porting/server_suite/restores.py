@@ -1,8 +1,8 @@
-"""Checks on what lets a client notice a restore. A docstring is the rule that its check holds."""
+"""Checks on what lets a client notice a restore."""
 
-from barbelic._porting.server_suite.owner import (
+from barbelic._porting.server_suite.user import (
     KINDS,
-    Owner,
+    ApiUser,
     answer,
     expect,
     expect_conflict,
@@ -13,7 +13,7 @@ from barbelic._porting.server_suite.owner import (
 _ANOTHER_TIME = "2020-01-01T00:00:00.000Z"
 
 
-def last_receipt(user: Owner, _: Owner) -> None:
+def last_receipt(user: ApiUser, _: ApiUser) -> None:
     """A write that names a lastReceipt which the server does not have is LG410, even a replay."""
     receipt = user.save(first := user.create())
     held = {name: receipt[name] for name in ("clientMutationId", "updatedAt")}
@@ -25,7 +25,7 @@ def last_receipt(user: Owner, _: Owner) -> None:
     answer(user.check_server(lastReceipt=held))
 
 
-def base_time(user: Owner, _: Owner) -> None:
+def base_time(user: ApiUser, _: ApiUser) -> None:
     """A write on the current revision is still LG409 if its baseUpdatedAt is another time."""
     for kind in KINDS:
         current = user.save(user.create(kind))
@@ -34,7 +34,7 @@ def base_time(user: Owner, _: Owner) -> None:
         user.save(user.edit(current, kind) | {"baseUpdatedAt": current["updatedAt"]})
 
 
-def marks(user: Owner, _: Owner) -> None:
+def marks(user: ApiUser, _: ApiUser) -> None:
     """A cursor's mark names the write that made it, and stays when the record changes again."""
     start = user.feed_end()
     created = user.save(user.create())
@@ -46,7 +46,7 @@ def marks(user: Owner, _: Owner) -> None:
     expect(user.page(second["next"] + 1)["mark"], None, "the mark of a cursor past the end")
 
 
-def head(user: Owner, _: Owner) -> None:
+def head(user: ApiUser, _: ApiUser) -> None:
     """Every page names the owner's newest write, however far it is from that."""
     start = user.feed_end()
     newest = [user.save(user.create()) for _ in range(2)][-1]["statsGeneration"]
@@ -55,7 +55,7 @@ def head(user: Owner, _: Owner) -> None:
     expect([page["head"], page["headMark"]], wanted, "the first page's head and headMark")
 
 
-def identity(user: Owner, other: Owner) -> None:
+def identity(user: ApiUser, other: ApiUser) -> None:
     """A server has one serverId for all users, and a request that names another is LG412."""
     start, server_id = user.feed_end(), answer(user.check_server())["serverId"]
     named = [answer(other.check_server(serverId=server_id)), user.page(start)]
@@ -64,6 +64,3 @@ def identity(user: Owner, other: Owner) -> None:
     expect(outcome(user.send(user.create() | {"serverId": new_id()})), "LG412", "the write")
     expect(user.feed_end(), start, "the feed's end after checks and a refusal")
     user.save(user.create() | {"serverId": server_id})
-
-
-CHECKS = (last_receipt, base_time, marks, head, identity)

@@ -3,16 +3,11 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from inspect import isfunction
 
-from barbelic._porting.conform import MAX_TIMEOUTS, CannotStart, Report, Ruling
+from barbelic._porting.conform import MAX_TIMEOUTS, CannotStart, CaseResult, SuiteReport
 from barbelic._porting.server_suite import contents, feed, owners, races, restores, versions, writes
-from barbelic._porting.server_suite.owner import (
-    Broken,
-    Owner,
-    Unanswered,
-    new_id,
-    outcome,
-)
+from barbelic._porting.server_suite.user import ApiUser, NoAnswer, RuleViolation, new_id, outcome
 from barbelic_contracts import Credentials, Failed, Transport
 
 _GROUPS = {
@@ -24,13 +19,14 @@ _GROUPS = {
     "restores": restores,
     "versions": versions,
 }
-CHECKS: dict[str, Callable[[Owner, Owner], None]] = {
-    f"{group}/{check.__name__}": check
+CHECKS: dict[str, Callable[[ApiUser, ApiUser], None]] = {
+    f"{group}/{name}": check
     for group, module in _GROUPS.items()
-    for check in module.CHECKS
+    for name, check in vars(module).items()
+    if isfunction(check) and check.__module__ == module.__name__ and not name.startswith("_")
 }
 # What reading a reply of another shape raises.
-_MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError)
+_SHAPE_ERRORS = (LookupError, TypeError, ValueError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -43,52 +39,54 @@ class ServerSuite:
     def names(self) -> list[str]:
         return list(CHECKS)
 
-    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
+    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> SuiteReport:
         mark = f"barbelic-conform:{new_id()}:"
-        user, other = (Owner(self.transport, each, mark, self.timeout) for each in self.users)
+        user, other = (ApiUser(self.transport, each, mark, self.timeout) for each in self.users)
         other.last_calls = user.last_calls
         try:
             starts = [(each, each.feed_end()) for each in (user, other)]
-        except (Unanswered, Broken, *_MISSHAPEN) as fault:
+        except (NoAnswer, RuleViolation, *_SHAPE_ERRORS) as fault:
             raise CannotStart(f"cannot list a test user's records: {_reason(fault)}") from fault
-        rulings: list[Ruling] = []
+        results: list[CaseResult] = []
         try:
             for name in names:
-                if sum(each.verdict == "timed_out" for each in rulings) < MAX_TIMEOUTS:
-                    rulings.append(_ruling(name, user, other))
+                if sum(each.verdict == "timed_out" for each in results) < MAX_TIMEOUTS:
+                    results.append(_result_of(name, user, other))
                 else:
-                    rulings.append(Ruling(name, "skipped", ["the server had stopped answering"]))
+                    results.append(
+                        CaseResult(name, "skipped", ["the server had stopped answering"])
+                    )
                 advance(1)
         finally:
             left = [line for each, start in starts for line in _clean_up(each, start)]
-        return Report(rulings, problem=left)
+        return SuiteReport(results, problem=left)
 
 
-def _ruling(name: str, user: Owner, other: Owner) -> Ruling:
+def _result_of(name: str, user: ApiUser, other: ApiUser) -> CaseResult:
     check = CHECKS[name]
     try:
         check(user, other)
-    except Unanswered as fault:
-        return Ruling(name, "timed_out", [f"no answer: {fault}"], user.last_calls[-1])
-    except (Broken, *_MISSHAPEN) as fault:
+    except NoAnswer as fault:
+        return CaseResult(name, "timed_out", [f"no answer: {fault}"], user.last_calls[-1])
+    except (RuleViolation, *_SHAPE_ERRORS) as fault:
         why = [_reason(fault), f"rule: {check.__doc__}"]
-        return Ruling(name, "wrong", why, user.last_calls[-1])
-    return Ruling(name, "passed")
+        return CaseResult(name, "wrong", why, user.last_calls[-1])
+    return CaseResult(name, "passed")
 
 
 def _reason(fault: Exception) -> str:
-    if isinstance(fault, Broken | Unanswered):
+    if isinstance(fault, RuleViolation | NoAnswer):
         return str(fault)
     return f"a reply has another shape than the contract's ({type(fault).__name__}: {fault})"
 
 
-def _clean_up(user: Owner, start: int) -> list[str]:
-    """The feed shows a record whose receipt was lost, and a receipt one that the feed hides."""
+def _clean_up(user: ApiUser, start: int) -> list[str]:
+    """Deletes the run's records. It uses both the feed and the receipts, since either may fail."""
     problems = []
     try:
         for item in user.listed_after(start):
             user.made[item["sessionId"]] = ("plan" if "plan" in item else "session", item)
-    except (Unanswered, Broken, *_MISSHAPEN) as fault:
+    except (NoAnswer, RuleViolation, *_SHAPE_ERRORS) as fault:
         problems.append(_reason(fault))
     for kind, known in list(user.made.values()):
         try:
@@ -99,9 +97,9 @@ def _clean_up(user: Owner, start: int) -> list[str]:
                     reply = user.send(user.delete(known | {"revision": revision}, kind))
                 if outcome(reply) not in ("a success", "LG404"):
                     problems.append(f"a delete got {outcome(reply)}")
-        except (Broken, *_MISSHAPEN) as fault:
+        except (RuleViolation, *_SHAPE_ERRORS) as fault:
             problems.append(_reason(fault))
-        except Unanswered as fault:
+        except NoAnswer as fault:
             problems.append(_reason(fault))
             break
     left = f"records of {user.user_id} whose sourceRef starts with {user.mark} may be left"

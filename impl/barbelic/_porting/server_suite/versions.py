@@ -1,8 +1,8 @@
-"""Checks on versions, and on putting one back. A docstring is the rule that its check holds."""
+"""Checks on versions, and on putting one back."""
 
-from barbelic._porting.server_suite.owner import (
+from barbelic._porting.server_suite.user import (
     KINDS,
-    Owner,
+    ApiUser,
     answer,
     expect,
     expect_conflict,
@@ -16,7 +16,7 @@ _LONG_AGO = "2020-01-01T00:00:00.000Z"
 _NAMES = ("sessionId", "sourceRef", "revision", "updatedAt", "replaces")
 
 
-def replaces(user: Owner, _: Owner) -> None:
+def replaces(user: ApiUser, _: ApiUser) -> None:
     """Each write lists the ids of the 64 versions before it, newest first. A delete does too."""
     expect(user.save(user.create())["replaces"], [], "a create's replaces")
     earlier = [f"{98 - n}@{_LONG_AGO}" for n in range(MAX_REPLACED)]
@@ -29,7 +29,7 @@ def replaces(user: Owner, _: Owner) -> None:
     expect(user.page(start)["deleted"], [_version(deleted) | {"kind": "session"}], "deleted")
 
 
-def absent(user: Owner, _: Owner) -> None:
+def absent(user: ApiUser, _: ApiUser) -> None:
     """A record that the server lacks is put back with its own id, version and link to a plan."""
     for kind in KINDS:
         receipt = user.save(user.put_back(lost := _lost(user), kind))
@@ -42,14 +42,14 @@ def absent(user: Owner, _: Owner) -> None:
     expect(answer(user.detail(lost)).get("plannedSessionId"), plan_id, "its plannedSessionId")
 
 
-def ahead(user: Owner, _: Owner) -> None:
+def ahead(user: ApiUser, _: ApiUser) -> None:
     """A version is put back over one that it replaces, and is the next change in the feed."""
     created, start = user.save(user.create()), user.feed_end()
     user.save(user.put_back(later := _after(created)))
     expect(list(map(_version, user.listed_after(start))), [later], "the items")
 
 
-def behind(user: Owner, _: Owner) -> None:
+def behind(user: ApiUser, _: ApiUser) -> None:
     """Putting back the server's version, or an earlier one, gets a receipt and changes nothing."""
     created = user.save(user.create())
     edited = user.save(user.edit(created))
@@ -61,7 +61,7 @@ def behind(user: Owner, _: Owner) -> None:
         expect(answer(user.detail(edited)), before, "the detail")
 
 
-def diverged(user: Owner, _: Owner) -> None:
+def diverged(user: ApiUser, _: ApiUser) -> None:
     """Putting back any other version is LG409, also where its sourceRef has another id now."""
     created = user.save(user.create())
     edited = user.save(user.edit(created))
@@ -70,7 +70,7 @@ def diverged(user: Owner, _: Owner) -> None:
             expect_conflict(user.send(user.put_back(version, deleted=deleted)), edited)
 
 
-def deleted(user: Owner, _: Owner) -> None:
+def deleted(user: ApiUser, _: ApiUser) -> None:
     """A delete is put back though the record is absent, and then keeps that record deleted."""
     live = _lost(user)
     user.save(user.put_back(_after(live), deleted=True))
@@ -81,14 +81,14 @@ def deleted(user: Owner, _: Owner) -> None:
     expect(list(map(outcome, replies)), ["LG404"] * 2, "a diverged version, and the detail")
 
 
-def anothers_id(user: Owner, other: Owner) -> None:
+def anothers_id(user: ApiUser, other: ApiUser) -> None:
     """Putting back a version under the id of another user's record is LG404."""
     theirs = other.save(other.create())
     expect(outcome(user.send(user.put_back(_after(theirs)))), "LG404", "the write")
     expect(_version(answer(other.detail(theirs))), _version(theirs), "their record")
 
 
-def delete_by_source_ref(user: Owner, _: Owner) -> None:
+def delete_by_source_ref(user: ApiUser, _: ApiUser) -> None:
     """A delete by sourceRef removes an unedited workout, or keeps one from being created."""
 
     def delete(named: Json) -> Json:
@@ -102,7 +102,7 @@ def delete_by_source_ref(user: Owner, _: Owner) -> None:
     expect(outcome(user.send(late)), "LG404", "a create that comes after its delete")
 
 
-def equal_edits(user: Owner, _: Owner) -> None:
+def equal_edits(user: ApiUser, _: ApiUser) -> None:
     """An edit under a used key and another saveId is LG409, once later writes have followed."""
     for kind in KINDS:
         edit = user.edit(user.save(user.create(kind)), kind)
@@ -114,7 +114,7 @@ def equal_edits(user: Owner, _: Owner) -> None:
         expect([user.save(own), user.save(edit)], [receipt] * 2, "its own saveId, and none")
 
 
-def _lost(user: Owner) -> Json:
+def _lost(user: ApiUser) -> Json:
     names = {"sessionId": new_id(), "sourceRef": f"{user.mark}{new_id()}"}
     return names | {"revision": 2, "updatedAt": _LONG_AGO, "replaces": [f"1@{_LONG_AGO}"]}
 
@@ -130,9 +130,3 @@ def _id(version: Json) -> str:
 
 def _version(reply: Json) -> Json:
     return {name: reply[name] for name in _NAMES}
-
-
-CHECKS = (
-    *(replaces, absent, ahead, behind, diverged, deleted),
-    *(anothers_id, delete_by_source_ref, equal_edits),
-)

@@ -1,10 +1,10 @@
-"""Checks on receipts, revisions and deletes. A docstring is the rule that its check holds."""
+"""Checks on receipts, revisions and deletes."""
 
 import re
 
-from barbelic._porting.server_suite.owner import (
+from barbelic._porting.server_suite.user import (
     KINDS,
-    Owner,
+    ApiUser,
     answer,
     content,
     expect,
@@ -16,7 +16,7 @@ from barbelic._porting.server_suite.owner import (
 _ECHOED = ("kind", "clientMutationId", "requestHash", "sourceRef")
 
 
-def receipt(user: Owner, _: Owner) -> None:
+def receipt(user: ApiUser, _: ApiUser) -> None:
     """A receipt repeats the request's identity, and gives an id for each exercise and set."""
     for kind in KINDS:
         got = user.save(request := user.create(kind))
@@ -26,7 +26,7 @@ def receipt(user: Owner, _: Owner) -> None:
         expect([len(set(each["setIds"])) for each in got["exercises"]], [2], "the count of set ids")
 
 
-def replay(user: Owner, _: Owner) -> None:
+def replay(user: ApiUser, _: ApiUser) -> None:
     """A key that has a receipt gets that receipt again, whatever has happened since."""
     for kind in KINDS:
         created = user.save(create := user.create(kind))
@@ -39,13 +39,13 @@ def replay(user: Owner, _: Owner) -> None:
         expect(user.feed_end(), end, "the feed's end after the repeats")
 
 
-def key_with_another_hash(user: Owner, _: Owner) -> None:
+def key_with_another_hash(user: ApiUser, _: ApiUser) -> None:
     """A key that was used with another hash is LG001."""
     user.save(request := user.create())
     expect(outcome(user.send(request | {"requestHash": "0" * 64})), "LG001", "the second request")
 
 
-def letter_case(user: Owner, _: Owner) -> None:
+def letter_case(user: ApiUser, _: ApiUser) -> None:
     """Ids, keys and hashes are compared in either letter case."""
     request = user.create()
     upper = {name: request[name].upper() for name in ("userId", "clientMutationId", "requestHash")}
@@ -54,7 +54,7 @@ def letter_case(user: Owner, _: Owner) -> None:
     user.save(user.edit(first, sessionId=first["sessionId"].upper()))
 
 
-def refusal_keeps_the_key(user: Owner, _: Owner) -> None:
+def refusal_keeps_the_key(user: ApiUser, _: ApiUser) -> None:
     """A refused request changes nothing, and does not use up its key."""
     request, end = user.create(), user.feed_end()
     expect(outcome(user.send(request | {"payload": {}})), "LG422", "an empty payload")
@@ -62,7 +62,7 @@ def refusal_keeps_the_key(user: Owner, _: Owner) -> None:
     user.save(request | {"requestHash": "0" * 64})
 
 
-def revisions(user: Owner, _: Owner) -> None:
+def revisions(user: ApiUser, _: ApiUser) -> None:
     """A new record has revision 1. Each write adds 1 to it, and to the owner's generation."""
     for kind in KINDS:
         created = user.save(user.create(kind))
@@ -73,7 +73,7 @@ def revisions(user: Owner, _: Owner) -> None:
         expect(steps, [0, 1, 2], "the generations, from the first")
 
 
-def stale_revision(user: Owner, _: Owner) -> None:
+def stale_revision(user: ApiUser, _: ApiUser) -> None:
     """A write on another revision is LG409 with the current one, and changes nothing."""
     for kind in KINDS:
         current = user.save(user.edit(user.save(user.create(kind)), kind))
@@ -86,7 +86,7 @@ def stale_revision(user: Owner, _: Owner) -> None:
         expect(answer(user.detail(current, kind)), before, "the record afterwards")
 
 
-def stale_plan_time(user: Owner, _: Owner) -> None:
+def stale_plan_time(user: ApiUser, _: ApiUser) -> None:
     """A plan's expectedUpdatedAt is checked where it is given."""
     plan, stale = user.save(user.create("plan")), "2020-01-01T00:00:00.000Z"
     expect_conflict(user.send(user.edit(plan, "plan", expectedUpdatedAt=stale)), plan)
@@ -95,7 +95,7 @@ def stale_plan_time(user: Owner, _: Owner) -> None:
     user.save(user.edit(plan, "plan", expectedUpdatedAt=None))
 
 
-def second_create(user: Owner, _: Owner) -> None:
+def second_create(user: ApiUser, _: ApiUser) -> None:
     """Another create for a record's sourceRef is LG409, and LG404 once the record is deleted."""
     for kind in KINDS:
         first = user.save(user.create(kind))
@@ -105,7 +105,7 @@ def second_create(user: Owner, _: Owner) -> None:
         expect(outcome(user.send(again)), "LG404", "the create after the delete")
 
 
-def delete(user: Owner, _: Owner) -> None:
+def delete(user: ApiUser, _: ApiUser) -> None:
     """A deleted record can be neither read nor edited. Deleting it again changes nothing."""
     for kind in KINDS:
         created = user.save(user.create(kind))
@@ -115,7 +115,7 @@ def delete(user: Owner, _: Owner) -> None:
         expect(user.save(user.delete(created, kind))["revision"], 2, "a second delete's revision")
 
 
-def unknown_record(user: Owner, _: Owner) -> None:
+def unknown_record(user: ApiUser, _: ApiUser) -> None:
     """An unknown id is LG404, and so is a plan's id where a workout's is wanted, or the reverse."""
     for kind, other_kind in (KINDS, KINDS[::-1]):
         other = user.save(user.create(other_kind))
@@ -125,7 +125,7 @@ def unknown_record(user: Owner, _: Owner) -> None:
             expect(outcome(user.detail(target, kind)), "LG404", "the detail")
 
 
-def child_ids(user: Owner, _: Owner) -> None:
+def child_ids(user: ApiUser, _: ApiUser) -> None:
     """An edit keeps the child ids that it sends, and gets new ones for the rest."""
     created = user.save(user.create())
     session = answer(user.detail(created))["session"]
@@ -137,29 +137,11 @@ def child_ids(user: Owner, _: Owner) -> None:
     expect(outcome(user.send(user.create(value=with_id))), "LG422", "a create with a child id")
 
 
-def missing_plan(user: Owner, _: Owner) -> None:
+def missing_plan(user: ApiUser, _: ApiUser) -> None:
     """A workout whose plan is gone is still saved."""
     user.save(user.create(plannedSessionId=new_id()))
 
 
-def fields_beside_the_payload(user: Owner, _: Owner) -> None:
+def fields_beside_the_payload(user: ApiUser, _: ApiUser) -> None:
     """An unknown field beside the payload is ignored, so that later clients can add one."""
     user.save(user.create() | {"attempt": {"count": 0}})
-
-
-CHECKS = (
-    receipt,
-    replay,
-    key_with_another_hash,
-    letter_case,
-    refusal_keeps_the_key,
-    revisions,
-    stale_revision,
-    stale_plan_time,
-    second_create,
-    delete,
-    unknown_record,
-    child_ids,
-    missing_plan,
-    fields_beside_the_payload,
-)

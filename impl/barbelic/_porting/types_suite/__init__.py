@@ -9,6 +9,6 @@ once with each line.
     suite.py     gives each case its verdict
 """
 
-from .suite import TypesSuite, guarantees_text
+from .suite import TypesSuite
 
-__all__ = ["TypesSuite", "guarantees_text"]
+__all__ = ["TypesSuite"]

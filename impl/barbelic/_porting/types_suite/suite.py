@@ -8,16 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from barbelic._files import shipped
-from barbelic._porting.conform import CannotStart, Report, Ruling
+from barbelic._porting.conform import CannotStart, CaseResult, SuiteReport
 from barbelic._porting.types_suite.compiler import FILE, Compilation, Compiler
 from barbelic._porting.types_suite.twins import BadCase, Twins, read_twins, waiver_in
 
 _MOST_COMPILERS, _LINES_SHOWN, _LARGEST_CASE = 8, 8, 2**16
 _LAST_ERROR_STATUS = 125  # above it, a shell reports a missing program or a signal
-
-
-def guarantees_text() -> str:
-    return shipped("contracts/guarantees.json").read_text("utf-8")
 
 
 class TypesSuite:
@@ -28,7 +24,8 @@ class TypesSuite:
             raise CannotStart(f"COMMAND must hold {FILE}, which stands for the file to compile")
         if not folder.is_dir():
             raise CannotStart(f"--cases: {folder} is not a folder")
-        self._cases = {case["name"]: case for case in json.loads(guarantees_text())}
+        listed = json.loads(shipped("contracts/guarantees.json").read_bytes())
+        self._cases = {case["name"]: case for case in listed}
         self._files = {name: sorted(folder.resolve().glob(f"{name}.*")) for name in self._cases}
         every = [file for files in self._files.values() for file in files]
         self._compiler = Compiler(command, timeout, every)
@@ -36,47 +33,47 @@ class TypesSuite:
     def names(self) -> list[str]:
         return list(self._cases)
 
-    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> Report:
-        rulings = []
+    def run(self, names: Sequence[str], advance: Callable[[int], None]) -> SuiteReport:
+        results = []
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_COMPILERS)) as pool:
             try:
-                for ruling in pool.map(self._judge, names):
-                    rulings.append(ruling)
+                for result in pool.map(self._judge, names):
+                    results.append(result)
                     advance(1)
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)
                 self._compiler.stop()
-        is_all_waived = all(ruling.waiver for ruling in rulings)
+        is_all_waived = all(result.waiver for result in results)
         problem = ["every case is waived, so nothing was checked"] if is_all_waived else []
-        return Report(rulings, problem=problem)
+        return SuiteReport(results, problem=problem)
 
-    def _judge(self, name: str) -> Ruling:
+    def _judge(self, name: str) -> CaseResult:
         case, files = self._cases[name], self._files[name]
         if not files:
             why = [f"no file is named {name}.*", f"must compile: {case['must_compile']}"]
             why.append(f"must not compile: {case['must_not_compile']}")
-            return Ruling(name, "wrong", why, cause="missing")
+            return CaseResult(name, "wrong", why, cause="missing")
         try:
             source = _source_of(files)
             if reason := waiver_in(source):
-                return Ruling(name, "skipped", [f"waived: {reason}"], waiver=reason)
+                return CaseResult(name, "skipped", [f"waived: {reason}"], waiver=reason)
             return self._prove(name, files[0], read_twins(source))
         except BadCase as fault:
-            return Ruling(name, "wrong", [f"{files[0].name}: {fault}"])
+            return CaseResult(name, "wrong", [f"{files[0].name}: {fault}"])
 
-    def _prove(self, name: str, file: Path, twins: Twins) -> Ruling:
+    def _prove(self, name: str, file: Path, twins: Twins) -> CaseResult:
         case = self._cases[name]
         done = self._compiler.compile(file, twins.accepted)
         if done.status != 0:
             why = [f"the ok line must compile: {case['must_compile']}", *_first_lines(done)]
-            return self._breakdown(name, done) or Ruling(name, "wrong", why)
+            return self._breakdown(name, done) or CaseResult(name, "wrong", why)
         done = self._compiler.compile(file, twins.forbidden)
         if done.status == 0:
-            return Ruling(name, "wrong", [f"this compiled: {case['must_not_compile']}"])
+            return CaseResult(name, "wrong", [f"this compiled: {case['must_not_compile']}"])
         for unknown in twins.new_names:
             if self._is_undeclared(unknown, file, twins.forbidden, done):
                 raise BadCase(f"the forbidden line fails only because {unknown} is not declared")
-        return self._breakdown(name, done) or Ruling(name, "passed")
+        return self._breakdown(name, done) or CaseResult(name, "passed")
 
     def _is_undeclared(self, name: str, file: Path, source: str, refusal: Compilation) -> bool:
         """Says whether the compiler refuses a made-up name in the same words as this one."""
@@ -87,14 +84,14 @@ class TypesSuite:
             and expected == self._compiler.compile(file, word.sub(made_up, source)).output
         )
 
-    def _breakdown(self, name: str, done: Compilation) -> Ruling | None:
+    def _breakdown(self, name: str, done: Compilation) -> CaseResult | None:
         """Returns a failure if the compiler gave no verdict. That is never a refusal."""
         if done.status is None:
             why = f"the compiler did not end within {self._compiler.timeout:g} s"
-            return Ruling(name, "timed_out", [why])
+            return CaseResult(name, "timed_out", [why])
         if not 0 <= done.status <= _LAST_ERROR_STATUS:
             why = f"the compiler ended with status {done.status}"
-            return Ruling(name, "crashed", [why, *_first_lines(done)])
+            return CaseResult(name, "crashed", [why, *_first_lines(done)])
         return None
 
 

@@ -10,10 +10,10 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, Final, TypeAlias
 
-from barbelic._porting.kit.raw_json import Writer, expand, json_text
+from barbelic._save.codec import Json
 from barbelic_contracts import REQUEST_HASH_CONTRACT_VERSION
+from tests.vectors.writer import Writer, expand, json_text
 
-Json: TypeAlias = dict[str, Any]
 Changes: TypeAlias = Mapping[str, object]  # by path, such as "session.exercises[0].note"
 
 ABSENT: Final = object()

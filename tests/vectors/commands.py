@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.raw_json import json_text
-from barbelic._porting.kit.vector_builder import (
+from tests.vectors.builder import (
     ABSENT,
     BARE_SET,
     EXERCISE,
@@ -19,6 +18,7 @@ from barbelic._porting.kit.vector_builder import (
     failed,
     refused,
 )
+from tests.vectors.writer import json_text
 
 _COMMANDS = [name for name in PLAIN if name not in OLD_ROWS]
 _ERROR_OF_FIELD = {

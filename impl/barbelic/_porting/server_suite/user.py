@@ -1,4 +1,4 @@
-"""One test user's calls to the server, as plain JSON, and the words that a check is written in."""
+"""A test user's calls to the server, as plain JSON, and the assertions that checks use."""
 
 import json
 import time
@@ -12,34 +12,36 @@ from typing import Literal, TypeAlias
 from barbelic._save.codec import Json
 from barbelic_contracts import Answered, Credentials, Failed, NoReply, RpcName, Transport
 
-Kind: TypeAlias = Literal["session", "plan"]
-KINDS: tuple[Kind, Kind] = ("session", "plan")
+ContentKind: TypeAlias = Literal["session", "plan"]
+KINDS: tuple[ContentKind, ContentKind] = ("session", "plan")
 _CREATE = {"session": "save_workout", "plan": "create_plan"}
 _EDIT = {"session": "update_completed_session", "plan": "save_plan"}
 _DELETE = {"session": "delete_completed_session", "plan": "delete_planned_session"}
 _TRIES, _LONGEST_PAUSE = 8, 5.0
 
 
-class Broken(Exception):
+class RuleViolation(Exception):
     """The server broke the rule that the check states."""
 
 
-class Unanswered(Exception):
-    """The server could not be asked, which says nothing of the rule."""
+class NoAnswer(Exception):
+    """The server gave no answer, so the rule was not tested."""
 
 
 def expect(got: object, wanted: object, what: str) -> None:
     if got != wanted:
-        raise Broken(f"{what}: expected {_shown(wanted)}, got {_shown(got)}")
+        raise RuleViolation(f"{what}: expected {_shown(wanted)}, got {_shown(got)}")
 
 
 def answer(reply: Answered | Failed) -> Json:
     if isinstance(reply, Failed):
-        raise Broken(f"expected a success, got {reply.code or reply.status}: {reply.message}")
+        raise RuleViolation(
+            f"expected a success, got {reply.code or reply.status}: {reply.message}"
+        )
     try:
         return dict(json.loads(reply.body))
     except (ValueError, TypeError, RecursionError):
-        raise Broken(f"expected a JSON object, got {reply.body[:100]!r}") from None
+        raise RuleViolation(f"expected a JSON object, got {reply.body[:100]!r}") from None
 
 
 def outcome(reply: Answered | Failed) -> str:
@@ -63,30 +65,30 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
-class Owner:
-    """Every record that it makes has a sourceRef that starts with `mark`."""
+class ApiUser:
+    """Calls the server as one user. The sourceRef of each record it makes starts with `mark`."""
 
     def __init__(
         self, transport: Transport, credentials: Credentials, mark: str, timeout: float
     ) -> None:
         self.user_id = credentials.user_id
         self.mark = mark
-        self.made: dict[str, tuple[Kind, Json]] = {}
+        self.made: dict[str, tuple[ContentKind, Json]] = {}
         self.last_calls: deque[str] = deque(maxlen=1)
         self._transport, self._credentials, self._timeout = transport, credentials, timeout
         self._cursor = 0
 
     def call(self, function: RpcName, **named: object) -> Answered | Failed:
-        """A reply that only says "again" is followed, as a client would."""
+        """Calls a function. If the server is busy or has lost a race, it tries again."""
         arguments = json.dumps(named)
         self.last_calls.append(f"{function} {arguments}")
         for attempt in range(_TRIES):
             reply = self._ask(function, arguments.encode())
-            if isinstance(reply, Answered) or not _says_again(reply):
+            if isinstance(reply, Answered) or not _asks_for_retry(reply):
                 break
             time.sleep(min(reply.retry_after or 0.01 * 2**attempt, _LONGEST_PAUSE))
         if isinstance(reply, Failed) and (reply.status == 401 or _is_busy(reply)):
-            raise Unanswered(f"{outcome(reply)}: {reply.message}")
+            raise NoAnswer(f"{outcome(reply)}: {reply.message}")
         return reply
 
     def send(self, request: Json) -> Answered | Failed:
@@ -114,7 +116,7 @@ class Owner:
         with ThreadPoolExecutor(len(requests)) as pool:
             return list(pool.map(send, requests))
 
-    def detail(self, receipt: Json, kind: Kind = "session") -> Answered | Failed:
+    def detail(self, receipt: Json, kind: ContentKind = "session") -> Answered | Failed:
         if kind == "plan":
             return self.call("get_planned_session_detail", p_session_id=receipt["sessionId"])
         return self.call("get_completed_session_detail", p_session_id=receipt["sessionId"])
@@ -131,7 +133,7 @@ class Owner:
             after = page["next"]
 
     def feed_end(self) -> int:
-        """The user may have records of their own, so a check reads the feed from here."""
+        """Returns the cursor at the feed's end, so that a check skips earlier records."""
         for page in self.pages(self._cursor):
             self._cursor = page["next"]
         return self._cursor
@@ -139,21 +141,29 @@ class Owner:
     def listed_after(self, after: int) -> list[Json]:
         return [item for page in self.pages(after) for item in page["items"]]
 
-    def create(self, kind: Kind = "session", value: Json | None = None, **payload: object) -> Json:
+    def create(
+        self, kind: ContentKind = "session", value: Json | None = None, **payload: object
+    ) -> Json:
         source_ref = f"{self.mark}{new_id()}"
         return self._request(_CREATE[kind], source_ref, {kind: value or content(), **payload})
 
     def edit(
-        self, base: Json, kind: Kind = "session", value: Json | None = None, **payload: object
+        self,
+        base: Json,
+        kind: ContentKind = "session",
+        value: Json | None = None,
+        **payload: object,
     ) -> Json:
         fields = {**_target(base), kind: value or content(note="edited"), **payload}
         return self._request(_EDIT[kind], base["sourceRef"], fields)
 
-    def delete(self, base: Json, kind: Kind = "session", **payload: object) -> Json:
+    def delete(self, base: Json, kind: ContentKind = "session", **payload: object) -> Json:
         return self._request(_DELETE[kind], base["sourceRef"], {**_target(base), **payload})
 
-    def put_back(self, version: Json, kind: Kind = "session", *, deleted: bool = False) -> Json:
-        """`version` is a receipt, or has the fields of one that name a version."""
+    def put_back(
+        self, version: Json, kind: ContentKind = "session", *, deleted: bool = False
+    ) -> Json:
+        """Builds a put-back. `version` is a receipt, or has the version fields of one."""
         request = self.delete(version, kind) if deleted else self.edit(version, kind)
         guards = {"baseUpdatedAt": version["updatedAt"]}
         return request | guards | {"putBack": {"replaces": version["replaces"]}}
@@ -165,11 +175,11 @@ class Owner:
     def _ask(self, function: RpcName, arguments: bytes) -> Answered | Failed:
         reply = self._transport.call(function, arguments, self._credentials, timeout=self._timeout)
         if isinstance(reply, NoReply):
-            raise Unanswered(reply.message)
+            raise NoAnswer(reply.message)
         return reply
 
     def _request(self, kind: str, source_ref: str, payload: Json) -> Json:
-        """A server never recomputes a hash, so any will do."""
+        """Builds a request with a random hash, since a server never recomputes one."""
         return {
             "kind": kind,
             "userId": self.user_id,
@@ -188,7 +198,7 @@ def _is_busy(reply: Failed) -> bool:
     return reply.status in (429, 502, 503, 504)
 
 
-def _says_again(reply: Failed) -> bool:
+def _asks_for_retry(reply: Failed) -> bool:
     is_race = reply.code in ("40001", "40P01") or (reply.code == "LG409" and not reply.details)
     return is_race or _is_busy(reply)
 

@@ -3,16 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from barbelic._porting.kit.raw_json import Long, Many
-from barbelic._porting.kit.vector_builder import (
-    BARE_SET,
-    KEY,
-    Json,
-    accepted,
-    exercise,
-    hashed_size,
-    refused,
-)
 from barbelic_contracts import (
     MAX_EXERCISES,
     MAX_HASHED_BYTES,
@@ -26,6 +16,16 @@ from barbelic_contracts import (
     MAX_SOURCE_REF_LENGTH,
     MIN_NUMBER,
 )
+from tests.vectors.builder import (
+    BARE_SET,
+    KEY,
+    Json,
+    accepted,
+    exercise,
+    hashed_size,
+    refused,
+)
+from tests.vectors.writer import Long, Many
 
 _EMOJI = "\U0001f4aa"  # one code point, two UTF-16 units, four bytes
 _HANGUL = "\ud55c"  # three bytes

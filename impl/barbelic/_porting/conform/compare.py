@@ -1,4 +1,4 @@
-"""Says where an answer first differs from the right one. Messages are never compared."""
+"""Finds where an answer first differs from the right one. Error messages are not compared."""
 
 import hashlib
 import json
@@ -13,8 +13,8 @@ _ERROR_FIELDS = ("kind", "code", "path", "missing")
 _CONTEXT_BYTES = 24
 
 
-def judge(wanted: Json, answer: Json) -> list[str]:
-    """Lines that explain the difference; none if the answer is right."""
+def compare(wanted: Json, answer: Json) -> list[str]:
+    """Returns lines that explain the difference, or none if the answer is right."""
     if not wanted["ok"] or not answer["ok"]:
         if outcome(wanted) == outcome(answer):
             return []
@@ -29,7 +29,7 @@ def judge(wanted: Json, answer: Json) -> list[str]:
 
 
 def outcome(answer: Json) -> str:
-    """All that is compared of a refusal."""
+    """Describes an answer as accepted, or by the fields of its error that are compared."""
     if answer["ok"]:
         return "a prepared request"
     error = answer.get("error")
@@ -67,7 +67,7 @@ def _both(wanted: object, got: object) -> str:
 
 
 def _shown(value: object) -> str:
-    """Text is escaped, since two spellings of one letter look alike."""
+    """Formats a value. Text is escaped, since two spellings of one letter look alike."""
     if isinstance(value, str):
         return json.dumps(value[:64]) + ("..." if len(value) > 64 else "")
     return "null" if value is None else describe(value)
@@ -86,8 +86,8 @@ def _with_point_zero(text: str) -> str:
     return re.sub(r'("(?:weight|rpe|distanceMeters)":\d+)(?=[,}])', r"\1.0", text)
 
 
-# What stock JSON writers do. A guess is reported only if it reproduces the port's hash.
-_HABITS: dict[str, Callable[[str], str]] = {
+# How common JSON writers differ from RFC 8785. One is named only if it gives the port's hash.
+_COMMON_SPELLINGS: dict[str, Callable[[str], str]] = {
     "escapes characters that are not ASCII": lambda text: json.dumps(
         json.loads(text), separators=(",", ":")
     ),
@@ -109,10 +109,10 @@ def _wrong_hash(right: Json, answer: Json, difference: str) -> list[str]:
         if theirs == canonical:
             return [f"{lead}: the text is right too, so check its encoding and SHA-256", difference]
         return [lead, _byte_difference(canonical, theirs)]
-    for habit, rewrite in _HABITS.items():
+    for spelling, rewrite in _COMMON_SPELLINGS.items():
         theirs = rewrite(canonical.decode()).encode()
         if hashlib.sha256(theirs).hexdigest() == answer["value"].get("requestHash"):
-            return [f"{lead}: the port {habit}", _byte_difference(canonical, theirs)]
+            return [f"{lead}: the port {spelling}", _byte_difference(canonical, theirs)]
     hint = 'to see the first wrong byte, answer with "canonical": the text that you hashed'
     return [lead, difference, hint]
 

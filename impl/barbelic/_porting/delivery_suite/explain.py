@@ -1,11 +1,17 @@
-"""Turns findings into rulings: the rule that each breaks, and which have one cause."""
+"""Explains failures: the rule that each breaks, its steps, and the calls of both sides."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from barbelic._porting.conform import Ruling
-from barbelic._porting.delivery_suite.findings import Breakdown, Difference, Finding, symptom, words
+from barbelic._porting.conform import CaseResult
+from barbelic._porting.delivery_suite.failures import (
+    Mismatch,
+    PortError,
+    ScriptFailure,
+    symptom,
+    words,
+)
 from barbelic._porting.delivery_suite.runner import ScriptRunner
 from barbelic._porting.delivery_suite.scenarios import actions, rule_text, step_text
 
@@ -14,43 +20,43 @@ _REPLACING = {"merged_into_create", "dropped_create", "replaced"}
 _OF_OWNERS = {"refreshes", "thenSignIn", "signed_out", "auth_unavailable", "token", "for"}
 
 
-class Failure(NamedTuple):
-    """A generated history has no `rule` of its own. `shortest` may be another one's finding."""
+class FailedCase(NamedTuple):
+    """A generated history has no `rule`. `shortest` may be the failure of another history."""
 
     name: str
     rule: str | None
-    found: Finding
-    shortest: Finding
+    found: ScriptFailure
+    shortest: ScriptFailure
     rerun: Sequence[str] = ()
 
 
-def rulings(failures: Sequence[Failure], reference: ScriptRunner) -> dict[str, Ruling]:
-    """Explains each failure. Each joins the shortest with its symptom, or else with its rule."""
-    leaders: dict[object, str] = {}
-    ruled = {}
+def explain(failures: Sequence[FailedCase], reference: ScriptRunner) -> dict[str, CaseResult]:
+    """Explains each failure, and groups it under the shortest with its symptom or its rule."""
+    first_cases: dict[object, str] = {}
+    case_results = {}
     for failure in sorted(failures, key=lambda each: len(each.found.steps)):
         name, found, shortest = failure.name, failure.found, failure.shortest
         marks, rule = [symptom(shortest)], ""
-        if isinstance(shortest, Difference):
+        if isinstance(shortest, Mismatch):
             rule = failure.rule or _likely_rule(shortest)
             marks.append(rule)
-        cause = next((leaders[mark] for mark in marks if mark in leaders), name)
+        cause = next((first_cases[mark] for mark in marks if mark in first_cases), name)
         if cause == name:
-            leaders |= dict.fromkeys(marks, name)
+            first_cases |= dict.fromkeys(marks, name)
         steps = _cut([f"{n}. {step_text(actions(step))}" for n, step in enumerate(found.steps, 1)])
-        if isinstance(found, Breakdown):
+        if isinstance(found, PortError):
             why, verdict = [*found.fault.lines(), *steps], found.fault.verdict
         else:
             heading = f"{'rule' if failure.rule else 'likely rule'} {rule}: {rule_text(rule)}"
             why, verdict = [heading, *steps, *_sides(found), *_calls(found, reference)], "wrong"
-        ruled[name] = Ruling(name, verdict, why, cause=cause, rerun=failure.rerun)
-    return ruled
+        case_results[name] = CaseResult(name, verdict, why, cause=cause, rerun=failure.rerun)
+    return case_results
 
 
-def _likely_rule(found: Difference) -> str:
-    """A shrunk history holds only steps that matter, so the first sign that it has decides."""
+def _likely_rule(found: Mismatch) -> str:
+    """Guesses the rule that a shrunk history breaks. The first sign that it shows decides."""
     last, on_a_save = found.steps[-1], found.subject == "outcome"
-    wanted, got = map(words, found.first_unlike())
+    wanted, got = map(words, found.first_difference())
     changed = {*wanted} ^ {*got}
     kinds = {step["do"] for step in found.steps}
     outcomes = {step.get("outcome") for step in found.steps}
@@ -93,10 +99,10 @@ def _likely_rule(found: Difference) -> str:
     return next(rule for rule, sign in signs if sign)
 
 
-def _sides(found: Difference) -> list[str]:
+def _sides(found: Mismatch) -> list[str]:
     subject, wanted, got = found.subject, found.wanted, found.got
     if subject == "requests":  # they read alike, so show the fields that differ
-        ours, theirs = found.first_unlike()
+        ours, theirs = found.first_difference()
         assert isinstance(ours, dict) and isinstance(theirs, dict)
         names = [name for name in ours if ours[name] != theirs[name]]
         subject, wanted, got = "request", {n: ours[n] for n in names}, {n: theirs[n] for n in names}
@@ -107,7 +113,7 @@ def _sides(found: Difference) -> list[str]:
     return [f"expected {step_text({subject: wanted})}", f"got      {step_text({subject: got})}"]
 
 
-def _calls(found: Difference, reference: ScriptRunner) -> list[str]:
+def _calls(found: Mismatch, reference: ScriptRunner) -> list[str]:
     """Lists each side's calls in the last step, with their replies."""
     if found.steps[-1]["do"] not in ("flush", "choose"):
         return []

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.raw_json import RawJson
-from barbelic._porting.kit.vector_builder import (
+from tests.vectors.builder import (
     ABSENT,
     BARE_SET,
     EARLIER,
@@ -18,6 +17,7 @@ from barbelic._porting.kit.vector_builder import (
     exercise,
     refused,
 )
+from tests.vectors.writer import RawJson
 
 _EXERCISE_ID, _SET_ID = f"{EXERCISE}.existingExerciseId", f"{SET}.existingSetId"
 _NUMBER_PATHS = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.vector_builder import ABSENT, NOW, Json, accepted, refused
+from tests.vectors.builder import ABSENT, NOW, Json, accepted, refused
 
 _WRITTEN = {
     "no-fraction": ("2026-03-01T09:30:00Z", NOW),

@@ -1,18 +1,13 @@
-"""JSON text whose spelling we choose, and a compact form for what would be megabytes."""
+"""Writes JSON with a chosen spelling, and with markers in place of very long text or lists."""
 
 import json
 import re
 from dataclasses import dataclass
 from typing import Any
 
+from barbelic._porting.conform.cases import RawJson, expand
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-@dataclass(frozen=True)
-class RawJson:
-    """A value written exactly like this, such as `1e2`."""
-
-    text: str
 
 
 @dataclass(frozen=True)
@@ -68,12 +63,6 @@ class Writer:
 
     def _marker(self, text: str, times: int) -> str:
         return self._markers.setdefault((text, times), f"<<{len(self._markers) + 1}>>")
-
-
-def expand(text: str, repeats: list[dict[str, Any]]) -> str:
-    for repeat in repeats:
-        text = text.replace(repeat["marker"], repeat["text"] * repeat["times"])
-    return text
 
 
 def json_text(value: object, *, sort: bool = False) -> str:

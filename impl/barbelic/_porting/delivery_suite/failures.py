@@ -1,4 +1,4 @@
-"""What went wrong in a script."""
+"""The two ways in which a script fails: an unmet expectation, or an error of the port."""
 
 import re
 from collections.abc import Sequence
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeAlias
 
-from barbelic._porting.conform import Fault
+from barbelic._porting.conform import PortFault
 from barbelic._save.codec import Json
 
 _SAMPLE = re.compile(r"[uvwp]\d*|[A-Z]|\d+|[0-9a-f:-]{36,}|save|edit|delete|on|at")
 
 
 @dataclass(frozen=True)
-class Difference:
+class Mismatch:
     """`steps` end with the one that went wrong, and `subject` is the expectation that failed."""
 
     steps: Sequence[Json]
@@ -22,30 +22,30 @@ class Difference:
     got: object
     calls: Sequence[str]  # the port's, in that step
 
-    def first_unlike(self) -> tuple[object, object]:
+    def first_difference(self) -> tuple[object, object]:
         if isinstance(self.wanted, list) and isinstance(self.got, list):
             return next(pair for pair in zip_longest(self.wanted, self.got) if pair[0] != pair[1])
         return self.wanted, self.got
 
 
 @dataclass(frozen=True)
-class Breakdown:
+class PortError:
     steps: Sequence[Json]
-    fault: Fault
+    fault: PortFault
 
 
-Finding: TypeAlias = Difference | Breakdown
+ScriptFailure: TypeAlias = Mismatch | PortError
 
 
-def symptom(found: Finding) -> object:
-    """How it went wrong, without the names and numbers of this one script."""
-    if isinstance(found, Breakdown):
+def symptom(found: ScriptFailure) -> object:
+    """Summarises a failure without its script's names and numbers, to group similar ones."""
+    if isinstance(found, PortError):
         return re.sub(r'".*"', "", found.fault.reason)
     if found.subject in ("retryIn", "requests"):
         return found.subject, found.wanted is None, found.got is None
     wanted, got = (
         frozenset(word for word in words(line) if not _SAMPLE.fullmatch(word)) | {bool(line)}
-        for line in found.first_unlike()
+        for line in found.first_difference()
     )
     return found.subject, wanted - got, got - wanted
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.raw_json import RawJson
-from barbelic._porting.kit.vector_builder import EXERCISE, KEY, SET, Json, accepted, refused
+from tests.vectors.builder import EXERCISE, KEY, SET, Json, accepted, refused
+from tests.vectors.writer import RawJson
 
 _KEPT = {
     "copyright-sign": "\u00a9",

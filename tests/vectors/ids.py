@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.raw_json import RawJson
-from barbelic._porting.kit.vector_builder import (
+from tests.vectors.builder import (
     ABSENT,
     EXERCISE,
     KEY,
@@ -13,6 +12,7 @@ from barbelic._porting.kit.vector_builder import (
     accepted,
     refused,
 )
+from tests.vectors.writer import RawJson
 
 _NOT_UUIDS: Json = {
     "empty": "",

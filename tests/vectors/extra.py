@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from barbelic._porting.kit.raw_json import Long, RawJson
-from barbelic._porting.kit.vector_builder import EXERCISE, SET, Json, accepted, refused
 from barbelic_contracts import MAX_EXTRA_ENTRIES, MAX_EXTRA_NUMBER, MAX_NOTE_LENGTH, MIN_NUMBER
+from tests.vectors.builder import EXERCISE, SET, Json, accepted, refused
+from tests.vectors.writer import Long, RawJson
 
 _EXTRA = "session.extra"
 _ENTRY = f"{_EXTRA}.own"

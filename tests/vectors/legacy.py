@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from barbelic._porting.kit.vector_builder import (
+from tests.vectors.builder import (
     ABSENT,
     KEY,
     NOW,

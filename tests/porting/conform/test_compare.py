@@ -5,7 +5,7 @@ import json
 import pytest
 
 from barbelic._porting.conform.cases import reference_case
-from barbelic._porting.conform.judge import judge
+from barbelic._porting.conform.compare import compare
 from tests.support import samples
 
 SESSION = samples.content_json(note="x" * 50 + "\u00e9/<")
@@ -34,7 +34,7 @@ SET = ["payload", "session", "exercises", 0, "sets", 0]
 
 
 def test_an_answers_own_spelling_is_free():
-    assert judge(RIGHT, changed([*SET, "weight"], 100.0)) == []
+    assert compare(RIGHT, changed([*SET, "weight"], 100.0)) == []
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_an_answers_own_spelling_is_free():
     ],
 )
 def test_the_first_field_that_differs_is_named(path, value, why):
-    [line] = judge(RIGHT, changed(path, value))
+    [line] = compare(RIGHT, changed(path, value))
     assert line.endswith(why)
 
 
@@ -68,20 +68,20 @@ def test_the_first_field_that_differs_is_named(path, value, why):
         (',"weightUnit"', '.0,"weightUnit"', "writes a whole number with .0"),
     ],
 )
-def test_a_known_habit_is_recognised_from_the_hash_alone(right, wrong, habit):
-    lead, where = judge(RIGHT, hashing(TEXT.replace(right, wrong)))
-    assert lead.endswith(f"the port {habit}")
+def test_a_known_habit_is_recognised_from_the_hash_alone(right, wrong, spelling):
+    lead, where = compare(RIGHT, hashing(TEXT.replace(right, wrong)))
+    assert lead.endswith(f"the port {spelling}")
     assert where.startswith(f"byte {TEXT.encode().index(right.encode())}: ")
 
 
 def test_any_other_wrong_byte_is_found_in_the_ports_own_text():
     theirs = TEXT.replace('Version":1', 'Version":2')
-    assert '"canonical"' in judge(RIGHT, hashing(theirs))[-1]
-    assert judge(RIGHT, hashing(theirs) | {"canonical": theirs})[1].startswith("byte 19: ")
-    assert "the text is right too" in judge(RIGHT, hashing(theirs) | {"canonical": TEXT})[0]
+    assert '"canonical"' in compare(RIGHT, hashing(theirs))[-1]
+    assert compare(RIGHT, hashing(theirs) | {"canonical": theirs})[1].startswith("byte 19: ")
+    assert "the text is right too" in compare(RIGHT, hashing(theirs) | {"canonical": TEXT})[0]
 
 
 @pytest.mark.parametrize("field", ["kind", "code", "path", "missing", "message"])
 def test_all_of_an_error_but_its_message_is_compared(field):
     other = {"ok": False, "error": REFUSAL["error"] | {field: "other"}}
-    assert bool(judge(REFUSAL, other)) == (field != "message")
+    assert bool(compare(REFUSAL, other)) == (field != "message")
