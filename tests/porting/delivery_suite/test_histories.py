@@ -84,6 +84,18 @@ def test_a_port_may_read_a_detail_whenever_it_likes():
 
 
 @pytest.mark.slow
+def test_a_port_may_check_the_server_at_the_start_of_each_flush():
+    class Wary(ReferenceDevice):
+        def do(self, command, ask):
+            if command["do"] == "flush":
+                self._dispatcher._caller.server.id = None
+            return super().do(command, ask)
+
+    names = [name for name in NAMES if name.startswith(("alike", "other-", "server-"))]
+    assert [each.why for each in run_suite(Wary(), names, 40).failures] == []
+
+
+@pytest.mark.slow
 def test_no_shape_of_a_ports_line_makes_the_runner_raise():
     junk = [None, True, -1, 2**70, 0.5, "", "\ud800", [], [[]], {}, {"title": {}}]
 
