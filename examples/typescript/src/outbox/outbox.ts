@@ -10,6 +10,7 @@ import { show, type Choice, type Parked, type Waiting } from "./listing.js";
 import { enqueue, refused, type EnqueueResult } from "./queueing.js";
 import type { Queueable } from "./saves.js";
 import { State } from "./state.js";
+import { upgrade } from "./upgrade.js";
 
 /** A commit failed, and nothing was written. */
 export class StorageFailure extends Error {
@@ -27,7 +28,10 @@ export class Outbox {
 
   static async open(store: Store, deps: C.Deps): Promise<Outbox> {
     const outbox = new Outbox(store, new State(await store.load()), deps);
-    await outbox.transact((state) => state.next("opening"));
+    await outbox.transact((state) => {
+      upgrade(state, deps);
+      state.next("opening");
+    });
     return outbox;
   }
 

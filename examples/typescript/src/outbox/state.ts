@@ -130,6 +130,10 @@ export class State {
     for (const row of rows) this.#rows.set(row.sequence, undefined);
   }
 
+  allCreates(): KnownCreate[] {
+    return this.#creates.all();
+  }
+
   createFrom(userId: C.UserId, sourceRef: C.SourceRef): KnownCreate | undefined {
     return this.#creates.get(`${userId}/${sourceRef}`);
   }
@@ -153,6 +157,10 @@ export class State {
   confirmedWrites(record: RecordName): ConfirmedWrite[] {
     const all = this.#delivered.group(nameOf(record));
     return all.sort((a, b) => a.version.revision - b.version.revision);
+  }
+
+  allConfirmedWrites(): ConfirmedWrite[] {
+    return this.#delivered.all();
   }
 
   lastReceipt(userId: C.UserId): ConfirmedWrite | undefined {
