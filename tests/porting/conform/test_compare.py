@@ -68,9 +68,9 @@ def test_the_first_field_that_differs_is_named(path, value, why):
         (',"weightUnit"', '.0,"weightUnit"', "writes a whole number with .0"),
     ],
 )
-def test_a_known_habit_is_recognised_from_the_hash_alone(right, wrong, spelling):
+def test_a_known_habit_is_recognised_from_the_hash_alone(right, wrong, habit):
     lead, where = compare(RIGHT, hashing(TEXT.replace(right, wrong)))
-    assert lead.endswith(f"the port {spelling}")
+    assert lead.endswith(f"the port {habit}")
     assert where.startswith(f"byte {TEXT.encode().index(right.encode())}: ")
 
 

@@ -26,7 +26,7 @@ def port(tmp_path):
     script = {case.line: (case.name, case.answer) for case in VECTORS if len(case.line) < 1_000}
     (tmp_path / "script.json").write_text(json.dumps(script))
     program = Path(__file__).with_name("scripted_port.py")
-    return lambda spelling: ["--", sys.executable, "-S", str(program), spelling, str(tmp_path)]
+    return lambda habit: ["--", sys.executable, "-S", str(program), habit, str(tmp_path)]
 
 
 def conform(*words):
@@ -50,8 +50,8 @@ def test_the_reference_passes_everything_without_the_test_extras():
 
 
 @pytest.mark.parametrize("habit", ["streams", "buffers", "crlf", "noisy"])
-def test_a_good_port_passes_in_one_process(spelling, port, tmp_path):
-    report = conform(*SOME, *port(spelling))
+def test_a_good_port_passes_in_one_process(habit, port, tmp_path):
+    report = conform(*SOME, *port(habit))
     assert report["ok"] and counts(report) == {"passed": COUNT}
     assert (tmp_path / "starts").read_text() == "started\n"
 
@@ -70,8 +70,8 @@ def test_a_good_port_passes_in_one_process(spelling, port, tmp_path):
         ("is-empty", "wrong", "value: expected an object, got nothing"),
     ],
 )
-def test_one_bad_command_is_named_and_the_rest_still_run(spelling, verdict, why, port):
-    report = conform(*SOME, *port(spelling))
+def test_one_bad_command_is_named_and_the_rest_still_run(habit, verdict, why, port):
+    report = conform(*SOME, *port(habit))
     assert counts(report) == {"passed": COUNT - 1, verdict: 1}
     [failure] = report["failures"]
     assert (failure["name"], report["ok"], report["problem"]) == (CULPRIT, False, None)
@@ -122,8 +122,8 @@ def test_stopping_the_runner_stops_the_port(port, tmp_path):
         ("floods", "wrong", "printed a line of over 16 MiB"),
     ],
 )
-def test_a_port_that_never_answers_is_given_up_at_once(spelling, verdict, why, port, tmp_path):
-    report = conform("--fuzz", "5000", *port(spelling))
+def test_a_port_that_never_answers_is_given_up_at_once(habit, verdict, why, port, tmp_path):
+    report = conform("--fuzz", "5000", *port(habit))
     assert counts(report) == {verdict: 1, "skipped": len(VECTORS) - 1}
     assert report["fuzz"]["skipped"] == 5000 and not report["ok"]
     assert why in report["failures"][0]["why"]
@@ -145,8 +145,8 @@ def test_restarts_are_bounded(port, tmp_path):
         ("lingers", 2, "did not exit after its last answer within 2 s"),
     ],
 )
-def test_right_answers_from_a_failing_process_are_no_pass(spelling, timeout, why, port):
-    report = conform(*SOME, "--timeout", timeout, *port(spelling))
+def test_right_answers_from_a_failing_process_are_no_pass(habit, timeout, why, port):
+    report = conform(*SOME, "--timeout", timeout, *port(habit))
     assert counts(report) == {"passed": COUNT} and not report["ok"]
     assert why in report["problem"]
 
@@ -174,9 +174,9 @@ def test_the_rerun_line_repeats_the_failure(port):
         ("banner", (1, 1, COUNT - 1)),
     ],
 )
-def test_junit_keeps_failures_errors_and_skips_apart(spelling, totals, port, tmp_path):
+def test_junit_keeps_failures_errors_and_skips_apart(habit, totals, port, tmp_path):
     path = tmp_path / "report.xml"
-    done = barbelic("conform", *SOME, "--skip", "revisions/null", "--junit", path, *port(spelling))
+    done = barbelic("conform", *SOME, "--skip", "revisions/null", "--junit", path, *port(habit))
     assert "\x1b" not in done.stdout
     suite = ElementTree.parse(path).find("testsuite")
     assert tuple(int(suite.get(name)) for name in ("failures", "errors", "skipped")) == totals

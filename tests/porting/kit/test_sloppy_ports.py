@@ -107,8 +107,8 @@ def hashing(rewrite):
 
 
 @pytest.mark.parametrize("habit", WRITERS)
-def test_a_port_that_hashes_other_bytes_is_caught(spelling):
-    assert first_failure(lambda command: prepare_command(command, hashing(WRITERS[spelling])))
+def test_a_port_that_hashes_other_bytes_is_caught(habit):
+    assert first_failure(lambda command: prepare_command(command, hashing(WRITERS[habit])))
 
 
 def lenient(parse):
@@ -218,8 +218,8 @@ def changed(value, names, types, change):
 
 
 @pytest.mark.parametrize("habit", READERS)
-def test_a_port_that_misreads_its_input_is_caught(spelling):
-    assert first_failure(lambda command: prepare_command(changed(command, *READERS[spelling])))
+def test_a_port_that_misreads_its_input_is_caught(habit):
+    assert first_failure(lambda command: prepare_command(changed(command, *READERS[habit])))
 
 
 def counting(measure):
@@ -258,8 +258,8 @@ INSIDES = {
 
 
 @pytest.mark.parametrize("habit", INSIDES)
-def test_a_port_with_another_inner_rule_is_caught(spelling, monkeypatch):
-    monkeypatch.setattr(*INSIDES[spelling], raising=False)
+def test_a_port_with_another_inner_rule_is_caught(habit, monkeypatch):
+    monkeypatch.setattr(*INSIDES[habit], raising=False)
     assert first_failure(prepare_command)
 
 
