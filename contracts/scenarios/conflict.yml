@@ -107,3 +107,13 @@ scenarios:
     - {do: choose, record: v, choice: keep_mine}
     - {each: [w, v], repeat: [{do: elsewhere, action: edit, record: $, text: A}, {do: elsewhere, action: edit, record: $, text: Z}]}
     - {do: flush, queue: [edit v A (conflict with Z at 4; discard or keep_mine), edit w A (conflict with Z at 3; discard or keep_mine)]}
+  edit-keeps-its-save-id-when-it-advances:
+    - {do: elsewhere, action: save, record: v, text: X}
+    - {do: save, record: w, text: A}
+    - {do: edit, record: v, base: 1, text: A}
+    - {do: flush, replies: [{status: 500}, {status: 500}]}
+    - {do: edit, record: w, text: B}
+    - {do: edit, record: v, base: 1, text: B}
+    - {do: flush, replies: [ok, {status: 500}, ok, {status: 500}], server: [v A at 2, w A at 1]}
+    - {each: [w, v], repeat: [{do: elsewhere, action: edit, record: $, text: B}, {do: elsewhere, action: edit, record: $, text: Z}]}
+    - {do: flush, queue: [edit w B (conflict with Z at 3; discard or keep_mine), edit v B (conflict with Z at 4; discard or keep_mine)]}

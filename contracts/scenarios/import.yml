@@ -94,3 +94,15 @@ scenarios:
     - {do: import, form: unhashed, action: edit, record: p, base: 2, text: A}
     - {do: import, form: unhashed, action: delete, record: p2, base: 1}
     - {do: flush, queue: [delete p2 (conflict with Y at 2; discard or keep_mine)], server: [p A at 3, p2 Y at 2]}
+  row-of-a-record-that-was-deleted-here:
+    - {each: [w, v], repeat: [{do: elsewhere, action: save, record: $, text: X}]}
+    - {do: delete, record: w, base: 1}
+    - {do: flush}
+    - {do: delete, record: v, base: 1}
+    - {each: [w, v], repeat: [{do: import, action: edit, record: $, base: 1, text: A, outcome: queued}]}
+    - {do: flush, queue: [edit w A (gone; discard or save_as_new), edit v A (gone; discard or save_as_new)]}
+  row-does-not-replace-a-rejected-one:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush, replies: [{status: 413}]}
+    - {do: import, action: edit, record: w, base: 1, text: A, outcome: queued, queue: [edit w A (rejected; discard or retry), edit w A]}

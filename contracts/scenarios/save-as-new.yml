@@ -56,3 +56,19 @@ scenarios:
     - {do: restore, of: store}
     - {do: choose, record: p, choice: save_as_new, as: p3, outcome: done}
     - {do: flush, queue: [edit p2 A (conflict with A at 1; discard or keep_mine)], server: [p2 A at 1]}
+  second-try-replaces-no-edit-of-the-new-plan:
+    - each: [p1, p2]
+      repeat:
+        - {do: elsewhere, action: save, record: $, text: X}
+        - {do: elsewhere, action: delete, record: $}
+        - {do: edit, record: $, base: 1, text: A}
+        - {do: flush}
+        - {do: choose, record: $, choice: save_as_new, as: $-new, replies: [lost]}
+        - {do: edit, record: $, base: 1, text: B}
+    - {do: elsewhere, action: edit, record: p1-new, text: Y}
+    - {do: edit, record: p2-new, base: 1, text: C}
+    - {do: flush}
+    - {each: [p1, p2], repeat: [{do: choose, record: $, choice: save_as_new, as: $-new, outcome: done}]}
+    - do: flush
+      queue: [edit p1-new B (conflict with Y at 2; discard or keep_mine), edit p2-new B (conflict with C at 2; discard or keep_mine)]
+      server: [p1-new Y at 2, p2-new C at 2]
