@@ -229,3 +229,16 @@ scenarios:
     - {do: flush, replies: [ok, crash]}
     - {do: edit, record: w, text: B, outcome: queued}
     - {do: flush, queue: [], server: [u A at 1, v A at 1, w B at 2]}
+  spared-save-keeps-a-choice-of-its-own:
+    - {do: elsewhere, action: save, record: w, text: X}
+    - {do: backup, of: server}
+    - {do: edit, record: w, base: 1, text: A}
+    - {do: flush}
+    - {do: restore, of: server}
+    - {do: elsewhere, action: edit, record: w, text: Y}
+    - {do: flush}
+    - {do: edit, record: w, base: 2, text: B}
+    - {do: choose, record: w, choice: keep_mine, queue: [edit w A, edit w B]}
+    - {do: flush, replies: [{status: 413}], queue: [edit w A (rejected; discard or retry), edit w B]}
+    - {do: edit, record: w, base: 2, text: C, outcome: queued}
+    - {do: choose, record: w, choice: discard, queue: [edit w B, edit w C]}

@@ -40,7 +40,11 @@ function keepMine(state: State, row: Row, theirs: Detail, deps: C.Deps): void {
   state.remove(...rowsSettledWith(state, row));
   const joins = theirs.sessionId !== row.recordId;
   // The others were not made from what is kept, so they must not advance over it.
-  const others = state.savesOf(row).map((each) => state.put({ ...each, maybeSent: true }));
+  const others = state
+    .savesOf(row)
+    .map((each, index) =>
+      state.put({ ...each, maybeSent: true, needsOwnChoice: each.needsOwnChoice || index === 0 }),
+    );
   const waiting = joins && state.savesOf({ ...row, recordId: theirs.sessionId }).length > 0;
   if (waiting) state.remove(...others);
   assignServerId(state, row, theirs, deps);

@@ -40,9 +40,10 @@ const CHOICES: Record<Parking["reason"], readonly Choice[]> = {
 
 /** Lists the rows that a choice about `chosen` settles. The user has not seen the others. */
 export function rowsSettledWith(state: State, chosen: Row): Row[] {
-  const saves = state.savesOf(chosen).filter((row) => !row.putsBack);
-  if (!chosen.putsBack) return saves;
-  return saves[0] && isMadeFrom(saves[0], chosen) ? [chosen, ...saves] : [chosen];
+  const behind = state.savesOf(chosen).filter((row) => row.sequence > chosen.sequence);
+  if (chosen.putsBack && behind[0] && !isMadeFrom(behind[0], chosen)) return [chosen];
+  const end = behind.findIndex((row) => row.putsBack || row.needsOwnChoice);
+  return [chosen, ...(end < 0 ? behind : behind.slice(0, end))];
 }
 
 export const newestOf = (state: State, row: Row) => rowsSettledWith(state, row).at(-1) ?? row;

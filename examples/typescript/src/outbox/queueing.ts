@@ -96,8 +96,11 @@ export function enqueue(
   const rows = state.rowsOf(record);
   const [first, last] = [rows[0], rows.at(-1)];
   if (first && isSave(first) && first.parked?.reason === "rejected" && !isDelete(request)) {
-    state.remove(...rowsSettledWith(state, first));
-    return replaceRow(state, first, save, deps); // 9
+    const rejected = rowsSettledWith(state, first);
+    if (rejected.length === state.savesOf(record).length) {
+      state.remove(...rejected);
+      return replaceRow(state, first, save, deps); // 9
+    }
   }
   if (last && isSave(last) && !last.maybeSent && mayReplace(last.request, save.request)) {
     return replaceRow(state, last, save, deps); // 10

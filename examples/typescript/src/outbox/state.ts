@@ -28,6 +28,8 @@ export interface Row extends RecordName {
   readonly parked?: Parking;
   /** For a put-back: the version that the server has lost. */
   readonly putsBack?: Version;
+  /** It was not made from the save ahead of it, so a choice about that save does not settle it. */
+  readonly needsOwnChoice?: boolean;
   /** Distinguishes this edit from an equal one. An imported row has none. */
   readonly saveId?: string;
   /** The key of the plan that `save_as_new` creates, from the first try on. */
