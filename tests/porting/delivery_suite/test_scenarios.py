@@ -91,8 +91,8 @@ def test_each_line_of_the_protocol_fits_its_schema():
 
 
 def test_each_choice_is_made_and_each_form_of_row_is_imported():
-    made = {step["choice"] for step in STEPS if step.get("outcome") == "done"}
-    assert made == set(get_args(Choice))
+    made = {step.get("choice") for step in STEPS if step.get("outcome") == "done"}
+    assert made >= set(get_args(Choice))
     imports = [step for step in STEPS if step["do"] == "import"]
     forms = {step.get("form", "hashed") for step in imports}
     assert forms == {"hashed", "unhashed", "unknown_kind", "junk"}

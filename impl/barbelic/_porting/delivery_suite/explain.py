@@ -85,7 +85,7 @@ def _likely_rule(found: Mismatch) -> str:
         ("mark", on_a_save and found.got in _REPLACING and "flush" in kinds),
         ("replace", on_a_save),
         ("conflict", "conflict" in changed or "reads" in scripted),
-        ("advance", changed and all(word.isdigit() for word in changed)),
+        ("advance", "".join(changed - {"again"}).isdigit()),
         ("replace", outcomes & _REPLACING),
         ("advance", any(word.endswith("+ids") for word in changed)),
         ("receipt", scripted & {"body", "receiptWith"}),
