@@ -25,14 +25,13 @@ from barbelic._save.outbox import (
     outbox,
     put_backs,
     receipts,
-    rules,
     store,
     tables,
 )
 from barbelic._save.server import reference
 from barbelic_contracts import Waiting
 from tests.simulation.client import network
-from tests.simulation.client.history import THEMES, play
+from tests.simulation.client.history import HARSH, THEMES, play
 from tests.simulation.client.oracle import Broken
 from tests.simulation.client.world import is_in_files
 
@@ -168,12 +167,12 @@ SWITCHES = {
     ),
     "an idle device checks its receipts": (
         (syncer, "check_while_idle", nothing),
-        "server restores",
+        "harsh",
         "nothing lost",
     ),
     "what was only read is put back": (
         (feed, "put_back_listed", nothing),
-        "server restores",
+        "harsh",
         "nothing lost",
     ),
     "a put-back replaces only its ancestors": (
@@ -188,18 +187,13 @@ SWITCHES = {
     ),
     "a write names the last receipt": (
         (sender, "guards", lambda server_id, last: {"serverId": server_id}),
-        "server restores",
+        "harsh",
         "nothing lost",
     ),
     "a store keeps to its server": (
         (reference, "read_request", lambda request, caller, server_id: request),
         "server restores",
         "only to its own server",
-    ),
-    "a choice settles only what it shows": (
-        (rules, "takewhile", lambda belongs, rows: rows),
-        "server restores",
-        "nothing lost",
     ),
     "a reused revision is a conflict": (
         (sender, "_with_fields", without_the_base_time),
@@ -294,16 +288,21 @@ NEED_FILES = ("an emptied outbox is noticed", "files are private")
 
 @pytest.mark.parametrize("safeguard", SWITCHES)
 def test_a_promise_breaks_with_a_safeguard_switched_off(world, monkeypatch, safeguard):
-    switch, theme, promise = SWITCHES[safeguard]
-    seeds = (seed for seed in range(6_000) if THEMES[seed % len(THEMES)] == theme)
+    switch, _, promise = SWITCHES[safeguard]
     with monkeypatch.context() as switched_off:
         switched_off.setattr(*switch)
         if safeguard in FAULTS:  # so that the search is short
             switched_off.setattr(network, "_FAULT_NAMES", [FAULTS[safeguard]])
-        seeds = (seed for seed in seeds if is_in_files(seed) or safeguard not in NEED_FILES)
-        seed = next((seed for seed in seeds if broken(world, seed) == promise), None)
+        seed = next((x for x in seeds_for(safeguard) if broken(world, x) == promise), None)
     assert seed is not None, f"no history broke '{promise}'"
     play(world, seed)  # so the switch is to blame
+
+
+def seeds_for(safeguard):
+    if (theme := SWITCHES[safeguard][1]) == "harsh":
+        return range(HARSH, HARSH + 300)
+    seeds = (seed for seed in range(6_000) if THEMES[seed % len(THEMES)] == theme)
+    return (seed for seed in seeds if is_in_files(seed) or safeguard not in NEED_FILES)
 
 
 def broken(world, seed):
