@@ -152,3 +152,17 @@ def test_a_save_that_finds_its_workout_lost_is_told_of_its_receipt(app, server, 
     restore()
     assert getattr(app, action)(draft).kind == "saved"
     assert (notes(server), app.drafts()) == (["mine"] if action == "save" else [], ())
+
+
+def test_an_editor_does_not_open_a_lost_version_that_our_own_write_has_replaced(app, server):
+    restore = back_up_server(server)
+    app.log("start")
+    app.refresh()
+    app.rewrite("second")
+    restore()
+    while app.client._syncer.feed.advance(USER, patient=False).more:
+        pass
+    app.go_offline()  # before the receipts are checked
+    assert app.reopen().session.note == "second"
+    app.go_online()
+    assert held(server) == [("second", 2)]

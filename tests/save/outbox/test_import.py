@@ -112,12 +112,13 @@ def test_a_legacy_plan_row_replaces_no_unseen_edit(phone, tablet, server, names_
 
 def test_a_kept_create_is_not_discarded_unseen_with_the_row_that_it_joins(phone, tablet, server):
     theirs = tablet.synced("theirs")
-    outcomes(phone, [encode_stored_row(prepare_command(edit(theirs, "given up")).unwrap())])
-    phone.network.script(Failed(code="42501"))
-    phone.flush()
     phone.save(create("kept", 2) | {"sourceRef": theirs["sourceRef"]})
     phone.flush()
-    blocked, conflict = phone.outbox.rows()
+    old_row = prepare_command(edit(theirs | {"sourceRef": "another"}, "given up")).unwrap()
+    outcomes(phone, [encode_stored_row(old_row)])
+    phone.network.script(Failed(code="42501"))
+    phone.flush()
+    conflict, blocked = phone.outbox.rows()
     phone.outbox.resolve(conflict, "keep_mine").unwrap()
     assert isinstance(phone.outbox.resolve(blocked, "discard"), Err)
     assert phone.parked().mine.note == "kept"

@@ -125,12 +125,13 @@ class Users:
 
     def choose(self, device):
         if parked := device.client.parked():
-            row, known = self.rng.choice(parked), len(self.oracle.saves)
+            row, since = self.rng.choice(parked), []
             if row.mine and self.world.chance(0.3):  # while the dialog is open
                 kind = "plan" if isinstance(row.mine, Plan) else "workout"
                 if draft := self.opened(device, kind, row.record_id):
+                    known = len(self.oracle.saves)
                     self.save(device, draft)
-            since = list(self.oracle.saves.values())[known : known + 1]
+                    since = list(self.oracle.saves.values())[known : known + 1]
             self.resolve(device, row, unseen={save.note for save in since if save.accepted})
 
     def resolve(self, device, row, unseen=frozenset()):

@@ -15,7 +15,8 @@ from barbelic._save.database import Database
 from barbelic._save.kinds import RecordType, kind_of
 from barbelic._save.outbox import tables
 from barbelic._save.outbox.model import Record, Row, UnreadableRow, put_back_row
-from barbelic._save.outbox.receipts import StoredReceipt, last_receipt
+from barbelic._save.outbox.receipts import StoredReceipt, applied_to, last_receipt
+from barbelic._save.outbox.rules import own_successor
 from barbelic._save.versions import compare
 
 
@@ -46,7 +47,11 @@ def put_back_listed(
         for record_type, version in versions:
             with suppress(UnreadableRow):
                 row = put_back_row(owner, record_type, version)
-                _queue(db, tables.load(db, owner, row.record), row)
+                record = tables.load(db, owner, row.record)
+                writes = record._replace(applied=applied_to(db, owner, row.record, row.base))
+                # If our own write replaced it, that one is put back. An editor must not open this.
+                if not own_successor(writes, row.base or 0, row.base_updated_at):
+                    _queue(db, record, row)
 
 
 def _queue(db: Connection, record: Record, new: Row) -> None:
