@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
@@ -43,10 +44,10 @@ CurrentUser = Annotated[UserId, Depends(get_user_id)]
 
 async def get_client(request: Request, user_id: CurrentUser) -> AsyncClient:
     """Each member has one client, which stays open."""
-    clients: dict[UserId, AsyncClient] = request.app.state.clients
+    clients: dict[str, AsyncClient] = request.app.state.clients
     if user_id not in clients:
-        store = request.app.state.store / user_id
-        clients[user_id] = AsyncClient(store, auth=FixedAuth(user_id), catalog=CATALOG)
+        stores: Path = request.app.state.store
+        clients[user_id] = AsyncClient(stores / user_id, auth=FixedAuth(user_id), catalog=CATALOG)
     return clients[user_id]
 
 

@@ -76,16 +76,16 @@ class SqliteFile:
             connection = self.connection or self._open()
             if self._path and self._usage.pid != os.getpid():
                 raise sqlite3.OperationalError(_FORKED)
-            if sys.platform == "win32" or self._log is None or not write:
+            if sys.platform != "win32" and write and (log := self._log) is not None:
+                _lock_for_writing(log, timeout)
+                try:
+                    self._check_log(log)
+                    yield connection
+                    self._check_log(log)
+                finally:
+                    fcntl.flock(log, fcntl.LOCK_UN)
+            else:
                 yield connection
-                return
-            _lock_for_writing(log := self._log, timeout)
-            try:
-                self._check_log(log)
-                yield connection
-                self._check_log(log)
-            finally:
-                fcntl.flock(log, fcntl.LOCK_UN)
 
     def disconnect(self) -> None:
         """Lets go of the file until the next use. A database in memory stays."""
