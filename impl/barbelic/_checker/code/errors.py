@@ -247,6 +247,9 @@ class ErrorJudge:
             enums = [x.type for x in node.all("operand") if x.type.is_word and x.type.is_owned]
             if enums and any(x.kind == "constant" for x in node.all("operand")):
                 return not (enums[0].is_number or enums[0].is_a(["builtins.str"]))
+            sides = [self._tree.types.of(each) for each in given.values()]
+            if all(len(x.literals) == 1 and x.literals[0] in words.words for x in sides):
+                return False  # a tag that another platform or subclass has
             return self._fails(raw, given) and not self._fails(raw, erased)
         if node.kind == "attribute":
             holder = node.one("value").type

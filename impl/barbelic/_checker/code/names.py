@@ -7,6 +7,7 @@ purpose. Nobody means to add milliseconds to seconds, or to take a `UserId` for 
 import re
 
 _IDENTIFIERS = ("id", "ids", "identifier", "key", "pk", "code", "uid", "ref")
+_GENERAL = ("unique", "object", "entity", "generic", "any", "base", "raw")
 _UNITS = """
     ns nanos nanosecond | us micros microsecond | ms msec milli millisecond | s sec second
     | min minute | hour | day | week | month | year | bit | byte | kb kib kilobyte
@@ -20,11 +21,11 @@ _UNIT_OF = {word: group.split()[0] for group in _UNITS.split("|") for word in gr
 
 def may_mix(one: str, other: str, *, are_numbers: bool) -> bool:
     """Whether one is the general form of the other, or both are amounts in the same unit."""
-    first, second = sorted((_words(one), _words(other)), key=len)
+    first, second = _words(one), _words(other)
     if unit_of(one) != unit_of(other) and are_numbers:
         return False
-    if first == second[-1:] and second[1:]:
-        return True
+    if first[-1] == second[-1] and (_is_general(first) or _is_general(second)):
+        return first != second
     return are_numbers and first[-1] not in _IDENTIFIERS and second[-1] not in _IDENTIFIERS
 
 
@@ -33,6 +34,10 @@ def unit_of(dotted_name: str) -> str:
     words = _words(dotted_name)
     units = (_UNIT_OF.get(word) or _UNIT_OF.get(word.removesuffix("s")) for word in words[::-1])
     return next(filter(None, units), "s" if "timestamp" in words else "")
+
+
+def _is_general(words: list[str]) -> bool:
+    return all(each in _GENERAL for each in words[:-1])
 
 
 def _words(dotted_name: str) -> list[str]:

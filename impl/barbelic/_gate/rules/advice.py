@@ -20,8 +20,13 @@ def has_a_check(name: str, vocabulary: Vocabulary) -> bool:
 
 def is_tested_before(value: Node) -> bool:
     """Whether it is a variable that a test has looked at, which may have been its check."""
-    reads = (each for each in value.reads if each.line <= value.line and each != value)
-    return any(x.role in ("test", "subject") for each in reads for x in each.ancestors[:4])
+    return any(
+        above.role == "test"
+        for each in value.reads
+        if each.line <= value.line and each != value
+        if each.parent.kind in ("call", "attribute") or each.parent.name in ("in", "not in", "==")
+        for above in each.ancestors[:4]
+    )
 
 
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:

@@ -13,8 +13,8 @@ def find(module: Module) -> Iterator[Hit]:
             source = inner.cast[0].type if inner and inner.cast else source  # by way of `object`
             is_mix_up = _is_another(source, target)
             is_free = module.defines(name) or module.vocabulary.parsers.get(name) == call.node.scope
-            is_unchecked = has_a_check(name, module.vocabulary) or _is_raw_input(call.cast[0])
-            if is_mix_up or (is_unchecked and not is_free and _claims_a_promise(source, target)):
+            is_unchecked = not is_free and _skips_a_check(call.cast[0], name, module)
+            if is_mix_up or (is_unchecked and _claims_a_promise(source, target)):
                 message = f"{source} is cast to {target}, which checks nothing"
                 yield Hit(call.node, message, how_to_get(name, module.vocabulary), 0, is_mix_up)
     for flow in module.flows:
@@ -46,13 +46,17 @@ def _claims_a_promise(source: Type, target: Type) -> bool:
     return any(target.guarded or x.any_becomes(target) or x.breaks(target) for x in wrong)
 
 
-def _is_raw_input(value: Node) -> bool:
+def _skips_a_check(value: Node, name: str, module: Module) -> bool:
     """A cast to an id that has no parser only wraps it, unless the value has just come in."""
+    words = module.vocabulary
+    if name in words.parsers or name in words.factory_only:
+        return True
     types = [x for each in value.type.present for x in each.arguments[:1] or [each]]
     is_given = any(each.kind == "parameter" for each in value.assignments)
     is_plain = all(each.is_plain or each.is_any for each in types)
     is_decoded = value.type.is_any and value.type.is_written_any
-    return ((is_given and is_plain) or is_decoded) and not is_tested_before(value)
+    is_raw = has_a_check(name, words) or (is_given and is_plain) or is_decoded
+    return is_raw and not is_tested_before(value)
 
 
 RULE = Rule(

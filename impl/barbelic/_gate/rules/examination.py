@@ -54,7 +54,12 @@ def link(summaries: Mapping[Path, str]) -> list[Finding]:
             findings.append(Finding(path, line, rule, message, fix, (), places, cause))
         for question in each["questions"]:
             findings += _answers(question, home, origins, paths)
-    return sorted({(x.path, x.line, x.rule, x.message): x for x in reversed(findings)}.values())
+    distinct = {(x.path, x.line, x.rule, x.message): x for x in reversed(findings)}.values()
+    return sorted(
+        each
+        for rule in RULES.values()
+        for each in rule.narrow([x for x in distinct if x.rule == rule.name])
+    )
 
 
 def _answers(

@@ -18,8 +18,8 @@ def _is_wrong(flow: Flow) -> bool:
     """The library's own expressions, such as `func.now()`, are its to judge."""
     given, wanted = flow.actual.present, flow.wanted
     if flow.route == "field":
-        own = (x for x in given if x.concerns_contract or x.name.startswith("builtins."))
-        return any(each.breaks(wanted) for each in own)
+        own = [x for x in given if x.concerns_contract or x.name.startswith("builtins.")]
+        return bool(own) and all(each.breaks(wanted) for each in own)
     # Plain text may well be equal to an id, and to the value of an enum.
     is_misspelt = (
         wanted.literals and flow.actual.literals and not any(x.fits(wanted) for x in given)

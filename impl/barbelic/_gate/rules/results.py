@@ -97,7 +97,8 @@ def _reads(target: Node) -> Iterator[Node | Use]:
     """A name that starts with `_` says that dropping is meant. Others may be read elsewhere."""
     if target.kind in ("tuple", "list"):
         holders = [x for x in target.all("item") if any(y.type.outcome for y in (x, *x.reads))]
-        yield from holders or [Use(target, "read")]
+        yield from holders
+        yield from [] if holders else [Use(target, "read")]
         return
     if target.kind == "subscript":
         target = target.one("value")

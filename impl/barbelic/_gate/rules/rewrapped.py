@@ -1,7 +1,13 @@
+from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 from barbelic._checker.code import Module, Node, may_mix
+from barbelic._gate.findings import Finding
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either, short
+
+_VERB = " is re-wrapped as "
+_MANY = 5
 
 
 def find(module: Module) -> Iterator[Question]:
@@ -31,9 +37,23 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     is_apart = {made[0], given[0][0]} <= {*facts["apart"].split()}
     if not is_apart and may_mix(made[0], given[0][0], are_numbers=bool(facts["number"])):
         return None
-    message = f"{either(each[0] for each in given)} is re-wrapped as {short(made[0])}"
+    message = f"{either(each[0] for each in given)}{_VERB}{short(made[0])}"
     fix = f"pass a real {short(made[0])}; if this is meant, list it under `conversions`"
     return Answer(message, fix, origins[0])
+
+
+def narrow(findings: list[Finding]) -> list[Finding]:
+    """Leaves out the app's conventions: a conversion in many files, and an id that many become."""
+    pairs = {each: frozenset(each.message.split(_VERB)) for each in findings}
+    files: dict[object, set[Path]] = defaultdict(set)
+    partners: dict[str, set[str]] = defaultdict(set)
+    for finding, pair in pairs.items():
+        files[pair].add(finding.path)
+        for name in pair:
+            files[name].add(finding.path)
+            partners[name] |= pair - {name}
+    general = {name for name in partners if min(len(partners[name]), len(files[name])) >= _MANY}
+    return [x for x, pair in pairs.items() if len(files[pair]) < _MANY and not pair & general]
 
 
 def _ids_made(module: Module) -> Iterator[tuple[Node, Node, int, list[str]]]:
@@ -58,8 +78,9 @@ RULE = Rule(
         "Every id is plain text or a number underneath, so mypy accepts this. The value is "
         "followed through `str()`, string methods, variables, containers and the app's own "
         "functions, and is reported only if it is certainly another id. An id and its own subtypes "
-        "may be wrapped as each other. So may the ids under `conversions` and any other, and the "
-        "functions listed there may convert as they like."
+        "may be wrapped as each other, and so may ids that may mix. The functions under "
+        "`conversions` may convert as they like. A conversion that five files make is taken as "
+        "meant, and so is each of an id that five files convert to or from five others."
     ),
     fix="Pass the id that is wanted, or list the conversion under `conversions`.",
     fails="""
@@ -79,4 +100,5 @@ RULE = Rule(
     """,
     find=find,
     answer=answer,
+    narrow=narrow,
 )

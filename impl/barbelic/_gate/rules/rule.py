@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from barbelic._checker.code import Origin
+from barbelic._gate.findings import Finding
 
 if TYPE_CHECKING:
     from barbelic._checker.code import Module, Node
@@ -61,6 +62,7 @@ class Rule:
     language: str = "py"  # of the examples; Python ones use the contract in `example.py`
     find: Callable[[Module], Iterable[Hit | Question]] | None = None
     answer: Callable[[Facts, Sources], Answer | None] | None = None
+    narrow: Callable[[list[Finding]], list[Finding]] = list  # given all its findings in the app
 
 
 def short(dotted_name: str) -> str:

@@ -15,7 +15,8 @@ def find(module: Module) -> Iterator[Hit]:
 def never_runs(call: Call, module: Module) -> bool:
     if call.is_deferred or not call.result.is_a(["typing.Coroutine"]):
         return False
-    is_ours = call.result.outcome or module.vocabulary.owns(call.name)
+    is_async = call.declared.may_be(["typing.Coroutine"])  # and does not only hand one back
+    is_ours = call.result.outcome or (is_async and module.vocabulary.owns(call.name))
     return bool(is_ours) and not any(
         each.how in ("awaited", "read") for each in uses(call.node, module)
     )

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pytest
+
+from barbelic._checker.code import may_mix
+from barbelic._gate.findings import Finding
+from barbelic._gate.rules import RULES
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_numbers", "is_meant"),
+    [
+        ("Address", "TokenAddress", False, True),
+        ("AgentId", "UniqueId", False, True),
+        ("SessionId", "PlannedSessionId", False, False),
+        ("orders.Id", "users.Id", False, False),
+        ("BlockNumber", "BlockTimeout", True, True),
+        ("Timestamp", "Seconds", True, True),
+        ("Timestamp", "TimestampMS", True, False),
+        ("Cents", "Quantity", True, False),
+        ("UserID", "OrderID", True, False),
+    ],
+)
+def test_names_tell_which_ids_may_mix(one, other, are_numbers, is_meant):
+    assert may_mix(one, other, are_numbers=are_numbers) is is_meant
+
+
+def test_a_conversion_that_the_whole_app_makes_is_meant():
+    def rewrap(file, given, made):
+        return Finding(Path(f"{file}.py"), 1, "rewrapped", f"{given} is re-wrapped as {made}", "")
+
+    minted = [rewrap(name, "Token", name) for name in "ABCDE"]
+    usual = [rewrap(name, "Sender", "Receiver") for name in "ABCDE"]
+    mistakes = [rewrap(name, "A", "B") for name in "ABCD"]
+    assert RULES["rewrapped"].narrow(minted + usual + mistakes) == mistakes
