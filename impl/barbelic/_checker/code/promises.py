@@ -12,6 +12,7 @@ from mypy.type_visitor import TypeTranslator
 from barbelic._checker.vocabulary import Vocabulary
 
 ANY = t.AnyType(t.TypeOfAny.special_form)
+_NEVER_PROMISED = {t.AnyType, t.NoneType, type(None)}
 
 
 class Promises:
@@ -50,6 +51,12 @@ class Promises:
                 names = (base.fullname for base in raw.type.mro)
                 found = self._concerns[raw.type] = any(map(self.vocabulary.owns, names))
             return found or (bool(raw.args) and any(map(self.concern, raw.args)))
+        if type(raw) is t.CallableType:  # the commonest after an instance, so it has a short way
+            return self.concern(raw.ret_type) or any(map(self.concern, raw.arg_types))
+        if type(raw) in _NEVER_PROMISED:
+            return False
+        if type(raw) is t.UnionType:
+            return any(map(self.concern, raw.items))
         if type(raw) is t.TypeAliasType and raw.alias:
             if (found := self._concerns.get(raw.alias)) is None:
                 self._concerns[raw.alias] = False  # it may hold itself

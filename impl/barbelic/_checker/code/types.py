@@ -15,6 +15,7 @@ from barbelic._checker.code.names import may_mix
 from barbelic._checker.code.promises import Promises, inner_types
 
 _OPTIONS = Options()
+_address = object.__hash__  # `id` would call the audit hook that filelock installs, which is slow
 _PLAIN = ("builtins.str", "builtins.int", "builtins.float", "builtins.bytes", "uuid.UUID")
 _NUMBERS = ("builtins.int", "builtins.float", "decimal.Decimal", "fractions.Fraction")
 _MOST_PARTS = 200  # a generic alias can grow without end
@@ -34,11 +35,13 @@ class Types:
         self._made: dict[object, Type] = {}
 
     def of(self, raw: t.Type | None) -> "Type":
-        key: object = id(raw)
+        key: object
         if type(raw) is t.Instance and not raw.args and not raw.last_known_value:
             key = raw.type
         elif type(raw) is t.TypeAliasType:
             key = raw  # an alias that holds itself is a new object at each level
+        else:
+            key = _address(raw)
         if (found := self._made.get(key)) is None:
             found = self._made[key] = Type(raw, self)
         return found

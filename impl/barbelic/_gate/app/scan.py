@@ -132,10 +132,15 @@ class AppScan:
                 return scanned
 
     def _vocabulary(self, settings: Settings) -> Vocabulary:
-        contracts = [suite.contract for suite in self._suites]
+        # Reading the save contract takes seconds, which an app that lacks it need not spend.
+        has_it = any((each / "barbelic_contracts").is_dir() for each in settings.search_path)
+        own = [suite.contract for suite in self._suites if suite.is_own]
+        contracts = own if own and not has_it else [suite.contract for suite in self._suites]
         try:
             return read_vocabulary(contracts, settings.search_path, settings.environment)
         except CannotCheck:
+            if contracts is own:
+                raise
             ours = [home for suite in self._suites if not suite.is_own for home in suite.homes]
             vocabulary = read_vocabulary(
                 contracts, [*ours, *settings.search_path], settings.environment
