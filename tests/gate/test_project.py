@@ -24,8 +24,8 @@ SHOP = {"pyproject.toml": TABLE, "src/shop/__init__.py": "", "src/shop/contract.
 
 
 def test_an_app_is_held_to_its_own_contract_and_the_save_contract_at_once(new_app):
-    app = new_app(SHOP | {"src/shop/till.py": USE, "tests/test_saves.py": SAVE})
-    wanted = [("src/shop/till.py", 3, "violation"), ("tests/test_saves.py", 2, "violation")]
+    app = new_app(SHOP | {"src/shop/till.py": USE, "tools/saves.py": SAVE})
+    wanted = [("src/shop/till.py", 3, "violation"), ("tools/saves.py", 2, "violation")]
     assert app.places() == wanted
     assert "barbelic init" in app.run().stdout
     assert app.write({"pyproject.toml": ""}).places() == wanted[1:]
