@@ -203,7 +203,24 @@ def test_a_kept_version_and_a_save_of_the_other_side_each_get_a_choice(app, tabl
     tablet.rewrite("theirs again")
     shown = []
     for choice in "keep_mine", "discard", "discard":
-        shown.append(app.parked()[0].mine.note)
-        app.resolve(app.parked()[0], choice).unwrap()
+        for row in app.parked():
+            shown.append(row.mine.note)
+            app.resolve(row, choice).unwrap()
         app.time.passes()
     assert shown == ["lost", "lost", "made from theirs"]
+
+
+def test_a_version_that_is_put_back_twice_has_a_new_mark_each_time(app, tablet, server, tmp_path):
+    restore = back_up_server(server)
+    tablet.log("put back")
+    restore()
+    with closing(App(tmp_path / "first", server)) as other:
+        other.log("lost with the second restore")
+    tablet.refresh()
+    app.refresh()
+    restore()
+    with closing(App(tmp_path / "second", server)) as other:
+        other.log("takes its generation")
+    tablet.refresh()
+    app.refresh()
+    assert len(notes(server)) == len(app.shows()) == 3

@@ -157,8 +157,9 @@ def over_http(tmp_path, gateway, dsn):
         closing(connect(gateway.url)) as web,
         closing(connect(dsn)) as db,
     ):
-        outbox.enqueue(prepare_command(create("first")).unwrap())
         dispatcher = Dispatcher(outbox, web, auth, deadline=1.5)
+        dispatcher.flush(USER)  # it checks the server, so the next call is the write
+        outbox.enqueue(prepare_command(create("first")).unwrap())
         yield auth, lambda: dispatcher.flush(USER), lambda: held(db)
 
 

@@ -14,7 +14,6 @@ from barbelic._save.client import (
     opening,
     page_size,
     retry_after,
-    saving,
     snapshots,
     syncer,
 )
@@ -170,11 +169,6 @@ SWITCHES = {
         "harsh",
         "nothing lost",
     ),
-    "what was only read is put back": (
-        (feed, "put_back_listed", nothing),
-        "harsh",
-        "nothing lost",
-    ),
     "a put-back replaces only its ancestors": (
         (reference, "compare", lambda ours, theirs: "ahead"),
         "server restores",
@@ -202,11 +196,6 @@ SWITCHES = {
     ),
     "a dropped create sends a delete": (
         (outbox.Outbox, "_enqueue", lambda self, db, save, **_: outbox.enqueue_row(db, save)),
-        "store restores",
-        "nothing lost",
-    ),
-    "a restored draft may have been saved": (
-        (saving.Saver, "_may_be_restored", nothing),
         "store restores",
         "nothing lost",
     ),
