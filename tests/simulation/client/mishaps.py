@@ -70,6 +70,8 @@ class Mishaps:
             client.sync()
             after = client.journal(), client.drafts()
             require(before == after, "a failure changes nothing", f"{before} became {after}")
+            is_kept = content_of(draft) in map(content_of, after[1])
+            require(is_kept, "a failure changes nothing", f"{content_of(draft).note} is gone")
             self.users.edit(device)
 
     def outage(self, device):
