@@ -176,3 +176,9 @@ def test_an_edit_of_the_same_size_is_seen_at_once(read):
     assert "shop._ids.OrderId" in read().ids
     plain = FILES["shop/_ids.py"].replace('NewType("OrderId", str)', "str".ljust(23))
     assert "shop._ids.OrderId" not in read(**{"shop/_ids.py": plain}).ids
+
+
+def test_makers_are_in_the_order_that_mypys_cache_also_gives(read):
+    till = "class Cart: ...\nclass Till:\n def z(self) -> Cart: ...\n def a(self) -> Cart: ...\n"
+    words = read(packages="till", **{"till.py": till})
+    assert words.makers["till.Cart"] == ("Till.a", "Till.z")

@@ -6,7 +6,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from barbelic._cli.formats import Location, Record, say_annotations, say_junit, say_sarif
+from barbelic._cli.formats import Location, ReportEntry, say_annotations, say_junit, say_sarif
 from tests.support.cli import ROOT
 
 SCHEMA = json.loads((ROOT / "tests/gate/sarif/sarif-2.1.0-rtm.5.json").read_bytes())
@@ -35,7 +35,7 @@ def test_paths_count_from_the_repository_and_not_the_workspace(
 ):
     enter_checkout(tmp_path / "app", "x = 1\n", monkeypatch)
     monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
-    record = Record("cast", Path("a.py"), 1, "wrong")
+    record = ReportEntry("cast", Path("a.py"), 1, "wrong")
     run = sarif(record)
     assert run["results"][0]["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "server/a.py"},
@@ -50,7 +50,7 @@ def test_paths_count_from_the_repository_and_not_the_workspace(
 def test_a_fingerprint_survives_a_move_and_tells_copies_apart(tmp_path, monkeypatch, sarif):
     def fingerprints(name, source, lines):
         enter_checkout(tmp_path / name, source, monkeypatch)
-        run = sarif(*(Record("cast", Path("a.py"), n, f"see line {n}") for n in lines))
+        run = sarif(*(ReportEntry("cast", Path("a.py"), n, f"see line {n}") for n in lines))
         return [each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"]]
 
     before = fingerprints("before", "f(a)\nf(a)\ng(b)\n", [1, 2, 3])
@@ -62,7 +62,7 @@ def test_a_fingerprint_survives_a_move_and_tells_copies_apart(tmp_path, monkeypa
 def test_every_format_shows_the_steps_and_the_other_places(tmp_path, monkeypatch, sarif, capsys):
     enter_checkout(tmp_path, "", monkeypatch)
     step, other = Location(Path("b.py"), 7, "read here"), Location(Path("c.py"), 9)
-    record = Record("cast", Path("a.py"), 1, "wrong", steps=(step,), related=(other,))
+    record = ReportEntry("cast", Path("a.py"), 1, "wrong", steps=(step,), related=(other,))
     (result,) = sarif(record)["results"]
     (flow,) = result["codeFlows"][0]["threadFlows"][0]["locations"]
     assert flow["location"]["physicalLocation"]["artifactLocation"]["uri"] == "server/b.py"

@@ -10,7 +10,7 @@ import pytest
 from barbelic._checker import CannotCheck
 from barbelic._checker.contract import builtin_contract
 from barbelic._gate.cases import load_cases
-from barbelic._gate.judge import judge
+from barbelic._gate.judge import judge_case
 from barbelic._gate.prove import fixture_setup, try_cases
 from tests.support.cli import ROOT
 
@@ -108,8 +108,7 @@ def test_a_twin_must_be_accepted(failures_of):
 
 
 def test_a_checker_that_never_ran_fails_every_case():
-    cases = load_cases()
-    assert {failure.case.name for failure in judge(cases, [])} == {case.name for case in cases}
+    assert all(any(judge_case(case, [])) for case in load_cases())
 
 
 def test_no_case_is_no_pass(tmp_path):

@@ -25,7 +25,7 @@ from barbelic._checker.api import (
     root_of,
 )
 from barbelic._checker.contract import CannotCheck, Contract
-from barbelic._checker.project import SAVE_CONTRACT, Environment, depends_on, remembered
+from barbelic._checker.project import SAVE_CONTRACT, Environment, cached_result, depends_on
 
 _PARSES = re.compile(r"(parse|to|as|make|validate)_")
 _WORD_KEYS = ("display_literals", "overwrite_literals")  # they list words, which nothing defines
@@ -153,7 +153,7 @@ def _summary(
         return _summarize(read_api(contract.packages, roots, environment), contract)
 
     depends_on(*{file.parent for file in found.values()})  # where a module may be added
-    return remembered((contract, roots, found, environment), read)
+    return cached_result((contract, roots, found, environment), read)
 
 
 def _summarize(api: Api, contract: Contract) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from barbelic._checker import CannotCheck
 from barbelic._cli.check_report import as_json, as_records, say_report
 from barbelic._cli.terminal import CannotRun, progress, say_json, warn
-from barbelic._gate import Report, Request, check
+from barbelic._gate import GateReport, Request, check
 
 _TOOL = "barbelic check"
 
@@ -108,7 +108,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if report.findings else 0
 
 
-def _say(report: Report, form: str) -> None:
+def _say(report: GateReport, form: str) -> None:
     for hint in report.hints if form in ("sarif", "junit") else ():  # which have no place for one
         warn(f"hint: {hint}")
     if form == "json":

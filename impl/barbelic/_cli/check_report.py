@@ -2,9 +2,16 @@
 
 from dataclasses import asdict
 
-from barbelic._cli.formats import Location, Record, say_annotations, shown
+from barbelic._cli.formats import Location, ReportEntry, say_annotations, shown
 from barbelic._cli.terminal import say
-from barbelic._gate import Finding, Place, Proven, Report, Suite, one_for_each_cause
+from barbelic._gate import (
+    Finding,
+    FixtureSuite,
+    GateReport,
+    Place,
+    ProofSummary,
+    one_for_each_cause,
+)
 
 _CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
 _MOST_NAMES = 5
@@ -12,7 +19,7 @@ _LONG_REPORT = 10  # findings
 _SHRINK = "barbelic check --write-baseline takes it out"
 
 
-def say_report(report: Report, *, annotate: bool) -> None:
+def say_report(report: GateReport, *, annotate: bool) -> None:
     for suite, proof in report.proofs.items():
         _say_guarantees(suite, proof, report)
     for record in map(_record, _likeliest_first(report)):
@@ -27,11 +34,11 @@ def say_report(report: Report, *, annotate: bool) -> None:
     _say_summary(report)
 
 
-def as_records(report: Report) -> list[Record]:
+def as_records(report: GateReport) -> list[ReportEntry]:
     return [*map(_record, _likeliest_first(report)), *_needless(report)]
 
 
-def as_json(report: Report) -> dict[str, object]:
+def as_json(report: GateReport) -> dict[str, object]:
     from barbelic._porting.kit import outputs  # here, so that the other formats start sooner
 
     guarantees = [
@@ -81,7 +88,7 @@ def as_json(report: Report) -> dict[str, object]:
     return outputs.as_json(whole)
 
 
-def _likeliest_first(report: Report) -> list[Finding]:
+def _likeliest_first(report: GateReport) -> list[Finding]:
     """A short report goes by file and line, and a long one by how likely a rule is to be right."""
     findings = one_for_each_cause(report.findings)
     if len(findings) <= _LONG_REPORT:
@@ -91,29 +98,31 @@ def _likeliest_first(report: Report) -> list[Finding]:
     return sorted(findings, key=lambda each: [*RULES].index(each.rule))
 
 
-def _record(finding: Finding) -> Record:
+def _record(finding: Finding) -> ReportEntry:
     steps, others = (
         tuple(Location(each.path, each.line, each.note) for each in places)
         for places in (finding.steps, finding.others)
     )
     place = (finding.rule, finding.path, finding.line)
-    return Record(*place, finding.message, finding.fix, steps=steps, related=others)
+    return ReportEntry(*place, finding.message, finding.fix, steps=steps, related=others)
 
 
-def _needless(report: Report) -> list[Record]:
+def _needless(report: GateReport) -> list[ReportEntry]:
     return [
-        Record("baseline", file, 1, f"this entry is no longer needed: {about}", _SHRINK, "note")
+        ReportEntry(
+            "baseline", file, 1, f"this entry is no longer needed: {about}", _SHRINK, "note"
+        )
         for file, entry in report.needless
         for about in [f"{entry.path}: {entry.rule}: {' '.join(entry.code.split())}"]
     ]
 
 
-def _hints(report: Report) -> list[str]:
+def _hints(report: GateReport) -> list[str]:
     needless = [f"in {shown(each.path)}, {each.message}; {each.fix}" for each in _needless(report)]
     return report.hints + needless
 
 
-def _say_guarantees(suite: Suite, proof: Proven, report: Report) -> None:
+def _say_guarantees(suite: FixtureSuite, proof: ProofSummary, report: GateReport) -> None:
     title = f"Guarantee of {suite.contract.packages[0]}" if suite.is_own else "Guarantee"
     rows = [[title, "Forbidden", *proof.rows[0][2]]]
     rows[0] += ["your mypy"] if report.configs else []
@@ -136,7 +145,7 @@ def _say_guarantees(suite: Suite, proof: Proven, report: Report) -> None:
         say(f"    at run time: {gap.runtime_test}")
 
 
-def _say_summary(report: Report) -> None:
+def _say_summary(report: GateReport) -> None:
     for hint in _hints(report):
         say(f"hint: {hint}", "note")
     if report.configs:

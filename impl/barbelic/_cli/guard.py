@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from barbelic._checker import CannotCheck
-from barbelic._cli.guard_report import FORMATS, Report, say_reports
+from barbelic._cli.guard_report import FORMATS, JudgementReport, say_reports
 from barbelic._cli.terminal import CannotRun, warn
 from barbelic._guard import (
     Extras,
@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0 if all(report.judgement.passed for report in reports) else 1
 
 
-def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
+def _reports(arguments: argparse.Namespace) -> Iterator[JudgementReport]:
     """Judges each contract of the workspace."""
     projects, against = find_projects(arguments.python), arguments.against
     if against is not None and not projects[0].is_installed:
@@ -92,7 +92,7 @@ def _reports(arguments: argparse.Namespace) -> Iterator[Report]:
             if len(projects) == 1:
                 raise
             judgement = Judgement(notes=[str(absence)])  # a new member breaks nobody
-        yield Report(judgement, project, against, arguments.accept)
+        yield JudgementReport(judgement, project, against, arguments.accept)
 
 
 def _save_promises() -> Extras:

@@ -8,7 +8,7 @@ from functools import reduce
 
 from barbelic._checker.api import Place
 from barbelic._checker.project import Project
-from barbelic._cli.formats import Location, Record, say_annotations, shown
+from barbelic._cli.formats import Location, ReportEntry, say_annotations, shown
 from barbelic._cli.terminal import say, say_json, warn
 from barbelic._guard import BrokenLine, Finding, Judgement, Witness
 from barbelic._porting.kit import outputs
@@ -29,7 +29,7 @@ _NO_WITNESS = "none: no program was found that mypy judges differently"
 
 
 @dataclass(frozen=True)
-class Report:
+class JudgementReport:
     judgement: Judgement
     project: Project
     against: str | None
@@ -107,7 +107,7 @@ class Report:
             notes=judgement.notes or None,
         )
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[ReportEntry]:
         for each in self.judgement.findings:
             place = (*each.places, Place(self.project.contract.file, 1))[0]
             lines = [f"{each.subject} {each.change}"]
@@ -116,14 +116,16 @@ class Report:
                 lines += [each.witness.code] if each.witness else []
             rule, message = each.verdict.replace(" ", "-"), "\n".join(lines)
             related = tuple(map(_location, self._broken(each)))
-            record = Record(rule, place.file, place.line, message, each.remedy, related=related)
+            record = ReportEntry(
+                rule, place.file, place.line, message, each.remedy, related=related
+            )
             yield replace(record, fix="", level="note") if each.allowed else record
         for note in self.judgement.notes:
-            yield Record("note", self.project.contract.file, 1, note, level="note")
+            yield ReportEntry("note", self.project.contract.file, 1, note, level="note")
         for place, fault in self.judgement.faults:
-            yield Record("allowance", place.file, place.line, fault)
+            yield ReportEntry("allowance", place.file, place.line, fault)
         if not (self.judgement.lock_is_current or self.judgement.refused):
-            yield Record("stale-lock", self.project.lock_file, 1, self._summary())
+            yield ReportEntry("stale-lock", self.project.lock_file, 1, self._summary())
 
     def markdown(self, title: str) -> Iterator[str]:
         yield from (f"## {_escaped(title)}: {_escaped(self._summary())}", "")
@@ -156,7 +158,7 @@ class Report:
             yield from ("", "</details>")
 
 
-def say_reports(reports: Sequence[Report], form: str) -> None:
+def say_reports(reports: Sequence[JudgementReport], form: str) -> None:
     """Prints the reports: a section each in text and Markdown, or else one document."""
     if unseen := sorted({name for each in reports for name in each.judgement.unseen}):
         warn(

@@ -1,23 +1,23 @@
 from .allowances import FORM, Allowance, read_allowances, read_setting_allowances
-from .cases import OTHER_CHECKERS, Case, load_cases
+from .cases import OTHER_CHECKERS, FixtureCase, load_cases
 from .findings import Finding, Place, one_for_each_cause
 from .prove import Trial, fixture_setup, try_cases
-from .run import Report, check
+from .run import GateReport, check
 from .scope import Request
-from .suites import Proven, Suite
+from .suites import FixtureSuite, ProofSummary
 from .twins import points_of_difference
 
 __all__ = [
     "FORM",
     "OTHER_CHECKERS",
     "Allowance",
-    "Case",
     "Finding",
+    "FixtureCase",
+    "FixtureSuite",
+    "GateReport",
     "Place",
-    "Proven",
-    "Report",
+    "ProofSummary",
     "Request",
-    "Suite",
     "Trial",
     "check",
     "fixture_setup",

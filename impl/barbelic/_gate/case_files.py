@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 from barbelic._checker import CannotCheck
-from barbelic._gate.cases import OTHER_CASES, OTHER_CHECKERS, Case, Expectation
+from barbelic._gate.cases import OTHER_CASES, OTHER_CHECKERS, Expectation, FixtureCase
 from barbelic._gate.ordinary import read_ordinary
 from barbelic._gate.twins import points_of_difference, statement_at
 
@@ -18,7 +18,7 @@ _EXPECTATION = re.compile(r"ER: \.\*((?:\w+\.\*)+)\\\[([a-z-]+)\\\]")
 _EXAMPLE = r"# ER: .*customer.*OrderId.*\[arg-type\]"
 
 
-def read_file(file: Path, folder: Path) -> Iterator[Case | None]:
+def read_file(file: Path, folder: Path) -> Iterator[FixtureCase | None]:
     """Yields the file's cases, and None for an ordinary case that is skipped."""
     if not file.name.startswith(("test_", "test-")):
         raise CannotCheck(f"{file}: pytest would skip this file; name it test_{file.name}")
@@ -39,7 +39,7 @@ def read_file(file: Path, folder: Path) -> Iterator[Case | None]:
             yield from cases if cases else (None,)
 
 
-def _read_ordinary(file: Path, node: yaml.MappingNode, folder: Path) -> Iterator[Case]:
+def _read_ordinary(file: Path, node: yaml.MappingNode, folder: Path) -> Iterator[FixtureCase]:
     place = f"{file}:{node.start_mark.line + 1}"
     try:
         fields = yaml.constructor.SafeConstructor().construct_document(node)
@@ -48,10 +48,10 @@ def _read_ordinary(file: Path, node: yaml.MappingNode, folder: Path) -> Iterator
     starts = (value.start_mark.line for key, value in node.value if key.value == "main")
     offset = next(starts, node.start_mark.line) + 1
     for name, case in read_ordinary(fields, folder, place):
-        yield Case(name, OTHER_CASES, case.files[0][1], file, offset, ordinary=case)
+        yield FixtureCase(name, OTHER_CASES, case.files[0][1], file, offset, ordinary=case)
 
 
-def _read_case(file: Path, node: yaml.Node) -> Case:
+def _read_case(file: Path, node: yaml.Node) -> FixtureCase:
     place = f"{file}:{node.start_mark.line + 1}"
     fields: dict[str, str] = {}
     offset = 0
@@ -74,7 +74,7 @@ def _read_case(file: Path, node: yaml.Node) -> Case:
         raise CannotCheck(f"{place}: no line is rejected, so the case would pass unchecked")
     if gaps and "runtime" not in fields:
         raise CannotCheck(f"{place}: a case with a gap names its run-time test under runtime")
-    return Case(
+    return FixtureCase(
         name=fields["case"],
         guarantee=fields["guarantee"],
         source=fields["main"],

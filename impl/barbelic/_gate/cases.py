@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from barbelic._checker import CannotCheck, Contract, builtin_contract
-from barbelic._checker.project import keep, lookup, observe
+from barbelic._checker.project import fingerprint, load_result, store_result
 from barbelic._files import shipped
 from barbelic._gate.ordinary import Ordinary
 
@@ -33,7 +33,7 @@ class Expectation:
 
 
 @dataclass(frozen=True)
-class Case:
+class FixtureCase:
     name: str
     guarantee: str
     source: str
@@ -63,12 +63,12 @@ def fixture_folder(contract: Contract) -> Path:
     return shipped(FIXTURES) if contract == builtin_contract() else contract.file.parent / FIXTURES
 
 
-def load_cases(folder: Path | None = None) -> list[Case]:
+def load_cases(folder: Path | None = None) -> list[FixtureCase]:
     """Loads every case in or below the folder, which is the shipped fixtures by default."""
     folder = folder or shipped(FIXTURES)
     files = sorted(folder.rglob("*.y*ml"), key=lambda file: (len(file.parts), file))
-    cases = _read_or_recall(files, folder)
-    named: dict[str, Case] = {}
+    cases = _read_cached(files, folder)
+    named: dict[str, FixtureCase] = {}
     for case in cases:
         if not case.ordinary and (first := named.setdefault(case.name.lower(), case)) is not case:
             raise CannotCheck(f"{case.file}: the name {case.name} is taken, in {first.file}")
@@ -77,7 +77,7 @@ def load_cases(folder: Path | None = None) -> list[Case]:
     return cases
 
 
-def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
+def write_cases(cases: Iterable[FixtureCase], folder: Path) -> list[Path]:
     """Writes each as `case.module`.py. Another run may be reading the same folder."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = []
@@ -91,20 +91,20 @@ def write_cases(cases: Iterable[Case], folder: Path) -> list[Path]:
     return paths
 
 
-def _read_or_recall(files: list[Path], folder: Path) -> list[Case]:
+def _read_cached(files: list[Path], folder: Path) -> list[FixtureCase]:
     """Reads the cases through the cache, since parsing takes a third of a warm gate's time."""
     key = ("cases", folder.absolute(), files)
-    if kept := lookup(key):
+    if kept := load_result(key):
         return list(kept[1])
 
     from barbelic._gate.case_files import read_file
 
     inputs = {
-        f"content {file}": observe("content", str(file)) for file in map(Path.absolute, files)
+        f"content {file}": fingerprint("content", str(file)) for file in map(Path.absolute, files)
     }
     read = [case for file in files for case in read_file(file, folder)]
     cases = [case for case in read if case]
     # What an ordinary case means, and whether it is skipped, can depend on other things.
     if all(case and not case.ordinary for case in read):
-        keep(key, inputs, cases)
+        store_result(key, inputs, cases)
     return cases

@@ -8,18 +8,18 @@ from pathlib import PurePath
 from typing import Literal
 
 from barbelic._checker.batch import Diagnostic
-from barbelic._gate.cases import Case, Expectation
+from barbelic._gate.cases import Expectation, FixtureCase
 
 
 @dataclass(frozen=True)
-class Failure:
+class CaseFailure:
     """A line of a case on which a checker did not do what the case expects.
 
     `gap_closed` means that it now gets right a line that is listed as its gap. `differs` is for the
     output of an ordinary case.
     """
 
-    case: Case
+    case: FixtureCase
     line: int
     kind: Literal["accepted", "wrong_reason", "unexpected", "gap_closed", "differs"]
     wanted: str
@@ -30,15 +30,9 @@ class Failure:
         return self.case.code_on(self.line)
 
 
-def judge(cases: Iterable[Case], diagnostics: Iterable[Diagnostic]) -> list[Failure]:
-    """Holds mypy to each line, code and name. Errors outside the cases' modules are left out."""
-    by_module = _by_module(diagnostics)
-    return [failure for case in cases for failure in judge_case(case, by_module[case.module])]
-
-
 def judge_lines(
-    cases: Iterable[Case], diagnostics: Iterable[Diagnostic], checker: str
-) -> list[Failure]:
+    cases: Iterable[FixtureCase], diagnostics: Iterable[Diagnostic], checker: str
+) -> list[CaseFailure]:
     """Compares which statements another checker rejects, allowing for its known gaps."""
     by_module = _by_module(diagnostics)
     failures = []
@@ -48,7 +42,7 @@ def judge_lines(
         failures += [failure for failure in wrong if failure.line not in gaps]
         for line in sorted(gaps - {failure.line for failure in wrong}):
             got = f"the right answer; take {checker} out of this line's gap mark"
-            failures.append(Failure(case, line, "gap_closed", "a known gap", got))
+            failures.append(CaseFailure(case, line, "gap_closed", "a known gap", got))
     return failures
 
 
@@ -59,7 +53,7 @@ def _by_module(diagnostics: Iterable[Diagnostic]) -> dict[str, list[Diagnostic]]
     return by_module
 
 
-def judge_case(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
+def judge_case(case: FixtureCase, diagnostics: list[Diagnostic]) -> Iterator[CaseFailure]:
     """Compares mypy's errors for one case with the expected lines, codes and names."""
     left, unmet = list(diagnostics), []
     for expectation in case.expectations:
@@ -70,11 +64,11 @@ def judge_case(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
     for expectation in unmet:
         if other := next((each for each in left if each.line == expectation.line), None):
             left.remove(other)
-            yield Failure(case, expectation.line, "wrong_reason", str(expectation), str(other))
+            yield CaseFailure(case, expectation.line, "wrong_reason", str(expectation), str(other))
         else:
-            yield Failure(case, expectation.line, "accepted", str(expectation), "no error")
+            yield CaseFailure(case, expectation.line, "accepted", str(expectation), "no error")
     for each in left:
-        yield Failure(case, each.line, "unexpected", "no error", str(each))
+        yield CaseFailure(case, each.line, "unexpected", "no error", str(each))
 
 
 def _meets(diagnostic: Diagnostic, expectation: Expectation) -> bool:
@@ -84,10 +78,10 @@ def _meets(diagnostic: Diagnostic, expectation: Expectation) -> bool:
     return all(name in words for name in expectation.names)
 
 
-def _by_statement(case: Case, diagnostics: list[Diagnostic]) -> Iterator[Failure]:
+def _by_statement(case: FixtureCase, diagnostics: list[Diagnostic]) -> Iterator[CaseFailure]:
     for expectation in case.expectations:
         if not any(each.line in expectation.span for each in diagnostics):
-            yield Failure(case, expectation.line, "accepted", "an error", "no error")
+            yield CaseFailure(case, expectation.line, "accepted", "an error", "no error")
     for each in diagnostics:
         if not any(each.line in expectation.span for expectation in case.expectations):
-            yield Failure(case, each.line, "unexpected", "no error", str(each))
+            yield CaseFailure(case, each.line, "unexpected", "no error", str(each))

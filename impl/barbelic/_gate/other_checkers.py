@@ -14,7 +14,7 @@ from pathlib import Path
 
 from barbelic._checker import CannotCheck
 from barbelic._checker.batch import Diagnostic, Setup
-from barbelic._gate.cases import Case, write_cases
+from barbelic._gate.cases import FixtureCase, write_cases
 
 _TIMEOUT_SECONDS = 300
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -93,7 +93,7 @@ def find_checker(name: str) -> str:
     )
 
 
-def check_cases_with(name: str, cases: Sequence[Case], setup: Setup) -> list[Diagnostic]:
+def check_cases_with(name: str, cases: Sequence[FixtureCase], setup: Setup) -> list[Diagnostic]:
     checker = _CHECKERS[name]
     command = [find_checker(name), *checker.options.split(), str(setup.python or sys.executable)]
     environment = {key: value for key, value in os.environ.items() if not key.startswith("MYPY")}

@@ -10,15 +10,15 @@ from barbelic._checker import CannotCheck, Contract, builtin_contract
 from barbelic._checker.batch import MAIN, Diagnostic, Setup, diagnose, outputs_in_order
 from barbelic._checker.project import Environment, mypy_setting
 from barbelic._files import shipped
-from barbelic._gate.cases import Case, fixture_folder
+from barbelic._gate.cases import FixtureCase, fixture_folder
 from barbelic._gate.findings import Finding
-from barbelic._gate.judge import Failure, judge_case, judge_lines
+from barbelic._gate.judge import CaseFailure, judge_case, judge_lines
 
 GuaranteeStatus: TypeAlias = Literal["holds", "gaps", "fails"]
 
 
 @dataclass(frozen=True)
-class Guarantee:
+class GuaranteeResult:
     name: str
     forbidden_lines: int
     verdicts: dict[str, GuaranteeStatus]  # by checker
@@ -26,7 +26,7 @@ class Guarantee:
 
 
 @dataclass(frozen=True)
-class Gap:
+class KnownGap:
     """A line that some checkers are known to get wrong, and the test that covers it."""
 
     guarantee: str
@@ -37,8 +37,8 @@ class Gap:
 
 @dataclass(frozen=True)
 class Proof:
-    guarantees: list[Guarantee]
-    gaps: list[Gap]
+    guarantees: list[GuaranteeResult]
+    gaps: list[KnownGap]
     findings: list[Finding]
 
 
@@ -46,8 +46,8 @@ class Proof:
 class Trial:
     """The result of one case under mypy."""
 
-    case: Case
-    failures: list[Failure]
+    case: FixtureCase
+    failures: list[CaseFailure]
     elsewhere: list[Diagnostic]  # the errors of the modules that it imports
 
 
@@ -65,7 +65,7 @@ def fixture_setup(contract: Contract, environment: Environment | None = None) ->
     )
 
 
-def try_cases(cases: Sequence[Case], setup: Setup) -> Generator[Trial, None, None]:
+def try_cases(cases: Sequence[FixtureCase], setup: Setup) -> Generator[Trial, None, None]:
     """Yields each case's result, in order. Closing the generator stops the work."""
     sources = [case.source for case in cases if not case.ordinary]
     programs = [case.ordinary.program(setup) for case in cases if case.ordinary]
@@ -80,20 +80,20 @@ def try_cases(cases: Sequence[Case], setup: Setup) -> Generator[Trial, None, Non
                 yield Trial(case, list(failures), [each for each in found if each.path != MAIN])
             elif mismatch := case.ordinary.mismatch(next(outputs)):
                 line, account = mismatch
-                yield Trial(case, [Failure(case, line, "differs", "its output", account)], [])
+                yield Trial(case, [CaseFailure(case, line, "differs", "its output", account)], [])
             else:
                 yield Trial(case, [], [])
 
 
 def prove(
-    cases: Sequence[Case],
+    cases: Sequence[FixtureCase],
     others: Sequence[str],
     advance: Callable[[int], None],
     setup: Setup | None = None,
 ) -> Proof:
     """Runs the cases under mypy and the other checkers. The default setup is the built-in one."""
     setup = setup or fixture_setup(builtin_contract())
-    failures: dict[str, list[Failure]] = {"mypy": []}
+    failures: dict[str, list[CaseFailure]] = {"mypy": []}
     with closing(try_cases(cases, setup)) as trials:
         for trial in trials:
             if blocker := next((x for x in trial.elsewhere if x.code == "syntax"), None):
@@ -108,7 +108,7 @@ def prove(
         failures[name] = judge_lines(fixtures, check_cases_with(name, fixtures, setup), name)
         advance(1)
     gaps = [
-        Gap(case.guarantee, asked, case.code_on(line), case.runtime)
+        KnownGap(case.guarantee, asked, case.code_on(line), case.runtime)
         for case in cases
         for line, checkers in case.gaps.items()
         if (asked := tuple(name for name in others if name in checkers))
@@ -123,7 +123,7 @@ def prove(
         return "gaps" if has_gap else "holds"
 
     guarantees = [
-        Guarantee(
+        GuaranteeResult(
             name,
             sum(case.forbidden_lines for case in cases if case.guarantee == name),
             {checker: verdict(name, checker) for checker in failures},
@@ -135,7 +135,7 @@ def prove(
     return Proof(guarantees, gaps, findings)
 
 
-def _finding(failure: Failure, checker: str) -> Finding:
+def _finding(failure: CaseFailure, checker: str) -> Finding:
     case = failure.case
     account = failure.got if case.ordinary else f"wanted {failure.wanted}, got {failure.got}"
     return Finding(

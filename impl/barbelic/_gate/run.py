@@ -10,15 +10,15 @@ from barbelic._checker import CannotCheck, Contract
 from barbelic._checker.project import Project
 from barbelic._gate.findings import Finding
 from barbelic._gate.scope import Request, Scope, find_scopes
-from barbelic._gate.suites import Proven, Suite, builtin_suite
+from barbelic._gate.suites import FixtureSuite, ProofSummary, builtin_suite
 
 if TYPE_CHECKING:
     from barbelic._gate.app import Entry
 
 
 @dataclass
-class Report:
-    proofs: dict[Suite, Proven] = field(default_factory=dict)
+class GateReport:
+    proofs: dict[FixtureSuite, ProofSummary] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     configs: list[Path | None] = field(default_factory=list)  # empty if no app was gated
@@ -34,17 +34,17 @@ class Report:
     written: list[Path] = field(default_factory=list)  # baselines
 
 
-def check(request: Request, advance: Callable[[int], None] = lambda steps: None) -> Report:
-    scopes, builtin, report = find_scopes(request), builtin_suite(), Report()
-    suites = {each: Suite(each, is_own=True) for scope in scopes for each in scope.contracts}
+def check(request: Request, advance: Callable[[int], None] = lambda steps: None) -> GateReport:
+    scopes, builtin, report = find_scopes(request), builtin_suite(), GateReport()
+    suites = {each: FixtureSuite(each, is_own=True) for scope in scopes for each in scope.contracts}
     own = {suites[s.project.contract]: s.project for s in scopes if not s.project.is_builtin}
     gated = [scope for scope in scopes if scope.paths]
 
-    def prove(suite: Suite) -> Proven:
+    def prove(suite: FixtureSuite) -> ProofSummary:
         environment = own[suite].environment if suite.is_own else None
         return suite.prove(request.other_checkers, environment, advance)
 
-    def prove_all() -> dict[Suite, Proven]:
+    def prove_all() -> dict[FixtureSuite, ProofSummary]:
         return {each: prove(each) for each in own or [builtin] if each.folder.exists()}
 
     for suite in (each for each in own if not each.folder.exists()):
@@ -81,7 +81,9 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
     return report
 
 
-def _gate(request: Request, scope: Scope, suites: list[Suite], report: Report) -> list[Finding]:
+def _gate(
+    request: Request, scope: Scope, suites: list[FixtureSuite], report: GateReport
+) -> list[Finding]:
     from barbelic._gate.app import check_app, require_working_gate
 
     require_working_gate(scope.project)
@@ -101,7 +103,7 @@ def _gate(request: Request, scope: Scope, suites: list[Suite], report: Report) -
 
 
 def _apply_baselines(
-    request: Request, found: Sequence[tuple[Scope, list[Finding]]], report: Report
+    request: Request, found: Sequence[tuple[Scope, list[Finding]]], report: GateReport
 ) -> None:
     if not report.contracts:
         report.hints.append("none of these files uses the contract")

@@ -10,7 +10,7 @@ from pathlib import Path
 from barbelic._checker import CannotCheck
 from barbelic._checker.api import Place
 from barbelic._checker.project import (
-    Settings,
+    MypySettings,
     find_project,
     find_sources,
     read_usage,
@@ -89,7 +89,7 @@ def _broken_lines(
             else project.environment
         )
         with contextlib.chdir(config.parent if config else user.root):
-            settings = Settings(config, environment, user.import_roots, packages)
+            settings = MypySettings(config, environment, user.import_roots, packages)
             found = find_sources([path], (), settings.options, settings.roots, packages).sources
             sources = [
                 each

@@ -13,7 +13,7 @@ from mypy.types import instance_cache
 from barbelic._checker.api.modules import is_installed
 from barbelic._checker.api.source import ParsedModule
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project import OWN_VALUES, Environment, Unreadable, build_interfaces
+from barbelic._checker.project import OWN_VALUES, Environment, UnreadableSource, build_interfaces
 
 
 class Build:
@@ -118,7 +118,7 @@ class Build:
         sources = [BuildSource(str(file.absolute()), name) for name, file in self._files.items()]
         try:
             return build_interfaces([*sources, *programs], options).graph
-        except Unreadable as fault:
+        except UnreadableSource as fault:
             reasons = "\n".join(str(fault).split("\n")[1:5])
             raise CannotCheck(f"the contract cannot be read:\n{reasons}") from None
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
 from barbelic._checker.batch.programs import top_name
-from barbelic._checker.project import Inputs, observe
+from barbelic._checker.project import Inputs, fingerprint
 
 Look: TypeAlias = Literal["exists", "content", "modules", "listing"]
 
@@ -38,7 +38,7 @@ class Watcher:
         if key not in self.inputs:
             self._busy = True
             try:
-                self.inputs[key] = observe(look, path)
+                self.inputs[key] = fingerprint(look, path)
             finally:
                 self._busy = False
         return self.inputs[key]

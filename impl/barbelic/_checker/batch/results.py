@@ -3,7 +3,7 @@
 import hashlib
 
 from barbelic._checker.batch.programs import Files, Output, Settings
-from barbelic._checker.project import Inputs, keep, lookup
+from barbelic._checker.project import Inputs, load_result, store_result
 
 _MAX_RESULTS = 20_000
 
@@ -15,7 +15,7 @@ class ResultCache:
         self._key, self._is_dirty = ("batch", settings), False
         self._inputs: Inputs
         self._outputs: dict[str, tuple[int, str, str]]
-        self._inputs, self._outputs = lookup(self._key) or ({}, {})
+        self._inputs, self._outputs = load_result(self._key) or ({}, {})
 
     def get(self, files: Files) -> Output | None:
         found = self._outputs.get(_key(files))
@@ -32,7 +32,7 @@ class ResultCache:
 
     def save(self) -> None:
         if self._is_dirty:
-            keep(self._key, self._inputs, dict(list(self._outputs.items())[-_MAX_RESULTS:]))
+            store_result(self._key, self._inputs, dict(list(self._outputs.items())[-_MAX_RESULTS:]))
 
 
 def _key(files: Files) -> str:

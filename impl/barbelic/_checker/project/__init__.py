@@ -1,5 +1,9 @@
 """Finds a project, and runs mypy on it. The gate, the guard and `init` all start here.
 
+A `Project` holds the `[tool.barbelic]` table and names an `Environment`. Every mypy build of a
+project goes through build.py, which inspects a module whenever mypy checks it again. Whole answers
+go through result_cache.py, which keeps each one until a file that it came from changes.
+
 finder.py        finds the project around a path, and a workspace's members
 model.py         what a project says of itself in [tool.barbelic]
 siblings.py      the packages beside it in its repository
@@ -14,7 +18,7 @@ branches.py      code under a test of the platform or the Python version
 session.py       checks the app with nothing silenced, or programs under the app's settings
 usage.py         the errors of code that uses a contract, and the names on its lines
 build.py         one mypy build, which keeps a result for each module in mypy's cache
-recall.py        the cache of results
+result_cache.py  the cache of results
 canary.py        refuses a mypy with which known mistakes are missed
 """
 

@@ -1,5 +1,5 @@
 from .branches import other_targets
-from .build import Unreadable, build_interfaces
+from .build import UnreadableSource, build_interfaces
 from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
 from .environment import Environment
@@ -12,22 +12,22 @@ from .finder import (
 )
 from .model import SAVE_CONTRACT, Project, is_checkout
 from .options import OWN_VALUES
-from .recall import (
+from .result_cache import (
     Inputs,
+    cached_result,
     depends_on,
-    keep,
-    lookup,
-    observe,
+    fingerprint,
+    load_result,
     own_code,
     paths_below,
-    remembered,
+    store_result,
     unchanged,
 )
 from .session import Scan, diagnose, scan
-from .settings import Settings, Weakening
+from .settings import MypySettings, Weakening
 from .siblings import sibling_roots
 from .silencers import ignores, no_type_checks
-from .sources import UNPARSED, Source, find_sources, without_clashes
+from .sources import UNPARSED, SourceFile, find_sources, without_clashes
 from .usage import read_usage
 
 __all__ = [
@@ -36,13 +36,14 @@ __all__ = [
     "UNPARSED",
     "Environment",
     "Inputs",
+    "MypySettings",
     "Project",
     "Scan",
-    "Settings",
-    "Source",
-    "Unreadable",
+    "SourceFile",
+    "UnreadableSource",
     "Weakening",
     "build_interfaces",
+    "cached_result",
     "config_text",
     "depends_on",
     "diagnose",
@@ -50,25 +51,24 @@ __all__ = [
     "find_project",
     "find_projects",
     "find_sources",
+    "fingerprint",
     "folders_up_from",
     "ignores",
     "is_checkout",
-    "keep",
-    "lookup",
+    "load_result",
     "mypy_setting",
     "nested_projects",
     "no_type_checks",
-    "observe",
     "other_targets",
     "own_code",
     "paths_below",
     "read_usage",
-    "remembered",
     "require_description",
     "require_found",
     "scan",
     "setting_line",
     "sibling_roots",
+    "store_result",
     "unchanged",
     "without_clashes",
     "workspace_root",

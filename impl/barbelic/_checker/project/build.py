@@ -34,7 +34,7 @@ from mypy.typestate import reset_global_state
 from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project.recall import depends_on, observe
+from barbelic._checker.project.result_cache import depends_on, fingerprint
 from barbelic._checker.workspace import cache_home, prune, workspace
 
 _SKIPPED = "skipped"  # kept in place of a result
@@ -42,7 +42,7 @@ _UNFINISHED = "unfinished"  # marks a cache in which an interface may be newer t
 _MOST_NEW_OBJECTS = 2_000_000  # `barbelic check` turns the collector off, so a build runs it
 
 
-class Unreadable(CannotCheck):
+class UnreadableSource(CannotCheck):
     """mypy cannot parse these files, or has found another fault in them that stops it."""
 
     def __init__(self, message: str, paths: Collection[Path]) -> None:
@@ -60,7 +60,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Built:
+class BuildOutput:
     results: dict[str, str]  # by module; empty for a file that was not inspected
     graph: Graph
     checked: list[str]  # the modules that were inspected in this build
@@ -73,17 +73,17 @@ def build(
     matters: Callable[[str], bool],
     plugins: Sequence[Plugin] = (),
     label: str = "",
-) -> Built:
+) -> BuildOutput:
     """Inspects each file from which imports lead to a module that `matters`."""
     return _run(_Build(options, files, inspect, matters, plugins), label)
 
 
-def build_interfaces(sources: Sequence[BuildSource], options: Options) -> Built:
+def build_interfaces(sources: Sequence[BuildSource], options: Options) -> BuildOutput:
     """Reads the sources for their symbols alone. The working directory is not searched."""
     return _run(_Build(options, unchecked=sources), "")
 
 
-def _run(job: "_Build", label: str) -> Built:
+def _run(job: "_Build", label: str) -> BuildOutput:
     """Runs a build in the cache for its general options and its `label`.
 
     mypy itself compares the other options, module by module.
@@ -101,7 +101,7 @@ def _run(job: "_Build", label: str) -> Built:
         return _run_in(folder, job)
 
 
-def _run_in(folder: Path, job: "_Build") -> Built:
+def _run_in(folder: Path, job: "_Build") -> BuildOutput:
     """Tries again without a cache that may be damaged, full or read-only."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     cache: Path | None = folder / "cache"
@@ -114,7 +114,7 @@ def _run_in(folder: Path, job: "_Build") -> Built:
             job.close_cache()
             lines = [line.replace(": error: ", ": ", 1) for line in fault.messages]
             message = "\n".join(["mypy could not check the code:", *lines])
-            raise Unreadable(message, job.blocked()) from None
+            raise UnreadableSource(message, job.blocked()) from None
         except CannotCheck:
             raise
         except (SystemExit, Exception) as fault:
@@ -145,7 +145,7 @@ class _Build(Plugin):
         self._inspect, self._matters, self._plugins = inspect, matters, plugins
         self._unchecked = unchecked
 
-    def run(self, cache: Path | None) -> Built:
+    def run(self, cache: Path | None) -> BuildOutput:
         self._cache, self._errors = cache, Errors(self.options, hide_error_codes=True)
         self._entries: dict[str, str] = {}
         self._results: dict[str, str] = {}
@@ -176,7 +176,9 @@ class _Build(Plugin):
         looked_for += [*files.listdir_cache, *files.listdir_error_cache]
         caches = os.path.join(cache_home(), "")
         depends_on(*(path for path in looked_for if not path.startswith(caches)))
-        return Built(dict.fromkeys(self._files, "") | results, self._graph, sorted(self._results))
+        return BuildOutput(
+            dict.fromkeys(self._files, "") | results, self._graph, sorted(self._results)
+        )
 
     def close_cache(self) -> None:
         """Marks the cache as whole, unless a write failed, which mypy does not report."""
@@ -291,7 +293,7 @@ class _FileSystem(FileSystemCache):
             if path in self._files:
                 time = int(self.hash_digest(path)[:13], 16)
             elif sys.platform == "win32":  # where st_ctime is the time of creation
-                time = int(observe("content", path)[:13] or "0", 16)
+                time = int(fingerprint("content", path)[:13] or "0", 16)
             else:  # no program can set the time of the last change back
                 time = hash((found.st_mtime_ns, found.st_ctime_ns, found.st_ino)) % 2**52
             found = self.stat_or_none_cache[path] = os.stat_result((*found[:8], time, found[9]))

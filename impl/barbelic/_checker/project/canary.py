@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project.recall import keep, lookup
+from barbelic._checker.project.result_cache import load_result, store_result
 
 
 def require_found(tool: str, missed: Callable[[], Sequence[str]]) -> None:
     """Raises if `missed`, which tests the tool, names any mistake. A pass is cached."""
     key = ("canary", tool)
-    if lookup(key):
+    if load_result(key):
         return
     try:
         problem = ", ".join(missed())
@@ -22,4 +22,4 @@ def require_found(tool: str, missed: Callable[[], Sequence[str]]) -> None:
             f"with mypy {__version__}, {tool} fails its test on known mistakes: {problem}\n"
             "Install Barbelic in an environment of its own, with the mypy that it asks for."
         )
-    keep(key, {}, None)
+    store_result(key, {}, None)

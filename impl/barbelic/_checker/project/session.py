@@ -12,11 +12,11 @@ from mypy.options import Options
 from barbelic._checker.code import DeadCodePlugin
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.branches import reveal_skipped
-from barbelic._checker.project.build import Built, File, build, digest, direct
+from barbelic._checker.project.build import BuildOutput, File, build, digest, direct
 from barbelic._checker.project.environment import Environment
-from barbelic._checker.project.settings import Settings, Weakening
+from barbelic._checker.project.settings import MypySettings, Weakening
 from barbelic._checker.project.silencers import without_silencers
-from barbelic._checker.project.sources import Source
+from barbelic._checker.project.sources import SourceFile
 from barbelic._checker.vocabulary import Vocabulary
 from barbelic._checker.workspace import workspace
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scan:
-    """Each mapping is by module."""
+    """The results of checking an app, and its imports. Each mapping is by module."""
 
     results: Mapping[str, str]  # empty for a module that has nothing to do with a contract
     imports: Mapping[str, Sequence[str]]
@@ -37,12 +37,12 @@ class Scan:
 
 
 def scan(
-    settings: Settings,
-    sources: Sequence[Source],
+    settings: MypySettings,
+    sources: Sequence[SourceFile],
     vocabulary: Vocabulary,
     forbidden: Collection[tuple[str, ...]],
-    examine: "Callable[[Module, Source], str]",
-    stamp: Callable[[Source], str],
+    examine: "Callable[[Module, SourceFile], str]",
+    stamp: Callable[[SourceFile], str],
 ) -> Scan:
     """Checks the sources with nothing silenced, and examines each that has changed.
 
@@ -86,13 +86,15 @@ def scan(
 
 
 def diagnose(
-    settings: Settings,
+    settings: MypySettings,
     programs: Mapping[str, str],
     weakenings: Collection[Weakening],
-    near: Source,
+    near: SourceFile,
 ) -> dict[str, list[tuple[int, str, str]]]:
-    """The errors of these programs, by module, were they beside `near` and so weakened. Each has
-    its line, code and message."""
+    """Checks programs as if they lay beside `near`, under the app's weaker settings.
+
+    Returns the line, code and message of each error, by module.
+    """
     if any(each.option in ("ignore_errors", "semantic_analysis_only") for each in weakenings):
         return {}
     options = settings.weakened(weakenings, programs)
@@ -108,13 +110,13 @@ def diagnose(
 
 
 def run_mypy(
-    settings: Settings,
+    settings: MypySettings,
     options: Options,
     files: Sequence[File],
     inspect: Callable[[State], str],
     matters: Callable[[str], bool],
     label: str = "",
-) -> Built:
+) -> BuildOutput:
     """Builds with the app's plugins. Builds with another `label` keep their own cache."""
     plugins, versions = settings.load_plugins(options)
     plugins = [*plugins, DeadCodePlugin(options)]
@@ -123,11 +125,11 @@ def run_mypy(
     return built
 
 
-def bare_text(source: Source, environment: Environment) -> bytes:
+def bare_text(source: SourceFile, environment: Environment) -> bytes:
     return reveal_skipped(without_silencers(source.text), environment).encode()
 
 
-def _not_found(built: Built, module: str) -> list[str]:
+def _not_found(built: BuildOutput, module: str) -> list[str]:
     state = built.graph[module]
     skipped = state.manager.options.clone_for_module
     return sorted(

@@ -21,8 +21,8 @@ from barbelic._checker.project.config import config_text, setting_line
 from barbelic._checker.project.environment import Environment
 from barbelic._checker.project.options import OPT_IN_CODE, OWN_VALUES, RETIRED, Role, with_role
 from barbelic._checker.project.plugins import load_plugins
-from barbelic._checker.project.recall import depends_on
-from barbelic._checker.project.sources import Source
+from barbelic._checker.project.result_cache import depends_on
+from barbelic._checker.project.sources import SourceFile
 
 _COPIED = with_role(Role.MEANING, Role.STAND_IN)
 _CODE_LISTS = ("enable_error_code", "disable_error_code")
@@ -48,7 +48,7 @@ class Weakening:
     text: str = field(default="", compare=False)
 
 
-class Settings:
+class MypySettings:
     """An app's mypy configuration, with its import roots and its contracts' packages."""
 
     def __init__(
@@ -96,7 +96,7 @@ class Settings:
             if isinstance(file, str) and name.partition(".")[0] not in _NOT_PLUGINS:
                 depends_on(file)
 
-    def unsilenced(self, sources: Sequence[Source] = ()) -> Options:
+    def unsilenced(self, sources: Sequence[SourceFile] = ()) -> Options:
         """Builds the gate's options, copying the app's only where they affect its meaning."""
         sections = {glob: _copied(each) for glob, each in self.options.per_module_options.items()}
         needed = {"*", *(package.partition(".")[0] for package in self.packages)}
@@ -136,7 +136,7 @@ class Settings:
         )
         return options
 
-    def weakenings(self, source: Source, imported: tuple[str, ...]) -> Iterator[Weakening]:
+    def weakenings(self, source: SourceFile, imported: tuple[str, ...]) -> Iterator[Weakening]:
         """Yields the settings that may weaken a module's check, the likeliest first."""
         options = self._of_module(source)
         for option in with_role(Role.SILENCER):
@@ -154,7 +154,7 @@ class Settings:
                 is_list = isinstance(value, list)
                 yield self._made(option, ", ".join(value) if is_list else value, source)
 
-    def has(self, setting: str, source: Source) -> bool:
+    def has(self, setting: str, source: SourceFile) -> bool:
         """Says whether a setting, written as in mypy.ini, is in force for a module."""
         option, _, value = (part.strip() for part in setting.partition("="))
         options = self._of_module(source)
@@ -168,11 +168,11 @@ class Settings:
     def _refuse(self, problem: str) -> None:
         raise CannotCheck(f"{self.config}: {problem}")
 
-    def _of_module(self, source: Source) -> Options:
+    def _of_module(self, source: SourceFile) -> Options:
         options = self.options.clone_for_module(source.module)
         return options.apply_changes(own) if (own := self._of_file(source)) else options
 
-    def _of_file(self, source: Source) -> dict[str, object]:
+    def _of_file(self, source: SourceFile) -> dict[str, object]:
         if not source.comments:
             return {}
         return self._of_comments(*(comment.settings for comment in source.comments))
@@ -185,7 +185,7 @@ class Settings:
         skipped = tuple(sorted(name for name in follow if follow[name] in _SKIPPED))
         return [self._in_config("follow_imports", follow[m], m, skipped) for m in skipped[:1]]
 
-    def _made(self, option: str, value: object, source: Source) -> Weakening:
+    def _made(self, option: str, value: object, source: SourceFile) -> Weakening:
         for comment in source.comments:
             made = self._of_comments(comment.settings).get(option)
             if made == value or (isinstance(made, list) and value in made):

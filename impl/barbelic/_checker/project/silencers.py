@@ -11,7 +11,7 @@ _SETTINGS = re.compile(r"# mypy: .*")
 
 
 @dataclass(frozen=True)
-class Comment:
+class FileComment:
     """A comment that holds mypy settings for its whole file."""
 
     line: int
@@ -36,9 +36,9 @@ def no_type_checks(text: str) -> set[int]:
     return {n for n, line in lines if "no_type_check" in line and _NO_TYPE_CHECK.search(line)}
 
 
-def file_wide_comments(text: str) -> list[Comment]:
+def file_wide_comments(text: str) -> list[FileComment]:
     comments = [
-        Comment(text.count("\n", 0, found.start()) + 1, found[0].strip())
+        FileComment(text.count("\n", 0, found.start()) + 1, found[0].strip())
         for found in _SETTINGS.finditer(text)
         if text[found.start() - 1 : found.start()] in ("", "\n") and not _IGNORE.match(found[0])
     ]
@@ -46,7 +46,7 @@ def file_wide_comments(text: str) -> list[Comment]:
     for number, line in enumerate(head[0].split("\n") if head else (), 1):
         # Above the first statement, an ignore without codes covers the whole file.
         if (found := _IGNORE.match(line.strip())) and not found[1]:
-            comments.append(Comment(number, line.strip()))
+            comments.append(FileComment(number, line.strip()))
     return comments
 
 

@@ -17,15 +17,15 @@ from mypy.util import DecodeError, decode_python_encoding
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.finder import walk
-from barbelic._checker.project.recall import depends_on
-from barbelic._checker.project.silencers import Comment, file_wide_comments
+from barbelic._checker.project.result_cache import depends_on
+from barbelic._checker.project.silencers import FileComment, file_wide_comments
 
 _IMPORT = re.compile(rb"(?:\A\xef\xbb\xbf|\A|[\r\n])[ \t]*(?:from|import)[ \t]+(\w*)")
 UNPARSED = "excluded, and cannot be parsed"
 
 
 @dataclass(eq=False)
-class Source:
+class SourceFile:
     path: Path
     module: str
     base: Path  # where the module's name starts
@@ -45,7 +45,7 @@ class Source:
         return re.sub(r"\r\n?", "\n", text) if "\r" in text else text
 
     @cached_property
-    def comments(self) -> list[Comment]:
+    def comments(self) -> list[FileComment]:
         return file_wide_comments(self.text)
 
     @cached_property
@@ -55,8 +55,8 @@ class Source:
 
 
 @dataclass
-class Listing:
-    sources: list[Source] = field(default_factory=list)
+class SourceListing:
+    sources: list[SourceFile] = field(default_factory=list)
     left_out: dict[Path, str] = field(default_factory=dict)  # each with the reason
 
 
@@ -66,14 +66,14 @@ def find_sources(
     options: Options,
     roots: Sequence[Path],
     packages: Collection[str],
-) -> Listing:
+) -> SourceListing:
     """Lists every Python file under the paths, except those in the folders of `members`.
 
     A file that mypy's settings exclude is left out unless it might use these packages.
     """
     find_gitignores.cache_clear()
-    listing, files = Listing(), FileSystemCache()
-    finder, found = SourceFinder(files, options), dict[Path, Source]()
+    listing, files = SourceListing(), FileSystemCache()
+    finder, found = SourceFinder(files, options), dict[Path, SourceFile]()
     for path in paths:
         excluder = cache(partial(_excluder, path, options, files))
         below = list(_files(path))
@@ -85,7 +85,7 @@ def find_sources(
                 listing.left_out[file] = "a notebook"
             elif file not in found or found[file].excluded_by:
                 excluded_by = next(filter(None, map(excluder, (file, *file.parents))), None)
-                found[file] = Source(file, *_name(file, finder), excluded_by)
+                found[file] = SourceFile(file, *_name(file, finder), excluded_by)
     depends_on(*found, *(each for each in list(files.stat_or_none_cache) if not files.isdir(each)))
     included = [source for source in found.values() if not source.excluded_by]
     modules = {source.module for source in included}
@@ -99,10 +99,10 @@ def find_sources(
     return listing
 
 
-def without_clashes(sources: Sequence[Source]) -> list[list[Source]]:
+def without_clashes(sources: Sequence[SourceFile]) -> list[list[SourceFile]]:
     """Splits the sources into builds, since mypy refuses two modules of one name."""
     seen: Counter[tuple[Path, str]] = Counter()
-    by_root: dict[tuple[int, Path], dict[str, Source]] = {}
+    by_root: dict[tuple[int, Path], dict[str, SourceFile]] = {}
     # Under one root, an import finds a package before a module, and a stub before its code.
     for source in sorted(
         sources, key=lambda s: (s.path.stem != "__init__", s.path.suffix == ".py")
@@ -110,7 +110,7 @@ def without_clashes(sources: Sequence[Source]) -> list[list[Source]]:
         seen[source.base, source.module] += 1
         rank = seen[source.base, source.module]
         by_root.setdefault((rank, source.base), {})[source.module] = source
-    builds: list[dict[str, Source]] = []
+    builds: list[dict[str, SourceFile]] = []
     for _, modules in sorted(by_root.items()):
         if not any(build.keys().isdisjoint(modules) for build in builds):
             builds.append({})
@@ -159,7 +159,7 @@ def _name(file: Path, finder: SourceFinder) -> tuple[str, Path]:
 
 
 def _why_left_out(
-    excluded: Source, near: set[str], modules: Collection[str], included: Collection[Source]
+    excluded: SourceFile, near: set[str], modules: Collection[str], included: Collection[SourceFile]
 ) -> str | None:
     try:
         if not near & excluded.imports:
@@ -172,14 +172,14 @@ def _why_left_out(
     return None
 
 
-def _original(source: Source, others: Collection[Source]) -> Source | None:
+def _original(source: SourceFile, others: Collection[SourceFile]) -> SourceFile | None:
     """Finds the module of which this is a copy, as in build/lib."""
     is_lone = source.path.parent == source.base  # unrelated scripts often share a name
     alike = (each for each in others if each.module == source.module)
     return next((each for each in alike if not is_lone or "build" in source.base.parts), None)
 
 
-def _name_as_imported(sources: Collection[Source], roots: Sequence[Path]) -> None:
+def _name_as_imported(sources: Collection[SourceFile], roots: Sequence[Path]) -> None:
     """Renames the modules of a folder with no `__init__.py` that the app imports as a package."""
     above = {
         base: [(root, base.relative_to(root).parts) for root in roots if root in base.parents]

@@ -14,10 +14,10 @@ from mypy.messages import collect_all_named_types
 from mypy.server.subexpr import get_subexpressions
 
 from barbelic._checker.project.build import File
-from barbelic._checker.project.recall import own_code
+from barbelic._checker.project.result_cache import own_code
 from barbelic._checker.project.session import bare_text, run_mypy
-from barbelic._checker.project.settings import Settings
-from barbelic._checker.project.sources import Source
+from barbelic._checker.project.settings import MypySettings
+from barbelic._checker.project.sources import SourceFile
 
 # How a line relies on a name, the closest first.
 _NAMES_IT, _BUILDS_ON_IT, _HAS_ITS_TYPE, _TAKES_A_VALUE_FROM_IT = range(4)
@@ -32,8 +32,8 @@ class Usage:
 
 
 def read_usage(
-    settings: Settings,
-    sources: Sequence[Source],
+    settings: MypySettings,
+    sources: Sequence[SourceFile],
     roots: Sequence[Path],
     absent: Collection[str],
     label: str,

@@ -1,8 +1,8 @@
-"""The output formats that `check` and `guard` share. Each prints a list of `Record`s."""
+"""The output formats that `check` and `guard` share. Each prints a list of `ReportEntry`s."""
 
 from .github import say_annotations
 from .junit import say_junit
-from .record import Location, Record, shown
+from .record import Location, ReportEntry, shown
 from .sarif import say_sarif
 
-__all__ = ["Location", "Record", "say_annotations", "say_junit", "say_sarif", "shown"]
+__all__ = ["Location", "ReportEntry", "say_annotations", "say_junit", "say_sarif", "shown"]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from barbelic._cli.formats.record import Record, repository_root, shown
+from barbelic._cli.formats.record import ReportEntry, repository_root, shown
 from barbelic._cli.terminal import defused, say_ci_command
 
 
-def say_annotations(records: Iterable[Record]) -> None:
+def say_annotations(records: Iterable[ReportEntry]) -> None:
     root = repository_root()
     for record in records:
         file = _property(shown(record.path, root))

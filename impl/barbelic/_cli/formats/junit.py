@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from barbelic._cli.formats.record import Record, shown
+from barbelic._cli.formats.record import ReportEntry, shown
 from barbelic._cli.terminal import defused, say_xml
 
 
-def say_junit(tool: str, records: Sequence[Record]) -> None:
+def say_junit(tool: str, records: Sequence[ReportEntry]) -> None:
     """Prints each error as a failed test, and each other record as a passed one."""
     counts = {
         "tests": str(len(records) or 1),

@@ -19,7 +19,7 @@ class Location:
 
 
 @dataclass(frozen=True)
-class Record:
+class ReportEntry:
     """One entry of a report. Only an `error` fails the run."""
 
     rule: str

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from barbelic._cli.formats.record import Location, Record, relative, repository_root
+from barbelic._cli.formats.record import Location, ReportEntry, relative, repository_root
 from barbelic._cli.terminal import say_json
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
-def say_sarif(tool: str, records: Sequence[Record], reasons: Mapping[str, str]) -> None:
+def say_sarif(tool: str, records: Sequence[ReportEntry], reasons: Mapping[str, str]) -> None:
     """Prints the log. `reasons` says, for each rule that it names, why the rule exists."""
     from importlib.metadata import version  # it would be a fifth of a warm gate's time
 
@@ -39,7 +39,7 @@ def _rule(name: str, reason: str) -> dict[str, object]:
     return {"id": name, "shortDescription": text, "fullDescription": text, "help": text}
 
 
-def _result(record: Record, root: Path) -> dict[str, object]:
+def _result(record: ReportEntry, root: Path) -> dict[str, object]:
     result: dict[str, object] = {
         "ruleId": record.rule,
         "level": record.level,
@@ -64,7 +64,7 @@ def _location(location: Location, root: Path) -> dict[str, object]:
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}, **message}
 
 
-def _fingerprints(records: Sequence[Record], root: Path) -> Iterator[str]:
+def _fingerprints(records: Sequence[ReportEntry], root: Path) -> Iterator[str]:
     """Names each finding without line numbers or layout, so that its alert survives a move."""
     seen: Counter[str] = Counter()
     for record in records:

@@ -45,7 +45,7 @@ class StockOnly(Exception):
 
 
 @dataclass(frozen=True)
-class Plan:
+class CasePlan:
     program: Program
     prepared: YamlTestItem  # a copy of the case, after the extension hook
     before: str  # the state of the case when it was planned
@@ -54,13 +54,13 @@ class Plan:
         return self.before == _state_of(item)
 
 
-def plan_cases(items: Sequence[YamlTestItem]) -> list[Plan | str]:
+def plan_cases(items: Sequence[YamlTestItem]) -> list[CasePlan | str]:
     """Returns a plan for each case, or the reason that it has none."""
     try:
         planner = _Planner(items[0].config)
     except StockOnly as reason:
         return [str(reason)] * len(items)
-    plans: list[Plan | str] = []
+    plans: list[CasePlan | str] = []
     for item in items:
         try:
             plans.append(planner.plan(item))
@@ -98,7 +98,7 @@ class _Planner:
                 raise StockOnly("the extension hook cannot be imported") from None
             sys.addaudithook(self._notice_side_effect)
 
-    def plan(self, item: YamlTestItem) -> Plan:
+    def plan(self, item: YamlTestItem) -> CasePlan:
         before = _state_of(item)
         case = self._after_hook(item) if self._hook else item
         if type(case).runtest is not YamlTestItem.runtest or "runtest" in vars(case):
@@ -123,7 +123,7 @@ class _Planner:
             from_source=case.disable_cache,
             base=os.path.abspath(case.root_directory),
         )
-        return Plan(Program(tuple(files.items()), settings), case, before)
+        return CasePlan(Program(tuple(files.items()), settings), case, before)
 
     def _after_hook(self, item: YamlTestItem) -> YamlTestItem:
         """Runs the extension hook on a copy, so that the case can still be run the stock way."""

@@ -20,7 +20,7 @@ from pytest_mypy_plugins.utils import TypecheckAssertionError
 from barbelic._checker import locked
 from barbelic._checker.batch import FOLDER, Output, Program, run_programs
 from barbelic._cli.pytest_batch.collection import speed_up
-from barbelic._cli.pytest_batch.planning import Plan, plan_cases
+from barbelic._cli.pytest_batch.planning import CasePlan, plan_cases
 from barbelic._cli.pytest_batch.summary import HOW_IT_RAN, HowItRan, Summary, difference
 
 _SHARED_FOLDER = "mypy_batch_folder"
@@ -38,7 +38,7 @@ class Batch:
         self._config = config
         self._cleanup = ExitStack()
         config.add_cleanup(self._cleanup.close)
-        self._plans: dict[pytest.Item, Plan | str] = {}
+        self._plans: dict[pytest.Item, CasePlan | str] = {}
         self._outputs: dict[Program, Output] = {}
         self._arrivals: Iterator[tuple[Program, Output]] = iter(())
         self._folders: dict[str | None, Path] = {}
@@ -60,7 +60,7 @@ class Batch:
         found = plan if isinstance(plan, str) else self._output_of(item, plan)
         item.stash[_HOW] = how = HowItRan(stock_reason=found if isinstance(found, str) else "")
         with pytest.MonkeyPatch.context() as patch:
-            if isinstance(plan, Plan) and isinstance(found, Output):
+            if isinstance(plan, CasePlan) and isinstance(found, Output):
                 verify, compare = (
                     partial(_verify, item, found, how),
                     partial(self._compare, plan, found),
@@ -84,7 +84,7 @@ class Batch:
     def _start(self, items: list[YamlTestItem]) -> None:
         self._plans = dict(zip(items, plan_cases(items), strict=True))
         gc.freeze()  # or each full collection would walk all of mypy and every case
-        plans = (each for each in self._plans.values() if isinstance(each, Plan))
+        plans = (each for each in self._plans.values() if isinstance(each, CasePlan))
         programs = list(dict.fromkeys(plan.program for plan in plans))
         shared = getattr(self._config, "workerinput", {}).get(_SHARED_FOLDER)
         if not (shared and os.path.isdir(shared)):
@@ -105,7 +105,7 @@ class Batch:
         with closing(run_programs(programs, remember=remember)) as outputs:
             yield from ((programs[index], output) for index, output in outputs)
 
-    def _output_of(self, item: YamlTestItem, plan: Plan) -> Output | str:
+    def _output_of(self, item: YamlTestItem, plan: CasePlan) -> Output | str:
         """Waits for the case's output. Returns a reason instead if it must run the stock way."""
         if not plan.is_current(item):
             return "it was changed after the batch had started"
@@ -118,7 +118,7 @@ class Batch:
             return "with --mypy-same-process, a blocking error or a warning is reported differently"
         return output.doubt or output
 
-    def _compare(self, plan: Plan, output: Output) -> None:
+    def _compare(self, plan: CasePlan, output: Output) -> None:
         case, folder = plan.prepared, self._folder_in(plan.program.settings.base)
         checker = stock.OutputChecker(
             expect_fail=case.expect_fail,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from barbelic._checker import did_you_mean
-from barbelic._checker.project import Project, Source, config_text
+from barbelic._checker.project import Project, SourceFile, config_text
 from barbelic._gate.allowances import FORM, Allowance, read_allowances, read_setting_allowances
 from barbelic._gate.findings import Finding
 
@@ -14,7 +14,7 @@ _OF_THE_GUARD = ("breaking", "weakened", "identity-changed")
 def unaccepted(
     findings: Collection[Finding],
     project: Project,
-    sources: Mapping[Path, Source],
+    sources: Mapping[Path, SourceFile],
     configs: Collection[Path | None],
 ) -> list[Finding]:
     by_path: dict[Path, list[Finding]] = {path: [] for path in (*sources, *configs) if path}

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from barbelic._checker import CannotCheck
-from barbelic._checker.project import remembered
+from barbelic._checker.project import cached_result
 from barbelic._gate.findings import Finding
 
 _VERSION = 1
@@ -71,7 +71,7 @@ class Baseline:
             looked_at.update(map(str, [self.file, *places]))
             return self._match(findings)
 
-        new, unused = remembered(("baseline", self.file, self._checked, findings), match)
+        new, unused = cached_result(("baseline", self.file, self._checked, findings), match)
         return new, [entry for entry in unused if entry.rule not in self._unchecked]
 
     def _match(self, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:

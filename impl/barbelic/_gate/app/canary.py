@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from barbelic._checker import Contract
 from barbelic._checker.project import Project, require_found
 from barbelic._gate.app.check import check_app
-from barbelic._gate.suites import Suite
+from barbelic._gate.suites import FixtureSuite
 
 _CONTRACT = """\
 from typing import NewType
@@ -50,7 +50,7 @@ def require_working_gate(beside: Project) -> None:
                 must_use=("barbelic_canary.Failure",),
             )
             project = Project(contract, root, (root,), beside.environment.python)
-            report = check_app(project, [root / "app.py"], [Suite(contract, is_own=True)])
+            report = check_app(project, [root / "app.py"], [FixtureSuite(contract, is_own=True)])
         found = {(each.line, each.rule) for each in report.findings}
         return [rule for _, rule in sorted(_MISTAKES - found)]
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from barbelic._checker import CannotCheck
-from barbelic._checker.project import Project, find_config, folders_up_from, remembered
+from barbelic._checker.project import Project, cached_result, find_config, folders_up_from
 from barbelic._gate.app.report import AppReport
-from barbelic._gate.suites import Suite
+from barbelic._gate.suites import FixtureSuite
 
 
 def check_app(
     project: Project,
     paths: Sequence[Path],
-    suites: Sequence[Suite],
+    suites: Sequence[FixtureSuite],
     config: Path | None = None,
     members: Sequence[Path] = (),
 ) -> AppReport:
@@ -50,7 +50,7 @@ def check_app(
     contracts = [(suite.contract, suite.fixtures) for suite in suites]
     process = (os.getcwd(), sys.path, os.environ.get("MYPYPATH"), os.environ.get("PYTHONPATH"))
     key = ("app", project, groups, config, members, settings, contracts, process)
-    return replace(remembered(key, scan), checked=checked)
+    return replace(cached_result(key, scan), checked=checked)
 
 
 def _expanded(config: Path | None) -> bytes:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from barbelic._checker import CannotCheck, Vocabulary, read_vocabulary
 from barbelic._checker.project import (
     UNPARSED,
+    MypySettings,
     Project,
     Scan,
-    Settings,
-    Source,
-    Unreadable,
+    SourceFile,
+    UnreadableSource,
     depends_on,
     find_sources,
     other_targets,
@@ -25,7 +25,7 @@ from barbelic._gate.app.accepted import unaccepted
 from barbelic._gate.app.report import AppReport
 from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
 from barbelic._gate.findings import Finding
-from barbelic._gate.suites import Suite
+from barbelic._gate.suites import FixtureSuite
 
 if TYPE_CHECKING:
     from barbelic._checker.code import Module
@@ -34,21 +34,23 @@ _MOST_NAMES = 5
 
 
 class AppScan:
-    def __init__(self, project: Project, suites: Sequence[Suite], members: Sequence[Path]) -> None:
+    def __init__(
+        self, project: Project, suites: Sequence[FixtureSuite], members: Sequence[Path]
+    ) -> None:
         self._project, self._suites, self._members = project, suites, members
         self._packages = [package for suite in suites for package in suite.contract.packages]
         self._report = AppReport()
-        self._sources: dict[Path, Source] = {}
+        self._sources: dict[Path, SourceFile] = {}
         self._findings: set[Finding] = set()
         self._summaries: dict[Path, str] = {}
         self._branches: list[tuple[dict[Path, str], Mapping[Path, Collection[int]]]] = []
-        self._tests: set[Source] = set()  # where only mix-ups count
+        self._tests: set[SourceFile] = set()  # where only mix-ups count
         self._not_found: set[str] = set()
 
     def check(self, config: Path | None, paths: Sequence[Path], run_in: Path | None) -> None:
         environment = self._project.environment_under(config)
         with contextlib.chdir(run_in or "."):
-            settings = Settings(config, environment, self._project.import_roots, self._packages)
+            settings = MypySettings(config, environment, self._project.import_roots, self._packages)
             depends_on(*settings.search_path, Path(environment.python).parents[1] / "pyvenv.cfg")
             listing = find_sources(
                 paths, self._members, settings.options, settings.roots, self._packages
@@ -79,7 +81,9 @@ class AppScan:
             )
         return report
 
-    def _check_group(self, settings: Settings, group: list[Source], vocabulary: Vocabulary) -> None:
+    def _check_group(
+        self, settings: MypySettings, group: list[SourceFile], vocabulary: Vocabulary
+    ) -> None:
         scanned = self._scan(settings, group, vocabulary)
         using = set()
         for source in group:
@@ -94,12 +98,12 @@ class AppScan:
                 self._report.used.add(suite.contract.file)
 
     def _check_branches(
-        self, settings: Settings, group: list[Source], vocabulary: Vocabulary
+        self, settings: MypySettings, group: list[SourceFile], vocabulary: Vocabulary
     ) -> None:
         """Checks the definitions that only another platform or version of Python has."""
         texts = {s.path: s.text for s in group if s.path.suffix == ".py" and b"sys." in s.data}
         for target, added in other_targets(texts, settings.environment).items():
-            there = Settings(settings.config, target, settings.roots, settings.packages)
+            there = MypySettings(settings.config, target, settings.roots, settings.packages)
             sources, summaries = [each for each in group if each.path in added], {}
             scanned = self._scan(there, sources, vocabulary)
             for source in sources:
@@ -115,13 +119,15 @@ class AppScan:
                     )
             self._branches.append((summaries, added))
 
-    def _scan(self, settings: Settings, sources: list[Source], vocabulary: Vocabulary) -> Scan:
+    def _scan(
+        self, settings: MypySettings, sources: list[SourceFile], vocabulary: Vocabulary
+    ) -> Scan:
         """Takes out of `sources` each excluded file that mypy cannot read, as mypy would."""
         forbidden = {names for suite in self._suites for names in suite.outline.forbidden}
         while True:
             try:
                 scanned = scan(settings, sources, vocabulary, forbidden, self._examine, self._stamp)
-            except Unreadable as fault:
+            except UnreadableSource as fault:
                 unread = [each for each in sources if each.excluded_by and each.path in fault.paths]
                 if not unread:
                     raise
@@ -131,7 +137,7 @@ class AppScan:
                 self._report.checked += [s.path for s in sources if s.module in scanned.checked]
                 return scanned
 
-    def _vocabulary(self, settings: Settings) -> Vocabulary:
+    def _vocabulary(self, settings: MypySettings) -> Vocabulary:
         # Reading the save contract takes seconds, which an app that lacks it need not spend.
         has_it = any((each / "barbelic_contracts").is_dir() for each in settings.search_path)
         own = [suite.contract for suite in self._suites if suite.is_own]
@@ -151,23 +157,23 @@ class AppScan:
         )
         return vocabulary
 
-    def _examine(self, module: "Module", source: Source) -> str:
+    def _examine(self, module: "Module", source: SourceFile) -> str:
         from barbelic._gate.rules import examine
 
         is_lenient = module.is_test and not self._project.strict_tests
         summary = examine(module, is_maker=self._is_maker(source), only_mix_ups=is_lenient)
         return json.dumps([module.uses_contract, is_lenient, summary])
 
-    def _stamp(self, source: Source) -> str:
+    def _stamp(self, source: SourceFile) -> str:
         return f"{own_code()} {self._is_maker(source)} {self._project.strict_tests}"
 
     def _judge_settings(
         self,
-        suite: Suite,
-        settings: Settings,
+        suite: FixtureSuite,
+        settings: MypySettings,
         scanned: Scan,
-        sources: Sequence[Source],
-        users: Sequence[Source],
+        sources: Sequence[SourceFile],
+        users: Sequence[SourceFile],
     ) -> None:
         _require_installed(suite, settings, scanned, users)
         users = [u for u in users if not self._project.exempts("switched-off", u.module, u.path)]
@@ -180,11 +186,11 @@ class AppScan:
         self._report.switched_off |= {(suite.contract.file, g) for f in found for g in f.guarantees}
         self._report.hints += opt_in_hints(suite, settings, users)
 
-    def _is_maker(self, source: Source) -> bool:
+    def _is_maker(self, source: SourceFile) -> bool:
         return self._project.matches(self._project.makers, source.module, source.path)
 
 
-def _read(source: Source, scanned: Scan) -> tuple[bool, bool, str]:
+def _read(source: SourceFile, scanned: Scan) -> tuple[bool, bool, str]:
     """What `_examine` found, in this run or an earlier one."""
     uses, is_lenient, summary = json.loads(scanned.results[source.module] or '[false, false, ""]')
     return uses, is_lenient, summary
@@ -197,8 +203,8 @@ def _link(summaries: Mapping[Path, str]) -> list[Finding]:
 
 
 def _users(
-    suite: Suite, sources: Sequence[Source], using: Collection[Source], scanned: Scan
-) -> list[Source]:
+    suite: FixtureSuite, sources: Sequence[SourceFile], using: Collection[SourceFile], scanned: Scan
+) -> list[SourceFile]:
     """The sources that import the contract, or that meet its types through other modules."""
     owns = suite.contract.owns
     owned = set(filter(owns, scanned.paths))
@@ -213,7 +219,7 @@ def _users(
 
 
 def _require_installed(
-    suite: Suite, settings: Settings, scanned: Scan, users: Sequence[Source]
+    suite: FixtureSuite, settings: MypySettings, scanned: Scan, users: Sequence[SourceFile]
 ) -> None:
     absent = tuple(f"{name}." for name in suite.contract.packages if name not in scanned.paths)
     for source in users:

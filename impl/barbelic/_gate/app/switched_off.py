@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from barbelic._checker.project import (
+    MypySettings,
     Scan,
-    Settings,
-    Source,
+    SourceFile,
     Weakening,
+    cached_result,
     diagnose,
-    remembered,
     setting_line,
 )
 from barbelic._gate.findings import Finding
-from barbelic._gate.suites import Suite
+from barbelic._gate.suites import FixtureSuite
 
 _Miss = tuple[str, list[str]]  # a guarantee, and the codes of the errors that did not come
 
@@ -32,7 +32,11 @@ _FIXES = {
 
 
 def find_switched_off(
-    suite: Suite, settings: Settings, scan: Scan, sources: Sequence[Source], users: Sequence[Source]
+    suite: FixtureSuite,
+    settings: MypySettings,
+    scan: Scan,
+    sources: Sequence[SourceFile],
+    users: Sequence[SourceFile],
 ) -> Iterator[Finding]:
     """`users` are the sources that use this contract."""
     given = {source.module for source in sources}
@@ -65,7 +69,7 @@ def find_switched_off(
 
 
 def find_excluded(
-    suite: Suite, settings: Settings, scan: Scan, users: Sequence[Source]
+    suite: FixtureSuite, settings: MypySettings, scan: Scan, users: Sequence[SourceFile]
 ) -> Iterator[Finding]:
     for source in users:
         if source.excluded_by and settings.config and not _is_reached(source, settings, scan):
@@ -79,14 +83,20 @@ def find_excluded(
             )
 
 
-def opt_in_hints(suite: Suite, settings: Settings, users: Sequence[Source]) -> Iterator[str]:
+def opt_in_hints(
+    suite: FixtureSuite, settings: MypySettings, users: Sequence[SourceFile]
+) -> Iterator[str]:
     for setting, guarantee in suite.outline.opt_ins:
         if not all(settings.has(setting, source) for source in users):
             yield f"with {setting}, mypy would catch more under {guarantee}"
 
 
 def _misses(
-    suite: Suite, settings: Settings, scan: Scan, weakenings: Sequence[Weakening], near: Source
+    suite: FixtureSuite,
+    settings: MypySettings,
+    scan: Scan,
+    weakenings: Sequence[Weakening],
+    near: SourceFile,
 ) -> list[_Miss]:
     def run(looked_at: set[str]) -> list[_Miss]:
         from barbelic._checker.batch import Diagnostic
@@ -107,18 +117,18 @@ def _misses(
 
     said = [(each.option, each.value, each.modules) for each in weakenings]
     found = [scan.paths.get(package) for package in suite.contract.packages]
-    return remembered(
+    return cached_result(
         (suite.folder, suite.fixtures, said, found, near.base, settings.identity()), run
     )
 
 
-def _is_reached(source: Source, settings: Settings, scan: Scan) -> bool:
+def _is_reached(source: SourceFile, settings: MypySettings, scan: Scan) -> bool:
     """mypy checks an excluded file all the same when it follows an import to it."""
     is_imported = any(source.module in names for names in scan.imports.values())
     return is_imported and settings.follows_imports_to(source.module)
 
 
-def _found_elsewhere(suite: Suite, scan: Scan) -> Path | None:
+def _found_elsewhere(suite: FixtureSuite, scan: Scan) -> Path | None:
     """A file that mypy took for the contract's, and that the fixtures were not proven on."""
     for package in suite.contract.packages:
         if package in scan.paths:

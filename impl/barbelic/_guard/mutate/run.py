@@ -14,7 +14,7 @@ from barbelic._checker import CannotCheck, cache_home, name_for
 from barbelic._checker.api import Api, read_api
 from barbelic._checker.batch import Setup
 from barbelic._checker.project import Project
-from barbelic._gate import Case, fixture_setup, load_cases
+from barbelic._gate import FixtureCase, fixture_setup, load_cases
 from barbelic._guard.mutate.excuses import excuses_file, meant_by, read_excuses
 from barbelic._guard.mutate.mutants import Mutant, derive_mutants
 from barbelic._guard.mutate.runner import MutantOutcome, MutantRunner
@@ -88,7 +88,7 @@ def try_mutants(project: Project, named: str, progress: _Progress) -> MutationRe
 def attempts(
     mutants: Sequence[Mutant],
     api: Api,
-    cases: Sequence[Case],
+    cases: Sequence[FixtureCase],
     setup: Setup,
     progress: _Progress = lambda label, total: nullcontext(lambda amount: None),
 ) -> list[MutantOutcome]:

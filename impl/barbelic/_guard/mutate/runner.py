@@ -10,7 +10,7 @@ from typing import Literal
 from barbelic._checker import CannotCheck
 from barbelic._checker.api import Api, root_of
 from barbelic._checker.batch import Diagnostic, Setup, diagnose
-from barbelic._gate import Case, Trial, try_cases
+from barbelic._gate import FixtureCase, Trial, try_cases
 from barbelic._guard.mutate.mutants import ModuleText, Mutant
 from barbelic._guard.promises import titles_in
 
@@ -28,7 +28,7 @@ class MutantOutcome:
 
 
 class MutantRunner:
-    def __init__(self, api: Api, cases: Sequence[Case], setup: Setup, copy: Path) -> None:
+    def __init__(self, api: Api, cases: Sequence[FixtureCase], setup: Setup, copy: Path) -> None:
         self.cases, self.copy = cases, copy
         self.setup = replace(setup, search_first=(copy, *setup.search_first), remember=False)
         self._titles = [set(titles_in(case.source)) for case in cases]
@@ -81,7 +81,7 @@ class MutantRunner:
         """Runs the cases, the likeliest killers first, so that mypy reads only what they import."""
         promise = mutant.promise
         name = re.compile(rf"\b{re.escape(promise.subject.short_name)}\b")
-        batches: list[list[Case]] = [[], [], []]
+        batches: list[list[FixtureCase]] = [[], [], []]
         for case, titles in zip(self.cases, self._titles, strict=True):
             batches[0 if promise.title in titles else 1 if name.search(case.source) else 2].append(
                 case

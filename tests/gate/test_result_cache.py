@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from barbelic._checker.project.recall import paths_below, remembered
+from barbelic._checker.project.result_cache import cached_result, paths_below
 from barbelic._gate.app import switched_off
 
 
@@ -26,7 +26,7 @@ def test_any_change_to_a_path_renews_the_result(tmp_path, settled):
 
     def ask():
         settled()
-        return remembered(tmp_path, compute)
+        return cached_result(tmp_path, compute)
 
     assert [ask(), ask()] == [1, 1]
     before = file.stat()
@@ -48,7 +48,7 @@ def test_nothing_is_kept_from_a_file_that_changed_meanwhile(tmp_path):
         os.utime(tmp_path)
         return next(answers)
 
-    assert [remembered(tmp_path, compute), remembered(tmp_path, compute)] == [1, 2]
+    assert [cached_result(tmp_path, compute), cached_result(tmp_path, compute)] == [1, 2]
 
 
 def test_fixtures_are_not_run_again_for_settings_that_have_not_changed(

@@ -22,7 +22,7 @@ from mypy.version import __version__ as mypy_version
 
 from barbelic._checker.workspace import cache_home, name_for
 
-Inputs: TypeAlias = dict[str, str]  # from "aspect path" to what `observe` gave
+Inputs: TypeAlias = dict[str, str]  # from "aspect path" to what `fingerprint` gave
 
 _T = TypeVar("_T")
 _IMPORTABLE = (".py", ".pyi", ".ipynb", ".so", ".pyd", ".pth", ".typed")
@@ -32,13 +32,13 @@ _SECOND_NS = 10**9
 _looked_at: ContextVar[set[str]] = ContextVar("looked_at")
 
 
-def remembered(key: object, compute: Callable[[set[str]], _T]) -> _T:
+def cached_result(key: object, compute: Callable[[set[str]], _T]) -> _T:
     """Returns what `compute` gave for this key, unless a path that it looked at has changed.
 
     `compute` adds those paths to the set, and returns plain values and our dataclasses. It also
     depends on all that a nested call of this function, or of `depends_on`, looked at.
     """
-    if kept := lookup(key):
+    if kept := load_result(key):
         depends_on(*(each.partition(" ")[2] for each in kept[0]))
         value: _T = kept[1]
         return value
@@ -50,19 +50,19 @@ def remembered(key: object, compute: Callable[[set[str]], _T]) -> _T:
         _looked_at.reset(outer)
         depends_on(*looked_at)
     paths = {os.path.abspath(path) for path in looked_at}
-    inputs = {f"any {path}": observe("any", path) for path in paths}
+    inputs = {f"any {path}": fingerprint("any", path) for path in paths}
     if not any(_changed_since(start, path) for path in paths):
-        keep(key, inputs, value)
+        store_result(key, inputs, value)
     return value
 
 
 def depends_on(*paths: str | Path) -> None:
-    """Adds inputs to the result that `remembered` is computing, if there is one."""
+    """Adds inputs to the result that `cached_result` is computing, if there is one."""
     _looked_at.get(set()).update(map(os.path.abspath, paths))
 
 
-def lookup(key: object) -> tuple[Inputs, Any] | None:
-    """Returns what `keep` stored, unless it is damaged or an input has changed."""
+def load_result(key: object) -> tuple[Inputs, Any] | None:
+    """Returns what `store_result` stored, unless it is damaged or an input has changed."""
     file = _file(key)
     with suppress(Exception):
         data = file.read_bytes()
@@ -75,17 +75,17 @@ def lookup(key: object) -> tuple[Inputs, Any] | None:
     return None
 
 
-def keep(key: object, inputs: Inputs, value: object) -> None:
+def store_result(key: object, inputs: Inputs, value: object) -> None:
     data = pickle.dumps((inputs, value))
     with suppress(OSError):  # then the next run is slower, and no less right
         _file(key).write_bytes(sha256(data).digest() + data)
 
 
 def unchanged(inputs: Mapping[str, str]) -> bool:
-    return all(observe(*key.split(" ", 1)) == seen for key, seen in inputs.items())
+    return all(fingerprint(*key.split(" ", 1)) == seen for key, seen in inputs.items())
 
 
-def observe(aspect: str, path: str) -> str:
+def fingerprint(aspect: str, path: str) -> str:
     """Hashes one aspect of a path. The result is empty if the path is absent.
 
     The aspects are that it `exists`, a file's `content`, a folder's `listing`, and the `modules`
@@ -117,7 +117,7 @@ def own_code() -> str:
     for part in ("_checker", "_gate", "_guard"):
         for path in paths_below(package / part):
             if path.endswith((".py", ".yml")):
-                found.update(observe("content", path).encode())
+                found.update(fingerprint("content", path).encode())
     return found.hexdigest()
 
 
@@ -128,7 +128,7 @@ def _modules_in(folder: str) -> Iterator[str]:
             if entry.name.startswith((".", "__pycache__")):
                 continue
             if entry.name.endswith(".pth"):
-                yield observe("content", entry.path)
+                yield fingerprint("content", entry.path)
             elif entry.name.endswith(_IMPORTABLE) or entry.is_dir():
                 yield entry.name
 
