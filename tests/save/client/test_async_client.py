@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from barbelic import ANY_EXERCISE, AsyncClient, Client
+from barbelic._save.client import async_client
 from barbelic_contracts import OutboxFailure
 from tests.support.devices import Network, SignIn, held
 from tests.support.samples import session
@@ -59,7 +60,8 @@ def test_an_abandoned_reader_of_changes_is_unsubscribed(new_client):
 
 
 @pytest.mark.parametrize("is_open", [True, False])
-def test_a_cancelled_save_is_queued_or_a_draft(app, new_client, is_open):
+def test_a_cancelled_save_is_queued_or_a_draft(app, new_client, is_open, monkeypatch):
+    monkeypatch.setattr(async_client, "_MOST_WORKERS", 1)  # so that one has to wait for its thread
     drafts = [app.new_workout(x).unwrap() for x in (session("valid"), session(5))]
 
     async def main():

@@ -139,20 +139,20 @@ def test_a_draft_that_cannot_be_written_does_not_keep_the_process_alive(run):
     assert run(code) == (0, 0)
 
 
-def test_closing_leaves_no_thread_running(tmp_path):
+@pytest.mark.parametrize("slow", ["list_sessions_v5", "get_completed_session_detail"])
+def test_closing_leaves_no_thread_running(tmp_path, slow):
     class Slow(Network):
-        def call(self, *arguments, **options):
-            called.set()
-            threading.Event().wait(0.1)
-            return super().call(*arguments, **options)
+        def call(self, function, *arguments, **options):
+            if function == slow:
+                called.set()
+                threading.Event().wait(0.4)
+            return super().call(function, *arguments, **options)
 
     before, called, network = set(threading.enumerate()), threading.Event(), Slow(ReferenceServer())
     descriptors = len(os.listdir("/proc/self/fd"))
     with Client(tmp_path, auth=FixedAuth(USER), catalog=ANY_EXERCISE, transport=network) as client:
         client.save(client.new_workout(session()).unwrap())
         client.autosave(client.new_workout(session()).unwrap())
-        called.clear()
-        client.resume()
         assert called.wait(10)
     assert set(threading.enumerate()) <= before
     assert len(os.listdir("/proc/self/fd")) <= descriptors

@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 import multiprocessing
@@ -285,7 +286,9 @@ def test_https_checks_the_certificate_and_keeps_the_deadline(tmp_path, monkeypat
 def test_a_forked_process_neither_uses_nor_closes_its_parents_connection(stub, transport):
     stub.script(FINE, FINE, FINE)
     call(transport)
-    child = multiprocessing.get_context("fork").Process(target=lambda: call(transport))
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: (call(transport), gc.collect())
+    )
     child.start()
     child.join()
     call(transport)
