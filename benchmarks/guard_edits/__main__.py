@@ -20,8 +20,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections import Counter, defaultdict
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import by_import
@@ -36,7 +38,7 @@ RELEASES = {
     "blinker": "1.9.0",
     "h11": "0.16.0",
     "humanize": "4.12.2",
-    "iniconfig": "2.1.0",
+    "iniconfig": "2.3.0",
     "itsdangerous": "2.2.0",
     "packaging": "24.2",
     "pluggy": "1.6.0",
@@ -44,7 +46,7 @@ RELEASES = {
     "tomlkit": "0.13.3",
 }
 HERE = Environment()
-EDITS_PER_BUILD = 12
+EDITS_PER_BUILD = 30
 
 
 def fetch(name, folder):
@@ -62,8 +64,8 @@ def fetch(name, folder):
 class Package:
     """An unchanged copy of a package, and a copy that is edited."""
 
-    def __init__(self, name, source, folder):
-        self.module, self.folder = name.replace("-", "_"), folder
+    def __init__(self, name, source, folder, cache):
+        self.module, self.folder, self.cache = name.replace("-", "_"), folder, cache
         self.old, self.new = folder / "old", folder / "new"
         home = next(each for each in (source / "src", source) if (each / self.module).is_dir())
         shutil.copytree(home / self.module, self.old / self.module)
@@ -108,8 +110,21 @@ class Package:
 
     def are_independent(self, one, other):
         """Tells whether neither edit can give a finding about the other's definition."""
-        a, b = one.definition, other.definition
-        return a != b and a not in self.mentions[b] and b not in self.mentions[a]
+        if one.method and other.method:
+            return one.method != other.method
+        return not any(
+            a.definition in (b.definition, *self.mentions[b.definition])
+            for a, b in ((one, other), (other, one))
+            if not a.method
+        )
+
+    def parses(self, edit):
+        lines = list(self.lines[edit.file])
+        lines[edit.line - 1] = edit.applied(lines[edit.line - 1])
+        try:
+            return bool(compile("\n".join(lines), edit.file, "exec"))
+        except SyntaxError:
+            return False
 
     @contextmanager
     def edited(self, edits):
@@ -135,9 +150,7 @@ class Package:
     def by_griffe(self, edits):
         with self.edited(edits):
             found = griffe.find_breaking_changes(self.loaded, self._load(self.new))
-            # It also counts a base that is still inherited through another, which `inspect` sees.
-            real = (each for each in found if each.kind != griffe.BreakageKind.CLASS_REMOVED_BASE)
-            return [f"griffe: {each.obj.path}: {each.kind.value}" for each in real]
+            return [f"griffe: {b.obj.path}: {b.kind.value}" for b in found if _is_a_break(b)]
 
     def by_tests(self, edits):
         with self.edited(edits):
@@ -149,7 +162,7 @@ class Package:
     def _test_errors(self):
         """Returns the place and the code of each error in the tests."""
         options = ["--check-untyped-defs", "--follow-imports=silent", "--config-file="]
-        cache = f"--cache-dir={self.folder.parent / 'cache'}"
+        cache = f"--cache-dir={self.cache}"
         command = [sys.executable, "-m", "mypy", *options, cache, str(self.folder / "tests")]
         done = subprocess.run(command, cwd=self.new, capture_output=True, text=True)
         assert done.returncode < 2, done.stdout + done.stderr
@@ -161,6 +174,16 @@ class Package:
     def shown(self, edit):
         line = self.lines[edit.file][edit.line - 1]
         return f"{edit.file}:{edit.line}: {line.strip()!r} -> {edit.applied(line).strip()!r}"
+
+
+def _is_a_break(found):
+    """Leaves two kinds of griffe's findings to `inspect`, which can tell when they are harmless.
+
+    A removed base may still be inherited, and no caller names an operator's parameters.
+    """
+    is_operator = found.obj.name.endswith("__") and found.obj.name not in ("__init__", "__call__")
+    is_of_operator = is_operator and found.kind.name.startswith("PARAMETER")
+    return not is_of_operator and found.kind != griffe.BreakageKind.CLASS_REMOVED_BASE
 
 
 def _with_imports(text):
@@ -205,11 +228,7 @@ def grouped(edits, go_together, size):
 
 def culprits(edits, judge):
     """Yields each edit to which the judge objects, with the objections. It halves the groups."""
-    waiting = grouped(
-        edits,
-        lambda a, b: (a.file, a.line) != (b.file, b.line) and a.definition != b.definition,
-        50,
-    )
+    waiting = grouped(edits, lambda a, b: (a.file, a.line) != (b.file, b.line), 100)
     for group in waiting:
         if said := judge(group):
             if len(group) == 1:
@@ -218,31 +237,29 @@ def culprits(edits, judge):
                 waiting += group[::2], group[1::2]
 
 
+def _is_about(finding, edit):
+    names = re.split(r"[(\[ ]", finding.subject)[0].split(".")
+    return edit.definition in names and edit.method in ("", names[-1])
+
+
 def find_misses(package, count, chance, totals):
-    facts = {}
-    for edit in shuffled((e for each in package.editors for e in each.edits()), chance):
-        if len(facts) == count:
-            break
-        if seen := package.by_import(edit):  # an edit after which it cannot be imported is no test
-            facts[edit] = seen
+    every = shuffled((e for each in package.editors for e in each.edits()), chance)
+    chosen = list(islice(filter(package.parses, every), count))
     passed, said = [], defaultdict(list)
-    for group in grouped(facts, package.are_independent, EDITS_PER_BUILD):
+    for group in grouped(chosen, package.are_independent, EDITS_PER_BUILD):
         findings = package.by_guard(group)
         for edit in group:
-            own = [
-                f
-                for f in findings
-                if edit.definition in re.split(r"[(\[ ]", f.subject)[0].split(".")
-            ]
-            if all(each.verdict == "compatible" for each in own):
+            own = [each for each in findings if _is_about(each, edit)]
+            if any(each.verdict != "compatible" for each in own):
+                totals["edits"] += 1
+            elif facts := package.by_import(edit):  # an edit that stops the import is no test
+                totals.update(["edits", "edits that the judges saw"])
                 passed.append(edit)
-                said[edit] += by_import.breaks(package.facts, facts[edit])
-                said[edit] += () if own else by_import.other_annotations(package.facts, facts[edit])
+                said[edit] += by_import.breaks(package.facts, facts)
+                said[edit] += () if own else by_import.other_annotations(package.facts, facts)
     for judge in (package.by_griffe, package.by_tests):
         for edit, objections in culprits([each for each in passed if not said[each]], judge):
             said[edit] += objections
-    totals["edits"] += len(facts)
-    totals["edits that the judges saw"] += len(passed)
     for edit in (each for each in passed if said[each]):
         # A finding may name another definition, such as a subclass, so the guard sees it alone.
         if all(each.verdict == "compatible" for each in package.by_guard([edit])):
@@ -252,7 +269,7 @@ def find_misses(package, count, chance, totals):
 
 def find_false_alarms(package, count, chance, totals):
     every = shuffled((e for each in package.editors for e in each.respellings()), chance)
-    chosen = [each for each, _ in zip(every, range(count), strict=False)]
+    chosen = list(islice(every, count))
     totals["respellings"] += len(chosen)
     for edit, findings in culprits(chosen, package.by_guard):
         totals["false alarms"] += 1
@@ -263,16 +280,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="*", default=list(RELEASES))
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--edits", type=int, default=200, help="for each package")
+    parser.add_argument("--edits", type=int, default=210, help="for each package")
     parser.add_argument("--respellings", type=int, default=50, help="for each package")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the sources for next time")
     arguments = parser.parse_args()
     logging.disable()
+    warnings.simplefilter("ignore", SyntaxWarning)
     totals = Counter({"misses": 0, "false alarms": 0})
     with tempfile.TemporaryDirectory() as temporary:
         for name in arguments.packages:
-            source = fetch(name, (arguments.keep or Path(temporary)).absolute())
-            package = Package(name, source, Path(temporary, name))
+            kept = (arguments.keep or Path(temporary)).absolute()
+            package = Package(name, fetch(name, kept), Path(temporary, name), kept / "mypy")
             chance = random.Random(f"{arguments.seed} {name}")
             find_misses(package, arguments.edits, chance, totals)
             find_false_alarms(package, arguments.respellings, chance, totals)

@@ -10,9 +10,8 @@ import types
 import typing
 import warnings
 
-# Every object has these, so that defining one changes only what a body does.
-OF_ANY_OBJECT = {"__repr__", "__str__", "__new__", "__del__", "__reduce__", "__reduce_ex__"}
-OF_ANY_OBJECT |= {"__getstate__", "__setstate__", "__post_init__", "__init_subclass__"}
+# Callers see only the constructor that these make.
+CONSTRUCTING = {"__new__", "__post_init__", "__init_subclass__"}
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 NAMED = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
 
@@ -76,12 +75,12 @@ def _facts(name, value, package):
         for key, member in vars(owner).items() if owner.__module__.startswith(package) else ():
             is_special = key.endswith("__") and inspect.isfunction(member)
             is_written = is_special and member.__code__.co_filename.endswith(".py")
-            is_public = key[0] != "_" or (is_written and key not in OF_ANY_OBJECT)
+            is_public = key[0] != "_" or (is_written and key not in CONSTRUCTING)
             if is_public and inspect.getattr_static(value, key, None) is member:
-                yield f"{name}.{key}", _of_value(member, is_special)
+                yield f"{name}.{key}", _of_value(member, is_special, in_class=True)
 
 
-def _of_value(value, is_special=False):
+def _of_value(value, is_special=False, in_class=False):
     if isinstance(value, property):
         return {
             "kind": "attribute",
@@ -99,7 +98,9 @@ def _of_value(value, is_special=False):
     return {
         "kind": "bound" if isinstance(value, classmethod | staticmethod) else "function",
         "async": inspect.iscoroutinefunction(function),
-        "parameters": _parameters(function, is_special, isinstance(value, classmethod)),
+        "parameters": _parameters(
+            function, is_special, in_class and not isinstance(value, staticmethod)
+        ),
         # Callers see the overloads' annotations, and not those of their implementation.
         "annotations": {} if typing.get_overloads(function) else _annotations(function),
     }
@@ -124,7 +125,9 @@ def _parameters(function, is_special=False, skipped=0):
 
 def _annotations(of):
     try:
-        return {name: _meaning(each) for name, each in typing.get_type_hints(of).items()}
+        hints = typing.get_type_hints(of).items()
+        unused = "return" if of.__name__ == "__init__" else None
+        return {name: _meaning(each) for name, each in hints if name != unused}
     except Exception:  # it names what only a checker imports
         return {}
 
@@ -148,6 +151,8 @@ def _meaning(hint):
 
 
 def _shown(value):
+    if typing.get_origin(value) in (typing.Union, types.UnionType):
+        return _meaning(value)
     text = repr(sorted(map(repr, value))) if isinstance(value, set | frozenset) else repr(value)
     return re.sub(r" at 0x\w+", "", text)
 

@@ -1,14 +1,14 @@
 """Edits to one line of a definition. They come from Python's grammar, not the guard's rules."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 # Both versions of each module get this line, so that an edit can use these modules.
 IMPORTS = "import abc as _a, dataclasses as _d, functools as _f, typing as _t"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 TYPES = ("int", "str", "bytes", "float", "bool", "object", "None", "_t.Any", "_t.NoReturn")
-WRAPPERS = ("_t.Optional[{}]", "_t.Union[{}, bytes]", "list[{}]", "_t.Sequence[{}]", "type[{}]")
+WRAPPERS = ("_t.Optional[{}]", "_t.Union[{}, slice]", "list[{}]", "_t.Sequence[{}]", "type[{}]")
 QUALIFIERS = ("_t.Final[{}]", "_t.ClassVar[{}]")
 PARAMETERS = ("extra", "extra=0", "extra: int = 0", "*", "/", "*extra", "**extra")
 BASES = ("Exception", "dict", "_a.ABC", "_t.Protocol", "metaclass=_a.ABCMeta")
@@ -31,6 +31,7 @@ class Edit:
     start: int
     end: int
     text: str
+    method: str = ""  # the name of the method, if the line is in one's head
 
     def applied(self, line):
         return line[: self.start] + self.text + line[self.end :]
@@ -44,8 +45,10 @@ class Editor:
         self.statements = list(_public_statements(statement, in_class=False))
 
     def edits(self):
-        found = (each for pair in self.statements for each in self._edits(*pair))
-        return list(filter(None, found))
+        for node, in_class in self.statements:
+            is_method = in_class and isinstance(node, FUNCTIONS) and not node.name.startswith("_")
+            for each in filter(None, self._edits(node, in_class)):
+                yield replace(each, method=node.name) if is_method else each
 
     def respellings(self):
         found = (each for node, _ in self.statements for each in self._respellings(node))

@@ -78,6 +78,8 @@ ABSTRACT_METHOD = "class X(abc.ABC):\n    @abc.abstractmethod\n    def a(self{})
 FACTORY = "F = TypeVar('F', bound=Callable[..., Any])\n_Wrap = Callable[[F], F]\ndef X() -> {}: ..."
 BOX = "T = TypeVar('T')\nclass X(Generic[T]):\n    def a(self: 'X[{}]') -> None: ..."
 ANNOTATED = "from no_such_library import Field\n" + FIELD.format("a: Annotated[int, {}]")
+FALLBACK = ORDERED.format("int) -> int | None").replace("@", "@overload\ndef X({}) -> int: ...\n@")
+MIXED = "class Y:\n    def a(self): ...\nclass _M:\n    def a(self, {}): ...\nclass X(_M, Y): ..."
 IMPLEMENTED = SPLIT.replace("a: Id", "a: Id = ...").replace("X(a)", "X(a={})")
 
 RULES = [
@@ -209,7 +211,6 @@ RULES = [
     ("breaking", "{}", "from fractions import Fraction as Fraction", ""),
     ("compatible", "{}", "class X: ...", "class Y: ...\nX = Y"),
     ("breaking", DESCRIBED, "int", "int | None"),
-    (None, "{}", DESCRIBED.format("int"), GETTER.format("property")),
     ("weakened", DECORATED, "", "@functools.singledispatch"),
     ("breaking", FUNCTION, "(*a: int)", "(a: int = 0, /)"),
     ("breaking", "{}", "__version__ = '1'", ""),
@@ -273,6 +274,12 @@ RULES = [
     (None, "def _a(): ...\ndef X(a: object = {}): ...", "_a", "(_a)"),
     (None, "import logging\ndef X(a: int = {}): ...", "logging.INFO", "20"),
     (None, FIELD, "a: Annotated[int, 1]", "a: 'Annotated[int, 1]'"),
+    ("breaking", FALLBACK, "a: bool", ""),
+    ("breaking", "class X(dict[str, int]):\n    {}", "def clear(self, a=0): ...", "pass"),
+    ("breaking", MIXED, "a=0", ""),
+    ("breaking", FUNCTION, "() -> int | None", "() -> None"),
+    ("breaking", "T = TypeVar('T')\n{} X(a: T) -> T: ...", "def", "async def"),
+    ("breaking", ORDERED.format("str{}) -> str: ...\n@overload\ndef X() -> int"), "", " = ''"),
     (None, ANNOTATED, "Field(gt=0, description='a')", "Field(gt=0, description='b')"),
     ("compatible", MISSING + FUNCTION, "(a: int)", "(a: int | Money)"),
     ("compatible", MISSING + "class X({}):\n    a: int", "", "Money"),
@@ -292,6 +299,10 @@ UNPROVABLE = [
     ("breaking", FUNCTION, "(a: object = min)", "(a: object = max)"),
     ("breaking", FUNCTION, "(a: object = Path())", "(a: object = None)"),
     ("breaking", FUNCTION, "(*, a: int = 0, **rest: int)", "(**rest: int)"),
+    ("breaking", CLASS, "def __init__(self) -> None: ...", "async def __init__(self) -> None: ..."),
+    ("breaking", CLASS, "pass", "def __bool__(self) -> bool: ..."),
+    ("breaking", CLASS, "def __str__(self) -> str: ...", "pass"),
+    ("breaking", "{}", DESCRIBED.format("int"), DESCRIBED.format("int").replace(" = _Lazy()", "")),
     ("breaking", BOX, "int", "str"),
     ("breaking", "def X(a): ...\n{}", "", "def X(b): ..."),
     ("breaking", FIELD, "a: int", "a: Final[int]"),

@@ -162,8 +162,8 @@ def say_reports(reports: Sequence[JudgementReport], form: str) -> None:
     """Prints the reports: a section each in text and Markdown, or else one document."""
     if unseen := sorted({name for each in reports for name in each.judgement.unseen}):
         warn(
-            f"{_TOOL}: mypy finds no types for {', '.join(unseen)}, so a change from one such"
-            " type to another goes unseen. Name their environment with --python."
+            f"{_TOOL}: mypy finds no types for {', '.join(unseen)}, so they are compared by"
+            " name alone. Name their environment with --python."
         )
     records = (record for each in reports for record in each.records())
     if form == "json":

@@ -39,8 +39,8 @@ from barbelic._checker.api.source import Function, last_name
 from barbelic._checker.api.to_mypy import is_subtype
 from barbelic._checker.api.values import DOCUMENT, Values, enum_values
 
-# Dunder methods that a program does not call, or that every object has.
-_NOT_PROMISED = re.compile(r"__(repr|str|init|new|del|\w+_init|[gs]etstate|reduce(_ex)?)__")
+# The constructor is described as one member, whichever of these make it.
+_CONSTRUCTING = re.compile(r"__(init|new|\w+_init)__")
 _RELEASE_NUMBER = re.compile(
     r"_*version(_info|_tuple|_string)?_*", re.I
 )  # which is meant to change
@@ -212,7 +212,10 @@ class SymbolReader:
         entry = owner.names[name]
         assert entry.node is not None
         made = self._member(info, owner, name, entry.node, {})
-        signatures = tuple(replace(each, result=NONE) for each in made.signatures)
+        signatures = tuple(
+            each if each.result.name == "typing.Coroutine" else replace(each, result=NONE)
+            for each in made.signatures
+        )
         made = replace(made, name="__init__", kind="method", type=None, signatures=signatures)
         is_generated = entry.plugin_generated or (
             owner.is_named_tuple and self._build.is_local(owner.fullname)
@@ -362,7 +365,6 @@ class SymbolReader:
         if info and isinstance(proper, types.Instance) and proper.type.get("__get__"):
             # A descriptor is what it gives.
             declared = _got_from(proper)
-            found = replace(found, traits={k: v for k, v in found.traits.items() if k != "value"})
             found = found if proper.type.get("__set__") else replace(found, kind="property")
             proper = types.get_proper_type(declared)
             is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
@@ -474,7 +476,7 @@ def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
     )
     if entry.plugin_generated:
         return name in _ORDERING
-    return (is_method or name == "__hash__") and not _NOT_PROMISED.fullmatch(name)
+    return (is_method or name == "__hash__") and not _CONSTRUCTING.fullmatch(name)
 
 
 def _by_position(operator: Symbol) -> Symbol:

@@ -37,27 +37,29 @@ def call_findings(
     is_overloaded = len(old) > 1 or len(new) > 1
     unmatched = list(new)
     passed: list[Signature] = []
-    for before in old:
-        same = before.map(site.versions.rename)
+    unchanged = [each.map(site.versions.rename) for each in old]
+    for before, same in zip(old, unchanged, strict=True):
         judged = {
             after: list(_Call(site, before, after, interface, is_overloaded).findings())
             for after in ([same] if same in new else new)
         }
         closest = min(judged, key=lambda each: _distance(judged[each]))
         unmatched = [each for each in unmatched if each != closest]
+        shadowed = _Call(site, before, closest, interface, typed=True).shadowed
         if set(new[: new.index(closest)]) - set(passed):
-            yield _Call(site, before, closest, interface, typed=True).shadowed()
+            yield shadowed()
+        elif any(each not in unchanged for each in passed):  # a changed one may take its calls
+            yield replace(shadowed(), guessed=True)
         passed.append(closest)
         for found in judged[closest]:
-            # Another overload may take the call, so a program decides. It cannot see a swap.
+            # Once overloads are split or joined, a program decides. It cannot see a swap.
             is_swap = found.change.startswith("moved") and all(
                 found.subject in {f.subject for f in each} for each in judged.values()
             )
-            yield (
-                replace(found, doubtful=True)
-                if is_overloaded and not (interface or is_swap)
-                else found
-            )
+            if is_overloaded and found.candidates and not (interface or is_swap):
+                uses = *found.candidates, *shadowed().candidates
+                found = replace(found, doubtful=len(old) != len(new), candidates=uses)
+            yield found
     inputs = [site.versions.before(p.type) for each in old for p in each.parameters]
     for added in unmatched:
         change = f"gained the overload {ShortSpeller(site.versions.new).signature(added)}"
@@ -292,7 +294,8 @@ class _Call:
 
     def _result(self) -> Iterator[Finding]:
         site, was, now = self._site(None), self.old.result, self.new.result
-        if now.name == "typing.Coroutine" and (was in (NONE, OBJECT) or was.kind == "any"):
+        is_plain = was in (NONE, OBJECT) or was.kind in ("any", "variable")
+        if now.name == "typing.Coroutine" and is_plain:
             use = site.before(lambda p: [self._call(p, self.old, {})])
             hurts = "callers that do not await it"
             yield breaking(self.function.subject, "is now async", hurts, use)
@@ -301,6 +304,11 @@ class _Call:
             yield compatible(site.subject, change, "mypy let no program use the result")
         elif was.is_guard and self.old.parameters:
             yield from self._narrowing(site, was, now)
+        elif now == NONE != was and NONE in site.versions.before(was).members[1:]:
+            use = site.before(lambda p: [f"print({self._call(p, self.old, {})})"])
+            yield breaking(
+                site.subject, described(site, was, now), "code that uses the result", use
+            )
         elif now.kind == "never" and was.kind not in ("never", "any"):
             yield unproven(self.function.subject, "now never returns")
         else:

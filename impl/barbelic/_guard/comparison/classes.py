@@ -1,5 +1,6 @@
 """The rules for a class, a protocol, an enum or a TypedDict."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -36,11 +37,7 @@ _GAINED: _Verdicts = {
     "dataclass": (compatible, "is now a dataclass", "its constructor and hash are judged apart"),
 }
 _LOST: _Verdicts = {
-    "frozen": (
-        weakened,
-        "is no longer frozen",
-        "a value can change after it was checked or hashed",
-    ),
+    "frozen": (weakened, "is no longer frozen", "a value can change after it was checked"),
     "final": (weakened, "is no longer final", "a subclass can stand in for it, and evade a match"),
     "eq=False": (breaking, "is no longer eq=False", "code that compares by identity"),
     "unhashable": (compatible, "is now hashable", "no program could hash it"),
@@ -49,6 +46,8 @@ _LOST: _Verdicts = {
     "dataclass": (breaking, "is no longer a dataclass", "code that uses `replace` or `asdict`"),
     "NamedTuple": (breaking, "is no longer a NamedTuple", "code that unpacks or indexes it"),
 }
+_HOOKS = ("__bool__", "__setattr__", "__delattr__", "__getattribute__")
+_NOT_IN_EARLIER_LOCKS = re.compile(r"__(repr|str|del|[gs]etstate|reduce(_ex)?)__")
 _MARKERS = ("abc.ABC", "typing.Generic")  # what these bases do shows in other aspects
 
 
@@ -79,9 +78,7 @@ class ClassChange:
         return judge(self.site, self.old, self.new, rules)
 
     def _flag(self, flag: str) -> Iterator[Finding]:
-        is_gained = flag in self.new.marks or (
-            flag in self.new.traits and flag not in self.old.marks
-        )
+        is_gained = flag in {*self.new.marks, *self.new.traits}
         if flag in ("final", "slots") and not self.is_public:
             yield unnoticed("no program can name the class")
         elif flag in (table := _GAINED if is_gained else _LOST):
@@ -199,13 +196,15 @@ class ClassChange:
             yield compatible(site.subject, change, "the old ones keep their places")
 
     def _member(self, name: str, was: Symbol | None, now: Symbol | None) -> Iterator[Finding]:
-        site = self._site(name)
+        site, is_complete = self._site(name), self.versions.old.is_complete
         if name == "__init__" and was and now:
             # A library's overloads change only with the base, which has its own rule.
             is_said = not (was.place or now.place) and len((*was.signatures, *now.signatures)) > 2
             yield from self._constructor(was, now) if self.is_public and not is_said else ()
-        elif name == "__hash__" and self.versions.old.is_complete and not self.is_interface:
+        elif name == "__hash__" and is_complete and not (was and now and was.signatures):
             yield from judged_with("hashing")()
+        elif not (is_complete or was) and _NOT_IN_EARLIER_LOCKS.fullmatch(name):
+            yield unnoticed("the lock does not hold it")
         elif was and now:
             if (self.old.marks ^ self.new.marks) & {"frozen"}:  # which is reported once
                 now = replace(now, marks=now.marks - {"read_only"} | was.marks & {"read_only"})
@@ -216,17 +215,28 @@ class ClassChange:
             yield from change.findings(self._rules_for(change))
         elif now:
             yield self._added(site, now)
-        elif get := site.get:
-            use = site.before(lambda p: [get(p)])
-            # A base from another package may still give it. One that is `Any` proves nothing.
-            may_be_inherited = "open" not in self.new.marks and all(
-                each.kind == "class" for each in self.new.bases
-            )
-            loses_equality = name == "__eq__" and not any(
-                map(self.versions.compares_by_value, (self.new.name, *self.new.ancestors))
-            )
-            found = breaking(site.subject, "was removed", "code that uses it", use)
-            yield replace(found, doubtful=may_be_inherited and not loses_equality)
+        elif was:
+            yield self._removed(site, was)
+
+    def _removed(self, site: Access, was: Symbol) -> Finding:
+        """A library's base may still give the member, so the old uses of it decide."""
+        versions, get = self.versions, site.get
+        assert get
+
+        def call(of: Signature, program: ProgramWriter) -> list[str]:
+            plain = (p for p in of.parameters if p.passing not in ("*", "**"))
+            given = {p.name: program.value(p.type, p.name or "value") for p in plain}
+            return [f"_ = {program.call(get(program), of, given)}"]
+
+        uses = [site.before(lambda p: [get(p)])]
+        uses += (site.before(partial(call, each.map(versions.rename))) for each in was.signatures)
+        uses += replace(site, put=None).broken(versions.before(was.type), ANY) if was.type else ()
+        is_seen = "open" not in self.new.marks and all(b.kind == "class" for b in self.new.bases)
+        # What `object` gives in its place does something else.
+        is_generated = "dataclass" in self.new.marks and was.name in ("__eq__", "__repr__")
+        falls_to_object = was.name in vars(object) and not is_generated
+        found = breaking(site.subject, "was removed", "code that uses it", *uses)
+        return replace(found, doubtful=is_seen and was.kind != "field" and not falls_to_object)
 
     def _rules_for(self, change: MemberChange) -> dict[str, Rule]:
         """Returns the rules for those aspects of a member that depend on its class."""
@@ -314,6 +324,10 @@ class ClassChange:
                 f"code that makes a {self.site.subject}",
                 use,
             )
+        if now.name in _HOOKS:
+            return unproven(
+                site.subject, "is new, and Python calls it for what programs already do"
+            )
         return compatible(site.subject, "is new", "no program uses it yet")
 
     def _is_judged_in_a_base(self, name: str) -> bool:
@@ -321,12 +335,10 @@ class ClassChange:
         versions = self.versions
 
         def inherits(child: Symbol, parent: Symbol) -> bool:
-            member = child.members.get(name)
-            return (
-                "inherited" in member.marks and name in parent.members
-                if member
-                else name not in parent.members
-            )
+            own, theirs = (each.members.get(name) for each in (child, parent))
+            if own and theirs:
+                return "inherited" in own.marks and own.place == theirs.place
+            return own is theirs
 
         return any(
             inherits(self.old, versions.old.symbols[base])

@@ -44,7 +44,9 @@ class MemberChange:
 
     def kind(self) -> Iterator[Finding]:
         kinds = {self.old.kind, self.new.kind}
-        if kinds == {"classmethod", "staticmethod"}:
+        if "member" in kinds:
+            yield breaking(self.site.subject, self._became(), _AS_IT_WAS)
+        elif kinds == {"classmethod", "staticmethod"}:
             yield compatible(self.site.subject, self._became(), "it is called in the same way")
         elif "method" in kinds:
             first = ["{}"] * (self.old.kind == "method")
@@ -57,8 +59,6 @@ class MemberChange:
 
             hurts = "code that calls it on the class, or overrides it"
             yield breaking(self.site.subject, self._became(), hurts, self.site.before(write))
-        elif "member" in kinds:
-            yield breaking(self.site.subject, self._became(), _AS_IT_WAS)
         else:
             yield from self._assignment()
 

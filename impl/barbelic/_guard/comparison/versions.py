@@ -44,13 +44,6 @@ class VersionPair:
             return not now.rpartition(".")[2].startswith("_") and self.is_nameable(outer)
         return old in self.old.public_names or not ("._" in now or "@" in now)
 
-    def compares_by_value(self, new: str) -> bool:
-        """Tells whether a class of the new version may have an `__eq__` that is not `object`'s."""
-        symbol = self.new.symbols.get(new)
-        if symbol is None:
-            return new not in ("abc.ABC", "builtins.Exception", "builtins.BaseException")
-        return bool(symbol.marks & {"dataclass", "NamedTuple"}) and "eq=False" not in symbol.marks
-
     def subject(self, public_name: str) -> str:
         short = public_name.rpartition(".")[2]
         return public_name if self._short_names[short] > 1 else short
