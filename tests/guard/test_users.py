@@ -59,7 +59,10 @@ def test_each_finding_lists_the_lines_that_it_breaks(shop):
 
 
 def test_an_error_that_no_finding_explains_is_a_finding(shop):
+    shop.write("shop/other.py", "__all__ = ['_rate']\ndef _rate() -> int: ...\n")  # a namesake
+    shop.commit()
     shop.edit(MODULE, "_rate", "_fee")
+    shop.write("shop/other.py", "")
     status, output = shop.guard(*WORDS)
     assert (status, "no other finding explains" in output, f"{APP}:10" in output) == (1, True, True)
 

@@ -56,7 +56,9 @@ def test_a_written_version_wins_over_tags_and_the_remedy_names_its_file(files, p
         (VCS, ["1.2.0", "2031.01.02", "20310102"], "1"),
         (VCS, ["2030.1", "2031.2"], "2031"),
         (DYNAMIC, ["2030.01.02", "2031.02.03"], "unknown"),
-        (VCS, ["my_shop-v0.4.1", "v3.0.0"], "0.4"),
+        (VCS, ["my_shop-v0.4.1", "deploy/my-shop-2.0"], "0.4"),
+        (VCS, ["v1.4.0", "my-shop-2.0.0"], "1"),
+        (POETRY.format("0.0.0"), [], "unknown"),
         (VCS + "tag-pattern = 'api/(?P<version>.+)'", ["api/2.0", "v3.0"], "2"),
         (VCS + "raw-options.git_describe_command = 'git describe --match a-*'", ["a-2.0"], "2"),
         (VCS, ["v1.0.0", "v2.0.0rc1"], "2"),
@@ -68,7 +70,7 @@ def test_a_written_version_wins_over_tags_and_the_remedy_names_its_file(files, p
             ["v3.0"],
             "0.1",
         ),
-        ({"setup.py": "# we once used versioneer\nsetup(version='2.1')"}, ["v1.0"], "2"),
+        ({"setup.py": "# versioneer gave version='1.0',\nsetup(version='2.1')"}, ["v1.0"], "2"),
         ('[project]\nversion = "1!0.3.0"', [], "1!0.3"),
         ('[project]\nversion = "next"', ["v2.0"], "unknown"),
     ],
@@ -79,6 +81,7 @@ def test_only_the_projects_own_version_gives_the_series(files, tags, series):
 
 def test_a_member_of_a_repository_does_not_own_a_bare_tag():
     assert release(DYNAMIC, ["v2.0.0"], is_top=False).version is None
+    assert series_of(release(VCS, ["v2.0.0", "my-shop-0.4"], is_top=False)) == "0.4"
 
 
 def test_an_epoch_is_a_rise_and_missing_tags_are_no_fall():

@@ -53,18 +53,16 @@ def find_release(
 ) -> Release:
     """Finds the version. A project at the top of its repository (`is_top`) owns bare tags."""
     settings = _Settings(read)
-    from_tags = _is_built_from_tags(settings, _text(read, "setup.py"))
+    from_tags = _is_built_from_tags(settings, _setup_py(read))
     if static := settings.get("project.version"):
         written: tuple[str, str] | None = str(static), "pyproject.toml"
     else:
         written = None if from_tags else next(_written(settings, read, packages), None)
     version = _parsed(written[0]) if written else None
+    # 0.0.0 is a placeholder that a build fills in.
     if written and (version is None or any(version.release)):
         return Release(version, written[1])
-    # Unless the build reads tags, one that looks like a date marks a deployment.
-    tagged = _tagged(settings, tags(), is_top or from_tags, may_be_dates=from_tags)
-    # Beside tags, 0.0.0 is a placeholder that a build fills in.
-    return Release(version, written[1]) if written and not tagged.version else tagged
+    return _tagged(settings, tags(), is_top, from_tags)
 
 
 class _Settings:
@@ -94,7 +92,7 @@ def _is_built_from_tags(settings: _Settings, setup_py: str) -> bool:
     sources = (settings.get(f"tool.{tool}.version.source") for tool in ("hatch", "pdm"))
     named = [settings.get("build-system.requires"), *settings.table("tool")]
     return any(each in ("vcs", "scm") for each in sources) or bool(
-        _FROM_TAGS.search(f"{named} {re.sub('#.*', '', setup_py)}")
+        _FROM_TAGS.search(f"{named} {setup_py}")
     )
 
 
@@ -118,9 +116,7 @@ def _written(settings: _Settings, read: Read, packages: Sequence[str]) -> Iterat
     if name := settings.of_tools("setuptools.dynamic.version.attr") or in_cfg.get("attr"):
         module, _, variable = name.rpartition(".")
         yield from _assigned(read, _files_of(module), re.escape(variable))
-    if found := re.search(
-        r"""\bversion\s*=\s*['"](\d[^'"]*)['"]\s*[,)]""", _text(read, "setup.py")
-    ):
+    if found := re.search(r"""\bversion\s*=\s*['"](\d[^'"]*)['"]\s*[,)]""", _setup_py(read)):
         yield found[1], "setup.py"
     if settings.get("build-system.build-backend") == "maturin":
         crate = _toml(read, "Cargo.toml").get("package")
@@ -142,16 +138,14 @@ def _assigned(read: Read, files: Sequence[str], variable: str) -> Iterator[tuple
             yield found[1], file
 
 
-def _tagged(
-    settings: _Settings, tags: Sequence[str], has_bare_tags: bool, may_be_dates: bool
-) -> Release:
+def _tagged(settings: _Settings, tags: Sequence[str], is_top: bool, from_tags: bool) -> Release:
     """Finds the highest version among the tags of the first pattern that has any."""
     command = re.search(
         r"""--match[= ]['"]?([^\s'"]+)""", settings.of_tools(*_DESCRIBE_COMMANDS) or ""
     )
     glob = command[1] if command else settings.of_tools("pdm.version.tag_filter")
     tags = [tag for tag in tags if not glob or fnmatchcase(tag, glob)]
-    for pattern in _tag_patterns(settings, has_bare_tags, bool(glob)):
+    for pattern in _tag_patterns(settings, is_top, from_tags, bool(glob)):
         found = {}
         for match in filter(None, map(pattern.match, tags)):
             group = next(
@@ -159,14 +153,15 @@ def _tagged(
             )
             if (version := _parsed(match[group] or "")) and not version.local:
                 found[version] = match.string[: match.start(group)] + "{}"
+        # Unless the build reads tags, one that looks like a date marks a deployment.
         undated = [each for each in found if each.major < _FIRST_YEAR]
-        if releases := undated or list(found) * may_be_dates:
+        if releases := undated or list(found) * from_tags:
             return Release(max(releases), "", found[max(releases)])
     return Release(None)
 
 
 def _tag_patterns(
-    settings: _Settings, has_bare_tags: bool, is_filtered: bool
+    settings: _Settings, is_top: bool, from_tags: bool, is_filtered: bool
 ) -> list[re.Pattern[str]]:
     regex = settings.of_tools(*_TAG_REGEXES)
     if regex and not regex.startswith("default"):  # which names one of dunamai's
@@ -185,8 +180,10 @@ def _tag_patterns(
     else:
         name = str(settings.get("project.name") or settings.get("tool.poetry.name") or "")
         spelt = "[-_.]".join(map(re.escape, re.split(r"[-_.]+", name)))
-        prefixes = [f"(?i)(?:.*/)?{spelt}(?:[-_/@]|==)v?"] * bool(name)
-        prefixes += ["[vV]", "(?:release[-/]v?)?"] * has_bare_tags
+        named = [f"(?i){spelt}(?:[-_/@]|==)v?"] * bool(name)
+        bare = ["[vV]", "(?:release[-/]v?)?"]
+        # At the top, a tag with the project's name may be that of a chart or an image.
+        prefixes = bare + named if is_top else named + bare * from_tags
     return [re.compile(f"{prefix}{_NUMBER}$") for prefix in prefixes]
 
 
@@ -199,6 +196,10 @@ def _parsed(text: str) -> Version | None:
 
 def _text(read: Read, file: str) -> str:
     return (read(file) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _setup_py(read: Read) -> str:
+    return re.sub("#.*", "", _text(read, "setup.py"))
 
 
 def _toml(read: Read, file: str) -> dict[str, object]:

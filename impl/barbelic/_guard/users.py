@@ -3,12 +3,12 @@
 import contextlib
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from barbelic._checker import CannotCheck
-from barbelic._checker.api import Place
+from barbelic._checker.api import Api, Place
 from barbelic._checker.project import (
     MypySettings,
     find_project,
@@ -46,8 +46,7 @@ def with_impact(
     current: Current,
 ) -> tuple[list[Finding], Impact]:
     """Adds a finding for each new error that none of these explains."""
-    modules = {*old.api.modules, *current.api.modules}
-    harmful = [(each, _keys(each, modules)) for each in findings if each.verdict != "compatible"]
+    harmful = [(each, _keys(each)) for each in findings if each.verdict != "compatible"]
     lines: dict[tuple[str, str], list[BrokenLine]] = {}
     files: set[Path] = set()
     unexplained = []
@@ -113,20 +112,28 @@ def _broken_lines(
                         line, _, code = key
                         names = [*was.names.get(line, {}).items(), *now.names.get(line, {}).items()]
                         message = now.errors[key].partition("\n")[0]
-                        nearest = dict(sorted(names, key=lambda each: -each[1]))
+                        nearest = {
+                            subject: distance
+                            for name, distance in sorted(names, key=lambda each: -each[1])
+                            for api in (old.api, new)
+                            for subject in _subjects(name, api)
+                        }
                         yield BrokenLine(file, line, f"{message} [{code}]"), nearest
 
 
-def _keys(finding: Finding, modules: Collection[str]) -> list[str]:
-    """Lists the names, as `Usage` spells them, by which a line may use a finding's subject."""
+def _subjects(name: str, api: Api) -> Iterator[str]:
+    """Yields each way in which a finding may spell a full name, if it is the contract's."""
+    parts = name.split(".")
+    for cut in range(1, len(parts) + 1):
+        head, members = ".".join(parts[:cut]), parts[cut:]
+        if head in api.modules and not members:
+            yield head
+        if (definition := api.exports.get(head, head)) in api.symbols:
+            for each in (head, *api.public_names.get(definition, ())):
+                yield from (".".join([owner, *members]) for owner in (each, each.split(".")[-1]))
+
+
+def _keys(finding: Finding) -> list[str]:
+    """Lists the names by which a line may use a finding's subject."""
     subject = re.split(r"[(\[ ]", finding.subject)[0]
-    if subject in modules:
-        return [subject.rpartition(".")[2]]
-    module = max((each for each in modules if subject.startswith(f"{each}.")), key=len, default="")
-    name = subject.removeprefix(f"{module}.")
-    owner, _, member = name.rpartition(".")
-    return (
-        [f"{owner.rpartition('.')[2]}.{member}", f"{owner.rpartition('.')[2]}.*"]
-        if owner
-        else [name]
-    )
+    return [subject, f"{subject.rpartition('.')[0]}.*"]

@@ -12,6 +12,7 @@ from mypy import nodes as n, types as t
 from mypy.build import State
 from mypy.messages import collect_all_named_types
 from mypy.server.subexpr import get_subexpressions
+from mypy.util import correct_relative_import
 
 from barbelic._checker.project.build import File
 from barbelic._checker.project.result_cache import own_code
@@ -25,7 +26,7 @@ _NAMES_IT, _BUILDS_ON_IT, _HAS_ITS_TYPE, _TAKES_A_VALUE_FROM_IT = range(4)
 
 @dataclass(frozen=True)
 class Usage:
-    """One file's errors, and the names that it uses: `quote`, `Quote.cents` or `Quote.*`."""
+    """One file's errors, and the full names that it uses. `shop.Quote.*` is any member."""
 
     errors: Mapping[tuple[int, int, str], str]  # the message, by line, column and code
     names: Mapping[int, Mapping[str, int]]  # by line, each with how far off it is
@@ -85,13 +86,13 @@ def _inspect(state: State) -> str:
     for each in expressions:
         note(each, _of_expression(each, state.type_map()))
     for statement in state.tree.imports:
-        note(statement, _of_import(statement))
+        note(statement, _of_import(statement, state.tree))
     for _, symbol, owner in state.tree.local_definitions():
         if isinstance(node := symbol.node, n.TypeInfo):
-            bases = ((f"{base.name}.*", _BUILDS_ON_IT) for base in node.mro[1:-1])
+            bases = ((f"{base.fullname}.*", _BUILDS_ON_IT) for base in node.mro[1:-1])
             note(n.Context(node.defn.line), bases)
         elif node and owner:
-            overridden = ((f"{base.name}.{node.name}", _NAMES_IT) for base in owner.mro[1:-1])
+            overridden = ((f"{base.fullname}.{node.name}", _NAMES_IT) for base in owner.mro[1:-1])
             note(n.Context(node.line), overridden)
     for each in expressions:
         if isinstance(each, n.NameExpr) and isinstance(each.node, n.Var) and each.node.line > 0:
@@ -109,12 +110,14 @@ def _inspect(state: State) -> str:
 def _of_expression(
     node: n.Expression, types: Mapping[n.Expression, t.Type]
 ) -> Iterator[tuple[str, int]]:
-    if isinstance(node, n.NameExpr | n.MemberExpr) and isinstance(node.node, n.SymbolNode):
-        is_local = isinstance(node, n.NameExpr) and node.kind == n.LDEF
-        if not (is_local or _is_standard(node.node.fullname)):
-            yield from ((name, _NAMES_IT) for name in (node.name, node.node.name))
+    named = node.node.fullname if isinstance(node, n.RefExpr) and node.node else ""
+    if "." in named and not _is_standard(named):
+        yield named, _NAMES_IT
     if isinstance(node, n.MemberExpr):
-        yield from ((f"{each}.{node.name}", _NAMES_IT) for each in _classes(types.get(node.expr)))
+        module = getattr(node.expr, "node", None)
+        is_module = isinstance(module, n.MypyFile)
+        holders = [module.fullname] if module and is_module else _classes(types.get(node.expr))
+        yield from ((f"{each}.{node.name}", _NAMES_IT) for each in holders)
     used = [node.callee, *node.args] if isinstance(node, n.CallExpr) else []
     used += [node.base] if isinstance(node, n.IndexExpr) else [node] * isinstance(node, n.DictExpr)
     yield from (
@@ -126,18 +129,18 @@ def _of_expression(
     for of in filter(None, (types.get(node), declared)):
         for part in (of, *collect_all_named_types(of)):
             if isinstance(part, t.TypeAliasType) and part.alias:
-                yield part.alias.name, _HAS_ITS_TYPE
+                yield part.alias.fullname, _HAS_ITS_TYPE
             for name in _classes(part):
                 yield from ((name, _HAS_ITS_TYPE), (f"{name}.*", _TAKES_A_VALUE_FROM_IT))
 
 
-def _of_import(node: n.ImportBase) -> Iterator[tuple[str, int]]:
+def _of_import(node: n.ImportBase, file: n.MypyFile) -> Iterator[tuple[str, int]]:
     imported = [name for name, _ in node.ids] if isinstance(node, n.Import) else []
-    if isinstance(node, n.ImportFrom):
-        imported = [name for name, _ in node.names]
     if isinstance(node, n.ImportFrom | n.ImportAll):
-        imported.append(node.id)
-    yield from ((name.rpartition(".")[2], _NAMES_IT) for name in imported)
+        is_package = file.is_package_init_file()
+        module, _ = correct_relative_import(file.fullname, node.relative, node.id, is_package)
+        imported = [module, *(f"{module}.{name}" for name, _ in getattr(node, "names", ()))]
+    yield from ((name, _NAMES_IT) for name in imported)
 
 
 def _classes(of: t.Type | None) -> Iterator[str]:
@@ -154,7 +157,7 @@ def _classes(of: t.Type | None) -> Iterator[str]:
     elif isinstance(proper, t.TypedDictType | t.LiteralType):
         yield from _classes(proper.fallback)
     elif isinstance(proper, t.Instance):
-        yield from (each.name for each in proper.type.mro if not _is_standard(each.fullname))
+        yield from (each.fullname for each in proper.type.mro if not _is_standard(each.fullname))
 
 
 def _is_standard(fullname: str) -> bool:
