@@ -42,7 +42,7 @@ def as_json(report: GateReport) -> dict[str, object]:
     from barbelic._porting.kit import outputs  # here, so that the other formats start sooner
 
     guarantees = [
-        outputs.Guarantee(
+        outputs.GuaranteeEntry(
             name=name,
             contract=suite.contract.packages[0],
             forbidden_lines=lines,
@@ -53,8 +53,8 @@ def as_json(report: GateReport) -> dict[str, object]:
         for name, lines, verdicts in proof.rows
     ]
 
-    def places(found: tuple[Place, ...]) -> list[outputs.Place]:
-        return [outputs.Place(shown(each.path), each.line, each.note) for each in found]
+    def places(found: tuple[Place, ...]) -> list[outputs.PlaceEntry]:
+        return [outputs.PlaceEntry(shown(each.path), each.line, each.note) for each in found]
 
     findings = [
         outputs.GateFinding(
@@ -74,16 +74,20 @@ def as_json(report: GateReport) -> dict[str, object]:
     whole = outputs.CheckReport(
         ok=not report.findings,
         guarantees=guarantees,
-        gaps=[outputs.Gap(**asdict(gap)) for proof in report.proofs.values() for gap in proof.gaps],
+        gaps=[
+            outputs.GapEntry(**asdict(gap))
+            for proof in report.proofs.values()
+            for gap in proof.gaps
+        ],
         findings=findings,
         hints=_hints(report),
         files=report.files,
         contracts=[each.packages[0] for each in report.contracts],
         left_out=[
-            outputs.LeftOut(shown(path), why) for path, why in sorted(report.left_out.items())
+            outputs.LeftOutEntry(shown(path), why) for path, why in sorted(report.left_out.items())
         ],
         allowed=report.allowed,
-        baseline=outputs.Baseline(report.in_baseline, needless),
+        baseline=outputs.BaselineSummary(report.in_baseline, needless),
     )
     return outputs.as_json(whole)
 

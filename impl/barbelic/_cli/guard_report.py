@@ -239,10 +239,12 @@ def _as_output(finding: Finding, broken: Sequence[BrokenLine] | None) -> outputs
         allowance=finding.allowance or None,
         file=shown(place.file) if place else None,
         line=place.line if place else None,
-        witness=outputs.Witness(witness.code, witness.accepted, witness.error) if witness else None,
+        witness=outputs.WitnessEntry(witness.code, witness.accepted, witness.error)
+        if witness
+        else None,
         breaks=None
         if broken is None
-        else [outputs.BrokenLine(shown(b.path), b.line, b.message) for b in broken],
+        else [outputs.BrokenLineEntry(shown(b.path), b.line, b.message) for b in broken],
     )
 
 

@@ -17,7 +17,7 @@ def run_mutants(named: str, as_json: bool) -> int:
         raise CannotRun(str(problem)) from problem
     if as_json:
         mutants = [
-            outputs.Mutant(each.mutant.name, each.status, each.detail, each.mutant.diff)
+            outputs.MutantEntry(each.mutant.name, each.status, each.detail, each.mutant.diff)
             for each in report.outcomes
         ]
         say_json(

@@ -93,7 +93,7 @@ def _resolve(outbox: Outbox, row: Parked, choice: Choice, arguments: argparse.Na
         warn(f"barbelic outbox: {result.error.message}")
         return 1
     if arguments.json:
-        say_json({"ok": True, "value": outputs.as_json(outputs.Chosen(result.value))})
+        say_json({"ok": True, "value": outputs.as_json(outputs.ChoiceResult(result.value))})
     else:
         say(
             f"row {row.sequence}: {choice.replace('_', ' ')}  {result.value or ''}".rstrip(), "good"

@@ -50,7 +50,7 @@ class SuiteReport:
 
     def json(self) -> Json:
         failures = [
-            outputs.Failure(
+            outputs.FailureEntry(
                 each.name, each.verdict, _text(each.why), cut(each.line or "", _LONGEST_INPUT_KEPT)
             )
             for each in self.failures

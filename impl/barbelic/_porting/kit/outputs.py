@@ -10,7 +10,7 @@ from typing import Literal
 
 
 @dataclass
-class Guarantee:
+class GuaranteeEntry:
     name: str
     contract: str
     forbidden_lines: int
@@ -19,7 +19,7 @@ class Guarantee:
 
 
 @dataclass
-class Gap:
+class GapEntry:
     guarantee: str
     checkers: Sequence[str]
     code: str
@@ -27,7 +27,7 @@ class Gap:
 
 
 @dataclass
-class Place:
+class PlaceEntry:
     path: str
     line: int
     note: str
@@ -42,8 +42,8 @@ class GateFinding:
     fix: str
     guarantees: Sequence[str]
     rule: str
-    steps: Sequence[Place]
-    others: Sequence[Place]
+    steps: Sequence[PlaceEntry]
+    others: Sequence[PlaceEntry]
 
 
 @dataclass
@@ -55,13 +55,13 @@ class BaselineEntry:
 
 
 @dataclass
-class Baseline:
+class BaselineSummary:
     accepted: int
     needless: Sequence[BaselineEntry]
 
 
 @dataclass
-class LeftOut:
+class LeftOutEntry:
     path: str
     reason: str
 
@@ -71,26 +71,26 @@ class CheckReport:
     """The output of barbelic check --json"""
 
     ok: bool
-    guarantees: Sequence[Guarantee]
-    gaps: Sequence[Gap]
+    guarantees: Sequence[GuaranteeEntry]
+    gaps: Sequence[GapEntry]
     findings: Sequence[GateFinding]
     hints: Sequence[str]
     files: int
     contracts: Sequence[str]
-    left_out: Sequence[LeftOut]
+    left_out: Sequence[LeftOutEntry]
     allowed: int
-    baseline: Baseline
+    baseline: BaselineSummary
 
 
 @dataclass
-class Witness:
+class WitnessEntry:
     code: str
     accepted: Literal["before", "after"]
     error: str
 
 
 @dataclass
-class BrokenLine:
+class BrokenLineEntry:
     file: str
     line: int
     message: str
@@ -107,8 +107,8 @@ class GuardFinding:
     allowance: str | None
     file: str | None
     line: int | None
-    witness: Witness | None
-    breaks: Sequence[BrokenLine] | None = None
+    witness: WitnessEntry | None
+    breaks: Sequence[BrokenLineEntry] | None = None
 
 
 @dataclass
@@ -132,7 +132,7 @@ class GuardReport:
 
 
 @dataclass
-class Mutant:
+class MutantEntry:
     name: str
     status: Literal["killed", "survived", "invalid", "excused"]
     detail: str
@@ -144,12 +144,12 @@ class MutateReport:
     """The output of barbelic guard --mutate --json"""
 
     ok: bool
-    mutants: Sequence[Mutant]
+    mutants: Sequence[MutantEntry]
     stale_excuses: Mapping[str, str]
 
 
 @dataclass
-class Failure:
+class FailureEntry:
     name: str
     verdict: Literal["passed", "wrong", "crashed", "timed_out", "skipped"]
     why: str
@@ -184,7 +184,7 @@ class ConformReport:
     vectors: Counts
     fuzz: FuzzCounts | None
     problem: str | None
-    failures: Sequence[Failure]
+    failures: Sequence[FailureEntry]
     skipped: Sequence[str]
     waived: Sequence[Waiver]
 
@@ -224,7 +224,7 @@ class Backlog:
 
 
 @dataclass
-class Chosen:
+class ChoiceResult:
     """What a choice in `outbox` gives."""
 
     record_id: str | None

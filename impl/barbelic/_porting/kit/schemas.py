@@ -247,4 +247,4 @@ def _sync_report(types: SchemaBuilder) -> Json:
 
 def _outbox_choice(types: SchemaBuilder) -> Json:
     errors = contract.Unavailable | contract.StorageFailure
-    return _ok_or_error(types, {"value": output_schema(outputs.Chosen, types)}, errors)
+    return _ok_or_error(types, {"value": output_schema(outputs.ChoiceResult, types)}, errors)
