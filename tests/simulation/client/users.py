@@ -136,7 +136,7 @@ class Users:
 
     def resolve(self, device, row, unseen=frozenset()):
         oracle, mine = self.oracle, row.mine and row.mine.note
-        title = row.mine.title if row.mine else oracle.titles.get(row.record_id)
+        title = self._title_of(row)
         self.check_parked(row)
         choice = self.rng.choice((row.choices[0], *row.choices))
         self.world.log(
@@ -167,7 +167,7 @@ class Users:
             oracle.excuse(x for x in given_up if x.device == device.name or x.note == mine)
 
     def check_parked(self, row):
-        title = row.mine.title if row.mine else self.oracle.titles.get(row.record_id)
+        title = self._title_of(row)
         cause = None
         if row.reason == "unreadable":
             cause = self.world.damaged and row.reason
@@ -229,6 +229,11 @@ class Users:
         note = content_of(draft).note
         self.seen[draft.editor] = {note, *self.typed_over.get(note, ())}
         return draft
+
+    def _title_of(self, row):
+        """A delete shows no content of its own, and its id may never have had any."""
+        shown = row.mine or (row.theirs and content_of(row.theirs))
+        return shown.title if shown else self.oracle.titles.get(row.record_id)
 
     def _save_of(self, draft):
         return self.oracle.saves[content_of(draft).note]
