@@ -38,17 +38,17 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        message = (
-            f"{hider} hides this from mypy: " * bool(hider) + f"{error.message} [{error.code}]"
-        )
-        is_plain = error.flow and not error.is_mix_up
-        cause = (
-            same_variable(error.node, error.flow and error.flow.wanted, module) if is_plain else ""
-        )
-        yield (
-            hider,
-            Hit(error.node, message, _fix(error, module), error.line, error.is_mix_up, (), cause),
-        )
+        yield hider, _hit(error, hider, module)
+
+
+def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
+    message = f"{error.message} [{error.code}]"
+    message = f"{hider} hides this from mypy: {message}" if hider else message
+    wanted = error.flow.wanted if error.flow and not error.is_mix_up else None
+    cause = same_variable(error.node, wanted, module) if wanted else ""
+    # Where an id has a parser, a plain value may be no id at all, in a test too.
+    is_mix_up = error.is_mix_up or bool(wanted and wanted.guarded in module.vocabulary.parsers)
+    return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
 
 
 def _fix(error: BrokenPromise, module: Module) -> str:
