@@ -152,7 +152,7 @@ class Calls:
         return found
 
     def _may_concern_contract(self, node: n.CallExpr) -> bool:
-        """Nearly every call is to a plain function that mypy has checked, on plain values."""
+        """False for most calls, which give plain values to a function that mypy has checked."""
         types, concern = self._tree.type_map, self._tree.types.promises.concern
         callee = types.get(node.callee)
         if type(callee) is t.CallableType:
@@ -179,7 +179,7 @@ class Calls:
         return name.partition(".")[0] in sys.stdlib_module_names
 
     def name_of(self, callee: n.Node) -> str:
-        """It sees through `import ... as`, and through a variable that holds the function."""
+        """The callee's full name, also through `import ... as` or a variable that holds it."""
         callee = self._unwrapped(callee)
         if definition := self._definition(callee):
             return definition.fullname

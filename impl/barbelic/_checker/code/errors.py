@@ -42,11 +42,12 @@ class BrokenPromise:
     ignorable_on: range  # the lines where `# type: ignore` would silence it
     flow: Flow | None  # the value at fault and where it goes, if that is known
     is_mix_up: bool  # false where a plain value stands for one of the contract's
+    may_be_right: bool  # the value's type is only too wide, and no fixture forbids that
     is_write: bool  # to a frozen value
 
 
 class ErrorJudge:
-    """`forbidden` has the names in each error that a fixture expects, such as two classes."""
+    """Judges one module's errors. `forbidden` has the names in each that a fixture expects."""
 
     def __init__(
         self,
@@ -119,12 +120,23 @@ class ErrorJudge:
             return None
         first = min(self._tree.statement_of(node.raw).line, error.line)
         lines = range(first, max(error.end_line, error.line) + 1)
+        is_wide = self._may_be_right(node, flow, code)
         return BrokenPromise(
-            node, error.line, code, error.message, lines, flow, is_mix_up, is_write
+            node, error.line, code, error.message, lines, flow, is_mix_up, is_wide, is_write
+        )
+
+    def _may_be_right(self, node: Node, flow: Flow | None, code: str) -> bool:
+        if flow:
+            return flow.actual.may_fit(flow.wanted) and not self._forbids(flow)
+        if code != "call-overload" or not isinstance(node.raw, n.CallExpr):
+            return False
+        return any(
+            all(each.actual.fits(each.wanted) or each.actual.may_fit(each.wanted) for each in found)
+            for found in self._calls.at(node.raw).bindings
         )
 
     def _flows_at(self, node: Node, code: str) -> list[Flow]:
-        """mypy reports a mismatch at the value, at its target, or at what holds them."""
+        """The flows that an error may be about: at the value, at its target, or around them."""
         places = [node, node.parent] if node.role in ("target", "index") else [node]
         for each in node.ancestors:  # and it looks into a choice, a tuple and a lambda
             if each.kind not in ("conditional", "tuple", "starred", "lambda", "block", "return"):
@@ -136,7 +148,7 @@ class ErrorJudge:
         return [*found, *self._overrides(node)] if code in ("override", "assignment") else found
 
     def _overrides(self, node: Node) -> Iterator[Flow]:
-        """A member of a class flows into the member of that name in each base."""
+        """Yields a flow from a class's member into the member of that name in each base."""
         statement = self._tree.statement_of(node.raw)
         member = statement.lvalues[0] if isinstance(statement, n.AssignmentStmt) else statement
         member = member.func if isinstance(member, n.Decorator) else member
@@ -200,7 +212,7 @@ class ErrorJudge:
         return False, False
 
     def _breaks_its_context(self, node: Node) -> tuple[bool, bool]:
-        """mypy solves the generic calls in `dict(zip(keys, values))` from where the result goes."""
+        """Whether an argument, as in `dict(zip(keys, values))`, misfits where the result goes."""
         calls = [*takewhile(lambda each: each.kind == "call", node.ancestors)]
         flows = self._flows.get(calls[-1].raw, ()) if calls and node.role == "argument" else ()
         is_standard = all(self._calls.is_standard(each.raw) for each in calls)
@@ -210,7 +222,7 @@ class ErrorJudge:
         return bool(broken), any(map(given.is_mixed_up_with, broken))
 
     def _operand_type(self, raw: n.Node) -> t.Type:
-        """A generic function is taken as it is declared, since mypy may have failed to solve it."""
+        """Its type, or a function's declared one, since mypy may have failed to solve that."""
         defined = getattr(raw, "node", None)
         is_function = isinstance(defined, n.FuncDef) and not defined.info
         found = defined.type if defined and is_function else self._tree.raw_type(raw)
@@ -248,6 +260,8 @@ class ErrorJudge:
             if enums and any(x.kind == "constant" for x in node.all("operand")):
                 return not (enums[0].is_number or enums[0].is_a(["builtins.str"]))
             sides = [self._tree.types.of(each) for each in given.values()]
+            if sides[0].mixes_with(sides[1]):
+                return False
             if all(len(x.literals) == 1 and x.literals[0] in words.words for x in sides):
                 return False  # a tag that another platform or subclass has
             return self._fails(raw, given) and not self._fails(raw, erased)
@@ -303,7 +317,7 @@ class ErrorJudge:
 
 
 def _is_widened(flow: Flow) -> bool:
-    """mypy takes `state = "open"` for any `str`, though the word that it holds is a wanted one."""
+    """Whether the variable holds only wanted words, though mypy takes it for any `str`."""
     values = [x for each in flow.value.assignments for x in each.parent.all("value") or [each]]
     for each in values:
         values += each.all("value") if each.kind == "conditional" else []

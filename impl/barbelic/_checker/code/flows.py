@@ -167,7 +167,7 @@ class FlowFinder:
                 self._add(value, actual, wanted, owner, "free" if is_free else "plain")
 
     def _is_free(self, target: n.RefExpr) -> bool:
-        """With no annotation, a variable of this scope takes any value. Its reads are judged."""
+        """Whether it is a variable of this scope with no annotation, which takes any value."""
         variable = target.node
         if isinstance(target, n.MemberExpr) or not isinstance(variable, n.Var):
             return False
@@ -175,7 +175,7 @@ class FlowFinder:
         return in_scope and self._may_redefine and variable.is_inferred and not variable.is_argument
 
     def _declares(self, value: n.Expression, owner: n.Node) -> bool:
-        """`user: UserId = Field()` in a class, or `= Depends(...)` in a signature, is no value."""
+        """Whether it only declares a field or a parameter, as `user: UserId = Field()` does."""
         in_class = isinstance(self._tree.parents.get(self._tree.parents[owner]), n.ClassDef)
         if not isinstance(value, n.CallExpr) or not (in_class or isinstance(owner, n.Argument)):
             return isinstance(value, n.EllipsisExpr)

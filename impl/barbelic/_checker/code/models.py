@@ -74,7 +74,7 @@ def _field(place: Node, model: Type, name: str) -> Type:
 
 
 def _only_key(place: Node, model: Type) -> Type:
-    """The key of a row must be an id that the row has."""
+    """The ids among a model's fields, one of which must be its key."""
     of = place.tree.types.of
     bases = model.info.mro if model.info else []
     fields = (_held_in(of(each.type)) for base in bases for each in base.names.values())

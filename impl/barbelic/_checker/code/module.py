@@ -22,7 +22,7 @@ _TEST_FOLDERS = {"test", "tests", "_tests"}
 
 
 class Module:
-    """Each part is worked out when a rule first asks for it. `state` must be freshly checked.
+    """A module that mypy has just checked. Each part is worked out when a rule first asks for it.
 
     `forbidden` has the names in each error that the contracts' fixtures expect.
     """
@@ -57,7 +57,7 @@ class Module:
         return self._tree.is_the_apps(dotted_name)
 
     def defines(self, dotted_name: str) -> bool:
-        """Only the module that defines a type may make it freely."""
+        """Whether this module defines the type, and so may make it freely."""
         return self.name == (
             self.vocabulary.module_of(dotted_name) or dotted_name.rpartition(".")[0]
         )

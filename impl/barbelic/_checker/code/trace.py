@@ -28,7 +28,7 @@ _NO_CONTENT = ("len", "range", "hash", "id", "index", "count")
 
 
 class Tracer:
-    """`follows_content` is for a module that may handle what is only for display."""
+    """Builds a module's graph. `follows_content` is for one that may handle display content."""
 
     def __init__(self, tree: Tree, calls: Calls, *, follows_content: bool) -> None:
         self._tree, self._calls, self._follows_content = tree, calls, follows_content
@@ -167,7 +167,7 @@ class Tracer:
                 return self._either(map(self.step, node.all("value") + node.all("item")))
 
     def _item(self, holder: Node, key: object) -> int:
-        """Only a tuple's items are told apart by position, and a dict's by a constant key."""
+        """The step of an item: a tuple's by its position, and a dict's by a constant key."""
         is_tuple = isinstance(holder.type.proper, t.TupleType)
         if key is None or (isinstance(key, int) and not is_tuple):
             return self.step(holder)
@@ -245,7 +245,7 @@ class Tracer:
         return self._add(["call", call.name, self._arguments(call), unknown, node.line])
 
     def _built(self, type_: Type, given: dict[str, Node], rest: int) -> int:
-        """A number or a text that goes into a part of some content, such as a set, is new there."""
+        """The step of a new object. A plain value in a part of the content counts as new."""
         is_part = type_.is_owned and type_.name not in self._contents
         kept = {k: v for k, v in given.items() if not is_part or v.type.outcome or not _is_plain(v)}
         fields = {k: self.step(v) if k in kept else NOTHING for k, v in given.items()}
@@ -388,7 +388,7 @@ class Tracer:
         return self._add(["parameter", function.fullname, str(position) if is_unnamed else name])
 
     def _handed(self, node: Node, *, is_lost: bool) -> int:
-        """A value whose type is about to be lost takes along what a rule would have seen in it."""
+        """The step of a value that is passed on, with what its type tells if that is lost."""
         if outcome := node.type.outcome:
             label = self._label("outcome", outcome.brief, node, f"this is {outcome.brief}")
             has_content = self._follows_content and not is_lost
@@ -449,7 +449,7 @@ def _is_plain(node: Node) -> bool:
 
 
 def _loose_key(holder: Node, name: str) -> str:
-    """An attribute that no class declares, such as `app.state.client`, goes by its spelling."""
+    """The key of an attribute that no class declares, such as `app.state.client`."""
     type_ = holder.type
     takes_any_name = type_.has("__getattr__") or type_.name == "types.SimpleNamespace"
     is_loose = type_.is_any or (takes_any_name and not type_.has(name))

@@ -204,7 +204,7 @@ class Node(NamedTuple):
 
     @property
     def item_type(self) -> Type:
-        """A literal takes the type that its context wants, so its items are asked instead."""
+        """The type of its items. A display's own type is only what its context wants."""
         if self.kind not in ("list", "set", "generator") or not (items := self.all("item")):
             return self.type.item
         is_whole = self.kind != "generator"
@@ -218,7 +218,7 @@ class Node(NamedTuple):
 
     @property
     def is_any_to_mypy(self) -> bool:
-        """Its `type` may still be known, as that of a function behind an untyped decorator."""
+        """Whether mypy has `Any` for it. Its `type` may be known all the same."""
         return type(self.tree.type_map.get(self.raw)) is t.AnyType  # type: ignore[call-overload]
 
     @property

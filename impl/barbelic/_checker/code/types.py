@@ -19,6 +19,7 @@ _address = object.__hash__  # `id` would call the audit hook that filelock insta
 _PLAIN = ("builtins.str", "builtins.int", "builtins.float", "builtins.bytes", "uuid.UUID")
 _NUMBERS = ("builtins.int", "builtins.float", "decimal.Decimal", "fractions.Fraction")
 _MOST_PARTS = 200  # a generic alias can grow without end
+_ITERABLE = "typing.Iterable"
 _PENDING = ("typing.Awaitable", "concurrent.futures._base.Future")
 
 
@@ -48,7 +49,7 @@ class Types:
 
 
 class Type:
-    """It has no members where mypy worked out no type. `raw`, `proper` and `info` are mypy's."""
+    """A type, which is false where mypy worked out none. `raw`, `proper` and `info` are mypy's."""
 
     def __init__(self, raw: t.Type | None, types: Types) -> None:
         self.raw = raw
@@ -187,6 +188,10 @@ class Type:
         return self.name in _PLAIN
 
     @property
+    def is_enum(self) -> bool:
+        return any(each.info and each.info.is_enum for each in self.members)
+
+    @property
     def is_number(self) -> bool:
         return self.may_be(_NUMBERS)
 
@@ -316,7 +321,16 @@ class Type:
         """Whether it does not fit `wanted`, and a promise of the contract's is why."""
         if not (self.concerns_contract or wanted.concerns_contract) or self.fits(wanted):
             return False
-        return any(not each.fits(wanted) and each._is_kept_from(wanted) for each in self.present)
+        wrong = [each for each in self.present if not each.fits(wanted)]
+        return bool(wrong) and all(each._is_kept_from(wanted) for each in wrong)
+
+    def may_fit(self, wanted: "Type") -> bool:
+        """Whether it is only too wide, as a whole enum is for some of its members."""
+        if any(each.concerns_contract and each.fits(wanted) for each in self.kinds):
+            return True
+        is_container = self.info and self.arguments and not self.is_owned and wanted.item
+        items = self.item.members if is_container and self.item is not self else []
+        return bool(items) and all(x.fits(wanted.item) or x.may_fit(wanted.item) for x in items)
 
     def is_mixed_up_with(self, wanted: "Type") -> bool:
         """Whether it breaks a promise by being another of the contract's types, not a plain one."""
@@ -376,14 +390,12 @@ def arguments_as(type_: t.Type | None, fullname: str) -> tuple[t.Type, ...]:
 
 
 def item_of(container: t.Type | None) -> t.Type | None:
+    items: list[t.Type] = []
     for each in t.get_proper_types(t.flatten_nested_unions([container] if container else [])):
         if isinstance(each, t.AnyType):
             return each
-        if isinstance(each, t.TupleType):
-            return t.UnionType.make_union(each.items)
-        for item in arguments_as(each, "typing.Iterable"):
-            return item
-    return None
+        items += each.items if isinstance(each, t.TupleType) else arguments_as(each, _ITERABLE)
+    return t.UnionType.make_union(items) if items else None
 
 
 def value_at(mapping: t.Type | None, key: str | None) -> t.Type | None:
@@ -402,7 +414,7 @@ def _side_by_side(
     if isinstance(have, t.TupleType) and isinstance(want, t.TupleType):
         yield from zip(have.items, want.items, strict=False)
     elif isinstance(have, t.TupleType):
-        wanted_items = arguments_as(want, "typing.Iterable")
+        wanted_items = arguments_as(want, _ITERABLE)
         yield from ((item, wanted) for item in have.items for wanted in wanted_items)
     elif isinstance(want, t.Instance):
         yield from zip(arguments_as(have, want.type.fullname), want.args, strict=False)

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, unit_of
-from barbelic._gate.rules.advice import has_a_check, how_to_get, is_tested_before
+from barbelic._gate.rules.advice import how_to_get, is_tested_before
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 
+_PARSES = ("parse_", "deserialize_", "validate_", "check_", "read_", "to_", "as_")
 _DECODERS = ("loads", "load", "safe_load", "json", "get_json", "unpackb", "literal_eval")
 
 
@@ -13,14 +14,17 @@ def find(module: Module) -> Iterator[Hit | Question]:
     for flow in module.flows:
         is_kept = flow.is_stored and flow.route != "free" and flow.value not in seen
         name = flow.actual.any_becomes(flow.wanted) if is_kept else ""
-        if name and flow.actual.is_written_any:
+        # A display in an untyped place takes `Any` from there, whatever its items are.
+        is_display = flow.route != "plain" and flow.value.kind in ("list", "set", "dict")
+        if name and flow.actual.is_written_any and not is_display:
             seen.add(flow.value)
-            yield from _judge(flow.value, name, "taken", module)
+            is_text = not any(each.is_number or each.is_enum for each in flow.wanted.parts)
+            yield from _judge(flow.value, name, "taken", module, is_text=is_text)
     for call in module.calls:  # wrapping is how an id is made, unless the contract has a parser
         name = call.constructs.id if call.constructs and call.arguments else ""
         given = call.arguments[0].type.members if name in module.vocabulary.parsers else []
         if any(each.is_any and each.is_written_any for each in given):
-            yield from _judge(call.arguments[0].value, name, "wrapped", module)
+            yield from _judge(call.arguments[0].value, name, "wrapped", module, is_text=True)
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
@@ -28,7 +32,9 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     return parser and Answer(facts["message"], f"check it with {parser.name}", parser)
 
 
-def _judge(value: Node, name: str, verb: str, module: Module) -> Iterator[Hit | Question]:
+def _judge(
+    value: Node, name: str, verb: str, module: Module, *, is_text: bool
+) -> Iterator[Hit | Question]:
     words, trail = module.vocabulary, _trail(value)
     source = module.call(trail[0])
     is_free = module.defines(name) or words.parsers.get(name) == value.scope
@@ -46,30 +52,31 @@ def _judge(value: Node, name: str, verb: str, module: Module) -> Iterator[Hit | 
     steps = tuple(sorted(notes.items())) if set(notes) != {value.line} else ()
     message = f"a value of type Any is {verb} as {short(name)}, unchecked"
     cause = f"{module.name} {trail[0].line}"
-    is_decoded = source and source.label in _DECODERS
-    is_read_by_key = any(map(_is_read_by_key, trail))
-    is_declared = trail[0].kind == "parameter" and trail[0].type.is_any
     if rival := _rival_unit(value, name):
         message += f", in a function that works in {short(rival)}"
-    is_declared = is_declared and not any(map(is_tested_before, trail[1:]))
-    is_checked = has_a_check(name, words)
-    if (
-        rival
-        or is_decoded
-        or is_declared
-        or (is_checked and (is_read_by_key or words.makers.get(name)))
-    ):
+    is_certain = name in words.parsers or name in words.factory_only
+    is_input = (source and source.label in _DECODERS) or _is_an_untested_parameter(trail)
+    # What a framework hands to a decorated function has been through its schema.
+    is_validated = trail[0].kind == "parameter" and trail[0].parent.parent.kind == "decorated"
+    is_entry = is_text and not is_validated and any(map(_is_read_by_key, trail))
+    if rival or is_certain or is_input or (is_entry and name not in words.ids):
         fix = f"{how_to_get(name, words)}, or annotate where it comes from"
         yield Hit(value, message, fix, steps=steps, cause=cause)
-    elif is_read_by_key:
+    elif is_entry:
         values = {"parser": module.tracer.shared(f"parser of {name}")}
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
+
+
+def _is_an_untested_parameter(trail: list[Node]) -> bool:
+    is_given = trail[0].kind == "parameter" and trail[0].type.is_any
+    return is_given and not any(x.kind == "attribute" or is_tested_before(x) for x in trail[1:])
 
 
 def _share_parsers(module: Module) -> None:
     """Notes each of the app's functions that makes an id of one plain value, or else raises."""
     for function in module.each("function"):
-        if (name := function.type.result.id) and function.parent.kind == "module":
+        is_named = function.name.startswith(_PARSES) and function.parent.kind == "module"
+        if is_named and (name := function.type.result.id):
             given = [each.type for each in function.all("parameter") if not each.all("default")]
             is_plain = len(given) == 1 and all(
                 x.is_plain or x.says_nothing for x in given[0].present
@@ -122,11 +129,11 @@ RULE = Rule(
     reason=(
         "mypy lets `Any` pass for everything. This finds it as an argument, as an item, in an "
         "assignment and as a return value, and inside the constructor of an id that has a parser. "
-        "An `Any` that comes of a missing annotation or a library without types does not count. An "
-        "id without a parser is any value of its base, so for it only these count: what a decoder "
-        "such as `json.loads` gives, an untested parameter of type `Any`, an entry of a dict that "
-        "bypasses a checking function of the app's own, and a value in a function that works in "
-        "another unit. The module that defines a type may make it from `Any`, and so may anyone if "
+        "An `Any` that comes of a missing annotation or a library without types does not count. "
+        "For a closed set, and an id without a parser, only these count: what a decoder such as "
+        "`json.loads` gives; an untested parameter of type `Any`; a value in a function that works "
+        "in another unit; and a dict's entry that is taken as a word, or as a text that the app "
+        "has a function to check, such as `parse_iban`. The module that defines a type may make it from `Any`, and so may anyone if "
         "it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",

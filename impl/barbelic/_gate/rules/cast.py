@@ -13,6 +13,7 @@ def find(module: Module) -> Iterator[Hit]:
             source = inner.cast[0].type if inner and inner.cast else source  # by way of `object`
             is_mix_up = _is_another(source, target)
             is_free = module.defines(name) or module.vocabulary.parsers.get(name) == call.node.scope
+            is_free = is_free or (source.is_any and target.is_enum)  # no decoder makes an enum
             is_unchecked = not is_free and _skips_a_check(call.cast[0], name, module)
             if is_mix_up or (is_unchecked and _claims_a_promise(source, target)):
                 message = f"{source} is cast to {target}, which checks nothing"

@@ -48,7 +48,7 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
 
 
 def _only_returns(call: Call, module: Module) -> bool:
-    """A method of a frozen value that returns another of its class makes a changed copy."""
+    """Whether the call has no effect but its result, as with a changed copy of a frozen value."""
     if call.is_deferred or call.constructs:
         return False
     if call.replacement:

@@ -9,7 +9,10 @@ _CHANGERS = ("update", "pop", "clear", "setdefault", "__setitem__")
 
 def find(module: Module) -> Iterator[Hit]:
     for subject in _changed_in_place(module):
-        frozen = next((each for each in subject.type.members if each.is_frozen), None)
+        frozen = next(
+            (each for each in subject.type.members if each.is_frozen and each.concerns_contract),
+            None,
+        )
         # A frozen class has no other way to set up its own fields.
         if frozen and subject.name != "self" and not module.defines(frozen.name):
             message = f"a frozen {short(frozen.name)} is changed in place"

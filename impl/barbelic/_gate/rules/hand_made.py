@@ -50,7 +50,7 @@ def _builds(call: Call, module: Module) -> bool:
 
 
 def _is_in_its_factory(node: Node, name: str, module: Module) -> bool:
-    """A function of the contract that is declared to return it is one of its factories."""
+    """Whether it stands in a function of the contract that is declared to return that class."""
     words, function = module.vocabulary, node.function
     is_inside = words.contract_of(module.name) == words.contract_of(name)
     return bool(is_inside and function and any(x.is_a([name]) for x in function.type.result.parts))

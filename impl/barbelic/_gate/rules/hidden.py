@@ -11,10 +11,11 @@ def find(module: Module) -> Iterator[Hit]:
 
 RULE = Rule(
     name="hidden",
-    summary="Such a type error behind `# type: ignore` or `@no_type_check`.",
+    summary="A broken promise behind `# type: ignore` or `@no_type_check`.",
     reason=(
         "An ignore silences mypy, and the mistake stays. An ignore that hides no broken promise is "
-        "left alone."
+        "left alone. So is one on a value whose type is only too wide, such as a whole enum where "
+        "some of its members are wanted, unless a fixture forbids that."
     ),
     fix="Remove the ignore, and mend what mypy then reports.",
     fails="""

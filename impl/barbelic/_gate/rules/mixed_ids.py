@@ -51,7 +51,7 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
 
 
 def _are_two_kinds(left: Type, right: Type) -> bool:
-    """An id mixes with its own subtypes, and a general id with every other."""
+    """Whether both are ids that are neither subtypes of each other nor meant to mix."""
     return (
         bool(left.ids and right.ids)
         and not left.mixes_with(right)
@@ -67,8 +67,8 @@ RULE = Rule(
         "mypy lets seconds be compared with milliseconds, since both are numbers, and lets an "
         "order's id be taken from a set of customers. This finds two kinds of id in a comparison, "
         "a sum or a difference, in `min` and `max`, and in the operators and methods of a set. A "
-        "product or a quotient passes, as that of a price and a quantity should. So does an id "
-        "that is listed under `conversions`."
+        "product or a quotient passes, as that of a price and a quantity should. So do ids "
+        "that may mix, such as a general id and its kinds."
     ),
     fix="Convert one of them first.",
     fails="""

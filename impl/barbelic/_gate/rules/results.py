@@ -19,7 +19,7 @@ _SEE_NO_ITEM = (
 
 
 class Use(NamedTuple):
-    """`node` is the result itself there, or something that holds it."""
+    """A place where a result is used. `node` is the result, or something that holds it."""
 
     node: Node
     how: Literal["awaited", "logged", "untouched", "read"]
@@ -35,7 +35,7 @@ def producers(module: Module) -> Iterator[Call]:
 
 
 def uses(node: Node, module: Module) -> list[Use]:
-    """None, if the value is thrown away."""
+    """The places where a value ends up. There are none if it is thrown away."""
     found, waiting = [], [node]
     for each in waiting:
         for step in _next(each, module):
@@ -94,7 +94,7 @@ def _paired(values: Node) -> list[Node]:
 
 
 def _reads(target: Node) -> Iterator[Node | Use]:
-    """A name that starts with `_` says that dropping is meant. Others may be read elsewhere."""
+    """The reads of a target. A name that starts with `_`, or is not local, counts as read."""
     if target.kind in ("tuple", "list"):
         holders = [x for x in target.all("item") if any(y.type.outcome for y in (x, *x.reads))]
         yield from holders

@@ -22,9 +22,10 @@ def find(module: Module) -> Iterator[Question]:
         facts = {"made": " ".join(lineage), "allowed": " ".join(sorted({*tried, *conversions}))}
         facts["apart"] = " ".join(sorted(module.vocabulary.disjoint.intersection(ids)))
         facts["number"] = "yes" if node.type.is_number else ""
+        has_parser = lineage[0] in module.vocabulary.parsers  # without one, a test may make it so
         is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
         if lineage[0] not in conversions and not is_its_maker:
-            yield Question(node, {"value": step}, facts, is_mix_up=True)
+            yield Question(node, {"value": step}, facts, is_mix_up=has_parser)
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:

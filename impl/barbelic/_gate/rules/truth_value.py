@@ -22,7 +22,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
 
 
 def is_always_true(type_: Type) -> bool:
-    """A test of something that may be `None` is a test for that."""
+    """Whether it is true also as a failure. A test of what may be `None` is a test for that."""
     says = any(each.has("__bool__") or each.has("__len__") for each in type_.failures)
     return bool(type_.failures) and type_.present == type_.members and not says
 

@@ -38,7 +38,8 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        yield hider, _hit(error, hider, module)
+        if not (hider and error.may_be_right):  # there the ignore stands for a check
+            yield hider, _hit(error, hider, module)
 
 
 def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
@@ -48,6 +49,7 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
     cause = same_variable(error.node, wanted, module) if wanted else ""
     # Where an id has a parser, a plain value may be no id at all, in a test too.
     is_mix_up = error.is_mix_up or bool(wanted and wanted.guarded in module.vocabulary.parsers)
+    is_mix_up = is_mix_up and not error.may_be_right
     return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
 
 

@@ -8,7 +8,11 @@ from barbelic._gate.rules.rule import Hit, Rule
 def find(module: Module) -> Iterator[Hit]:
     for flow in module.flows:
         is_unchecked = flow.route == "wrapper" and flow.value.line not in module.rejected_lines
-        if is_unchecked and flow.actual.breaks(flow.wanted):
+        if (
+            is_unchecked
+            and flow.actual.breaks(flow.wanted)
+            and not flow.actual.may_fit(flow.wanted)
+        ):
             hit = hit_for(flow, f"{flow.actual} is taken as {flow.wanted} by {flow.target}", module)
             if hit.is_mix_up or has_a_check(flow.wanted.guarded_inside, module.vocabulary):
                 yield hit
