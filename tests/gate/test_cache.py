@@ -160,7 +160,7 @@ def test_one_apps_settings_do_not_spoil_anothers_verdict(new_app):
 
 
 def test_a_damaged_result_is_found_again(new_app):
-    app = new_app({"a.py": IMPORTS + "damaged: UserId = b'me'\n"})
+    app = new_app({"a.py": IMPORTS + "damaged: UserId = 'me'\n"})
     before = app.findings()
     results = Path(os.environ["XDG_CACHE_HOME"]).glob("barbelic/*/cache/*/by-path/*")
     for result in (each for each in results if not each.suffix):

@@ -304,7 +304,7 @@ class Calls:
     def _definition(self, callee: n.Node) -> n.SymbolNode | None:
         found = callee.node if isinstance(callee, n.RefExpr) else None
         if member := _member(callee):
-            infos = (x.info or x.result.info for x in self._tree.type_of(member[0]).members)
+            infos = ((x.constructs or x).info for x in self._tree.type_of(member[0]).members)
             symbols = (info.get(member[1]) for info in infos if info)
             found = next((symbol.node for symbol in symbols if symbol), None)
         return found if isinstance(found, n.FuncDef | n.OverloadedFuncDef | n.Decorator) else None

@@ -213,10 +213,9 @@ class ErrorJudge:
 
     def _breaks_its_context(self, node: Node) -> tuple[bool, bool]:
         """Whether an argument, as in `dict(zip(keys, values))`, misfits where the result goes."""
-        calls = [*takewhile(lambda each: each.kind == "call", node.ancestors)]
+        calls = [*takewhile(lambda each: self._calls.is_standard(each.raw), node.ancestors)]
         flows = self._flows.get(calls[-1].raw, ()) if calls and node.role == "argument" else ()
-        is_standard = all(self._calls.is_standard(each.raw) for each in calls)
-        wanted = [x for f in flows if is_standard and f.value == calls[-1] for x in f.wanted.parts]
+        wanted = [x for f in flows if f.value == calls[-1] for x in f.wanted.parts]
         given = node.item_type if node.type.arguments and node.type.has("__iter__") else node.type
         broken = [each for each in wanted if given.breaks(each)]
         return bool(broken), any(map(given.is_mixed_up_with, broken))

@@ -177,7 +177,8 @@ class AppScan:
     ) -> None:
         _require_installed(suite, settings, scanned, users)
         users = [u for u in users if not self._project.exempts("switched-off", u.module, u.path)]
-        users = [each for each in users if each not in self._tests]
+        if suite.is_own:  # a project keeps mypy off its tests on purpose
+            users = [each for each in users if each not in self._tests]
         found = [
             *find_switched_off(suite, settings, scanned, sources, users),
             *find_excluded(suite, settings, scanned, users),

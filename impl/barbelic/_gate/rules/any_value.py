@@ -133,8 +133,8 @@ RULE = Rule(
         "For a closed set, and an id without a parser, only these count: what a decoder such as "
         "`json.loads` gives; an untested parameter of type `Any`; a value in a function that works "
         "in another unit; and a dict's entry that is taken as a word, or as a text that the app "
-        "has a function to check, such as `parse_iban`. The module that defines a type may make it from `Any`, and so may anyone if "
-        "it is listed under `validated`."
+        "has a function to check, such as `parse_iban`. The module that defines a type may make "
+        "it from `Any`, and so may anyone if it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""

@@ -56,6 +56,8 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
 def _fix(error: BrokenPromise, module: Module) -> str:
     if error.is_write:
         return "the value is frozen, so make a new one instead"
+    if error.may_be_right:
+        return _FIXES["union-attr"]
     if error.flow and error.flow.wanted.concerns_contract:
         return fix_for(error.flow, module.vocabulary)
     return _FIXES.get(error.code, "give the contract the type that it asks for")
