@@ -168,7 +168,8 @@ class ErrorJudge:
             names.update(each.keyword or "" for each in given if each.value == flow.value)
         wrong = (each for each in flow.actual.members if not each.fits(flow.wanted))
         ours = (x for each in (*wrong, flow.wanted) for x in each.parts if x.is_owned or x.is_word)
-        at_fault = {name for each in ours for name in (*_names_in(each), flow.wanted.brief)}
+        at_fault = {name for each in ours for name in (short(each.name), *each.literals)}
+        at_fault |= {flow.wanted.brief} if at_fault else set()
         return any(
             len(each) > 1 and each <= names and each & at_fault for each in self._forbidden
         ) and not (
@@ -321,11 +322,15 @@ def _is_widened(flow: Flow) -> bool:
     for each in values:
         values += each.all("value") if each.kind == "conditional" else []
     ends = [each for each in values if each.kind != "conditional"]
-    words = [[w for x in (end, *end.all("item")) for w in x.type.literals] for end in ends]
-    words = [[word for word in each if isinstance(word, str)] for each in words]
+    words = [[w for x in (end, *end.all("item")) for w in _words_in(x)] for end in ends]
     wanted = {word for part in flow.wanted.parts for word in part.literals}
     is_spelt_out = bool(ends) and all(each and wanted.issuperset(each) for each in words)
     return is_spelt_out and not flow.actual.is_mixed_up_with(flow.wanted)
+
+
+def _words_in(node: Node) -> list[str]:
+    is_member = node.kind == "attribute" and node.one("value").type.constructs and node.type.is_enum
+    return [node.name] if is_member else [x for x in node.type.literals if isinstance(x, str)]
 
 
 def _names_in(type_: Type) -> Iterator[str]:

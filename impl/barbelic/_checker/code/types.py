@@ -150,10 +150,10 @@ class Type:
         return self._of(function and (function.type_guard or function.type_is))
 
     def is_a(self, names: Collection[str]) -> bool:
-        return self._alias in names or any(name in names for name in self.lineage)
+        return any(name and name in names for name in (self._alias, *self.lineage))
 
     def may_be(self, names: Collection[str]) -> bool:
-        return self._alias in names or any(each.is_a(names) for each in self.members)
+        return any(each.is_a(names) for each in (self, *self.members))
 
     def has(self, member: str) -> bool:
         return bool(self.info and self.info.get(member))
@@ -328,6 +328,10 @@ class Type:
         """Whether it is only too wide, as a whole enum is for some of its members."""
         if any(each.concerns_contract and each.fits(wanted) for each in self.kinds):
             return True
+        if isinstance(self.proper, t.CallableType) and isinstance(wanted.proper, t.CallableType):
+            taken = zip(wanted.arguments[1:], self.arguments[1:], strict=False)
+            pairs = [(self.result, wanted.result), *taken]
+            return all(given.fits(asked) or given.may_fit(asked) for given, asked in pairs)
         is_container = self.info and self.arguments and not self.is_owned and wanted.item
         items = self.item.members if is_container and self.item is not self else []
         return bool(items) and all(x.fits(wanted.item) or x.may_fit(wanted.item) for x in items)
@@ -358,6 +362,7 @@ class Type:
             is_unopened = self.is_a(self._words.must_use) and wanted.name != "builtins.object"
             is_unawaited = self.is_pending and self.outcome and wanted.failures
             is_made_only = wanted.guarded and all(x.is_owned and not x.id for x in wanted.present)
+            is_made_only = is_made_only and (self.is_plain or self.is_enum or not wanted.is_enum)
             if is_unopened or is_unawaited or is_made_only:
                 return True
         pairs = [(self.raw, wanted.raw)]

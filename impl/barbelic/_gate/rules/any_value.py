@@ -91,7 +91,10 @@ def _rival_unit(value: Node, name: str) -> str:
     function, unit = value.function, unit_of(name)
     taken = [x for each in function.all("parameter") for x in each.type.ids] if function else []
     measured = [each for each in taken if unit and unit_of(each)]
-    return measured[0] if measured and unit not in map(unit_of, measured) else ""
+    is_converted = value.parent.kind == "call" and value.parent.type.id in measured
+    return (
+        measured[0] if measured and not is_converted and unit not in map(unit_of, measured) else ""
+    )
 
 
 def _is_read_by_key(node: Node) -> bool:

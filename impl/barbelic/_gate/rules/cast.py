@@ -11,7 +11,9 @@ def find(module: Module) -> Iterator[Hit]:
             source, target = call.cast[0].type, call.cast[1]
             inner = module.call(call.cast[0])
             source = inner.cast[0].type if inner and inner.cast else source  # by way of `object`
-            is_mix_up = _is_another(source, target)
+            # A test may have shown that a number's annotation is too narrow.
+            is_told_apart = source.is_number != target.is_number and is_tested_before(call.cast[0])
+            is_mix_up = _is_another(source, target) and not is_told_apart
             is_free = module.defines(name) or module.vocabulary.parsers.get(name) == call.node.scope
             is_free = is_free or (source.is_any and target.is_enum)  # no decoder makes an enum
             is_unchecked = not is_free and _skips_a_check(call.cast[0], name, module)
