@@ -12,6 +12,7 @@ pip fetches each package's source by name and version, and the packages are impo
 import argparse
 import ast
 import compileall
+import gc
 import logging
 import py_compile
 import random
@@ -138,6 +139,7 @@ class Package:
             shutil.copy(self.old / file, self.new / file)
 
     def by_guard(self, edits):
+        gc.collect()  # mypy moves its trees to the oldest generation, which is rarely collected
         with self.edited(edits):
             return compare(
                 self.version, ContractVersion.of_source([self.module], [self.new], HERE), HERE
@@ -179,11 +181,12 @@ class Package:
 def _is_a_break(found):
     """Leaves two kinds of griffe's findings to `inspect`, which can tell when they are harmless.
 
-    A removed base may still be inherited, and no caller names an operator's parameters.
+    A removed base may still be inherited, and no caller names `self` or an operator's parameters.
     """
     is_operator = found.obj.name.endswith("__") and found.obj.name not in ("__init__", "__call__")
-    is_of_operator = is_operator and found.kind.name.startswith("PARAMETER")
-    return not is_of_operator and found.kind != griffe.BreakageKind.CLASS_REMOVED_BASE
+    is_self = getattr(found.old_value, "name", "") in ("self", "cls")
+    is_unnamed = found.kind.name.startswith("PARAMETER") and (is_operator or is_self)
+    return not is_unnamed and found.kind != griffe.BreakageKind.CLASS_REMOVED_BASE
 
 
 def _with_imports(text):

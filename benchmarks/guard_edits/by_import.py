@@ -135,6 +135,7 @@ def _annotations(of):
 def _meaning(hint):
     """Returns a type's text, in which a union has no order and no member that another covers."""
     origin, args = typing.get_origin(hint), typing.get_args(hint)
+    args = () if set(map(id, args)) == {id(typing.Any)} else args
     if origin not in (typing.Union, types.UnionType):
         return (
             f"{_shown(origin)}[{', '.join(map(_meaning, args))}]"

@@ -80,6 +80,7 @@ BOX = "T = TypeVar('T')\nclass X(Generic[T]):\n    def a(self: 'X[{}]') -> None:
 ANNOTATED = "from no_such_library import Field\n" + FIELD.format("a: Annotated[int, {}]")
 FALLBACK = ORDERED.format("int) -> int | None").replace("@", "@overload\ndef X({}) -> int: ...\n@")
 MIXED = "class Y:\n    def a(self): ...\nclass _M:\n    def a(self, {}): ...\nclass X(_M, Y): ..."
+DELETER, ABSTRACTLY = "\n    @a.deleter\n    def a(self): ...", "@abc.abstractmethod"
 IMPLEMENTED = SPLIT.replace("a: Id", "a: Id = ...").replace("X(a)", "X(a={})")
 
 RULES = [
@@ -280,6 +281,14 @@ RULES = [
     ("breaking", FUNCTION, "() -> int | None", "() -> None"),
     ("breaking", "T = TypeVar('T')\n{} X(a: T) -> T: ...", "def", "async def"),
     ("breaking", ORDERED.format("str{}) -> str: ...\n@overload\ndef X() -> int"), "", " = ''"),
+    (None, "def X(a: object = lambda {0}: {0} + 1): ...", "x", "y"),
+    (None, "def X(é: object = (1 if str() else 2)): ...  # {}", "é", "éé"),
+    (None, "{0} = 'v1'\nX: Final = f'/{{{0}}}'", "_A", "_B"),
+    (None, "class {0}(type): ...\nclass X(metaclass={0}): ...", "_A", "_B"),
+    (None, FIELD, "a: int = 1", "a: int = field(default=1, compare=True)"),
+    ("compatible", CLASS, SETTABLE, SETTABLE + DELETER),
+    ("breaking", "async def X() -> {}: ...", "Id", "Id | None"),
+    ("compatible", "async def X() -> {}: ...", "None", "int"),
     (None, ANNOTATED, "Field(gt=0, description='a')", "Field(gt=0, description='b')"),
     ("compatible", MISSING + FUNCTION, "(a: int)", "(a: int | Money)"),
     ("compatible", MISSING + "class X({}):\n    a: int", "", "Money"),
@@ -303,6 +312,25 @@ UNPROVABLE = [
     ("breaking", CLASS, "pass", "def __bool__(self) -> bool: ..."),
     ("breaking", CLASS, "def __str__(self) -> str: ...", "pass"),
     ("breaking", "{}", DESCRIBED.format("int"), DESCRIBED.format("int").replace(" = _Lazy()", "")),
+    ("breaking", "_A = {}\nX: Final = f'/{{_A}}'", "1", "2"),
+    ("breaking", "_A = {}\ndef X(é: int = _A if str() else 0): ...", "1", "2"),
+    ("breaking", "def X(a: object = lambda s: s.strip({})): ...", "' '", "''"),
+    ("breaking", "def _f(a={}): ...\nX = _f", "1", "2"),
+    ("breaking", "X, _Y = {}, 0", "1", "2"),
+    ("breaking", "X = [0]\nX += [{}]", "1", "2"),
+    ("breaking", "X = ({}).to_bytes(2, 'big')", "1", "2"),
+    ("breaking", "X = enum.Enum('X', {{'A': {}}})", "1", "2"),
+    ("breaking", "from shop import _moved, _other\ndef X(a={}.namesake): ...", "_moved", "_other"),
+    ("breaking", "{}def X(): ...", "", "if str():\n    "),
+    ("breaking", "class X:\n    {}def a(self): ...", "", "if TYPE_CHECKING:\n        "),
+    ("breaking", "class _M(type):\n    def {}(cls): ...\nclass X(metaclass=_M): ...", "a", "b"),
+    ("breaking", ABSTRACT_METHOD.format("") + "\n    {}\n    def _b(self): ...", "", ABSTRACTLY),
+    ("breaking", "class X:\n    def __init__(self): ...\n    {}", "", "def __new__(cls, a): ..."),
+    ("breaking", CLASS, "__slots__ = ('__weakref__',)", "__slots__ = ()"),
+    ("breaking", CLASS, SETTABLE + DELETER, SETTABLE),
+    ("breaking", CLASS, "pass", "def __len__(self) -> int: ..."),
+    ("breaking", "class X:\n    def __exit__(self, *a) -> {}: ...", "None", "bool"),
+    ("breaking", "{}\nclass X: ...", "", "@dataclass(unsafe_hash=True)"),
     ("breaking", BOX, "int", "str"),
     ("breaking", "def X(a): ...\n{}", "", "def X(b): ..."),
     ("breaking", FIELD, "a: int", "a: Final[int]"),
@@ -333,9 +361,12 @@ def sides(tmp_path_factory):
         (root / "shop").mkdir()
         (root / "shop/__init__.py").touch()
         (root / "shop/ids.py").write_text(IDS)
-        (root / "shop/_moved.py").write_text("def X(a: int) -> None: ...")
+        (root / "shop/_moved.py").write_text("def X(a: int) -> None: ...\ndef namesake(): ...")
+        (root / "shop/_other.py").write_text("def namesake(): ...")
         for number, (_, template, *texts) in enumerate(RULES):
-            (root / f"shop/case{number}.py").write_text(PRELUDE + template.format(texts[side]))
+            (root / f"shop/case{number}.py").write_bytes(
+                (PRELUDE + template.format(texts[side])).encode()
+            )
     return [ContractVersion.of_source(["shop"], [root], HERE) for root in roots]
 
 

@@ -1,6 +1,8 @@
 """One run of mypy over a package, kept so that it can be asked about names and types afterwards."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from mypy.build import Graph
@@ -64,6 +66,17 @@ class Build:
         while module and module not in self.modules:
             module = module.rpartition(".")[0]
         return module
+
+    @cached_property
+    def defined_names(self) -> Counter[str]:
+        """For each name, how many of the project's modules define it."""
+        own = (tree for name, tree in self.modules.items() if self.is_local(name))
+        return Counter(
+            name
+            for tree in own
+            for name, entry in tree.names.items()
+            if entry.fullname == f"{tree.fullname}.{name}"
+        )
 
     def source(self, module: str) -> ParsedModule:
         if module not in self.sources:

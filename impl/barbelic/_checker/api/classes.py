@@ -1,5 +1,6 @@
 """What a class does at run time that mypy's types leave out: freezing, hashing and settings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -37,12 +38,17 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
     is_frozen = any(settings.get(key) == frozen for key, (frozen, _) in FREEZING.items())
     is_frozen = is_frozen or any(_is_frozen_for_mypy(each) for each in _field_givers(info))
     metaclass = info.metaclass_type.type if info.metaclass_type else None
-    has_own_metaclass = metaclass and not is_standard(metaclass.fullname)
+    abstract = [name for name, _ in info.abstract_attributes]
     keyed = info.typeddict_type
     traits = {
         "frozen": "yes" if is_frozen and not _is_frozen_for_mypy(info) else "",
         "unhashable": "" if keyed or _is_hashable(build, info, is_frozen) else "yes",
-        "metaclass": metaclass.name if metaclass and has_own_metaclass else "",
+        "metaclass": _metaclass_text(build, metaclass) if metaclass else "",
+        "private abstract methods": ", ".join(
+            sorted(n for n in abstract if re.fullmatch(r"_.*[^_]", n))
+        ),
+        "weak references": "yes" if "__weakref__" in (info.slots or ()) else "",
+        "call that makes it": _making_call(build, info),
         "slots": "yes" if info.slots is not None and not info.is_named_tuple else "",
         "closed": "yes" if getattr(keyed, "is_closed", False) else "",
         "disjoint base": "yes" if info.is_disjoint_base else "",
@@ -51,6 +57,22 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
         **{f"setting {key}": text for key, text in settings.items() if key not in _NO_TRAITS},
     }
     return {name: text for name, text in traits.items() if text}
+
+
+def _metaclass_text(build: Build, metaclass: nodes.TypeInfo) -> str:
+    """Returns a library's metaclass by its name, and the project's own by what it offers."""
+    if not build.is_local(metaclass.fullname):
+        return "" if is_standard(metaclass.fullname) else metaclass.name
+    own = (name for each in metaclass.mro if build.is_local(each.fullname) for name in each.names)
+    return f"one with ({', '.join(sorted({n for n in own if not re.fullmatch(r'_.*[^_]', n)}))})"
+
+
+def _making_call(build: Build, info: nodes.TypeInfo) -> str:
+    """Returns the call of `Enum` or `namedtuple`, which holds values that mypy does not keep."""
+    source, name = build.locate(info.fullname)
+    values = source.values(name) if source else []
+    is_valued = values and (info.is_enum or "defaults" in keywords(values[0]))
+    return Values(build, source).text(values[0]) if source and is_valued else ""
 
 
 def transform_text(spec: nodes.DataclassTransformSpec | None) -> str:
@@ -123,21 +145,21 @@ def _inherited_settings(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
 
 
 def _is_model(info: nodes.TypeInfo) -> bool:
-    return info.fallback_to_any or any(map(_generated, info.mro))
+    return info.fallback_to_any or any(map(dataclass_facts, info.mro))
 
 
-def _generated(info: nodes.TypeInfo) -> dict[str, object]:
+def dataclass_facts(info: nodes.TypeInfo) -> dict[str, object]:
     """Returns what mypy noted of a dataclass or its like."""
     return info.metadata.get("dataclass") or info.metadata.get("attrs") or {}
 
 
 def _is_frozen_for_mypy(info: nodes.TypeInfo) -> bool:
-    return bool(_generated(info).get("frozen") or info.is_named_tuple)
+    return bool(dataclass_facts(info).get("frozen") or info.is_named_tuple)
 
 
 def _field_givers(info: nodes.TypeInfo) -> list[nodes.TypeInfo]:
     """Returns the nearest dataclass or NamedTuple, whose fields a plain subclass has."""
-    return [each for each in info.mro if _generated(each) or each.is_named_tuple][:1]
+    return [each for each in info.mro if dataclass_facts(each) or each.is_named_tuple][:1]
 
 
 def _is_hashable(build: Build, info: nodes.TypeInfo, is_frozen: bool) -> bool:
@@ -149,7 +171,7 @@ def _is_hashable(build: Build, info: nodes.TypeInfo, is_frozen: bool) -> bool:
             source, name = (None, "") if is_standard(each.fullname) else build.locate(each.fullname)
             values = source.values(f"{name}.__hash__") if source else []
             return not isinstance(hasher, types.NoneType) and "None" not in map(last_name, values)
-        if _generated(each):
+        if dataclass_facts(each):
             options = {key: last_name(v) for key, v in decorator_options(build, each).items()}
             if "True" in (options.get("unsafe_hash"), options.get("hash")):
                 return True
@@ -170,4 +192,4 @@ def _match_arguments(build: Build, info: nodes.TypeInfo) -> str:
     if owner and build.is_local(owner.fullname) and _is_written(owner, "__match_args__"):
         source, name = build.locate(owner.fullname)
         return (source and Values(build, source, f"{name}.").assigned("__match_args__")) or ""
-    return "()" if _generated(info) and not owner and "dataclass" in info.metadata else ""
+    return "()" if dataclass_facts(info) and not owner and "dataclass" in info.metadata else ""

@@ -144,8 +144,8 @@ class ApiReader:
         for module, source in self._build.sources.items():
             for test in source.switches if self._build.is_local(module) else ():
                 text = " ".join(source.lines[test.line - 1 : test.end_line])
-                if "platform" in text:
-                    found.update(re.findall(r"""["'](\w+)["']""", text))
+                for part in re.split(r"\b(?:and|or)\b|#.*", text):
+                    found.update(re.findall(r"""["'](\w+)["']""", part) * ("sys.platform" in part))
                 if "version_info" in text:
                     found.update(f"3.{minor}" for minor in re.findall(r"\(3, *(\d+)", text))
         return found

@@ -46,6 +46,7 @@ class ParsedModule:
         # The tests of the platform or Python's version whose blocks define something.
         self.switches: list[nodes.Expression] = []
         self.metadata: dict[str, list[str]] = {}  # by name, as far as `Values` has read it
+        self._optional: set[nodes.Statement] = set()  # those under a test that mypy cannot decide
         tree = parse(self.text, str(file), module, Errors(options), options, eager=True)
         self._read(tree.defs, "", checked=True, runs=True)
 
@@ -63,12 +64,32 @@ class ParsedModule:
 
     def values(self, name: str) -> list[nodes.Expression]:
         """Returns each value that the module or the class assigns, but none from a method."""
-        return [
-            each.rvalue
-            for each in self.assignments(name)
-            if isinstance(each.lvalues[0], nodes.NameExpr)
-            and not isinstance(each.rvalue, nodes.TempNode)
-        ]
+        found = []
+        for each in self.definitions.get(name, ()):
+            match each:
+                case nodes.AssignmentStmt(rvalue=nodes.TempNode()):
+                    pass
+                case nodes.AssignmentStmt(lvalues=[nodes.MemberExpr(), *_]):
+                    pass
+                case nodes.AssignmentStmt(
+                    lvalues=[nodes.TupleExpr(items=targets)], rvalue=nodes.TupleExpr(items=items)
+                ) if len(targets) == len(items):
+                    short = name.rpartition(".")[2]
+                    found += [
+                        v for t, v in zip(targets, items, strict=True) if short in _targets(t)
+                    ]
+                case nodes.AssignmentStmt() | nodes.OperatorAssignmentStmt():
+                    found.append(each.rvalue)
+                case _:
+                    pass
+        return found
+
+    def may_be_absent(self, name: str) -> bool:
+        """Tells whether Python may not run its one `def` or `class`, although a checker sees it."""
+        owner, found = name.rpartition(".")[0], self.definitions.get(name, ())
+        is_for_checkers = owner in self.at_run_time and name not in self.at_run_time
+        is_optional = len(found) == 1 and found[0] in self._optional and name not in self.imports
+        return not self.is_stub and bool(found) and (is_for_checkers or is_optional)
 
     def functions(self, name: str, overloads: bool = True) -> list[Function]:
         """Returns the overloads of this name, if it has any and they are wanted, or each `def`."""
@@ -107,6 +128,8 @@ class ParsedModule:
             value = reachability.ALWAYS_FALSE
         elif checked and value != reachability.TRUTH_VALUE_UNKNOWN and self._defines(choice):
             self.switches.append(test)
+        if value == reachability.TRUTH_VALUE_UNKNOWN:
+            self._optional.update(_nested(choice))
         opposite = reachability.inverted_truth_mapping[value]
         for block, truth in ((choice.body[0], value), (choice.else_body, opposite)):
             is_checked, is_run = _ENTERED.get(truth, (True, True))

@@ -16,6 +16,7 @@ from mypy.typevars import fill_typevars
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.classes import (
     class_traits,
+    dataclass_facts,
     decorator_options,
     missing_base,
     transform_text,
@@ -120,7 +121,7 @@ class SymbolReader:
     def _class(self, found: Symbol, info: nodes.TypeInfo) -> Symbol:
         infer_class_variances(info)
         reader = self.reader(info.defn.type_vars)
-        made = info.metadata.get("dataclass") or info.metadata.get("attrs") or {}
+        made = dataclass_facts(info)
         missing = missing_base(self._build, info)
         eq = decorator_options(self._build, info).get("eq") if made else None
         kind: SymbolKind = "enum" if info.is_enum else "protocol" if info.is_protocol else "class"
@@ -140,7 +141,7 @@ class SymbolReader:
                 }
             ),
             variables=tuple(map(reader.variable, info.defn.type_vars)),
-            traits=class_traits(self._build, info),
+            traits=class_traits(self._build, info) | self._hidden_traits(info.fullname, info),
         )
         if keyed := info.typeddict_type:
             keys = {
@@ -314,12 +315,9 @@ class SymbolReader:
                 "ClassVar": getattr(head, "is_classvar", False),
             }
         )
-        found = replace(found, marks=marks, traits=_function_traits(written, proper))
-        sources = self._functions(fullname) if written else []
-        if len(written) == 1 < len(sources):  # mypy keeps the first `def`, and Python the last
-            last = self._defaults(fullname, sources[-1], bound=False).items()
-            again = ", ".join(f"{name}={value}".removesuffix("=...") for name, value in last)
-            found = replace(found, traits={**found.traits, "second definition": f"({again})"})
+        traits = _function_traits(written, proper)
+        traits |= self._hidden_traits(fullname, node) if written else {}
+        found = replace(found, marks=marks, traits=traits)
         is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
         if is_function and isinstance(proper, types.FunctionLike):
             if written and isinstance(head, nodes.Var) and head.is_property:
@@ -339,7 +337,8 @@ class SymbolReader:
                 kind = "classmethod" if written and written[0].is_class else "method"
                 is_static = bool(written) and written[0].is_static and written[0].name != "__new__"
                 bound = bool(info) and not is_static and not proper.items[0].is_bound
-                defaults = [self._defaults(fullname, each, bound) for each in sources]
+                origin = fullname if written else self._assigned_function(fullname)
+                defaults = [self._defaults(origin, f, bound) for f in self._functions(origin)]
                 if len(defaults) != len(proper.items):
                     defaults = [{}] * len(proper.items)
                 signatures = tuple(
@@ -356,9 +355,9 @@ class SymbolReader:
                 values, name = self._values(fullname)
                 value, traits = values.assigned(name), values.options(name)
                 value = None if not info and _RELEASE_NUMBER.fullmatch(name) else value
-                # Like a function's body, a template promises its effect and not its text.
-                if value and not (node.is_final or value.startswith(f"{DOCUMENT}(")):
-                    traits["value"] = value
+                if value and not node.is_final and name != "model_config":  # see class_traits
+                    # Like a function's body, a template promises its effect and not its text.
+                    traits["value"] = f"{DOCUMENT}()" if value.startswith(DOCUMENT + "(") else value
                 found = replace(found, value=value if node.is_final else None, traits=traits)
         elif isinstance(head, nodes.Var) and head.is_property:
             found = replace(found, kind="attribute" if head.is_settable_property else "property")
@@ -387,6 +386,39 @@ class SymbolReader:
             return found
         bound = bool(info) and bool(written) and not written[0].is_static
         return self._with_implementation(found, node, fullname, bound)
+
+    def _assigned_function(self, fullname: str) -> str:
+        """Returns the function that a variable is another name for, or else an empty string."""
+        if not self._build.is_local(fullname):
+            return ""
+        values, name = self._values(fullname)
+        return getattr(values.named_by(name), "fullname", "")
+
+    def _hidden_traits(self, fullname: str, node: nodes.SymbolNode) -> dict[str, str]:
+        """Returns what Python makes of a `def` or a `class`, and mypy does not keep."""
+        is_local = self._build.is_local(fullname)
+        source, name = self._build.locate(fullname) if is_local else (None, "")
+        functions = self._functions(fullname)
+        traits = {"may be absent": "yes"} if source and source.may_be_absent(name) else {}
+        if any("deleter" in each.decorators for each in functions):
+            traits["deleter"] = "yes"
+        if len(functions) > 1 and not isinstance(node, nodes.OverloadedFuncDef):
+            traits["second definition"] = self._parameters_text(fullname)  # mypy keeps the first
+        if source and len(slots := source.values(f"{name}.__slots__")) > 1:
+            traits["last __slots__"] = Values(self._build, source).text(slots[-1])
+        if isinstance(node, nodes.TypeInfo) and {"__init__", "__new__"} <= node.names.keys():
+            traits["__new__"] = self._parameters_text(f"{fullname}.__new__")
+        return {key: text for key, text in traits.items() if text}
+
+    def _parameters_text(self, fullname: str) -> str:
+        """Returns the parameters of the last `def` of a name, unless it takes anything."""
+        for last in self._functions(fullname, overloads=False)[-1:]:
+            if not {nodes.ARG_STAR, nodes.ARG_STAR2} <= set(last.node.arg_kinds):
+                defaults = self._defaults(fullname, last, bound=False).items()
+                return (
+                    f"({', '.join(f'{n}={value}'.removesuffix('=...') for n, value in defaults)})"
+                )
+        return ""
 
     def _with_implementation(
         self, found: Symbol, node: nodes.SymbolNode, fullname: str, bound: bool
@@ -470,7 +502,7 @@ def _binds_too_early(function: types.CallableType) -> bool:
 
 def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
     if not re.fullmatch(r"__\w+__", name):
-        return name.isidentifier() and not name.startswith("_")
+        return name == "_missing_" or (name.isidentifier() and not name.startswith("_"))
     is_method = isinstance(entry.node, nodes.FuncBase | nodes.Decorator) or isinstance(
         types.get_proper_type(entry.type), types.FunctionLike | types.AnyType
     )

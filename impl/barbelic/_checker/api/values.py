@@ -1,7 +1,8 @@
 """Writes the value of a default, a constant or an enum member in one spelling.
 
 A constant of the project is replaced by its value, another of its names is written without its
-module, and a library's name in full. So a value that only moved or was renamed reads the same.
+module unless two modules define it, and a library's name in full.
+So a value that only moved or was renamed reads the same.
 """
 
 import ast
@@ -53,6 +54,10 @@ class Values:
         texts = list(dict.fromkeys(filter(None, map(self._default, values))))
         return f"_one_of({', '.join(texts)})" if len(texts) > 1 else next(iter(texts), None)
 
+    def named_by(self, name: str) -> nodes.SymbolNode | None:
+        """Returns the definition that a name in this scope is another name for."""
+        return next(map(self.resolve, self._source.values(self._scope + name)), None)
+
     def options(self, name: str) -> dict[str, str]:
         """Returns the keywords of its `field(...)`, and the metadata of its `Annotated[...]`."""
         options: dict[str, str] = {}
@@ -62,6 +67,9 @@ class Values:
                 if call.arg_names[:1] == [None] and (default := self.text(call.args[0])) != "...":
                     options["positional default"] = default  # which mypy takes for no default
         found = {f"option {key}": text for key, text in options.items() if key not in _NO_OPTIONS}
+        found = {
+            key: text for key, text in found.items() if (key, text) != ("option compare", "True")
+        }
         metadata = self._metadata(name)
         return found | ({"metadata": ", ".join(metadata)} if metadata else {})
 
@@ -141,7 +149,7 @@ class Values:
                 return f"*{self._text(value.expr)}"
             case nodes.IndexExpr() if not isinstance(value.index, nodes.SliceExpr):
                 return f"{self._text(value.base)}[{self._text(value.index)}]"
-            case nodes.CallExpr() if not self._is_f_string(value):
+            case nodes.CallExpr():
                 return self._call(value)
             case nodes.StrExpr() | nodes.IntExpr() | nodes.FloatExpr() | nodes.ComplexExpr():
                 return ascii(value.value)
@@ -156,11 +164,6 @@ class Values:
 
     def _each(self, values: Iterable[nodes.Expression]) -> str:
         return ", ".join(map(self._text, values))
-
-    def _is_f_string(self, call: nodes.CallExpr) -> bool:
-        """Tells whether the parser made this call of `join` or `format` from an f-string."""
-        holder = getattr(call.callee, "expr", None)
-        return isinstance(holder, nodes.StrExpr) and not self._is_spelt
 
     def _call(self, call: nodes.CallExpr) -> str:
         if getattr(self.resolve(call.callee), "fullname", "") == "typing.cast" and call.args:
@@ -185,7 +188,12 @@ class Values:
         node = None if self._is_spelt else self.resolve(name)
         if node is None or getattr(node, "is_suppressed_import", False):
             if isinstance(name, nodes.MemberExpr):
-                return f"{self._text(name.expr)}.{name.name}"
+                holder = self._text(name.expr)
+                return (
+                    f"({holder}).{name.name}"
+                    if holder[0] in "-0123456789"
+                    else f"{holder}.{name.name}"
+                )
             return name.name if self._is_spelt else self._source.imports.get(name.name, name.name)
         if isinstance(node, nodes.MypyFile):
             return node.fullname
@@ -200,15 +208,32 @@ class Values:
             if self._depth < _DEEPEST and source and len(source.definitions.get(inner, ())) == 1:
                 further = Values(self._build, source, scope, self._depth + 1)
                 return further.assigned(node.name) or inner
-        return inner
+        is_ambiguous = source and self._build.defined_names[inner.partition(".")[0]] > 1
+        return f"_from({source.module!r}).{inner}" if source and is_ambiguous else inner
 
     def _as_written(self, value: nodes.Expression) -> str:
-        """Returns an expression's text without its spacing, and with one kind of quote."""
+        """Returns any other expression in one layout, with the constants in it replaced."""
         lines = self._source.lines[value.line - 1 : value.end_line]
-        if lines and all(map(str.isascii, lines)):  # elsewhere the parser's columns are off
-            lines[-1] = lines[-1][: value.end_column]
-            lines[0] = lines[0][value.column :]
-        return "".join("".join(lines).split()).replace('"', "'")
+        if lines:  # the parser's columns are short by the extra bytes of each letter beyond ASCII
+            start, end = len(lines[0][: value.column].encode()), lines[-1][: value.end_column]
+            lines[-1] = lines[-1][: len(end.encode())]
+            lines[0] = lines[0][start:]
+        text = "\n".join(lines)
+        try:
+            tree = ast.parse(f"({text}\n)", mode="eval")
+        except SyntaxError:  # it is of a later Python
+            return " ".join(text.split())
+        names = [each for each in ast.walk(tree) if isinstance(each, ast.Name | ast.arg)]
+        bound = [_spelling(n) for n in names if not isinstance(getattr(n, "ctx", None), ast.Load)]
+        for each in names:
+            old = _spelling(each)
+            new = f"_{bound.index(old)}" if old in bound else self._name(nodes.NameExpr(old))
+            setattr(each, "id" if isinstance(each, ast.Name) else "arg", new)
+        return ast.unparse(tree)
+
+
+def _spelling(name: ast.Name | ast.arg) -> str:
+    return name.id if isinstance(name, ast.Name) else name.arg
 
 
 def _annotated(statement: str) -> list[str]:

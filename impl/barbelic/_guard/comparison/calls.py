@@ -294,13 +294,17 @@ class _Call:
 
     def _result(self) -> Iterator[Finding]:
         site, was, now = self._site(None), self.old.result, self.new.result
+        is_awaited = was.name == now.name == "typing.Coroutine"
+        given, gives = (was.args[2], now.args[2]) if is_awaited else (was, now)
         is_plain = was in (NONE, OBJECT) or was.kind in ("any", "variable")
         if now.name == "typing.Coroutine" and is_plain:
             use = site.before(lambda p: [self._call(p, self.old, {})])
             hurts = "callers that do not await it"
             yield breaking(self.function.subject, "is now async", hurts, use)
-        elif was == NONE != now and not self.interface and now.kind not in ("any", "never"):
-            change = f"was None, is now {site.versions.show(now)}"
+        elif self.function.subject.endswith("exit__") and not site.versions.is_same(was, now):
+            yield unproven(site.subject, described(site, was, now))  # a true one swallows errors
+        elif given == NONE != gives and not (self.interface or gives.kind in ("any", "never")):
+            change = f"was None, is now {site.versions.show(gives)}"
             yield compatible(site.subject, change, "mypy let no program use the result")
         elif was.is_guard and self.old.parameters:
             yield from self._narrowing(site, was, now)

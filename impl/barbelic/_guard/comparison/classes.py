@@ -34,7 +34,7 @@ _GAINED: _Verdicts = {
     "slots": (breaking, "now has __slots__", "code that sets other attributes, or needs a weakref"),
     "open": (weakened, "now has any attribute, as a checker sees it", "a typo now type-checks"),
     "runtime_checkable": (compatible, "is now runtime_checkable", "it only allows isinstance"),
-    "dataclass": (compatible, "is now a dataclass", "its constructor and hash are judged apart"),
+    "dataclass": (compatible, "is now a dataclass", "it compares as before"),
 }
 _LOST: _Verdicts = {
     "frozen": (weakened, "is no longer frozen", "a value can change after it was checked"),
@@ -46,8 +46,11 @@ _LOST: _Verdicts = {
     "dataclass": (breaking, "is no longer a dataclass", "code that uses `replace` or `asdict`"),
     "NamedTuple": (breaking, "is no longer a NamedTuple", "code that unpacks or indexes it"),
 }
-_HOOKS = ("__bool__", "__setattr__", "__delattr__", "__getattribute__")
-_NOT_IN_EARLIER_LOCKS = re.compile(r"__(repr|str|del|[gs]etstate|reduce(_ex)?)__")
+# A class that gains one of these behaves in a new way in programs that already run.
+_HOOKS = re.compile(
+    r"__(bool|len|eq|ne|[gs]et|(set|del)attr|getattribute|init_subclass|i(add|sub|mul|or|and|xor))__"
+)
+_NOT_IN_EARLIER_LOCKS = re.compile(r"__(repr|str|del|[gs]etstate|reduce(_ex)?)__|_missing_")
 _MARKERS = ("abc.ABC", "typing.Generic")  # what these bases do shows in other aspects
 
 
@@ -81,6 +84,10 @@ class ClassChange:
         is_gained = flag in {*self.new.marks, *self.new.traits}
         if flag in ("final", "slots") and not self.is_public:
             yield unnoticed("no program can name the class")
+        elif flag == "eq=False" and "dataclass" in self.old.marks ^ self.new.marks:
+            yield from judged_with("dataclass")()
+        elif flag == "dataclass" and is_gained and not self._keeps_equality():
+            yield breaking(self.site.subject, "is now a dataclass", _LOST["eq=False"][2])
         elif flag in (table := _GAINED if is_gained else _LOST):
             verdict, change, reason = table[flag]
             found = verdict(self.site.subject, change, reason)
@@ -88,6 +95,11 @@ class ClassChange:
             if found.verdict == "weakened":
                 uses = [replace(each, accepted="after") for each in uses]
             yield replace(found, candidates=tuple(uses))
+
+    def _keeps_equality(self) -> bool:
+        """Tells whether a class that became a dataclass compares by value only if it did before."""
+        by_value = "__eq__" in self.old.members or "NamedTuple" in self.old.marks
+        return by_value or "eq=False" in self.new.marks
 
     def _match_arguments(self) -> Iterator[Finding]:
         if not (
@@ -324,7 +336,7 @@ class ClassChange:
                 f"code that makes a {self.site.subject}",
                 use,
             )
-        if now.name in _HOOKS:
+        if _HOOKS.fullmatch(now.name):
             return unproven(
                 site.subject, "is new, and Python calls it for what programs already do"
             )

@@ -6,12 +6,26 @@ from typing import TypeAlias
 
 from barbelic._checker.api import Symbol
 from barbelic._guard.comparison.programs import Access
-from barbelic._guard.findings import Finding, unnoticed, unproven
+from barbelic._guard.findings import Finding, compatible, unnoticed, unproven
 
 Rule: TypeAlias = Callable[[], Iterable[Finding]]
 # A field that is added to `Symbol` is compared without further ado.
 _FIELDS = {each.name for each in fields(Symbol) if each.compare} - {"name", "marks", "traits"}
 _HOW_IT_IS_WRITTEN = {"inherited", "generated", "recursive"}
+# The aspects that need no rule of their own to come or to go, each with the reason.
+_SAFE_TO_GAIN = {
+    "deprecated": "it can be used as before",
+    "deleter": "no program could delete it",
+    "weak references": "it only allows more",
+}
+_SAFE_TO_LOSE = {
+    "deprecated": "it can be used as before",
+    "may be absent": "it is now always there",
+    "private abstract methods": "subclasses can still define them",
+    "type statement": "it is the same type",
+    "unsolved variable": "more calls type-check",
+    "call that makes it": "its members are judged one by one",
+}
 
 
 def judge(site: Access, old: Symbol, new: Symbol, rules: Mapping[str, Rule]) -> Iterator[Finding]:
@@ -23,8 +37,12 @@ def judge(site: Access, old: Symbol, new: Symbol, rules: Mapping[str, Rule]) -> 
     for aspect in sorted(was.keys() | now.keys()):
         before, after = was.get(aspect), now.get(aspect)
         if before != after:
+            change = _change(aspect, before, after)
             found = list(rules[aspect]()) if aspect in rules else []
-            yield from found or [unproven(site.subject, _change(aspect, before, after))]
+            safe = {} if before and after else _SAFE_TO_GAIN if after else _SAFE_TO_LOSE
+            if aspect in safe and not found:
+                found = [compatible(site.subject, change, safe[aspect])]
+            yield from found or [unproven(site.subject, change)]
 
 
 def description(symbol: Symbol) -> dict[str, object]:

@@ -34,7 +34,6 @@ class MemberChange:
             "final": self._assignment,
             "ClassVar": self._class_variable,
             "value": self._value,
-            "deprecated": self._deprecation,
             "unsolved variable": self._unsolved_variable,
             **of_its_class,
         }
@@ -185,14 +184,9 @@ class MemberChange:
         elif now or was == "..." or not self.site.versions.old.is_complete:
             yield unnoticed("the values are equal, or one side does not say")
 
-    def _deprecation(self) -> Iterator[Finding]:
-        change = f"is {'now' if 'deprecated' in self.new.traits else 'no longer'} deprecated"
-        yield compatible(self.site.subject, change, "it can be used as before")
-
     def _unsolved_variable(self) -> Iterator[Finding]:
         subject = self.site.subject
         if "unsolved variable" in self.old.traits:
-            yield compatible(subject, "now solves its type variable", "more calls type-check")
             return
 
         def write(program: ProgramWriter) -> list[str]:

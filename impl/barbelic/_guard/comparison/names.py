@@ -38,7 +38,7 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
     new = new.checker.including(moved) if moved else new
     versions = VersionPair(old, new)
     yield from _modules(old, new)
-    yield from _exports(old, new)
+    yield from _exports(versions)
     yield from _library_ids(old, new)
     pairs: dict[tuple[str, str], str] = {}
     for name, public_names in old.public_names.items():
@@ -91,17 +91,18 @@ def _library_ids(old: Api, new: Api) -> Iterator[Finding]:
             yield weakened(name, change, _STANDS_IN)
 
 
-def _exports(old: Api, new: Api) -> Iterator[Finding]:
+def _exports(versions: VersionPair) -> Iterator[Finding]:
+    old, new = versions.old, versions.new
     was, now = ({*api.exports, *api.exported_modules} for api in (old, new))
     only_checked = was & (new.for_checkers - old.for_checkers) if old.is_complete else set()
     for public in sorted(was ^ now | only_checked):
         module, _, name = public.rpartition(".")
         if module not in new.modules:
             continue  # the module's own finding says it
-        place = Place(new.modules[module], 1)
+        place, subject = Place(new.modules[module], 1), versions.subject(public)
         if public in only_checked:
             change = f"now exists only under TYPE_CHECKING in {module}"
-            found = breaking(name, change, "code that imports it: Python raises ImportError")
+            found = breaking(subject, change, "code that imports it: Python raises ImportError")
         elif public in now:
             if not (old.is_complete or _is_held_by_any_lock(public, new)):
                 continue
@@ -113,7 +114,7 @@ def _exports(old: Api, new: Api) -> Iterator[Finding]:
             uses += [Witness(f"from {module} import *\n{name}", "before")] * (name[0] != "_")
             is_there = new.defines(public) and new.defines(old.exports.get(public, public))
             change = "is no longer public in" if is_there else "was removed from"
-            found = breaking(name, f"{change} {module}", "code that imports it", *uses)
+            found = breaking(subject, f"{change} {module}", "code that imports it", *uses)
             # `__getattr__` may take over `__version__`, and a builtin takes over its backport.
             found = replace(found, doubtful=name in ("__version__", *dir(builtins)))
         yield replace(found, places=(place,))
@@ -257,7 +258,6 @@ class _NameChange:
     def _type_statement(self) -> Iterator[Finding]:
         site = self.site
         if "type statement" in self.old.traits:
-            yield compatible(site.subject, "is no longer a type statement", "it is the same type")
             return
         tested = site.before(lambda p: [f"isinstance(0, {p.imported(self.public)})"])
         called = site.before(lambda p: [f"{p.imported(self.public)}()"])

@@ -43,9 +43,8 @@ def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Fi
         for a, b in ((before, after), (after, before))
     )
     # A result that gains a case breaks its readers, whatever else the new case lets through.
-    gains_a_result = (flow == "got" and set(before.members) < set(after.members)) or (
-        flow != "given" and before.kind == after.kind == "callable"
-    )
+    is_result = flow == "got" or (flow == "both" and before.kind == after.kind == "callable")
+    gains_a_result = is_result and {t for t in before.walk() if not t.parts} <= set(after.walk())
     if is_wider and is_narrower:
         yield _equivalent(site, old, before, after, flow, change)
         return
@@ -87,7 +86,7 @@ def _equivalent(
         if (flow == "got" and after != OBJECT) or takes_all:
             return compatible(site.subject, change, "it is more exact about the same values")
         return breaking(site.subject, change, "code that passes or expects another type", *uses)
-    if not {ANY, _SELF} & {*before.walk(), *after.walk()}:
+    if not {ANY, _SELF, Type("class", "builtins.type")} & {*before.walk(), *after.walk()}:
         return unnoticed("each of the two types fits the other")
     was, now = set(before.members), set(after.members)
     if (flow == "given" and (was < now or ANY in now)) or (flow == "got" and now < was):
@@ -140,6 +139,8 @@ def differs(versions: VersionPair, old: str, new: str) -> bool:
         return bool(values[0] != values[1] or len({isinstance(v, bool) for v in values}) > 1)
     except (ValueError, TypeError):
         if versions.old.is_complete:
+            if "_from(" not in old or "_from(" not in new:  # only one side has a namesake
+                old, new = (re.sub(r"_from\([^)]*\)\.", "", each) for each in (old, new))
             return re.sub(r"\w+", lambda name: versions.short_name(name[0]), old) != new
     # A lock of an earlier format spells names in another way.
     if isinstance(was, ast.Attribute) and isinstance(now, ast.Attribute):

@@ -21,7 +21,9 @@ class VersionPair:
             if now not in self.predecessors or _stem(old.symbols[was]) == _stem(new.symbols[now]):
                 self.predecessors[now] = was
         self._speller = ShortSpeller(new)
-        self._short_names = Counter(each.short_name for each in old.public)
+        self._short_names = Counter(
+            names[0].rpartition(".")[2] for names in old.public_names.values()
+        )
         kept = {each.short_name for each in new.symbols.values()}
         self._new_names = {
             old.symbols[was].short_name: new.symbols[now].short_name
