@@ -181,8 +181,8 @@ def _say_summary(report: GateReport) -> None:
         say(f"Passed: no {'new ' if report.in_baseline else ''}finding.", "good")
     else:
         lines = [lines for proof in report.proofs.values() for _, lines, _ in proof.rows]
-        held = f"{len(lines)} guarantees hold, and mypy rejects all {sum(lines)} forbidden lines"
-        say(f"Passed: {held}.", "good")
+        held = f"{len(lines)} guarantees hold" if lines[1:] else "1 guarantee holds"
+        say(f"Passed: {held}, and mypy rejects all {sum(lines)} forbidden lines.", "good")
 
 
 def _count(number: int, noun: str) -> str:
