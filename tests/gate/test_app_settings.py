@@ -142,7 +142,7 @@ def test_each_path_is_checked_under_its_own_configuration(new_app):
         ("mypy.ini", "[mypy]\nplugins = absent_plugin\n", "absent_plugin"),
         ("mypy.ini", "[mypy]\n".encode("utf-8-sig"), "byte order mark"),
         ("mypy.ini", "[mypy]\nexclude = (\n", "regular expression"),
-        ("pyproject.toml", "[tool.mypy\n", "not TOML"),
+        ("pyproject.toml", "[tool.mypy\n", "pyproject.toml cannot be read"),
         ("pyproject.toml", "[tool]\nmypy = 3\n", "pyproject.toml"),
         ("pyproject.toml", "[tool.barbelic]\nwritable = []\n", "writable-source-modules"),
     ],

@@ -67,3 +67,13 @@ def test_fixtures_are_not_run_again_for_settings_that_have_not_changed(
     report = app.report("app.py")
     assert [(each["line"], each["rule"]) for each in report["findings"]] == [(2, "switched-off")]
     assert "the same release" in report["hints"][0]
+
+
+def test_a_module_that_arrives_in_a_new_folder_renews_the_result(new_app, settled):
+    use = "from barbelic_contracts import UserId\nfrom vendor.inner.ids import me\nx: UserId = me\n"
+    app = new_app({"app.py": use, "vendor/__init__.py": ""})
+    settled()
+    assert app.places("app.py") == []
+    assert app.write({"vendor/inner/ids.py": "me = 1\n"}).places("app.py") == [
+        ("app.py", 3, "violation")
+    ]

@@ -49,15 +49,17 @@ def test_code_for_other_platforms_and_versions_is_read(new_app):
         f"m{n}.py": f"{head}if {test}:\n    def f(): take('x')\n" for n, test in enumerate(tests)
     }
     files["only.py"] = f"{head}assert sys.platform == 'win32'\ntake('x')\n"
-    files["rest.py"] = f"{head}if sys.platform != 'win32': raise ImportError\ntake('x')\n"
+    files["rest.py"] = f"{head}if sys.platform != 'win32': raise ImportError\ndef f(): take('x')\n"
     assert lines(new_app(SHOP | files)) == [(name, 5) for name in files]
 
 
 def test_what_is_left_out_is_named_and_stops_nothing(new_app):
     files = {"old/a.py": "import shop\nprint 'x'\n", "plot.ipynb": "{}", "app.py": "import shop\n"}
     app = new_app(SHOP | files | {"mypy.ini": "[mypy]\nexclude = ^old/\n"})
-    done = app.check()
+    done = app.write({".hidden.py": WRONG, "tray.pyw": WRONG}).check()
     assert done.returncode == 0
+    assert ".hidden.py" in done.stdout
+    assert "tray.pyw" in done.stdout
     assert "(excluded, and cannot be parsed): old/a.py" in done.stdout
     assert "(a notebook): plot.ipynb" in done.stdout
     assert "Checked 2 files" in done.stdout

@@ -161,8 +161,9 @@ class JudgementReport:
 def say_reports(reports: Sequence[JudgementReport], form: str) -> None:
     """Prints the reports: a section each in text and Markdown, or else one document."""
     if unseen := sorted({name for each in reports for name in each.judgement.unseen}):
+        names = ", ".join(unseen[:_MOST_LINES] + ["..."] * (len(unseen) > _MOST_LINES))
         warn(
-            f"{_TOOL}: mypy finds no types for {', '.join(unseen)}, so they are compared by"
+            f"{_TOOL}: mypy finds no types for {names}, so they are compared by"
             " name alone. Name their environment with --python."
         )
     records = (record for each in reports for record in each.records())

@@ -100,8 +100,12 @@ def _lines_to_check(statements: Sequence[n.Statement]) -> Iterator[int]:
     """Yields the lines that mypy reaches, except those in which no rule could find anything."""
     for node in statements:
         if isinstance(node, n.IfStmt | n.TryStmt | n.ClassDef):
-            for block in _blocks(node):
-                yield from () if block.is_unreachable else _lines_to_check(block.body)
+            taken = [block.body for block in _blocks(node) if not block.is_unreachable]
+            for body in taken:
+                yield from _lines_to_check(body)
+            is_certain = isinstance(node, n.IfStmt) and node.else_body and len(taken) == 1
+            if is_certain and any(isinstance(each, n.RaiseStmt) for each in taken[0]):
+                return  # as after `if sys.platform != "win32": raise ImportError`
         elif isinstance(node, n.OverloadedFuncDef):
             yield from _lines_to_check(node.items)
         elif not _is_inert(node):

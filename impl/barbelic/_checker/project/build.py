@@ -34,7 +34,7 @@ from mypy.typestate import reset_global_state
 from mypy.version import __version__
 
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project.result_cache import depends_on, fingerprint
+from barbelic._checker.project.result_cache import IMPORTABLE, depends_on, fingerprint
 from barbelic._checker.workspace import cache_home, prune, workspace
 
 _SKIPPED = "skipped"  # kept in place of a result
@@ -171,9 +171,7 @@ class _Build(Plugin):
         for module in sorted(self._near - results.keys()):
             raise CannotCheck(f"{self._files[module].path}: mypy did not hand it to the rules")
         self.close_cache()
-        files = manager.fscache
-        looked_for = [path for path in list(files.stat_or_none_cache) if not files.isdir(path)]
-        looked_for += [*files.listdir_cache, *files.listdir_error_cache]
+        looked_for = _paths_read(manager.fscache)
         caches = os.path.join(cache_home(), "")
         depends_on(*(path for path in looked_for if not path.startswith(caches)))
         return BuildOutput(
@@ -310,6 +308,22 @@ class _FileSystem(FileSystemCache):
     def exists(self, path: str, real_only: bool = False) -> bool:
         # mypy's parser reads a real file straight from the disk.
         return not (real_only and path in self._files) and super().exists(path, real_only)
+
+
+def _paths_read(files: FileSystemCache) -> set[str]:
+    """Returns the files that mypy found, and the folders in which it looked for modules.
+
+    Most paths that mypy tries are absent. The listing of the nearest folder stands for those.
+    """
+    found = {*files.listdir_cache, *files.listdir_error_cache}
+    for path, status in list(files.stat_or_none_cache.items()):
+        if status is None and (path.endswith(IMPORTABLE) or "." not in os.path.basename(path)):
+            while not files.isdir(path) and path != os.path.dirname(path):
+                path = os.path.dirname(path)
+            found.add(path)
+        elif status is None or not stat.S_ISDIR(status.st_mode):
+            found.add(path)
+    return found
 
 
 def _importers(graph: Graph, matters: Callable[[str], bool]) -> set[str]:

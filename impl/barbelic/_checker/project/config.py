@@ -4,11 +4,10 @@ import codecs
 import configparser
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from barbelic._checker.contract import CannotCheck
+from barbelic._checker.contract import CannotCheck, read_toml
 
 _OWN_NAMES = ("mypy.ini", ".mypy.ini")
 CONFIG_NAMES = (*_OWN_NAMES, "pyproject.toml", "setup.cfg")
@@ -67,13 +66,7 @@ def _mypy_section(file: Path) -> Mapping[str, object] | None:
     if not file.is_file():
         return None
     if file.suffix == ".toml":
-        try:
-            tools = tomllib.loads(config_text(file)).get("tool", {})
-        except tomllib.TOMLDecodeError as fault:
-            raise CannotCheck(f"{file}: not TOML: {fault}") from None
-        if not (isinstance(tools, dict) and isinstance(tools.get("mypy", {}), dict)):
-            raise CannotCheck(f"{file}: tool and tool.mypy must be tables")
-        return tools.get("mypy")
+        return read_toml(file, "tool", "mypy") if "mypy" in read_toml(file, "tool") else None
     parser = configparser.RawConfigParser()
     try:
         parser.read_string(config_text(file), str(file))

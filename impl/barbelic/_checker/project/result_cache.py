@@ -25,7 +25,7 @@ from barbelic._checker.workspace import cache_home, name_for
 Inputs: TypeAlias = dict[str, str]  # from "aspect path" to what `fingerprint` gave
 
 _T = TypeVar("_T")
-_IMPORTABLE = (".py", ".pyi", ".ipynb", ".so", ".pyd", ".pth", ".typed")
+IMPORTABLE = (".py", ".pyi", ".ipynb", ".so", ".pyd", ".pth", ".typed")
 _PLAIN_VALUES = ("PosixPath", "WindowsPath", "range", "_compile")
 _CLOCK_TICK_NS = 20 * 10**6  # by which a file's time may lag behind the clock
 _SECOND_NS = 10**9
@@ -129,7 +129,7 @@ def _modules_in(folder: str) -> Iterator[str]:
                 continue
             if entry.name.endswith(".pth"):
                 yield fingerprint("content", entry.path)
-            elif entry.name.endswith(_IMPORTABLE) or entry.is_dir():
+            elif entry.name.endswith(IMPORTABLE) or entry.is_dir():
                 yield entry.name
 
 

@@ -21,6 +21,8 @@ from barbelic._checker.project.result_cache import depends_on
 from barbelic._checker.project.silencers import FileComment, file_wide_comments
 
 _IMPORT = re.compile(rb"(?:\A\xef\xbb\xbf|\A|[\r\n])[ \t]*(?:from|import)[ \t]+(\w*)")
+_NO_MODULES = {".ipynb": "a notebook", ".pyw": "a .pyw script"}
+_SUFFIXES = (".py", ".pyi", *_NO_MODULES)
 UNPARSED = "excluded, and cannot be parsed"
 
 
@@ -77,14 +79,17 @@ def find_sources(
     for path in paths:
         excluder = cache(partial(_excluder, path, options, files))
         below = list(_files(path))
-        if not any(file.suffix != ".ipynb" for file in below):
+        if not any(file.suffix not in _NO_MODULES and file.name[0] != "." for file in below):
             raise CannotCheck(f"{path}: there is no Python file to check here")
         others = [each for each in members if each.is_relative_to(path)]
         for file in (each for each in below if not any(map(each.is_relative_to, others))):
-            if file.suffix == ".ipynb":
-                listing.left_out[file] = "a notebook"
+            if file.suffix in _NO_MODULES or file.name.startswith("."):
+                listing.left_out[file] = _NO_MODULES.get(file.suffix, "a hidden file")
             elif file not in found or found[file].excluded_by:
-                excluded_by = next(filter(None, map(excluder, (file, *file.parents))), None)
+                above = (
+                    (file, *file.parents) if options.exclude or options.exclude_gitignore else ()
+                )
+                excluded_by = next(filter(None, map(excluder, above)), None)
                 found[file] = SourceFile(file, *_name(file, finder), excluded_by)
     depends_on(*found, *(each for each in list(files.stat_or_none_cache) if not files.isdir(each)))
     included = [source for source in found.values() if not source.excluded_by]
@@ -127,8 +132,7 @@ def _files(path: Path) -> Iterator[Path]:
     depends_on(*(folder / ".gitignore" for folder in path.parents))
     for folder, names in walk(path):
         depends_on(folder, folder / ".gitignore")
-        wanted = (each for each in names if each.endswith((".py", ".pyi", ".ipynb")))
-        yield from (folder / name for name in wanted if not name.startswith("."))
+        yield from (folder / name for name in names if name.endswith(_SUFFIXES))
 
 
 def _excluder(top: Path, options: Options, files: FileSystemCache, path: Path) -> str | None:
