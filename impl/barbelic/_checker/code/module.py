@@ -116,7 +116,13 @@ class Module:
             name.startswith("test_") or name.endswith("_test") or name in ("conftest", "tests")
         )
         is_among = _TEST_FOLDERS.intersection([*folders, PurePath(self._state.xpath).parent.name])
-        return by_name or bool(is_among) or "pytest" in self._imported
+        imports = (x for x in self._tree.file.imports if x.is_top_level)
+        tops = [
+            name
+            for each in imports
+            for name, _ in (each.ids if isinstance(each, n.Import) else [(getattr(each, "id", ""), "")])
+        ]
+        return by_name or bool(is_among) or "pytest" in tops
 
     @property
     def _imported(self) -> list[str]:

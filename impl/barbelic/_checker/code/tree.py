@@ -39,6 +39,7 @@ _GRAMMAR: dict[type, str] = {
     n.RaiseStmt: "raise value=expr cause=from_expr",
     n.DelStmt: "del target=expr",
     n.BreakStmt: "break",
+    n.ContinueStmt: "continue",
     n.NameExpr: "name",
     n.MemberExpr: "attribute value=expr",
     n.IndexExpr: "subscript value=base index",

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Node, unit_of
+from barbelic._checker.code import Flow, Module, Node, unit_of
 from barbelic._gate.rules.advice import how_to_get, is_tested_before
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 
 _PARSES = ("parse_", "deserialize_", "validate_", "check_", "read_", "to_", "as_")
+_DUMPERS = ("model_dump", "asdict", "values_list")  # they give back values that were typed
 _DECODERS = ("loads", "load", "safe_load", "json", "get_json", "unpackb", "literal_eval")
 
 
@@ -16,7 +17,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
         name = flow.actual.any_becomes(flow.wanted) if is_kept else ""
         # A display in an untyped place takes `Any` from there, whatever its items are.
         is_display = flow.route != "plain" and flow.value.kind in ("list", "set", "dict")
-        if name and flow.actual.is_written_any and not is_display:
+        if name and flow.actual.is_written_any and not (is_display or _is_parsed(flow, module)):
             seen.add(flow.value)
             is_text = not any(each.is_number or each.is_enum for each in flow.wanted.parts)
             yield from _judge(flow.value, name, "taken", module, is_text=is_text)
@@ -55,6 +56,8 @@ def _judge(
     if rival := _rival_unit(value, name):
         message += f", in a function that works in {short(rival)}"
     is_certain = name in words.parsers or name in words.factory_only
+    if (source and source.label in _DUMPERS) or (not is_certain and is_tested_before(value)):
+        return
     is_input = (source and source.label in _DECODERS) or _is_an_untested_parameter(trail)
     # What a framework hands to a decorated function has been through its schema.
     is_validated = trail[0].kind == "parameter" and trail[0].parent.parent.kind == "decorated"
@@ -70,6 +73,12 @@ def _judge(
 def _is_an_untested_parameter(trail: list[Node]) -> bool:
     is_given = trail[0].kind == "parameter" and trail[0].type.is_any
     return is_given and not any(x.kind == "attribute" or is_tested_before(x) for x in trail[1:])
+
+
+def _is_parsed(flow: Flow, module: Module) -> bool:
+    """Whether it goes to a pydantic model's constructor, which checks it."""
+    call = module.call(flow.value.parent)
+    return bool(call and call.constructs and call.constructs.is_a(["pydantic.main.BaseModel"]))
 
 
 def _share_parsers(module: Module) -> None:

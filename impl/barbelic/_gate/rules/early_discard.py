@@ -37,8 +37,13 @@ def _decides(save: Node, discard: Call, module: Module) -> bool:
     reached = [save]
     for node in reached:
         parent, call = node.parent, module.call(node.parent)
-        may_raise = call and call.result.is_none and module.is_the_apps(call.name)
-        if node.role in ("test", "subject") or may_raise or parent.name == "unwrap":
+        may_raise = call and call.result.name != "builtins.bool" and module.is_the_apps(call.name)
+        is_branch = node.role in ("test", "subject") and (
+            parent.kind not in ("if", "match")
+            or parent in discard.node.ancestors
+            or any(_may_leave(each) for each in parent.descendants)
+        )
+        if is_branch or may_raise or parent.name == "unwrap":
             return True
         if parent.kind in ("assign", "walrus"):
             reads = (read for target in parent.all("target") for read in target.reads)
@@ -46,6 +51,11 @@ def _decides(save: Node, discard: Call, module: Module) -> bool:
         if parent.kind not in ("assign", "expression", "block", "module"):
             reached.append(parent)
     return False
+
+
+def _may_leave(node: Node) -> bool:
+    """Whether it may keep the code below from running: at once, or by a flag that it sets."""
+    return node.kind in ("return", "raise", "break", "continue", "assign") or node.type.is_never
 
 
 RULE = Rule(

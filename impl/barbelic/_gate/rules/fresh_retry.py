@@ -18,6 +18,10 @@ def find(module: Module) -> Iterator[Hit]:
 
 def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Module) -> str:
     content = [each.value for each in call.arguments if each.value not in ids]
+    chain = call.node
+    while chain.parent.kind == "attribute" or chain.role == "callee":  # as in `new().with_x(x)`
+        chain = chain.parent
+        content += chain.all("argument")
     below, function = call.node, call.node.function
     for above in call.node.ancestors:
         if above.kind in ("while", "for") and below.role == "body":

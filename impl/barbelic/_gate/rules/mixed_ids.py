@@ -9,6 +9,7 @@ _OF_SETS = (
     *("issubset", "issuperset", "intersection_update", "difference_update"),
     "symmetric_difference_update",
 )
+_ORDERINGS = ("<", "<=", ">", ">=", "==", "!=")
 _OF_ITEMS = ("discard", "remove", "count", "index", "get", "pop", "__contains__")
 
 
@@ -25,6 +26,10 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
     for node in module.each("comparison", "binary", "update"):
         operands = node.all("operand") or node.all("left") + node.all("right")
         for left, right in pairwise(operands):
+            is_arithmetic = left.type.is_number and node.name in ("+", "-", "%")
+            if left.type.is_number and (is_arithmetic or node.name in _ORDERINGS):
+                yield node, f"`{node.name}`", _measure(left, module), _measure(right, module)
+                continue
             if not (left.type.concerns_contract and right.type.concerns_contract):
                 continue
             how = f"`{node.name}`"
@@ -32,7 +37,7 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
                 yield node, how, left.type, right.item_type
             elif left.type.may_be(["typing.AbstractSet"]) and node.name not in ("and", "or"):
                 yield node, how, left.item_type, right.item_type
-            elif node.kind == "comparison" or (node.name in ("+", "-") and left.type.is_number):
+            elif node.kind == "comparison":
                 yield node, how, left.type, right.type
     for call in module.calls:
         given = [each.value for each in call.arguments if not (each.keyword or each.stars)]
@@ -48,6 +53,19 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
             is_position = call.label == "pop" and not call.receiver.type.may_be(["typing.Mapping"])
             if not is_position:
                 yield call.node, call.label, call.receiver.item_type, given[0].type
+
+
+def _measure(node: Node, module: Module, depth: int = 4) -> Type:
+    """The id that a number is in. mypy takes a sum or a difference of ids for a plain number."""
+    if node.type.ids or not depth:
+        return node.type
+    node, call = node.held, module.call(node.held)
+    if call and call.name in ("builtins.abs", "builtins.sum") and call.arguments:
+        given = call.arguments[0].value
+        return given.item_type if call.label == "sum" else _measure(given, module, depth - 1)
+    terms = node.all("left") + node.all("right") if node.name in ("+", "-") else []
+    found = [x for each in terms if (x := _measure(each, module, depth - 1)).ids]
+    return found[0] if found and found[0].ids == found[-1].ids else node.type
 
 
 def _are_two_kinds(left: Type, right: Type) -> bool:

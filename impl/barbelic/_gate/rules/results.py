@@ -75,6 +75,8 @@ def _next(node: Node, module: Module) -> Iterator[Node | Use]:
             yield from _through(call, node, module)
         case "attribute", _ if is_holder and (node.type.is_pending or parent.name in _SEE_NO_ITEM):
             yield Use(node, "untouched")
+        case "attribute", _ if parent.role == "callee" and parent.parent.type.failures:
+            yield parent.parent  # as `result.map(f)`, which keeps the failure
         case _ if is_holder and (is_condition(node) or parent.kind in ("comparison", "match")):
             yield Use(node, "untouched")
         case _:

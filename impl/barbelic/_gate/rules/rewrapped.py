@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from barbelic._checker.code import Module, Node, may_mix
@@ -44,7 +45,7 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
 
 
 def narrow(findings: list[Finding]) -> list[Finding]:
-    """Leaves out the app's conventions: a conversion in many files, and an id that many become."""
+    """Leaves out the conversions of a general id, and makes one finding of a habitual one."""
     pairs = {each: frozenset(each.message.split(_VERB)) for each in findings}
     files: dict[object, set[Path]] = defaultdict(set)
     partners: dict[str, set[str]] = defaultdict(set)
@@ -54,7 +55,11 @@ def narrow(findings: list[Finding]) -> list[Finding]:
             files[name].add(finding.path)
             partners[name] |= pair - {name}
     general = {name for name in partners if min(len(partners[name]), len(files[name])) >= _MANY}
-    return [x for x, pair in pairs.items() if len(files[pair]) < _MANY and not pair & general]
+    return [
+        replace(each, cause=" ".join(sorted(pair))) if len(files[pair]) >= _MANY else each
+        for each, pair in pairs.items()
+        if not pair & general
+    ]
 
 
 def _ids_made(module: Module) -> Iterator[tuple[Node, Node, int, list[str]]]:
@@ -80,8 +85,8 @@ RULE = Rule(
         "followed through `str()`, string methods, variables, containers and the app's own "
         "functions, and is reported only if it is certainly another id. An id and its own subtypes "
         "may be wrapped as each other, and so may ids that may mix. The functions under "
-        "`conversions` may convert as they like. A conversion that five files make is taken as "
-        "meant, and so is each of an id that five files convert to or from five others."
+        "`conversions` may convert as they like. An id that five files convert to or from "
+        "five others is taken as general. A conversion that five files make is one finding."
     ),
     fix="Pass the id that is wanted, or list the conversion under `conversions`.",
     fails="""

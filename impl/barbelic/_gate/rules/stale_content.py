@@ -17,6 +17,8 @@ def edits(module: Module) -> Iterator[tuple[Node | None, Node, str]]:
     words = module.vocabulary
     names, fields = {*map(short, words.edits)}, {*map(short, words.display_fields)}
     for call in module.calls:
+        if call.replacement and call.node.scope in words.edits:
+            continue  # its callers are judged
         # Where the object has become Any, the method's name tells.
         if call.name in words.edits or (
             call.is_on_any and call.label in names and "_" in call.label
