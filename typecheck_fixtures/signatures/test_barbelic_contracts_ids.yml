@@ -1,4 +1,4 @@
-# Written by `barbelic init` (3e2922dc). Once you edit this file, it is yours.
+# Written by `barbelic init` (db040a02). Once you edit this file, it is yours.
 - case: barbelic_contracts_ids
   guarantee: Ids
   main: |
@@ -433,17 +433,17 @@
         Expect[PendingSessionId](pending_delete_payload.pending_session_id)  # ok
         Expect[OperationId](pending_delete_payload.pending_session_id)  # ER: .*PendingSessionId.*OperationId.*\[arg-type\]
 
-    def use_identified(create_plan_request: CreatePlanRequest) -> None:
-        # promise: _Identified.user_id
+    def use_request_identity(create_plan_request: CreatePlanRequest) -> None:
+        # promise: _RequestIdentity.user_id
         Expect[UserId](create_plan_request.user_id)  # ok
         Expect[SessionId](create_plan_request.user_id)  # ER: .*UserId.*SessionId.*\[arg-type\]
-        # promise: _Identified.source_ref
+        # promise: _RequestIdentity.source_ref
         Expect[SourceRef](create_plan_request.source_ref)  # ok
         Expect[ExerciseId](create_plan_request.source_ref)  # ER: .*SourceRef.*ExerciseId.*\[arg-type\]
-        # promise: _Identified.client_mutation_id
+        # promise: _RequestIdentity.client_mutation_id
         Expect[ClientMutationId](create_plan_request.client_mutation_id)  # ok
         Expect[RequestHash](create_plan_request.client_mutation_id)  # ER: .*ClientMutationId.*RequestHash.*\[arg-type\]
-        # promise: _Identified.request_hash
+        # promise: _RequestIdentity.request_hash
         Expect[RequestHash](create_plan_request.request_hash)  # ok
         Expect[SourceRef](create_plan_request.request_hash)  # ER: .*RequestHash.*SourceRef.*\[arg-type\]
 

@@ -116,13 +116,10 @@ class Module:
             name.startswith("test_") or name.endswith("_test") or name in ("conftest", "tests")
         )
         is_among = _TEST_FOLDERS.intersection([*folders, PurePath(self._state.xpath).parent.name])
-        imports = (x for x in self._tree.file.imports if x.is_top_level)
-        tops = [
-            name
-            for each in imports
-            for name, _ in (each.ids if isinstance(each, n.Import) else [(getattr(each, "id", ""), "")])
-        ]
-        return by_name or bool(is_among) or "pytest" in tops
+        at_top = [each for each in self._tree.file.imports if each.is_top_level]
+        imported = {name for each in at_top if isinstance(each, n.Import) for name, _ in each.ids}
+        imported |= {each.id for each in at_top if isinstance(each, n.ImportFrom | n.ImportAll)}
+        return by_name or bool(is_among) or "pytest" in imported
 
     @property
     def _imported(self) -> list[str]:
