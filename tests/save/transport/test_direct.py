@@ -114,7 +114,7 @@ def test_a_connection_that_died_while_idle_costs_no_call(dsn, user):
 
 def test_a_connection_that_dies_in_mid_call_is_no_reply(dsn, user):
     with psycopg.connect(dsn) as rival, ThreadPoolExecutor() as pool:
-        rival.execute("lock barbelic.owners")
+        rival.execute("lock barbelic.owners in exclusive mode")
         reply = pool.submit(user.send, user.create())
         until(lambda: sql(dsn, WAITING))
         assert user.page()["items"] == []  # another call is not held up meanwhile

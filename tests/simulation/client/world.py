@@ -26,6 +26,7 @@ from .disks import Files, Memory, empty
 NAMES = ("phone", "tablet", "watch")
 NEWER = "newer"  # in a note, it stands for a field that only an upgraded app can read
 _CREDENTIALS = Credentials(user_id=USER, token="token")
+_SERVER_ID = uuid.UUID(int=1, version=4)
 
 
 def is_in_files(seed):
@@ -56,6 +57,7 @@ class World(StandardIdentity):
         self.time, self.skew = Time(), 0
         self.upgraded, self.damaged = True, False
         empty(self.server._tables._db)
+        self.server._server_id = str(_SERVER_ID)  # the last history may have made it anew
 
     def add_device(self):
         name = NAMES[len(self.devices)]

@@ -18,8 +18,7 @@ from barbelic._porting.kit.schema_types import (
 )
 from barbelic._save.codec import PAYLOAD_FIELDS, Json
 from barbelic._save.prepare import COMMANDS
-from barbelic._save.server import DEFAULT_PAGE_RECORDS, MAX_PAGE_RECORDS
-from barbelic._save.versions import MAX_REPLACED
+from barbelic._save.server import DEFAULT_PAGE_RECORDS, MAX_PAGE_RECORDS, MAX_REPLACED
 
 _DURABLE = get_args(contract.DurableRequest)
 _CARRIERS = (contract.PendingEditRequest, contract.PendingDeleteRequest)
