@@ -144,6 +144,20 @@ def test_a_module_is_checked_once_an_import_brings_it_near_a_contract(new_app):
     assert app.write({"c.py": far}).places() == []
 
 
+def test_a_change_shows_in_a_function_that_only_a_rule_looks_up(new_app):
+    current = IMPORTS + "def current() -> UserId: ...\n"
+    route = "from typing import Annotated\nfrom fastapi import Depends\nfrom deps import current\n"
+    files = {
+        "deps/auth.py": current,
+        "deps/__init__.py": "from deps.auth import current as current\n",
+        "a.py": IMPORTS + route + "def me(user: Annotated[UserId, Depends(current)]) -> None: ...",
+    }
+    app = new_app(files)
+    assert app.places() == []
+    app.write({"deps/auth.py": current.replace("UserId", "SessionId")})
+    assert app.places() == [("a.py", 7, "wrapped-call")]
+
+
 def test_an_ignore_that_comes_or_goes_shows(new_app):
     app = new_app({"a.py": IMPORTS + "user: UserId = 'me'  # type: ignore\n"})
     assert app.places() == [("a.py", 4, "hidden")]

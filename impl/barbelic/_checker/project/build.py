@@ -212,7 +212,7 @@ class _Build(Plugin):
                 Path(entry).write_bytes(f"{digest(result.encode())}\n{result}".encode())
             errors = self._errors.error_info_map.get(state.xpath, [])
             errors[:] = [each for each in errors if each.blocker]  # mypy need not keep them too
-        return set()
+        return file.module_refs  # with those that the inspection has added
 
     def _open_cache(self) -> None:
         options = self.options
