@@ -1,6 +1,7 @@
 """`--python`: the app's own environment, with the runtime alone, another mypy, and plugins."""
 
 import shutil
+import sysconfig
 import venv
 
 import pytest
@@ -23,6 +24,7 @@ class Vendor(Plugin):
 def plugin(mypy_version):
     return Vendor
 """
+IDS = "from typing import NewType\nLeft = NewType('Left', str)\nRight = NewType('Right', str)"
 APP = """
     import vendor
     from barbelic_contracts import SessionId, UserId
@@ -66,6 +68,15 @@ def test_the_apps_packages_and_plugins_come_from_its_environment(app, monkeypatc
     assert (done.returncode, done.stdout) == (2, "")
     assert "mypy.ini:2: a mypy plugin cannot be loaded" in done.stderr
     assert "--python" in done.stderr
+
+
+def test_an_environment_may_borrow_anothers_packages(new_app):
+    app = new_app({"ids.py": IDS, "pyproject.toml": "[tool.barbelic.contract]\npackages = ['ids']"})
+    venv.create(app.root / ".venv")
+    (site,) = app.root.glob(".venv/lib/*/site-packages")
+    app.write({site / "base.pth": sysconfig.get_path("purelib")})
+    app.write({"app.py": "from ids import Left, Right\nleft: Left = Right('')"})
+    assert app.places("app.py", "--python", ".venv") == [("app.py", 2, "violation")]
 
 
 def test_without_it_the_gate_says_what_it_could_not_see(new_app):

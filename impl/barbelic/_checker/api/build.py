@@ -120,7 +120,9 @@ class Build:
         # With the gate's options for libraries, either of the two finds them in the other's cache.
         options = self.options = Options().apply_changes(OWN_VALUES)
         options.process_strict_bytes()
-        libraries = get_search_dirs(self.environment.python)[1]
+        others, libraries = get_search_dirs(self.environment.python)
+        # A .pth file may add another environment's packages, as with `uv run --with`.
+        libraries = [*libraries, *(each for each in others if is_installed(Path(each)))]
         options.mypy_path = [str(root) for root in self._roots if str(root) not in libraries]
         options.python_executable = self.environment.python
         options.python_version = self.environment.version
