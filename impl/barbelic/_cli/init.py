@@ -1,11 +1,14 @@
 """`barbelic init`: writes a contract's description, its fixtures and its lock."""
 
 import argparse
+import json
 
 from barbelic._checker import CannotCheck
 from barbelic._cli.formats import shown
 from barbelic._cli.terminal import CannotRun, progress, say
 from barbelic._guard.init import InitReport, initialize
+
+_MOST_NAMES = 3
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,13 +30,21 @@ def run(arguments: argparse.Namespace) -> int:
             say(f"listed {', '.join(contract.must_use)} under must-use")
     if report.builds_without_fixtures:
         say("told setuptools what to build, so that it leaves the fixtures out")
-    for name in report.unlisted:
-        say(f"the contract returns {name}; add it to must-use, and no caller can drop one", "note")
     for verb, files in (("wrote", report.written), ("removed", report.removed)):
         for file in files:
             say(f"{verb} {shown(file)}")
     for title, refusal in report.unheld.items():
-        say(f"no case for {title}: {refusal.reason}", "note")
+        say(f"no case for {title}: {refusal}", "note")
+    if report.unlisted:
+        say("the contract returns failures that a caller may drop. To have the gate find that, add")
+        say(f"  must-use = {json.dumps(report.unlisted, ensure_ascii=False)}", "note")
+    if unsure := report.unsure:
+        say(
+            f"the contract returns {'; '.join(unsure[:_MOST_NAMES])}"
+            f"{'; ...' * (len(unsure) > _MOST_NAMES)}. If one of those classes is a failure, "
+            "list it under must-use, and the gate finds each caller that drops it",
+            "note",
+        )
     for file, titles in report.broken.items():
         say(f"{shown(file)} fails, and is left as it is. The contract lost:", "bad")
         for title in titles:

@@ -1,5 +1,6 @@
 """`barbelic init`, and what `barbelic check` then notices."""
 
+import re
 import subprocess
 import sys
 import tomllib
@@ -8,6 +9,7 @@ import pytest
 
 from barbelic._guard.init.building import without_fixtures
 from barbelic._guard.init.table import guessed_contract, with_table
+from barbelic._guard.init.verify import Refusal
 
 pytestmark = pytest.mark.slow
 
@@ -171,6 +173,62 @@ def test_a_subclass_of_str_is_an_id_and_a_coroutine_that_never_returns_gets_its_
         "erase NodeId": "killed",
         "any serve(node)": "killed",
     }
+
+
+RESULTS = """\
+=== pyproject.toml
+project.name = 'shop'
+=== src/shop/__init__.py
+class Paid: ...
+class Declined: ...
+class BadOutcome: ...
+class Locked(BadOutcome): ...
+class Held: ...
+class Gone: ...
+class Idle: ...
+class Busy: ...
+class Failed: ...
+HoldResult = Held | Gone
+async def pay() -> Paid | Declined: ...
+def close() -> Locked | None: ...
+def hold() -> HoldResult: ...
+def state() -> Idle | Busy | Failed: ...
+=== src/app.py
+from shop import *
+async def run() -> None:
+    await pay()
+    close()
+    hold()
+    state()
+    if isinstance(hold(), Gone):
+        raise KeyError
+"""
+
+
+def test_the_projects_own_result_types_are_listed_under_must_use(empty):
+    empty.write(RESULTS)
+    status, output = empty.run("init")
+    assert (status, "returns Busy | Failed | Idle. If one of" in output) == (0, True), output
+    listed = 'must-use = ["shop.BadOutcome", "shop.Declined", "shop.HoldResult"]'
+    assert listed.encode() in empty.files()["pyproject.toml"]
+    found = re.findall(r"app.py:(\d): (\S+):", empty.run("check", "src")[1])
+    assert found == [(line, "dropped-result") for line in "345"]
+    assert "must-use" not in empty.run("init")[1]
+    empty.edit("pyproject.toml", listed, "")
+    assert listed in empty.run("init")[1]
+
+
+def test_an_enum_is_closed_with_its_private_members_too(tiny):
+    tiny.append(
+        "tiny.py", "import enum\nclass Net(enum.Enum):\n    MAIN = 1\n    _5G = 2\n    B = 3"
+    )
+    assert "no case" not in tiny.run("init")[1]
+    assert [each["status"] for each in tiny.mutate("Net")["mutants"]] == ["killed"]
+
+
+def test_a_reason_leaves_out_most_of_a_long_union():
+    reason = f"mypy accepts even `Expect[{' | '.join('ABCDEFGHIJ')}](x)`"
+    assert str(Refusal(reason)) == "mypy accepts even `Expect[A | B | C | ... | J](x)`"
 
 
 def test_a_librarys_result_type_is_listed_under_must_use(empty):

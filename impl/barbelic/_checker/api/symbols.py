@@ -188,7 +188,8 @@ class SymbolReader:
             for name, entry in owner.names.items():
                 # mypy copies a frozen dataclass's fields into each subclass.
                 is_copy = name in homes and not (source and source.line(f"{inner}.{name}"))
-                if _is_promised(name, entry) and not (
+                is_case = info.is_enum and name[0] == "_" and name in info.enum_members
+                if (is_case or _is_promised(name, entry)) and not (
                     is_copy and isinstance(entry.node, nodes.Var)
                 ):
                     homes[name] = (owner, entry)

@@ -12,9 +12,10 @@ from barbelic._checker.project import Project, find_project as project_around
 from barbelic._files import shipped
 from barbelic._gate import load_cases
 from barbelic._guard.init.building import ships_any_package
+from barbelic._guard.init.results import result_types
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
 from barbelic._guard.init.suite import plan_suite
-from barbelic._guard.init.table import guessed_contract, nearest_pyproject, result_types, with_table
+from barbelic._guard.init.table import guessed_contract, nearest_pyproject, with_table
 from barbelic._guard.init.verify import Refusal
 from barbelic._guard.judgement import judge_project
 from barbelic._guard.mutate import (
@@ -38,6 +39,7 @@ class InitReport:
     removed: list[Path] = field(default_factory=list)
     builds_without_fixtures: bool = False  # if setuptools was told what to build
     unlisted: list[str] = field(default_factory=list)  # result types that `must-use` lacks
+    unsure: Sequence[str] = ()  # returned unions, of which a member may be a failure
     promises: int = 0
     unheld: Mapping[str, Refusal] = field(default_factory=dict)  # by the promise's title
     broken: Mapping[Path, list[str]] = field(default_factory=dict)
@@ -64,10 +66,12 @@ def initialize() -> InitReport:
     promises = promises_of(project)
     contract, results = project.contract, result_types(promises.api)
     if is_new:
-        contract = report.described = replace(contract, must_use=results)
+        contract = report.described = replace(contract, must_use=results.failures)
         project = replace(project, contract=contract)
     elif not project.is_builtin:
-        report.unlisted = _unlisted(results, promises.api, contract)
+        report.unlisted = _unlisted(results.failures, promises.api, contract)
+    if not project.contract.must_use or is_new:
+        report.unsure = results.unsure
     folder = fixtures_of(project)
     adds_folder = bool(promises.all) and not folder.exists()
     described = None
@@ -85,8 +89,12 @@ def initialize() -> InitReport:
 
 
 def _unlisted(results: Sequence[str], api: Api, contract: Contract) -> list[str]:
-    listed = [api.checker.find(name) for name in contract.must_use]
-    return [name for name in results if api.checker.find(name) not in listed]
+    def classes(name: str) -> set[str]:
+        found = api.checker.find(name)
+        return set(found.stands_for or [found.name]) if found else set()
+
+    listed = {each for name in contract.must_use for each in classes(name)}
+    return [name for name in results if not classes(name) & listed]
 
 
 def _write_fixtures(project: Project, promises: Promises, report: InitReport) -> None:
@@ -155,4 +163,4 @@ def _excuses(
     mutants = [each for each in derive_mutants(promises) if each.promise in refused]
     outcomes = attempts(mutants, promises.api, load_cases(folder), setup) if mutants else []
     survivors = (each.mutant for each in outcomes if each.status == "survived")
-    return {each.name: refused[each.promise].reason for each in survivors}
+    return {each.name: str(refused[each.promise]) for each in survivors}

@@ -5,23 +5,10 @@ import tomllib
 from pathlib import Path
 
 from barbelic._checker import CannotCheck, Contract, read_toml
-from barbelic._checker.api import Api
 from barbelic._guard.init.building import without_fixtures
 
 _NOT_SHIPPED = {"benchmarks", "build", "conftest", "docs", "examples", "main", "manage"}
 _NOT_SHIPPED |= {"noxfile", "scripts", "setup", "test", "tests", "tools", "typecheck_fixtures"}
-# For each class that says whether a call failed, the name to list under `must-use`.
-_RESULT_TYPES = {
-    **dict.fromkeys(("result.result.Ok", "result.result.Err"), "result.Result"),
-    **dict.fromkeys(("returns.result.Success", "returns.result.Failure"), "returns.result.Result"),
-    **{
-        name: name
-        for name in (
-            *("returns.result.Result", "returns.io.IOResult", "returns.future.FutureResult"),
-            *("expression.core.result.Result", "option.result.Result"),
-        )
-    },
-}
 
 
 def nearest_pyproject(start: Path) -> Path:
@@ -39,14 +26,6 @@ def guessed_contract(file: Path) -> Contract:
         (read_toml(file, "project") or read_toml(file, "tool", "poetry")) if file.exists() else {}
     )
     return Contract(file=file, packages=tuple(_packages(file.parent, str(project.get("name")))))
-
-
-def result_types(api: Api) -> tuple[str, ...]:
-    """Returns the libraries' result types that the contract's functions and methods return."""
-    functions = (f for each in api.symbols.values() for f in (each, *each.members.values()))
-    results = (api.expand(each.result) for f in functions for each in f.signatures)
-    returned = {each.name for of in results for each in of.walk()}
-    return tuple(sorted({_RESULT_TYPES[name] for name in returned & _RESULT_TYPES.keys()}))
 
 
 def with_table(contract: Contract, is_new: bool = True, fixtures: str = "") -> bytes:

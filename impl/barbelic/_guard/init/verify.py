@@ -21,6 +21,10 @@ class Refusal:
     reason: str
     is_unenforced: bool = False  # mypy lets programs break it already, so no case could hold it
 
+    def __str__(self) -> str:
+        """Gives the reason, with the middle of each long list of members left out."""
+        return re.sub(r"((?:[\w.']+(, | \| )){3})(?:[\w.']+\2){4,}", r"\1...\2", self.reason)
+
 
 def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, TwinLines | Refusal]:
     """Returns for each promise its twins with their marks, or why it has none."""
