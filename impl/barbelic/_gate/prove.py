@@ -59,6 +59,7 @@ def fixture_setup(contract: Contract, environment: Environment | None = None) ->
     return Setup(
         python=Path(environment.python) if environment else None,
         arguments=environment.mypy_arguments if environment and not is_set else (),
+        skips_imported_bodies=True,
         config=own_config if own_config.is_file() else shipped("mypy.ini"),
         search_first=() if contract == builtin_contract() else tuple(contract.source_roots),
         remember=True,

@@ -33,6 +33,7 @@ class Setup:
 
     config: Path | None = None  # None is mypy's defaults
     arguments: tuple[str, ...] = ()
+    skips_imported_bodies: bool = False  # which is faster, and hides those modules' own errors
     search_first: tuple[Path, ...] = ()  # read in place of the installed packages
     python: Path | None = None  # the interpreter whose packages are read
     main_options: Mapping[str, object] = field(default_factory=dict)  # the program's own section
@@ -44,6 +45,7 @@ class Setup:
         """Builds the batch's settings. `arguments` come last, so they override the rest."""
         words = [f"--config-file={self.config.absolute() if self.config else ''}", *self.arguments]
         words += [f"--python-executable={self.python.absolute()}"] if self.python else []
+        words += ["--follow-imports=silent"] * self.skips_imported_bodies
         variables = dict(self.environment)
         roots = [*(str(path.absolute()) for path in self.search_first), variables.get("MYPYPATH")]
         variables["MYPYPATH"] = os.pathsep.join(filter(None, roots))

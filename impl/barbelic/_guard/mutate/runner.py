@@ -30,7 +30,12 @@ class MutantOutcome:
 class MutantRunner:
     def __init__(self, api: Api, cases: Sequence[FixtureCase], setup: Setup, copy: Path) -> None:
         self.cases, self.copy = cases, copy
-        self.setup = replace(setup, search_first=(copy, *setup.search_first), remember=False)
+        self.setup = replace(
+            setup,
+            search_first=(copy, *setup.search_first),
+            remember=False,
+            skips_imported_bodies=False,  # an error in a mutant shows that it is invalid
+        )
         self._titles = [set(titles_in(case.source)) for case in cases]
         self._errors_before: dict[ModuleText, set[tuple[int, str]]] = {}
         homes = {
