@@ -8,7 +8,6 @@ import textwrap
 import pytest
 
 from barbelic._checker import CannotCheck
-from barbelic._checker.contract import builtin_contract
 from barbelic._gate.cases import load_cases
 from barbelic._gate.judge import judge_case
 from barbelic._gate.prove import fixture_setup, try_cases
@@ -51,7 +50,7 @@ def write(folder, text, name="test_it.yml"):
 def failures_of(tmp_path_factory):
     def run(text):
         cases = load_cases(write(tmp_path_factory.mktemp("cases"), text))
-        (trial,) = try_cases(cases, fixture_setup(builtin_contract()))
+        (trial,) = try_cases(cases, fixture_setup())
         return [(each.line, each.kind) for each in trial.failures]
 
     return run

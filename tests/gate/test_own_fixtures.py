@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from barbelic._checker.contract import CannotCheck, read_contract
-from barbelic._gate.cases import fixture_folder, load_cases
+from barbelic._checker.contract import CannotCheck
+from barbelic._checker.project import find_project
+from barbelic._gate.cases import load_cases
 from barbelic._gate.prove import fixture_setup, prove
 from tests.gate.test_other_checkers import installed  # noqa: F401
 
@@ -54,15 +55,14 @@ def shop(tmp_path):
 
 
 def proof_of(root, *others):
-    contract = read_contract(root / "pyproject.toml")
-    cases = load_cases(fixture_folder(contract))
-    return prove(cases, others, lambda _: None, fixture_setup(contract))
+    project = find_project(root)
+    return prove(load_cases(project.fixtures), others, lambda _: None, fixture_setup(project))
 
 
 def test_they_hold_until_the_contract_is_weakened(shop):
     proof = proof_of(shop)
     assert proof.findings == []
-    assert [(x.name, x.forbidden_lines) for x in proof.guarantees] == [
+    assert [row[:2] for row in proof.rows] == [
         ("Ids", 1),
         ("Other cases", 4),
     ]

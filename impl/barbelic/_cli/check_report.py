@@ -9,7 +9,7 @@ from barbelic._gate import (
     FixtureSuite,
     GateReport,
     Place,
-    ProofSummary,
+    Proof,
     one_for_each_cause,
 )
 
@@ -46,7 +46,7 @@ def as_json(report: GateReport) -> dict[str, object]:
             name=name,
             contract=suite.contract.packages[0],
             forbidden_lines=lines,
-            checkers=verdicts,
+            checkers=dict(verdicts),
             switched_off=(suite.contract.file, name) in report.switched_off,
         )
         for suite, proof in report.proofs.items()
@@ -126,7 +126,7 @@ def _hints(report: GateReport) -> list[str]:
     return report.hints + needless
 
 
-def _say_guarantees(suite: FixtureSuite, proof: ProofSummary, report: GateReport) -> None:
+def _say_guarantees(suite: FixtureSuite, proof: Proof, report: GateReport) -> None:
     title = f"Guarantee of {suite.contract.packages[0]}" if suite.is_own else "Guarantee"
     rows = [[title, "Forbidden", *proof.rows[0][2]]]
     rows[0] += ["your mypy"] if report.configs else []

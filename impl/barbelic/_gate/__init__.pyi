@@ -4,7 +4,7 @@ from .findings import Finding, Place, one_for_each_cause
 from .prove import Trial, fixture_setup, try_cases
 from .run import GateReport, check
 from .scope import Request
-from .suites import FixtureSuite, ProofSummary
+from .suites import FixtureSuite, Proof
 from .twins import points_of_difference
 
 __all__ = [
@@ -16,7 +16,7 @@ __all__ = [
     "FixtureSuite",
     "GateReport",
     "Place",
-    "ProofSummary",
+    "Proof",
     "Request",
     "Trial",
     "check",

@@ -4,18 +4,16 @@ A fixture is a pytest-mypy-plugins case, with a `guarantee`, in the narrower for
 docs/fixtures.md describes. A case without that key is an ordinary one, and is read as it stands.
 """
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from barbelic._checker import CannotCheck, Contract, builtin_contract
-from barbelic._checker.project import fingerprint, load_result, store_result
+from barbelic._checker import CannotCheck
+from barbelic._checker.project import FIXTURES, fingerprint, load_result, store_result
 from barbelic._files import shipped
 from barbelic._gate.ordinary import Ordinary
 
 OTHER_CHECKERS = ("basedpyright", "ty", "pyrefly", "zuban")
-FIXTURES = "typecheck_fixtures"
 OTHER_CASES = "Other cases"  # stands for the guarantee of an ordinary case
 
 
@@ -59,10 +57,6 @@ class FixtureCase:
         return "".join(self.source.split("\n")[line - 1 : line]).split(" # ")[0].strip()
 
 
-def fixture_folder(contract: Contract) -> Path:
-    return shipped(FIXTURES) if contract == builtin_contract() else contract.file.parent / FIXTURES
-
-
 def load_cases(folder: Path | None = None) -> list[FixtureCase]:
     """Loads every case in or below the folder, which is the shipped fixtures by default."""
     folder = folder or shipped(FIXTURES)
@@ -78,17 +72,11 @@ def load_cases(folder: Path | None = None) -> list[FixtureCase]:
 
 
 def write_cases(cases: Iterable[FixtureCase], folder: Path) -> list[Path]:
-    """Writes each as `case.module`.py. Another run may be reading the same folder."""
     folder.mkdir(parents=True, exist_ok=True)
-    paths = []
-    for case in cases:
-        path, source = folder / f"{case.module}.py", case.source.encode()
-        if not path.is_file() or path.read_bytes() != source:
-            draft = path.with_suffix(f".{os.getpid()}")
-            draft.write_bytes(source)
-            draft.replace(path)
-        paths.append(path)
-    return paths
+    sources = {folder / f"{case.module}.py": case.source for case in cases}
+    for path, source in sources.items():
+        path.write_bytes(source.encode())
+    return list(sources)
 
 
 def _read_cached(files: list[Path], folder: Path) -> list[FixtureCase]:

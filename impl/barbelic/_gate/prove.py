@@ -2,44 +2,16 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, replace
 
-from barbelic._checker import CannotCheck, Contract, builtin_contract
+from barbelic._checker import CannotCheck
 from barbelic._checker.batch import MAIN, Diagnostic, Setup, diagnose, outputs_in_order
-from barbelic._checker.project import Environment, mypy_setting
+from barbelic._checker.project import Project, mypy_setting
 from barbelic._files import shipped
-from barbelic._gate.cases import FixtureCase, fixture_folder
+from barbelic._gate.cases import FixtureCase
 from barbelic._gate.findings import Finding
 from barbelic._gate.judge import CaseFailure, judge_case, judge_lines
-
-GuaranteeStatus: TypeAlias = Literal["holds", "gaps", "fails"]
-
-
-@dataclass(frozen=True)
-class GuaranteeResult:
-    name: str
-    forbidden_lines: int
-    verdicts: dict[str, GuaranteeStatus]  # by checker
-    needs: tuple[str, ...] = ()  # the opt-in mypy settings that its cases rely on
-
-
-@dataclass(frozen=True)
-class KnownGap:
-    """A line that some checkers are known to get wrong, and the test that covers it."""
-
-    guarantee: str
-    checkers: tuple[str, ...]
-    code: str
-    runtime_test: str | None
-
-
-@dataclass(frozen=True)
-class Proof:
-    guarantees: list[GuaranteeResult]
-    gaps: list[KnownGap]
-    findings: list[Finding]
+from barbelic._gate.suites import GuaranteeStatus, KnownGap, Proof
 
 
 @dataclass(frozen=True)
@@ -51,19 +23,19 @@ class Trial:
     elsewhere: list[Diagnostic]  # the errors of the modules that it imports
 
 
-def fixture_setup(contract: Contract, environment: Environment | None = None) -> Setup:
-    """Sets up strict mypy on the contract's source, or the mypy.ini beside the fixtures."""
-    own_config = fixture_folder(contract) / "mypy.ini"
-    # The fixtures' own settings win over the project's.
-    is_set = own_config.is_file() and mypy_setting(own_config, "python_version")
-    return Setup(
-        python=Path(environment.python) if environment else None,
-        arguments=environment.mypy_arguments if environment and not is_set else (),
-        skips_imported_bodies=True,
-        config=own_config if own_config.is_file() else shipped("mypy.ini"),
-        search_first=() if contract == builtin_contract() else tuple(contract.source_roots),
-        remember=True,
-    )
+def fixture_setup(project: Project | None = None) -> Setup:
+    """Sets up strict mypy on the project's contract, or the mypy.ini beside its fixtures."""
+    setup = Setup(config=shipped("mypy.ini"), skips_imported_bodies=True, remember=True)
+    if project is None:
+        return setup
+    own_config = project.fixtures / "mypy.ini"
+    setup = replace(setup, search_first=tuple(project.roots))
+    setup = replace(setup, config=own_config) if own_config.is_file() else setup
+    if project.is_builtin:
+        return setup
+    is_set = mypy_setting(setup.config, "python_version")  # which wins over the project's
+    arguments = () if is_set else project.environment.mypy_arguments
+    return replace(setup, python=project.python, arguments=arguments)
 
 
 def try_cases(cases: Sequence[FixtureCase], setup: Setup) -> Generator[Trial, None, None]:
@@ -90,10 +62,9 @@ def prove(
     cases: Sequence[FixtureCase],
     others: Sequence[str],
     advance: Callable[[int], None],
-    setup: Setup | None = None,
+    setup: Setup,
 ) -> Proof:
-    """Runs the cases under mypy and the other checkers. The default setup is the built-in one."""
-    setup = setup or fixture_setup(builtin_contract())
+    """Runs the cases under mypy and the other checkers."""
     failures: dict[str, list[CaseFailure]] = {"mypy": []}
     with closing(try_cases(cases, setup)) as trials:
         for trial in trials:
@@ -123,17 +94,16 @@ def prove(
         has_gap = any(gap.guarantee == guarantee and checker in gap.checkers for gap in gaps)
         return "gaps" if has_gap else "holds"
 
-    guarantees = [
-        GuaranteeResult(
+    rows = [
+        (
             name,
             sum(case.forbidden_lines for case in cases if case.guarantee == name),
             {checker: verdict(name, checker) for checker in failures},
-            tuple(dict.fromkeys(x.needs for x in cases if x.needs and x.guarantee == name)),
         )
         for name in dict.fromkeys(case.guarantee for case in cases)
     ]
     findings = [_finding(each, checker) for checker, found in failures.items() for each in found]
-    return Proof(guarantees, gaps, findings)
+    return Proof(rows, gaps, findings)
 
 
 def _finding(failure: CaseFailure, checker: str) -> Finding:

@@ -10,7 +10,7 @@ from barbelic._checker import CannotCheck, Contract
 from barbelic._checker.project import Project
 from barbelic._gate.findings import Finding
 from barbelic._gate.scope import Request, Scope, find_scopes
-from barbelic._gate.suites import FixtureSuite, ProofSummary, builtin_suite
+from barbelic._gate.suites import FixtureSuite, Proof, builtin_suite
 
 if TYPE_CHECKING:
     from barbelic._gate.app import Entry
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class GateReport:
-    proofs: dict[FixtureSuite, ProofSummary] = field(default_factory=dict)
+    proofs: dict[FixtureSuite, Proof] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     configs: list[Path | None] = field(default_factory=list)  # empty if no app was gated
@@ -40,11 +40,10 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
     own = {suites[s.project.contract]: s.project for s in scopes if not s.project.is_builtin}
     gated = [scope for scope in scopes if scope.paths]
 
-    def prove(suite: FixtureSuite) -> ProofSummary:
-        environment = own[suite].environment if suite.is_own else None
-        return suite.prove(request.other_checkers, environment, advance)
+    def prove(suite: FixtureSuite) -> Proof:
+        return suite.prove(request.other_checkers, own.get(suite), advance)
 
-    def prove_all() -> dict[FixtureSuite, ProofSummary]:
+    def prove_all() -> dict[FixtureSuite, Proof]:
         return {each: prove(each) for each in own or [builtin] if each.folder.exists()}
 
     for suite in (each for each in own if not each.folder.exists()):

@@ -15,7 +15,6 @@ from barbelic._checker.project import (
     require_description,
     workspace_root,
 )
-from barbelic._gate.suites import FixtureSuite
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,9 +78,7 @@ def _paths(request: Request) -> dict[Project, list[Path]]:
     here, *members = find_projects(Path.cwd(), request.python)
     for project, folder in ((here, Path.cwd()), *((each, each.root) for each in members)):
         # With neither paths nor fixtures, a pass would say nothing of the project.
-        is_bare = not (
-            project.is_builtin or FixtureSuite(project.contract, is_own=True).folder.exists()
-        )
+        is_bare = not (project.is_builtin or project.fixtures.exists())
         paths[project] = [*project.paths] or ([folder] if request.wants_app or is_bare else [])
     if request.config and not any(paths.values()):
         raise CannotCheck("--config-file is for an app, so give a PATH too")

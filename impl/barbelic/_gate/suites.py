@@ -6,22 +6,22 @@ Reading the fixtures takes longer than the rest of a warm run, so their outline 
 import importlib.util
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from barbelic._checker import Contract, builtin_contract
-from barbelic._checker.project import Environment, cached_result, paths_below
+from barbelic._checker.project import FIXTURES, Project, cached_result, paths_below
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
 
 if TYPE_CHECKING:
     from barbelic._gate.cases import FixtureCase
-    from barbelic._gate.prove import KnownGap
 
-_FIXTURES = "typecheck_fixtures"
+GuaranteeStatus: TypeAlias = Literal["holds", "gaps", "fails"]
+
 _PLAIN_TYPES = Path(__file__).parent / "plain_types"
 
 
@@ -41,10 +41,21 @@ def _forbidden(case: "FixtureCase", names: Sequence[str]) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class ProofSummary:
-    rows: Sequence[tuple[str, int, dict[str, str]]]  # guarantee, forbidden lines, each verdict
-    gaps: "Sequence[KnownGap]" = ()
-    findings: Sequence[Finding] = ()
+class KnownGap:
+    """A line that some checkers are known to get wrong, and the test that covers it."""
+
+    guarantee: str
+    checkers: tuple[str, ...]
+    code: str
+    runtime_test: str | None
+
+
+@dataclass(frozen=True)
+class Proof:
+    # Each guarantee, its number of forbidden lines, and each checker's verdict.
+    rows: Sequence[tuple[str, int, Mapping[str, GuaranteeStatus]]]
+    gaps: Sequence[KnownGap]
+    findings: Sequence[Finding]
 
 
 @dataclass(eq=False)
@@ -54,7 +65,7 @@ class FixtureSuite:
 
     @cached_property
     def folder(self) -> Path:
-        return self.contract.file.parent / _FIXTURES if self.is_own else shipped(_FIXTURES)
+        return self.contract.file.parent / FIXTURES if self.is_own else shipped(FIXTURES)
 
     @cached_property
     def cases(self) -> "list[FixtureCase]":
@@ -72,16 +83,16 @@ class FixtureSuite:
 
     @cached_property
     def outline(self) -> Outline:
-        def read(looked_at: set[str]) -> tuple[object, ...]:
+        def read(looked_at: set[str]) -> Outline:
             looked_at.update(self.fixtures)
-            return (
+            return Outline(
                 tuple(dict.fromkeys(case.guarantee for case in self.probes)),
                 frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
                 tuple(dict.fromkeys((c.needs, c.guarantee) for c in self.probes if c.needs)),
                 frozenset(_forbidden(c, e.names) for c in self.cases for e in c.expectations),
             )
 
-        return Outline._make(cached_result(("outline", self.folder, self.fixtures), read))
+        return cached_result(("outline", self.folder, self.fixtures), read)
 
     @cached_property
     def homes(self) -> list[Path]:
@@ -97,36 +108,26 @@ class FixtureSuite:
         return list(paths_below(self.folder))
 
     def prove(
-        self, others: Sequence[str], environment: Environment | None, advance: Callable[[int], None]
-    ) -> ProofSummary:
-        """Runs the cases under mypy and the other checkers, in this environment."""
-        if self.is_own or others:
-            return self._prove(others, environment, advance)
-        afresh: list[ProofSummary] = []
+        self, others: Sequence[str], project: Project | None, advance: Callable[[int], None]
+    ) -> Proof:
+        """Runs the cases under mypy and the other checkers. The save contract's need no project."""
 
-        def passed(looked_at: set[str]) -> Sequence[tuple[str, int, dict[str, str]]]:
-            # The built-in contract's proof rests on this install alone, mypy included.
+        def run() -> Proof:
+            from barbelic._gate.prove import fixture_setup, prove
+
+            return prove(self.cases, others, advance, fixture_setup(project))
+
+        def on_this_install(looked_at: set[str]) -> Proof:
             looked_at.update(self.fixtures, installed, [str(shipped("mypy.ini"))])
             for home, package in zip(self.homes, self.contract.packages, strict=False):
                 looked_at.update(paths_below(home / package))
-            afresh.append(self._prove((), None, advance))
-            return [] if afresh[0].findings else afresh[0].rows
+            return run()
 
+        if self.is_own or others:
+            return run()
         installed = sys.path if sys.flags.safe_path else sys.path[1:]  # as mypy reads it
-        rows = cached_result(("proof", installed, self.fixtures), passed)
-        return (
-            afresh[0] if afresh else ProofSummary(rows) if rows else self._prove((), None, advance)
-        )
-
-    def _prove(
-        self, others: Sequence[str], environment: Environment | None, advance: Callable[[int], None]
-    ) -> ProofSummary:
-        from barbelic._gate.prove import fixture_setup, prove
-
-        setup = fixture_setup(self.contract, environment)
-        proof = prove(self.cases, others, advance, setup)
-        rows = [(g.name, g.forbidden_lines, dict[str, str](g.verdicts)) for g in proof.guarantees]
-        return ProofSummary(rows, proof.gaps, proof.findings)
+        proof = cached_result(("proof", installed, self.fixtures), on_this_install)
+        return run() if proof.findings else proof  # a failure may have another cause
 
 
 def builtin_suite() -> FixtureSuite:

@@ -226,6 +226,14 @@ def test_an_enum_is_closed_with_its_private_members_too(tiny):
     assert [each["status"] for each in tiny.mutate("Net")["mutants"]] == ["killed"]
 
 
+def test_a_package_on_mypys_path_passes_the_fixtures_that_were_written_for_it(empty):
+    settings = "[tool.mypy]\nmypy_path = 'lib'\n[tool.barbelic.contract]\npackages = ['shop']"
+    empty.write(f"=== pyproject.toml\n{settings}\n=== lib/shop.py\nclass Sku(str): ...")
+    assert empty.run("init")[0] == 0
+    status, output = empty.run("check", "lib")
+    assert (status, "1 guarantee holds" in output) == (0, True), output
+
+
 def test_a_reason_leaves_out_most_of_a_long_union():
     reason = f"mypy accepts even `Expect[{' | '.join('ABCDEFGHIJ')}](x)`"
     assert str(Refusal(reason)) == "mypy accepts even `Expect[A | B | C | ... | J](x)`"

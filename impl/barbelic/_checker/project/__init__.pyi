@@ -10,7 +10,7 @@ from .finder import (
     require_description,
     workspace_root,
 )
-from .model import SAVE_CONTRACT, Project, is_checkout
+from .model import FIXTURES, SAVE_CONTRACT, Project, is_checkout
 from .options import OWN_VALUES
 from .result_cache import (
     Inputs,
@@ -31,6 +31,7 @@ from .sources import UNPARSED, SourceFile, find_sources, without_clashes
 from .usage import read_usage
 
 __all__ = [
+    "FIXTURES",
     "OWN_VALUES",
     "SAVE_CONTRACT",
     "UNPARSED",

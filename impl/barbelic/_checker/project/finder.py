@@ -31,7 +31,6 @@ _TABLES = ("contract", "guard")
 _EXCEPTION_KEYS = ("modules", "rules", "reason")
 _MARKS_THE_TOP = (*CONFIG_NAMES, "setup.py", ".git", ".hg")
 _NEVER_SOURCE = ("__pycache__", "node_modules", "site-packages")
-_NEEDS_A_DESCRIPTION = ("contract.lock", "typecheck_fixtures")
 
 
 def find_project(path: Path, python: str | None = None) -> Project:
@@ -81,10 +80,10 @@ def workspace_root(project: Project) -> Path | None:
 def require_description(project: Project) -> None:
     """Refuses a lock or fixtures whose description is gone, since nothing would check them."""
     if project.is_builtin and not any(map(is_checkout, (project.root, *project.root.parents))):
-        for name in _NEEDS_A_DESCRIPTION:
-            if (project.root / name).exists():
+        for path in (project.root / "contract.lock", project.fixtures):
+            if path.exists():
                 raise CannotCheck(
-                    f"{project.root / name} belongs to a contract, but no pyproject.toml here has "
+                    f"{path} belongs to a contract, but no pyproject.toml here has "
                     "a [tool.barbelic.contract]\nRestore that table, or run `barbelic init`."
                 )
 

@@ -11,6 +11,7 @@ from barbelic._checker.project.config import find_config, folders_up_from, mypy_
 from barbelic._checker.project.environment import Environment, find_environment
 
 BASELINE_NAME = "barbelic-baseline.json"
+FIXTURES = "typecheck_fixtures"
 SAVE_CONTRACT = Path("contracts/contract.toml")
 _CHECKOUT_ROOTS = ("contracts", "impl")
 
@@ -55,6 +56,10 @@ class Project:
             return list(dict.fromkeys([*self.contract.source_roots, *mypy_path(config)]))
         checkout = self.contract.file.parents[1]
         return [] if self.is_installed else [checkout / each for each in _CHECKOUT_ROOTS]
+
+    @property
+    def fixtures(self) -> Path:
+        return (self.root if self.is_builtin else self.contract.file.parent) / FIXTURES
 
     @property
     def lock_file(self) -> Path:

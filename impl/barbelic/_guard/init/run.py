@@ -10,7 +10,7 @@ from barbelic._checker.api import Api
 from barbelic._checker.batch import Setup
 from barbelic._checker.project import Project, find_project as project_around
 from barbelic._files import shipped
-from barbelic._gate import load_cases
+from barbelic._gate import fixture_setup, load_cases
 from barbelic._guard.init.building import ships_any_package
 from barbelic._guard.init.results import result_types
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
@@ -22,9 +22,7 @@ from barbelic._guard.mutate import (
     attempts,
     derive_mutants,
     excuses_file,
-    fixtures_of,
     promises_of,
-    setup_of,
     signatures_folder,
     with_excuses,
 )
@@ -72,7 +70,7 @@ def initialize() -> InitReport:
         report.unlisted = _unlisted(results.failures, promises.api, contract)
     if not project.contract.must_use or is_new:
         report.unsure = results.unsure
-    folder = fixtures_of(project)
+    folder = project.fixtures
     adds_folder = bool(promises.all) and not folder.exists()
     described = None
     if is_new or adds_folder:
@@ -98,7 +96,7 @@ def _unlisted(results: Sequence[str], api: Api, contract: Contract) -> list[str]
 
 
 def _write_fixtures(project: Project, promises: Promises, report: InitReport) -> None:
-    folder, setup = fixtures_of(project), setup_of(project)
+    folder, setup = project.fixtures, fixture_setup(project)
     settings = None if (folder / "mypy.ini").exists() else _mypy_settings(promises)
     with TemporaryDirectory(prefix="barbelic-") as temporary:  # nothing is written if it fails
         if settings:
@@ -116,7 +114,7 @@ def _write_fixtures(project: Project, promises: Promises, report: InitReport) ->
     report.promises, report.broken = len(promises.all), suite.broken
     report.unheld = {promise.title: refusal for promise, refusal in refused.items()}
     if not suite.broken:
-        excuses = _excuses(promises, refused, folder, setup_of(project))
+        excuses = _excuses(promises, refused, folder, fixture_setup(project))
         report.write(excuses_file(folder), with_excuses(excuses_file(folder), excuses))
 
 

@@ -40,10 +40,6 @@ class MutationReport:
         return not (self.having("survived") or self.stale_excuses)
 
 
-def fixtures_of(project: Project) -> Path:
-    return project.root / "typecheck_fixtures"
-
-
 def promises_of(project: Project) -> Promises:
     if any(package.partition(".")[0] == "main" for package in project.contract.packages):
         raise CannotCheck("a fixture is checked as `main`, so it cannot import a contract so named")
@@ -51,15 +47,9 @@ def promises_of(project: Project) -> Promises:
     return Promises(read_api(contract.packages, project.roots, project.environment), contract)
 
 
-def setup_of(project: Project) -> Setup:
-    """Returns the setup that `barbelic check` uses, with the project's environment."""
-    setup = fixture_setup(project.contract, None if project.is_builtin else project.environment)
-    return replace(setup, search_first=tuple(project.roots))
-
-
 def try_mutants(project: Project, named: str, progress: _Progress) -> MutationReport:
     """Tries the mutants whose name holds `named`."""
-    folder = fixtures_of(project)
+    folder = project.fixtures
     excuses = read_excuses(excuses_file(folder))
     promises = promises_of(project)
     derived = derive_mutants(promises)
@@ -70,7 +60,7 @@ def try_mutants(project: Project, named: str, progress: _Progress) -> MutationRe
         raise CannotCheck(f"no mutant has {named!r} in its name")
     if not any(folder.rglob("*.y*ml")):
         raise CannotCheck(f"{folder} holds no fixture; `barbelic init` writes them")
-    outcomes = attempts(chosen, promises.api, load_cases(folder), setup_of(project), progress)
+    outcomes = attempts(chosen, promises.api, load_cases(folder), fixture_setup(project), progress)
     if all(outcome.status == "invalid" for outcome in outcomes):
         raise CannotCheck(f"no mutant was valid, so nothing was proved: {outcomes[0].detail}")
     names = {mutant.name for mutant in derived}
