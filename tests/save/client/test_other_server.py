@@ -7,7 +7,7 @@ import pytest
 from barbelic import ANY_EXERCISE, Client, ReferenceServer
 from tests.support.apps import App, Time
 from tests.support.devices import SignIn, held, notes
-from tests.support.samples import plan, session
+from tests.support.samples import USER, plan, session
 
 
 @pytest.mark.parametrize("restarts", [False, True])
@@ -50,11 +50,33 @@ def test_a_server_that_does_not_answer_is_not_adopted(app, server):
     assert app.sync() == "other_server"
 
 
-def test_a_trial_store_moves_to_a_real_server(tmp_path, server):
+@pytest.mark.parametrize("logs_out", [False, True])
+def test_a_trial_store_moves_to_a_real_server(tmp_path, server, logs_out):
     with Client(tmp_path, auth=SignIn(), catalog=ANY_EXERCISE, timers=Time()) as trial:
         trial.save(trial.new_workout(session("workout")).unwrap())
         trial.save(trial.new_plan(plan("plan")).unwrap())
+        logs_out and trial.logout(USER)
     with closing(App(tmp_path, server)) as app:
         assert (app.connectivity, held(server)) == ("other_server", [])
         app.adopt_server().unwrap()
         assert (app.sync(), notes(server)) == ("online", ["plan", "workout"])
+
+
+def test_a_logout_in_the_middle_of_a_move_loses_nothing(app, tablet):
+    tablet.log("only read")
+    app.refresh()
+    app.log("mine")
+    app.network.server = anew = ReferenceServer()
+    app.adopt_server().unwrap()
+    app.go_offline()
+    assert app.unsent() == 2
+    app.logout(USER)
+    app.signed_in()
+    app.go_online()
+    assert (notes(anew), app.unsent()) == (["mine", "only read"], 0)
+
+
+def test_adopting_the_stores_own_server_queues_nothing(app):
+    app.log("mine")
+    app.adopt_server().unwrap()
+    assert app.unsent() == 0

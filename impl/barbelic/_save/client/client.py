@@ -15,11 +15,15 @@ from barbelic._save.client.editing import Editing, in_new_editor
 from barbelic._save.client.journal import Journal
 from barbelic._save.client.opening import Opener
 from barbelic._save.client.saving import NOT_SIGNED_IN, Saver
-from barbelic._save.client.server_choice import use_embedded_server, use_real_server
+from barbelic._save.client.server_choice import (
+    queue_for_new_server,
+    use_embedded_server,
+    use_real_server,
+)
 from barbelic._save.client.sign_in import SignIn
 from barbelic._save.client.syncer import Syncer
 from barbelic._save.client.timers import ThreadTimers
-from barbelic._save.dispatch import DEADLINE_SECONDS, Dispatcher, check_wiring
+from barbelic._save.dispatch import DEADLINE_SECONDS, Dispatcher, check_wiring, own_server
 from barbelic._save.outbox import Outbox
 from barbelic._save.prepare import DEFAULT_DEPS, Deps
 from barbelic_contracts import (
@@ -34,6 +38,7 @@ from barbelic_contracts import (
     MutationIdentity,
     Ok,
     OperationId,
+    OutboxFailure,
     Parked,
     PendingSessionId,
     Plan,
@@ -115,7 +120,8 @@ class Client:
         owner = self._syncer.owner()
         if owner is None:
             return Err(NOT_SIGNED_IN)
-        operation_id = operation_id or self._saver.new_operation("workout")
+        if operation_id is None:
+            operation_id = self._saver.new_operation("workout")
         draft = WorkoutDraft(
             user_id=UserId(owner),
             operation_id=operation_id,
@@ -132,7 +138,8 @@ class Client:
         owner = self._syncer.owner()
         if owner is None:
             return Err(NOT_SIGNED_IN)
-        operation_id = operation_id or self._saver.new_operation("plan")
+        if operation_id is None:
+            operation_id = self._saver.new_operation("plan")
         draft = PlanDraft(user_id=UserId(owner), operation_id=operation_id, plan=plan, base=None)
         return Ok(in_new_editor(draft))
 
@@ -284,10 +291,17 @@ class Client:
 
     def adopt_server(self) -> Result[None, Unavailable | StorageFailure]:
         """Moves the store to the present server, and sends there every record that it holds."""
-        owner = self._syncer.owner()
-        result = self._dispatcher.adopt_server(UserId(owner)) if owner else Err(NOT_SIGNED_IN)
-        if isinstance(result, Ok):
-            self._syncer.start_afresh(owner)
+        if (owner := self._syncer.owner()) is None:
+            return Err(NOT_SIGNED_IN)
+        try:
+            old = self._own_server()
+            if isinstance(result := self._dispatcher.adopt_server(UserId(owner)), Err):
+                return result
+            if self._own_server() != old:
+                queue_for_new_server(self._folder, self._database, self._syncer.snapshots, old)
+        except OutboxFailure as failure:
+            return Err(StorageFailure(message=failure.error.message))
+        self._syncer.start_afresh(owner)
         return result
 
     def signed_in(self) -> None:
@@ -336,6 +350,10 @@ class Client:
         self._opener = Opener(self._database, self._syncer)
         self._saver = Saver(self._outbox, self._syncer, self._drafts, self._deps)
         self._editing = Editing(self._syncer, self._drafts, self._opener, self._saver, timers)
+
+    def _own_server(self) -> str | None:
+        with self._database.transaction(write=False) as db:
+            return own_server(db)
 
     def _troubled(self) -> Iterable[Waiting | Parked]:
         owner = self._syncer.owner()

@@ -178,6 +178,11 @@ class Snapshots:
             self._drop(owner, record)
         return None
 
+    def versions(self) -> list[tuple[str, Json]]:
+        """Returns the listed JSON of every owner's records, each with its owner."""
+        names = self._select("SELECT owner, id FROM records")
+        return [(owner, each.json()) for owner, id in names if (each := self.get(owner, id))]
+
     def places(self, owner: str, before: Place, limit: int) -> list[Place]:
         query = (
             "SELECT day, id FROM records WHERE owner = ? AND (day, id) < (?, ?) "

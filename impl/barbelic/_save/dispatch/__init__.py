@@ -13,7 +13,7 @@ from .feed import Cursor, Page, counter, read_page
 from .new_plans import ExistingPlan, create_plan, unavailable
 from .replies import Answer, Park, RowFailure, ServerRestored, Stop
 from .reply_table import REPLY_TABLE, ReplyRule, meaning_of
-from .server_check import check_once, check_while_idle
+from .server_check import check_once, check_while_idle, own_server
 
 __all__ = [
     "CAP_SECONDS",
@@ -40,6 +40,7 @@ __all__ = [
     "counter",
     "create_plan",
     "meaning_of",
+    "own_server",
     "read_page",
     "unavailable",
 ]

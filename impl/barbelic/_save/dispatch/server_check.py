@@ -23,7 +23,7 @@ def check_server(database: Database, caller: Caller, owner: str) -> ServerRestor
     found: ServerRestored | None = None
     while True:
         with database.transaction(write=False) as db:
-            own, is_matched = _own_server(db), _is_matched(db, owner)
+            own, is_matched = own_server(db), _is_matched(db, owner)
             receipt = last_receipt(db, owner) if is_matched else first_receipt(db, owner)
         answer = _ask(caller, owner, guards(own, receipt))
         if isinstance(answer, Stop):
@@ -40,7 +40,7 @@ def check_server(database: Database, caller: Caller, owner: str) -> ServerRestor
         if own is None or not is_matched:
             with database.transaction() as db:
                 db.execute("INSERT OR IGNORE INTO server VALUES (1, ?)", (answer,))
-                if _own_server(db) != answer:
+                if own_server(db) != answer:
                     continue  # another process has met another server
                 if not is_matched:
                     db.execute("REPLACE INTO matched_owners VALUES (?)", (owner,))
@@ -97,7 +97,7 @@ def guards(server_id: str | None, last: StoredReceipt | None) -> Json:
     return fields
 
 
-def _own_server(db: Connection) -> str | None:
+def own_server(db: Connection) -> str | None:
     return next((str(id) for (id,) in db.execute("SELECT id FROM server")), None)
 
 

@@ -30,6 +30,7 @@ from .put_backs import put_back_listed, put_back_receipt
 from .receipts import (
     StoredReceipt,
     applied_to,
+    confirmed,
     first_receipt,
     last_receipt,
     newest_receipt,
@@ -59,6 +60,7 @@ __all__ = [
     "as_create",
     "audit",
     "choices",
+    "confirmed",
     "damage",
     "editors",
     "enqueue_row",

@@ -263,6 +263,12 @@ class ReferenceServer:
         places = {"mark": after, "nextMark": page["next"], "headMark": page["head"]}
         return orjson.dumps(page | {name: self._mark(caller, at) for name, at in places.items()})
 
+    def _versions(self) -> list[tuple[str, Json]]:
+        """Returns the detail of every record that is not deleted, each with its owner."""
+        with self._tables.transaction(writes=False):
+            found = [(x.user_id, _detail(x, x.content)) for x in self._tables.all() if x.content]
+        return [(owner, orjson.loads(orjson.dumps(detail))) for owner, detail in found]
+
     def _mark(self, caller: str, generation: int) -> str | None:
         if (stored := self._tables.receipt_at(caller, generation)) is None:
             return None

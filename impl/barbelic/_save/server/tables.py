@@ -108,6 +108,9 @@ class Tables:
         query = "select * from records where user_id = ? and generation > ? order by generation"
         return map(ServerRecord._make, self._db.execute(query, (user_id, generation)))
 
+    def all(self) -> Iterator[ServerRecord]:
+        return map(ServerRecord._make, self._db.execute("select * from records"))
+
     def generation(self, user_id: str) -> int:
         """Returns the owner's counter. No record is ever removed, so the last written holds it."""
         query = "select max(generation) from records where user_id = ?"
