@@ -49,6 +49,18 @@ def test_changes_arrive_from_the_call_on_and_end_with_the_client(new_client):
     assert asyncio.run(main()) == ["queued", "delivered"]
 
 
+def test_changes_go_on_after_a_wait_that_timed_out(new_client):
+    async def main():
+        async with new_client(network_available=False) as client:
+            changes = client.changes()
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(anext(changes), 0.01)
+            await log(client, "heavy")
+        return [change.kind async for change in changes]
+
+    assert asyncio.run(main()) == ["queued"]
+
+
 def test_an_abandoned_reader_of_changes_is_unsubscribed(new_client):
     async def main():
         async with new_client() as client:

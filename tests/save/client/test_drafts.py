@@ -151,3 +151,23 @@ def test_unsent_counts_the_work_of_whoever_was_signed_in(app):
     app.autosave(app.new_workout(session("typed")).unwrap())
     app.auth.become(None)
     assert (app.journal(), app.unsent()) == ((), 2)
+
+
+def test_a_discard_spares_what_another_editor_has_typed_since(app):
+    app.log("start")
+    first = app.reopen().with_session(session("one"))
+    app.autosave(first)
+    second = app.reopen()
+    app.autosave(first.with_session(session("one two")))
+    app.discard_draft(second)
+    assert [draft.session.note for draft in app.drafts()] == ["one two"]
+
+
+def test_a_synced_exercise_can_be_repeated(app):
+    record = app.log("start").copy.session_id
+    saved = app.edit(record, lambda old: replace(old, exercises=[*old.exercises] * 2))
+    assert len({each.existing_exercise_id for each in saved.copy.session.exercises}) == 2
+
+
+def test_an_empty_operation_id_is_refused(app):
+    assert app.save(app.new_workout(session("once"), operation_id="").unwrap()).kind == "refused"

@@ -216,14 +216,10 @@ class AsyncClient:
 
     def changes(self) -> AsyncIterator[Change]:
         """Yields each change from this call on, until the client is closed."""
-        queue: asyncio.Queue[Change | None] = asyncio.Queue()
-
-        async def read() -> AsyncIterator[Change]:
-            while not (self._is_closed and queue.empty()) and (change := await queue.get()):
-                yield change
-
-        reader = read()
-        weakref.finalize(reader, self._listen(queue.put_nowait))
+        reader = _Changes()
+        if self._is_closed:
+            reader.queue.put_nowait(None)
+        weakref.finalize(reader, self._listen(reader.queue.put_nowait))
         return reader
 
     @property
@@ -303,3 +299,16 @@ class AsyncClient:
                 loop.call_soon_threadsafe(listener, change)
 
         return self._listeners.add(forward)
+
+
+class _Changes(AsyncIterator[Change]):
+    """Not a generator, since one that is cancelled while it waits, as by a timeout, is finished."""
+
+    def __init__(self) -> None:
+        self.queue: asyncio.Queue[Change | None] = asyncio.Queue()
+
+    async def __anext__(self) -> Change:
+        if change := await self.queue.get():
+            return change
+        self.queue.put_nowait(None)
+        raise StopAsyncIteration

@@ -160,7 +160,7 @@ def _is_exiting() -> bool:
 
 
 def end_draft(db: Connection, draft: Draft, *, discarding: bool = False) -> list[Edit]:
-    """Deletes the autosave that the draft replaces. A discard deletes any of its operation.
+    """Deletes the autosave that the draft replaces. A discard ends its editor's later ones too.
 
     Returns the other editors whose autosave has the same content, since the save is theirs too.
     """
@@ -171,13 +171,13 @@ def end_draft(db: Connection, draft: Draft, *, discarding: bool = False) -> list
         if stored := _decoded(body, checksum):
             theirs = edit_of(stored)._replace(serial=serial)
             if theirs.editor == edit.editor:
-                is_earlier = serial <= edit.serial
+                is_earlier = discarding or serial <= edit.serial
             else:
                 version = editors.version_of(content_of(stored))
                 is_same = version == editors.version_of(content_of(draft))
                 is_earlier = is_same or version in edit.opened_on
                 same += [theirs] * is_same
-            if not (is_earlier or discarding):
+            if not is_earlier:
                 continue
             _note_ended(db, theirs.editor, serial)
         db.execute("DELETE FROM drafts WHERE number = ?", (number,))

@@ -1,5 +1,6 @@
 """Calls the right assembler for a draft or a journal entry."""
 
+from contextlib import suppress
 from sqlite3 import Connection
 from typing import Any, assert_never
 
@@ -56,11 +57,14 @@ def prepare_save(database: Database, draft: WorkoutDraft | PlanDraft, deps: Deps
     if isinstance(draft, PlanDraft):
         assert draft.base is not None
         return prepare_plan_edit(
-            user_id=draft.user_id, plan=draft.plan, intent=draft.base, deps=deps
+            user_id=draft.user_id, plan=_with_distinct_ids(draft.plan), intent=draft.base, deps=deps
         )
     if draft.base is not None and not isinstance(draft.base, str):
         return prepare_completed_session_update(
-            user_id=draft.user_id, session=draft.session, base=draft.base, deps=deps
+            user_id=draft.user_id,
+            session=_with_distinct_ids(draft.session),
+            base=draft.base,
+            deps=deps,
         )
     if draft.base is None:
         create = prepare_completed_session_create(
@@ -119,6 +123,16 @@ def plain(content: Any) -> Any:
         return without_child_ids(content) if isinstance(content, Session | Plan) else content
     except (TypeError, AttributeError):
         return content
+
+
+def _with_distinct_ids(content: Any) -> Any:
+    """Removes child ids if one is repeated, as it is when the user repeats a set or an exercise."""
+    with suppress(TypeError, AttributeError):
+        ids = [each.existing_exercise_id for each in content.exercises]
+        ids += [each.existing_set_id for exercise in content.exercises for each in exercise.sets]
+        if len({*ids} - {None}) < len(ids) - ids.count(None):
+            return plain(content)
+    return content
 
 
 def repeats_create(
