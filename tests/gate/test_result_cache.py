@@ -74,6 +74,6 @@ def test_a_module_that_arrives_in_a_new_folder_renews_the_result(new_app, settle
     app = new_app({"app.py": use, "vendor/__init__.py": ""})
     settled()
     assert app.places("app.py") == []
-    assert app.write({"vendor/inner/ids.py": "me = 1\n"}).places("app.py") == [
+    assert app.write({"vendor/inner/ids.py": "me = ''\n"}).places("app.py") == [
         ("app.py", 3, "violation")
     ]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from barbelic._checker import CannotCheck, Contract
+from barbelic._checker import CannotCheck
 from barbelic._checker.project import Project
+from barbelic._gate.app.report import AppReport
 from barbelic._gate.findings import Finding
 from barbelic._gate.scope import Request, Scope, find_scopes
 from barbelic._gate.suites import FixtureSuite, Proof, builtin_suite
@@ -17,18 +18,10 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class GateReport:
+class GateReport(AppReport):
+    """The sum of the projects' reports, with the proofs and the baselines' verdict."""
+
     proofs: dict[FixtureSuite, Proof] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
-    hints: list[str] = field(default_factory=list)
-    configs: list[Path | None] = field(default_factory=list)  # empty if no app was gated
-    switched_off: set[tuple[Path, str]] = field(default_factory=set)  # contract file, guarantee
-    files: int = 0
-    contracts: list[Contract] = field(default_factory=list)  # those that the files use
-    left_out: dict[Path, str] = field(default_factory=dict)  # each with the reason
-    targets: set[str] = field(default_factory=set)  # the other platforms and versions checked for
-    checked: list[Path] = field(default_factory=list)  # files that the cache did not answer for
-    allowed: int = 0  # findings that an allowance or an exception accepts
     in_baseline: int = 0
     needless: "list[tuple[Path, Entry]]" = field(default_factory=list)  # with their baseline
     written: list[Path] = field(default_factory=list)  # baselines
@@ -88,16 +81,7 @@ def _gate(
     require_working_gate(scope.project)
     config = request.config and Path(os.path.abspath(request.config))
     app = check_app(scope.project, scope.paths, suites, config, scope.members)
-    used = [suite.contract for suite in suites if suite.contract.file in app.used]
-    report.contracts += [each for each in used if each not in report.contracts]
-    report.configs += [each for each in app.configs if each not in report.configs]
-    report.hints += app.hints
-    report.switched_off |= app.switched_off
-    report.left_out |= app.left_out
-    report.targets |= app.targets
-    report.checked += app.checked
-    report.files += app.files
-    report.allowed += app.allowed
+    report.add(app)
     return app.findings
 
 

@@ -21,7 +21,6 @@ class Diagnostic:
     line: int
     code: str
     message: str
-    extent: tuple[int, int | None, int | None] | None = None  # mypy's column, end line, end column
 
     def __str__(self) -> str:
         return f"{self.message} [{self.code}]"
@@ -96,7 +95,6 @@ def _diagnostics(output: Output) -> list[Diagnostic]:
             each["line"],
             each["code"] or ("syntax" if output.status == 2 else "misc"),
             each["message"],
-            (each["column"], each["end_line"], each["end_column"]),
         )
         for each in errors
     ]

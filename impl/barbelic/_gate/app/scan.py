@@ -45,6 +45,7 @@ class AppScan:
         self._summaries: dict[Path, str] = {}
         self._branches: list[tuple[dict[Path, str], Mapping[Path, Collection[int]]]] = []
         self._tests: set[SourceFile] = set()  # where only mix-ups count
+        self._used: set[FixtureSuite] = set()
         self._not_found: set[str] = set()
 
     def check(self, config: Path | None, paths: Sequence[Path], run_in: Path | None) -> None:
@@ -72,6 +73,7 @@ class AppScan:
         left = unaccepted(self._findings, self._project, self._sources, report.configs)
         report.findings = sorted(set(left))
         report.allowed = len(self._findings.difference(left))
+        report.contracts = [each.contract for each in self._suites if each in self._used]
         report.files = len(self._sources)
         if names := sorted({name.partition(".")[0] for name in self._not_found}):
             more = ", ..." if names[_MOST_NAMES:] else ""
@@ -95,7 +97,7 @@ class AppScan:
             if users := _users(suite, group, using, scanned):
                 self._judge_settings(suite, settings, scanned, group, users)
                 self._not_found.update(n for each in users for n in scanned.not_found[each.module])
-                self._report.used.add(suite.contract.file)
+                self._used.add(suite)
 
     def _check_branches(
         self, settings: MypySettings, group: list[SourceFile], vocabulary: Vocabulary
@@ -112,11 +114,9 @@ class AppScan:
                     self._report.targets.add(
                         "Python {}.{} on {}".format(*target.version, target.platform)
                     )
-                    self._report.used.update(
-                        s.contract.file
-                        for s in self._suites
-                        if _users(s, [source], [source], scanned)
-                    )
+                    self._used |= {
+                        s for s in self._suites if _users(s, [source], [source], scanned)
+                    }
             self._branches.append((summaries, added))
 
     def _scan(
