@@ -7,10 +7,9 @@ from tempfile import TemporaryDirectory
 
 from barbelic._checker import CannotCheck, Contract
 from barbelic._checker.api import Api
-from barbelic._checker.batch import Setup
 from barbelic._checker.project import Project, find_project as project_around
 from barbelic._files import shipped
-from barbelic._gate import fixture_setup, load_cases
+from barbelic._gate import fixture_setup
 from barbelic._guard.init.building import ships_any_package
 from barbelic._guard.init.results import result_types
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
@@ -19,7 +18,6 @@ from barbelic._guard.init.table import guessed_contract, nearest_pyproject, with
 from barbelic._guard.init.verify import Refusal
 from barbelic._guard.judgement import judge_project
 from barbelic._guard.mutate import (
-    attempts,
     derive_mutants,
     excuses_file,
     promises_of,
@@ -114,7 +112,8 @@ def _write_fixtures(project: Project, promises: Promises, report: InitReport) ->
     report.promises, report.broken = len(promises.all), suite.broken
     report.unheld = {promise.title: refusal for promise, refusal in refused.items()}
     if not suite.broken:
-        excuses = _excuses(promises, refused, folder, fixture_setup(project))
+        mutants = derive_mutants(promises) if refused and folder.exists() else []
+        excuses = {m.name: str(refused[m.promise]) for m in mutants if m.promise in refused}
         report.write(excuses_file(folder), with_excuses(excuses_file(folder), excuses))
 
 
@@ -150,15 +149,3 @@ def _with_libraries(
 
 def _has(folder: Path, library: str) -> bool:
     return (folder / library).is_dir() or any(folder.glob(f"{library}.*"))
-
-
-def _excuses(
-    promises: Promises, refused: Mapping[Promise, Refusal], folder: Path, setup: Setup
-) -> dict[str, str]:
-    """Returns an excuse for each surviving mutant of a promise that has no case."""
-    if not refused or not any(folder.rglob("*.y*ml")):
-        return {}
-    mutants = [each for each in derive_mutants(promises) if each.promise in refused]
-    outcomes = attempts(mutants, promises.api, load_cases(folder), setup) if mutants else []
-    survivors = (each.mutant for each in outcomes if each.status == "survived")
-    return {each.name: str(refused[each.promise]) for each in survivors}

@@ -6,11 +6,10 @@ contract and runs the fixtures, and run.py shares the mutants among runners and 
 
 from .excuses import excuses_file, signatures_folder, with_excuses
 from .mutants import derive_mutants
-from .run import MutationReport, attempts, promises_of, try_mutants
+from .run import MutationReport, promises_of, try_mutants
 
 __all__ = [
     "MutationReport",
-    "attempts",
     "derive_mutants",
     "excuses_file",
     "promises_of",

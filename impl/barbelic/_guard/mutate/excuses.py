@@ -9,7 +9,7 @@ import tomlkit
 
 from barbelic._checker import CannotCheck
 
-_OURS = "barbelic init: "
+BY_INIT = "barbelic init: "
 
 
 def signatures_folder(fixtures: Path) -> Path:
@@ -50,9 +50,9 @@ def with_excuses(file: Path, reasons: Mapping[str, str]) -> str:
     old = read_excuses(file)
     document = tomlkit.parse(file.read_text("utf-8-sig") if file.exists() else "")
     for name in dict.fromkeys([*old, *reasons]):
-        if old.get(name, _OURS).startswith(_OURS):
+        if old.get(name, BY_INIT).startswith(BY_INIT):
             if name in reasons:
-                document[name] = _OURS + reasons[name]
+                document[name] = BY_INIT + reasons[name]
             else:
                 del document[name]
     return document.as_string()

@@ -15,7 +15,7 @@ from barbelic._checker.api import Api, read_api
 from barbelic._checker.batch import Setup
 from barbelic._checker.project import Project
 from barbelic._gate import FixtureCase, fixture_setup, load_cases
-from barbelic._guard.mutate.excuses import excuses_file, meant_by, read_excuses
+from barbelic._guard.mutate.excuses import BY_INIT, excuses_file, meant_by, read_excuses
 from barbelic._guard.mutate.mutants import Mutant, derive_mutants
 from barbelic._guard.mutate.runner import MutantOutcome, MutantRunner
 from barbelic._guard.promises import Promises
@@ -70,7 +70,7 @@ def try_mutants(project: Project, named: str, progress: _Progress) -> MutationRe
         name = outcome.mutant.name
         if name in excuses and outcome.status == "survived":
             outcomes[index] = replace(outcome, status="excused", detail=excuses[name])
-        elif name in excuses:
+        elif name in excuses and not excuses[name].startswith(BY_INIT):  # which tries no mutant
             stale[name] = f"the mutant is {outcome.status} ({outcome.detail})"
     return MutationReport(outcomes, stale, excuses_file(folder))
 
