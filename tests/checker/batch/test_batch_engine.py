@@ -3,6 +3,7 @@
 import os
 import textwrap
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -142,6 +143,14 @@ def test_a_crash_is_its_own_programs(with_plugin, effect):
     programs = [Program((("main.py", each),), settings) for each in sources]
     doubts = [each.doubt for each in outputs_in_order(programs, remember=False)]
     assert doubts == [""] * 6 + ["mypy crashed"] + [""] * 6
+
+
+def test_programs_that_import_an_installed_package_share_a_cold_build(with_plugin, tmp_path):
+    log = tmp_path / "starts"
+    setup = with_plugin("pass", f"with open({str(log)!r}, 'a') as log: log.write('x')")
+    sources = [f"from annotated_types import Gt\n{each}" for each in CROWD[:3]]
+    assert messages(sources, replace(setup, cache=tmp_path / "cache")) == [[]] * 3
+    assert log.read_text() == "x"
 
 
 def test_an_error_names_the_file_that_was_read_and_not_its_cached_twin(tmp_path):

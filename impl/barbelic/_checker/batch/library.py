@@ -162,7 +162,11 @@ class Library:
 
         mypy finds an installed namespace package only after it has found a module inside.
         """
-        namespaces = reached & self._manager.find_module_cache.ns_ancestors.keys()
+        ancestors = reached & self._manager.find_module_cache.ns_ancestors.keys()
+        # mypy also lists an ordinary package there, once any name was imported from it.
+        namespaces = [
+            x for x in ancestors & self._trees.keys() if os.path.isdir(self._trees[x].path)
+        ]
         return not self._own <= reached or not all(
             any(name.startswith(f"{namespace}.") for name in reached) for namespace in namespaces
         )
