@@ -11,8 +11,10 @@ from pathlib import Path
 
 from barbelic import Outbox, ReferenceServer
 from barbelic._save.server.migration_files import migrations
+from tests.releases import project
 from tests.support.apps import App
 from tests.support.backups import back_up_server
+from tests.support.cli import BARBELIC
 from tests.support.devices import lose_reply, lose_request
 from tests.support.samples import NOW, command, content_json, plan, session
 
@@ -104,6 +106,7 @@ def main(version):
     release = Path(__file__).with_name(version)
     store(leave_work_in_every_state, release)
     store(stop_in_the_middle_of_a_restore, release / "restoring")
+    project.dump(BARBELIC, release / "project.json")
     lines = (f"{hashlib.sha256(each.sql).hexdigest()}  {each.name}\n" for each in migrations())
     (release / "migrations.sha256").write_text("".join(lines))
 
