@@ -181,11 +181,13 @@ class Package:
 def _is_a_break(found):
     """Leaves two kinds of griffe's findings to `inspect`, which can tell when they are harmless.
 
-    A removed base may still be inherited, and no caller names `self` or an operator's parameters.
+    A removed base may still be inherited, and no caller names `self`, an operator's parameters or
+    one before `/`.
     """
     is_operator = found.obj.name.endswith("__") and found.obj.name not in ("__init__", "__call__")
     is_self = getattr(found.old_value, "name", "") in ("self", "cls")
-    is_unnamed = found.kind.name.startswith("PARAMETER") and (is_operator or is_self)
+    is_positional = getattr(found.old_value, "kind", "") == griffe.ParameterKind.positional_only
+    is_unnamed = "PARAMETER" in found.kind.name and (is_operator or is_self or is_positional)
     return not is_unnamed and found.kind != griffe.BreakageKind.CLASS_REMOVED_BASE
 
 

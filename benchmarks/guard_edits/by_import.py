@@ -9,6 +9,7 @@ import sys
 import types
 import typing
 import warnings
+from collections.abc import AsyncGenerator, Generator
 
 # Callers see only the constructor that these make.
 CONSTRUCTING = {"__new__", "__post_init__", "__init_subclass__"}
@@ -134,8 +135,12 @@ def _annotations(of):
 
 def _meaning(hint):
     """Returns a type's text, in which a union has no order and no member that another covers."""
+    if isinstance(hint, list):  # the parameters of a Callable
+        return f"[{', '.join(map(_meaning, hint))}]"
     origin, args = typing.get_origin(hint), typing.get_args(hint)
-    args = () if set(map(id, args)) == {id(typing.Any)} else args
+    args = () if set(map(id, args)) <= {id(typing.Any), id(...)} and typing.Any in args else args
+    while origin in (Generator, AsyncGenerator) and args[1:] and args[-1] in (None, type(None)):
+        args = args[:-1]  # which is the default
     if origin not in (typing.Union, types.UnionType):
         return (
             f"{_shown(origin)}[{', '.join(map(_meaning, args))}]"

@@ -24,6 +24,7 @@ from typing import ClassVar, Union, final, overload, runtime_checkable
 from typing_extensions import Annotated, ReadOnly, TypeAliasType, TypeIs, TypeVar, deprecated
 from shop.ids import Id, Other
 """
+OTHER = "import typing\nPositive = typing.Annotated[int, range(1, 9)]\ndef namesake(): ..."
 KEYS = "class X(TypedDict):\n    {}"
 ENUM = "class X(enum.Enum):\n    {}"
 TUPLE = "class X(NamedTuple):\n    {}"
@@ -290,6 +291,21 @@ RULES = [
     ("breaking", "async def X() -> {}: ...", "Id", "Id | None"),
     ("compatible", "async def X() -> {}: ...", "None", "int"),
     (None, ANNOTATED, "Field(gt=0, description='a')", "Field(gt=0, description='b')"),
+    ("breaking", "class X(dict[str, int]):\n    {}", "pass", "def get(self, a: int) -> int: ..."),
+    ("compatible", "class X(dict[str, int]):\n    {}", "pass", "def clear(self) -> None: ..."),
+    ("compatible", CLASS, "pass", "def __str__(self) -> str: ..."),
+    ("compatible", CLASS, "pass", "def __iter__(self): ..."),
+    ("compatible", "class X:\n    def __getnewargs__(self) -> tuple[{}]: ...", "Any", "Any, ..."),
+    ("compatible", "{}\nclass X:\n    def __lt__(self, a): ...", "", "@functools.total_ordering"),
+    ("compatible", PORT, "def b(self) -> int: ...", "def b(self) -> int: return 1"),
+    ("weakened", "class X(str): ...\n{}", "class Y(str): ...", "Y = X"),
+    (None, "X = {}", "{'a': 1}", "dict(a=1)"),
+    (None, "X = {}", "frozenset({1, 2})", "frozenset([2, 1])"),
+    (None, "X = {}", "(1, b'ab')", "(1,) + (b'a' + b'b',)"),
+    (None, "_A = 1\nX = {}", "'/v1/'", "f'/v{_A}/'"),
+    (None, "import re\nX = re.compile('a', {})", "re.I | re.M", "re.MULTILINE | re.IGNORECASE"),
+    (None, FIELD, "a: Callable[[], int]", "a: Union[Callable[[], int], Callable[[], int]]"),
+    (None, "{}\nclass X(enum.Enum):\n    A = 1", "", "@enum.unique"),
     ("compatible", MISSING + FUNCTION, "(a: int)", "(a: int | Money)"),
     ("compatible", MISSING + "class X({}):\n    a: int", "", "Money"),
 ]  # fmt: skip
@@ -335,6 +351,7 @@ UNPROVABLE = [
     ("breaking", "def X(a): ...\n{}", "", "def X(b): ..."),
     ("breaking", FIELD, "a: int", "a: Final[int]"),
     ("breaking", FIELD, "a: Any", "a: Any | None"),
+    ("breaking", SPLIT.replace("def X(a)", "def {}(a)"), "X", "_X"),
     ("breaking", IMPLEMENTED, "1", "2"),
     ("breaking", "@functools.cache\n" + FUNCTION, "(a: int) -> int", "(a: str) -> int"),
     ("breaking", "class X:\n    @functools.cache\n    def a(self, b={}): ...", "1", "2"),
@@ -343,6 +360,28 @@ UNPROVABLE = [
     ("breaking", CLASS, "pass", "__slots__ = ()"),
     ("breaking", "class _M(type): ...\nclass X({}): ...", "", "metaclass=_M"),
     ("breaking", "class X({}): ...", "KeyError, TypeError", "TypeError, KeyError"),
+    ("breaking", "class Y: ...\nclass X({}): ...", "Y, KeyError", "KeyError, Y"),
+    ("breaking", "class X(dict[str, int]):\n    {}", "pass", "__slots__ = ()"),
+    ("breaking", CLASS, "pass", "def __setstate__(self, state): ..."),
+    ("breaking", CLASS, "pass", "def __itruediv__(self, other): ..."),
+    (
+        "breaking",
+        "class X:\n    def __getitem__(self, a): ...\n    {}",
+        "",
+        "def __iter__(self): ...",
+    ),
+    ("breaking", ENUM, "A = 1", "A = 1\n    def __str__(self) -> str: ..."),
+    ("breaking", ENUM, "A = 1", "A = 1\n    @classmethod\n    def _missing_(cls, value): ..."),
+    ("breaking", ENUM, "A = 1; B = 2", "A = 1\n    if TYPE_CHECKING: B = 2"),
+    ("breaking", FIELD, "a: int", "if TYPE_CHECKING: a: int"),
+    ("breaking", "{}X = 1", "", "if str(): "),
+    ("breaking", "def X(a): ...\n{}", "", "X = functools.partial(X, 1)"),
+    ("breaking", "def _d(cls): ...\n{}\nclass X: ...", "", "@_d"),
+    ("breaking", "{}\nclass X:\n    def __lt__(self, a): ...", "@functools.total_ordering", ""),
+    ("breaking", PORT, "def b(self) -> int: return 1", "def b(self) -> int: ..."),
+    ("breaking", "from shop import _other\n" + FIELD, "a: int", "a: _other.Positive"),
+    ("breaking", SPLIT.replace("def X(a)", "{} X(a)"), "def", "async def"),
+    ("breaking", FUNCTION, "(a: object = (1, True))", "(a: object = (1, 1))"),
     ("breaking", ANNOTATED, "Field(gt=0)", "Field(gt=1)"),
     ("breaking", FIELD, "a: int = field(compare=True)", "a: int = field(compare=False)"),
     ("breaking", "__all__ = ['X']\n{}", "class X: ...", "if TYPE_CHECKING:\n    class X: ..."),
@@ -362,7 +401,7 @@ def sides(tmp_path_factory):
         (root / "shop/__init__.py").touch()
         (root / "shop/ids.py").write_text(IDS)
         (root / "shop/_moved.py").write_text("def X(a: int) -> None: ...\ndef namesake(): ...")
-        (root / "shop/_other.py").write_text("def namesake(): ...")
+        (root / "shop/_other.py").write_text(OTHER)
         for number, (_, template, *texts) in enumerate(RULES):
             (root / f"shop/case{number}.py").write_bytes(
                 (PRELUDE + template.format(texts[side])).encode()

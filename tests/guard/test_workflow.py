@@ -128,6 +128,18 @@ def test_an_allowance_covers_the_change_that_brings_it_and_no_later_one(shop):
 
 
 @pytest.mark.parametrize(
+    ("reason", "allowed"), [("it has few users", "first(a)"), ("gone had no users", "gone")]
+)
+def test_an_allowance_covers_its_definition_or_else_the_name_it_gives(shop, reason, allowed):
+    shop.write(MODULE, f"def first(): ...\ndef gone(): ...\n{SOURCE}")
+    shop.commit()
+    shop.write(MODULE, f"def first(a): ...  # barbelic: allow[breaking] {reason}\n{SOURCE}")
+    findings = shop.report(*AGAINST)["findings"]
+    assert len(findings) == 2
+    assert [each["subject"] for each in findings if each["allowed"]] == [allowed]
+
+
+@pytest.mark.parametrize(
     ("comment", "fault"),
     [("[breaking] in case", "accepts no finding"), ("[breaking]", "no reason")],
 )

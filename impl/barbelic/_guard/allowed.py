@@ -5,7 +5,7 @@ An allowance covers the change that brings it. Once the baseline has it too, it 
 
 import re
 import tokenize
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,18 +26,17 @@ class Comment:
     def text(self) -> str:
         return f"[{', '.join(self.allowance.rules)}] {self.allowance.reason}".strip()
 
-    def covers(self, finding: Finding) -> bool:
-        """Tells whether it stands on the definition or its class, or names the subject first."""
-        is_there = any(
-            p.file.resolve() == self.file.resolve() and p.line in self.allowance.statement
-            for p in finding.places
-        )
-        is_named = re.match(rf"{re.escape(finding.subject)}(?![\w.(]).*\w", self.allowance.reason)
-        return (
-            finding.verdict in self.allowance.rules
-            and not self.allowance.fault
-            and bool(is_there or is_named)
-        )
+    def covered(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Picks those on whose definition or class it stands, unless its reason names another."""
+        rules, reason = () if self.allowance.fault else self.allowance.rules, self.allowance.reason
+        found = [each for each in findings if each.verdict in rules and each.verdict in _RULES]
+        here = [each for each in found if any(map(self._stands_on, each.places))]
+        named = [f for f in found if re.match(rf"{re.escape(f.subject)}(?![\w.(]).*\w", reason)]
+        return here if set(map(id, named)) <= set(map(id, here)) else named
+
+    def _stands_on(self, place: Place) -> bool:
+        is_there = place.line in self.allowance.statement and not place.is_whole_file
+        return is_there and place.file.resolve() == self.file.resolve()
 
 
 def source_files(api: Api) -> set[Path]:
@@ -60,7 +59,7 @@ def read_comments(api: Api, description: Path) -> list[Comment]:
 
 
 def allow(
-    findings: Iterable[Finding], comments: Sequence[Comment], spent: Collection[str]
+    findings: Sequence[Finding], comments: Sequence[Comment], spent: Collection[str]
 ) -> tuple[list[Finding], list[tuple[Place, str]]]:
     """Returns the findings, and what is wrong with each new allowance that accepts none."""
     left = list(spent)
@@ -70,15 +69,12 @@ def allow(
             left.remove(comment.text)
         else:
             fresh.append(comment)
-    judged, used = [], set()
-    for finding in findings:
-        covering = [each for each in fresh if finding.verdict in _RULES and each.covers(finding)]
-        used.update(covering)
-        judged.append(
-            replace(finding, allowed=True, allowance=covering[0].allowance.reason)
-            if covering
-            else finding
-        )
+    covered = {each: each.covered(findings) for each in fresh}
+    reasons = {id(f): each.allowance.reason for each in reversed(fresh) for f in covered[each]}
+    judged = [
+        replace(each, allowed=True, allowance=reasons[id(each)]) if id(each) in reasons else each
+        for each in findings
+    ]
     faults = [
         (
             Place(each.file, each.allowance.line),
@@ -87,7 +83,7 @@ def allow(
             else "this allowance accepts no finding; remove it",
         )
         for each in fresh
-        if each not in used
+        if not covered[each]
     ]
     return judged, faults
 

@@ -107,7 +107,7 @@ def _definitions(name: str, api: Api) -> frozenset[str]:
 
 def _weakened(subject: str, change: str, contract: Contract) -> Finding:
     finding = weakened(subject, change, "the gate no longer holds them to it")
-    return replace(finding, places=(Place(contract.file, 1),))
+    return replace(finding, places=(Place(contract.file, is_whole_file=True),))
 
 
 def _spelt(key: str) -> str:

@@ -1,10 +1,11 @@
 """What a class does at run time that mypy's types leave out: freezing, hashing and settings."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from mypy import nodes, types
+from mypy.semanal_shared import find_dataclass_transform_spec
 
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.modules import is_standard
@@ -17,6 +18,10 @@ _NO_TRAITS = {
     *("metaclass", "total", "closed", "kw_only", "frozen", "allow_mutation", "eq", "order"),
     *("title", "json_schema_extra", "schema_extra"),
 }
+# Class decorators whose effect other aspects show, or that only check the class.
+_UNDERSTOOD = re.compile(
+    r"(typing(_extensions)?|dataclasses|attrs?|warnings)\.|enum\.(unique|verify)"
+)
 # For each setting that freezes a class, the value that does so, and the one that unfreezes it.
 FREEZING = {"frozen": ("True", "False"), "allow_mutation": ("False", "True")}
 
@@ -49,14 +54,37 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
         ),
         "weak references": "yes" if "__weakref__" in (info.slots or ()) else "",
         "call that makes it": _making_call(build, info),
-        "slots": "yes" if info.slots is not None and not info.is_named_tuple else "",
+        "slots": "yes" if _has_only_slots(build, info) else "",
         "closed": "yes" if getattr(keyed, "is_closed", False) else "",
         "disjoint base": "yes" if info.is_disjoint_base else "",
         "dataclass transform": transform_text(info.dataclass_transform_spec),
         "match arguments": _match_arguments(build, info),
+        **{f"decorator {name}": "yes" for name in _unknown_decorators(build, info)},
         **{f"setting {key}": text for key, text in settings.items() if key not in _NO_TRAITS},
     }
     return {name: text for name, text in traits.items() if text}
+
+
+def _has_only_slots(build: Build, info: nodes.TypeInfo) -> bool:
+    """Tells whether it may lack a `__dict__`. A stub does not say if a library's base has one."""
+    own = [each for each in info.mro if build.is_local(each.fullname)]
+    is_written = all("__slots__" in each.names for each in own)
+    if is_written and info.slots is None:
+        written = (build.locate(f"{each.fullname}.__slots__") for each in own)
+        return not any(s and "__dict__" in str(Values(build, s).assigned(n)) for s, n in written)
+    return info.slots is not None and not info.is_named_tuple
+
+
+def _unknown_decorators(build: Build, info: nodes.TypeInfo) -> Iterator[str]:
+    """Yields the decorators that may do anything to a class, since mypy skips them."""
+    source, name = build.locate(info.fullname)
+    if source and (definition := source.class_def(name)):
+        values = Values(build, source)
+        for each in definition.decorators:
+            callee = each.callee if isinstance(each, nodes.CallExpr) else each
+            text, node = values.text(callee), values.resolve(callee)
+            if not (_UNDERSTOOD.match(text) or find_dataclass_transform_spec(node)):
+                yield re.sub(r"_from\(.*?\)\.|\W*[(\[].*", "", text)
 
 
 def _metaclass_text(build: Build, metaclass: nodes.TypeInfo) -> str:

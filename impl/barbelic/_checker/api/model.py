@@ -218,7 +218,8 @@ class Signature:
 @dataclass(frozen=True)
 class Place:
     file: Path
-    line: int
+    line: int = 1
+    is_whole_file: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -85,7 +85,7 @@ class ParsedModule:
         return found
 
     def may_be_absent(self, name: str) -> bool:
-        """Tells whether Python may not run its one `def` or `class`, although a checker sees it."""
+        """Tells whether Python may not run its one definition, although a checker sees it."""
         owner, found = name.rpartition(".")[0], self.definitions.get(name, ())
         is_for_checkers = owner in self.at_run_time and name not in self.at_run_time
         is_optional = len(found) == 1 and found[0] in self._optional and name not in self.imports

@@ -283,7 +283,8 @@ class SymbolReader:
             instance = Type("class", inner.fullname, (ANY,) * len(inner.type_vars))
             return replace(found, type=Type("type", args=(instance,)))
         if name in cases:
-            return replace(found, kind="member", value=cases[name])
+            traits = self._hidden_traits(f"{owner.fullname}.{name}", node)
+            return replace(found, kind="member", value=cases[name], traits=traits)
         declared, fullname = declared_type(node), f"{owner.fullname}.{name}"
         if owner is not info and not (owner.type_vars or info.type_vars):
             if fullname not in self._inherited:
@@ -355,6 +356,8 @@ class SymbolReader:
             if self._build.is_local(fullname):
                 values, name = self._values(fullname)
                 value, traits = values.assigned(name), values.options(name)
+                if value or (info and dataclass_facts(info) and not node.is_classvar):
+                    traits |= self._hidden_traits(fullname, node)
                 value = None if not info and _RELEASE_NUMBER.fullmatch(name) else value
                 if value and not node.is_final and name != "model_config":  # see class_traits
                     # Like a function's body, a template promises its effect and not its text.
@@ -396,7 +399,7 @@ class SymbolReader:
         return getattr(values.named_by(name), "fullname", "")
 
     def _hidden_traits(self, fullname: str, node: nodes.SymbolNode) -> dict[str, str]:
-        """Returns what Python makes of a `def` or a `class`, and mypy does not keep."""
+        """Returns what Python makes of a definition, and mypy does not keep."""
         is_local = self._build.is_local(fullname)
         source, name = self._build.locate(fullname) if is_local else (None, "")
         functions = self._functions(fullname)
@@ -405,6 +408,9 @@ class SymbolReader:
             traits["deleter"] = "yes"
         if len(functions) > 1 and not isinstance(node, nodes.OverloadedFuncDef):
             traits["second definition"] = self._parameters_text(fullname)  # mypy keeps the first
+        if source and (functions or source.class_def(name)) and source.values(name):
+            values, short = self._values(fullname)
+            traits["assigned value"] = values.assigned(short) or ""
         if source and len(slots := source.values(f"{name}.__slots__")) > 1:
             traits["last __slots__"] = Values(self._build, source).text(slots[-1])
         if isinstance(node, nodes.TypeInfo) and {"__init__", "__new__"} <= node.names.keys():
@@ -442,6 +448,10 @@ class SymbolReader:
         if not isinstance(bare, types.CallableType):
             return found
         signature = self.reader().signature(bare, bound, self._defaults(fullname, source[0], bound))
+        results = (each.result for each in (signature, *found.signatures[:1]))
+        if not is_hidden and len({each.name == "typing.Coroutine" for each in results}) > 1:
+            runs_as = "async def" if source[0].node.is_coroutine else "def"
+            found = replace(found, traits={**found.traits, "what runs": runs_as})
         signature = replace(signature, variables=()).map(
             lambda t: UNANNOTATED if t.kind == "variable" or not is_hidden else t
         )
@@ -471,11 +481,17 @@ def _function_traits(written: list[nodes.FuncDef], seen: types.ProperType | None
     specs = (transform_text(each.dataclass_transform_spec) for each in written)
     traits = {
         "dataclass transform": next(filter(None, specs), ""),
+        "default body": "yes" if any(map(_is_default_body, written)) else "",
         "deprecated": "yes" if any(each.deprecated for each in written) else "",
         "unsolved variable": "yes" if any(map(_binds_too_early, items)) else "",
         "self type": ", ".join(filter(None, map(_restricted_self, written))),
     }
     return {name: text for name, text in traits.items() if text}
+
+
+def _is_default_body(method: nodes.FuncDef) -> bool:
+    """Tells whether a subclass of its protocol can leave the method out."""
+    return bool(method.info and method.info.is_protocol) and not method.abstract_status
 
 
 def _restricted_self(method: nodes.FuncDef) -> str:

@@ -11,6 +11,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
+from functools import reduce
+from operator import add
 
 from mypy import nodes
 from mypy.constant_fold import constant_fold_binary_op
@@ -24,7 +26,7 @@ _LONGEST = 400  # a longer value is written as its digest
 DOCUMENT = "_text"  # stands for a string of many lines, such as a template
 _MOST_LINES = 3
 _DEEPEST = 8  # constants that are defined by other constants
-_EMPTY = {"list()": "[]", "dict()": "{}", "tuple()": "()"}
+_EMPTY = {"list()": "[]", "tuple()": "()"}
 _FIELD_MAKERS = ("field", "Field", "ib", "attrib")
 # The keywords of a `field(...)` that the constructor's signature shows, or that only describe it.
 _NO_OPTIONS = {
@@ -32,6 +34,7 @@ _NO_OPTIONS = {
     *("description", "title", "examples", "example", "doc", "metadata", "repr"),
     *("json_schema_extra", "deprecated"),
 }
+_TYPE_NAME = re.compile(r"\b(?:\w+\.)*[A-Z_]\w*")
 _COMMENTS = re.compile(r"""(\w+\.)*(Doc|doc|deprecated)\(|['"]|(\w+\.)*Field\(\)$""")
 
 
@@ -88,8 +91,8 @@ class Values:
                 line for s in statements for line in source.lines[s.line - 1 : s.end_line]
             )
             found += dict.fromkeys(_annotated(text))
-            for word in dict.fromkeys(re.findall(r"\b[A-Z_]\w*", text.partition("#")[0])):
-                node = self._build.member(self._build.modules[source.module], word)
+            for word in dict.fromkeys(_TYPE_NAME.findall(re.sub("#.*", "", text))):
+                node = self._build.find(f"{source.module}.{word}")
                 is_alias = isinstance(node, nodes.TypeAlias) and not is_standard(node.fullname)
                 home, alias = self._build.locate(node.fullname) if node and is_alias else (None, "")
                 more = Values(self._build, home)._metadata(alias) if home else ()
@@ -166,8 +169,24 @@ class Values:
         return ", ".join(map(self._text, values))
 
     def _call(self, call: nodes.CallExpr) -> str:
-        if getattr(self.resolve(call.callee), "fullname", "") == "typing.cast" and call.args:
-            return self._text(call.args[-1])
+        callee = self._text(call.callee)
+        match callee, call.args:
+            case "typing.cast", [_, value]:
+                return self._text(value)
+            case "set" | "frozenset", [nodes.ListExpr(items=items) | nodes.TupleExpr(items=items)]:
+                inside = self._text(nodes.SetExpr(items)) if items else ""
+                return inside if inside and callee == "set" else f"{callee}({inside})"
+            case "dict", values if all(call.arg_names):
+                keys = (nodes.StrExpr(name or "") for name in call.arg_names)
+                return self._text(nodes.DictExpr(list(zip(keys, values, strict=True))))
+            case "''.join", [nodes.ListExpr(items=[first, *rest])]:  # as mypy reads an f-string
+                texts = map(self._text, rest)
+                return reduce(lambda a, b: _operation(a, "+", b), texts, self._text(first))
+            case "'{:{}}'.format", [value, nodes.StrExpr(value="")]:
+                known = _literal(text := self._text(value))
+                return ascii(str(known)) if isinstance(known, str | int) else f"format({text})"
+            case _:
+                pass
         stars = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
         given = zip(call.arg_names, call.arg_kinds, map(self._text, call.args), strict=True)
         words = [
@@ -178,7 +197,7 @@ class Values:
         inside = ", ".join(
             f"{n}={text}" if n.strip("~") else star + text for n, star, text in words
         )
-        text = f"{self._text(call.callee)}({inside})"
+        text = f"{callee}({inside})"
         if text.startswith("datetime.timedelta(") and all(name for name, _, _ in words):
             with suppress(TypeError, ValueError, OverflowError):  # an amount is not a number
                 return repr(timedelta(**{name: ast.literal_eval(n) for name, _, n in words}))
@@ -197,6 +216,8 @@ class Values:
             return name.name if self._is_spelt else self._source.imports.get(name.name, name.name)
         if isinstance(node, nodes.MypyFile):
             return node.fullname
+        if node.fullname == f"re.{node.name}" and node.name in re.RegexFlag.__members__:
+            return str(re.RegexFlag[node.name].value)  # each has two names
         is_member = isinstance(node, nodes.Var) and bool(node.info) and node.info.is_enum
         if not self._build.is_local(node.fullname):
             is_known = not is_member and getattr(node, "final_value", None) is not None
@@ -261,8 +282,10 @@ def _literal(text: str) -> object:
 
 
 def _operation(left: str, operator: str, right: str) -> str:
-    """Writes an operation, or its result where both sides are numbers or strings."""
+    """Writes an operation, or its result where both sides are literals."""
     a, b = _literal(left), _literal(right)
+    if operator == "+" and isinstance(a, bytes | tuple | list) and type(a) is type(b):
+        return ascii(add(a, b))
     if isinstance(a, str | int | float) and isinstance(b, str | int | float):
         is_huge = operator in ("**", "<<", "*") and isinstance(b, int) and b > _LONGEST
         is_huge = is_huge and (operator != "*" or isinstance(a, str))

@@ -25,6 +25,7 @@ from barbelic._guard.findings import Finding, Witness, breaking, compatible, unp
 IMPLEMENTERS = "classes that implement it"
 _UNCHECKED = "a call with wrong arguments now type-checks"
 _STARS = ("*", "**")
+_FOR_PICKLE = (".__getnewargs__", ".__getnewargs_ex__", ".__reduce__", ".__reduce_ex__")
 
 
 def call_findings(
@@ -303,6 +304,8 @@ class _Call:
             yield breaking(self.function.subject, "is now async", hurts, use)
         elif self.function.subject.endswith("exit__") and not site.versions.is_same(was, now):
             yield unproven(site.subject, described(site, was, now))  # a true one swallows errors
+        elif self.function.subject.endswith(_FOR_PICKLE) and not site.versions.is_same(was, now):
+            yield compatible(site.subject, described(site, was, now), "only pickle and copy use it")
         elif given == NONE != gives and not (self.interface or gives.kind in ("any", "never")):
             change = f"was None, is now {site.versions.show(gives)}"
             yield compatible(site.subject, change, "mypy let no program use the result")

@@ -46,11 +46,17 @@ _LOST: _Verdicts = {
     "dataclass": (breaking, "is no longer a dataclass", "code that uses `replace` or `asdict`"),
     "NamedTuple": (breaking, "is no longer a NamedTuple", "code that unpacks or indexes it"),
 }
-# A class that gains one of these behaves in a new way in programs that already run.
-_HOOKS = re.compile(
-    r"__(bool|len|eq|ne|[gs]et|(set|del)attr|getattribute|init_subclass|i(add|sub|mul|or|and|xor))__"
+# Python has a default for each of these, on which programs already rely. Without any other special
+# method, the operation raises.
+_HAS_A_DEFAULT = re.compile(
+    r"__(bool|len|eq|ne|format|dir|del|[gs]et|delete|set_name|(set|del)attr|getattribute|missing"
+    r"|init_subclass|subclasshook|(instance|subclass)check|(deep)?copy|[gs]etstate|reduce(_ex)?"
+    r"|getnewargs(_ex)?|i(add|sub|(mat)?mul|(true|floor)div|mod|pow|[lr]shift|and|x?or))__|_missing_"
 )
-_NOT_IN_EARLIER_LOCKS = re.compile(r"__(repr|str|del|[gs]etstate|reduce(_ex)?)__|_missing_")
+_BY_INDEXING = ("__iter__", "__reversed__", "__contains__")  # `__getitem__` is their default
+_NOT_IN_EARLIER_LOCKS = re.compile(
+    r"__(repr|str|del|[gs]etstate|reduce(_ex)?|class_getitem)__|_missing_"
+)
 _MARKERS = ("abc.ABC", "typing.Generic")  # what these bases do shows in other aspects
 
 
@@ -146,8 +152,9 @@ class ClassChange:
             if base.args and now[name].args:
                 site = replace(self.site, subject=f"{subject} base")
                 yield from type_findings(site, base, now[name], "got")
-        kept = [name for name in now if name in was and name not in versions.new.symbols]
-        if kept != [name for name in was if name in kept]:
+        order = [versions.successors.get(name, name) for name in self.old.ancestors]
+        kept = [name for name in self.new.ancestors if name in order and name not in _MARKERS]
+        if kept != [name for name in order if name in kept]:
             yield unproven(subject, "has its bases in another order")
         if gained := [base for name, base in now.items() if name not in was]:
             change = f"is now a kind of {', '.join(map(versions.show, gained))}"
@@ -227,8 +234,25 @@ class ClassChange:
             yield from change.findings(self._rules_for(change))
         elif now:
             yield self._added(site, now)
+            yield from self._override(site, now)
         elif was:
             yield self._removed(site, was)
+
+    def _override(self, site: Access, now: Symbol) -> Iterator[Finding]:
+        """Judges a new member that takes the place of a library's, which it must fit."""
+        names_in, name = self.versions.old.checker.names_in, now.name
+        owner = next((each for each in self._from_libraries() if name in names_in(each)), None)
+        if owner and name not in vars(object):
+            base = _ancestry(self.versions, self.old, True).get(owner, Type("class", owner))
+            use = site.before(
+                lambda p: [f"result = {p.value(base)}.{name}", f"result = {p.it()}.{name}"]
+            )
+            change = f"is new, and does not fit the one of {self.versions.show(base)}"
+            yield replace(breaking(site.subject, change, "code that uses it", use), guessed=True)
+
+    def _from_libraries(self) -> list[str]:
+        symbols = self.versions.old.symbols
+        return [name for name in self.old.ancestors if name not in symbols and name not in _MARKERS]
 
     def _removed(self, site: Access, was: Symbol) -> Finding:
         """A library's base may still give the member, so the old uses of it decide."""
@@ -336,7 +360,11 @@ class ClassChange:
                 f"code that makes a {self.site.subject}",
                 use,
             )
-        if _HOOKS.fullmatch(now.name):
+        if (
+            _HAS_A_DEFAULT.fullmatch(now.name)
+            or (now.name in _BY_INDEXING and "__getitem__" in self.old.members)
+            or (now.name == "__str__" and self._from_libraries())  # `object` gives only an address
+        ):
             return unproven(
                 site.subject, "is new, and Python calls it for what programs already do"
             )

@@ -15,6 +15,8 @@ _HOW_IT_IS_WRITTEN = {"inherited", "generated", "recursive"}
 # The aspects that need no rule of their own to come or to go, each with the reason.
 _SAFE_TO_GAIN = {
     "deprecated": "it can be used as before",
+    "decorator functools.total_ordering": "it only adds comparisons",
+    "default body": "classes that implement it still can",
     "deleter": "no program could delete it",
     "weak references": "it only allows more",
 }

@@ -99,9 +99,10 @@ class MemberChange:
     def _signatures(self) -> Iterator[Finding]:
         old, new, versions = self.old, self.new, self.site.versions
         signatures = old.signatures
-        if old.type and new.type and not versions.is_same(old.type, new.type):
+        is_callable = signatures and new.signatures
+        if old.type and new.type and not (is_callable and versions.is_same(old.type, new.type)):
             yield from judged_with("its type")()
-        elif signatures and new.signatures:
+        elif is_callable:
             was_decorated = old.implementation or (old.type and not versions.old.is_complete)
             if _hides(old) and was_decorated and not _hides(new):
                 why = "Python always needed them"
@@ -112,6 +113,10 @@ class MemberChange:
     def _implementation(self) -> Iterator[Finding]:
         """Judges the `def` that overloads or a decorator hide, since Python still calls it."""
         was, now = _as_it_runs(self.old), _as_it_runs(self.new)
+        is_stub = self.new.place and self.new.place.file.suffix == ".pyi"
+        if self.old.implementation and self.new.signatures[1:] and not (now or is_stub):
+            yield breaking(self.site.subject, "has only overloads left", "every caller")
+            return
         if not (was and now) or (was.takes_anything != now.takes_anything and not _hides(self.old)):
             yield from judged_with("its signatures")()
             return

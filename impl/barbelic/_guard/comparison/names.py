@@ -66,7 +66,7 @@ def _modules(old: Api, new: Api) -> Iterator[Finding]:
         else:
             yield compatible(top, "gained py.typed", "checkers can now read its types")
     for module in sorted(old.modules.keys() & new.modules.keys()):
-        places = (Place(new.modules[module], 1),)
+        places = (Place(new.modules[module], is_whole_file=True),)
         if module in new.open_modules - old.open_modules:
             use = Witness(f"from {module} import no_such_name", "after")
             found = weakened(module, "gained __getattr__", "a misspelt import now type-checks", use)
@@ -99,7 +99,7 @@ def _exports(versions: VersionPair) -> Iterator[Finding]:
         module, _, name = public.rpartition(".")
         if module not in new.modules:
             continue  # the module's own finding says it
-        place, subject = Place(new.modules[module], 1), versions.subject(public)
+        place, subject = Place(new.modules[module], is_whole_file=True), versions.subject(public)
         if public in only_checked:
             change = f"now exists only under TYPE_CHECKING in {module}"
             found = breaking(subject, change, "code that imports it: Python raises ImportError")
@@ -150,13 +150,8 @@ class _NameChange:
     def __init__(
         self, versions: VersionPair, public: str, old: Symbol, new: Symbol, apart: Sequence[str]
     ) -> None:
-        self.versions, self.public, self.old, self.new, self.apart = (
-            versions,
-            public,
-            old,
-            new,
-            apart,
-        )
+        self.versions, self.public, self.apart = versions, public, apart
+        self.old, self.new = old, new
         subject = versions.subject(public) if public in versions.old.exports else new.short_name
         variables = tuple(each.map(versions.rename) for each in old.variables)
         self.site = Access(versions, subject, self._get, self._put, variables=variables)
@@ -179,12 +174,11 @@ class _NameChange:
             rules = {"type": self._alias, "type statement": self._type_statement}
             rules["variables"] = partial(parameter_findings, site, old, new)
             yield from judge(site, self._as_alias(old), self._as_alias(new), rules)
-        elif versions.predecessors[new.name] != old.name and old.kind == "NewType":
+        elif versions.predecessors[new.name] != old.name:
             other = Type("class", new.name)
+            change = f"is now the same type as {versions.show(other)}"
             use = site.after(lambda p: [self._put(p, other)])
-            yield weakened(
-                site.subject, f"is now the same type as {versions.show(other)}", _STANDS_IN, use
-            )
+            yield weakened(site.subject, change, "one can stand in for the other", use)
         elif kinds == {"NewType"}:
             yield from judge(site, old, new, {"type": self._new_type})
         elif len(kinds) == 1 and "alias" not in kinds:

@@ -135,8 +135,8 @@ def differs(versions: VersionPair, old: str, new: str) -> bool:
         return False
     was, now = (ast.parse(each, mode="eval").body for each in (old, new))
     try:
-        values = ast.literal_eval(was), ast.literal_eval(now)
-        return bool(values[0] != values[1] or len({isinstance(v, bool) for v in values}) > 1)
+        truths = {len(re.findall("True|False", each)) for each in (old, new)}  # since True == 1
+        return bool(ast.literal_eval(was) != ast.literal_eval(now)) or len(truths) > 1
     except (ValueError, TypeError):
         if versions.old.is_complete:
             if "_from(" not in old or "_from(" not in new:  # only one side has a namesake
