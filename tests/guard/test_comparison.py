@@ -352,6 +352,8 @@ UNPROVABLE = [
     ("breaking", FIELD, "a: int", "a: Final[int]"),
     ("breaking", FIELD, "a: Any", "a: Any | None"),
     ("breaking", SPLIT.replace("def X(a)", "def {}(a)"), "X", "_X"),
+    ("breaking", "{} X(a: object) -> TypeGuard[int]: ...", "def", "async def"),
+    ("breaking", CLASS, SETTABLE, SETTABLE.replace("setter", f"setter\n    {ABSTRACTLY}")),
     ("breaking", IMPLEMENTED, "1", "2"),
     ("breaking", "@functools.cache\n" + FUNCTION, "(a: int) -> int", "(a: str) -> int"),
     ("breaking", "class X:\n    @functools.cache\n    def a(self, b={}): ...", "1", "2"),

@@ -44,6 +44,7 @@ def test_a_rule_a_flag_an_output_and_a_migration_are_each_held(copy):
 
 
 def test_a_rule_that_changes_outside_the_table_fails_its_scenarios(copy):
+    assert refused(copy) == []  # which caches the outcomes
     replies = "impl/barbelic/_save/dispatch/replies.py"
     copy.edit(replies, "\n\ndef ", "\n\nfrom .reply_table import meaning_of as _listed\n"
         "def meaning_of(code, status):\n"

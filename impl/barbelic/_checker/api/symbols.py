@@ -310,6 +310,8 @@ class SymbolReader:
         written = [each for each in functions if isinstance(each, nodes.FuncDef)]
         head = parts[0].var if parts and isinstance(parts[0], nodes.Decorator) else node
         proper = types.get_proper_type(declared)
+        if isinstance(proper, types.UnionType) and len(set(proper.items)) == 1:
+            proper = types.get_proper_type(proper.items[0])
         marks = found.marks | _marks(
             {
                 "final": getattr(head, "is_final", False),
@@ -406,6 +408,9 @@ class SymbolReader:
         traits = {"may be absent": "yes"} if source and source.may_be_absent(name) else {}
         if any("deleter" in each.decorators for each in functions):
             traits["deleter"] = "yes"
+        is_abstract = ["abstractmethod" in each.decorators for each in functions]
+        if any(is_abstract) and not is_abstract[0]:
+            traits["abstract setter"] = "yes"
         if len(functions) > 1 and not isinstance(node, nodes.OverloadedFuncDef):
             traits["second definition"] = self._parameters_text(fullname)  # mypy keeps the first
         if source and (functions or source.class_def(name)) and source.values(name):
@@ -444,14 +449,15 @@ class SymbolReader:
         elif isinstance(node, nodes.Decorator) and (is_hidden or found.type):
             function = node.func
         source = self._functions(fullname, overloads=False)[-1:]
+        if source and not is_hidden and (function or found.signatures[0].result.is_guard):
+            is_async = source[0].node.is_coroutine  # which overloads and a TypeGuard do not show
+            if is_async != (found.signatures[0].result.name == "typing.Coroutine"):
+                traits = {"what runs": "async def" if is_async else "def"}
+                found = replace(found, traits={**found.traits, **traits})
         bare = types.get_proper_type(declared_type(function)) if function and source else None
         if not isinstance(bare, types.CallableType):
             return found
         signature = self.reader().signature(bare, bound, self._defaults(fullname, source[0], bound))
-        results = (each.result for each in (signature, *found.signatures[:1]))
-        if not is_hidden and len({each.name == "typing.Coroutine" for each in results}) > 1:
-            runs_as = "async def" if source[0].node.is_coroutine else "def"
-            found = replace(found, traits={**found.traits, "what runs": runs_as})
         signature = replace(signature, variables=()).map(
             lambda t: UNANNOTATED if t.kind == "variable" or not is_hidden else t
         )

@@ -21,6 +21,7 @@ _SAFE_TO_GAIN = {
     "weak references": "it only allows more",
 }
 _SAFE_TO_LOSE = {
+    "abstract setter": "subclasses can still define it",
     "deprecated": "it can be used as before",
     "may be absent": "it is now always there",
     "private abstract methods": "subclasses can still define them",

@@ -99,10 +99,9 @@ class MemberChange:
     def _signatures(self) -> Iterator[Finding]:
         old, new, versions = self.old, self.new, self.site.versions
         signatures = old.signatures
-        is_callable = signatures and new.signatures
-        if old.type and new.type and not (is_callable and versions.is_same(old.type, new.type)):
+        if old.type and new.type and not versions.is_same(old.type, new.type):
             yield from judged_with("its type")()
-        elif is_callable:
+        elif signatures and new.signatures:
             was_decorated = old.implementation or (old.type and not versions.old.is_complete)
             if _hides(old) and was_decorated and not _hides(new):
                 why = "Python always needed them"

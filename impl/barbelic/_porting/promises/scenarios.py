@@ -1,10 +1,12 @@
 """The delivery scenarios: digests of their steps, and whether the real outbox passes each."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from urllib.parse import quote
 
+from barbelic._checker.project import cached_result
 from barbelic._guard import Facts, Finding, Lock, breaking, compatible, section, weakened
 from barbelic._porting.delivery_suite import ReferenceDevice, ScriptRunner, actions, scenarios
 from barbelic._porting.promises.kit_facts import digest
@@ -18,12 +20,18 @@ _FAILS = replace(
 
 
 def read() -> Lock:
+    """Plays the scenarios, unless they and all the code that played them are as they were."""
+    return cached_result(("scenarios", scenarios()), _play)
+
+
+def _play(looked_at: set[str]) -> Lock:
     sections: Lock = {}
     with closing(ScriptRunner(ReferenceDevice())) as runner:
         for name, (rule, _, steps, _) in sorted(scenarios().items()):
             outcome = "fails" if runner.play(steps) else "passes"
             fact = f"{digest(list(map(actions, steps)))} {digest(steps)} {outcome}"
             sections.setdefault(f"scenarios {quote(rule)}", {})[quote(name.split("/")[1])] = fact
+    looked_at.update(filter(None, (getattr(m, "__file__", None) for m in [*sys.modules.values()])))
     return sections
 
 
