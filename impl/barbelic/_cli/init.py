@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from typing import Literal
 
 from barbelic._checker import CannotCheck
 from barbelic._cli.formats import shown
@@ -9,6 +10,7 @@ from barbelic._cli.terminal import CannotRun, progress, say
 from barbelic._guard.init import InitReport, initialize
 
 _MOST_NAMES = 3
+_MOST_LINES = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,10 +33,9 @@ def run(arguments: argparse.Namespace) -> int:
     if report.builds_without_fixtures:
         say("told setuptools what to build, so that it leaves the fixtures out")
     for verb, files in (("wrote", report.written), ("removed", report.removed)):
-        for file in files:
-            say(f"{verb} {shown(file)}")
-    for title, refusal in report.unheld.items():
-        say(f"no case for {title}: {refusal}", "note")
+        _say_some([f"{verb} {shown(file)}" for file in files], f"{verb} {{}} more files")
+    unheld = [f"no case for {title}: {refusal}" for title, refusal in report.unheld.items()]
+    _say_some(unheld, "no case for {} more; the fixtures' excuses.toml gives each reason", "note")
     if report.unlisted:
         say("the contract returns failures that a caller may drop. To have the gate find that, add")
         say(f"  must-use = {json.dumps(report.unlisted, ensure_ascii=False)}", "note")
@@ -58,6 +59,15 @@ def run(arguments: argparse.Namespace) -> int:
     if not report.broken:
         say(_summary(report), "good" if report.promises else "note")
     return 1 if report.broken else 0
+
+
+def _say_some(lines: list[str], rest: str, tone: Literal["note"] | None = None) -> None:
+    """Prints a short list whole, and of a long one the last lines and a count of the rest."""
+    is_long = len(lines) > 2 * _MOST_LINES
+    for line in lines[-_MOST_LINES:] if is_long else lines:
+        say(line, tone)
+    if is_long:
+        say(rest.format(len(lines) - _MOST_LINES), tone)
 
 
 def _summary(report: InitReport) -> str:

@@ -47,6 +47,10 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
 
         project = scope.project  # a name that does not exist is refused
         read_vocabulary([project.contract], project.roots, project.environment)
+        report.hints.append(
+            "only the fixtures were run; to check your code too, give its path, "
+            "or set paths under [tool.barbelic]"
+        )
     if gated:
         from concurrent.futures import ThreadPoolExecutor
 

@@ -43,7 +43,7 @@ def result_types(api: Api) -> ResultTypes:
         # Beside several other classes, `TaskFailed` is more likely a state or an event.
         if named and whole.kind == "union" and len(others) <= 1:
             failures.update(named.values())
-        elif len(own) > 1 and not any(each.name in api.ids for each in own):
+        elif len(own) > 1 and all(_is_record(api, each) for each in own):
             if result.name.endswith(("Result", "Outcome")) and len(own) == len(whole.members):
                 failures.add(result.name)
             else:
@@ -68,6 +68,10 @@ def _failure(api: Api, of: Type) -> str | None:
     lineage = reversed([of.name, *api.symbols[of.name].ancestors])
     own = (name for name in lineage if name in api.symbols)
     return next((name for name in own if _FAILURE.search(name.rpartition(".")[2])), None)
+
+
+def _is_record(api: Api, of: Type) -> bool:
+    return api.symbols[of.name].kind in ("class", "enum") and of.name not in api.ids
 
 
 def _is_exception(api: Api, name: str) -> bool:
