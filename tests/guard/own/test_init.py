@@ -234,6 +234,13 @@ def test_a_package_on_mypys_path_passes_the_fixtures_that_were_written_for_it(em
     assert (status, "1 guarantee holds" in output) == (0, True), output
 
 
+def test_the_lock_is_the_same_from_mypys_cache_as_from_source(tiny):
+    keys = "{'to': UserId, 'from': UserId, 'amount': int}"
+    tiny.append("tiny.py", f"from typing import TypedDict\nTx = TypedDict('Tx', {keys})")
+    assert "wrote contract.lock" in tiny.run("init")[1]
+    assert "wrote contract.lock" not in tiny.run("init")[1]
+
+
 def test_a_reason_leaves_out_most_of_a_long_union():
     reason = f"mypy accepts even `Expect[{' | '.join('ABCDEFGHIJ')}](x)`"
     assert str(Refusal(reason)) == "mypy accepts even `Expect[A | B | C | ... | J](x)`"

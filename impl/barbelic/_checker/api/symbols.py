@@ -157,7 +157,7 @@ class SymbolReader:
                         }
                     ),
                 )
-                for name, item in keyed.items.items()
+                for name, item in sorted(keyed.items.items())  # as in mypy's cache
             }
             return replace(found, members=keys)
         bases = [base for base in info.bases if base.type.fullname not in _UNSAID_BASES]
