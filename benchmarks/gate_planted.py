@@ -102,10 +102,9 @@ def lineage(name: str, words: Vocabulary) -> list[str]:
 
 
 def other_ids(name: str, words: Vocabulary) -> list[str]:
-    """The unrelated ids, with the same base where there are any."""
+    """The ids that are neither its subtypes nor its supertypes."""
     own = lineage(name, words)
-    others = [x for x in sorted(words.ids) if x not in own and name not in lineage(x, words)]
-    return [each for each in others if lineage(each, words)[-1] == own[-1]] or others
+    return [x for x in sorted(words.ids) if x not in own and name not in lineage(x, words)]
 
 
 def plant(site: Site, kind: str, wrong: str, number: int) -> None:

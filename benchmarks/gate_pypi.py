@@ -27,7 +27,7 @@ MISTAKES = 7  # one at each place where the planter can put one
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
-        install = ["uv", "pip", "install", "--quiet", "--no-deps", "--python", sys.executable]
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
         subprocess.run([*install, "--target", root, *RELEASES], check=True)
         (root / ".git").mkdir()
         (root / "pyproject.toml").write_text(TABLE, "utf-8")

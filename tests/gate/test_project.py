@@ -32,7 +32,7 @@ def test_an_app_is_held_to_its_own_contract_and_the_save_contract_at_once(new_ap
 
 
 def test_a_setting_is_judged_by_the_contract_that_a_module_uses(new_app):
-    app = new_app(SHOP | {"pyproject.toml": TABLE + "[tool.mypy]\nstrict_optional = false\n"})
+    app = new_app(SHOP | {"pyproject.toml": TABLE + "[tool.mypy]\nignore_errors = true\n"})
     report = app.write({"src/shop/till.py": "import shop.contract\n"}).report()
     assert [(f["line"], f["guarantees"]) for f in report["findings"]] == [
         (4, ["Your contract's types"])

@@ -155,6 +155,8 @@ def _say_summary(report: GateReport) -> None:
     if report.configs:
         configs = ", ".join(shown(each) if each else "mypy's defaults" for each in report.configs)
         say(f"Checked {_count(report.files, 'file')} under {configs}.")
+    if report.tests:
+        say(f"In {_count(report.tests, 'test file')}, only mix-ups count.")
     if report.contracts:
         say(
             f"Contracts in use: {', '.join(name for c in report.contracts for name in c.packages)}."

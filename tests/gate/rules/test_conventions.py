@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from barbelic._checker.code import may_mix
+from barbelic._gate.app.tests import AppTests
 from barbelic._gate.findings import Finding, one_for_each_cause
 from barbelic._gate.rules import RULES
 
@@ -34,3 +35,24 @@ def test_a_general_id_passes_and_a_habit_is_one_finding():
     mistakes = [rewrap(name, "A", "B") for name in "ABCD"]
     habit, *rest = one_for_each_cause(RULES["rewrapped"].narrow(minted + usual + mistakes))
     assert (habit.message, len(habit.others), rest) == (usual[0].message, 4, mistakes)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_test"),
+    [
+        ("lab/blood_test.py", "def order(): ...", False),
+        ("lab/test_drive.py", "class Testimonial: ...", False),
+        ("lab/tests/results.py", "", False),
+        ("main.py", "", False),  # though the project itself is in a folder named test
+        ("lab/tests.py", "class Orders(TestCase): ...", True),
+        ("lab/orders_test.py", "async def test_it(): ...", True),
+        ("lab/plugin.py", "import pytest", True),
+        ("tests/support/factories.py", "", True),
+    ],
+)
+def test_a_name_alone_makes_no_test(tmp_path, name, text, is_test):
+    root = tmp_path / "test"
+    for path, written in ((root / name, text), (root / "tests/test_it.py", "def test_it(): ...")):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(written)
+    assert AppTests(root).include(root / name, text.encode()) is is_test

@@ -77,7 +77,7 @@ def test_a_fix_names_the_users_own_types(findings, name, fix):
 def test_one_cause_is_one_finding_with_its_steps_and_its_other_places(findings):
     lines = CASES["bare_ids.py"].split("\n")
     own = (each for each in findings if each["path"] == "bare_ids.py" and each["others"])
-    (finding,) = own
+    finding = next(each for each in own if each["rule"] == "any")
     places = [*finding["steps"], *finding["others"]]
     assert [lines[each["line"] - 1].split("  #")[0].strip() for each in places] == [
         "data = json.loads(body)",

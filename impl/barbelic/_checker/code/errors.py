@@ -19,6 +19,7 @@ from mypy.typevars import fill_typevars
 
 from barbelic._checker.code.calls import Calls
 from barbelic._checker.code.flows import Flow
+from barbelic._checker.code.promises import Erasure
 from barbelic._checker.code.tree import Node, Tree, children
 from barbelic._checker.code.types import Type, short
 
@@ -43,6 +44,7 @@ class BrokenPromise:
     flow: Flow | None  # the value at fault and where it goes, if that is known
     is_mix_up: bool  # false where a plain value stands for one of the contract's
     may_be_right: bool  # the value's type is only too wide, and no fixture forbids that
+    is_forbidden: bool  # by a fixture
     is_write: bool  # to a frozen value
 
 
@@ -120,14 +122,16 @@ class ErrorJudge:
             return None
         first = min(self._tree.statement_of(node.raw).line, error.line)
         lines = range(first, max(error.end_line, error.line) + 1)
-        is_wide = self._may_be_right(node, flow, code)
-        return BrokenPromise(
-            node, error.line, code, error.message, lines, flow, is_mix_up, is_wide, is_write
-        )
+        is_forbidden = bool(flow and self._forbids(flow))
+        is_wide = self._may_be_right(node, flow, code) and not is_forbidden
+        facts = (flow, is_mix_up, is_wide, is_forbidden, is_write)
+        return BrokenPromise(node, error.line, code, error.message, lines, *facts)
 
     def _may_be_right(self, node: Node, flow: Flow | None, code: str) -> bool:
         if flow:
-            return flow.actual.may_fit(flow.wanted) and not self._forbids(flow)
+            return flow.actual.may_fit(flow.wanted)
+        if code == "arg-type" and node.role == "argument":  # each callee may take its own kind
+            return bool(node.type.ids[1:] and node.parent.one("callee").type.members[1:])
         if code != "call-overload" or not isinstance(node.raw, n.CallExpr):
             return False
         return any(
@@ -202,13 +206,14 @@ class ErrorJudge:
                 assert isinstance(raw, n.Expression)
                 given = {x: self._operand_type(x) for x in children(raw)}
                 if any(map(self._promises.concern, given.values())) and self._fails(raw, given):
-                    erased = {x: self._promises.erased(type_) for x, type_ in given.items()}
                     taker = next(iter(given))  # a callee, a container or a left operand
                     loose = {x: self._promises.only_promised(given[x]) for x in given}
                     is_promised = self._promises.concern(given[taker]) or t.has_type_vars(
                         given[taker]
                     )
-                    is_cured = is_promised and not self._fails(raw, erased, is_erased=True)
+                    is_cured = is_promised and not all(
+                        self._fails(raw, given, erased) for erased in self._promises.erasures
+                    )
                     return is_cured, is_cured and self._fails(raw, loose | {taker: given[taker]})
         return False, False
 
@@ -229,15 +234,14 @@ class ErrorJudge:
         return found or t.AnyType(t.TypeOfAny.special_form)
 
     def _fails(
-        self, raw: n.Expression, given: dict[n.Node, t.Type], *, is_erased: bool = False
+        self, raw: n.Expression, given: dict[n.Node, t.Type], erased: Erasure = lambda each: each
     ) -> bool:
         """Has mypy check one operation again, with these types for its operands."""
         checker = self._checker.expr_checker
         contexts = (each.wanted.raw for each in self._flows.get(raw, ()) if each.value.raw is raw)
-        context = next(contexts, None)
-        context = self._promises.erased(context) if context and is_erased else context
+        context = next((erased(each) for each in contexts if each), None)
         checker.reset()
-        checker.type_overrides = {x: given[x] for x in given if isinstance(x, n.Expression)}
+        checker.type_overrides = {x: erased(given[x]) for x in given if isinstance(x, n.Expression)}
         with ExitStack() as stack:
             for above in reversed([*self._tree.ancestors(raw)]):
                 if isinstance(above, n.FuncItem):
@@ -255,16 +259,15 @@ class ErrorJudge:
         if code == "comparison-overlap" and isinstance(raw, n.ComparisonExpr):
             # mypy remembers a narrowed type past the call that changes it, so ask the declared one.
             given = {x.raw: self._declared(x) for x in node.all("operand")}
-            erased = {x: self._promises.erased(type_) for x, type_ in given.items()}
             enums = [x.type for x in node.all("operand") if x.type.is_word and x.type.is_owned]
             if enums and any(x.kind == "constant" for x in node.all("operand")):
                 return not (enums[0].is_number or enums[0].is_a(["builtins.str"]))
             sides = [self._tree.types.of(each) for each in given.values()]
             if sides[0].mixes_with(sides[1]):
                 return False
-            if all(len(x.literals) == 1 and x.literals[0] in words.words for x in sides):
+            if all(len(x.literals) == len(x.members) == 1 and not x.is_enum for x in sides):
                 return False  # a tag that another platform or subclass has
-            return self._fails(raw, given) and not self._fails(raw, erased)
+            return self._fails(raw, given) and not self._fails(raw, given, self._promises.erased)
         if node.kind == "attribute":
             holder = node.one("value").type
             lacking = [each for each in holder.present if not each.has(node.name)]
@@ -317,15 +320,19 @@ class ErrorJudge:
 
 
 def _is_widened(flow: Flow) -> bool:
-    """Whether the variable holds only wanted words, though mypy takes it for any `str`."""
+    """Whether the variable holds only right values, though mypy has inferred a wider type."""
     values = [x for each in flow.value.assignments for x in each.parent.all("value") or [each]]
     for each in values:
         values += each.all("value") if each.kind == "conditional" else []
     ends = [each for each in values if each.kind != "conditional"]
+    if flow.wanted.ids:  # zero is the same in every unit
+        fits = (each.constant == 0 or each.type.fits(flow.wanted) for each in ends)
+        return all(fits) and len({each.constant for each in ends}) > 1
     words = [[w for x in (end, *end.all("item")) for w in _words_in(x)] for end in ends]
     wanted = {word for part in flow.wanted.parts for word in part.literals}
     is_spelt_out = bool(ends) and all(each and wanted.issuperset(each) for each in words)
-    return is_spelt_out and not flow.actual.is_mixed_up_with(flow.wanted)
+    is_another = flow.actual.is_mixed_up_with(flow.wanted) and not flow.actual.may_fit(flow.wanted)
+    return is_spelt_out and not is_another
 
 
 def _words_in(node: Node) -> list[str]:

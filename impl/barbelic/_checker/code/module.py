@@ -1,7 +1,6 @@
 """A checked module: the typed view that a rule asks for what it needs."""
 
 from collections.abc import Collection
-from pathlib import PurePath
 
 from mypy import nodes as n
 from mypy.build import State
@@ -17,8 +16,6 @@ from barbelic._checker.code.trace import Tracer
 from barbelic._checker.code.tree import Node, Tree
 from barbelic._checker.code.types import Types
 from barbelic._checker.vocabulary import Vocabulary
-
-_TEST_FOLDERS = {"test", "tests", "_tests"}
 
 
 class Module:
@@ -108,18 +105,6 @@ class Module:
             or bool(self.flows)
             or any(map(self._promises.concern, self._tree.type_map.values()))
         )
-
-    @lazy
-    def is_test(self) -> bool:
-        *folders, name = self.name.split(".")
-        by_name = (
-            name.startswith("test_") or name.endswith("_test") or name in ("conftest", "tests")
-        )
-        is_among = _TEST_FOLDERS.intersection([*folders, PurePath(self._state.xpath).parent.name])
-        at_top = [each for each in self._tree.file.imports if each.is_top_level]
-        imported = {name for each in at_top if isinstance(each, n.Import) for name, _ in each.ids}
-        imported |= {each.id for each in at_top if isinstance(each, n.ImportFrom | n.ImportAll)}
-        return by_name or bool(is_among) or "pytest" in imported
 
     @property
     def _imported(self) -> list[str]:

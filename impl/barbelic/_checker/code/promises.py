@@ -1,10 +1,12 @@
 """What a contract promises about types, and the same types with those promises erased.
 
 With the promises erased an id is its base, a closed set is open, and the classes that the
-description keeps apart are one class. A mismatch that erasing cures is a broken promise.
+description keeps apart are one class. A mismatch that erasing cures is a broken promise, and
+so is one id given for another, whatever their bases.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from mypy import nodes as n, types as t
 from mypy.type_visitor import TypeTranslator
@@ -12,6 +14,7 @@ from mypy.type_visitor import TypeTranslator
 from barbelic._checker.vocabulary import Vocabulary
 
 ANY = t.AnyType(t.TypeOfAny.special_form)
+Erasure = Callable[[t.Type], t.Type]
 _NEVER_PROMISED = {t.AnyType, t.NoneType, type(None)}
 
 
@@ -70,8 +73,13 @@ class Promises:
             return True
         return any(map(self.concern, inner_types(raw)))
 
-    def erased(self, raw: t.Type) -> t.Type:
-        return raw.accept(_Eraser(self))
+    @property
+    def erasures(self) -> list[Erasure]:
+        """The first makes each id its base. The second makes all ids one class."""
+        return [self.erased, partial(self.erased, as_one=True)]
+
+    def erased(self, raw: t.Type, *, as_one: bool = False) -> t.Type:
+        return raw.accept(_Eraser(self, as_one))
 
     def only_promised(self, raw: t.Type) -> t.Type:
         """The type with `Any` for each part that carries no promise, such as a plain `str`."""
@@ -117,8 +125,14 @@ class _Translator(TypeTranslator):
 
 
 class _Eraser(_Translator):
+    def __init__(self, promises: Promises, as_one: bool) -> None:
+        super().__init__(promises)
+        self._as_one = as_one
+
     def visit_instance(self, instance: t.Instance, /) -> t.Type:
         info, promises = instance.type, self.promises
+        if promises.ids_of(info) and self._as_one:
+            return promises.builtin("super")  # a class that no contract asks for
         if promises.ids_of(info):
             base = next(each for each in info.mro if not promises.ids_of(each))
             return t.Instance(base, [ANY] * len(base.defn.type_vars))

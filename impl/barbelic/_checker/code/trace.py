@@ -24,6 +24,7 @@ _KEEPERS = (
 _GETTERS = ("get", "pop", "popleft", "values", "copy", "get_nowait")
 _ADDERS = ("add", "append", "appendleft", "extend", "insert", "setdefault", "update", "put")
 _LONE_VALUE = ("{}", "{:{}}", "{!s:{}}", "%s")  # an f-string, or the like, with no other text
+_SPLITTERS = ("split", "rsplit", "partition", "rpartition")
 _NO_CONTENT = ("len", "range", "hash", "id", "index", "count")
 
 
@@ -275,7 +276,9 @@ class Tracer:
             is_alone = name == "format" and receiver.constant in _LONE_VALUE and values
             return self.step(values[0]) if is_alone else self._derived(values)
         if receiver and receiver.type.is_a(["builtins.str"]) and call.result.name != "builtins.int":
-            return self.step(receiver)
+            # An id that has no parser is any text, and its parts may be other ids.
+            is_part = name in _SPLITTERS and {*receiver.type.ids} - {*self._words.parsers}
+            return self._derived([receiver]) if is_part else self.step(receiver)
         if receiver and name in _GETTERS:
             found = self._item(receiver, values[0].constant if values else None)
             return self._either([found, *map(self.step, values[1:])])

@@ -344,9 +344,9 @@ class Type:
             if (raw := each.raw) and not each.mixes_with(wanted)
         )
 
-    def mixes_with(self, other: "Type") -> bool:
+    def mixes_with(self, other: "Type", *, as_amounts: bool = True) -> bool:
         """Whether both are ids, and the description or their names say that they may meet."""
-        words, are_numbers = self._words, self.is_number and other.is_number
+        words, are_numbers = self._words, as_amounts and self.is_number and other.is_number
         return any(
             not words.conversions.isdisjoint([mine, theirs])
             or (may_mix(mine, theirs, are_numbers=are_numbers) and {mine, theirs} - words.disjoint)
@@ -369,10 +369,13 @@ class Type:
         protocol = wanted.proper
         if isinstance(protocol, t.Instance) and protocol.type.is_protocol and not protocol.args:
             pairs = [*_members_side_by_side(self.proper, protocol)] or pairs
-        erased, of = self._promises.erased, self._of
+        of = self._of
         # `list[Id]` is no `list[str]`, but that is no promise of the contract's.
         is_promised = any(of(x).concerns_contract for _, x in pairs) or bool(self.result)
-        return is_promised and all(of(erased(a)).fits(of(erased(b))) for a, b in pairs)
+        return is_promised and any(
+            all(of(erased(a)).fits(of(erased(b))) for a, b in pairs)
+            for erased in self._promises.erasures
+        )
 
 
 def _class_of(proper: t.ProperType | None) -> n.TypeInfo | None:

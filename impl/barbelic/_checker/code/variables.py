@@ -51,6 +51,8 @@ class Variables:
             statement = self._tree.parents[targets[0]]
             if isinstance(statement, n.AssignmentStmt) and node is not targets[0]:
                 return node if isinstance(statement.rvalue, n.TempNode) else statement.rvalue
+            if isinstance(statement, n.AssignmentExpr) and node is not targets[0]:
+                return statement.value
         return node
 
     def reaching(self, read: n.NameExpr) -> list[n.Node]:

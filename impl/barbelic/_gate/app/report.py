@@ -15,6 +15,7 @@ class AppReport:
     switched_off: set[tuple[Path, str]] = field(default_factory=set)  # contract file, guarantee
     contracts: list[Contract] = field(default_factory=list)  # those that the code uses
     files: int = 0
+    tests: int = 0  # those of the files in which only mix-ups count
     left_out: dict[Path, str] = field(default_factory=dict)  # each with the reason
     targets: set[str] = field(default_factory=set)  # the other platforms and versions checked for
     allowed: int = 0  # findings that an allowance or an exception accepts
@@ -30,4 +31,5 @@ class AppReport:
         self.targets |= other.targets
         self.checked += other.checked
         self.files += other.files
+        self.tests += other.tests
         self.allowed += other.allowed

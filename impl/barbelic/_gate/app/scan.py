@@ -24,6 +24,7 @@ from barbelic._checker.project import (
 from barbelic._gate.app.accepted import unaccepted
 from barbelic._gate.app.report import AppReport
 from barbelic._gate.app.switched_off import find_excluded, find_switched_off, opt_in_hints
+from barbelic._gate.app.tests import AppTests
 from barbelic._gate.findings import Finding
 from barbelic._gate.suites import FixtureSuite
 
@@ -44,8 +45,8 @@ class AppScan:
         self._findings: set[Finding] = set()
         self._summaries: dict[Path, str] = {}
         self._branches: list[tuple[dict[Path, str], Mapping[Path, Collection[int]]]] = []
-        self._tests: set[SourceFile] = set()  # where only mix-ups count
         self._used: set[FixtureSuite] = set()
+        self._tests = AppTests(project.root)
         self._not_found: set[str] = set()
 
     def check(self, config: Path | None, paths: Sequence[Path], run_in: Path | None) -> None:
@@ -75,6 +76,7 @@ class AppScan:
         report.allowed = len(self._findings.difference(left))
         report.contracts = [each.contract for each in self._suites if each in self._used]
         report.files = len(self._sources)
+        report.tests = sum(map(self._is_lenient, self._sources.values()))
         if names := sorted({name.partition(".")[0] for name in self._not_found}):
             more = ", ..." if names[_MOST_NAMES:] else ""
             report.hints.append(
@@ -89,8 +91,7 @@ class AppScan:
         scanned = self._scan(settings, group, vocabulary)
         using = set()
         for source in group:
-            uses, is_lenient, self._summaries[source.path] = _read(source, scanned)
-            self._tests |= {source} if is_lenient else set()
+            uses, self._summaries[source.path] = _read(source, scanned)
             self._sources[source.path] = source
             using |= {source} if uses else set()
         for suite in self._suites:
@@ -109,7 +110,7 @@ class AppScan:
             sources, summaries = [each for each in group if each.path in added], {}
             scanned = self._scan(there, sources, vocabulary)
             for source in sources:
-                uses, _, summaries[source.path] = _read(source, scanned)
+                uses, summaries[source.path] = _read(source, scanned)
                 if uses:
                     self._report.targets.add(
                         "Python {}.{} on {}".format(*target.version, target.platform)
@@ -160,12 +161,15 @@ class AppScan:
     def _examine(self, module: "Module", source: SourceFile) -> str:
         from barbelic._gate.rules import examine
 
-        is_lenient = module.is_test and not self._project.strict_tests
-        summary = examine(module, is_maker=self._is_maker(source), only_mix_ups=is_lenient)
-        return json.dumps([module.uses_contract, is_lenient, summary])
+        is_maker, is_lenient = self._is_maker(source), self._is_lenient(source)
+        summary = examine(module, is_maker=is_maker, only_mix_ups=is_lenient)
+        return json.dumps([module.uses_contract, summary])
 
     def _stamp(self, source: SourceFile) -> str:
-        return f"{own_code()} {self._is_maker(source)} {self._project.strict_tests}"
+        return f"{own_code()} {self._is_maker(source)} {self._is_lenient(source)}"
+
+    def _is_lenient(self, source: SourceFile) -> bool:
+        return not self._project.strict_tests and self._tests.include(source.path, source.data)
 
     def _judge_settings(
         self,
@@ -178,7 +182,7 @@ class AppScan:
         _require_installed(suite, settings, scanned, users)
         users = [u for u in users if not self._project.exempts("switched-off", u.module, u.path)]
         if suite.is_own:  # a project keeps mypy off its tests on purpose
-            users = [each for each in users if each not in self._tests]
+            users = [each for each in users if not self._is_lenient(each)]
         found = [
             *find_switched_off(suite, settings, scanned, sources, users),
             *find_excluded(suite, settings, scanned, users),
@@ -191,10 +195,10 @@ class AppScan:
         return self._project.matches(self._project.makers, source.module, source.path)
 
 
-def _read(source: SourceFile, scanned: Scan) -> tuple[bool, bool, str]:
+def _read(source: SourceFile, scanned: Scan) -> tuple[bool, str]:
     """What `_examine` found, in this run or an earlier one."""
-    uses, is_lenient, summary = json.loads(scanned.results[source.module] or '[false, false, ""]')
-    return uses, is_lenient, summary
+    uses, summary = json.loads(scanned.results[source.module] or '[false, ""]')
+    return uses, summary
 
 
 def _link(summaries: Mapping[Path, str]) -> list[Finding]:

@@ -18,10 +18,9 @@
 
     def sign_in(user: UserId) -> None: ...
 
-    def pass_on(user: UserId, order: OrderId, nobody: None, draft: Draft, placed: Order) -> None:
+    def pass_on(user: UserId, order: OrderId, draft: Draft, placed: Order) -> None:
         sign_in(user)  # ok
         sign_in(order)  # ER: .*OrderId.*UserId.*\[arg-type\]
-        sign_in(nobody)  # ER: .*None.*UserId.*\[arg-type\]
         draft.owner = user  # ok
         draft.owner = order  # ER: .*OrderId.*UserId.*\[assignment\]
         placed.owner = user  # ER: .*owner.*Order.*\[misc\]

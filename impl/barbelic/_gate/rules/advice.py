@@ -29,6 +29,12 @@ def is_tested_before(value: Node) -> bool:
     )
 
 
+def is_read_by_key(node: Node) -> bool:
+    is_getter = node.kind == "call" and node.one("callee").name in ("get", "pop")
+    keys = node.all("argument")[:1] if is_getter else node.all("index")
+    return any(isinstance(each.constant, str) for each in keys)
+
+
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
     name = flow.wanted.guarded_inside
     if not name:

@@ -1,11 +1,13 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module, Node, unit_of
-from barbelic._gate.rules.advice import how_to_get, is_tested_before
+from barbelic._gate.rules.advice import how_to_get, is_read_by_key, is_tested_before
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 
 _PARSES = ("parse_", "deserialize_", "validate_", "check_", "read_", "to_", "as_")
 _DUMPERS = ("model_dump", "asdict", "values_list")  # they give back values that were typed
+_DISPLAYS = ("list", "set", "dict", "tuple", "generator", "starred", "conditional")
+_SCHEMAS = ("Schema", "Serializer", "Form")
 _DECODERS = ("loads", "load", "safe_load", "json", "get_json", "unpackb", "literal_eval")
 
 
@@ -56,12 +58,12 @@ def _judge(
     if rival := _rival_unit(value, name):
         message += f", in a function that works in {short(rival)}"
     is_certain = name in words.parsers or name in words.factory_only
-    if (source and source.label in _DUMPERS) or (not is_certain and is_tested_before(value)):
+    if source and source.label in _DUMPERS:
+        return
+    if not is_certain and (is_tested_before(value) or _was_checked_once(trail[0], module)):
         return
     is_input = (source and source.label in _DECODERS) or _is_an_untested_parameter(trail)
-    # What a framework hands to a decorated function has been through its schema.
-    is_validated = trail[0].kind == "parameter" and trail[0].parent.parent.kind == "decorated"
-    is_entry = is_text and not is_validated and any(map(_is_read_by_key, trail))
+    is_entry = is_text and any(map(is_read_by_key, trail))
     if rival or is_certain or is_input or (is_entry and name not in words.ids):
         fix = f"{how_to_get(name, words)}, or annotate where it comes from"
         yield Hit(value, message, fix, steps=steps, cause=cause)
@@ -70,15 +72,39 @@ def _judge(
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
 
 
+def _was_checked_once(source: Node, module: Module) -> bool:
+    """Whether an entry has been through a schema, or is what the app itself has stored."""
+    if source.kind == "parameter" and not source.type.is_any:
+        holders = (each.name for each in source.ancestors if each.kind == "class")
+        return source.parent.parent.kind == "decorated" or any(
+            x.endswith(_SCHEMAS) for x in holders
+        )
+    if source.kind == "attribute":
+        return module.is_the_apps(source.one("value").type.name)
+    call = module.call(source)
+    if not (call and call.label in _DECODERS and call.arguments):
+        return False
+    text = call.arguments[0].value.held
+    reader = module.call(text)
+    is_column = any(isinstance(each.constant, int) for each in text.all("index"))
+    return is_column or bool(
+        reader and (reader.label == "read_text" or module.is_the_apps(reader.name))
+    )
+
+
 def _is_an_untested_parameter(trail: list[Node]) -> bool:
     is_given = trail[0].kind == "parameter" and trail[0].type.is_any
-    return is_given and not any(x.kind == "attribute" or is_tested_before(x) for x in trail[1:])
+    return is_given and not any(
+        x.kind in ("attribute", "call") or is_tested_before(x) for x in trail
+    )
 
 
 def _is_parsed(flow: Flow, module: Module) -> bool:
     """Whether it goes to a pydantic model's constructor, which checks it."""
-    call = module.call(flow.value.parent)
-    return bool(call and call.constructs and call.constructs.is_a(["pydantic.main.BaseModel"]))
+    taker = next((x for x in flow.value.ancestors if x.kind not in _DISPLAYS), flow.value)
+    call = module.call(taker)
+    made = call.constructs if call else None
+    return bool(made and (made.has("__pydantic_validator__") or made.has("__fields__")))
 
 
 def _share_parsers(module: Module) -> None:
@@ -96,20 +122,20 @@ def _share_parsers(module: Module) -> None:
 
 
 def _rival_unit(value: Node, name: str) -> str:
-    """An id in another unit that the function takes, if it takes none in this one."""
+    """An id in another unit that the function takes, if it neither takes nor makes this one."""
     function, unit = value.function, unit_of(name)
     taken = [x for each in function.all("parameter") for x in each.type.ids] if function else []
     measured = [each for each in taken if unit and unit_of(each)]
-    is_converted = value.parent.kind == "call" and value.parent.type.id in measured
-    return (
-        measured[0] if measured and not is_converted and unit not in map(unit_of, measured) else ""
+    if not (function and measured) or unit in map(unit_of, measured):
+        return ""
+    calls = (each for each in function.descendants if each.kind == "call")
+    converts = any(
+        {each.type.id, given.type.id} == {name, measured[0]}
+        or (given == value and each.type.id in measured)
+        for each in calls
+        for given in each.all("argument")
     )
-
-
-def _is_read_by_key(node: Node) -> bool:
-    is_getter = node.kind == "call" and node.one("callee").name in ("get", "pop")
-    keys = node.all("argument")[:1] if is_getter else node.all("index")
-    return any(isinstance(each.constant, str) for each in keys)
+    return "" if converts else measured[0]
 
 
 def _trail(value: Node) -> list[Node]:
@@ -145,7 +171,9 @@ RULE = Rule(
         "For a closed set, and an id without a parser, only these count: what a decoder such as "
         "`json.loads` gives; an untested parameter of type `Any`; a value in a function that works "
         "in another unit; and a dict's entry that is taken as a word, or as a text that the app "
-        "has a function to check, such as `parse_iban`. The module that defines a type may make "
+        "has a function to check, such as `parse_iban`. What has been through a schema, or "
+        "comes from the app's own objects, rows or files, passes there, and so does what goes to a "
+        "pydantic model's constructor. The module that defines a type may make "
         "it from `Any`, and so may anyone if it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",

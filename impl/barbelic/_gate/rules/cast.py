@@ -35,7 +35,7 @@ def _is_another(source: Type, target: Type) -> bool:
     """Whether it is certainly one promised type that is passed off as another."""
     return bool(source.present) and all(
         (each.is_mixed_up_with(target) or (each.id and target.ids and not each.fits(target)))
-        and not each.mixes_with(target)
+        and not each.mixes_with(target, as_amounts=False)
         and not any(wanted.fits(each) for wanted in target.present)
         for each in source.present
     )
@@ -58,8 +58,9 @@ def _skips_a_check(value: Node, name: str, module: Module) -> bool:
     is_given = any(each.kind == "parameter" for each in value.assignments)
     is_plain = all(each.is_plain or each.is_any for each in types)
     is_decoded = value.type.is_any and value.type.is_written_any
-    is_raw = has_a_check(name, words) or (is_given and is_plain) or is_decoded
-    return is_raw and not is_tested_before(value)
+    is_from_a_table = any(each.held.kind == "dict" for each in value.held.all("value"))
+    is_word = has_a_check(name, words) and not (value.type.is_any or is_from_a_table)
+    return (is_word or (is_given and is_plain) or is_decoded) and not is_tested_before(value)
 
 
 RULE = Rule(

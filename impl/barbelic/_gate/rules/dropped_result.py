@@ -29,6 +29,11 @@ def find(module: Module) -> Iterator[Hit | Question]:
         if is_useless and all(each.how == "awaited" for each in uses(call.node, module)):
             message = f"nothing looks at the result of {call.label}, which has no other effect"
             yield Hit(call.node, message, "use the value that it returns")
+        elif is_useless and call.receiver and _leaves_its_field_stale(call, call.receiver, module):
+            message = (
+                f"the result of {call.label} is not kept, so {call.receiver.name} stays as it was"
+            )
+            yield Hit(call.node, message, f"assign it to {call.receiver.name}")
         for function in _forgotten(call, module):
             if outcome := _result_of(function, module).outcome:
                 fix = f"call it from a function that handles the {outcome.brief}"
@@ -56,6 +61,22 @@ def _only_returns(call: Call, module: Module) -> bool:
     holders = call.receiver.type.members if call.receiver else []
     copies = any(each.is_frozen and call.result.name == each.name for each in holders)
     return copies or call.name in module.vocabulary.must_use
+
+
+def _leaves_its_field_stale(copy: Call, field: Node, module: Module) -> bool:
+    """Whether a changed copy of an object's own draft is only passed to calls that give nothing."""
+    is_own = field.kind == "attribute" and field.one("value").name == "self"
+    if not (is_own and field.function and field.type.may_be(module.vocabulary.factory_only)):
+        return False
+    takers = (module.call(each.node.parent) for each in uses(copy.node, module))
+    return all(
+        each and module.vocabulary.owns(each.name) and _gives_nothing(each.result)
+        for each in takers
+    ) and not any(x.role == "target" and x.name == field.name for x in field.function.descendants)
+
+
+def _gives_nothing(result: Type) -> bool:
+    return (result.arguments[-1] if result.is_pending and result.arguments else result).is_none
 
 
 def _forgotten(call: Call, module: Module) -> Iterator[Node]:
@@ -88,7 +109,8 @@ RULE = Rule(
         "stands as a statement, a result in a variable that is never read, a task whose result is "
         "never read, and a function whose result a thread or a listener throws away. It applies to "
         "the types and functions under `must-use`, a library's included, to a call that may return "
-        "one of the contract's errors, and to a changed copy of a frozen value."
+        "one of the contract's errors, and to a changed copy of a frozen value. A changed copy of "
+        "the draft in an object's own field must be kept there, or saved."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

@@ -27,7 +27,9 @@ def _is_a_save(call: Call, module: Module) -> bool:
 
 def _comes_before(save: Node, discard: Node) -> bool:
     """Whether the save's statement stands earlier in a block that holds the discard."""
-    block = next((each for each in save.ancestors if each.kind == "block"), None)
+    blocks = (each for each in save.ancestors if each.kind == "block")
+    is_entered = ("try", "with")  # their bodies always run
+    block = next((x for x in blocks if x.role != "body" or x.parent.kind not in is_entered), None)
     is_near = save.function == discard.function and block in discard.ancestors
     return is_near and save.line < discard.line
 
@@ -35,15 +37,17 @@ def _comes_before(save: Node, discard: Node) -> bool:
 def _decides(save: Node, discard: Call, module: Module) -> bool:
     """Whether its result reaches a test, or a call that may be there to raise, in time."""
     reached = [save]
+    block = next((each for each in discard.node.ancestors if each.kind == "block"), save)
+    can_be_skipped = block.role != "finally" or block.parent not in save.ancestors
     for node in reached:
         parent, call = node.parent, module.call(node.parent)
         may_raise = call and call.result.name != "builtins.bool" and module.is_the_apps(call.name)
         is_branch = node.role in ("test", "subject") and (
-            parent.kind not in ("if", "match")
-            or parent in discard.node.ancestors
-            or any(_may_leave(each) for each in parent.descendants)
+            parent.kind not in ("if", "match") or any(map(_may_leave, parent.descendants))
         )
-        if is_branch or may_raise or parent.name == "unwrap":
+        is_around = node.role in ("test", "subject") and parent in discard.node.ancestors
+        stops = is_branch or may_raise or parent.name == "unwrap"
+        if is_around or (stops and can_be_skipped):
             return True
         if parent.kind in ("assign", "walrus"):
             reads = (read for target in parent.all("target") for read in target.reads)

@@ -9,11 +9,39 @@ def find(module: Module) -> Iterator[Hit]:
     for call in starts:
         # An id that is given to it, and that stays the same, makes the repeats one record.
         ids = [each.value for each in call.arguments if each.type.ids]
+        if keys := module.vocabulary.fresh_starts.intersection(module.vocabulary.ids):
+            ids = [each for each in ids if each.type.may_be(keys)]
+            yield from _one_key_for_all(call, ids, module)
         why = _why_it_repeats(call, starts, ids, module)
         if why:
             message = f"{call.label} starts a new record on each attempt, {why}"
             fix = "start it once, and save that same draft again"
             yield Hit(call.node, f"{message}, so an attempt that got through is doubled", fix)
+
+
+def _one_key_for_all(call: Call, keys: list[Node], module: Module) -> Iterator[Hit]:
+    """The opposite mistake: every record has the same id, whatever it holds."""
+    content = [each.value for each in call.arguments if each.value not in keys]
+    for key in keys:
+        steps = [each for each in _made_of(key) if each.function]  # the rest runs only once
+        calls = filter(None, map(module.call, steps))
+        is_fixed = all(module.vocabulary.owns(each.name) for each in calls) and not any(
+            _is_given(each) or (each.kind in ("attribute", "subscript") and each.role != "callee")
+            for each in steps
+        )
+        if is_fixed and any(_is_given(x) for each in content for x in _made_of(each)):
+            message = f"every record gets the same {key.type.brief}, so the second is a repeat"
+            yield Hit(key, message, "give each record an id of its own, or none")
+
+
+def _made_of(value: Node, depth: int = 5) -> Iterator[Node]:
+    for each in value.descendants:
+        yield each
+        yield from _made_of(each.held, depth - 1) if depth and each.held != each else ()
+
+
+def _is_given(node: Node) -> bool:
+    return node.is_local and node.held == node
 
 
 def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Module) -> str:
@@ -106,7 +134,9 @@ RULE = Rule(
         "An attempt that seemed to fail may have got through. A draft has one identity, so saving "
         "it again is safe, but each call of one of the `fresh-starts` makes a new one. This finds "
         "such a call with unchanged content in a retry loop, under a retry decorator, and in the "
-        "branch that follows a failed save. A call that is given the same id each time passes."
+        "branch that follows a failed save. A call that is given the same id each time passes. If "
+        "an id is listed under `fresh-starts`, only that one counts, and a constant is refused for "
+        "it where the content varies."
     ),
     fix="Start the record once, and save that same draft again.",
     fails="""

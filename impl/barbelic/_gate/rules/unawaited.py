@@ -15,7 +15,9 @@ def find(module: Module) -> Iterator[Hit]:
 def never_runs(call: Call, module: Module) -> bool:
     if call.is_deferred or not call.result.is_a(["typing.Coroutine"]):
         return False
-    is_async = call.declared.may_be(["typing.Coroutine"])  # and does not only hand one back
+    # As `run_sync(function)`, which gives whatever the function does.
+    hands_one_back = any(str(each.type.result) == str(call.result) for each in call.arguments)
+    is_async = call.declared.may_be(["typing.Coroutine"]) and not hands_one_back
     is_ours = call.result.outcome or (is_async and module.vocabulary.owns(call.name))
     return bool(is_ours) and not any(
         each.how in ("awaited", "read") for each in uses(call.node, module)

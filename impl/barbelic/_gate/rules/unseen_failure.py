@@ -9,6 +9,7 @@ Branches = dict[Type, set[object]]
 
 
 def find(module: Module) -> Iterator[Hit]:
+    yield from _swallowed(module)
     words = module.vocabulary
     for node, outcome in _results(module):
         found = uses(node, module)
@@ -21,11 +22,32 @@ def find(module: Module) -> Iterator[Hit]:
         failures = [x for x in outcome.kinds if any(x.fits(each) for each in outcome.failures)]
         listed = [each for each in outcome.kinds if each.is_a(words.successes)]
         successes = listed or [each for each in outcome.kinds if each not in failures]
+        if listed and any(_is_a_branch(each.node) for each in looks):  # the rest are no success
+            failures += [x for x in outcome.kinds if x.is_owned and x not in listed + failures]
         for failure in failures:
             alike = _taken_for(failure, successes, looks, outcome, is_strict=bool(listed))
             if alike is not None:
                 yield _hit(node, failure, alike, looks)
                 break
+
+
+def _swallowed(module: Module) -> Iterator[Hit]:
+    """A `must-use` exception that is caught, with nothing done about it."""
+    caught = [
+        each.value for x in module.calls if x.name == "contextlib.suppress" for each in x.arguments
+    ]
+    for attempt in module.each("try"):
+        for classes, handler in zip(attempt.all("caught"), attempt.all("handler"), strict=False):
+            if all(each.kind in ("pass", "continue") for each in handler.all("statement")):
+                caught += classes.all("item") or [classes]
+    for each in caught:
+        if (made := each.type.constructs) and made.failures:
+            message = f"{made.brief} is swallowed, so a failure would go unseen"
+            yield Hit(each, message, "handle it, or let it be raised")
+
+
+def _is_a_branch(read: Node) -> bool:
+    return any(each.role == "subject" or is_condition(each) for each in (read, *read.ancestors[:2]))
 
 
 def _results(module: Module) -> Iterator[tuple[Node, Type]]:
@@ -171,8 +193,8 @@ RULE = Rule(
         "A result can be read and still be lost. A failure and a success may share a wildcard arm "
         "or an `else`, the test may be for a class that the result never is, a list of results may "
         "only be counted, or the result's only use may be a log line. Handing the result on, or "
-        "raising, is handling it. Where `successes` are listed, a failure must be told from each "
-        "of them."
+        "raising, is handling it. Where `successes` are listed, every other kind must be told from "
+        "each of them. An exception under `must-use` may not be suppressed or passed over."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""

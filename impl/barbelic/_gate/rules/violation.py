@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import BrokenPromise, Module
+from barbelic._checker.code import BrokenPromise, Module, Node
 from barbelic._checker.project import ignores, no_type_checks
-from barbelic._gate.rules.advice import fix_for, hit_for, same_variable
+from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, is_read_by_key, same_variable
 from barbelic._gate.rules.rule import Hit, Rule
 
 _FIXES = {
@@ -38,8 +38,37 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        if not (hider and error.may_be_right):  # there the ignore stands for a check
+        if not ((hider and _is_vouched_for(error, module)) or _is_the_same_text(error, module)):
             yield hider, _hit(error, hider, module)
+
+
+def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
+    """Whether the value may well be right, so that its ignore stands for a check or a wrap."""
+    flow, words = error.flow, module.vocabulary
+    if error.may_be_right or error.is_forbidden or not flow:
+        return error.may_be_right
+    if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
+        return not flow.actual.ids and sum(each.is_plain for each in flow.wanted.present) > 1
+    wanted = (each for each in flow.wanted.parts if each.is_owned or each.id)
+    if any(x.id in words.parsers or x.is_enum or x.is_a(words.factory_only) for x in wanted):
+        return False
+    return not (_is_raw(flow.value) or flow.actual.concerns_contract)
+
+
+def _is_raw(value: Node) -> bool:
+    """Whether a plain value has just come in or been made, and is not one that the app holds."""
+    value = value.held
+    is_made = value.kind == "constant" or (value.kind == "call" and value.type.is_plain)
+    return is_made or is_read_by_key(value) or any(x.kind == "parameter" for x in value.assignments)
+
+
+def _is_the_same_text(error: BrokenPromise, module: Module) -> bool:
+    """Whether `str`'s own method has only dropped the type of an id that any text may be."""
+    call = module.call(error.flow.value) if error.flow else None
+    if not (error.flow and call and call.receiver and call.name.startswith("builtins.str.")):
+        return False
+    name = call.receiver.type.id
+    return name in error.flow.wanted.ids and not has_a_check(name, module.vocabulary)
 
 
 def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
