@@ -238,7 +238,7 @@ def _makers(api: Api, ids: set[str]) -> dict[str, Any]:
 def _functions(symbol: Symbol) -> Iterator[tuple[str, Symbol]]:
     """The function or each public method, with the name to show."""
     yield symbol.short_name, symbol
-    for name, member in sorted(symbol.members.items()):  # mypy's cache changes their order
+    for name, member in symbol.members.items():
         if not name.startswith("_"):
             getter = (
                 (Signature((), member.type),) if member.kind == "property" and member.type else ()

@@ -33,9 +33,9 @@ def run(arguments: argparse.Namespace) -> int:
     if report.builds_without_fixtures:
         say("told setuptools what to build, so that it leaves the fixtures out")
     for verb, files in (("wrote", report.written), ("removed", report.removed)):
-        _say_some([f"{verb} {shown(file)}" for file in files], f"{verb} {{}} more files")
+        _say_some([f"{verb} {shown(file)}" for file in files], f"{verb} {{}} files, among them:")
     unheld = [f"no case for {title}: {refusal}" for title, refusal in report.unheld.items()]
-    _say_some(unheld, "no case for {} more; the fixtures' excuses.toml gives each reason", "note")
+    _say_some(unheld, "{} promises have no case, and excuses.toml says why. Among them:", "note")
     if report.unlisted:
         say("the contract returns failures that a caller may drop. To have the gate find that, add")
         say(f"  must-use = {json.dumps(report.unlisted, ensure_ascii=False)}", "note")
@@ -62,12 +62,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _say_some(lines: list[str], rest: str, tone: Literal["note"] | None = None) -> None:
-    """Prints a short list whole, and of a long one the last lines and a count of the rest."""
-    is_long = len(lines) > 2 * _MOST_LINES
-    for line in lines[-_MOST_LINES:] if is_long else lines:
+    """Prints a short list whole, and of a long one a count and the last lines."""
+    if len(lines) > 3 * _MOST_LINES:
+        lines = [rest.format(len(lines)), *lines[-_MOST_LINES:]]
+    for line in lines:
         say(line, tone)
-    if is_long:
-        say(rest.format(len(lines) - _MOST_LINES), tone)
 
 
 def _summary(report: InitReport) -> str:

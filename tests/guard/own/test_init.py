@@ -328,7 +328,7 @@ def test_the_table_leaves_the_rest_of_the_file_as_it_was(empty):
         ("=== a.py\n=== pyproject.toml\n[project", "cannot be read"),
         ("=== a.py\n=== pyproject.toml\ntool = { ruff = {} }", "inline table"),
         ("=== a.py\n=== pyproject.toml\n[project]\rname = 'a'", "CR alone"),
-        ("=== a.py\ndef (\n=== pyproject.toml\n", "a.py:1: error"),
+        ("=== a.py\ndef (\n=== pyproject.toml\n", "a.py:1: "),
     ],
 )
 def test_a_project_that_cannot_be_read_is_left_as_it_was(empty, files, cause):

@@ -185,7 +185,7 @@ class SymbolReader:
                 homes = {name: home for name, home in homes.items() if name not in owner.names}
                 continue
             source, inner = self._build.locate(owner.fullname)
-            for name, entry in owner.names.items():
+            for name, entry in sorted(owner.names.items()):  # as in mypy's cache
                 # mypy copies a frozen dataclass's fields into each subclass.
                 is_copy = name in homes and not (source and source.line(f"{inner}.{name}"))
                 is_case = info.is_enum and name[0] == "_" and name in info.enum_members
