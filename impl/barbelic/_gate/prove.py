@@ -4,8 +4,14 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from barbelic._checker import CannotCheck
-from barbelic._checker.batch import MAIN, Diagnostic, Setup, diagnose, outputs_in_order
+from barbelic._checker.batch import (
+    MAIN,
+    Diagnostic,
+    Setup,
+    diagnose,
+    outputs_in_order,
+    require_checked,
+)
 from barbelic._checker.project import Project, mypy_setting
 from barbelic._files import shipped
 from barbelic._gate.cases import FixtureCase
@@ -68,9 +74,7 @@ def prove(
     failures: dict[str, list[CaseFailure]] = {"mypy": []}
     with closing(try_cases(cases, setup)) as trials:
         for trial in trials:
-            if blocker := next((x for x in trial.elsewhere if x.code == "syntax"), None):
-                place = f"{blocker.path}:{max(blocker.line, 1)}"
-                raise CannotCheck(f"mypy could not check the code:\n{place}: {blocker.message}")
+            require_checked(trial.elsewhere)
             failures["mypy"] += trial.failures
     advance(1)
     fixtures = [case for case in cases if not case.ordinary]  # the rest expect mypy's own words

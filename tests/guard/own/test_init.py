@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import tomllib
+import venv
 
 import pytest
 
@@ -239,6 +240,26 @@ def test_the_lock_is_the_same_from_mypys_cache_as_from_source(tiny):
     tiny.append("tiny.py", f"from typing import TypedDict\nTx = TypedDict('Tx', {keys})")
     assert "wrote contract.lock" in tiny.run("init")[1]
     assert "wrote contract.lock" not in tiny.run("init")[1]
+
+
+def test_the_fixtures_plugin_comes_from_the_projects_environment_or_stops_the_run(tiny):
+    venv.create(tiny.root / ".env")
+    tiny.append("pyproject.toml", "[tool.barbelic]\npython = '.env'")
+    tiny.write("=== typecheck_fixtures/mypy.ini\n[mypy]\nstrict = True\nplugins = theirs\n")
+    before = tiny.files()
+    for command in ("init", "check"):
+        status, output = tiny.run(command)
+        assert (status, "mypy.ini:3" in output, tiny.files() == before) == (2, True, True), output
+    (site,) = tiny.root.glob(".env/lib/*/site-packages")
+    (site / "theirs.py").write_text("from mypy.plugin import Plugin\nplugin = lambda _: Plugin")
+    assert [tiny.run(command)[0] for command in ("init", "check")] == [0, 0]
+
+
+def test_a_contract_that_mypy_does_not_enforce_at_all_gets_no_folder(empty):
+    cached = "@functools.cache\ndef load(state: typing.Literal['a', 'b']) -> None: ..."
+    empty.write(f"=== pyproject.toml\n=== shop.py\nimport functools, typing\n{cached}")
+    assert empty.run("init")[1].endswith("hold 0 of the contract's 1 promises\n")
+    assert empty.run("check")[0] == 0
 
 
 def test_a_reason_leaves_out_most_of_a_long_union():

@@ -1,4 +1,4 @@
-from .diagnostics import Diagnostic, Setup, diagnose, outputs_in_order
+from .diagnostics import Diagnostic, Setup, diagnose, outputs_in_order, require_checked
 from .programs import CAN_FORK, FOLDER, MAIN, Files, Output, Program, Settings, top_name
 from .runner import run_programs
 from .stock import STOCK_ARGUMENTS, config_of, stays_in_folder
@@ -17,6 +17,7 @@ __all__ = [
     "config_of",
     "diagnose",
     "outputs_in_order",
+    "require_checked",
     "run_programs",
     "stays_in_folder",
     "top_name",

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +15,7 @@ from barbelic._checker.contract import CannotCheck
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """An error from a checker. Notes and warnings are not diagnostics."""
+    """An error from a checker. Where mypy stopped short, the code is `syntax`."""
 
     path: str
     line: int
@@ -72,6 +72,14 @@ def diagnose(sources: Sequence[str], setup: Setup) -> Generator[list[Diagnostic]
         yield from map(_diagnostics, outputs)
 
 
+def require_checked(diagnostics: Iterable[Diagnostic]) -> None:
+    """Raises if a fault outside the program stopped mypy, whose silence then means nothing."""
+    for each in diagnostics:
+        if each.code == "syntax" and each.path != MAIN:
+            place = f"{each.path}:{max(each.line, 1)}"
+            raise CannotCheck(f"mypy could not check the code:\n{place}: {each.message}")
+
+
 def outputs_in_order(
     programs: Sequence[Program], *, remember: bool
 ) -> Generator[Output, None, None]:
@@ -93,7 +101,7 @@ def _diagnostics(output: Output) -> list[Diagnostic]:
         Diagnostic(
             each["file"].removeprefix(FOLDER + os.sep),
             each["line"],
-            each["code"] or ("syntax" if output.status == 2 else "misc"),
+            "syntax" if output.status == 2 else each["code"] or "misc",
             each["message"],
         )
         for each in errors

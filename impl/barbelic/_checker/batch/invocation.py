@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import itertools
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from mypy import build, main, util, version
 from mypy.fscache import FileSystemCache
+from mypy.modulefinder import get_search_dirs
 
 from barbelic._checker.batch.inputs import Watcher
 from barbelic._checker.batch.programs import FOLDER, MAIN, Files, Job, Output
@@ -77,6 +79,8 @@ class Invocation:
         if options.output:  # the caller wants errors as data, and none of the side effects
             for name in _BEYOND_CHECKING:
                 setattr(options, name, getattr(type(options)(), name))
+            if options.plugins:  # which may be in the project's environment alone
+                sys.path += itertools.chain(*get_search_dirs(options.python_executable))
         self.options = options
         self.formatter = util.FancyFormatter(sys.stdout, sys.stderr, options.hide_error_codes)
 

@@ -33,6 +33,11 @@ class Environment:
         return [folder for folders in get_search_dirs(self.python) for folder in folders]
 
     @property
+    def runs_our_python(self) -> bool:
+        """Says whether this process can import the environment's compiled packages."""
+        return interpreter_version(self.python) == sys.version_info[:2]
+
+    @property
     def mypy_arguments(self) -> tuple[str, ...]:
         return "--python-version={}.{}".format(*self.version), f"--platform={self.platform}"
 

@@ -75,8 +75,8 @@ def load_plugins(
 
 
 def _advice(environment: Environment) -> str:
-    if (running := interpreter_version(environment.python)) != sys.version_info[:2]:
-        version = "{}.{}".format(*running)
+    if not environment.runs_our_python:
+        version = "{}.{}".format(*interpreter_version(environment.python))
         return f"a plugin runs inside the gate, so run the gate on the app's Python, {version}"
     where = "name the environment that holds it with --python"
     return f"it must work with mypy {__version__}; {where}, or install it for {environment.python}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -95,14 +96,14 @@ def _unlisted(results: Sequence[str], api: Api, contract: Contract) -> list[str]
 
 def _write_fixtures(project: Project, promises: Promises, report: InitReport) -> None:
     folder, setup = project.fixtures, fixture_setup(project)
-    settings = None if (folder / "mypy.ini").exists() else _mypy_settings(promises)
+    settings = None if (folder / "mypy.ini").exists() else _mypy_settings(promises, project)
     with TemporaryDirectory(prefix="barbelic-") as temporary:  # nothing is written if it fails
         if settings:
             setup = replace(setup, config=Path(temporary, "mypy.ini"))
             Path(temporary, "mypy.ini").write_text(settings, "utf-8")
         suite = plan_suite(promises, folder, signatures_folder(folder), setup)
     refused = _with_libraries(suite.refused, promises.api, project)
-    if settings:
+    if settings and suite.files:
         report.write(folder / "mypy.ini", settings)
     for file, text in (*suite.files.items(), *((file, "") for file in suite.outdated)):
         report.write(file, text)
@@ -112,16 +113,18 @@ def _write_fixtures(project: Project, promises: Promises, report: InitReport) ->
     report.promises, report.broken = len(promises.all), suite.broken
     report.unheld = {promise.title: refusal for promise, refusal in refused.items()}
     if not suite.broken:
-        mutants = derive_mutants(promises) if refused and folder.exists() else []
+        mutants = derive_mutants(promises) if refused and any(folder.rglob("*.y*ml")) else []
         excuses = {m.name: str(refused[m.promise]) for m in mutants if m.promise in refused}
         report.write(excuses_file(folder), with_excuses(excuses_file(folder), excuses))
 
 
-def _mypy_settings(promises: Promises) -> str | None:
+def _mypy_settings(promises: Promises, project: Project) -> str | None:
     """Returns settings with pydantic's plugin, if mypy needs it to see a frozen model."""
     frozen = (each for each in promises.definitions if "frozen" in each.traits)
     if not any(name.startswith("pydantic.") for each in frozen for name in each.ancestors):
         return None
+    if not (find_spec("pydantic") or project.environment.runs_our_python):
+        return None  # the project's copy is compiled for another version
     return f"{shipped('mypy.ini').read_text('utf-8')}plugins = pydantic.mypy\n"
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from barbelic._checker.batch import Diagnostic, Setup, diagnose
+from barbelic._checker.batch import Diagnostic, Setup, diagnose, require_checked
 from barbelic._gate import points_of_difference
 from barbelic._guard.init.programs import function, names_in, program
 from barbelic._guard.init.spelling import Spelling
@@ -62,6 +62,7 @@ def _are_twins(twins: TwinLines) -> bool:
 
 
 def _by_line(diagnostics: Sequence[Diagnostic]) -> dict[int, list[Diagnostic]]:
+    require_checked(diagnostics)
     by_line = defaultdict(list)
     for each in diagnostics:
         if each.path == "main.py":
