@@ -6,6 +6,7 @@ PROJECT is a git checkout whose pyproject.toml describes the contract. Nothing i
 """
 
 import argparse
+import gc
 import io
 import shutil
 import subprocess
@@ -51,6 +52,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for commit in arguments.commits or git(project, *log).decode().split():
             print(git(project, "log", "-1", "--format=%h %s", commit).decode().strip(), flush=True)
+            gc.collect()  # mypy moves its trees to the oldest generation, which is rarely collected
             try:
                 old = read(project, f"{commit}~", Path(folder, "old"))
                 new = read(project, commit, Path(folder, "new"))

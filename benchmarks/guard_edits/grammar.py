@@ -181,7 +181,11 @@ class Editor:
         if isinstance(node, ast.ClassDef):
             yield self._head("object", node, f"{node.name}:", f"{node.name}(object):")
         elif isinstance(node, FUNCTIONS):
-            for each in filter(None, (*node.args.posonlyargs, node.args.vararg, node.args.kwarg)):
+            # The body keeps the old name, which must not be where an attribute gets its type.
+            values = (n.value for n in ast.walk(node) if isinstance(n, ast.Assign))
+            stored = {getattr(n, "id", "") for value in values for n in ast.walk(value)}
+            unnamed = (*node.args.posonlyargs, node.args.vararg, node.args.kwarg)
+            for each in (each for each in unnamed if each and each.arg not in stored):
                 text = self._text(each, each).replace(each.arg, f"{each.arg}_", 1)
                 yield self._put("rename what no caller names", each, text)
 

@@ -113,6 +113,15 @@ def test_a_description_that_asks_for_less_is_a_weakening(shop):
     assert "pyproject.toml" in shop.refusal(*AGAINST)
 
 
+def test_a_key_that_forbids_and_permits_is_weakened_either_way_but_not_by_a_new_name(shop):
+    shop.write(SETTINGS, TABLE + 'fresh-starts = ["shop.quote"]\n')
+    assert refused(shop) == ["shop.quote was added to fresh-starts"]
+    shop.commit()
+    shop.write(MODULE, IDS + QUOTE + "def start() -> int: ...\n")
+    shop.edit(SETTINGS, "shop.quote", "shop.start")
+    assert refused(shop) == ["shop.quote was dropped from fresh-starts"]
+
+
 def test_a_rule_that_is_switched_off_and_a_baseline_that_grows_are_listed(shop):
     shop.write(SETTINGS, TABLE + '[tool.barbelic]\nignore = ["cast"]\n')
     shop.write("app.py", "from shop import quote\nquote('x')\n")

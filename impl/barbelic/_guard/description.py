@@ -14,7 +14,9 @@ from barbelic._guard.lockfile import Facts
 
 _KEYS = [each.name for each in fields(Contract) if each.name not in ("file", "packages")]
 # An entry under one of these lets something through. Under any other key, it forbids something.
-_PERMISSIONS = ("replaceable", "validated", "conversions", "fresh_starts")
+_PERMISSIONS = ("replaceable", "validated", "conversions")
+# These do both. A fresh start may take any content, for example, but must not be retried.
+_BOTH = ("successes", "display_literals", "fresh_starts")
 
 
 def description_facts(contract: Contract) -> Facts:
@@ -25,19 +27,16 @@ def description_facts(contract: Contract) -> Facts:
     }
 
 
-def description_findings(old: Facts, new: Contract, api: Api) -> Iterator[Finding]:
-    """Reports each weakened key. A name that is gone has a finding of its own already."""
+def description_findings(old: Facts, old_api: Api, new: Contract, api: Api) -> Iterator[Finding]:
+    """Reports each weakened key. A name that is gone, or new, has a finding of its own already."""
     for key in _KEYS if old else ():
         before = set(filter(None, old.get(_spelt(key), "").split(", ")))
         after = _entries(new, key)
-        if before == after:
-            continue
-        lost, kept = (after, before) if key in _PERMISSIONS else (before, after)
-        covered = {each for entry in kept for each in _meaning(entry, key, api)}
-        for entry in sorted(lost - kept):
-            if not _meaning(entry, key, api) <= covered:
-                verb = "added to" if key in _PERMISSIONS else "dropped from"
-                yield _weakened(entry, f"was {verb} {_spelt(key)}", new)
+        for entry in _beyond(before, after, key, api) if key not in _PERMISSIONS else ():
+            yield _weakened(entry, f"was dropped from {_spelt(key)}", new)
+        for entry in _beyond(after, before, key, api) if key in (*_PERMISSIONS, *_BOTH) else ():
+            if "._" in entry or _meaning(entry, key, old_api):  # a lock has no private path
+                yield _weakened(entry, f"was added to {_spelt(key)}", new)
 
 
 def disjoint_pairs(description: Facts) -> list[tuple[str, ...]]:
@@ -85,6 +84,14 @@ def _entries(contract: Contract, key: str) -> set[str]:
     return set(getattr(contract, key))
 
 
+def _beyond(some: set[str], others: set[str], key: str, api: Api) -> list[str]:
+    """Returns the entries that stand for more than the others do."""
+    if some <= others:
+        return []
+    covered = {each for entry in others for each in _meaning(entry, key, api)}
+    return [entry for entry in sorted(some - others) if not _meaning(entry, key, api) <= covered]
+
+
 def _meaning(entry: str, key: str, api: Api) -> set[object]:
     """Resolves an entry to today's definitions. The result is empty if they are gone."""
     if key.endswith("_literals"):
@@ -106,7 +113,7 @@ def _definitions(name: str, api: Api) -> frozenset[str]:
 
 
 def _weakened(subject: str, change: str, contract: Contract) -> Finding:
-    finding = weakened(subject, change, "the gate no longer holds them to it")
+    finding = weakened(subject, change, "the gate now passes some code that it refused")
     return replace(finding, places=(Place(contract.file, is_whole_file=True),))
 
 

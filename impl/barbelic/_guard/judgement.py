@@ -139,7 +139,7 @@ class _Judge:
 
             findings, impact = with_impact(findings, users, old, self.current)
         findings += (dropped_package(each, project.contract) for each in old.dropped)
-        findings += description_findings(old.description, project.contract, api)
+        findings += description_findings(old.description, old.api, project.contract, api)
         try:
             findings += self._extras.judge(old.lock, self._extra_facts) if self._extras else ()
             findings, faults = allow(findings, self._comments, old.allowances)

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from barbelic._checker.api import Api, Symbol, read_api
 from barbelic._checker.project import Environment
-from barbelic._guard.comparison import ContractVersion, other_targets
-from barbelic._guard.comparison.versions import VersionPair
+from barbelic._guard.comparison import ContractVersion, VersionPair, other_targets
 from barbelic._guard.lockfile import FORMAT, Facts, Lock, section
 from barbelic._guard.stubs import HIDDEN, add_to_module, name_stubs, write_stubs
 

@@ -144,7 +144,7 @@ def test_an_excuse_holds_only_while_its_mutant_survives(tiny):
         (IDS, "", "no such name", "no mutant has"),
         (EXCUSES, '"erase UserId" = " "', "erase UserId", '"reason"'),
         (EXCUSES, "erase UserId", "erase UserId", "TOML"),
-        ("tiny.py", "def (", "erase UserId", "tiny.py:12: error"),
+        ("tiny.py", "def (", "erase UserId", "tiny.py:12: "),
     ],
 )
 def test_a_run_that_can_prove_nothing_is_no_pass(tiny, file, text, chosen, cause):

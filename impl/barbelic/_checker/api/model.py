@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -373,13 +374,13 @@ class Api:
 
     @property
     def unseen(self) -> list[str]:
-        """The names that its types take from imports which mypy cannot follow."""
+        """The names that its types take from libraries which mypy cannot find."""
         types = (
             each for symbol in self.symbols.values() for each in (*symbol.types, *symbol.bases)
         )
-        return sorted(
-            {each.written for of in types for each in of.walk() if each.kind == "unknown"}
-        )
+        names = {each.written for of in types for each in of.walk() if each.kind == "unknown"}
+        libraries = self.checker.missing()  # the standard one lacks names of other platforms
+        return sorted(name for name in names if libraries.get(name) not in sys.stdlib_module_names)
 
     def defines(self, dotted_name: str) -> bool:
         return self.checker.find(dotted_name) is not None

@@ -46,6 +46,7 @@ _RELEASE_NUMBER = re.compile(
     r"_*version(_info|_tuple|_string)?_*", re.I
 )  # which is meant to change
 _LARGE_ALIAS = 100  # types, with the aliases in it expanded
+_STARS = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
 _ORDERING = ("__lt__", "__le__", "__gt__", "__ge__")
 _UNSAID_BASES = ("builtins.object", "typing._TypedDict", "typing_extensions._TypedDict")
 
@@ -415,7 +416,8 @@ class SymbolReader:
             traits["second definition"] = self._parameters_text(fullname)  # mypy keeps the first
         if source and (functions or source.class_def(name)) and source.values(name):
             values, short = self._values(fullname)
-            traits["assigned value"] = values.assigned(short) or ""
+            if (assigned := values.assigned(short)) != short:  # as after a backport
+                traits["assigned value"] = assigned or ""
         if source and len(slots := source.values(f"{name}.__slots__")) > 1:
             traits["last __slots__"] = Values(self._build, source).text(slots[-1])
         if isinstance(node, nodes.TypeInfo) and {"__init__", "__new__"} <= node.names.keys():
@@ -425,11 +427,16 @@ class SymbolReader:
     def _parameters_text(self, fullname: str) -> str:
         """Returns the parameters of the last `def` of a name, unless it takes anything."""
         for last in self._functions(fullname, overloads=False)[-1:]:
-            if not {nodes.ARG_STAR, nodes.ARG_STAR2} <= set(last.node.arg_kinds):
-                defaults = self._defaults(fullname, last, bound=False).items()
-                return (
-                    f"({', '.join(f'{n}={value}'.removesuffix('=...') for n, value in defaults)})"
+            if not _STARS.keys() <= set(last.node.arg_kinds):
+                defaults = self._defaults(fullname, last, bound=False)
+                named = zip(
+                    last.node.arg_kinds, last.node.arg_names, defaults.values(), strict=True
                 )
+                words = (
+                    _STARS.get(kind) or f"{name or '_'}={default}".removesuffix("=...")
+                    for kind, name, default in named
+                )
+                return f"({', '.join(words)})"
         return ""
 
     def _with_implementation(

@@ -13,5 +13,6 @@ programs.py      writes the programs that may prove a finding, and witnesses.py 
 """
 
 from barbelic._guard.comparison.targets import ContractVersion, compare, other_targets
+from barbelic._guard.comparison.versions import VersionPair
 
-__all__ = ["ContractVersion", "compare", "other_targets"]
+__all__ = ["ContractVersion", "VersionPair", "compare", "other_targets"]

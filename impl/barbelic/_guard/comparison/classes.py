@@ -46,12 +46,12 @@ _LOST: _Verdicts = {
     "dataclass": (breaking, "is no longer a dataclass", "code that uses `replace` or `asdict`"),
     "NamedTuple": (breaking, "is no longer a NamedTuple", "code that unpacks or indexes it"),
 }
-# Python has a default for each of these, on which programs already rely. Without any other special
-# method, the operation raises.
+# Python has a default for each of these, on which programs or their stored pickles rely. Any other
+# special method allows what raised before, or says how to make an equal copy.
 _HAS_A_DEFAULT = re.compile(
     r"__(bool|len|eq|ne|format|dir|del|[gs]et|delete|set_name|(set|del)attr|getattribute|missing"
-    r"|init_subclass|subclasshook|(instance|subclass)check|(deep)?copy|[gs]etstate|reduce(_ex)?"
-    r"|getnewargs(_ex)?|i(add|sub|(mat)?mul|(true|floor)div|mod|pow|[lr]shift|and|x?or))__|_missing_"
+    r"|init_subclass|subclasshook|(instance|subclass)check|setstate"
+    r"|i(add|sub|(mat)?mul|(true|floor)div|mod|pow|[lr]shift|and|x?or))__|_missing_"
 )
 _BY_INDEXING = ("__iter__", "__reversed__", "__contains__")  # `__getitem__` is their default
 _NOT_IN_EARLIER_LOCKS = re.compile(
@@ -158,7 +158,9 @@ class ClassChange:
             yield unproven(subject, "has its bases in another order")
         if gained := [base for name, base in now.items() if name not in was]:
             change = f"is now a kind of {', '.join(map(versions.show, gained))}"
-            if self.old.kind == "class":
+            had = {*versions.old.checker.names_in(self.old.name), *self.new.members}
+            brought = set(versions.new.checker.names_in(self.new.name)) - had
+            if self.old.kind == "class" and not any(map(_HAS_A_DEFAULT.fullmatch, brought)):
                 yield compatible(subject, change, "it is still all that it was")
             else:  # an enum then prints and compares in another way, and a protocol asks for more
                 yield unproven(subject, change)
@@ -255,24 +257,13 @@ class ClassChange:
         return [name for name in self.old.ancestors if name not in symbols and name not in _MARKERS]
 
     def _removed(self, site: Access, was: Symbol) -> Finding:
-        """A library's base may still give the member, so the old uses of it decide."""
-        versions, get = self.versions, site.get
+        """Refuses it even where a library's base has one too, since that does something else."""
+        get = site.get
         assert get
-
-        def call(of: Signature, program: ProgramWriter) -> list[str]:
-            plain = (p for p in of.parameters if p.passing not in ("*", "**"))
-            given = {p.name: program.value(p.type, p.name or "value") for p in plain}
-            return [f"_ = {program.call(get(program), of, given)}"]
-
-        uses = [site.before(lambda p: [get(p)])]
-        uses += (site.before(partial(call, each.map(versions.rename))) for each in was.signatures)
-        uses += replace(site, put=None).broken(versions.before(was.type), ANY) if was.type else ()
-        is_seen = "open" not in self.new.marks and all(b.kind == "class" for b in self.new.bases)
-        # What `object` gives in its place does something else.
-        is_generated = "dataclass" in self.new.marks and was.name in ("__eq__", "__repr__")
-        falls_to_object = was.name in vars(object) and not is_generated
-        found = breaking(site.subject, "was removed", "code that uses it", *uses)
-        return replace(found, doubtful=is_seen and was.kind != "field" and not falls_to_object)
+        if "dataclass" in self.new.marks and was.name in ("__eq__", "__repr__"):
+            return compatible(site.subject, "was removed", "the dataclass writes it")
+        use = site.before(lambda p: [get(p)])
+        return breaking(site.subject, "was removed", "code that uses it", use)
 
     def _rules_for(self, change: MemberChange) -> dict[str, Rule]:
         """Returns the rules for those aspects of a member that depend on its class."""

@@ -39,7 +39,7 @@ def schema_findings(old: Lock, new: Lock, only: Iterable[str] = ()) -> Iterator[
                     finding = _for_readers(finding)
                 files_of.setdefault(finding, []).append(file)
     for finding, files in files_of.items():
-        yield replace(finding, subject=f"{finding.subject} in {some(files)}")
+        yield replace(finding, subject=f"{finding.subject} in {some(sorted(set(files)))}")
 
 
 def _for_readers(finding: Finding) -> Finding:
