@@ -11,6 +11,7 @@ from barbelic._guard.lockfile import FORMAT, lock_text, parse_lock
 
 HERE = Environment()
 IDS = "from typing import NewType\nId = NewType('Id', str)\nOther = NewType('Other', str)\n"
+IDS += "class Third: ...\n"
 PRELUDE = """
 import abc, enum, functools
 from collections.abc import Callable, Sequence
@@ -356,6 +357,7 @@ UNPROVABLE = [
     ("breaking", CLASS, SETTABLE, SETTABLE.replace("setter", f"setter\n    {ABSTRACTLY}")),
     ("breaking", "class Y: ...\nclass X(Y{}): ...", "", ", Exception"),
     ("breaking", "class X(dict[str, int]):\n    {}", "def clear(self) -> None: ...", "pass"),
+    ("breaking", "from shop.ids import Third{}", " as Third", ""),
     ("breaking", IMPLEMENTED, "1", "2"),
     ("breaking", "@functools.cache\n" + FUNCTION, "(a: int) -> int", "(a: str) -> int"),
     ("breaking", "class X:\n    @functools.cache\n    def a(self, b={}): ...", "1", "2"),

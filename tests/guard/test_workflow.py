@@ -169,6 +169,7 @@ def test_a_missing_dependency_does_no_harm_and_is_named(shop):
     shop.edit(
         MODULE, "def quote", "from no_such_library import Money\ndef pay(a: Money): ...\ndef quote"
     )
+    shop.write(MODULE, "from __future__ import annotations\n" + (shop.root / MODULE).read_text())
     shop.edit(MODULE, "def pay", "from socket import AF_OF_ELSEWHERE as AF_OF_ELSEWHERE\ndef pay")
     assert shop.report("--accept")["unseen"] == ["Money"]
     shop.edit(MODULE, "def quote", "def refund(): ...\ndef quote")

@@ -31,6 +31,7 @@ class Exports:
         served = {each.name: each for each in self._served()}
         if self._listed is None or self._is_computed:
             prefix = f"{self._source.module}."
+            wanted = () if self._source.is_stub else wanted  # no checker sees a stub's imports
             names += (n for n in self._tree.names if self._is_public(n) or prefix + n in wanted)
             names += (name for name in served if not name.startswith("_"))
         found = {name: self._node(name) or served.get(name) for name in names}

@@ -131,6 +131,7 @@ class ApiReader:
         return source.file, source.text
 
     def missing(self) -> dict[str, str]:
+        self._build.resume()
         sources = [each for name, each in self._build.sources.items() if self._build.is_local(name)]
         return {
             name: dotted.partition(".")[0]

@@ -30,11 +30,7 @@ _STANDS_IN = "another id or a bare value can stand in for it"
 def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) -> Iterator[Finding]:
     """Yields the findings for all names, before any program has been run."""
     # A definition that moved is still there for those who import it from its old module.
-    moved = [
-        name
-        for name in old.exports.keys() - new.exports.keys()
-        if old.exports[name] == name or old.exports[name].rpartition(".")[0].endswith(STUB_MODULE)
-    ]
+    moved = [n for n in old.exports.keys() - new.exports.keys() if _was_defined_as(n, old, new)]
     new = new.checker.including(moved) if moved else new
     versions = VersionPair(old, new)
     yield from _modules(old, new)
@@ -56,6 +52,14 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
         apart = [name for group in groups if after in group for name in group if name != after]
         for found in _NameChange(versions, public, was, now, apart).findings():
             yield replace(found, places=(*found.places, *filter(None, [now.place])))
+
+
+def _was_defined_as(public: str, old: Api, new: Api) -> bool:
+    """A lock does not say, so there it was unless its definition now has another old name."""
+    defined = old.exports[public]
+    if defined.rpartition(".")[0].endswith(STUB_MODULE) and (now := new.checker.find(public)):
+        return now.name == public or now.name not in old.public_names[defined]
+    return defined == public
 
 
 def _modules(old: Api, new: Api) -> Iterator[Finding]:
