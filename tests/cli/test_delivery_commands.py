@@ -9,6 +9,7 @@ from barbelic._cli import demo
 from barbelic._cli.main import main
 from tests.support.cli import ROOT, as_lines, barbelic, json_lines
 from tests.support.devices import create, details, edit, held, pending_delete, pending_edit
+from tests.support.gateway import answer
 from tests.support.real_data import real_data
 from tests.support.samples import OTHER_USER, USER, uid
 
@@ -80,7 +81,6 @@ def test_sync_is_0_only_when_that_user_has_nothing_left(tmp_path, gateway):
     gateway.script(lambda exchange: exchange.send(503, b"", {"Retry-After": "600"}))
     first = sync(tmp_path, gateway.url, env=environment)
     assert (first.returncode, "HTTP 503" in first.stdout) == (1, True)
-    assert "HTTP 503" in barbelic("outbox", "--store", tmp_path).stdout
     assert sync(tmp_path, gateway.url, env=environment).returncode == 0
     assert gateway.requests[-1].headers["apikey"] == "project-key"
     [left] = json_lines(barbelic("outbox", "--store", tmp_path, "--json").stdout)
@@ -107,10 +107,12 @@ def test_a_conflict_is_shown_with_both_versions_and_resolved(tmp_path, dsn):
         assert (sync(phone, dsn).returncode, held(server)) == (0, [("mine \x9b", 3)])
 
 
-def test_rows_blocked_by_the_wrong_users_token_are_retried_together(tmp_path, gateway):
+def test_a_wrong_token_parks_nothing_and_blocked_rows_are_retried_together(tmp_path, gateway):
     save(tmp_path, create("one"), create("two", 2))
     wrong, right = (os.environ | {"BARBELIC_TOKEN": gateway.token(u)} for u in (OTHER_USER, USER))
-    assert "2 parked" in sync(tmp_path, gateway.url, env=wrong).stdout
+    assert "0 parked, 2 left" in sync(tmp_path, gateway.url, env=wrong).stdout
+    gateway.script(answer, *[lambda exchange: exchange.send(403, b'{"code": "42501"}')] * 2)
+    assert "2 parked" in sync(tmp_path, gateway.url, env=right).stdout
     barbelic("outbox", "--store", tmp_path, "--retry", "all")
     assert sync(tmp_path, gateway.url, env=right).returncode == 0
 

@@ -41,7 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
         "good" if finished else "note",
     )
     if report.stop != "drained":
-        say(f"Stopped ({report.stop}): {report.message}", "bad")
+        code = f" [{report.code}]" if report.code else ""
+        say(f"Stopped ({report.stop}): {report.message}{code}", "bad")
     elif report.message:
         say(report.message, "note")
     if only_others:

@@ -92,6 +92,7 @@ class Device:
     def wipe(self):
         for process in self.processes:
             process.kill()
+            process.outbox._inherited = 0  # as if it had opened the empty store
         with self.processes[0].plain_transaction() as db:
             for (table,) in db.execute(_TABLES).fetchall():
                 db.execute(f"DELETE FROM {table}")

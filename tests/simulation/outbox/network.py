@@ -20,7 +20,7 @@ FALSE_REPLIES = {
     "retired": Failed(code="LG426", status=400),
 }
 _WEIGHTS = (8, 2, 1, 5, 1, 1, 0.5, 0.5)
-_GUARDS = ("baseUpdatedAt", "lastReceipt")  # beside the stored request, and not part of it
+_GUARDS = ("baseUpdatedAt", "lastReceipt", "serverId", "saveId")  # these are not hashed
 
 
 class Network:
@@ -162,7 +162,7 @@ class Call:
 
 def _only_asks(function, arguments):
     """These calls look for a restore, which only the client's simulation has."""
-    return function == "list_sessions_v5" or b'"payload":{}' in arguments
+    return function == "list_sessions_v5" or b'"check_server"' in arguments
 
 
 def _note(holder):

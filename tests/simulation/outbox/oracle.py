@@ -137,6 +137,8 @@ class Record:
         fair = [i for i in due if self._may_become(device, track.saves[i], revision)]
         require(fair, "never overwritten unasked", what)
         track.applied = fair[0] + 1
+        if (note, revision, self.writes) == (DELETED, 2, []):  # its create had not arrived
+            self.writes.append(Write(1, note, device, receipt["updatedAt"], {device}))
         self.writes.append(Write(revision, note, device, receipt["updatedAt"], {device}))
 
     def conflict_issued(self, device, base):

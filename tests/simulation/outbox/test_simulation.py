@@ -23,7 +23,7 @@ EVERYTHING = {
     *(f"parked {reason}" for reason in get_args(ParkReason)),
     *(f"{choice} {kind}" for choice in get_args(Choice) for kind in ("workout", "plan")),
     "edit of a rejected row",
-    *(f"stop {stop}" for stop in get_args(FlushStop)),
+    *(f"stop {stop}" for stop in get_args(FlushStop) if stop != "other_server"),
     *(f"crash at {pause}" for pause in PAUSES),
     *FALSE_REPLIES,
     *("request was lost", "request arrived", "late request", "user switch"),

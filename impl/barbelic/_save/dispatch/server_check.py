@@ -12,7 +12,13 @@ from barbelic._save.codec import Json
 from barbelic._save.database import Database
 from barbelic._save.dispatch.caller import Caller
 from barbelic._save.dispatch.replies import OTHER_SERVER, Answer, Park, ServerRestored, Stop
-from barbelic._save.outbox import StoredReceipt, first_receipt, last_receipt, put_back_receipt
+from barbelic._save.outbox import (
+    StoredReceipt,
+    damage,
+    first_receipt,
+    last_receipt,
+    put_back_receipt,
+)
 
 _RECORDS_TO_MATCH = 10
 _NEEDS_MIGRATION = "the server lacks migration 5; run barbelic server install"
@@ -22,9 +28,7 @@ def check_server(database: Database, caller: Caller, owner: str) -> ServerRestor
     """Goes back through the receipts until the server has one, and queues those that it lacks."""
     found: ServerRestored | None = None
     while True:
-        with database.transaction(write=False) as db:
-            own, is_matched = own_server(db), _is_matched(db, owner)
-            receipt = last_receipt(db, owner) if is_matched else first_receipt(db, owner)
+        own, is_matched, receipt = damage.reading(database, lambda db: _to_check(db, owner))
         answer = _ask(caller, owner, guards(own, receipt))
         if isinstance(answer, Stop):
             return answer
@@ -99,6 +103,11 @@ def guards(server_id: str | None, last: StoredReceipt | None) -> Json:
 
 def own_server(db: Connection) -> str | None:
     return next((str(id) for (id,) in db.execute("SELECT id FROM server")), None)
+
+
+def _to_check(db: Connection, owner: str) -> tuple[str | None, bool, StoredReceipt | None]:
+    is_matched = _is_matched(db, owner)
+    return own_server(db), is_matched, (last_receipt if is_matched else first_receipt)(db, owner)
 
 
 def _is_matched(db: Connection, owner: str) -> bool:
