@@ -26,14 +26,15 @@ def test_names_tell_which_ids_may_mix(one, other, are_numbers, is_meant):
     assert may_mix(one, other, are_numbers=are_numbers) is is_meant
 
 
-def test_a_general_id_passes_and_a_habit_is_one_finding():
+def test_a_habit_is_one_finding():
     def rewrap(file, given, made):
         return Finding(Path(f"{file}.py"), 1, "rewrapped", f"{given} is re-wrapped as {made}", "")
 
-    minted = [rewrap(name, "Token", name) for name in "ABCDE"]
     usual = [rewrap(name, "Sender", "Receiver") for name in "ABCDE"]
-    mistakes = [rewrap(name, "A", "B") for name in "ABCD"]
-    habit, *rest = one_for_each_cause(RULES["rewrapped"].narrow(minted + usual + mistakes))
+    mistakes = [rewrap(name, "A", "B") for name in "ABCD"] + [
+        rewrap(name, "A", name * 2) for name in "ABCDE"
+    ]
+    habit, *rest = one_for_each_cause(RULES["rewrapped"].narrow(usual + mistakes))
     assert (habit.message, len(habit.others), rest) == (usual[0].message, 4, mistakes)
 
 

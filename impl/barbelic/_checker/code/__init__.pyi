@@ -3,7 +3,7 @@ from .dead_code import DeadCodePlugin
 from .errors import BrokenPromise
 from .flows import Flow
 from .module import Module
-from .names import may_mix, unit_of
+from .names import identifies, may_mix, unit_of
 from .origins import NOTHING, UNKNOWN, Graph, Origin, Origins, Stop, Trails
 from .tree import Node
 from .types import Type
@@ -24,6 +24,7 @@ __all__ = [
     "Stop",
     "Trails",
     "Type",
+    "identifies",
     "may_mix",
     "unit_of",
 ]

@@ -188,6 +188,11 @@ class Calls:
             return signature.type_object().fullname
         return callee.fullname if isinstance(callee, n.RefExpr) else ""
 
+    def written_result(self, callee: n.Node) -> Type:
+        """The result in the function's source, which a decorator may have lost."""
+        written = self._as_written(self._unwrapped(callee))
+        return self._tree.types.of(written[0].ret_type if len(written) == 1 else None)
+
     def _recover(self, node: n.CallExpr) -> t.Type | None:
         """The result of a function whose type a wrapper has made `Any`."""
         if node not in self._recovered:
@@ -214,7 +219,8 @@ class Calls:
         if all(map(_takes_anything, signatures)) and (written := self._as_written(real)):
             # Where arguments are missing, the decorator supplies some, and we cannot tell which.
             enough = [each for each in written if len(arguments) >= each.min_args]
-            if enough or any(each.stars for each in arguments):
+            is_named = arguments and all(each.keyword for each in arguments)
+            if enough or is_named or any(each.stars for each in arguments):
                 signatures, is_erased = enough or written, True
         owner, name = _member(real), self.name_of(real)
         receiver = Node(owner[0], tree) if owner else None

@@ -14,7 +14,7 @@ from barbelic._checker.code.models import model_flows
 from barbelic._checker.code.promises import Promises
 from barbelic._checker.code.trace import Tracer
 from barbelic._checker.code.tree import Node, Tree
-from barbelic._checker.code.types import Types
+from barbelic._checker.code.types import Type, Types
 from barbelic._checker.vocabulary import Vocabulary
 
 
@@ -49,6 +49,9 @@ class Module:
     def name_of(self, function: Node) -> str:
         """The full name of the function or class that an expression stands for."""
         return self._calls.name_of(function.raw)
+
+    def written_result(self, call: Call) -> Type:
+        return self._calls.written_result(call.node.one("callee").raw)
 
     def is_the_apps(self, dotted_name: str) -> bool:
         return self._tree.is_the_apps(dotted_name)

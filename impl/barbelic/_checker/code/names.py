@@ -26,7 +26,12 @@ def may_mix(one: str, other: str, *, are_numbers: bool) -> bool:
         return False
     if first[-1] == second[-1] and (_is_general(first) or _is_general(second)):
         return first != second
-    return are_numbers and first[-1] not in _IDENTIFIERS and second[-1] not in _IDENTIFIERS
+    return are_numbers and not (identifies(one) or identifies(other))
+
+
+def identifies(dotted_name: str) -> bool:
+    """Whether a number stands for something, and is no amount."""
+    return _words(dotted_name)[-1] in _IDENTIFIERS
 
 
 def unit_of(dotted_name: str) -> str:

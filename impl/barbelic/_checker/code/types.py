@@ -207,6 +207,11 @@ class Type:
         written = (t.TypeOfAny.explicit, t.TypeOfAny.from_omitted_generics)
         return any((each.source_any or each).type_of_any in written for each in anys)
 
+    @property
+    def is_unimported(self) -> bool:
+        """Whether it is the `Any` of something that is imported without types."""
+        return isinstance(self.proper, t.AnyType) and bool(self.proper.missing_import_name)
+
     # What the contract says of it
 
     @lazy

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Flow, Module, Node, unit_of
+from barbelic._checker.code import Flow, Module, Node, identifies, unit_of
 from barbelic._gate.rules.advice import how_to_get, is_read_by_key, is_tested_before
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 
@@ -19,7 +19,10 @@ def find(module: Module) -> Iterator[Hit | Question]:
         name = flow.actual.any_becomes(flow.wanted) if is_kept else ""
         # A display in an untyped place takes `Any` from there, whatever its items are.
         is_display = flow.route != "plain" and flow.value.kind in ("list", "set", "dict")
-        if name and flow.actual.is_written_any and not (is_display or _is_parsed(flow, module)):
+        is_unchecked = flow.actual.is_written_any or (
+            flow.actual.is_unimported and name in module.vocabulary.parsers
+        )
+        if name and is_unchecked and not (is_display or _is_parsed(flow, module)):
             seen.add(flow.value)
             is_text = not any(each.is_number or each.is_enum for each in flow.wanted.parts)
             yield from _judge(flow.value, name, "taken", module, is_text=is_text)
@@ -63,6 +66,7 @@ def _judge(
     if not is_certain and (is_tested_before(value) or _was_checked_once(trail[0], module)):
         return
     is_input = (source and source.label in _DECODERS) or _is_an_untested_parameter(trail)
+    is_input = is_input and (is_text or name not in words.ids or identifies(name))
     is_entry = is_text and any(map(is_read_by_key, trail))
     if rival or is_certain or is_input or (is_entry and name not in words.ids):
         fix = f"{how_to_get(name, words)}, or annotate where it comes from"
@@ -167,14 +171,15 @@ RULE = Rule(
     reason=(
         "mypy lets `Any` pass for everything. This finds it as an argument, as an item, in an "
         "assignment and as a return value, and inside the constructor of an id that has a parser. "
-        "An `Any` that comes of a missing annotation or a library without types does not count. "
-        "For a closed set, and an id without a parser, only these count: what a decoder such as "
-        "`json.loads` gives; an untested parameter of type `Any`; a value in a function that works "
-        "in another unit; and a dict's entry that is taken as a word, or as a text that the app "
-        "has a function to check, such as `parse_iban`. What has been through a schema, or "
+        "An `Any` that comes of a missing annotation does not count, and one from an import "
+        "without types counts only for an id that has a parser. For a closed set, and an id "
+        "without a parser, only these count: what a decoder such as `json.loads` gives; an "
+        "untested parameter of type `Any`, unless either is an amount; a value in a function that "
+        "works in another unit; and a dict's entry that is taken as a word, or as a text that the "
+        "app has a function to check, such as `parse_iban`. What has been through a schema, or "
         "comes from the app's own objects, rows or files, passes there, and so does what goes to a "
-        "pydantic model's constructor. The module that defines a type may make "
-        "it from `Any`, and so may anyone if it is listed under `validated`."
+        "pydantic model's constructor. The module that defines a type may make it from `Any`, and "
+        "so may anyone if it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""

@@ -39,12 +39,16 @@ def find(module: Module) -> Iterator[Hit | Question]:
                 fix = f"call it from a function that handles the {outcome.brief}"
                 yield Hit(call.node, _UNSEEN.format(function.name or "this function"), fix)
     for statement in module.each("expression"):
-        value = statement.one("value")
-        value = value.one("value") if value.kind == "await" else value
-        if value.type.says_nothing and (lost := module.call(value)):
-            yield Question(
-                value, lost_outcome(lost, module), {"name": lost.label}, blames_caller=False
-            )
+        whole = statement.one("value")
+        value = whole.one("value") if whole.kind == "await" else whole
+        is_lost = whole.type.says_nothing or whole.type.is_never
+        if not (is_lost and (lost := module.call(value))) or lost.result.outcome:
+            continue
+        if outcome := module.written_result(lost).outcome:
+            yield Hit(value, _UNSEEN.format(lost.label), _HANDLE.format(outcome.brief))
+        elif value.type.says_nothing:
+            facts = {"name": lost.label}
+            yield Question(value, lost_outcome(lost, module), facts, blames_caller=False)
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,8 @@ def examine(module: Module, *, is_maker: bool, only_mix_ups: bool) -> str:
         is_off = is_maker and rule.name == "hand-made"
         for each in rule.find(module) if rule.find and not is_off else ():
             if (only_mix_ups and not each.is_mix_up) or _is_meant_to_fail(each.node):
+                continue
+            if isinstance(each, Hit) and _follows_a_return(each.node):
                 continue
             line = each.node.line
             if isinstance(each, Hit):
@@ -98,6 +101,15 @@ def _answers(
                     given = {key: origins.through(x, caller, call) for key, x in values.items()}
                     blamed, its_line = (caller, call[-1]) if moves else (module, at)
                     waiting.append((blamed, its_line, given, depth + 1))
+
+
+def _follows_a_return(node: Node) -> bool:
+    """Whether it can never run, whatever the types."""
+    return any(
+        before.kind in ("return", "raise")
+        for each in (node, *node.ancestors)
+        for before in takewhile(each.__ne__, each.parent.all("statement"))
+    )
 
 
 def _is_meant_to_fail(node: Node) -> bool:

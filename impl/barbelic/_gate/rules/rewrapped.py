@@ -7,7 +7,6 @@ from barbelic._checker.code import Module, Node, may_mix
 from barbelic._gate.findings import Finding
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either, short
 
-_VERB = " is re-wrapped as "
 _MANY = 5
 
 
@@ -25,7 +24,9 @@ def find(module: Module) -> Iterator[Question]:
         facts["number"] = "yes" if node.type.is_number else ""
         has_parser = lineage[0] in module.vocabulary.parsers  # without one, a test may make it so
         is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
-        if lineage[0] not in conversions and not is_its_maker:
+        reader = module.call(value.held) if node.type.is_number else None
+        has_no_unit = reader and reader.label.startswith(("parse_", "deserialize_"))  # not yet
+        if lineage[0] not in conversions and not (is_its_maker or (has_no_unit and not has_parser)):
             yield Question(node, {"value": step}, facts, is_mix_up=has_parser)
 
 
@@ -39,27 +40,17 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     is_apart = {made[0], given[0][0]} <= {*facts["apart"].split()}
     if not is_apart and may_mix(made[0], given[0][0], are_numbers=bool(facts["number"])):
         return None
-    message = f"{either(each[0] for each in given)}{_VERB}{short(made[0])}"
+    message = f"{either(each[0] for each in given)} is re-wrapped as {short(made[0])}"
     fix = f"pass a real {short(made[0])}; if this is meant, list it under `conversions`"
     return Answer(message, fix, origins[0])
 
 
 def narrow(findings: list[Finding]) -> list[Finding]:
-    """Leaves out the conversions of a general id, and makes one finding of a habitual one."""
-    pairs = {each: frozenset(each.message.split(_VERB)) for each in findings}
-    files: dict[object, set[Path]] = defaultdict(set)
-    partners: dict[str, set[str]] = defaultdict(set)
-    for finding, pair in pairs.items():
-        files[pair].add(finding.path)
-        for name in pair:
-            files[name].add(finding.path)
-            partners[name] |= pair - {name}
-    general = {name for name in partners if min(len(partners[name]), len(files[name])) >= _MANY}
-    return [
-        replace(each, cause=" ".join(sorted(pair))) if len(files[pair]) >= _MANY else each
-        for each, pair in pairs.items()
-        if not pair & general
-    ]
+    """Makes one finding of a habitual conversion."""
+    files: dict[str, set[Path]] = defaultdict(set)
+    for each in findings:
+        files[each.message].add(each.path)
+    return [replace(x, cause=x.message) if len(files[x.message]) >= _MANY else x for x in findings]
 
 
 def _ids_made(module: Module) -> Iterator[tuple[Node, Node, int, list[str]]]:
@@ -85,8 +76,8 @@ RULE = Rule(
         "followed through `str()`, string methods, variables, containers and the app's own "
         "functions, and is reported only if it is certainly another id. An id and its own subtypes "
         "may be wrapped as each other, and so may ids that may mix. The functions under "
-        "`conversions` may convert as they like. An id that five files convert to or from "
-        "five others is taken as general. A conversion that five files make is one finding."
+        "`conversions` may convert as they like, and a number that has just been parsed may be "
+        "given any unit. A conversion that five files make is one finding."
     ),
     fix="Pass the id that is wanted, or list the conversion under `conversions`.",
     fails="""

@@ -1,6 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from barbelic._checker.code import BrokenPromise, Module, Node
+from barbelic._checker.code import BrokenPromise, Module, Node, Type
 from barbelic._checker.project import ignores, no_type_checks
 from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, is_read_by_key, same_variable
 from barbelic._gate.rules.rule import Hit, Rule
@@ -44,15 +44,25 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
 
 def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
     """Whether the value may well be right, so that its ignore stands for a check or a wrap."""
-    flow, words = error.flow, module.vocabulary
-    if error.may_be_right or error.is_forbidden or not flow:
+    flow = error.flow
+    if error.may_be_right or error.is_forbidden:
         return error.may_be_right
+    if not flow:  # a plain value, somewhere in a generic or overloaded call
+        call = module.call(error.node.parent if error.code == "arg-type" else error.node)
+        wanted = (x for each in call.bindings for b in each for x in b.wanted.parts) if call else ()
+        return bool(call) and not (
+            error.is_mix_up or error.is_write or _are_checked(wanted, module)
+        )
     if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
         return not flow.actual.ids and sum(each.is_plain for each in flow.wanted.present) > 1
-    wanted = (each for each in flow.wanted.parts if each.is_owned or each.id)
-    if any(x.id in words.parsers or x.is_enum or x.is_a(words.factory_only) for x in wanted):
-        return False
-    return not (_is_raw(flow.value) or flow.actual.concerns_contract)
+    is_checked = _are_checked(flow.wanted.parts, module)
+    return not (is_checked or _is_raw(flow.value) or flow.actual.concerns_contract)
+
+
+def _are_checked(types: Iterable[Type], module: Module) -> bool:
+    """Whether any is a type that a plain value cannot simply be taken for."""
+    words = module.vocabulary
+    return any(x.id in words.parsers or (x.is_owned and not x.id) for x in types)
 
 
 def _is_raw(value: Node) -> bool:
@@ -77,8 +87,13 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
     wanted = error.flow.wanted if error.flow and not error.is_mix_up else None
     cause = same_variable(error.node, wanted, module) if wanted else ""
     # Where an id has a parser, a plain value may be no id at all, in a test too.
-    is_mix_up = error.is_mix_up or bool(wanted and wanted.guarded in module.vocabulary.parsers)
-    is_mix_up = is_mix_up and not error.may_be_right
+    has_parser = bool(error.flow and error.flow.wanted.guarded in module.vocabulary.parsers)
+    is_mix_up = (error.is_mix_up or has_parser) and not error.may_be_right
+    if error.flow and error.is_mix_up and (call := module.call(error.flow.value.parent)):
+        # Nobody swaps keywords by accident: a test that does so uses any bare id as a filler.
+        is_named = any(each.keyword for each in call.arguments if each.value == error.flow.value)
+        is_mix_up &= has_parser or not (is_named and error.flow.wanted.ids)
+        cause = "" if is_named else f"{module.name} {call.node.line} {call.label}"
     return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
 
 
