@@ -34,10 +34,10 @@ class Outline(NamedTuple):
     forbidden: frozenset[tuple[str, ...]]  # the names of the contract's in each of those errors
 
 
-def _forbidden(case: "FixtureCase", names: Sequence[str]) -> tuple[str, ...]:
-    """Leaves out the names that the fixture defines for itself."""
-    own = re.findall(r"\b(?:def|class) (\w+)", case.source)
-    return tuple(name for name in names if name not in own)
+def _forbidden(case: "FixtureCase") -> list[tuple[str, ...]]:
+    """Lists the names in each expected error, without those that the fixture defines itself."""
+    own = set(re.findall(r"\b(?:def|class) (\w+)", case.source))
+    return [tuple(name for name in each.names if name not in own) for each in case.expectations]
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class FixtureSuite:
                 tuple(dict.fromkeys(case.guarantee for case in self.probes)),
                 frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
                 tuple(dict.fromkeys((c.needs, c.guarantee) for c in self.probes if c.needs)),
-                frozenset(_forbidden(c, e.names) for c in self.cases for e in c.expectations),
+                frozenset(names for case in self.cases for names in _forbidden(case)),
             )
 
         return cached_result(("outline", self.folder, self.fixtures), read)

@@ -26,7 +26,7 @@ _UNKNOWN = {
 }
 _OF_THE_SYSTEM = re.compile(r"\bsys\.(platform|version_info)\b.*")
 # `if TYPE_CHECKING:` at the top of a module, which most files have, holds definitions.
-_MAY_SKIP = re.compile(r"^[ \t].*TYPE_CHECKING|not (\w+\.)?TYPE_CHECKING", re.MULTILINE)
+_MAY_SKIP = re.compile(r"^[ \t].*TYPE_CHECKING|not (\w+\.)?TYPE_CHECKING|" + _OF_THE_SYSTEM.pattern)
 _FUNCTIONS = (n.FuncDef, n.Decorator, n.OverloadedFuncDef)
 _DEFINES = (n.ImportBase, *_FUNCTIONS, n.ClassDef, n.AssignmentStmt, n.TypeAliasStmt, n.RaiseStmt)
 _PLATFORMS = ("linux", "win32", "darwin")
@@ -34,9 +34,11 @@ _PLATFORMS = ("linux", "win32", "darwin")
 
 def reveal_skipped(text: str, environment: Environment) -> str:
     """Rewrites each test whose branches can be checked together, so mypy cannot decide it."""
-    if not (_OF_THE_SYSTEM.search(text) or ("TYPE_CHECKING" in text and _MAY_SKIP.search(text))):
-        return text
     lines = text.split("\n")
+    if not any(
+        _MAY_SKIP.search(each) for each in lines if "sys." in each or "TYPE_CHECKING" in each
+    ):
+        return text
     for node, is_local in _statements(_parsed(text, environment)):
         if isinstance(node, n.IfStmt) and any(block.is_unreachable for block in _blocks(node)):
             inside = (each for each, _ in _statements([node]))
