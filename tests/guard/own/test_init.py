@@ -263,7 +263,7 @@ def test_a_contract_that_mypy_does_not_enforce_at_all_gets_no_folder(empty):
 
 
 def test_a_reason_leaves_out_most_of_a_long_union():
-    reason = f"mypy accepts even `Expect[{' | '.join('ABCDEFGHIJ')}](x)`"
+    reason = f"mypy accepts even `Expect[{' | '.join('ABCDEFGHIJ' * 9)}](x)`"
     assert str(Refusal(reason)) == "mypy accepts even `Expect[A | B | C | ... | J](x)`"
 
 

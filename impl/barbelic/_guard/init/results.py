@@ -23,6 +23,7 @@ _FAILURE = re.compile(
     "|Declined|Denied|Forbidden|Conflict|Expired|Timeout|TimedOut|Missing|Insufficient|Unavailable"
     "|Unauthorized|Not(?=[A-Z])|OutOf|Too(?=[A-Z])|Already)(?![a-z])"
 )
+_MOST_CHOICES = 4  # a larger union is of events or states
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def result_types(api: Api) -> ResultTypes:
         elif len(own) > 1 and all(_is_record(api, each) for each in own):
             if result.name.endswith(("Result", "Outcome")) and len(own) == len(whole.members):
                 failures.add(result.name)
-            else:
+            elif len(own) <= _MOST_CHOICES:
                 choices[_short(result) or " | ".join(map(_short, own))] = own
     unsure = (n for n, own in choices.items() if not {_failure(api, t) for t in own} & failures)
     # The gate takes an exception that is returned for a failure without being told.

@@ -22,8 +22,9 @@ class Refusal:
     is_unenforced: bool = False  # mypy lets programs break it already, so no case could hold it
 
     def __str__(self) -> str:
-        """Gives the reason, with the middle of each long list of members left out."""
-        return re.sub(r"((?:[\w.']+(, | \| )){3})(?:[\w.']+\2){4,}", r"\1...\2", self.reason)
+        """Gives the reason. A long one loses the middle of each list of members."""
+        members = r"((?:[\w.'\"]+(, | \| )){3})(?:[\w.'\"]+\2){4,}"
+        return re.sub(members, r"\1...\2", self.reason) if self.reason[300:] else self.reason
 
 
 def verified_twins(proposer: Proposer, setup: Setup) -> dict[Promise, TwinLines | Refusal]:
