@@ -25,7 +25,8 @@ def read_file(file: Path, folder: Path) -> Iterator[FixtureCase | None]:
     try:
         root = yaml.compose(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.YAMLError as fault:
-        raise CannotCheck(f"{file}: not YAML: {fault}") from None
+        said = " ".join(str(fault).replace('in "<byte string>",', "at").split())
+        raise CannotCheck(f"{file}: not YAML: {said}") from None
     except OSError as fault:
         raise CannotCheck(f"{file} cannot be read: {fault.strerror}") from None
     if not isinstance(root, yaml.SequenceNode) or not root.value:

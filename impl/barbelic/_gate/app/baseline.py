@@ -136,14 +136,17 @@ class Baseline:
                 raise ValueError("its version is not a whole number")
             if document["version"] != _VERSION:
                 raise CannotCheck(f"{self.file}: a later release of Barbelic wrote this baseline")
-            entries = [Entry(**each) for each in document["findings"]]
-            if not all(type(getattr(e, f.name)) is str for e in entries for f in fields(Entry)):
-                raise ValueError("an entry holds something other than text")
+            keys = [each.name for each in fields(Entry)]
+            for number, each in enumerate(document["findings"], 1):
+                if sorted(each) != sorted(keys) or any(type(each[key]) is not str for key in keys):
+                    raise ValueError(
+                        f"entry {number} must have just {', '.join(keys)}, each as text"
+                    )
         except (ValueError, TypeError, KeyError, RecursionError) as fault:
             advice = "mend it, or delete it and run barbelic check --write-baseline"
             cause = f"it lacks {fault}" if isinstance(fault, KeyError) else fault
             raise CannotCheck(f"{self.file}: not a baseline ({cause}); {advice}") from None
-        return entries
+        return [Entry(**each) for each in document["findings"]]
 
 
 class _Statement(NamedTuple):
