@@ -1,6 +1,8 @@
 """A project in a temporary folder, which a test changes and then judges with the command."""
 
 import json
+import re
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from barbelic._cli.main import main
+from tests.support.cli import ROOT
 
 
 @dataclass
@@ -58,3 +61,19 @@ def checkout(tmp_path, monkeypatch, capsys):
     root.mkdir()
     monkeypatch.chdir(root)
     return Checkout(root, capsys)
+
+
+@pytest.fixture
+def copy(checkout):
+    """Barbelic's own source and lock. It keeps one file of scenarios, since all take long."""
+    for folder in ("contracts", "impl/barbelic"):
+        skipped = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / folder, checkout.root / folder, ignore=skipped)
+    shutil.copy(ROOT / "pyproject.toml", checkout.root)
+    for file in (checkout.root / "contracts/scenarios").glob("*.yml"):
+        if file.stem != "replies":
+            file.unlink()
+    lock = (ROOT / "contracts/contract.lock").read_text("utf-8")
+    others = r"(?m)^scenarios (?!replies$).*\n(    .*\n)*\n?"
+    checkout.write("contracts/contract.lock", re.sub(others, "", lock))
+    return checkout

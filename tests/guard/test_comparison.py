@@ -415,10 +415,15 @@ def sides(tmp_path_factory):
     return [ContractVersion.of_source(["shop"], [root], HERE) for root in roots]
 
 
-def locked(version, current, folder):
+def lock_of(version):
     head = {"lock": {"format": FORMAT, "series": "1", "packages": "shop"}}
-    lock = parse_lock(lock_text(head | contract_sections(version, HERE)).encode(), "lock")
-    return LockedContract(lock, folder).version(["shop"], current.read(HERE))
+    return parse_lock(lock_text(head | contract_sections(version, HERE)).encode(), "lock")
+
+
+def locked(version, current, folder):
+    """Where the two are one, each stub is compared, although it is unchanged."""
+    latest = None if version is current else lock_of(current)
+    return LockedContract(lock_of(version), folder, latest).version(["shop"], current.read(HERE))
 
 
 @pytest.fixture(scope="module", params=["source", pytest.param("lock", marks=pytest.mark.slow)])
@@ -444,6 +449,43 @@ def test_a_change_gets_its_verdict_and_a_witness(findings, number):
 
 def test_a_lock_loses_nothing(sides, tmp_path):
     found = compare(locked(sides[1], sides[1], tmp_path), sides[1], HERE)
+    assert [(each.subject, each.change) for each in found] == []
+
+
+AWKWARD = """
+from dataclasses import dataclass, field as own_field
+from pydantic import BaseModel, Field
+from xml.etree.ElementTree import Element
+
+Tree = TypeAliasType("Tree", "list[Tree] | int")
+class Frozen(BaseModel, frozen=True):
+    size: int
+class Aliased(BaseModel):
+    place: str = Field(alias="in")
+class Sized(BaseModel):
+    @property
+    def size(self) -> int: ...
+    @size.setter
+    def size(self, value: int) -> None: ...
+class Named(str, enum.Enum):
+    @staticmethod
+    def _generate_next_value_(name, start, count, last_values): ...
+    A = enum.auto()
+class _Bound:
+    def __get__(self, instance: object, owner: type) -> Callable[..., int]: ...
+@dataclass
+class Plain:
+    items: list[int] = own_field(default_factory=list)
+    call = _Bound()
+def take(a: Element): ...
+"""
+
+
+def test_a_lock_reads_back_models_and_what_no_def_can_spell(tmp_path):
+    (tmp_path / "shop.py").write_text(PRELUDE.replace("from shop.", "# ") + AWKWARD)
+    version = ContractVersion.of_source(["shop"], [tmp_path], HERE)
+    assert "from xml.etree.ElementTree import Element" in lock_of(version)["imports"]["stub"]
+    found = compare(locked(version, version, tmp_path / "stubs"), version, HERE)
     assert [(each.subject, each.change) for each in found] == []
 
 

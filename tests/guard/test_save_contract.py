@@ -23,7 +23,7 @@ HARM = {
         '"detail", "receipt"]',
         '"detail", "receipt", "display"]',
     ),
-    ("weakened", "UserId"): ("_ids.py", 'NewType("UserId", str)', "str"),
+    ("weakened", "SetRowId"): ("_ids.py", 'NewType("SetRowId", str)', "str"),
     ("weakened", "PendingSessionId"): (
         "_ids.py",
         '"PendingSessionId", str',
@@ -43,22 +43,14 @@ HARM = {
 }
 
 
-@pytest.fixture
-def copy(checkout):
-    for folder in ("contracts", "impl/barbelic"):
-        skipped = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(cli.ROOT / folder, checkout.root / folder, ignore=skipped)
-    shutil.copy(cli.ROOT / "pyproject.toml", checkout.root)
-    shutil.copy(Path(__file__).with_name("0.1.0.lock"), checkout.root / LOCK)
-    return checkout
-
-
-def test_all_since_the_first_release_is_compatible_and_the_lock_must_follow(copy):
+def test_the_first_releases_lock_is_read_and_must_follow_the_contract(copy):
+    shutil.copy(Path(__file__).with_name("0.1.0.lock"), copy.root / LOCK)
     copy.commit()
-    report = copy.report("--against", "HEAD")
-    assert {each["verdict"] for each in report["findings"]} <= {"compatible"}
-    assert not report["lockIsCurrent"]
-    assert {each["verdict"] for each in copy.report("--accept")["findings"]} == {"compatible"}
+    assert not copy.report("--against", "HEAD")["lockIsCurrent"]
+    findings = copy.report("--accept")["findings"]
+    assert all(each["allowed"] for each in findings)  # by the version's rise
+    unchanged = ("UserId", "SessionId", "Ok", "Err", "MAX_SETS", "Statistics", "PreparedMutation")
+    assert [each for each in findings if each["subject"] in unchanged] == []
     assert copy.guard() == (0, f"the contract matches {LOCK}\n")
 
 

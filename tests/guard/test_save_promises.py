@@ -1,21 +1,8 @@
 """The command on a copy of Barbelic, after changes that no type shows."""
 
-import shutil
-
 import pytest
 
-from tests.support.cli import ROOT
-
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def copy(checkout):
-    for folder in ("contracts", "impl/barbelic"):
-        skipped = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(ROOT / folder, checkout.root / folder, ignore=skipped)
-    shutil.copy(ROOT / "pyproject.toml", checkout.root)
-    return checkout
 
 
 def refused(copy):

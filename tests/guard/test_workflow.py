@@ -114,6 +114,15 @@ def test_moving_and_respelling_leave_the_lock_as_it_is(shop):
     }
 
 
+def test_the_lock_blames_no_name_that_it_spells_as_before_unless_a_name_in_it_moved(shop):
+    awkward = "from typing import ParamSpec, Callable\nP = ParamSpec('P')\nclass Task:\n"
+    awkward += "    def __init__(self, run: Callable[P, int]) -> None: self.run = run\n"
+    shop.write(MODULE, f"{SOURCE}{awkward}from pathlib import Path\ndef load(a: Path): ...\n")
+    shop.guard("--accept")
+    shop.edit(MODULE, "from pathlib", "from zipfile")
+    assert [each["subject"] for each in shop.report()["findings"]] == ["load(a)"]
+
+
 def test_an_allowance_covers_the_change_that_brings_it_and_no_later_one(shop):
     weaken(shop, "  # barbelic: allow[weakened] we now sell in Britain")
     shop.edit(MODULE, "def quote(", "# barbelic: allow[breaking] quote is not in use\ndef _quote(")

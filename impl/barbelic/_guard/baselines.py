@@ -49,12 +49,13 @@ class Baseline:
     notes: list[str] = field(default_factory=list)
 
 
-def from_lock(data: bytes, origin: str, current: Current, folder: Path) -> Baseline:
-    """Writes the lock's stubs below `folder`."""
-    lock, project = parse_lock(data, origin), current.project
+def from_lock(data: bytes, latest: bytes, current: Current, folder: Path) -> Baseline:
+    """Writes the lock's stubs below `folder`. `latest` is the lock that would be written today."""
+    project, origin = current.project, current.project.lock_name
+    lock = parse_lock(data, origin)
     try:
         lock = upgraded(lock) if lock["lock"]["format"] == "1" else lock
-        locked = LockedContract(lock, folder)
+        locked = LockedContract(lock, folder, parse_lock(latest, origin))
         roots = [locked.root(project.environment)]
         packages, dropped = _still_described(lock["lock"]["packages"].split(", "), project, roots)
         version = locked.version(packages, current.api)

@@ -85,7 +85,7 @@ def judge_project(
             series = parse_lock(stored, project.lock_name)["lock"]["series"]
         text = judge.lock_text(series) if needs_lock or accept else None
         if stored not in (None, text) and needs_lock and not (accept and baseline):
-            locked = from_lock(stored or b"", project.lock_name, judge.current, folder / "lock")
+            locked = from_lock(stored or b"", text or b"", judge.current, folder / "lock")
             by_lock = judge.against(locked)
         judgement = judge.against(baseline, users) if baseline else by_lock
     judgement = replace(judgement, unseen=judge.current.api.unseen)

@@ -4,6 +4,7 @@ The sections describe the first target. Those that differ on another target foll
 titles such as `on win32/name/Pipe`.
 """
 
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from barbelic._guard.stubs import HIDDEN, add_to_module, name_stubs, write_stubs
 
 _OPEN, _UNTYPED, _EMPTY = "with __getattr__", "without py.typed", "without names"
 _EXPORTED, _FOR_CHECKERS = "re-exported", "names under TYPE_CHECKING"
+_WORD = re.compile(r"\w+")
 _ABSENT = {"absent": "yes"}
 
 
@@ -65,17 +67,19 @@ def _trait_facts(symbol: Symbol) -> Facts:
 
 
 class LockedContract:
-    """Reads a lock's contract by writing its stubs below `folder`, for mypy."""
+    """Reads a lock's contract by writing its stubs below `folder`, for mypy.
 
-    def __init__(self, lock: Lock, folder: Path) -> None:
-        self._lock, self._folder = lock, folder
-        self._switches = _listed(lock.get("targets", {}), "tested for")
+    mypy may read a stub a little otherwise than its source. So what the `latest` lock, which is
+    the one that would be written today, says in the same words is not compared.
+    """
+
+    def __init__(self, lock: Lock, folder: Path, latest: Lock | None = None) -> None:
+        self._lock, self._folder, self._latest = lock, folder, latest
 
     def root(self, target: Environment) -> Path:
-        name = self._name_of(target)
-        root = self._folder / (name or "first")
+        root = self._folder / (_name_of(self._lock, target) or "first")
         if not root.exists():
-            lock = self._on(name)
+            lock = _for_target(self._lock, target)
             modules = lock.get("modules", {})
             packages = _listed(lock["lock"], "packages")
             write_stubs(lock, packages, root)
@@ -91,26 +95,57 @@ class LockedContract:
         @cache
         def read(target: Environment) -> Api:
             root = self.root(target)
-            api = _with_facts(read_api(packages, [root], target), self._on(self._name_of(target)))
+            lock = _for_target(self._lock, target)
+            api = _with_facts(read_api(packages, [root], target), lock)
             _add_private_names(api, current, root)
+            if self._latest and api.is_complete:
+                api = replace(api, unchanged=_same(api, lock, _for_target(self._latest, target)))
             return api
 
-        return ContractVersion(read, self._switches)
+        return ContractVersion(read, _switches(self._lock))
 
-    def _name_of(self, target: Environment) -> str:
-        """Returns the name under which the lock holds a target, which is empty for the first."""
-        _, others = other_targets(self._switches, replace(target, oldest=(3, 0)))
-        held = {title.partition("/")[0] for title in section(self._lock, "on")}
-        older = (n for n in others if n[0].isdigit() and target.version[1] <= int(n[2:]))
-        return target.platform if target.platform in held else next(older, "")
 
-    def _on(self, name: str) -> Lock:
-        changed = {
-            title.partition("/")[2].replace("/", " "): facts
-            for title, facts in section(self._lock, "on").items()
-            if title.startswith(f"{name}/")
-        }
-        return {title: facts for title, facts in (self._lock | changed).items() if facts != _ABSENT}
+def _switches(lock: Lock) -> list[str]:
+    return _listed(lock.get("targets", {}), "tested for")
+
+
+def _name_of(lock: Lock, target: Environment) -> str:
+    """Returns the name under which the lock holds a target, which is empty for the first."""
+    _, others = other_targets(_switches(lock), replace(target, oldest=(3, 0)))
+    held = {title.partition("/")[0] for title in section(lock, "on")}
+    older = (n for n in others if n[0].isdigit() and target.version[1] <= int(n[2:]))
+    return target.platform if target.platform in held else next(older, "")
+
+
+def _for_target(lock: Lock, target: Environment) -> Lock:
+    there = f"on {_name_of(lock, target)}/"
+    changed = {
+        t.removeprefix(there).replace("/", " "): lock[t] for t in lock if t.startswith(there)
+    }
+    return {title: facts for title, facts in (lock | changed).items() if facts != _ABSENT}
+
+
+def _same(api: Api, old: Lock, new: Lock) -> frozenset[str]:
+    """Returns the definitions that both locks spell alike, with their bases, in the same names."""
+    was, now = section(old, "name"), section(new, "name")
+    edited = {label for label, facts in was.items() if facts != now.get(label)}
+    renamed = {label for label, _ in _origins(old) - _origins(new)}
+    edited |= {label for label, facts in was.items() if renamed & {*_WORD.findall(facts["stub"])}}
+    return frozenset(
+        name
+        for name, each in api.symbols.items()
+        if edited.isdisjoint(n.rpartition(".")[2] for n in (name, *each.ancestors))
+    )
+
+
+def _origins(lock: Lock) -> set[tuple[str, str]]:
+    """Returns each name that the stubs use, and where it is from."""
+    imports = re.findall(r"from (\S+) import (.*)", lock.get("imports", {}).get("stub", ""))
+    return {(label, facts["from"]) for label, facts in section(lock, "name").items()} | {
+        (each.split()[-1], f"{module}.{each}")
+        for module, names in imports
+        for each in names.split(", ")
+    }
 
 
 def _listed(facts: Facts, key: str) -> list[str]:

@@ -97,6 +97,7 @@ def _definition(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
         yield f"{label} = {speller.name('typing.NewType')}({label!r}, {of})"
     elif symbol.kind == "alias" and (own or "type statement" in symbol.traits):
         maker = speller.name("typing_extensions.TypeAliasType")
+        of = repr(of) if "recursive" in symbol.marks else of
         yield f"{label} = {maker}({label!r}, {_wrapped(of)}{f', type_params=({own},)' * bool(own)})"
     elif symbol.kind == "alias":
         yield f"{label}: {speller.name('typing.TypeAlias')} = {_wrapped(of)}"
@@ -173,11 +174,13 @@ def _class(speller: Speller, label: str, symbol: Symbol) -> Iterator[str]:
     if variables or symbol.kind == "protocol":
         base = name("typing.Protocol" if symbol.kind == "protocol" else "typing.Generic")
         bases.append(f"{base}[{variables}]" if variables else base)
+    if {"dataclass", "frozen"} <= marks and "metaclass" in symbol.traits:
+        bases.append("frozen=True")  # a model's metaclass overrules the decorator
     body = []
     shown = [each for each in own.values() if "generated" not in each.marks]
     for member in sorted(shown, key=_order):
-        if {"dataclass", "frozen"} <= marks and _is_settable(member):
-            member = replace(member, setter=member.setter or member.type)  # a field would freeze
+        if "dataclass" in marks and _is_settable(member):
+            member = replace(member, setter=member.setter or member.type)  # or it would be a field
         declared, lines = _with_variables(speller, f"{label}_{member.name}", member)
         yield from declared
         if "dataclass" in marks and (options := _field_options(member, by_keyword)):

@@ -1,5 +1,6 @@
 """Turns mypy's types into ours."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -159,6 +160,8 @@ class TypeReader:
                 is_aligned = len(written) == len(of.arg_kinds)
                 name = written[at] if is_aligned else f"arg{at + 1}"
             name = "" if kind.is_star() and not named else name
+            if name and (iskeyword(name) or not name.isidentifier()):  # a field's alias
+                name = re.sub(r"\W|^(?=\d)", "_", name) + "_"
             default = "..." if kind.is_optional() else None
             found.append(Parameter(name or "", self.type(of.arg_types[at]), passing, default))
         return tuple(found)

@@ -367,6 +367,7 @@ class Api:
     checker: Checker = field(compare=False, repr=False)
     # False for a lock of an earlier format, which holds no traits and fewer values.
     is_complete: bool = True
+    unchanged: frozenset[str] = frozenset()  # a lock's definitions that today's would repeat
 
     @property
     def public(self) -> list[Symbol]:

@@ -46,11 +46,16 @@ class Speller:
     def name(self, dotted: str) -> str:
         """Imports a definition by its public name, where it has one."""
         outer, _, last = dotted.rpartition(".")
-        if dotted not in self.api.public_names and (
-            outer in self.api.symbols or outer.rpartition(".")[2][:1].isupper()
-        ):
+        if dotted not in self.api.public_names and self._is_class(outer):
             return f"{self.name(outer)}.{last}"
         return self.imported(self.api.public_names.get(dotted, (dotted,))[0])
+
+    def _is_class(self, dotted: str) -> bool:
+        """A module may be named as a class is, such as `PIL.Image`."""
+        if dotted in self.api.symbols or not dotted.rpartition(".")[2][:1].isupper():
+            return dotted in self.api.symbols
+        found = self.api.checker.find(dotted)
+        return found.name != found.module if found else "." in dotted
 
     def imported(self, dotted: str) -> str:
         """Imports exactly this name."""

@@ -115,7 +115,8 @@ class Values:
 
     def _is_field(self, value: nodes.Expression) -> bool:
         callee = value.callee if isinstance(value, nodes.CallExpr) and self._scope else None
-        return getattr(callee, "name", "").rstrip("_") in _FIELD_MAKERS
+        names = (getattr(each, "name", "") for each in (callee, callee and self.resolve(callee)))
+        return any(name.rstrip("_") in _FIELD_MAKERS for name in names)
 
     def _default(self, value: nodes.Expression) -> str | None:
         if not (isinstance(value, nodes.CallExpr) and self._is_field(value)):
@@ -301,10 +302,12 @@ def _digest(text: str) -> str:
 def enum_values(enum: nodes.TypeInfo, values: Values) -> dict[str, str]:
     """Returns each member's value. It works out `auto()` where the standard library's is used."""
     counter = enum.get_containing_type_info("_generate_next_value_")
+    is_counted = counter and counter.module_name == "enum"
+    is_counted = is_counted and not enum.module_name.endswith(STUB_MODULE)  # which has done it
     found, last = {}, 0
     for name in values.in_order(enum.enum_members):
         value = values.assigned(name) or "..."
-        if value == "enum.auto()" and counter and counter.module_name == "enum":
+        if value == "enum.auto()" and is_counted:
             after = 1 << last.bit_length() if enum.has_base("enum.Flag") else last + 1
             value = ascii(name.lower()) if enum.has_base("enum.StrEnum") else str(after)
         found[name] = value

@@ -99,9 +99,10 @@ class MemberChange:
     def _signatures(self) -> Iterator[Finding]:
         old, new, versions = self.old, self.new, self.site.versions
         signatures = old.signatures
-        if old.type and new.type and not versions.is_same(old.type, new.type):
+        is_callable = signatures and new.signatures  # a lock has a callable value only by its type
+        if old.type and new.type and not (is_callable and versions.is_same(old.type, new.type)):
             yield from judged_with("its type")()
-        elif signatures and new.signatures:
+        elif is_callable:
             was_decorated = old.implementation or (old.type and not versions.old.is_complete)
             if _hides(old) and was_decorated and not _hides(new):
                 why = "Python always needed them"

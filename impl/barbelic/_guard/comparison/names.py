@@ -47,7 +47,7 @@ def name_findings(old: Api, new: Api, disjoint: Sequence[Sequence[str]] = ()) ->
     groups = [[new.exports.get(name, name) for name in group] for group in disjoint]
     for (before, after), public in sorted(pairs.items(), key=lambda pair: pair[1].split(".")[::-1]):
         was, now = old.symbols[before], new.symbols[after]
-        if was == now and not is_swapped:
+        if before in old.unchanged or (was == now and not is_swapped):
             continue
         apart = [name for group in groups if after in group for name in group if name != after]
         for found in _NameChange(versions, public, was, now, apart).findings():

@@ -28,7 +28,10 @@ def _play(looked_at: set[str]) -> Lock:
     sections: Lock = {}
     with closing(ScriptRunner(ReferenceDevice())) as runner:
         for name, (rule, _, steps, _) in sorted(scenarios().items()):
-            outcome = "fails" if runner.play(steps) else "passes"
+            try:
+                outcome = "fails" if runner.play(steps) else "passes"
+            except Exception:  # the changed code may raise anything, and other findings say why
+                outcome = "fails"
             fact = f"{digest(list(map(actions, steps)))} {digest(steps)} {outcome}"
             sections.setdefault(f"scenarios {quote(rule)}", {})[quote(name.split("/")[1])] = fact
     looked_at.update(filter(None, (getattr(m, "__file__", None) for m in [*sys.modules.values()])))
