@@ -17,6 +17,7 @@ import logging
 import py_compile
 import random
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -303,6 +304,11 @@ def main():
                 f"after {name}: {', '.join(f'{n} {what}' for what, n in totals.items())}",
                 flush=True,
             )
+    own, children = (
+        resource.getrusage(of) for of in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    seconds = sum(each.ru_utime + each.ru_stime for each in (own, children))
+    print(f"{seconds:.0f} CPU seconds, {own.ru_maxrss // 1024} MiB at most")
     return bool(totals["misses"] or totals["false alarms"])
 
 

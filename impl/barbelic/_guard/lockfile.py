@@ -14,7 +14,7 @@ _HEADER = """\
 # The contract as it was last accepted. `barbelic guard --accept` writes this file.
 # Each name is a stub for mypy, where X_T1 is the first type parameter of X.
 """
-_FACT = re.compile(r"    (\S.*?): (.*)")
+_FACT = re.compile(r"    (\S.*?):(?: |$)(.*)")
 _MORE = " " * 8
 
 
