@@ -60,7 +60,7 @@ def test_each_harmful_change_is_one_finding_about_types(copy):
     findings = [
         each
         for each in copy.report("--accept")["findings"]
-        if not (each["allowed"] or re.search(r"^scenario |\.json", each["subject"]))  # knock-ons
+        if not (each["allowed"] or re.search(r"^scenario |[.-]json", each["subject"]))  # knock-ons
     ]
     found = [(each["verdict"], each["subject"]) for each in findings]
     assert sorted(found) == sorted([*HARM, ("weakened", "PlanCopy.revision")])
