@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Iterator
 
-from barbelic._checker.code import BrokenPromise, Module, Node, Type
+from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._checker.project import ignores, no_type_checks
 from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, is_read_by_key, same_variable
 from barbelic._gate.rules.rule import Hit, Rule
@@ -90,11 +90,17 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
     has_parser = bool(error.flow and error.flow.wanted.guarded in module.vocabulary.parsers)
     is_mix_up = (error.is_mix_up or has_parser) and not error.may_be_right
     if error.flow and error.is_mix_up and (call := module.call(error.flow.value.parent)):
-        # Nobody swaps keywords by accident: a test that does so uses any bare id as a filler.
         is_named = any(each.keyword for each in call.arguments if each.value == error.flow.value)
-        is_mix_up &= has_parser or not (is_named and error.flow.wanted.ids)
+        is_mix_up &= has_parser or not (is_named and _is_a_filler(error.flow))
         cause = "" if is_named else f"{module.name} {call.node.line} {call.label}"
     return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
+
+
+def _is_a_filler(flow: Flow) -> bool:
+    """Whether a test may have taken any id for want of the right one, which it has nowhere."""
+    function = flow.value.function
+    at_hand = (each.type for each in function.descendants) if function else ()
+    return bool(flow.wanted.ids) and not any(each.id in flow.wanted.ids for each in at_hand)
 
 
 def _fix(error: BrokenPromise, module: Module) -> str:
