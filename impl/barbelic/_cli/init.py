@@ -14,6 +14,17 @@ _MOST_LINES = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "packages",
+        nargs="*",
+        metavar="PACKAGE",
+        help="the contract's modules, such as shop.types (default: the project's package)",
+    )
+    parser.add_argument(
+        "--python",
+        metavar="PATH",
+        help="the project's interpreter or virtual environment (default: the active one, or .venv)",
+    )
     parser.epilog = (
         "Run it in your project. Run again, it adds what is missing, and leaves alone each file "
         "that you wrote or changed."
@@ -23,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     try:
         with progress("Writing fixtures", None):
-            report = initialize()
+            report = initialize(arguments.packages, arguments.python)
     except CannotCheck as problem:
         raise CannotRun(str(problem)) from problem
     if contract := report.described:

@@ -9,7 +9,7 @@ import venv
 import pytest
 
 from barbelic._guard.init.building import without_fixtures
-from barbelic._guard.init.table import guessed_contract, with_table
+from barbelic._guard.init.table import new_contract, with_table
 from barbelic._guard.init.verify import Refusal
 
 pytestmark = pytest.mark.slow
@@ -262,6 +262,18 @@ def test_a_contract_that_mypy_does_not_enforce_at_all_gets_no_folder(empty):
     assert empty.run("check")[0] == 0
 
 
+def test_the_command_line_names_the_packages_and_the_environment(empty):
+    venv.create(empty.root / ".env")
+    (site,) = empty.root.glob(".env/lib/*/site-packages")
+    empty.write(f"=== pyproject.toml\n=== shop.py\n=== {site}/ids/py.typed\n")
+    empty.write(f"=== {site}/ids/__init__.py\nclass Sku(str): ...")
+    assert "no module or package ids" in empty.run("init", "ids")[1]
+    assert "as you import it" in empty.run("init", "src/shop")[1]
+    assert empty.run("init", "ids", "--python", ".env")[1].endswith("contract's 1 promises\n")
+    assert b'packages = ["ids"]' in empty.files()["pyproject.toml"]
+    assert "names other packages" in empty.run("init", "shop")[1]
+
+
 def test_a_reason_leaves_out_most_of_a_long_union():
     reason = f"mypy accepts even `Expect[{' | '.join('ABCDEFGHIJ' * 9)}](x)`"
     assert str(Refusal(reason)) == "mypy accepts even `Expect[A | B | C | ... | J](x)`"
@@ -328,7 +340,7 @@ def test_a_description_that_is_not_true_writes_nothing(tiny, line, cause):
 def test_the_projects_package_is_found(empty, files, packages):
     empty.write("".join(f"=== {name}\n" for name in files))
     empty.write('=== pyproject.toml\n[project]\nname = "My-Shop"')
-    table = tomllib.loads(with_table(guessed_contract(empty.root / "pyproject.toml")).decode())
+    table = tomllib.loads(with_table(new_contract(empty.root / "pyproject.toml")).decode())
     assert table["tool"]["barbelic"]["contract"] == {"packages": packages}
 
 
@@ -337,7 +349,7 @@ def test_the_table_leaves_the_rest_of_the_file_as_it_was(empty):
     empty.write("=== shop.py\n")
     (empty.root / "pyproject.toml").write_bytes(old)
     added = b'\r\n[tool.barbelic.contract]\r\npackages = ["shop"]\r\n'
-    assert with_table(guessed_contract(empty.root / "pyproject.toml")) == old + added
+    assert with_table(new_contract(empty.root / "pyproject.toml")) == old + added
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from barbelic._guard.init.building import ships_any_package
 from barbelic._guard.init.results import result_types
 from barbelic._guard.init.runner_setup import CONFTEST, PACKAGE
 from barbelic._guard.init.suite import plan_suite
-from barbelic._guard.init.table import guessed_contract, nearest_pyproject, with_table
+from barbelic._guard.init.table import nearest_pyproject, new_contract, with_table
 from barbelic._guard.init.verify import Refusal
 from barbelic._guard.judgement import judge_project
 from barbelic._guard.mutate import (
@@ -54,12 +54,15 @@ class InitReport:
         (self.written if text else self.removed).append(file)
 
 
-def initialize() -> InitReport:
-    report, project = InitReport(), find_project()
+def initialize(packages: Sequence[str] = (), python: str | None = None) -> InitReport:
+    report, project = InitReport(), find_project(python)
     file = nearest_pyproject(Path.cwd())
     is_new = project.is_builtin and file.parent.resolve() != project.root.resolve()
     if is_new:
-        project = replace(project_around(file), contract=guessed_contract(file), root=file.parent)
+        contract = new_contract(file, packages)
+        project = replace(project_around(file, python), contract=contract, root=file.parent)
+    elif packages and set(packages) != set(project.contract.packages):
+        raise CannotCheck(f"{project.contract.file} names other packages; change them there")
     promises = promises_of(project)
     contract, results = project.contract, result_types(promises.api)
     if is_new:
@@ -144,8 +147,7 @@ def _with_libraries(
     if absent:
         raise CannotCheck(
             f"the contract needs {', '.join(sorted(absent))}, which {project.python} lacks\n"
-            "Install it there, or name the project's environment in pyproject.toml:\n"
-            '[tool.barbelic]\npython = ".venv"'
+            "Install it there, or name the project's environment with --python"
         )
     return explained
 

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 
 from barbelic._checker import CannotCheck, Contract, read_toml
@@ -21,11 +22,16 @@ def nearest_pyproject(start: Path) -> Path:
     return start / "pyproject.toml"
 
 
-def guessed_contract(file: Path) -> Contract:
+def new_contract(file: Path, packages: Sequence[str] = ()) -> Contract:
+    """Describes these packages, or else the project's own."""
+    for name in packages:
+        if not all(map(str.isidentifier, name.split("."))):
+            raise CannotCheck(f"{name}: expected a module's name as you import it, like shop.types")
     project = (
         (read_toml(file, "project") or read_toml(file, "tool", "poetry")) if file.exists() else {}
     )
-    return Contract(file=file, packages=tuple(_packages(file.parent, str(project.get("name")))))
+    packages = packages or _packages(file.parent, str(project.get("name")))
+    return Contract(file=file, packages=tuple(dict.fromkeys(packages)))
 
 
 def with_table(contract: Contract, is_new: bool = True, fixtures: str = "") -> bytes:
@@ -77,6 +83,5 @@ def _packages(root: Path, project: str) -> list[str]:
             return list(dict.fromkeys(found))
     raise CannotCheck(
         f"found no Python package in {root} or in its src/\n"
-        "Run this beside the package, or name it in pyproject.toml:\n"
-        '[tool.barbelic.contract]\npackages = ["shop.contract"]'
+        "Run this beside the package, or name it: barbelic init shop.contract"
     )
