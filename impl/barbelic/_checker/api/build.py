@@ -123,7 +123,9 @@ class Build:
         others, libraries = get_search_dirs(self.environment.python)
         # A .pth file may add another environment's packages, as with `uv run --with`.
         libraries = [*libraries, *(each for each in others if is_installed(Path(each)))]
-        options.mypy_path = [str(root) for root in self._roots if str(root) not in libraries]
+        options.mypy_path = [  # mypy refuses any folder within a library's, by its own spelling
+            str(root) for root in self._roots if not any(map(root.is_relative_to, libraries))
+        ]
         options.python_executable = self.environment.python
         options.python_version = self.environment.version
         options.platform = self.environment.platform
