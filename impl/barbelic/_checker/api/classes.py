@@ -30,8 +30,9 @@ def id_base(build: Build, info: nodes.TypeInfo) -> str | None:
     """Returns the direct base of a `NewType`, or of a project's class such as `NodeId(str)`."""
     if is_standard(info.fullname):
         return None
-    if info.is_newtype:
-        return info.bases[0].type.fullname
+    if info.is_newtype:  # mypy refuses one of a union, which then stands for no id
+        base = info.bases[0].type.fullname
+        return None if info.fallback_to_any and base == "builtins.object" else base
     if info.is_enum or not build.is_local(info.fullname):
         return None
     plain = (base for base in info.bases if any(map(base.type.has_base, _PLAIN_VALUES)))

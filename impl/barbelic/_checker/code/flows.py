@@ -236,7 +236,7 @@ class FlowFinder:
         return any(isinstance(each, _DISPLAYS) for each in made) and all(
             each not in kept
             and each.parent.kind in ("call", "return")
-            and not each.parent.type.concerns_contract
+            and not each.parent.type.guarded_inside
             for each in reads
         )
 

@@ -158,6 +158,11 @@ class Type:
     def has(self, member: str) -> bool:
         return bool(self.info and self.info.get(member))
 
+    def home_of(self, member: str) -> str:
+        """The class that defines the member."""
+        home = self.info.get_containing_type_info(member) if self.info else None
+        return home.fullname if home else ""
+
     def lists(self, member: str, names: Collection[str]) -> bool:
         """Whether that field or method of this class is among the names."""
         return any(f"{name}.{member}" in names for name in self.lineage)

@@ -38,7 +38,7 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        if not ((hider and _is_vouched_for(error, module)) or _is_the_same_text(error, module)):
+        if not ((hider and _is_vouched_for(error, module)) or _only_lacks_a_wrap(error, module)):
             yield hider, _hit(error, hider, module)
 
 
@@ -72,13 +72,35 @@ def _is_raw(value: Node) -> bool:
     return is_made or is_read_by_key(value) or any(x.kind == "parameter" for x in value.assignments)
 
 
-def _is_the_same_text(error: BrokenPromise, module: Module) -> bool:
-    """Whether `str`'s own method has only dropped the type of an id that any text may be."""
-    call = module.call(error.flow.value) if error.flow else None
-    if not (error.flow and call and call.receiver and call.name.startswith("builtins.str.")):
+def _only_lacks_a_wrap(error: BrokenPromise, module: Module) -> bool:
+    """Whether a plain value is given for an id that has no parser, and is plainly meant as one."""
+    flow = error.flow
+    if not flow or error.is_mix_up or error.is_forbidden or flow.actual.ids:
         return False
-    name = call.receiver.type.id
-    return name in error.flow.wanted.ids and not has_a_check(name, module.vocabulary)
+    ids = {each.id for each in flow.wanted.parts if each.id}
+    if not ids or any(has_a_check(each, module.vocabulary) for each in ids):
+        return False
+    ends = [flow.value]
+    for each in ends:
+        if each.kind in ("conditional", "tuple") or each.name == "or":
+            ends += each.all("value") + each.all("item") + each.all("left") + each.all("right")
+    plain = [x for x in ends if x.kind != "conditional" and x.name != "or" and _is_plain(x.type)]
+    return bool(plain) and all(_is_meant_as(ids, each, module) for each in plain)
+
+
+def _is_plain(type_: Type) -> bool:
+    return type_.may_be(("builtins.str", "builtins.bytes", "builtins.int")) and not type_.ids
+
+
+def _is_meant_as(ids: set[str], value: Node, module: Module) -> bool:
+    """An empty value, a library's field, or the id itself after one of `str`'s methods."""
+    if call := module.call(value):
+        is_text = call.receiver and call.name.startswith("builtins.str.")
+        return bool(is_text and call.receiver and call.receiver.type.id in ids)
+    if value.kind == "attribute" and not value.type.concerns_contract:
+        home = value.one("value").type.home_of(value.name)
+        return bool(home) and not (module.is_the_apps(home) or module.vocabulary.owns(home))
+    return value.kind == "constant" and not value.constant
 
 
 def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
@@ -93,6 +115,8 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
         is_named = any(each.keyword for each in call.arguments if each.value == error.flow.value)
         is_mix_up &= has_parser or not (is_named and _is_a_filler(error.flow))
         cause = "" if is_named else f"{module.name} {call.node.line} {call.label}"
+    if error.code == "override":
+        cause = f"{module.name} {error.node.scope or error.line}"
     return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
 
 
