@@ -1,9 +1,11 @@
 """A pass means that the rules read every Python file. Anything else is named, or is exit 2."""
 
+from pathlib import Path
+
 import pytest
 
 from barbelic._checker import CannotCheck
-from barbelic._checker.project import build, require_found
+from barbelic._checker.project import Environment, build, other_targets, require_found
 from barbelic._gate import rules
 
 TABLE = '[tool.barbelic.contract]\npackages = ["{}"]\n'
@@ -51,6 +53,27 @@ def test_code_for_other_platforms_and_versions_is_read(new_app):
     files["only.py"] = f"{head}assert sys.platform == 'win32'\ntake('x')\n"
     files["rest.py"] = f"{head}if sys.platform != 'win32': raise ImportError\ndef f(): take('x')\n"
     assert lines(new_app(SHOP | files)) == [(name, 5) for name in files]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_built"),
+    [
+        ("import signal\nif WIN:\n    stop = [signal.SIGBREAK]\nelse:\n    stop = []", False),
+        ("from shop import take\nif WIN:\n    def f(x: int) -> str: return str(x)", False),
+        ("from shop import (\n    take as t,\n)\nif WIN:\n    def f(): t('x')", True),
+        ("import shop.ids\nif WIN:\n    def f(): shop.ids.take('x')", True),
+        ("from . import take\nif WIN:\n    def f(): take('x')", True),
+        ("from shop import *\nif WIN:\n    def f(): take('x')", True),
+        ("if WIN:\n    import shop\n    def f(): shop.take('x')", True),
+        ("if WIN:\n    def f():\n        import shop\n        shop.take('x')", True),
+        ("@cache\ndef own(): ...\nif WIN:\n    def f(): own()", True),
+        ("held: 'Id'\nif WIN:\n    held = str(1)", True),
+        ("class Row(Base):\n    if WIN:\n        id = str(1)", True),
+    ],
+)
+def test_another_platform_is_built_only_for_code_that_may_meet_a_contract(text, is_built):
+    text = "import sys\n" + text.replace("WIN", "sys.platform == 'win32'")
+    assert bool(other_targets({Path("a.py"): text}, Environment(platform="linux"))) == is_built
 
 
 def test_what_is_left_out_is_named_and_stops_nothing(new_app):

@@ -5,7 +5,9 @@ Branches that define a module's or a class's names would clash if all were taken
 in a further build, for a platform and a version that reach them.
 """
 
+import keyword
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -17,6 +19,7 @@ from mypy.options import Options
 from mypy.parse import parse
 
 from barbelic._checker.project.environment import Environment
+from barbelic._checker.project.result_cache import cached_result
 
 # Each becomes something of a like type, whose value mypy does not know.
 _UNKNOWN = {
@@ -24,7 +27,7 @@ _UNKNOWN = {
     r"\bsys\.platform\b": "sys.prefix",
     r"\bsys\.version_info\b": "tuple([0])",
 }
-_OF_THE_SYSTEM = re.compile(r"\bsys\.(platform|version_info)\b.*")
+_OF_THE_SYSTEM = re.compile(r"sys\.(platform|version_info)\b.*")
 # `if TYPE_CHECKING:` at the top of a module, which most files have, holds definitions.
 _MAY_SKIP = re.compile(r"^[ \t].*TYPE_CHECKING|not (\w+\.)?TYPE_CHECKING|" + _OF_THE_SYSTEM.pattern)
 _FUNCTIONS = (n.FuncDef, n.Decorator, n.OverloadedFuncDef)
@@ -53,24 +56,31 @@ def other_targets(
     texts: Mapping[Path, str], environment: Environment
 ) -> dict[Environment, dict[Path, set[int]]]:
     """Picks a few more targets that reach all of the code, each with the lines that it adds."""
+    tested = {p: text for p, text in texts.items() if _OF_THE_SYSTEM.search(text)}
+    return cached_result(("targets", tested, environment), lambda _: _targets(tested, environment))
+
+
+def _targets(
+    texts: Mapping[Path, str], environment: Environment
+) -> dict[Environment, dict[Path, set[int]]]:
     tests = {
         path: "\n".join(each[0] for each in _OF_THE_SYSTEM.finditer(text))
         for path, text in texts.items()
     }
-    revealed = {path: reveal_skipped(texts[path], environment) for path in texts if tests[path]}
+    revealed = {path: reveal_skipped(texts[path], environment) for path in texts}
 
     @cache
-    def reached(path: Path, target: Environment) -> frozenset[int]:
-        return frozenset(_lines_to_check(_parsed(revealed[path], target)))
+    def parsed(path: Path, target: Environment) -> list[n.Statement]:
+        return _parsed(revealed[path], target)
 
     def added(path: Path, target: Environment) -> set[int]:
         platform = (target if "sys.platform" in tests[path] else environment).platform
         version = (target if "version_info" in tests[path] else environment).version
-        return (
-            set(reached(path, replace(target, platform=platform, version=version))) - checked[path]
-        )
+        body = parsed(path, replace(target, platform=platform, version=version))
+        lines = set(_lines_to_check(body)) - checked[path]
+        return lines if lines and _may_meet_a_contract(body, lines, revealed[path]) else set()
 
-    checked = {path: set(reached(path, environment)) for path in revealed}
+    checked = {path: set(_lines_to_check(parsed(path, environment))) for path in revealed}
     candidates = _candidates("\n".join(tests.values()), environment)
     targets: dict[Environment, dict[Path, set[int]]] = {}
     while True:
@@ -115,6 +125,40 @@ def _lines_to_check(statements: Sequence[n.Statement]) -> Iterator[int]:
             yield from range(node.line, (last.end_line or last.line) + 1)
 
 
+def _may_meet_a_contract(body: Sequence[n.Statement], lines: set[int], text: str) -> bool:
+    """Says whether the lines use anything but their own names and the standard library's.
+
+    Most such code only sets a flag or calls the system, and another target costs a whole build.
+    """
+    source = text.split("\n")
+    words = {word for line in lines for word in re.findall(r"\w+", source[line - 1])}
+    words.difference_update(keyword.kwlist)
+    for node, is_local in _statements(body, only_reached=True):
+        bound: list[str] = []
+        if isinstance(node, n.Import):
+            bound = [new or old.partition(".")[0] for old, new in node.ids if _is_foreign(old)]
+        elif isinstance(node, n.ImportFrom | n.ImportAll):
+            if node.relative or _is_foreign(node.id):
+                if isinstance(node, n.ImportAll):
+                    return True
+                bound = [new or old for old, new in node.names]
+        elif is_local or node.line in lines or isinstance(node, n.IfStmt | n.ExpressionStmt):
+            continue
+        elif isinstance(node, (*_FUNCTIONS, n.ClassDef)):
+            if not lines.isdisjoint(range(node.line, (node.end_line or node.line) + 1)):
+                return True  # they may use or override what the class inherits
+            bound = [node.name]
+        else:
+            bound = re.findall(r"\w+", source[node.line - 1].rsplit("=", 1)[0])
+        if words.intersection(bound):
+            return True
+    return False
+
+
+def _is_foreign(module: str) -> bool:
+    return module.partition(".")[0] not in sys.stdlib_module_names
+
+
 def _is_inert(node: n.Statement) -> bool:
     if isinstance(node, n.FuncDef | n.Decorator):
         return all(_is_inert(each) for block in _blocks(node) for each in block.body)
@@ -128,15 +172,16 @@ def _is_inert(node: n.Statement) -> bool:
 
 
 def _statements(
-    body: Sequence[n.Statement], is_local: bool = False
+    body: Sequence[n.Statement], *, only_reached: bool = False
 ) -> Iterator[tuple[n.Statement, bool]]:
     """Yields each statement at any depth, and whether it is inside a function."""
-    waiting = [(node, is_local) for node in body]
+    waiting = [(node, False) for node in body]
     while waiting:
         node, is_local = waiting.pop()
         yield node, is_local
         is_inside = is_local or isinstance(node, _FUNCTIONS)
-        waiting += [(each, is_inside) for block in _blocks(node) for each in block.body]
+        blocks = (each for each in _blocks(node) if not (only_reached and each.is_unreachable))
+        waiting += [(each, is_inside) for block in blocks for each in block.body]
 
 
 def _blocks(node: n.Statement) -> list[n.Block]:

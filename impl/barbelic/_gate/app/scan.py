@@ -1,7 +1,6 @@
 """Has each of a project's modules examined by the rules, and gathers the findings."""
 
 import contextlib
-import json
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -118,7 +117,8 @@ class AppScan:
                     self._used |= {
                         s for s in self._suites if _users(s, [source], [source], scanned)
                     }
-            self._branches.append((summaries, added))
+            if any(summaries.values()):
+                self._branches.append((summaries, added))
 
     def _scan(
         self, settings: MypySettings, sources: list[SourceFile], vocabulary: Vocabulary
@@ -163,7 +163,7 @@ class AppScan:
 
         is_maker, is_lenient = self._is_maker(source), self._is_lenient(source)
         summary = examine(module, is_maker=is_maker, only_mix_ups=is_lenient)
-        return json.dumps([module.uses_contract, summary])
+        return f"{module.uses_contract:d}{summary}"
 
     def _stamp(self, source: SourceFile) -> str:
         return f"{own_code()} {self._is_maker(source)} {self._is_lenient(source)}"
@@ -197,8 +197,8 @@ class AppScan:
 
 def _read(source: SourceFile, scanned: Scan) -> tuple[bool, str]:
     """What `_examine` found, in this run or an earlier one."""
-    uses, summary = json.loads(scanned.results[source.module] or '[false, ""]')
-    return uses, summary
+    result = scanned.results[source.module]
+    return result[:1] == "1", result[1:]
 
 
 def _link(summaries: Mapping[Path, str]) -> list[Finding]:
