@@ -143,6 +143,11 @@ class _Eraser(_Translator):
         arguments = [ANY if is_ours and self._is_tag(x) else x.accept(self) for x in instance.args]
         return t.Instance(info, arguments, last_known_value=instance.last_known_value)
 
+    def visit_tuple_type(self, tuple_: t.TupleType, /) -> t.Type:
+        if self._as_one and self.promises.ids_of(tuple_.partial_fallback.type):
+            return tuple_.partial_fallback.accept(self)
+        return super().visit_tuple_type(tuple_)
+
     def visit_literal_type(self, literal: t.LiteralType, /) -> t.Type:
         return literal.fallback.accept(self) if self.promises.is_word(literal) else literal
 

@@ -14,7 +14,8 @@ def find(module: Module) -> Iterator[Hit]:
             and not flow.actual.may_fit(flow.wanted)
         ):
             hit = hit_for(flow, f"{flow.actual} is taken as {flow.wanted} by {flow.target}", module)
-            if hit.is_mix_up or has_a_check(flow.wanted.guarded_inside, module.vocabulary):
+            ids = (each.id for each in flow.wanted.parts if each.id)
+            if hit.is_mix_up or all(has_a_check(each, module.vocabulary) for each in ids):
                 yield hit
 
 
