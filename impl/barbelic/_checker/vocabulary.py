@@ -263,6 +263,7 @@ def _is_parser(api: Api, function: Symbol, id_name: str) -> bool:
     required = [p.type for p in taken if p.default is None and p.passing in ("position", "either")]
     return (
         len(required) == 1
+        and function.signatures[0].result.kind != "tuple"  # it takes something else apart
         and (as_named or bool(_PARSES.match(name)))
         and not any(each in api.symbols or each in api.ids for each in _named(api, required))
     )

@@ -8,6 +8,8 @@ from barbelic._gate.rules.rule import Hit, short
 def how_to_get(name: str, vocabulary: Vocabulary) -> str:
     if name in vocabulary.parsers:
         return f"parse the value with {short(vocabulary.parsers[name])}"
+    if name in vocabulary.ids:
+        return f"annotate the value as {short(name)} where it comes from, or wrap it there"
     if makers := vocabulary.makers.get(name):
         return f"get the {short(name)} from {' or '.join(makers[:3])}"
     return f"check the value, and make the {short(name)} where it enters the program"

@@ -65,15 +65,29 @@ def _judge(
         return
     if not is_certain and (is_tested_before(value) or _was_checked_once(trail[0], module)):
         return
-    is_input = (source and source.label in _DECODERS) or _is_an_untested_parameter(trail)
-    is_input = is_input and (is_text or name not in words.ids or identifies(name))
+    is_decoded = bool(source and source.label in _DECODERS)
+    is_input = _is_a_request(trail[0]) if is_decoded else _is_an_untested_parameter(trail)
     is_entry = is_text and any(map(is_read_by_key, trail))
-    if rival or is_certain or is_input or (is_entry and name not in words.ids):
+    is_word = name not in words.ids
+    is_unchecked = is_input and (is_text or is_word or identifies(name))
+    if rival or is_certain or is_unchecked or (is_entry and is_word and not is_decoded):
+        is_bare = not (is_certain or is_word)
         fix = f"{how_to_get(name, words)}, or annotate where it comes from"
+        fix = f"check the value, and wrap it as {short(name)}" if is_bare else fix
         yield Hit(value, message, fix, steps=steps, cause=cause)
     elif is_entry:
         values = {"parser": module.tracer.shared(f"parser of {name}")}
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
+
+
+def _is_a_request(decoded: Node) -> bool:
+    """Whether the text was handed to the function, as against fetched from a source it trusts."""
+    node = decoded
+    for _ in range(8):
+        given = node.all("argument")[:1] if node == decoded else []
+        node = next(iter(given or node.all("value") or node.all("callee")), node).held
+    is_given = any(each.kind == "parameter" for each in node.assignments)
+    return node.name == "request" or (is_given and node.name not in ("self", "response"))
 
 
 def _was_checked_once(source: Node, module: Module) -> bool:
@@ -173,13 +187,13 @@ RULE = Rule(
         "assignment and as a return value, and inside the constructor of an id that has a parser. "
         "An `Any` that comes of a missing annotation does not count, and one from an import "
         "without types counts only for an id that has a parser. For a closed set, and an id "
-        "without a parser, only these count: what a decoder such as `json.loads` gives; an "
-        "untested parameter of type `Any`, unless either is an amount; a value in a function that "
-        "works in another unit; and a dict's entry that is taken as a word, or as a text that the "
-        "app has a function to check, such as `parse_iban`. What has been through a schema, or "
-        "comes from the app's own objects, rows or files, passes there, and so does what goes to a "
-        "pydantic model's constructor. The module that defines a type may make it from `Any`, and "
-        "so may anyone if it is listed under `validated`."
+        "without a parser, only these count: what a decoder such as `json.loads` makes of a "
+        "parameter or a request; an untested parameter of type `Any`, unless either is an amount; "
+        "a value in a function that works in another unit; and a dict's entry that is taken as a "
+        "word, or as a text that the app has a function to check, such as `parse_iban`. What has "
+        "been through a schema, or comes from the app's own objects, rows or files, passes there, "
+        "and so does what goes to a pydantic model's constructor. The module that defines a type "
+        "may make it from `Any`, and so may anyone if it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""

@@ -84,4 +84,5 @@ RULE = Rule(
             notify(parse_customer_id(text))
     """,
     find=find,
+    finds_mix_ups=True,
 )

@@ -28,7 +28,9 @@ def examine(module: Module, *, is_maker: bool, only_mix_ups: bool) -> str:
     """
     hits, questions = [], []
     for rule in RULES.values():
-        is_off = is_maker and rule.name == "hand-made"
+        is_off = (is_maker and rule.name == "hand-made") or (
+            only_mix_ups and not rule.finds_mix_ups
+        )
         for each in rule.find(module) if rule.find and not is_off else ():
             if (only_mix_ups and not each.is_mix_up) or _is_meant_to_fail(each.node):
                 continue

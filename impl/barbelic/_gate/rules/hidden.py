@@ -30,4 +30,5 @@ RULE = Rule(
             tries: int = "three"  # type: ignore
     """,
     find=find,
+    finds_mix_ups=True,
 )

@@ -98,4 +98,5 @@ RULE = Rule(
             return customers - gone
     """,
     find=find,
+    finds_mix_ups=True,
 )

@@ -64,4 +64,5 @@ RULE = Rule(
             return Favourite(customer=customer)
     """,
     find=find,
+    finds_mix_ups=True,
 )

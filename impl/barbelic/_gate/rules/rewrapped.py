@@ -96,6 +96,7 @@ RULE = Rule(
             notify(parse_customer_id(key_of(customer)))
     """,
     find=find,
+    finds_mix_ups=True,
     answer=answer,
     narrow=narrow,
 )

@@ -61,6 +61,7 @@ class Rule:
     passes: str
     language: str = "py"  # of the examples; Python ones use the contract in `example.py`
     find: Callable[[Module], Iterable[Hit | Question]] | None = None
+    finds_mix_ups: bool = False  # else it is not run on a test
     answer: Callable[[Facts, Sources], Answer | None] | None = None
     narrow: Callable[[list[Finding]], list[Finding]] = list  # given all its findings in the app
 

@@ -78,5 +78,6 @@ RULE = Rule(
             return "Placed." if isinstance(place(draft), Placed) else "Declined."
     """,
     find=find,
+    finds_mix_ups=True,
     answer=answer,
 )

@@ -48,4 +48,5 @@ RULE = Rule(
             return "Declined." if isinstance(placed, Declined) else "Placed."
     """,
     find=find,
+    finds_mix_ups=True,
 )

@@ -159,4 +159,5 @@ RULE = Rule(
             return customer == other
     """,
     find=find,
+    finds_mix_ups=True,
 )

@@ -54,4 +54,5 @@ RULE = Rule(
             Thread(target=notify, args=(customer,)).start()
     """,
     find=find,
+    finds_mix_ups=True,
 )
