@@ -83,6 +83,14 @@ ANNOTATED = "from no_such_library import Field\n" + FIELD.format("a: Annotated[i
 FALLBACK = ORDERED.format("int) -> int | None").replace("@", "@overload\ndef X({}) -> int: ...\n@")
 MIXED = "class Y:\n    def a(self): ...\nclass _M:\n    def a(self, {}): ...\nclass X(_M, Y): ..."
 DELETER, ABSTRACTLY = "\n    @a.deleter\n    def a(self): ...", "@abc.abstractmethod"
+METHODS = """
+class X:
+    @overload
+    def a(self) -> int: ...
+    @overload
+    def a(self, b: int) -> str: ...
+    {}
+    def a(self, b=0): ..."""
 IMPLEMENTED = SPLIT.replace("a: Id", "a: Id = ...").replace("X(a)", "X(a={})")
 
 RULES = [
@@ -178,9 +186,9 @@ RULES = [
     ("compatible", GETTER, "property", "functools.cached_property"),
     ("breaking", CLASS, "a: int", "@property\n    def a(self) -> int: ..."),
     ("breaking", CLASS, "def a(self) -> Self: ...", "def a(self) -> 'X': ..."),
-    ("compatible", FIELD, "def __repr__(self) -> str: ...", "pass"),
     (None, "class X:\n    def __new__(cls, *{}): ...\n    def __init__(self): ...", "a", "b"),
     ("breaking", ABSTRACT, "", "@abc.abstractmethod"),
+    ("breaking", ABSTRACT.replace("def a", "def __init__"), "", "@abc.abstractmethod"),
     ("breaking", "{}\nclass X(Protocol):\n    def a(self): ...", "@runtime_checkable", ""),
     ("weakened", "@dataclass({}eq=False)\nclass X:\n    a: int", "frozen=True, ", ""),
     ("breaking", "@dataclass({})\nclass X:\n    a: int", "", "frozen=True"),
@@ -262,6 +270,7 @@ RULES = [
     ("breaking", FUNCTION, "() -> Id", "() -> Id | None"),
     ("breaking", "X = Callable[[], {}]", "Id", "Id | None"),
     ("breaking", "{} X() -> Any: ...", "def", "async def"),
+    ("breaking", "{} X() -> Any | None: ...", "def", "async def"),
     ("breaking", ABSTRACT_METHOD, "", ", b: int = 0"),
     ("breaking", PORT, "def b(self, c: int): ...", "def b(self, c: int = 0): ..."),
     ("breaking", "T = TypeVar('T')\nclass X({}): ...", "", "Generic[T]"),
@@ -358,6 +367,17 @@ UNPROVABLE = [
     ("breaking", "class Y: ...\nclass X(Y{}): ...", "", ", Exception"),
     ("breaking", "class X(dict[str, int]):\n    {}", "def clear(self) -> None: ...", "pass"),
     ("breaking", "from shop.ids import Third{}", " as Third", ""),
+    ("breaking", FIELD, "def __repr__(self) -> str: ...", "pass"),
+    ("breaking", "class X:\n    {}\n    def __init__(self): ...", "", "@classmethod"),
+    ("breaking", METHODS, "", "@staticmethod"),
+    ("breaking", "X = {}", "int | float", "float"),
+    (
+        "breaking",
+        "class X:\n    def __new__(c, {}*b, **d): ...\n    def __init__(s): ...",
+        "a, ",
+        "",
+    ),
+    ("breaking", METHODS, "", "@functools.cache"),
     ("breaking", IMPLEMENTED, "1", "2"),
     ("breaking", "@functools.cache\n" + FUNCTION, "(a: int) -> int", "(a: str) -> int"),
     ("breaking", "class X:\n    @functools.cache\n    def a(self, b={}): ...", "1", "2"),

@@ -47,6 +47,10 @@ _RELEASE_NUMBER = re.compile(
 )  # which is meant to change
 _LARGE_ALIAS = 100  # types, with the aliases in it expanded
 _STARS = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
+_WRAPPERS = {
+    *("classmethod", "staticmethod", "property", "cached_property"),
+    *("cache", "lru_cache", "singledispatch"),
+}
 _ORDERING = ("__lt__", "__le__", "__gt__", "__ge__")
 _UNSAID_BASES = ("builtins.object", "typing._TypedDict", "typing_extensions._TypedDict")
 
@@ -409,6 +413,11 @@ class SymbolReader:
         traits = {"may be absent": "yes"} if source and source.may_be_absent(name) else {}
         if any("deleter" in each.decorators for each in functions):
             traits["deleter"] = "yes"
+        for runs in self._functions(fullname, overloads=False)[-1:]:
+            # mypy shows these neither on an implementation nor on a constructor.
+            shown = () if _CONSTRUCTING.search(name) else functions[0].decorators
+            if "overload" in functions[0].decorators or not shown:
+                traits["decorators"] = ", ".join(sorted(_WRAPPERS & (runs.decorators ^ {*shown})))
         is_abstract = ["abstractmethod" in each.decorators for each in functions]
         if any(is_abstract) and not is_abstract[0]:
             traits["abstract setter"] = "yes"
@@ -427,7 +436,7 @@ class SymbolReader:
     def _parameters_text(self, fullname: str) -> str:
         """Returns the parameters of the last `def` of a name, unless it takes anything."""
         for last in self._functions(fullname, overloads=False)[-1:]:
-            if not _STARS.keys() <= set(last.node.arg_kinds):
+            if last.node.arg_kinds[1:] != list(_STARS):
                 defaults = self._defaults(fullname, last, bound=False)
                 named = zip(
                     last.node.arg_kinds, last.node.arg_names, defaults.values(), strict=True
@@ -436,7 +445,8 @@ class SymbolReader:
                     _STARS.get(kind) or f"{name or '_'}={default}".removesuffix("=...")
                     for kind, name, default in named
                 )
-                return f"({', '.join(words)})"
+                head = sorted(_WRAPPERS & last.decorators) + ["async"] * last.node.is_coroutine
+                return " ".join([*head, f"({', '.join(words)})"])
         return ""
 
     def _with_implementation(

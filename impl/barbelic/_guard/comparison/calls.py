@@ -24,6 +24,7 @@ from barbelic._guard.findings import Finding, Witness, breaking, compatible, unp
 
 IMPLEMENTERS = "classes that implement it"
 _UNCHECKED = "a call with wrong arguments now type-checks"
+_AWAITED = ("typing.Coroutine", "typing.Awaitable")
 _STARS = ("*", "**")
 _FOR_PICKLE = (".__getnewargs__", ".__getnewargs_ex__", ".__reduce__", ".__reduce_ex__")
 
@@ -297,8 +298,8 @@ class _Call:
         site, was, now = self._site(None), self.old.result, self.new.result
         is_awaited = was.name == now.name == "typing.Coroutine"
         given, gives = (was.args[2], now.args[2]) if is_awaited else (was, now)
-        is_plain = was in (NONE, OBJECT) or was.kind in ("any", "variable")
-        if now.name == "typing.Coroutine" and is_plain:
+        could_be_awaited = any(each.name in _AWAITED for each in site.versions.before(was).members)
+        if now.name == "typing.Coroutine" and not could_be_awaited:
             use = site.before(lambda p: [self._call(p, self.old, {})])
             hurts = "callers that do not await it"
             yield breaking(self.function.subject, "is now async", hurts, use)

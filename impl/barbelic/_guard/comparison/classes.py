@@ -186,7 +186,8 @@ class ClassChange:
     def _constructor(self, was: Symbol, now: Symbol) -> Iterator[Finding]:
         site = replace(self.site, get=lambda p: p.name(self.new.name))
         if not self.by_fields:
-            yield from MemberChange(site, was, now).findings({"abstract": self._abstract})
+            rules = {"abstract": lambda: [self._abstract_member(site, was, now)]}
+            yield from MemberChange(site, was, now).findings(rules)
             return
         before, after = (
             [p.name for p in each.signatures[0].parameters if p.passing != "keyword"]
@@ -237,8 +238,9 @@ class ClassChange:
         elif now:
             yield self._added(site, now)
             yield from self._override(site, now)
-        elif was:
-            yield self._removed(site, was)
+        elif get := site.get:  # what a library's base gives in its place does something else
+            use = site.before(lambda p: [get(p)])
+            yield breaking(site.subject, "was removed", "code that uses it", use)
 
     def _override(self, site: Access, now: Symbol) -> Iterator[Finding]:
         """Judges a new member that takes the place of a library's, which it must fit."""
@@ -255,15 +257,6 @@ class ClassChange:
     def _from_libraries(self) -> list[str]:
         symbols = self.versions.old.symbols
         return [name for name in self.old.ancestors if name not in symbols and name not in _MARKERS]
-
-    def _removed(self, site: Access, was: Symbol) -> Finding:
-        """Refuses it even where a library's base has one too, since that does something else."""
-        get = site.get
-        assert get
-        if "dataclass" in self.new.marks and was.name in ("__eq__", "__repr__"):
-            return compatible(site.subject, "was removed", "the dataclass writes it")
-        use = site.before(lambda p: [get(p)])
-        return breaking(site.subject, "was removed", "code that uses it", use)
 
     def _rules_for(self, change: MemberChange) -> dict[str, Rule]:
         """Returns the rules for those aspects of a member that depend on its class."""

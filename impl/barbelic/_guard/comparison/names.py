@@ -299,6 +299,13 @@ class _NameChange:
             yield breaking(
                 site.subject, f"gained {versions.show(added)}", hurts, *site.broken(before, after)
             )
+        elif set(after.members) < set(before.members) and versions.fits(before, after):
+            hurts = "code that passes it to isinstance or get_args"
+            yield breaking(
+                site.subject,
+                f"lost {versions.show(union(*set(before.members) - set(after.members)))}",
+                hurts,
+            )
         else:
             yield from type_findings(site, was, now, "both")
 
