@@ -60,8 +60,8 @@ def _differences(one: object, other: object) -> int:
         if len(one) == len(other):
             return sum(map(_differences, one, other))
         short, long = sorted((one, other), key=len)
-        without_one = (long[:at] + long[at + 1 :] for at in range(len(long)))
-        alike = len(long) == len(short) + 1 and 0 in (_differences(short, x) for x in without_one)
+        at = next((at for at, x in enumerate(short) if _differences(x, long[at])), len(short))
+        alike = len(long) == len(short) + 1 and not _differences(short[at:], long[at + 1 :])
         return 1 if alike else 2
     if not (isinstance(one, ast.AST) and isinstance(other, ast.AST)):
         return int(one != other)
