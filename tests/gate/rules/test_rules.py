@@ -64,7 +64,8 @@ def test_a_finding_has_one_name(findings):
 @pytest.mark.parametrize(
     ("name", "fix"),
     [
-        ("violation", "pass a real CustomerId: parse the value with parse_customer_id"),
+        ("violation", "pass the CustomerId that is meant"),
+        ("cast", "parse the value with parse_customer_id"),
         ("hand_made", "get the Draft from new_order or open_order, or list "),
         ("dropped_result", "handle the Placed | Declined, or write `_ = ...` if you mean it"),
     ],

@@ -41,6 +41,8 @@ def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
     name = flow.wanted.guarded_inside
     if not name:
         return f"pass a {flow.wanted}"
+    if flow.actual.ids and flow.wanted.ids:  # wrapping or parsing it would only hide the swap
+        return f"pass the {short(name)} that is meant; if this value is one, mend its annotation"
     # With tags, the class may be right and only its tag wrong.
     wanted = flow.wanted if flow.wanted.tags else f"real {short(name)}"
     return f"pass a {wanted}: {how_to_get(name, vocabulary)}"

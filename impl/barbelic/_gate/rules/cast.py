@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type
 from barbelic._gate.rules.advice import has_a_check, how_to_get, is_tested_before
-from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.rule import Hit, Rule, short
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -19,7 +19,9 @@ def find(module: Module) -> Iterator[Hit]:
             is_unchecked = not is_free and _skips_a_check(call.cast[0], name, module)
             if is_mix_up or (is_unchecked and _claims_a_promise(source, target)):
                 message = f"{source} is cast to {target}, which checks nothing"
-                yield Hit(call.node, message, how_to_get(name, module.vocabulary), 0, is_mix_up)
+                fix = how_to_get(name, module.vocabulary)
+                fix = f"use the {short(name)} that is meant" if is_mix_up and source.ids else fix
+                yield Hit(call.node, message, fix, 0, is_mix_up)
     for flow in module.flows:
         inner = module.call(flow.value) if flow.actual.is_any else None
         cast = inner.cast if inner else None
