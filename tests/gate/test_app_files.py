@@ -49,7 +49,7 @@ def test_a_finding_gives_the_place_the_fault_and_the_fix(new_app):
     assert done.returncode == 1
     assert (
         'pkg/app.py:4: violation: Incompatible return value type (got "SessionId", expected '
-        '"UserId") [return-value]\n    fix: pass a real UserId: parse the value with parse_user_id'
+        '"UserId") [return-value]\n    fix: pass the UserId that is meant; '
     ) in done.stdout
 
 
