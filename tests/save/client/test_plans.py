@@ -58,6 +58,32 @@ def test_a_new_plan_that_another_editor_has_made_is_not_overwritten(app, server,
     assert (outcome.kind, held(server)) == ("parked", [("second editor", 1)])
 
 
+def test_a_new_plan_whose_reply_another_editor_lost_is_not_overwritten(app, server):
+    first = app.new_plan(plan("typed")).unwrap()
+    app.autosave(first)
+    app.network.script(lose_reply)
+    app.save(app.draft().with_plan(plan("second editor")))
+    app.restart()
+    outcome = app.save(first.with_plan(plan("first editor")))
+    assert (outcome.kind, held(server)) == ("parked", [("second editor", 1)])
+
+
+def test_a_new_plan_whose_operation_another_device_used_is_a_conflict(app, tablet, server):
+    first = tablet.new_plan(plan("theirs")).unwrap()
+    tablet.save(first)
+    outcome = app.save(app.new_plan(plan("mine"), operation_id=first.operation_id).unwrap())
+    assert (outcome.kind, held(server)) == ("parked", [("theirs", 1)])
+
+
+def test_a_new_plan_that_is_resumed_after_a_lost_reply_meets_no_conflict(app, server):
+    draft = app.new_plan(plan("push")).unwrap()
+    app.network.script(lose_reply)
+    app.save(draft)
+    app.autosave(draft.with_plan(plan("pull")))
+    app.restart()
+    assert (app.save(app.draft()).kind, held(server)) == ("saved", [("pull", 2)])
+
+
 def test_repeating_a_new_plan_does_not_undo_its_editors_later_save(app, server):
     first = app.new_plan(plan("first")).unwrap()
     app.save(first)

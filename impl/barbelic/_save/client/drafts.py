@@ -117,8 +117,7 @@ class Drafts:
 
     def _resumed(self, db: Connection, draft: Draft) -> Draft:
         """Gives the draft to a new editor, which has seen both its base and its content."""
-        edit = edit_of(draft)
-        base = editors.last_version(db, edit.editor) or edit.opened_on[0]
+        base = editors.last_seen(db, edit_of(draft))
         version = f"{base}.{editors.version_of(content_of(draft))}"
         return replace(draft, version=version, editor=str(uuid4()))
 

@@ -50,8 +50,10 @@ class PlanCreation:
         )
         if isinstance(prepared, Err):
             return Refused(error=prepared.error)
-        request = prepared.value
+        request, version = prepared.value, editors.version_of(draft.plan)
         with self._one_at_a_time:
+            with self._database.transaction() as db:
+                has_seen = editors.note_try(db, first_key(draft), edit_of(draft), version)
             known = self.base_of(owner, draft)
             base = known or self._send(owner, request)
             if isinstance(base, Refused):
@@ -62,9 +64,9 @@ class PlanCreation:
                 receipt = newest_receipt(db, owner, base.session_id)
                 copy = receipt.copy() if receipt else None
                 if not (copy and origin and repeats_create(db, record, origin, row, draft)):
-                    return base
+                    return _as_created(_doubted(origin)) if origin and not has_seen else base
                 for edit in (*end_draft(db, draft), edit_of(draft)):
-                    editors.note_save(db, row, edit, editors.version_after(row))
+                    editors.note_save(db, row, edit, version)
         if not known:
             self._syncer.emit("delivered", base.session_id)
         return Saved(copy=copy)
@@ -77,7 +79,7 @@ class PlanCreation:
                 return None
             # Another editor of this draft may have made the plan. Without a time, `editors` checks.
             is_ours = bool(tables.load(db, owner, origin.record).applied)
-        return _as_created(origin._replace(updated_at=NO_VERSION) if is_ours else origin)
+        return _as_created(_doubted(origin) if is_ours else origin)
 
     def _send(self, owner: str, request: CreatePlanRequest) -> PlanEditIntent | Refused:
         verdict: Receipt | ExistingPlan | Park | Stop = Stop(
@@ -99,6 +101,11 @@ class PlanCreation:
         with self._database.transaction() as db:
             tables.store(db, Record(plan_id), Record(plan_id, origin=origin))
         return _as_created(origin)
+
+
+def _doubted(origin: Origin) -> Origin:
+    """Gives it a time that no version has, so an edit passes only over what its editor has seen."""
+    return origin._replace(updated_at=NO_VERSION)
 
 
 def _as_created(origin: Origin) -> PlanEditIntent:

@@ -38,6 +38,7 @@ from barbelic_contracts import (
 )
 
 STALE = "stale:"  # and its editor: the name that a stale save is parked under
+_TRIED = "tried:"  # and its editor, or its key: the names of the last try at a new plan
 _DELETED = "deleted"  # the version that a delete makes
 _MESSAGE = "this record was changed on this device after it was opened"
 _SAVES = "SELECT number, editor, serial, version, submitted FROM saves WHERE"
@@ -117,6 +118,30 @@ def last_version(db: Connection, editor: str) -> str | None:
     """The version that the editor saved last."""
     last = _last_save(db, editor)
     return last.version if last else None
+
+
+def note_try(db: Connection, key: str, edit: Edit, version: str) -> bool:
+    """Remembers a try at a new plan, which is not queued and so may land without a trace.
+
+    Returns whether other content was tried with that key, and each try had seen the one before.
+    """
+    name, editor, state = _TRIED + key, _TRIED + edit.editor, "first"
+    if last := _first(db, "source_ref = ?", name):
+        is_own = last.editor == editor
+        has_seen = last.serial <= edit.serial if is_own else last.version in edit.opened_on
+        state = last.submitted
+        if last.version != version and state != "rivalled":
+            state = "changed" if has_seen else "rivalled"
+    db.execute("DELETE FROM saves WHERE source_ref = ?", (name,))
+    query = "INSERT INTO saves VALUES (NULL, ?, ?, ?, ?, ?)"
+    db.execute(query, (editor, edit.serial, version, name, state))
+    return state == "changed"
+
+
+def last_seen(db: Connection, edit: Edit) -> str:
+    """The version that the editor last saved, tried to save, or else was opened on."""
+    last = last_version(db, edit.editor) or last_version(db, _TRIED + edit.editor)
+    return last or edit.opened_on[0]
 
 
 def park_stale(db: Connection, save: Row, edit: Edit) -> Row:
