@@ -370,6 +370,8 @@ UNPROVABLE = [
     ("breaking", FIELD, "def __repr__(self) -> str: ...", "pass"),
     ("breaking", "class X:\n    {}\n    def __init__(self): ...", "", "@classmethod"),
     ("breaking", METHODS, "", "@staticmethod"),
+    ("breaking", "class X:\n    def __new__(c, {}a): ...\n    def __init__(s): ...", "", "*, "),
+    ("breaking", GETTER, "property", "property\n    @classmethod"),
     ("breaking", "X = {}", "int | float", "float"),
     (
         "breaking",

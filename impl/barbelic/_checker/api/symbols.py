@@ -414,10 +414,13 @@ class SymbolReader:
         if any("deleter" in each.decorators for each in functions):
             traits["deleter"] = "yes"
         for runs in self._functions(fullname, overloads=False)[-1:]:
-            # mypy shows these neither on an implementation nor on a constructor.
+            # mypy shows these neither on an implementation, nor on a constructor or a property.
             shown = () if _CONSTRUCTING.search(name) else functions[0].decorators
             if "overload" in functions[0].decorators or not shown:
                 traits["decorators"] = ", ".join(sorted(_WRAPPERS & (runs.decorators ^ {*shown})))
+            elif functions[0].decorators & {"property", "cached_property"}:
+                below = functions[0].decorators & {"classmethod", "staticmethod"}
+                traits["decorators"] = ", ".join(sorted(below))
         is_abstract = ["abstractmethod" in each.decorators for each in functions]
         if any(is_abstract) and not is_abstract[0]:
             traits["abstract setter"] = "yes"
@@ -442,7 +445,8 @@ class SymbolReader:
                     last.node.arg_kinds, last.node.arg_names, defaults.values(), strict=True
                 )
                 words = (
-                    _STARS.get(kind) or f"{name or '_'}={default}".removesuffix("=...")
+                    _STARS.get(kind)
+                    or f"{'*, ' * kind.is_named()}{name or '_'}={default}".removesuffix("=...")
                     for kind, name, default in named
                 )
                 head = sorted(_WRAPPERS & last.decorators) + ["async"] * last.node.is_coroutine
