@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from barbelic._checker import CannotCheck
 from barbelic._checker.project import Project
-from barbelic._gate.app.report import AppReport
+from barbelic._gate.app import AppReport
 from barbelic._gate.findings import Finding
 from barbelic._gate.scope import Request, Scope, find_scopes
 from barbelic._gate.suites import FixtureSuite, Proof, builtin_suite
