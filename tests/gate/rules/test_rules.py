@@ -75,6 +75,11 @@ def test_a_fix_names_the_users_own_types(findings, name, fix):
     assert any(each.startswith(fix) for each in fixes)
 
 
+def test_a_parsers_result_is_not_sent_back_to_the_parser(findings):
+    fixes = {each["fix"] for each in findings if "Ok[UserId]" in each["message"]}
+    assert fixes == {"take the UserId out of the Ok | Err, once it is sure to hold one"}
+
+
 def test_one_cause_is_one_finding_with_its_steps_and_its_other_places(findings):
     lines = CASES["bare_ids.py"].split("\n")
     own = (each for each in findings if each["path"] == "bare_ids.py" and each["others"])

@@ -43,6 +43,10 @@ def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
         return f"pass a {flow.wanted}"
     if flow.actual.ids and flow.wanted.ids:  # wrapping or parsing it would only hide the swap
         return f"pass the {short(name)} that is meant; if this value is one, mend its annotation"
+    if flow.wanted.guarded and any(
+        x.name == name for y in flow.actual.members for x in y.arguments
+    ):
+        return f"take the {short(name)} out of the {flow.actual.brief}, once it is sure to hold one"
     # With tags, the class may be right and only its tag wrong.
     wanted = flow.wanted if flow.wanted.tags else f"real {short(name)}"
     return f"pass a {wanted}: {how_to_get(name, vocabulary)}"

@@ -41,7 +41,10 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     if not is_apart and may_mix(made[0], given[0][0], are_numbers=bool(facts["number"])):
         return None
     message = f"{either(each[0] for each in given)} is re-wrapped as {short(made[0])}"
-    fix = f"pass a real {short(made[0])}; if this is meant, list it under `conversions`"
+    fix = (
+        f"pass a real {short(made[0])}; if this is meant, list the function's dotted name under"
+        " `conversions` in [tool.barbelic.contract]"
+    )
     return Answer(message, fix, origins[0])
 
 

@@ -138,6 +138,8 @@ def _matches(named: Node, kind: Type, tag: str) -> set[bool]:
     if named.name == "None" or (named.kind == "constant-pattern" and named.constant is None):
         return {kind.is_none}
     if made := named.type.constructs:
+        if not _names_a_class(named):
+            return {False}  # a result never equals its class
         is_one = kind.is_a([made.name]) or kind.fits(made)
         return {True} if is_one else {made.is_a([kind.name]), False}
     own = kind.type_of(tag) if tag else kind
@@ -146,6 +148,12 @@ def _matches(named: Node, kind: Type, tag: str) -> set[bool]:
         is_named = {*own.literals} <= {*words} and (bool(tag) or own.name == named.type.name)
         return {is_named}
     return {bool(tag) or kind.fits(named.type) or named.type.fits(kind), False}
+
+
+def _names_a_class(node: Node) -> bool:
+    """Whether it stands in `isinstance` or a class pattern, as against a comparison of values."""
+    kinds = ("call", "class-pattern", "comparison", "value-pattern")
+    return next(each.kind for each in node.ancestors if each.kind in kinds) in kinds[:2]
 
 
 def _raises(test: Node, branch: object) -> bool:
