@@ -83,7 +83,10 @@ class JudgementReport:
         if judgement.lock_written:
             return f"{opening}wrote {lock}"
         if self.project.is_installed:
-            return "the installed contract matches the lock that came with it"
+            return (
+                "Barbelic's own installed contract matches the lock that came with it. "
+                "Nothing of yours was judged: `barbelic init` describes your contract"
+            )
         if self.against and not (self.project.is_builtin or self.accept):
             return f"{opening}passed"
         return f"{opening}the contract matches {lock}"
@@ -164,7 +167,8 @@ def say_reports(reports: Sequence[JudgementReport], form: str) -> None:
         names = ", ".join(unseen[:_MOST_LINES] + ["..."] * (len(unseen) > _MOST_LINES))
         warn(
             f"{_TOOL}: mypy finds no types for {names}, so they are compared by"
-            " name alone. Name their environment with --python."
+            " name alone. Install their libraries or stubs, or name their environment with"
+            " --python."
         )
     records = (record for each in reports for record in each.records())
     if form == "json":
