@@ -117,7 +117,7 @@ def test_it_is_read_however_it_was_saved(app):
         ('{"version": 2}', "a later release"),
         ('{"version": "1"}', "its version is not a whole number"),
         ('{"version": 1}', "it lacks 'findings'"),
-        ('{"version": 1, "findings": [{"a": 1}]}', "'a'"),
+        ('{"version": 1, "findings": [{"a": 1}]}', "entry 1 must have just path, scope"),
     ],
 )
 def test_a_damaged_one_is_neither_a_pass_nor_overwritten(new_app, text, cause):
@@ -142,3 +142,11 @@ def test_an_entry_of_an_older_release_accepts_its_finding_under_the_newer_rule(n
     assert app.places() == [("app.py", 6, "cast")]
     entry = {"path": "app.py", "scope": "remind", "rule": "any", "code": code}
     assert app.write({FILE: json.dumps({"version": 1, "findings": [entry]})}).places() == []
+
+
+def test_many_entries_that_are_no_longer_needed_get_one_hint(new_app):
+    wrong = "".join(f"{name}: UserId = 'me'\n" for name in "abc")
+    app = new_app({"a.py": f"from barbelic_contracts import UserId\n{wrong}"})
+    assert app.check(".", "--write-baseline").returncode == 0
+    hints = app.write({"a.py": "import barbelic_contracts\n"}).report()["hints"]
+    assert [each[:18] for each in hints if "needed" in each] == ["3 baseline entries"]

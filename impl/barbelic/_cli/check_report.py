@@ -15,6 +15,7 @@ from barbelic._gate import (
 
 _CELLS = {"holds": "ok", "gaps": "gaps", "fails": "FAIL"}
 _MOST_NAMES = 5
+_MOST_NEEDLESS = 2  # entries of the baseline that are each named
 _LONG_REPORT = 10  # findings
 _SHRINK = "barbelic check --write-baseline takes it out"
 
@@ -123,7 +124,12 @@ def _needless(report: GateReport) -> list[ReportEntry]:
 
 def _hints(report: GateReport) -> list[str]:
     needless = [f"in {shown(each.path)}, {each.message}; {each.fix}" for each in _needless(report)]
-    return report.hints + needless
+    if len(needless) > _MOST_NEEDLESS:
+        count = len(needless)
+        needless = [
+            f"{count} baseline entries are no longer needed; --write-baseline takes them out"
+        ]
+    return report.hints + list(dict.fromkeys(needless))
 
 
 def _say_guarantees(suite: FixtureSuite, proof: Proof, report: GateReport) -> None:
@@ -133,7 +139,8 @@ def _say_guarantees(suite: FixtureSuite, proof: Proof, report: GateReport) -> No
     for name, lines, verdicts in proof.rows:
         cells = [_CELLS[verdict] for verdict in verdicts.values()]
         if report.configs:
-            cells.append("OFF" if (suite.contract.file, name) in report.switched_off else "ok")
+            is_off = (suite.contract.file, name) in report.switched_off
+            cells.append("-" if verdicts["mypy"] == "fails" else "OFF" if is_off else "ok")
         rows.append([name, str(lines), *cells])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if suite.is_own:

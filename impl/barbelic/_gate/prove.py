@@ -113,12 +113,16 @@ def prove(
 def _finding(failure: CaseFailure, checker: str) -> Finding:
     case = failure.case
     account = failure.got if case.ordinary else f"wanted {failure.wanted}, got {failure.got}"
+    fix = f"mend the contract or the case {case.name}, and rerun barbelic check"
+    if checker != "mypy":
+        fix += f" --checker {checker}"
+    elif b"# Written by `barbelic init`" in case.file.read_bytes()[:40]:
+        fix = "mend the contract; if you meant the change, delete this file and run barbelic init"
     return Finding(
         case.file,
         case.offset + failure.line,
         "fixture",
         f"{case.guarantee}, under {checker}: {failure.text}\n{account}",
-        f"mend the contract or the case {case.name}, and rerun barbelic check"
-        + ("" if checker == "mypy" else f" --checker {checker}"),
+        fix,
         (case.guarantee,),
     )

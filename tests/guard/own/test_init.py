@@ -274,6 +274,13 @@ def test_the_command_line_names_the_packages_and_the_environment(empty):
     assert "names other packages" in empty.run("init", "shop")[1]
 
 
+def test_a_written_fixture_that_fails_says_how_to_accept_the_change(tiny):
+    tiny.edit("tiny.py", 'NewType("OrderId", str)', "str")
+    status, output = tiny.run("check", "tiny.py")
+    assert (status, "delete this file and run barbelic init" in output) == (1, True), output
+    assert re.search(r"Ids +\d+  FAIL  -\n", output), output
+
+
 def test_a_reason_leaves_out_most_of_a_long_union():
     reason = f"mypy accepts even `Expect[{' | '.join('ABCDEFGHIJ' * 9)}](x)`"
     assert str(Refusal(reason)) == "mypy accepts even `Expect[A | B | C | ... | J](x)`"
