@@ -290,6 +290,7 @@ RULES = [
     ("breaking", FALLBACK, "a: bool", ""),
     ("breaking", MIXED, "a=0", ""),
     ("breaking", FUNCTION, "() -> int | None", "() -> None"),
+    ("breaking", FUNCTION, "() -> Any", "() -> None"),
     ("breaking", "T = TypeVar('T')\n{} X(a: T) -> T: ...", "def", "async def"),
     ("breaking", ORDERED.format("str{}) -> str: ...\n@overload\ndef X() -> int"), "", " = ''"),
     (None, "def X(a: object = lambda {0}: {0} + 1): ...", "x", "y"),

@@ -312,7 +312,9 @@ class _Call:
             yield compatible(site.subject, change, "mypy let no program use the result")
         elif was.is_guard and self.old.parameters:
             yield from self._narrowing(site, was, now)
-        elif now == NONE != was and NONE in site.versions.before(was).members[1:]:
+        elif now == NONE != was and (
+            was in (ANY, OBJECT) or NONE in site.versions.before(was).members[1:]
+        ):
             use = site.before(lambda p: [f"print({self._call(p, self.old, {})})"])
             yield breaking(
                 site.subject, described(site, was, now), "code that uses the result", use
