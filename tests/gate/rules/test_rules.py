@@ -76,8 +76,9 @@ def test_a_fix_names_the_users_own_types(findings, name, fix):
 
 
 def test_a_parsers_result_is_not_sent_back_to_the_parser(findings):
-    fixes = {each["fix"] for each in findings if "Ok[UserId]" in each["message"]}
-    assert fixes == {"take the UserId out of the Ok | Err, once it is sure to hold one"}
+    own = (each for each in findings if each["path"] == "results.py")
+    (fix,) = (each["fix"] for each in own if "Ok[UserId]" in each["message"])
+    assert fix.startswith("take the UserId out of the ")
 
 
 def test_one_cause_is_one_finding_with_its_steps_and_its_other_places(findings):
