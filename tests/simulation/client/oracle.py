@@ -70,6 +70,10 @@ class Oracle:
         chosen.update(save for save in self.of_title[title] if save.note == mine)
         self.unsettled.add(title)
 
+    def with_those_seen(self, notes):
+        """Adds the saves that these were made from, since a queued one may have been replaced."""
+        return {save.note for save in _covered_by([self.saves[x] for x in notes if x])}
+
     def excuse(self, saves):
         for save in saves:
             save.excused = True

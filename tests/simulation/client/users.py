@@ -154,13 +154,9 @@ class Users:
             theirs = row.theirs and content_of(row.theirs).note
             oracle.kept_mine(device.name, title, mine, theirs, undecided)
         elif choice == "discard":
-            # After two restores, the newer save can wait apart, under an id in between.
             kept = {each.mine.note for each in rows(device) if each.mine} if unseen else set()
-            require(
-                unseen <= kept | oracle.arrived,
-                "a discard is of what was shown",
-                f"it showed {mine}",
-            )
+            spared = oracle.with_those_seen(kept | oracle.arrived) if unseen else set()
+            require(unseen <= spared, "a discard is of what was shown", f"it showed {mine}")
             if row.request_kind == "save_workout":  # its draft now stands for a new workout
                 oracle.saved_as_new[title] += 1
             given_up = [x for x in oracle.of_title[title] if x.note not in undecided]
