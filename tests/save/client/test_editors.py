@@ -233,3 +233,14 @@ def test_the_same_edit_from_two_processes_counts_twice(app, server, workout, onl
     other.close()
     app.go_online()
     assert held(server)[0][0] == "start!!"
+
+
+def test_a_delete_that_was_damaged_is_no_repeat_when_it_is_made_again(app, server):
+    app.log("start")
+    app.go_offline()
+    [entry] = app.journal()
+    app.delete(entry)
+    with app._database.transaction() as db:
+        db.execute("UPDATE queue SET record = 'damaged'")
+    app.rewrite("later")
+    assert app.delete(entry).kind == "parked"

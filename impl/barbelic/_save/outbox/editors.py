@@ -80,7 +80,8 @@ def judge(db: Connection, save: Row, edit: Edit, version: str) -> Row | Literal[
     def is_behind_head(earlier: _Save | None) -> bool:
         clause = "source_ref = ? AND submitted = ? ORDER BY number"
         first = earlier and _first(db, clause, head.source_ref, earlier.submitted)
-        if not (first and author and first.number <= author.number):
+        # A delete that still held would have ended the record, so this one was lost or overruled.
+        if save.action == "delete" or not (first and author and first.number <= author.number):
             return False
         return all(row.submitted != first.submitted for row in stale_rows(db, save.owner))
 
