@@ -153,6 +153,12 @@ def test_programs_that_import_an_installed_package_share_a_cold_build(with_plugi
     assert log.read_text() == "x"
 
 
+def test_plain_programs_take_turns_in_one_fork(with_plugin):
+    setup = with_plugin("ctx.api.fail(str(os.getpid()), ctx.context)")
+    processes = messages([f"ascii({number})" for number in range(12)], setup)
+    assert len({pid for (pid,) in processes}) == 1
+
+
 def test_an_error_names_the_file_that_was_read_and_not_its_cached_twin(tmp_path):
     for folder in (tmp_path / "old", tmp_path / "new"):
         folder.mkdir()

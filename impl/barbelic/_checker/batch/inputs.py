@@ -12,7 +12,7 @@ Look: TypeAlias = Literal["exists", "content", "modules", "listing"]
 
 EVERY_NAME = "*"
 _MODULE_SEARCHERS = ("importlib", "_frozen_importlib", "zipimport", "mypy.", "barbelic._checker")
-_NOT_PLUGINS = sys.stdlib_module_names | {"mypy", "librt", "ast_serialize"}
+_NOT_PLUGINS = sys.stdlib_module_names | {"mypy", "librt", "ast_serialize", "filelock"}
 _UNSEEN_INPUTS = frozenset(
     ("subprocess.Popen", "os.system", "os.posix_spawn", "socket.connect", "sqlite3.connect")
 )
