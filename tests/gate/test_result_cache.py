@@ -73,7 +73,7 @@ def test_a_module_that_arrives_in_a_new_folder_renews_the_result(new_app, settle
     use = "from barbelic_contracts import UserId\nfrom vendor.inner.ids import me\nx: UserId = me\n"
     app = new_app({"app.py": use, "vendor/__init__.py": ""})
     settled()
-    assert app.places("app.py") == []
+    assert app.places("app.py") == [("app.py", 3, "any")]
     assert app.write({"vendor/inner/ids.py": "me = ''\n"}).places("app.py") == [
         ("app.py", 3, "violation")
     ]
