@@ -80,3 +80,20 @@ def test_adopting_the_stores_own_server_queues_nothing(app):
     app.log("mine")
     app.adopt_server().unwrap()
     assert app.unsent() == 0
+
+
+def test_a_wait_that_the_server_asks_for_during_a_move_holds(app):
+    def meanwhile(send):
+        app._syncer.caller.server.on_retry_after(USER, 20)  # as another call has heard it
+        return send()
+
+    app.log("mine")
+    app.network.server = anew = ReferenceServer()
+    call = app.network.call
+    app.network.call = lambda *given, **named: meanwhile(lambda: call(*given, **named))
+    app.adopt_server().unwrap()
+    del app.network.call
+    app.time.passes(19)
+    assert notes(anew) == []
+    app.time.passes(60)
+    assert notes(anew) == ["mine"]

@@ -93,6 +93,7 @@ class Syncer:
             previous, self._owner = self._owner, owner
         if owner != previous:
             self.caller.server.id = None  # it has passed a check for the previous owner only
+            self._retry_after.clear()
             self.start_afresh(owner)
         return owner
 
@@ -202,7 +203,6 @@ class Syncer:
             self.snapshots.close()
 
     def start_afresh(self, owner: str | None) -> None:
-        self._retry_after.clear()
         self._row_backoffs.clear()
         self.sending.recover()
         self.reading.recover()
