@@ -1,6 +1,8 @@
 """The server loses what was put back after an earlier restore."""
 
 from contextlib import closing
+from itertools import count
+from uuid import UUID
 
 import pytest
 
@@ -211,6 +213,8 @@ def test_a_kept_version_and_a_save_of_the_other_side_each_get_a_choice(app, tabl
 
 
 def test_a_version_that_is_put_back_twice_has_a_new_mark_each_time(app, tablet, server, tmp_path):
+    numbers = count(1)  # records are put back in the order of their ids
+    server._new_id = lambda: UUID(int=next(numbers), version=4)
     restore = back_up_server(server)
     tablet.log("put back")
     restore()
