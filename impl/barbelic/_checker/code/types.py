@@ -158,6 +158,11 @@ class Type:
     def has(self, member: str) -> bool:
         return bool(self.info and self.info.get(member))
 
+    @property
+    def awaited(self) -> "Type":
+        """What a coroutine or a future will give, or else the type itself."""
+        return self.arguments[-1] if self.is_pending and self.arguments else self
+
     def home_of(self, member: str) -> str:
         """The class that defines the member."""
         home = self.info.get_containing_type_info(member) if self.info else None

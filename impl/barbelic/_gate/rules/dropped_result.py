@@ -74,13 +74,9 @@ def _leaves_its_field_stale(copy: Call, field: Node, module: Module) -> bool:
         return False
     takers = (module.call(each.node.parent) for each in uses(copy.node, module))
     return all(
-        each and module.vocabulary.owns(each.name) and _gives_nothing(each.result)
+        each and module.vocabulary.owns(each.name) and each.result.awaited.is_none
         for each in takers
     ) and not any(x.role == "target" and x.name == field.name for x in field.function.descendants)
-
-
-def _gives_nothing(result: Type) -> bool:
-    return (result.arguments[-1] if result.is_pending and result.arguments else result).is_none
 
 
 def _forgotten(call: Call, module: Module) -> Iterator[Node]:

@@ -57,8 +57,7 @@ def _results(module: Module) -> Iterator[tuple[Node, Type]]:
     for parameter in module.each("parameter"):
         # One that only asks a question, or acts on one kind, leaves the rest to its caller.
         if parameter.type.failures and parameter.type.members[1:]:
-            result = parameter.parent.type.result
-            result = result.arguments[-1] if result.is_pending and result.arguments else result
+            result = parameter.parent.type.result.awaited
             if result and not result.is_none and result.name != "builtins.bool":
                 yield parameter, parameter.type
 
