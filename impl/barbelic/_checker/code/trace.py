@@ -401,7 +401,7 @@ class Tracer:
 
     def _methods_of(self, node: Node, type_: Type, *, with_results: bool = True) -> int:
         """An object with the fields `NAME()`, a label, and `NAME() gives`, the result's methods."""
-        type_ = type_.arguments[-1] if type_.is_pending and type_.arguments else type_
+        type_ = type_.awaited
         info = type_.info
         if not info or type_.id or not (type_.is_owned or self._tree.is_the_apps(type_.name)):
             return NOTHING
