@@ -53,7 +53,9 @@ def fetch(package, version, folder):
 
 
 def by_guard(module, old, new):
-    new, old = (ContractVersion.of_source([module], [root], HERE) for root in (new, old))
+    """The steps of `barbelic guard --against`. No pair takes anything over from another."""
+    new = ContractVersion.of_source([module], [new], HERE)
+    old = ContractVersion.of_source([module], [old], HERE, new)
     findings = compare_versions(old, new, HERE)
     return [each for each in findings if each.verdict != "compatible"]
 
@@ -69,7 +71,7 @@ def lost_in_a_lock(module, source):
     head = {"lock": {"format": FORMAT, "series": "1", "packages": module}}
     lock = parse_lock(lock_text(head | contract_sections(version, HERE)).encode(), module)
     with tempfile.TemporaryDirectory() as folder:
-        locked = LockedContract(lock, Path(folder)).version([module], version.read(HERE))
+        locked = LockedContract(lock, Path(folder)).version([module], version)
         return compare_versions(locked, version, HERE)
 
 

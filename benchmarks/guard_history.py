@@ -33,12 +33,12 @@ def own_paths(project):
     return [str(path.relative_to(project.root)) for path in paths]
 
 
-def read(project, commit, folder):
+def read(project, commit, folder, beside=None):
     shutil.rmtree(folder, ignore_errors=True)
     with tarfile.open(fileobj=io.BytesIO(git(project, "archive", commit, "--", "*.py"))) as archive:
         archive.extractall(folder, filter="data")
     roots = [folder / root.relative_to(project.root) for root in project.roots]
-    return ContractVersion.of_source(project.contract.packages, roots, project.environment)
+    return ContractVersion.of_source(project.contract.packages, roots, project.environment, beside)
 
 
 def main():
@@ -54,8 +54,8 @@ def main():
             print(git(project, "log", "-1", "--format=%h %s", commit).decode().strip(), flush=True)
             gc.collect()  # mypy moves its trees to the oldest generation, which is rarely collected
             try:
-                old = read(project, f"{commit}~", Path(folder, "old"))
                 new = read(project, commit, Path(folder, "new"))
+                old = read(project, f"{commit}~", Path(folder, "old"), new)
                 findings = compare(old, new, project.environment)
             except (CannotCheck, subprocess.CalledProcessError) as fault:
                 totals["unreadable"] += 1

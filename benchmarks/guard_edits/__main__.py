@@ -142,9 +142,8 @@ class Package:
     def by_guard(self, edits):
         gc.collect()  # mypy moves its trees to the oldest generation, which is rarely collected
         with self.edited(edits):
-            return compare(
-                self.version, ContractVersion.of_source([self.module], [self.new], HERE), HERE
-            )
+            new = ContractVersion.of_source([self.module], [self.new], HERE, self.version)
+            return compare(self.version, new, HERE)
 
     def by_import(self, edit):
         with self.edited([edit]):

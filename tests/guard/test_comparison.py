@@ -446,7 +446,7 @@ def lock_of(version):
 def locked(version, current, folder):
     """Where the two are one, each stub is compared, although it is unchanged."""
     latest = None if version is current else lock_of(current)
-    return LockedContract(lock_of(version), folder, latest).version(["shop"], current.read(HERE))
+    return LockedContract(lock_of(version), folder, latest).version(["shop"], current)
 
 
 @pytest.fixture(scope="module", params=["source", pytest.param("lock", marks=pytest.mark.slow)])

@@ -58,7 +58,7 @@ def from_lock(data: bytes, latest: bytes, current: Current, folder: Path) -> Bas
         locked = LockedContract(lock, folder, parse_lock(latest, origin))
         roots = [locked.root(project.environment)]
         packages, dropped = _still_described(lock["lock"]["packages"].split(", "), project, roots)
-        version = locked.version(packages, current.api)
+        version = locked.version(packages, current.version)
         api = version.read(project.environment)
     except (LookupError, ValueError, SyntaxError, CannotCheck) as fault:
         raise damaged(origin, f"a fact is missing or malformed ({fault})") from fault
@@ -90,7 +90,7 @@ def from_ref(ref: str, current: Current, folder: Path) -> Baseline:
     ]
     packages, dropped = _still_described([*described, *installed], project, roots)
     try:
-        version = ContractVersion.of_source(packages, roots, project.environment)
+        version = ContractVersion.of_source(packages, roots, project.environment, current.version)
         api = version.read(project.environment)
     except CannotCheck as fault:
         raise CannotCheck(f"at {ref}, {str(fault).replace(f'{folder}{os.sep}', '')}") from fault

@@ -91,13 +91,13 @@ class LockedContract:
                 (root / top / "py.typed").touch()
         return root
 
-    def version(self, packages: list[str], current: Api) -> ContractVersion:
+    def version(self, packages: list[str], current: ContractVersion) -> ContractVersion:
         @cache
         def read(target: Environment) -> Api:
             root = self.root(target)
             lock = _for_target(self._lock, target)
-            api = _with_facts(read_api(packages, [root], target), lock)
-            _add_private_names(api, current, root)
+            api = _with_facts(read_api(packages, [root], target, current.read(target)), lock)
+            _add_private_names(api, current.read(target), root)
             if self._latest and api.is_complete:
                 api = replace(api, unchanged=_same(api, lock, _for_target(self._latest, target)))
             return api

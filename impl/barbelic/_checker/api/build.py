@@ -1,8 +1,9 @@
 """One run of mypy over a package, kept so that it can be asked about names and types afterwards."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from mypy.build import Graph
@@ -12,21 +13,30 @@ from mypy.nodes import MypyFile, SymbolNode, TypeInfo
 from mypy.options import Options
 from mypy.types import instance_cache
 
+from barbelic._checker.api.graphs import load_all, without
 from barbelic._checker.api.modules import is_installed
 from barbelic._checker.api.source import ParsedModule
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project import OWN_VALUES, Environment, UnreadableSource, build_interfaces
 
+_IMPORTER = "_barbelic_reader"
+
 
 class Build:
     def __init__(
-        self, modules: Mapping[str, Path], roots: Sequence[Path], environment: Environment
+        self,
+        modules: Mapping[str, Path],
+        roots: Sequence[Path],
+        environment: Environment,
+        beside: "Build | None" = None,
     ) -> None:
+        """It shares the libraries that another version, `beside`, has loaded."""
+        self._is_second = beside is not None
         self._files, self._imported = modules, set(modules)
         self._roots, self.environment = [root.absolute() for root in roots], environment
         self._tops = {name.partition(".")[0] for name in modules}
         self.sources: dict[str, ParsedModule] = {}  # those that have been parsed so far
-        self._run()
+        self._run(beside._libraries(self) if beside and beside.environment == environment else {})
 
     def owns(self, dotted_name: str) -> bool:
         """Tells whether it is in a top-level package that was asked for."""
@@ -87,8 +97,11 @@ class Build:
 
     def locate(self, fullname: str) -> tuple[ParsedModule | None, str]:
         """Returns the source that holds a definition, and the definition's name in it."""
-        module = self.module_of(fullname)
-        return self.source(module) if module else None, fullname.removeprefix(f"{module}.")
+        if fullname not in self._located:
+            module = self.module_of(fullname)
+            source = self.source(module) if module else None
+            self._located[fullname] = source, fullname.removeprefix(f"{module}.")
+        return self._located[fullname]
 
     def load(self, dotted_names: set[str]) -> None:
         """Runs again if one of these is from a module that the package does not import."""
@@ -101,7 +114,7 @@ class Build:
         }
         if wanted - self._imported:
             self._imported |= wanted
-            self._run()
+            self._run(self._unedited())
 
     def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
         """Type-checks each program as a module, and returns its first error's line and message."""
@@ -109,14 +122,28 @@ class Build:
             BuildSource(f"_barbelic_{number}.py", f"_barbelic_{number}", f"{text}\n")
             for number, text in enumerate(programs)
         ]
-        found = self._graph(sources)["builtins"].manager.errors.error_info_map
-        errors = (found.get(each.path or "", ()) for each in sources)
+        found = self._build(sources, self._unedited())[sources[0].module].manager.errors
+        errors = (found.error_info_map.get(each.path or "", ()) for each in sources)
         return [
             min(((e.line, e.message) for e in each if e.severity == "error"), default=None)
             for each in errors
         ]
 
-    def _graph(self, programs: Sequence[BuildSource]) -> Graph:
+    def _libraries(self, other: "Build") -> Graph:
+        """Returns the modules that mean the same to both, since neither's roots can affect them."""
+        found = (path for root in (*self._roots, *other._roots) for path in root.glob("*"))
+        tops = {path.stem.removesuffix("-stubs") for path in found} | self._tops | other._tops
+        return without(self._graph, lambda name: name.partition(".")[0] in tops)
+
+    def _unedited(self) -> Graph:
+        edited = {name for name, was in self._stamps.items() if was != self._stamp(name)}
+        return without(self._graph, edited.__contains__)
+
+    def _stamp(self, module: str) -> tuple[int, int]:
+        status = os.stat(self.modules[module].path)
+        return status.st_size, status.st_mtime_ns
+
+    def _build(self, programs: Sequence[BuildSource], known: Graph) -> Graph:
         # With the gate's options for libraries, either of the two finds them in the other's cache.
         options = self.options = Options().apply_changes(OWN_VALUES)
         options.process_strict_bytes()
@@ -130,20 +157,23 @@ class Build:
         options.python_version = self.environment.version
         options.platform = self.environment.platform
         own = {"ignore_errors": True, "follow_untyped_imports": True, "allow_redefinition": False}
-        options.per_module_options = {f"{top}.*": {**own} for top in sorted(self._tops)}
-        options.per_module_options |= {p.module: {"allow_redefinition": False} for p in programs}
+        once = {"allow_redefinition": False, "cache_dir": os.devnull}
+        changes = own | once if self._is_second else own  # the cache keeps the first version
+        options.per_module_options = {f"{top}.*": {**changes} for top in sorted(self._tops)}
+        options.per_module_options |= {each.module: {**once} for each in programs}
         sources = [BuildSource(str(file.absolute()), name) for name, file in self._files.items()]
         try:
-            return build_interfaces([*sources, *programs], options).graph
+            return build_interfaces([*sources, *programs], options, known, partial(load_all, known))
         except UnreadableSource as fault:
             reasons = "\n".join(str(fault).split("\n")[1:5])
             raise CannotCheck(f"the contract cannot be read:\n{reasons}") from None
 
-    def _run(self) -> None:
-        # mypy loads from its cache only what a module that it checks needs, and it checks any text.
+    def _run(self, known: Graph) -> None:
         imports = "".join(f"import {module}\n" for module in sorted(self._imported))
-        graph = self._graph([BuildSource(None, "_barbelic_reader", imports)])
-        self.modules, self._fixer = graph["builtins"].manager.modules, modules_state.node_fixer
+        graph = self._graph = self._build([BuildSource(None, _IMPORTER, imports)], known)
+        self.modules, self._fixer = graph.pop(_IMPORTER).manager.modules, modules_state.node_fixer
+        del self.modules[_IMPORTER]
+        self._located: dict[str, tuple[ParsedModule | None, str]] = {}
         for name, tree in self.modules.items():  # the cache has where a like file was before
             tree.path = graph[name].xpath
         self._local_tops = self._tops | {
@@ -152,3 +182,4 @@ class Build:
             if not is_installed(file := Path(tree.path))
             and any(map(file.is_relative_to, self._roots))
         }
+        self._stamps = {name: self._stamp(name) for name in graph if self.is_local(name)}

@@ -1,7 +1,7 @@
 """Turns mypy's types into ours."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from keyword import iskeyword
@@ -22,6 +22,7 @@ from barbelic._checker.api.model import (
     union,
     unknown,
 )
+from barbelic._checker.api.source import STARS
 
 ANY_PARAMETERS = (Parameter("", ANY, "*"), Parameter("", ANY, "**"))
 
@@ -98,10 +99,7 @@ class TypeReader:
             if isinstance(first, types.TypeVarType):
                 self._names[first.id] = "Self"
             of = of.copy_modified(of.arg_types[1:], of.arg_kinds[1:], of.arg_names[1:])
-        parameters = tuple(
-            replace(each, default=defaults.get(each.name, "...")) if each.default else each
-            for each in self._parameters(of, named=True, written=list(defaults))
-        )
+        parameters = self._parameters(of, named=True, defaults=defaults)
         result = self._result(of)
         return Signature(parameters, result, tuple(map(self.variable, self._own)))
 
@@ -135,7 +133,10 @@ class TypeReader:
         return self.type(of.ret_type)
 
     def _parameters(
-        self, of: types.CallableType | types.Parameters, named: bool, written: Sequence[str] = ()
+        self,
+        of: types.CallableType | types.Parameters,
+        named: bool,
+        defaults: Mapping[str, str] = {},
     ) -> tuple[Parameter, ...]:
         if isinstance(of, types.CallableType) and of.unpack_kwargs:
             unpacked = of.with_unpacked_kwargs()
@@ -153,16 +154,14 @@ class TypeReader:
         ]
         for at, (kind, name) in enumerate(zip(of.arg_kinds, of.arg_names, strict=True)):
             passing: Passing = "either" if at > max(unnamed, default=-1) else "position"
-            passing = "keyword" if kind.is_named() else passing
-            if kind.is_star():
-                passing = "*" if kind == nodes.ARG_STAR else "**"
+            passing = "keyword" if kind.is_named() else STARS.get(kind, passing)
             if named and not name:
-                is_aligned = len(written) == len(of.arg_kinds)
-                name = written[at] if is_aligned else f"arg{at + 1}"
+                is_aligned = len(defaults) == len(of.arg_kinds)
+                name = list(defaults)[at] if is_aligned else f"arg{at + 1}"
             name = "" if kind.is_star() and not named else name
             if name and (iskeyword(name) or not name.isidentifier()):  # a field's alias
                 name = re.sub(r"\W|^(?=\d)", "_", name) + "_"
-            default = "..." if kind.is_optional() else None
+            default = defaults.get(name or "", "...") if kind.is_optional() else None
             found.append(Parameter(name or "", self.type(of.arg_types[at]), passing, default))
         return tuple(found)
 

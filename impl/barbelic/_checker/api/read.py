@@ -10,9 +10,15 @@ from barbelic._checker.project import Environment
 
 
 def read_api(
-    packages: Sequence[str], roots: Sequence[Path], environment: Environment | None = None
+    packages: Sequence[str],
+    roots: Sequence[Path],
+    environment: Environment | None = None,
+    beside: Api | None = None,
 ) -> Api:
-    """Looks in `roots`, then among the environment's packages. None is the running Python."""
+    """Looks in `roots`, then among the environment's packages. None is the running Python.
+
+    `beside` is another version, whose libraries need not be loaded again.
+    """
     from barbelic._checker.api.build import Build  # loads mypy
     from barbelic._checker.api.reader import ApiReader
 
@@ -22,4 +28,5 @@ def read_api(
     modules: dict[str, Path] = {}
     for package in packages:
         modules |= public_modules(package, [*roots, *map(Path, environment.search_path)])
-    return ApiReader(Build(modules, roots, environment), modules).read()
+    other = beside.checker.build if beside and isinstance(beside.checker, ApiReader) else None
+    return ApiReader(Build(modules, roots, environment, other), modules).read()

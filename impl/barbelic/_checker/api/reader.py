@@ -20,16 +20,18 @@ class ApiReader:
     """Reads an `Api`, and then serves as its `Checker`."""
 
     def __init__(self, build: Build, modules: Mapping[str, Path]) -> None:
-        self._build, self._modules = build, modules
+        self.build, self._modules = build, modules
         self._public: dict[str, nodes.SymbolNode] = {}
+        self._described: dict[str, Symbol] = {}
         self._symbols = SymbolReader(build, self._public)
         self._written = PositionReader(build, self._symbols)
 
     def read(self, wanted: Collection[str] = ()) -> Api:
-        build, modules = self._build, dict(self._modules)
+        build, modules = self.build, dict(self._modules)
         build.resume()
         exports, exported_modules, for_checkers = {}, set(), set()
         waiting = [(name, name) for name in modules]
+        self._public.clear()
         for public, module in waiting:
             found = Exports(build, module)
             for name, node in found.public(wanted).items():
@@ -79,71 +81,75 @@ class ApiReader:
             for n in sorted(wanted)
             if (found := self.find(n))
             and found.name == n != found.module
-            and self._build.is_local(n)
+            and self.build.is_local(n)
         )
         for name in waiting:
-            if name not in symbols and (node := self._public.get(name) or self._build.find(name)):
-                symbols[name] = symbol = self._symbols.symbol(name, node)
+            if name not in symbols and (node := self._public.get(name) or self.build.find(name)):
+                symbol = self._described.get(name) or self._symbols.symbol(name, node)
+                symbols[name] = self._described[name] = symbol
                 distinct = {id(each): each for each in (*symbol.types, *symbol.bases)}.values()
                 named = [t for each in distinct for t in each.walk()]
                 waiting += {
-                    t.name for t in named if t.kind == "alias" or self._build.is_local(t.name)
+                    t.name for t in named if t.kind == "alias" or self.build.is_local(t.name)
                 }
                 mentioned.update(each.name for each in named if each.kind == "class")
         return symbols, mentioned
 
     def find(self, dotted_name: str) -> Definition | None:
-        self._build.resume()
-        node = self._build.find(dotted_name)
+        self.build.resume()
+        node = self.build.find(dotted_name)
         if node is None:
             return None
         if isinstance(node, nodes.MypyFile):
             return Definition(node.fullname, node.fullname)
         return Definition(
             node.fullname,
-            self._build.module_of(node.fullname),
-            id_base(self._build, node) if isinstance(node, nodes.TypeInfo) else None,
+            self.build.module_of(node.fullname),
+            id_base(self.build, node) if isinstance(node, nodes.TypeInfo) else None,
             tuple(_alternatives(node.target, set())) if isinstance(node, nodes.TypeAlias) else (),
         )
 
     def load(self, dotted_names: Collection[str]) -> None:
-        self._build.resume()
-        self._build.load(set(dotted_names))
+        self.build.resume()
+        self.build.load(set(dotted_names))
 
     def names_in(self, dotted_name: str) -> list[str]:
-        self._build.resume()
-        holder = self._build.find(dotted_name)
+        self.build.resume()
+        holder = self.build.find(dotted_name)
         scopes = holder.mro if isinstance(holder, nodes.TypeInfo) else [holder]
         return [name for each in scopes for name in getattr(each, "names", ())]
 
     def is_subtype(self, small: Type, large: Type) -> bool:
-        return is_subtype(self._build, small, large)
+        return is_subtype(self.build, small, large)
 
     def including(self, dotted_names: Collection[str]) -> Api:
-        return ApiReader(self._build, self._modules).read(dotted_names)
+        self.build.resume()
+        if any(isinstance(self.build.find(each), nodes.TypeAlias) for each in dotted_names):
+            return ApiReader(self.build, self._modules).read(dotted_names)  # types now name it
+        return self.read(dotted_names)
 
     def written(self, name: str, member: str = "") -> Positions:
-        self._build.resume()
+        self.build.resume()
         return self._written.read(name, member)
 
     def file_of(self, module: str) -> tuple[Path, str]:
-        source = self._build.source(module)
+        source = self.build.source(module)
         return source.file, source.text
 
     def missing(self) -> dict[str, str]:
-        self._build.resume()
-        sources = [each for name, each in self._build.sources.items() if self._build.is_local(name)]
+        self.build.resume()
+        sources = [each for name, each in self.build.sources.items() if self.build.is_local(name)]
         return {
             name: dotted.partition(".")[0]
             for each in sources
             for name, dotted in each.imports.items()
-            if getattr(self._build.find(f"{each.module}.{name}"), "is_suppressed_import", False)
+            if getattr(self.build.find(f"{each.module}.{name}"), "is_suppressed_import", False)
         }
 
     def switches(self) -> set[str]:
         found = set()
-        for module, source in self._build.sources.items():
-            for test in source.switches if self._build.is_local(module) else ():
+        for module, source in self.build.sources.items():
+            for test in source.switches if self.build.is_local(module) else ():
                 text = " ".join(source.lines[test.line - 1 : test.end_line])
                 for part in re.split(r"\b(?:and|or)\b|#.*", text):
                     found.update(re.findall(r"""["'](\w+)["']""", part) * ("sys.platform" in part))
@@ -152,7 +158,7 @@ class ApiReader:
         return found
 
     def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
-        return self._build.errors(programs)
+        return self.build.errors(programs)
 
 
 def _public_names(exports: Mapping[str, str]) -> dict[str, tuple[str, ...]]:

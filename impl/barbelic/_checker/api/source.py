@@ -15,6 +15,9 @@ from mypy.options import Options
 from mypy.parse import parse
 from mypy.util import correct_relative_import
 
+from barbelic._checker.api.model import Passing
+
+STARS: dict[nodes.ArgKind, Passing] = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
 # For the value of a condition: whether a checker reads its block, and whether Python runs it.
 _ENTERED = {
     reachability.ALWAYS_FALSE: (False, False),
@@ -47,7 +50,9 @@ class ParsedModule:
         self.switches: list[nodes.Expression] = []
         self.metadata: dict[str, list[str]] = {}  # by name, as far as `Values` has read it
         self._optional: set[nodes.Statement] = set()  # those under a test that mypy cannot decide
-        tree = parse(self.text, str(file), module, Errors(options), options, eager=True)
+        errors = Errors(options)
+        errors.ignored_files.add(str(file))  # so the parser drops each body that sets no attribute
+        tree = parse(self.text, str(file), module, errors, options, eager=True)
         self._read(tree.defs, "", checked=True, runs=True)
 
     def line(self, name: str) -> int | None:
@@ -139,6 +144,10 @@ class ParsedModule:
         """Tells whether it defines a name. An import from elsewhere, as of a backport, does not."""
         if isinstance(statement, nodes.ImportFrom | nodes.ImportAll):
             return self._origin(statement).partition(".")[0] == self.module.partition(".")[0]
+        if isinstance(statement, nodes.IfStmt) and last_name(statement.expr[0]) == "TYPE_CHECKING":
+            checked = statement.body[0].body  # of the rest, only its public names are described
+            rest = (each for each in _nested(statement) if not _binds_only_private(each))
+            return any(map(self._defines, (*checked, *rest)))
         if inner := _nested(statement):
             return any(map(self._defines, inner))
         return not isinstance(statement, nodes.Import | nodes.PassStmt | nodes.RaiseStmt)
@@ -235,6 +244,10 @@ def _bound_by(statement: nodes.Statement) -> list[str]:
         return [statement.name.name]
     is_named = isinstance(statement, nodes.ClassDef | nodes.FuncDef | nodes.Decorator)
     return [getattr(statement, "name", "")] if is_named else []
+
+
+def _binds_only_private(statement: nodes.Statement) -> bool:
+    return {name[0] for name in _bound_by(statement)} == {"_"}
 
 
 def _targets(target: nodes.Expression) -> list[str]:

@@ -36,7 +36,7 @@ from barbelic._checker.api.model import (
     Type,
     unknown,
 )
-from barbelic._checker.api.source import Function, last_name
+from barbelic._checker.api.source import STARS, Function, last_name
 from barbelic._checker.api.to_mypy import is_subtype
 from barbelic._checker.api.values import DOCUMENT, Values, enum_values
 
@@ -46,7 +46,6 @@ _RELEASE_NUMBER = re.compile(
     r"_*version(_info|_tuple|_string)?_*", re.I
 )  # which is meant to change
 _LARGE_ALIAS = 100  # types, with the aliases in it expanded
-_STARS = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
 _WRAPPERS = {
     *("classmethod", "staticmethod", "property", "cached_property"),
     *("cache", "lru_cache", "singledispatch"),
@@ -60,7 +59,8 @@ class SymbolReader:
         """Types keep the name of an alias that is in `public`. They expand most others."""
         self._build, self._public = build, public
         self._sizes: dict[str, int] = {}
-        self._inherited: dict[str, Symbol] = {}  # the members that are alike in every subclass
+        # The members that are alike in every subclass, by their names and whether they are own.
+        self._alike: dict[tuple[str, bool], Symbol] = {}
 
     def reader(self, outer: Sequence[types.TypeVarLikeType] = ()) -> TypeReader:
         return TypeReader(self._keeps, outer)
@@ -280,25 +280,28 @@ class SymbolReader:
         cases: dict[str, str],
     ) -> Symbol:
         """Describes one member. `cases` has the values of an enum's members."""
-        place = self._member_place(owner, name)
-        found = Symbol(
-            name=name, kind="attribute", place=place, marks=_marks({"inherited": owner is not info})
-        )
-        if isinstance(inner := self.class_behind(node), nodes.TypeInfo):
+        fullname, own = f"{owner.fullname}.{name}", declared_type(node)
+        declared = own
+        if own and owner is not info and owner.type_vars:
+            declared = expand_type_by_instance(
+                own, map_instance_to_supertype(_instance(info), owner)
+            )
+        is_alike = declared == own
+        if is_alike and (known := self._alike.get((fullname, owner is info))):
+            return known
+        found = Symbol(name=name, kind="attribute", place=self._member_place(owner, name))
+        if is_alike and owner is not info:
+            found = self._member(owner, owner, name, node, cases)
+        elif isinstance(inner := self.class_behind(node), nodes.TypeInfo):
             instance = Type("class", inner.fullname, (ANY,) * len(inner.type_vars))
-            return replace(found, type=Type("type", args=(instance,)))
-        if name in cases:
-            traits = self._hidden_traits(f"{owner.fullname}.{name}", node)
-            return replace(found, kind="member", value=cases[name], traits=traits)
-        declared, fullname = declared_type(node), f"{owner.fullname}.{name}"
-        if owner is not info and not (owner.type_vars or info.type_vars):
-            if fullname not in self._inherited:
-                self._inherited[fullname] = self._value(found, node, declared, fullname, info)
-            return self._inherited[fullname]
-        if declared and owner is not info:
-            as_owner = map_instance_to_supertype(_instance(info), owner)
-            declared = expand_type_by_instance(declared, as_owner)
-        return self._value(found, node, declared, fullname, info)
+            found = replace(found, type=Type("type", args=(instance,)))
+        elif name in cases:
+            traits = self._hidden_traits(fullname, node)
+            found = replace(found, kind="member", value=cases[name], traits=traits)
+        else:
+            found = self._value(found, node, declared, fullname, info)
+        found = found if owner is info else replace(found, marks=found.marks | {"inherited"})
+        return self._alike.setdefault((fullname, owner is info), found) if is_alike else found
 
     def _value(
         self,
@@ -317,7 +320,7 @@ class SymbolReader:
         proper = types.get_proper_type(declared)
         if isinstance(proper, types.UnionType) and len(set(proper.items)) == 1:
             proper = types.get_proper_type(proper.items[0])
-        marks = found.marks | _marks(
+        marks = _marks(
             {
                 "final": getattr(head, "is_final", False),
                 "abstract": any(each.abstract_status == nodes.IS_ABSTRACT for each in written),
@@ -326,7 +329,7 @@ class SymbolReader:
         )
         traits = _function_traits(written, proper)
         traits |= self._hidden_traits(fullname, node) if written else {}
-        found = replace(found, marks=marks, traits=traits)
+        found = replace(found, marks=marks, traits=traits) if marks or traits else found
         is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
         if is_function and isinstance(proper, types.FunctionLike):
             if written and isinstance(head, nodes.Var) and head.is_property:
@@ -439,13 +442,13 @@ class SymbolReader:
     def _parameters_text(self, fullname: str) -> str:
         """Returns the parameters of the last `def` of a name, unless it takes anything."""
         for last in self._functions(fullname, overloads=False)[-1:]:
-            if last.node.arg_kinds[1:] != list(_STARS):
+            if last.node.arg_kinds[1:] != list(STARS):
                 defaults = self._defaults(fullname, last, bound=False)
                 named = zip(
                     last.node.arg_kinds, last.node.arg_names, defaults.values(), strict=True
                 )
                 words = (
-                    _STARS.get(kind)
+                    STARS.get(kind)
                     or f"{'*, ' * kind.is_named()}{name or '_'}={default}".removesuffix("=...")
                     for kind, name, default in named
                 )

@@ -20,7 +20,7 @@ from mypy.constant_fold import constant_fold_binary_op
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.model import STUB_MODULE
 from barbelic._checker.api.modules import is_standard
-from barbelic._checker.api.source import ParsedModule, keywords
+from barbelic._checker.api.source import STARS, ParsedModule, keywords
 
 _LONGEST = 400  # a longer value is written as its digest
 DOCUMENT = "_text"  # stands for a string of many lines, such as a template
@@ -188,10 +188,9 @@ class Values:
                 return ascii(str(known)) if isinstance(known, str | int) else f"format({text})"
             case _:
                 pass
-        stars = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
         given = zip(call.arg_names, call.arg_kinds, map(self._text, call.args), strict=True)
         words = [
-            (name or ("~" if kind == nodes.ARG_STAR2 else ""), stars.get(kind, ""), text)
+            (name or ("~" if kind == nodes.ARG_STAR2 else ""), STARS.get(kind, ""), text)
             for name, kind, text in given
         ]
         words.sort(key=lambda word: word[0])  # keywords by name, between the rest and `**`

@@ -37,6 +37,7 @@ from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.result_cache import IMPORTABLE, depends_on, fingerprint
 from barbelic._checker.workspace import cache_home, prune, workspace
 
+_Process = Callable[[Graph, BuildManager], None]
 _SKIPPED = "skipped"  # kept in place of a result
 _UNFINISHED = "unfinished"  # marks a cache in which an interface may be newer than its result
 _MOST_NEW_OBJECTS = 2_000_000  # `barbelic check` turns the collector off, so a build runs it
@@ -78,9 +79,11 @@ def build(
     return _run(_Build(options, files, inspect, matters, plugins), label)
 
 
-def build_interfaces(sources: Sequence[BuildSource], options: Options) -> BuildOutput:
-    """Reads the sources for their symbols alone. The working directory is not searched."""
-    return _run(_Build(options, unchecked=sources), "")
+def build_interfaces(
+    sources: Sequence[BuildSource], options: Options, known: Graph, process: _Process
+) -> Graph:
+    """Adds the sources to the `known` modules. The working directory is not searched."""
+    return _run(_Build(options, unchecked=sources, known=known, process=process), "").graph
 
 
 def _run(job: "_Build", label: str) -> BuildOutput:
@@ -139,11 +142,13 @@ class _Build(Plugin):
         matters: Callable[[str], bool] = bool,
         plugins: Sequence[Plugin] = (),
         unchecked: Sequence[BuildSource] = (),
+        known: Mapping[str, State] = {},
+        process: _Process = mypy_build.process_graph,
     ) -> None:
         super().__init__(options)
         self._files = {file.module: file for file in files}
         self._inspect, self._matters, self._plugins = inspect, matters, plugins
-        self._unchecked = unchecked
+        self._unchecked, self._known, self._process = unchecked, known, process
 
     def run(self, cache: Path | None) -> BuildOutput:
         self._cache, self._errors = cache, Errors(self.options, hide_error_codes=True)
@@ -157,14 +162,15 @@ class _Build(Plugin):
         reset_global_state()
         self._open_cache()
         manager = self._manager(sources)
-        self._graph: Graph = mypy_build.load_graph(sources, manager)
+        sources = [each for each in sources if each.module not in self._known]
+        self._graph: Graph = mypy_build.load_graph(sources, manager, dict(self._known))
         gc.freeze()  # moves what was loaded to the oldest generation
         gc.unfreeze()
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
         self._near: set[str] = _importers(self._graph, self._matters) & set(self._files)
         kept = self._choose_what_to_check(manager)
         if self._near or self._unchecked:
-            mypy_build.process_graph(self._graph, manager)
+            self._process(self._graph, manager)
         elif self._errors.is_blockers():
             self._errors.raise_error()
         results = {m: kept[m] for m in kept.keys() - manager.rechecked_modules} | self._results

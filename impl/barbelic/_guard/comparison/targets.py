@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from barbelic._checker.api import Api, read_api
@@ -23,10 +23,17 @@ class ContractVersion:
 
     @staticmethod
     def of_source(
-        packages: Sequence[str], roots: Sequence[Path], target: Environment
+        packages: Sequence[str],
+        roots: Sequence[Path],
+        target: Environment,
+        beside: "ContractVersion | None" = None,
     ) -> "ContractVersion":
         """Reads the source for the `target` now, and for any other when that is asked for."""
-        read = cache(partial(read_api, packages, roots))
+
+        @cache
+        def read(on: Environment) -> Api:
+            return read_api(packages, roots, on, beside.read(on) if beside else None)
+
         return ContractVersion(read, read(target).checker.switches())
 
 

@@ -175,7 +175,7 @@ def _successors(old: Api, new: Api) -> dict[str, str]:
     for each in old.symbols.values():
         if len(alike := stems.get((_stem(each), each.kind), [])) == 1:
             pair(each.name, alike[0])
-    waiting = list(found)
+    waiting = list(found) if old.symbols.keys() - found.keys() - old.public_names.keys() else []
     while waiting:
         name = waiting.pop()
         for was, now in _side_by_side(old.symbols[name], new.symbols[found[name]]):
