@@ -8,9 +8,9 @@ import difflib
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -59,8 +59,9 @@ class Vocabulary:
     fresh_starts: frozenset[str]
     overwrite_literals: frozenset[str]
 
-    def owns(self, dotted_name: str | None) -> bool:
-        return self.contract_of(dotted_name or "") is not None
+    @cached_property
+    def owns(self) -> Callable[[str | None], bool]:
+        return cache(lambda dotted_name: self.contract_of(dotted_name or "") is not None)
 
     def contract_of(self, dotted_name: str) -> int | None:
         while dotted_name and dotted_name not in self.homes:

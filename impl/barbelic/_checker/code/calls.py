@@ -68,11 +68,11 @@ class Call:
         results = [each.ret_type for each in self.signatures]
         return self.node.tree.types.of(t.UnionType.make_union(results) if results else None)
 
-    @property
+    @lazy
     def result(self) -> Type:
         return self.declared if self.is_deferred else self.node.type
 
-    @property
+    @lazy
     def constructs(self) -> Type | None:
         """The class, if that is what is called."""
         is_class = self.signatures and self.signatures[0].is_type_obj()
@@ -273,8 +273,7 @@ class Calls:
     def _is_our_function(self, argument: Argument) -> bool:
         """A function that takes something of a contract's. A class is one only as a `target`."""
         node, type_ = argument.value.raw, argument.value.type
-        may_be_called = not type_.info or type_.has("__call__")
-        if not isinstance(node, n.RefExpr | n.LambdaExpr) or not may_be_called:
+        if not (type_.may_be_called and isinstance(node, n.RefExpr | n.LambdaExpr)):
             return False
         own = type_.proper.items if isinstance(type_.proper, t.FunctionLike) else []
         return any(

@@ -128,12 +128,12 @@ class FlowFinder:
             # Where several overloads may be meant, the value must be wrong for each of them.
             rivals = [b.wanted for found in others for b in found if b.argument == each.argument]
             is_sure = all(x.concerns_contract for x in rivals) and (
-                each.actual.fits(each.wanted) or not any(map(each.actual.fits, rivals))
+                not any(map(each.actual.fits, rivals)) or each.actual.fits(each.wanted)
             )
             if is_sure and (each.actual.concerns_contract or each.wanted.concerns_contract):
                 route: Route = "wrapper" if call.is_erased else "plain"
-                flow = Flow(each.argument.value, each.actual, each.wanted, owner, route, call.label)
-                self._found.append(flow._replace(is_stored=not looks_up or each.position > 0))
+                facts = (owner, route, call.label, not looks_up or each.position > 0)
+                self._found.append(Flow(each.argument.value, each.actual, each.wanted, *facts))
 
     def _into_target(
         self, target: n.Expression, value: n.Expression, actual: t.Type | None, owner: n.Node

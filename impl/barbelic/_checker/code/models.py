@@ -29,12 +29,12 @@ def model_flows(tree: Tree, calls: Calls) -> Iterator[Flow]:
         if call.receiver and call.label in _MEMBERSHIP:
             for given in call.arguments:
                 yield from _compared(call.receiver, given.value, given.value.item_type)
-    for comparison in tree.of_kind("comparison"):
-        left, right, *_ = comparison.all("operand")
-        if _is_column(left.type):
-            yield from _compared(left, right, _stored(right))
-        else:
-            yield from _compared(right, left, left.type)
+    for comparison in tree.each(n.ComparisonExpr):
+        left, right = comparison.operands[:2]
+        if _is_column(tree.type_of(left)):
+            yield from _compared(Node(left, tree), Node(right, tree), _stored(Node(right, tree)))
+        elif _is_column(tree.type_of(right)):
+            yield from _compared(Node(right, tree), Node(left, tree), tree.type_of(left))
     yield from _converters(tree, calls)
 
 

@@ -5,7 +5,7 @@ description keeps apart are one class. A mismatch that erasing cures is a broken
 so is one id given for another, whatever their bases.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from mypy import nodes as n, types as t
@@ -53,13 +53,13 @@ class Promises:
             if (found := self._concerns.get(raw.type)) is None:
                 names = (base.fullname for base in raw.type.mro)
                 found = self._concerns[raw.type] = any(map(self.vocabulary.owns, names))
-            return found or (bool(raw.args) and any(map(self.concern, raw.args)))
+            return found or (bool(raw.args) and self._any_concerns(raw.args))
         if type(raw) is t.CallableType:  # the commonest after an instance, so it has a short way
-            return self.concern(raw.ret_type) or any(map(self.concern, raw.arg_types))
+            return self._any_concerns([raw.ret_type, *raw.arg_types])
         if type(raw) in _NEVER_PROMISED:
             return False
         if type(raw) is t.UnionType:
-            return any(map(self.concern, raw.items))
+            return self._any_concerns(raw.items)
         if type(raw) is t.TypeAliasType and raw.alias:
             if (found := self._concerns.get(raw.alias)) is None:
                 self._concerns[raw.alias] = False  # it may hold itself
@@ -71,7 +71,13 @@ class Promises:
             return True
         if type(raw) is t.TypedDictType and self.concern(raw.fallback):
             return True
-        return any(map(self.concern, inner_types(raw)))
+        return self._any_concerns(inner_types(raw))
+
+    def _any_concerns(self, types: Iterable[t.Type]) -> bool:
+        for each in types:  # noqa: SIM110, as `any(map(...))` takes twice as long
+            if self.concern(each):
+                return True
+        return False
 
     @property
     def erasures(self) -> list[Erasure]:

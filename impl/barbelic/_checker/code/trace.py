@@ -56,9 +56,10 @@ class Tracer:
         for raw in tree.each(n.CallExpr):
             if any(self._may_hide_something(tree.type_of(x), is_given=True) for x in raw.args):
                 self._note_call(self._calls.at(raw))
-        for statement in tree.of_kind("assign"):
-            for target in statement.all("target"):
-                self._note_write(target, statement.one("value"))
+        for statement in tree.each(n.AssignmentStmt):
+            for target in statement.lvalues:
+                if self._follows_content or type(target) is n.MemberExpr:
+                    self._note_write(Node(target, tree), Node(statement.rvalue, tree))
         for container, value in self._additions if self._follows_content else ():
             self._note_write(container, value)
         return graph
@@ -296,8 +297,9 @@ class Tracer:
     def _arguments(self, call: Call) -> dict[str, int]:
         given: dict[str, list[int]] = defaultdict(list)
         for each in call.bindings[0] if call.bindings else ():
-            step = self._handed(each.argument.value, is_lost=each.wanted.is_any)
-            given[each.name or str(each.position)].append(step)
+            if not each.wanted.ids:  # or else the parameter's own type tells all
+                step = self._handed(each.argument.value, is_lost=each.wanted.is_any)
+                given[each.name or str(each.position)].append(step)
         if call.receiver and self._follows_content:
             given["self"].append(self.step(call.receiver))
         return {name: step for name, steps in given.items() if (step := self._either(steps))}
@@ -343,20 +345,23 @@ class Tracer:
             added = (v for k, v in self._additions if getattr(k.raw, "node", None) is variable)
             shared = [] if read.is_local else [self.shared(variable.fullname)]
             steps += filter(None, [self._derived(added), *shared])
-        elif any(self._may_change(each) for each in read.reads):
+        elif isinstance(variable, n.Var) and variable in self._changed:
             steps.append(NOTHING)
         return self._either(steps)
 
-    def _may_change(self, read: Node) -> bool:
-        parent = read.parent
-        return parent.kind == "attribute" and parent.name in _ADDERS
+    @lazy
+    def _changed(self) -> set[n.SymbolNode | None]:
+        """The variables that may be changed in place."""
+        held = (each.expr for each in self._tree.each(n.MemberExpr) if each.name in _ADDERS)
+        return {each.node for each in held if isinstance(each, n.NameExpr)}
 
     def _given_to(self, target: Node) -> int:
         """What a parameter, an assignment's target or a part of a pattern receives."""
         parent, found = target.parent, NOTHING
         match parent.kind:
             case "function" | "lambda" if isinstance(parent.raw, n.FuncItem):
-                return self._parameter(parent.raw, target)
+                is_id = target.type.ids
+                return self.step(target) if is_id else self._parameter(parent.raw, target)
             case "assign" | "walrus":
                 found = self.step(parent.one("value"))
             case "update":

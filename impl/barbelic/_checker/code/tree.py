@@ -2,7 +2,8 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import attrgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
@@ -81,6 +82,11 @@ _ROLES = {
     raw: [(word.partition("=")[0], word.rpartition("=")[2]) for word in text.split()[1:]]
     for raw, text in _GRAMMAR.items()
 }
+_BY_ROLE: dict[tuple[type, str], Callable[[n.Node], Any]] = {
+    (raw, role): attrgetter(*(name for its_role, name in roles if its_role == role))
+    for raw, roles in _ROLES.items()
+    for role, _ in roles
+}
 _INSTALLED = ("site-packages", "dist-packages")
 
 
@@ -98,19 +104,23 @@ class Tree:
         self.parents: dict[n.Node, n.Node] = {}
         self._by_class: dict[type, list[Any]] = defaultdict(list)
         self._is_the_apps: dict[str, bool] = {}
-        self._walk()
+        self._types: dict[n.Node, Type] = {}
+        self._by_class[n.MypyFile].append(file)
+        self._walk(file.defs, file)
 
-    def _walk(self) -> None:
-        parents, by_class, waiting = self.parents, self._by_class, list[n.Node]([self.file])
-        while waiting:
-            node = waiting.pop()
-            by_class[type(node)].append(node)
-            if type(node) is n.CallExpr and type(node.analyzed) is n.CastExpr:
-                node.args[1] = node.analyzed.expr  # in a function's copy, these are two objects
-            inner = children(node)
-            for child in inner:
-                parents[child] = node
-            waiting += reversed(inner)
+    def _walk(self, nodes: Iterable[Any], parent: n.Node) -> None:
+        """Meets every node of an app, so it calls nothing for a leaf."""
+        parents, by_class = self.parents, self._by_class
+        for node in nodes:
+            kind = type(node)
+            if kind is list or kind is tuple:
+                self._walk(node, parent)
+            elif node is not None:
+                parents[node] = parent
+                by_class[kind].append(node)
+                if kind in _INSIDE:
+                    inner = _INSIDE[kind](node)
+                    self._walk(inner if type(inner) in (list, tuple) else (inner,), node)
 
     def each(self, raw: type[_Raw]) -> list[_Raw]:
         return self._by_class.get(raw, [])
@@ -134,7 +144,13 @@ class Tree:
         return self.recover(node) if isinstance(node, n.CallExpr) else None
 
     def type_of(self, node: n.Node) -> Type:
-        return self.types.of(self.raw_type(node))
+        if (found := self._types.get(node)) is None:
+            if type(node) is n.Argument:
+                return self.types.of(node.variable.type)
+            found = self.types.of(node.type if type(node) is n.FuncDef else self.raw_type(node))
+            if not found.is_any:  # what is behind an Any may be under way
+                self._types[node] = found
+        return found
 
     def is_the_apps(self, dotted_name: str) -> bool:
         """Whether a name is defined in the project, and not in an installed package."""
@@ -154,7 +170,10 @@ class Tree:
             yield node
 
     def function_of(self, node: n.Node) -> n.FuncItem | None:
-        return next((up for up in self.ancestors(node) if isinstance(up, n.FuncItem)), None)
+        above = self.parents.get(node)
+        while above is not None and not isinstance(above, n.FuncItem):
+            above = self.parents.get(above)
+        return above
 
     def statement_of(self, node: n.Node) -> n.Node:
         return next(
@@ -199,10 +218,7 @@ class Node(NamedTuple):
 
     @property
     def type(self) -> Type:
-        raw, of = self.raw, self.tree.types.of
-        if isinstance(raw, n.Argument):
-            return of(raw.variable.type)
-        return of(raw.type) if isinstance(raw, n.FuncDef) else self.tree.type_of(raw)
+        return self.tree.type_of(self.raw)
 
     @property
     def item_type(self) -> Type:
@@ -235,10 +251,13 @@ class Node(NamedTuple):
         return next(roles, "")
 
     def all(self, role: str) -> list["Node"]:
-        found: list[n.Node] = []
-        for its_role, attribute in _ROLES.get(type(self.raw), ()):
-            _gather(getattr(self.raw, attribute) if its_role == role else None, found)
-        return [Node(each, self.tree) for each in found]
+        raw, tree = self
+        if (read := _BY_ROLE.get((type(raw), role))) is None:
+            return []
+        value = read(raw)
+        return (
+            [Node(value, tree)] if type(value) in _KINDS else [Node(x, tree) for x in _flat(value)]
+        )
 
     def one(self, role: str) -> "Node":
         return self.all(role)[0]
@@ -295,19 +314,30 @@ class Node(NamedTuple):
 
 
 def children(node: n.Node) -> list[n.Node]:
-    if type(node) is n.FuncDef and node.expanded and node not in node.expanded:
-        # mypy checks a copy for each value of a TypeVar, and gives the original no types.
-        return [*node.expanded]
-    found: list[n.Node] = []
-    for _, attribute in _ROLES.get(type(node), ()):
-        if value := getattr(node, attribute):
-            _gather(value, found)
-    return found
+    return _flat(_INSIDE[type(node)](node)) if type(node) in _INSIDE else []
 
 
-def _gather(value: object, found: list[n.Node]) -> None:
-    if isinstance(value, n.Node):
-        found.append(value)
-    elif isinstance(value, list | tuple):
-        for each in value:
-            _gather(each, found)
+def _flat(value: object) -> list[n.Node]:
+    if type(value) is list or type(value) is tuple:
+        return [
+            node for each in value for node in ([each] if type(each) in _KINDS else _flat(each))
+        ]
+    return [value] if isinstance(value, n.Node) else []
+
+
+def _in_function(node: n.FuncDef) -> object:
+    # mypy checks a copy for each value of a TypeVar, and gives the original no types.
+    is_copied = node.expanded and node not in node.expanded
+    return node.expanded if is_copied else (node.arguments, node.body)
+
+
+def _in_call(node: n.CallExpr) -> object:
+    if type(node.analyzed) is n.CastExpr:
+        node.args[1] = node.analyzed.expr  # in a function's copy, these are two objects
+    return node.callee, node.args
+
+
+# For each kind of node, what gives its children: a node, or nested lists with gaps.
+_INSIDE: dict[type, Callable[[Any], Any]] = {
+    raw: attrgetter(*(name for _, name in roles)) for raw, roles in _ROLES.items() if roles
+} | {n.FuncDef: _in_function, n.CallExpr: _in_call}

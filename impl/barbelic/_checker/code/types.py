@@ -130,13 +130,13 @@ class Type:
         """What iterating over it gives."""
         return self._of(item_of(self.raw))
 
-    @property
+    @lazy
     def result(self) -> "Type":
         """What calling it gives."""
         items = self.proper.items if isinstance(self.proper, t.FunctionLike) else []
         return self._of(t.UnionType.make_union([x.ret_type for x in items]) if items else None)
 
-    @property
+    @lazy
     def constructs(self) -> "Type | None":
         """The class, if this is the type of a class itself."""
         if isinstance(self.proper, t.FunctionLike) and self.proper.is_type_obj():
@@ -150,13 +150,25 @@ class Type:
         return self._of(function and (function.type_guard or function.type_is))
 
     def is_a(self, names: Collection[str]) -> bool:
-        return any(name and name in names for name in (self._alias, *self.lineage))
+        return not self._names.isdisjoint(names)
 
     def may_be(self, names: Collection[str]) -> bool:
-        return any(each.is_a(names) for each in (self, *self.members))
+        return not self._possible_names.isdisjoint(names)
+
+    @lazy
+    def _names(self) -> set[str]:
+        return {self._alias, *self.lineage} - {""}
+
+    @lazy
+    def _possible_names(self) -> set[str]:
+        return self._names.union(*(each._names for each in self.members))
 
     def has(self, member: str) -> bool:
         return bool(self.info and self.info.get(member))
+
+    @lazy
+    def may_be_called(self) -> bool:
+        return not self.info or self.has("__call__")
 
     @property
     def awaited(self) -> "Type":
@@ -178,7 +190,9 @@ class Type:
         return self._of(symbol.type if symbol else None)
 
     def fits(self, wanted: "Type") -> bool:
-        return not (self.raw and wanted.raw) or is_subtype(self.raw, erase_typevars(wanted.raw))
+        if self is wanted or not (self.raw and wanted.raw):
+            return True
+        return is_subtype(self.raw, erase_typevars(wanted.raw))
 
     def is_already(self, wanted: "Type") -> bool:
         """As `fits`, but `Any` fits nothing."""
@@ -201,7 +215,7 @@ class Type:
     def is_enum(self) -> bool:
         return any(each.info and each.info.is_enum for each in self.members)
 
-    @property
+    @lazy
     def is_number(self) -> bool:
         return self.may_be(_NUMBERS)
 

@@ -6,7 +6,7 @@ from barbelic._gate.rules.rule import Hit, Rule
 
 def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
-    for call in module.calls:
+    for call in module.calls if words.overwrite_literals else ():
         is_ours = words.owns(call.name) or module.is_the_apps(call.name)
         given = [each.value for each in call.arguments] if is_ours else []
         choices = [each for each in given if each.held.constant in words.overwrite_literals]

@@ -15,10 +15,12 @@ def find(module: Module) -> Iterator[Hit]:
 def never_runs(call: Call, module: Module) -> bool:
     if call.is_deferred or not call.result.is_a(["typing.Coroutine"]):
         return False
-    # As `run_sync(function)`, which gives whatever the function does.
-    hands_one_back = any(str(each.type.result) == str(call.result) for each in call.arguments)
-    is_async = call.declared.may_be(["typing.Coroutine"]) and not hands_one_back
-    is_ours = call.result.outcome or (is_async and module.vocabulary.owns(call.name))
+    is_ours = call.result.outcome or (
+        module.vocabulary.owns(call.name)
+        and call.declared.may_be(["typing.Coroutine"])
+        # Unlike `run_sync(function)`, which gives whatever the function does.
+        and all(str(each.type.result) != str(call.result) for each in call.arguments)
+    )
     return bool(is_ours) and not any(
         each.how in ("awaited", "read") for each in uses(call.node, module)
     )
