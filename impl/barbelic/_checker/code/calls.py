@@ -156,11 +156,8 @@ class Calls:
         types, concern = self._tree.type_map, self._tree.types.promises.concern
         callee = types.get(node.callee)
         if type(callee) is t.CallableType:
-            if (
-                n.ARG_STAR2 in callee.arg_kinds
-                or callee.is_type_obj()
-                or "update" in node.arg_names
-            ):
+            takes_any_name = n.ARG_STAR2 in callee.arg_kinds and callee.name != "format of str"
+            if takes_any_name or callee.is_type_obj() or "update" in node.arg_names:
                 return True
         elif type(callee) is not t.Overloaded:
             return True

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from mypy import nodes as n, types as t
@@ -43,10 +44,11 @@ class Flow(NamedTuple):
 
 
 class FlowFinder:
-    """Finds the flows in which a contract has a part."""
+    """Finds the flows in which a contract has a part. mypy has errors on the `doubted` lines."""
 
-    def __init__(self, tree: Tree, calls: Calls, *, may_redefine: bool) -> None:
+    def __init__(self, tree: Tree, calls: Calls, doubted: set[int], *, may_redefine: bool) -> None:
         self._tree, self._calls, self._may_redefine = tree, calls, may_redefine
+        self._doubted = doubted
         self._type_of, self._concern = tree.raw_type, tree.types.promises.concern
         self._found: list[Flow] = []
         self._annotations: dict[n.SymbolNode | None, t.Type] = {
@@ -61,7 +63,7 @@ class FlowFinder:
 
     def flows(self) -> list[Flow]:
         each, type_of = self._tree.each, self._type_of
-        for call in self._calls.relevant:
+        for call in filterfalse(self._is_settled, self._calls.relevant):
             self._into_parameters(call)
         for statement in each(n.AssignmentStmt):
             for target in () if statement.is_alias_def else statement.lvalues:
@@ -109,6 +111,15 @@ class FlowFinder:
         if wanted and (self._concern(wanted) or self._concern(actual)):
             node, of = Node(value, self._tree), self._tree.types.of
             self._found.append(Flow(node, of(actual), of(wanted), owner, route, "", is_stored))
+
+    def _is_settled(self, call: Call) -> bool:
+        """Whether mypy has accepted it, and no Any can hide in an argument."""
+        raw, types = call.node.raw, self._tree.type_map
+        lines = range(raw.line, (raw.end_line or raw.line) + 1)
+        if call.is_erased or call.name in _COLLECTORS or not self._doubted.isdisjoint(lines):
+            return False
+        given = (types.get(each.value.raw) for each in call.arguments)  # type: ignore[call-overload]
+        return all(type(each) is t.Instance and not each.args for each in given)
 
     def _into_parameters(self, call: Call) -> None:
         is_near = any(map(self._concern, call.signatures)) or any(

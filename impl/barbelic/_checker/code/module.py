@@ -34,6 +34,7 @@ class Module:
         assert state.tree
         self.name, self.text, self.vocabulary = state.id, text, vocabulary
         self._state, self._forbidden = state, forbidden
+        self._reported = [*state.manager.errors.error_info_map.get(state.xpath, [])]
         self._promises = Promises(vocabulary, state.manager.modules)
         types = Types(self._promises)
         self._tree = Tree(state.tree, state.type_map(), state.manager.modules, types)
@@ -69,21 +70,21 @@ class Module:
 
     @lazy
     def flows(self) -> list[Flow]:
-        """Where each value is headed, if a contract has a part in that."""
+        """Where each value is headed, if a contract has a part and mypy's word is not enough."""
         tree, calls, options = self._tree, self._calls, self._state.options
-        found = FlowFinder(tree, calls, may_redefine=options.allow_redefinition).flows()
+        doubted = {each.line for each in self._reported}
+        found = FlowFinder(tree, calls, doubted, may_redefine=options.allow_redefinition).flows()
         unseen = (*model_flows(tree, calls), *injected_flows(tree, self.text))
         return found + [each for each in unseen if each.wanted.concerns_contract]
 
     @lazy
     def errors(self) -> list[BrokenPromise]:
         """The errors of mypy's that a promise causes."""
-        state = self._state
-        errors = [*state.manager.errors.error_info_map.get(state.xpath, [])]
-        judge = ErrorJudge(
-            self._tree, self._calls, self.flows, state.type_checker(), self._forbidden
-        )
-        return [*judge.broken_promises(errors)]
+        if not self._reported:
+            return []
+        checker = self._state.type_checker()
+        judge = ErrorJudge(self._tree, self._calls, self.flows, checker, self._forbidden)
+        return [*judge.broken_promises(self._reported)]
 
     @lazy
     def rejected_lines(self) -> set[int]:

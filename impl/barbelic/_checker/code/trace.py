@@ -41,17 +41,17 @@ class Tracer:
     def graph(self) -> Graph:
         """The steps so far, and all that another function or module might need."""
         tree, graph = self._tree, self._graph
-        results: dict[Node, list[Node]] = defaultdict(list)
+        results: dict[n.FuncDef, list[Node]] = defaultdict(list)
         for end in tree.of_kind("return", "yield"):
-            if (function := tree.function_of(end.raw)) and isinstance(function, n.FuncDef):
-                results[Node(function, tree)] += end.all("value") or [end]
-        for owner, values in results.items():
-            declared = owner.type.result
+            if isinstance(function := tree.function_of(end.raw), n.FuncDef):
+                results[function].append(end)
+        for function, ends in results.items():
+            declared = tree.type_of(function).result
             declared = declared.arguments[-1] if declared.is_pending else declared
             if not declared or self._may_hide_something(declared):
                 is_lost = not declared or declared.says_nothing
-                steps = (self._handed(each, is_lost=is_lost) for each in values)
-                if step := self._either(steps):
+                values = [value for end in ends for value in end.all("value") or [end]]
+                if step := self._either(self._handed(each, is_lost=is_lost) for each in values):
                     graph.returns[values[0].scope] = step
         for raw in tree.each(n.CallExpr):
             if any(self._may_hide_something(tree.type_of(x), is_given=True) for x in raw.args):

@@ -115,7 +115,7 @@ class Tree:
             kind = type(node)
             if kind is list or kind is tuple:
                 self._walk(node, parent)
-            elif node is not None:
+            elif isinstance(node, n.Node):
                 parents[node] = parent
                 by_class[kind].append(node)
                 if kind in _INSIDE:

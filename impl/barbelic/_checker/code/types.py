@@ -119,7 +119,7 @@ class Type:
     def lineage(self) -> list[str]:
         return [each.fullname for each in self.info.mro] if self.info else []
 
-    @property
+    @lazy
     def literals(self) -> list[object]:
         found = [each.proper for each in self.members]
         known = [each.last_known_value if isinstance(each, t.Instance) else each for each in found]

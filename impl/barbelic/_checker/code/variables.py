@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from mypy import nodes as n, patterns as p
 
+from barbelic._checker.code.lazy import lazy
+
 if TYPE_CHECKING:
     from barbelic._checker.code.tree import Tree
 
@@ -24,9 +26,13 @@ class Variables:
             for name in _names_in(target):
                 self.assignments[name.node].append(name)
         self._reaching: dict[n.NameExpr, list[n.Node]] = {}
-        self._names: dict[n.SymbolNode | None, list[n.NameExpr]] = defaultdict(list)
-        for name in tree.each(n.NameExpr):
-            self._names[name.node].append(name)
+
+    @lazy
+    def _names(self) -> dict[n.SymbolNode | None, list[n.NameExpr]]:
+        names = defaultdict(list)
+        for name in self._tree.each(n.NameExpr):
+            names[name.node].append(name)
+        return names
 
     def reads_of(self, target: n.Node) -> Sequence[n.Expression]:
         """For a target, the reads that it reaches. For a read or an attribute, all reads of it."""

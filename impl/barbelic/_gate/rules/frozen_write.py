@@ -20,7 +20,8 @@ def find(module: Module) -> Iterator[Hit]:
 
 
 def _changed_in_place(module: Module) -> Iterator[Node]:
-    fields = [(x, x.one("value")) for x in module.each("attribute") if x.name == "__dict__"]
+    attributes = module.each("attribute") if "__dict__" in module.text else []
+    fields = [(x, x.one("value")) for x in attributes if x.name == "__dict__"]
     for call in module.calls:
         given = [each.value for each in call.arguments[:1]]
         if call.label in _SETTERS:

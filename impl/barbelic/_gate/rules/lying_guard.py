@@ -8,8 +8,8 @@ from barbelic._gate.rules.rule import Hit, Rule
 def find(module: Module) -> Iterator[Hit]:
     for function in module.each("function"):
         claimed = function.type.claimed
-        parameters = [x for x in function.all("parameter") if x.name not in ("self", "cls")]
-        if not (claimed.guarded and parameters):
+        taken = function.all("parameter") if claimed.guarded else []
+        if not (parameters := [x for x in taken if x.name not in ("self", "cls")]):
             continue
         given = parameters[0].type
         is_another_id = (

@@ -26,6 +26,8 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
     for node in module.each("comparison", "binary", "update"):
         operands = node.all("operand") or node.all("left") + node.all("right")
         for left, right in pairwise(operands):
+            if right.kind == "constant":
+                continue
             is_arithmetic = left.type.is_number and node.name in ("+", "-", "%")
             if left.type.is_number and (is_arithmetic or node.name in _ORDERINGS):
                 yield node, f"`{node.name}`", _measure(left, module), _measure(right, module)
