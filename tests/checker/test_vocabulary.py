@@ -182,3 +182,35 @@ def test_makers_are_in_the_order_that_mypys_cache_also_gives(read):
     till = "class Cart: ...\nclass Till:\n def z(self) -> Cart: ...\n def a(self) -> Cart: ...\n"
     words = read(packages="till", **{"till.py": till})
     assert words.makers["till.Cart"] == ("Till.a", "Till.z")
+
+
+FAR = (
+    "import dataclasses\nimport shop.broken\n"
+    "@dataclasses.dataclass(frozen=True)\nclass Far: ...\n"
+    "def unused(value: shop.broken.Thing) -> None: ...\n"
+)
+
+
+@pytest.mark.parametrize(
+    "near",
+    [
+        "from shop.far import Far as Near",
+        "from .far import *\nclass Near:\n    far: 'Far'",
+        "import shop.far\nclass Near(shop.far.Far): ...",
+        "import shop.far as other\nNear = list[other.Far]",
+        "from . import far\nclass Near:\n    def __init__(self) -> None: self.far = far.Far()",
+        "class Near:\n    def __init__(self) -> None:\n"
+        "        from .far import Far\n        self.far = Far()",
+        "from .far import Far\nkept = []\nkept.append(Far())\nclass Near:\n    all = kept",
+        "from .far import Far\nclass Near:\n    far = None  # type: Far | None",
+        "from .far import Far\nif True:\n    def Near() -> Far: ...",
+    ],
+)
+def test_the_modules_that_a_contracts_types_need_are_read_and_no_other(read, near):
+    files = {
+        "shop/api.py": "from shop.near import Near as Near\n",
+        "shop/near.py": f"{near}\ndef helper() -> None:\n    import shop.broken\n",
+        "shop/far.py": FAR,
+        "shop/broken.py": "def (",
+    }
+    assert "shop.far.Far" in read(packages="shop.api", **files).frozen

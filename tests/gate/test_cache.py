@@ -130,6 +130,22 @@ def test_only_what_an_edit_can_affect_is_checked_again(new_app):
     assert checked() == (["a.py", "b.py"], ["b.py", "c.py"])
 
 
+def test_a_module_behind_its_stub_shares_the_cache_and_spoils_none_of_it(new_app):
+    give = IMPORTS + "def give() -> UserId: raise NotImplementedError\n"
+    twin = IMPORTS + "import a, b\nuser: UserId = a.give()\n"
+    back = IMPORTS + "import twin\nuser: UserId = twin.user\n"
+    app = new_app({"a.py": give, "b.py": back, "twin.py": twin, "twin.pyi": "user: str\n"})
+
+    def checked(files):
+        report = run(app.write(files).root)
+        return [each.name for each in report.checked], [f.path.name for f in report.findings]
+
+    assert checked({}) == (["a.py", "b.py", "twin.py"], ["b.py"])
+    assert checked({"c.py": IMPORTS}) == (["c.py"], ["b.py"])
+    edited = {"a.py": give.replace("UserId", "SessionId")}
+    assert checked(edited) == (["a.py", "twin.py"], ["b.py", "twin.py"])
+
+
 def test_a_module_is_checked_once_an_import_brings_it_near_a_contract(new_app):
     far = "class Row:\n    user: str\n"
     files = {
@@ -176,10 +192,12 @@ def test_one_apps_settings_do_not_spoil_anothers_verdict(new_app):
 def test_a_damaged_result_is_found_again(new_app):
     app = new_app({"a.py": IMPORTS + "damaged: UserId = 'me'\n"})
     before = app.findings()
-    results = Path(os.environ["XDG_CACHE_HOME"]).glob("barbelic/*/cache/*/by-path/*")
-    for result in (each for each in results if not each.suffix):
-        result.write_text(result.read_text().partition("\n")[0] + "\n")
-    assert app.findings() == before != []
+    kept = Path(os.environ["XDG_CACHE_HOME"]).glob("barbelic/*/cache/*/by-path/*")
+    results = [each for each in kept if b'"violation"' in each.read_bytes()]
+    for result in results:
+        result.write_bytes(result.read_bytes().replace(b'"violation"', b'"rewrapped"'))
+    assert results
+    assert app.write({"b.py": ""}).findings() == before != []
 
 
 def test_a_run_that_was_stopped_leaves_no_stale_result(new_app, monkeypatch):

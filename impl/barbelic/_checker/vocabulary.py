@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache, cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from barbelic._checker.api import (
     Signature,
     Symbol,
     Type,
+    is_installed,
     public_modules,
     read_api,
     root_of,
@@ -110,13 +112,17 @@ def read_vocabulary(
 
 def listed_names(api: Api, contract: Contract) -> dict[str, list[Definition]]:
     """The definitions under each key of the description. Raises for one that does not exist."""
-    listed = {key: getattr(contract, key) for key in _KEYS if key not in _WORD_KEYS}
-    listed["disjoint"] = [name for group in contract.disjoint for name in group]
+    listed = _listed(contract)
     api.checker.load([name for names in listed.values() for name in names])
     return {
         key: [_required(api, name, f"{_where(contract)} {key.replace('_', '-')}") for name in names]
         for key, names in listed.items()
     }
+
+
+def _listed(contract: Contract) -> dict[str, Sequence[str]]:
+    listed = {key: getattr(contract, key) for key in _KEYS if key not in _WORD_KEYS}
+    return listed | {"disjoint": [name for group in contract.disjoint for name in group]}
 
 
 def closed_members(api: Api, symbol: Symbol) -> tuple[Type, ...]:
@@ -151,7 +157,12 @@ def _summary(
             environment = Environment()
 
     def read(looked_at: set[str]) -> dict[str, Any]:
-        return _summarize(read_api(contract.packages, roots, environment), contract)
+        from barbelic._checker.project import modules_behind
+
+        names = [*found, *(name for each in _listed(contract).values() for name in each)]
+        followed = modules_behind(names, filterfalse(is_installed, roots))
+        api = read_api(contract.packages, roots, environment, followed=followed)
+        return _summarize(api, contract)
 
     depends_on(*{file.parent for file in found.values()})  # where a module may be added
     return cached_result((contract, roots, found, environment), read)

@@ -6,13 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
 from barbelic._checker.batch.programs import top_name
-from barbelic._checker.project import Inputs, fingerprint
+from barbelic._checker.project import Inputs, fingerprint, is_plugin_code
 
 Look: TypeAlias = Literal["exists", "content", "modules", "listing"]
 
 EVERY_NAME = "*"
 _MODULE_SEARCHERS = ("importlib", "_frozen_importlib", "zipimport", "mypy.", "barbelic._checker")
-_NOT_PLUGINS = sys.stdlib_module_names | {"mypy", "librt", "ast_serialize", "filelock"}
 _UNSEEN_INPUTS = frozenset(
     ("subprocess.Popen", "os.system", "os.posix_spawn", "socket.connect", "sqlite3.connect")
 )
@@ -48,9 +47,7 @@ class Watcher:
         return (os.path.abspath(path) + os.sep).startswith(self._folder)
 
     def plugin_modules(self) -> set[str]:
-        """Returns the newly imported modules that belong to neither Python nor mypy."""
-        new = sys.modules.keys() - self._modules_before
-        return {name for name in new if name.partition(".")[0] not in _NOT_PLUGINS}
+        return set(filter(is_plugin_code, sys.modules.keys() - self._modules_before))
 
     def plugin_code(self) -> Inputs:
         files = (getattr(sys.modules[name], "__file__", None) for name in self.plugin_modules())

@@ -7,8 +7,6 @@ from mypy import nodes as n, types as t
 from mypy.checker import TypeChecker
 from mypy.plugin import FunctionSigContext, Plugin
 
-from barbelic._checker.code.promises import ANY
-
 
 class DeadCodePlugin(Plugin):
     """mypy does not narrow a value to `Never` there, so a parameter of that type takes any."""
@@ -28,4 +26,5 @@ def _opened(context: FunctionSigContext) -> t.FunctionLike:
     signature = context.default_signature
     if not cast(TypeChecker, context.api).binder.is_unreachable():
         return signature
-    return signature.copy_modified(arg_types=[ANY, *signature.arg_types[1:]])
+    anything = t.AnyType(t.TypeOfAny.special_form)
+    return signature.copy_modified(arg_types=[anything, *signature.arg_types[1:]])

@@ -1,5 +1,5 @@
 from .branches import other_targets
-from .build import UnreadableSource, build_interfaces
+from .build import UnreadableSource, build_interfaces, importers
 from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
 from .environment import Environment
@@ -12,11 +12,13 @@ from .finder import (
 )
 from .model import FIXTURES, SAVE_CONTRACT, Project, is_checkout
 from .options import OWN_VALUES
+from .reach import modules_behind
 from .result_cache import (
     Inputs,
     cached_result,
     depends_on,
     fingerprint,
+    is_plugin_code,
     load_result,
     own_code,
     paths_below,
@@ -55,8 +57,11 @@ __all__ = [
     "fingerprint",
     "folders_up_from",
     "ignores",
+    "importers",
     "is_checkout",
+    "is_plugin_code",
     "load_result",
+    "modules_behind",
     "mypy_setting",
     "nested_projects",
     "no_type_checks",

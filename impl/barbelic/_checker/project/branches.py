@@ -66,8 +66,9 @@ def _targets(
     tests = {
         path: "\n".join(each[0] for each in _OF_THE_SYSTEM.finditer(text))
         for path, text in texts.items()
+        if _tests_outside_functions(text, environment)
     }
-    revealed = {path: reveal_skipped(texts[path], environment) for path in texts}
+    revealed = {path: reveal_skipped(texts[path], environment) for path in tests}
 
     @cache
     def parsed(path: Path, target: Environment) -> list[n.Statement]:
@@ -91,6 +92,16 @@ def _targets(
         targets[best] = gains[best]
         for path, lines in gains[best].items():
             checked[path] |= lines
+
+
+def _tests_outside_functions(text: str, environment: Environment) -> bool:
+    lines = text.split("\n")
+    return any(
+        _OF_THE_SYSTEM.search(line)
+        for node, is_local in _statements(_parsed(text, environment))
+        if isinstance(node, n.IfStmt | n.AssertStmt) and not is_local
+        for line in lines[node.line - 1 : node.end_line]
+    )
 
 
 def _candidates(tests: str, environment: Environment) -> list[Environment]:

@@ -1,7 +1,7 @@
 """One mypy build, which keeps a result for each of its files in mypy's cache.
 
-A file is inspected when mypy checks it, and at no other time. So its result is exactly as fresh as
-mypy's own errors for it: an edit to the file, or to an interface that it relies on, renews both.
+A file is inspected when mypy checks it, and the result is kept as its only error. So the result is
+exactly as fresh as mypy's errors: an edit to the file, or to an interface that it uses, renews it.
 A file from which no chain of imports leads to a contract is not inspected, and mypy skips its
 functions' bodies. Every other file must end with a result, or the build fails.
 """
@@ -12,6 +12,7 @@ import os
 import shutil
 import stat
 import sys
+import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
@@ -33,14 +34,13 @@ from mypy.types import instance_cache
 from mypy.typestate import reset_global_state
 from mypy.version import __version__
 
+from barbelic._checker.code import DeadCodePlugin
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.result_cache import IMPORTABLE, depends_on, fingerprint
 from barbelic._checker.workspace import cache_home, prune, workspace
 
 _Process = Callable[[Graph, BuildManager], None]
-_SKIPPED = "skipped"  # kept in place of a result
 _UNFINISHED = "unfinished"  # marks a cache in which an interface may be newer than its result
-_MOST_NEW_OBJECTS = 2_000_000  # `barbelic check` turns the collector off, so a build runs it
 
 
 class UnreadableSource(CannotCheck):
@@ -58,6 +58,7 @@ class File:
     base: str | None
     version: bytes  # changes whenever its text or its inspection would
     text: Callable[[], bytes]  # read in place of the file on disk
+    is_source: bool = True  # or else it is another build's, whose cache serves if it is imported
 
 
 @dataclass(frozen=True)
@@ -131,8 +132,11 @@ def _run_in(folder: Path, job: "_Build") -> BuildOutput:
                 raise CannotCheck(f"{job.place()}: internal error: {fault!r}") from fault
 
 
-class _Build(Plugin):
-    """Runs the steps of mypy's `build`, which hides a module's types and errors from plugins."""
+class _Build(DeadCodePlugin):
+    """Runs the steps of mypy's `build`, which hides a module's types and errors from plugins.
+
+    It is our only plugin, since mypy asks each one about every name.
+    """
 
     def __init__(
         self,
@@ -147,6 +151,7 @@ class _Build(Plugin):
     ) -> None:
         super().__init__(options)
         self._files = {file.module: file for file in files}
+        self._sources = {file.module: file for file in files if file.is_source}
         self._inspect, self._matters, self._plugins = inspect, matters, plugins
         self._unchecked, self._known, self._process = unchecked, known, process
 
@@ -155,7 +160,7 @@ class _Build(Plugin):
         self._entries: dict[str, str] = {}
         self._results: dict[str, str] = {}
         self._inspected: str | None = None
-        sources = [BuildSource(f.path, f.module, None, f.base) for f in self._files.values()]
+        sources = [BuildSource(f.path, f.module, None, f.base) for f in self._sources.values()]
         sources += self._unchecked
         instance_cache.reset()
         reset_known_modules_cache()
@@ -164,10 +169,9 @@ class _Build(Plugin):
         manager = self._manager(sources)
         sources = [each for each in sources if each.module not in self._known]
         self._graph: Graph = mypy_build.load_graph(sources, manager, dict(self._known))
-        gc.freeze()  # moves what was loaded to the oldest generation
-        gc.unfreeze()
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
-        self._near: set[str] = _importers(self._graph, self._matters) & set(self._files)
+        imports = {m: direct(x, [*x.dependencies, *x.suppressed]) for m, x in self._graph.items()}
+        self._near: set[str] = importers(imports, self._matters) & set(self._sources)
         kept = self._choose_what_to_check(manager)
         if self._near or self._unchecked:
             self._process(self._graph, manager)
@@ -181,7 +185,7 @@ class _Build(Plugin):
         caches = os.path.join(cache_home(), "")
         depends_on(*(path for path in looked_for if not path.startswith(caches)))
         return BuildOutput(
-            dict.fromkeys(self._files, "") | results, self._graph, sorted(self._results)
+            dict.fromkeys(self._sources, "") | results, self._graph, sorted(self._results)
         )
 
     def close_cache(self) -> None:
@@ -205,19 +209,18 @@ class _Build(Plugin):
 
     def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
         """Inspects a module. mypy calls this after checking it, just before it frees the tree."""
-        if gc.get_count()[0] > _MOST_NEW_OBJECTS:
-            gc.collect(0)
-        if file.fullname in self._files:
+        if file.fullname in self._near:
             state = self._graph[file.fullname]
-            result = _SKIPPED
-            if state.id in self._near:
-                self._inspected = state.xpath
-                result = self._results[state.id] = self._inspect(state)
-                self._inspected = None
-            if entry := self._entries.get(state.id):
-                Path(entry).write_bytes(f"{digest(result.encode())}\n{result}".encode())
+            gc.freeze()  # all that mypy has made is in use, so only the inspection's is collected
+            gc.unfreeze()
+            self._inspected = state.xpath
+            result = self._results[state.id] = self._inspect(state)
+            self._inspected = None
+            gc.collect(0)
             errors = self._errors.error_info_map.get(state.xpath, [])
-            errors[:] = [each for each in errors if each.blocker]  # mypy need not keep them too
+            errors[:] = [each for each in errors if each.blocker]
+            self._errors.set_file(state.xpath, state.id, state.options)
+            self._errors.report(1, 0, f"{digest(result.encode())} {result}", severity="note")
         return file.module_refs  # with those that the inspection has added
 
     def _open_cache(self) -> None:
@@ -231,37 +234,33 @@ class _Build(Plugin):
             own.mkdir(parents=True, exist_ok=True)
             (self._cache / _UNFINISHED).touch()
             prune(own)
+            earlier = time.time() - 60  # than any write that `close_cache` looks for
             for module, file in self._files.items():
-                entry = self._entries[module] = str(
-                    own / digest(os.fsencode(f"{module} {file.path}"))
-                )
+                name = digest(os.fsencode(f"{module} {file.path}"))
+                entry = self._entries[module] = f"{own}{os.sep}{name}"
                 options.cache_map[file.path] = f"{entry}.meta.ff", f"{entry}.data.ff"
                 with suppress(FileNotFoundError):
-                    os.utime(entry)  # which saves it from pruning
+                    os.utime(f"{entry}.meta.ff", (earlier, earlier))  # saves it from pruning
 
     def _choose_what_to_check(self, manager: BuildManager) -> dict[str, str]:
         """Returns the kept results that hold unless mypy checks their modules again."""
         kept = {}
-        for module, file in self._files.items():
+        for module, file in self._sources.items():
+            state = self._graph[module]
+            seal, _, result = "".join(each[6] for each in state.error_lines).partition(" ")
+            state.error_lines = []
             if module not in self._near:
                 manager.errors.ignored_files.add(file.path)
-            elif self._graph[module].meta and (result := self._kept(module)) != _SKIPPED:
+            elif state.meta and seal == digest(result.encode()):
                 kept[module] = result
-            else:  # an import may have brought it near since it was skipped
-                self._graph[module].meta = None
+            else:  # it is damaged, or an import has brought it near since it was skipped
+                state.meta = None
         return kept
-
-    def _kept(self, module: str) -> str:
-        """Reads a cached result. One that is lost or damaged counts as skipped."""
-        with suppress(OSError, ValueError):
-            kept, _, result = Path(self._entries[module]).read_bytes().decode().partition("\n")
-            if kept == digest(result.encode()):
-                return result
-        return _SKIPPED
 
     def _manager(self, sources: list[BuildSource]) -> BuildManager:
         options, data = self.options, mypy_build.default_data_dir()
-        return BuildManager(
+        plugins = [*self._plugins, DefaultPlugin(options)]
+        manager = BuildManager(
             data,
             compute_search_paths(sources, options, data, None if self._files else os.devnull),
             ignore_prefix=os.getcwd(),
@@ -269,7 +268,7 @@ class _Build(Plugin):
             reports=None,
             options=options,
             version_id=__version__,
-            plugin=ChainedPlugin(options, [*self._plugins, DefaultPlugin(options), self]),
+            plugin=ChainedPlugin(options, plugins),
             plugins_snapshot={},
             errors=self._errors,
             flush_errors=lambda path, messages, serious: None,
@@ -277,6 +276,9 @@ class _Build(Plugin):
             stdout=sys.stdout,
             stderr=sys.stderr,
         )
+        if self._files:  # semantic analysis keeps the first chain, which is faster without us
+            manager.plugin = ChainedPlugin(options, [*plugins, self])
+        return manager
 
 
 class _FileSystem(FileSystemCache):
@@ -295,12 +297,12 @@ class _FileSystem(FileSystemCache):
         found = super().stat_or_none(path)
         if found and stat.S_ISREG(found.st_mode):
             if path in self._files:
-                time = int(self.hash_digest(path)[:13], 16)
+                stamp = int(self.hash_digest(path)[:13], 16)
             elif sys.platform == "win32":  # where st_ctime is the time of creation
-                time = int(fingerprint("content", path)[:13] or "0", 16)
+                stamp = int(fingerprint("content", path)[:13] or "0", 16)
             else:  # no program can set the time of the last change back
-                time = hash((found.st_mtime_ns, found.st_ctime_ns, found.st_ino)) % 2**52
-            found = self.stat_or_none_cache[path] = os.stat_result((*found[:8], time, found[9]))
+                stamp = hash((found.st_mtime_ns, found.st_ctime_ns, found.st_ino)) % 2**52
+            found = self.stat_or_none_cache[path] = os.stat_result((*found[:8], stamp, found[9]))
         return found
 
     def hash_digest(self, path: str) -> str:
@@ -321,24 +323,27 @@ def _paths_read(files: FileSystemCache) -> set[str]:
 
     Most paths that mypy tries are absent. The listing of the nearest folder stands for those.
     """
-    found = {*files.listdir_cache, *files.listdir_error_cache}
-    for path, status in list(files.stat_or_none_cache.items()):
-        if status is None and (path.endswith(IMPORTABLE) or "." not in os.path.basename(path)):
-            while not files.isdir(path) and path != os.path.dirname(path):
-                path = os.path.dirname(path)
-            found.add(path)
+    found, folders = {*files.listdir_cache, *files.listdir_error_cache}, set()
+    for path, status in files.stat_or_none_cache.items():
+        folder, _, name = path.rpartition(os.sep)
+        if status is None and (name.endswith(IMPORTABLE) or "." not in name):
+            folders.add(folder)
         elif status is None or not stat.S_ISDIR(status.st_mode):
             found.add(path)
+    for path in folders:
+        while not files.isdir(path) and path != os.path.dirname(path):
+            path = os.path.dirname(path)
+        found.add(path)
     return found
 
 
-def _importers(graph: Graph, matters: Callable[[str], bool]) -> set[str]:
+def importers(imports: Mapping[str, Sequence[str]], matters: Callable[[str], bool]) -> set[str]:
     """Finds the modules whose imports lead to one that matters, even if that is missing."""
     imported_by: dict[str, list[str]] = {}
-    for name, state in graph.items():
-        for imported in direct(state, [*state.dependencies, *state.suppressed]):
+    for name, its_imports in imports.items():
+        for imported in its_imports:
             imported_by.setdefault(imported, []).append(name)
-    found = set(filter(matters, {*graph, *imported_by}))
+    found = set(filter(matters, {*imports, *imported_by}))
     waiting = list(found)
     while waiting:
         new = set(imported_by.get(waiting.pop(), ())) - found

@@ -64,6 +64,8 @@ _OPTIONS = {
 }
 ROLES = {option: role for role, options in _OPTIONS.items() for option in options.split()}
 
+OWN_CODES = {"disable_error_code": ["used-before-def"]}  # it costs a pass, and breaks no promise
+
 # Where the gate's own value is not mypy's default.
 OWN_VALUES: dict[str, object] = {
     "check_untyped_defs": True,
@@ -71,6 +73,7 @@ OWN_VALUES: dict[str, object] = {
     "strict_equality": True,
     "extra_checks": True,
     "allow_redefinition": True,  # a variable that is used again is judged where it is read
+    **OWN_CODES,
     "follow_imports": "silent",  # of a module outside the paths, only the interface is read
     "sqlite_cache": False,
     "many_errors_threshold": -1,

@@ -26,10 +26,22 @@ Inputs: TypeAlias = dict[str, str]  # from "aspect path" to what `fingerprint` g
 
 _T = TypeVar("_T")
 IMPORTABLE = (".py", ".pyi", ".ipynb", ".so", ".pyd", ".pth", ".typed")
+_TOOLS = ("barbelic", "filelock", "mypy", "librt", "ast_serialize")
 _PLAIN_VALUES = ("PosixPath", "WindowsPath", "range", "_compile")
 _CLOCK_TICK_NS = 20 * 10**6  # by which a file's time may lag behind the clock
 _SECOND_NS = 10**9
-_looked_at: ContextVar[set[str]] = ContextVar("looked_at")
+
+
+@dataclasses.dataclass
+class _Work:
+    """A result under way. Nested ones share a start, and so read each file only once."""
+
+    start: int
+    prints: Inputs
+    paths: set[str] = dataclasses.field(default_factory=set)
+
+
+_work: ContextVar[_Work] = ContextVar("work")
 
 
 def cached_result(key: object, compute: Callable[[set[str]], _T]) -> _T:
@@ -38,27 +50,31 @@ def cached_result(key: object, compute: Callable[[set[str]], _T]) -> _T:
     `compute` adds those paths to the set, and returns plain values and our dataclasses. It also
     depends on all that a nested call of this function, or of `depends_on`, looked at.
     """
-    if kept := load_result(key):
-        depends_on(*(each.partition(" ")[2] for each in kept[0]))
-        value: _T = kept[1]
-        return value
-    looked_at: set[str] = set()
-    start, outer = time.time_ns(), _looked_at.set(looked_at)
+    outer = _work.get(None)
+    work = _Work(outer.start, outer.prints) if outer else _Work(time.time_ns(), {})
+    token = _work.set(work)
     try:
+        if kept := load_result(key):
+            work.paths.update(each.partition(" ")[2] for each in kept[0])
+            value: _T = kept[1]
+            return value
+        looked_at: set[str] = set()
         value = compute(looked_at)
-    finally:
-        _looked_at.reset(outer)
         depends_on(*looked_at)
-    paths = {os.path.abspath(path) for path in looked_at}
-    inputs = {f"any {path}": fingerprint("any", path) for path in paths}
-    if not any(_changed_since(start, path) for path in paths):
-        store_result(key, inputs, value)
-    return value
+        inputs = {key: _current(key) for key in map("any {}".format, work.paths)}
+        if not any(_changed_since(work.start, path) for path in work.paths):
+            store_result(key, inputs, value)
+        return value
+    finally:
+        _work.reset(token)
+        if outer:
+            outer.paths.update(work.paths)
 
 
 def depends_on(*paths: str | Path) -> None:
     """Adds inputs to the result that `cached_result` is computing, if there is one."""
-    _looked_at.get(set()).update(map(os.path.abspath, paths))
+    if work := _work.get(None):
+        work.paths.update(map(os.path.abspath, paths))
 
 
 def load_result(key: object) -> tuple[Inputs, Any] | None:
@@ -82,7 +98,14 @@ def store_result(key: object, inputs: Inputs, value: object) -> None:
 
 
 def unchanged(inputs: Mapping[str, str]) -> bool:
-    return all(fingerprint(*key.split(" ", 1)) == seen for key, seen in inputs.items())
+    return all(_current(key) == seen for key, seen in inputs.items())
+
+
+def _current(key: str) -> str:
+    prints = work.prints if (work := _work.get(None)) else {}
+    if key not in prints:
+        prints[key] = fingerprint(*key.split(" ", 1))
+    return prints[key]
 
 
 def fingerprint(aspect: str, path: str) -> str:
@@ -119,6 +142,12 @@ def own_code() -> str:
             if path.endswith((".py", ".yml")):
                 found.update(fingerprint("content", path).encode())
     return found.hexdigest()
+
+
+def is_plugin_code(module: str) -> bool:
+    """Says whether a loaded module is neither Python's, nor of the tools that load plugins."""
+    top = module.partition(".")[0]
+    return top not in sys.stdlib_module_names and top not in _TOOLS
 
 
 def _modules_in(folder: str) -> Iterator[str]:

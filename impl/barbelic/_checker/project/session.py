@@ -2,18 +2,18 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from mypy.build import State
 from mypy.options import Options
 
-from barbelic._checker.code import DeadCodePlugin
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.branches import reveal_skipped
 from barbelic._checker.project.build import BuildOutput, File, build, digest, direct
 from barbelic._checker.project.environment import Environment
+from barbelic._checker.project.result_cache import cached_result
 from barbelic._checker.project.settings import MypySettings, Weakening
 from barbelic._checker.project.silencers import without_silencers
 from barbelic._checker.project.sources import SourceFile
@@ -22,6 +22,8 @@ from barbelic._checker.workspace import workspace
 
 if TYPE_CHECKING:
     from barbelic._checker.code import Module
+
+_FEW = 50  # an edit seldom reaches a build of so few files, so its whole result is kept
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Scan:
     meets: Mapping[str, Sequence[str]]  # its imports, and modules whose types come through them
     not_found: Mapping[str, Sequence[str]]
     paths: Mapping[str, str]  # of the sources, and of all that they import
-    checked: Sequence[str]  # the sources that the cache did not answer for
+    checked: Sequence[str] = ()  # the sources that the cache did not answer for
 
 
 def scan(
@@ -43,11 +45,13 @@ def scan(
     forbidden: Collection[tuple[str, ...]],
     examine: "Callable[[Module, SourceFile], str]",
     stamp: Callable[[SourceFile], str],
+    shared: Sequence[SourceFile] = (),
 ) -> Scan:
     """Checks the sources with nothing silenced, and examines each that has changed.
 
     `forbidden` has the names in each error that a fixture expects.
     `stamp` stands for all that `examine` depends on, besides the module and its text.
+    The `shared` files have been scanned, and mean the same to these sources if they import them.
     """
     by_module = {source.module: source for source in sources}
     name_sets = [*map(frozenset, forbidden)]
@@ -70,19 +74,28 @@ def scan(
             str(source.base),
             f"{contracts} {stamp(source)}\n".encode() + source.data,
             partial(bare_text, source, settings.environment),
+            is_source=source.module in by_module,
         )
-        for source in sources
+        for source in (*sources, *shared)
     ]
-    options = settings.unsilenced(sources)
-    built = run_mypy(settings, options, files, inspect, vocabulary.is_defined_in)
-    return Scan(
-        built.results,
-        {name: direct(built.graph[name], built.graph[name].dependencies) for name in by_module},
-        {name: built.graph[name].dependencies for name in by_module},
-        {name: _not_found(built, name) for name in by_module},
-        {name: state.xpath for name, state in built.graph.items()},
-        built.checked,
-    )
+    checked: list[str] = []
+
+    def run(looked_at: set[str]) -> Scan:
+        options = settings.unsilenced([*sources, *shared])
+        built = run_mypy(settings, options, files, inspect, vocabulary.is_defined_in)
+        checked.extend(built.checked)
+        return Scan(
+            built.results,
+            {name: direct(built.graph[name], built.graph[name].dependencies) for name in by_module},
+            {name: built.graph[name].dependencies for name in by_module},
+            {name: _not_found(built, name) for name in by_module},
+            {name: state.xpath for name, state in built.graph.items()},
+        )
+
+    if len(sources) > _FEW:
+        return replace(run(set()), checked=checked)
+    key = [(x.path, x.module, x.base, digest(x.version)) for x in files if x.is_source]
+    return replace(cached_result((key, settings.identity()), run), checked=checked)
 
 
 def diagnose(
@@ -119,7 +132,6 @@ def run_mypy(
 ) -> BuildOutput:
     """Builds with the app's plugins. Builds with another `label` keep their own cache."""
     plugins, versions = settings.load_plugins(options)
-    plugins = [*plugins, DeadCodePlugin(options)]
     built = build(files, options, inspect, matters, plugins, f"{versions or ''}{label}")
     settings.note_plugin_code()
     return built

@@ -19,9 +19,16 @@ from mypy.version import __version__
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.config import config_text, setting_line
 from barbelic._checker.project.environment import Environment
-from barbelic._checker.project.options import OPT_IN_CODE, OWN_VALUES, RETIRED, Role, with_role
+from barbelic._checker.project.options import (
+    OPT_IN_CODE,
+    OWN_CODES,
+    OWN_VALUES,
+    RETIRED,
+    Role,
+    with_role,
+)
 from barbelic._checker.project.plugins import load_plugins
-from barbelic._checker.project.result_cache import depends_on
+from barbelic._checker.project.result_cache import depends_on, is_plugin_code
 from barbelic._checker.project.sources import SourceFile
 
 _COPIED = with_role(Role.MEANING, Role.STAND_IN)
@@ -32,7 +39,6 @@ _FROM_OLDER_MYPY = re.compile(
 )
 _SKIPPED = ("skip", "error")
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
-_NOT_PLUGINS = sys.stdlib_module_names | {"barbelic", "mypy", "librt", "ast_serialize"}
 _DEFAULTS = Options()
 
 
@@ -93,7 +99,7 @@ class MypySettings:
         """Makes a cached result depend on all that the plugins may have imported."""
         for name, module in list(sys.modules.items()) if self.options.plugins else ():
             file = getattr(module, "__dict__", {}).get("__file__")
-            if isinstance(file, str) and name.partition(".")[0] not in _NOT_PLUGINS:
+            if isinstance(file, str) and is_plugin_code(name):
                 depends_on(file)
 
     def unsilenced(self, sources: Sequence[SourceFile] = ()) -> Options:
@@ -236,5 +242,6 @@ def _copied(settings: Mapping[str, object]) -> dict[str, object]:
     copied = {key: value for key, value in settings.items() if key in _COPIED}
     for key in _CODE_LISTS:
         codes = settings.get(key)
-        copied[key] = [OPT_IN_CODE] if isinstance(codes, list) and OPT_IN_CODE in codes else []
+        chosen = [OPT_IN_CODE] if isinstance(codes, list) and OPT_IN_CODE in codes else []
+        copied[key] = chosen + OWN_CODES.get(key, [])
     return copied

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from barbelic._checker.project import (
     UnreadableSource,
     depends_on,
     find_sources,
+    importers,
     other_targets,
     own_code,
     scan,
@@ -46,6 +48,7 @@ class AppScan:
         self._branches: list[tuple[dict[Path, str], Mapping[Path, Collection[int]]]] = []
         self._used: set[FixtureSuite] = set()
         self._tests = AppTests(project.root)
+        self._is_lenient = cache(self._is_a_lenient_test)
         self._not_found: set[str] = set()
 
     def check(self, config: Path | None, paths: Sequence[Path], run_in: Path | None) -> None:
@@ -57,9 +60,15 @@ class AppScan:
                 paths, self._members, settings.options, settings.roots, self._packages
             )
             self._report.left_out |= listing.left_out
-            for group in without_clashes(listing.sources):
+            groups = without_clashes(listing.sources)
+            imports: Mapping[str, Sequence[str]] = {}  # those of the first group
+            for group in groups:
                 vocabulary = self._vocabulary(settings)
-                self._check_group(settings, group, vocabulary)
+                changed = importers(imports, {each.module for each in group}.__contains__)
+                shared = [each for each in groups[0] if imports and each.module not in changed]
+                scanned = self._scan(settings, group, vocabulary, shared)
+                imports = imports or scanned.imports
+                self._read_group(settings, group, scanned)
                 self._check_branches(settings, group, vocabulary)
         self._report.configs.append(config)
 
@@ -84,10 +93,7 @@ class AppScan:
             )
         return report
 
-    def _check_group(
-        self, settings: MypySettings, group: list[SourceFile], vocabulary: Vocabulary
-    ) -> None:
-        scanned = self._scan(settings, group, vocabulary)
+    def _read_group(self, settings: MypySettings, group: list[SourceFile], scanned: Scan) -> None:
         using = set()
         for source in group:
             uses, self._summaries[source.path] = _read(source, scanned)
@@ -121,13 +127,19 @@ class AppScan:
                 self._branches.append((summaries, added))
 
     def _scan(
-        self, settings: MypySettings, sources: list[SourceFile], vocabulary: Vocabulary
+        self,
+        settings: MypySettings,
+        sources: list[SourceFile],
+        vocabulary: Vocabulary,
+        shared: Sequence[SourceFile] = (),
     ) -> Scan:
         """Takes out of `sources` each excluded file that mypy cannot read, as mypy would."""
         forbidden = {names for suite in self._suites for names in suite.outline.forbidden}
         while True:
             try:
-                scanned = scan(settings, sources, vocabulary, forbidden, self._examine, self._stamp)
+                scanned = scan(
+                    settings, sources, vocabulary, forbidden, self._examine, self._stamp, shared
+                )
             except UnreadableSource as fault:
                 unread = [each for each in sources if each.excluded_by and each.path in fault.paths]
                 if not unread:
@@ -168,7 +180,7 @@ class AppScan:
     def _stamp(self, source: SourceFile) -> str:
         return f"{own_code()} {self._is_maker(source)} {self._is_lenient(source)}"
 
-    def _is_lenient(self, source: SourceFile) -> bool:
+    def _is_a_lenient_test(self, source: SourceFile) -> bool:
         return not self._project.strict_tests and self._tests.include(source.path, source.data)
 
     def _judge_settings(

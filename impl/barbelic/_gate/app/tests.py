@@ -1,6 +1,7 @@
 """Tells an app's tests from its other code. A name alone is not enough: `blood_test.py` is none."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 _FOLDERS = ("test", "tests", "_tests")
@@ -11,19 +12,17 @@ _DEFINES_A_TEST = re.compile(rb"^(async )?def test|^class (Test[A-Z_:(]|.*TestCa
 class AppTests:
     def __init__(self, root: Path) -> None:
         self._root = root  # the folders above a project say nothing of it
-        self._holds_tests: dict[Path, bool] = {}
+        self._is_among_tests = cache(self._is_in_a_folder_of_tests)
 
     def include(self, path: Path, data: bytes) -> bool:
-        folders = (each for each in path.parents if each.name in _FOLDERS)
-        return _is_a_test(path, data) or any(map(self._is_for_tests, folders))
+        return self._is_among_tests(path.parent) or _is_a_test(path, data)
 
-    def _is_for_tests(self, folder: Path) -> bool:
-        if folder not in self._holds_tests:
-            files = (each for each in folder.rglob("*test*.py") if each.is_file())
-            self._holds_tests[folder] = self._root in folder.parents and any(
-                _is_a_test(each, each.read_bytes()) for each in files
-            )
-        return self._holds_tests[folder]
+    def _is_in_a_folder_of_tests(self, folder: Path) -> bool:
+        files = folder.rglob("*test*.py") if folder.name in _FOLDERS else ()
+        return self._root in folder.parents and (
+            self._is_among_tests(folder.parent)
+            or any(each.is_file() and _is_a_test(each, each.read_bytes()) for each in files)
+        )
 
 
 def _is_a_test(path: Path, data: bytes) -> bool:

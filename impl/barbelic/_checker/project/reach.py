@@ -1,0 +1,118 @@
+"""Finds the modules of a project on which the types of some names depend.
+
+One stray import can tie a contract to a cycle of a thousand modules. So names are followed, not
+imports: from each to its definition, and on to every name that the definition mentions.
+"""
+
+import ast
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from mypy.fscache import FileSystemCache
+from mypy.modulefinder import FindModuleCache, SearchPaths
+from mypy.options import Options
+
+_MOST_OTHERS = 100  # with more modules than this, following names costs more than it saves
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
+_Name = tuple[str, tuple[str, ...]]  # a module, and a path from it; an empty one is all of it
+
+
+def modules_behind(dotted_names: Sequence[str], roots: Iterable[Path]) -> set[str]:
+    """Returns those under the roots, or none if any may count. A module means all its names."""
+    places = SearchPaths((), tuple(map(str, roots)), (), ())
+    finder = FindModuleCache(places, FileSystemCache(), Options())
+    found: set[str] = set()
+
+    @cache
+    def file_of(module: str) -> str | None:
+        return path if isinstance(path := finder.find_module(module), str) else None
+
+    @cache
+    def scope_of(module: str) -> _Scope:
+        parts = module.split(".")
+        found.update(".".join(parts[:cut]) for cut in range(1, len(parts) + 1))
+        return _Scope(module, Path(file_of(module) or ""))
+
+    waiting = [(top, tuple(path)) for top, *path in (each.split(".") for each in dotted_names)]
+    seen = set(waiting)
+    for module, path in (each for each in waiting if file_of(each[0])):
+        try:
+            new = {*scope_of(module).behind(path)}
+        except (OSError, SyntaxError, ValueError, RecursionError):  # it may be a newer Python's
+            return set()
+        if len(found) > len(dotted_names) + _MOST_OTHERS:
+            return set()
+        waiting += new - seen
+        seen |= new
+    return found
+
+
+class _Scope:
+    """The statements that give each of a module's names its meaning."""
+
+    def __init__(self, module: str, file: Path) -> None:
+        self._module = module
+        self._imports: dict[str, list[_Name]] = defaultdict(list)
+        self._statements: dict[str, list[ast.AST]] = defaultdict(list)
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(b"" if file.is_dir() else file.read_bytes(), type_comments=True)
+        package = module.split(".")[: None if file.stem == "__init__" else -1]
+        for node in _interface(tree):
+            for each in node.names if isinstance(node, ast.Import) else ():
+                name = each.name if each.asname else each.name.partition(".")[0]
+                self._imports[each.asname or name].append((name, ()))
+            if isinstance(node, ast.ImportFrom):
+                above = package[: len(package) - node.level + 1] if node.level else []
+                source = ".".join(filter(None, [*above, node.module]))
+                for each in node.names:
+                    path = () if each.name == "*" else (each.name,)
+                    self._imports[each.asname or each.name].append((source, path))
+        used: dict[str, list[ast.AST]] = defaultdict(list)
+        variables: list[str] = []
+        for statement in tree.body:
+            inside: list[ast.AST] = [statement]
+            for node in inside:
+                if isinstance(node, _DEFINITIONS):
+                    self._statements[node.name].append(node)
+                elif not isinstance(node, ast.Name):
+                    inside += ast.iter_child_nodes(node)
+                else:  # any use may complete a variable's type, as `append` does
+                    used[node.id].append(statement)
+                    variables += [node.id] * isinstance(node.ctx, ast.Store)
+        for name in set(variables):
+            self._statements[name] += used[name]
+
+    def behind(self, path: tuple[str, ...]) -> Iterator[_Name]:
+        if not path:
+            yield from ((self._module, (name,)) for name in {*self._imports, *self._statements})
+            return
+        name, rest = path[0], path[1:]
+        yield f"{self._module}.{name}", rest
+        yield from ((source, (*start, *rest)) for source, start in self._imports.get(name, ()))
+        yield from ((source, path) for source, _ in self._imports.get("*", ()))
+        for statement in (
+            *self._statements.pop(name, ()),
+            *self._statements.pop("__getattr__", ()),
+        ):
+            for mention in set(re.findall(r"\w+(?:\.\w+)*", ast.unparse(statement))):
+                yield self._module, tuple(mention.split("."))
+
+
+def _interface(tree: ast.Module) -> list[ast.AST]:
+    """Drops docstrings, and the bodies that can define no attribute. Lists what is left."""
+    nodes: list[ast.AST] = [tree]
+    for node in nodes:
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ...
+        elif isinstance(node, _FUNCTIONS) and not any(
+            isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store)
+            for each in ast.walk(node)
+        ):
+            node.body.clear()
+        nodes += ast.iter_child_nodes(node)
+    return nodes
