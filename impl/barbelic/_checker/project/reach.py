@@ -16,7 +16,7 @@ from mypy.fscache import FileSystemCache
 from mypy.modulefinder import FindModuleCache, SearchPaths
 from mypy.options import Options
 
-_MOST_OTHERS = 100  # with more modules than this, following names costs more than it saves
+_MOST = 100  # of the names and their modules; for a larger contract, the search costs too much
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
 _Name = tuple[str, tuple[str, ...]]  # a module, and a path from it; an empty one is all of it
@@ -45,7 +45,7 @@ def modules_behind(dotted_names: Sequence[str], roots: Iterable[Path]) -> set[st
             new = {*scope_of(module).behind(path)}
         except (OSError, SyntaxError, ValueError, RecursionError):  # it may be a newer Python's
             return set()
-        if len(found) > len(dotted_names) + _MOST_OTHERS:
+        if len(dotted_names) + len(found) > _MOST:
             return set()
         waiting += new - seen
         seen |= new
