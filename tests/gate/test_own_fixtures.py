@@ -4,10 +4,12 @@ import sys
 
 import pytest
 
+from barbelic._checker.batch.pool import Pool
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project import find_project
 from barbelic._gate.cases import load_cases
 from barbelic._gate.prove import fixture_setup, prove
+from barbelic._gate.suites import FixtureSuite
 from tests.gate.test_other_checkers import installed  # noqa: F401
 
 IDS = 'from typing import NewType\nSku = NewType("Sku", str)\ndef find(sku: Sku) -> int: return 1\n'
@@ -95,3 +97,23 @@ def test_an_ordinary_case_says_what_it_needs_installed(shop, monkeypatch):
     monkeypatch.setitem(sys.modules, "pytest_mypy_plugins", None)
     with pytest.raises(CannotCheck, match="pip install pytest-mypy-plugins"):
         proof_of(shop)
+
+
+def test_only_an_edit_that_the_fixtures_can_see_repeats_the_proof(shop, monkeypatch):
+    runs, add = [], Pool.add
+    monkeypatch.setattr(Pool, "add", lambda pool, work: runs.extend(work) or add(pool, work))
+    (shop / "typecheck_fixtures/test_shop.yml").write_text(CASES.partition("- case: by_hand")[0])
+    project = find_project(shop)
+
+    def prove_after(name, text):
+        (shop / "src/shop" / name).write_text(text)
+        runs.clear()
+        proof = FixtureSuite(project.contract, is_own=True).prove([], project, lambda _: None)
+        return bool(runs), len(proof.findings)
+
+    (shop / "src/shop/ids.py").write_text(IDS)
+    (shop / "src/shop/db.py").write_text("from . import rows\n")
+    (shop / "src/shop/rows.py").write_text("")
+    assert prove_after("__init__.py", "from .ids import *\nfrom . import db\n") == (True, 0)
+    assert prove_after("rows.py", "edited = 1\n") == (False, 0)
+    assert prove_after("ids.py", IDS.replace("sku: Sku", "sku: str")) == (True, 1)

@@ -27,7 +27,13 @@ from barbelic._checker.api import (
     root_of,
 )
 from barbelic._checker.contract import CannotCheck, Contract
-from barbelic._checker.project import SAVE_CONTRACT, Environment, cached_result, depends_on
+from barbelic._checker.project import (
+    SAVE_CONTRACT,
+    Environment,
+    cached_result,
+    depends_on,
+    skipping_all_but,
+)
 
 _PARSES = re.compile(r"(parse|to|as|make|validate)_")
 _WORD_KEYS = ("display_literals", "overwrite_literals")  # they list words, which nothing defines
@@ -157,11 +163,9 @@ def _summary(
             environment = Environment()
 
     def read(looked_at: set[str]) -> dict[str, Any]:
-        from barbelic._checker.project import modules_behind
-
         names = [*found, *(name for each in _listed(contract).values() for name in each)]
-        followed = modules_behind(names, filterfalse(is_installed, roots))
-        api = read_api(contract.packages, roots, environment, followed=followed)
+        sections = skipping_all_but(names, [*filterfalse(is_installed, roots)])
+        api = read_api(contract.packages, roots, environment, sections=sections)
         return _summarize(api, contract)
 
     depends_on(*{file.parent for file in found.values()})  # where a module may be added

@@ -3,17 +3,24 @@
 Reading the fixtures takes longer than the rest of a warm run, so their outline is cached.
 """
 
+import ast
 import importlib.util
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from barbelic._checker import Contract, builtin_contract
-from barbelic._checker.project import FIXTURES, Project, cached_result, paths_below
+from barbelic._checker.project import (
+    FIXTURES,
+    Project,
+    cached_result,
+    paths_below,
+    skipping_all_but,
+)
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
 
@@ -26,12 +33,20 @@ _PLAIN_TYPES = Path(__file__).parent / "plain_types"
 
 
 class Outline(NamedTuple):
-    """What the app's check needs to know of a suite's cases, without loading them."""
+    """What a run needs to know of a suite's cases, without loading them."""
 
     guarantees: tuple[str, ...]
     codes: frozenset[str]  # of the errors that they expect
     opt_ins: tuple[tuple[str, str], ...]  # a setting, and a guarantee that it strengthens
     forbidden: frozenset[tuple[str, ...]]  # the names of the contract's in each of those errors
+    imports: tuple[str, ...]  # the dotted names that they import
+
+
+def _imports(case: "FixtureCase") -> Iterator[str]:
+    for node in () if case.ordinary else ast.walk(ast.parse(case.source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from ((start + each.name).removesuffix(".*") for each in node.names)
 
 
 def _forbidden(case: "FixtureCase") -> list[tuple[str, ...]]:
@@ -90,6 +105,7 @@ class FixtureSuite:
                 frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
                 tuple(dict.fromkeys((c.needs, c.guarantee) for c in self.probes if c.needs)),
                 frozenset(names for case in self.cases for names in _forbidden(case)),
+                tuple(sorted({name for case in self.cases for name in _imports(case)})),
             )
 
         return cached_result(("outline", self.folder, self.fixtures), read)
@@ -115,7 +131,14 @@ class FixtureSuite:
         def run() -> Proof:
             from barbelic._gate.prove import fixture_setup, prove
 
-            return prove(self.cases, others, advance, fixture_setup(project))
+            setup = fixture_setup(project)
+            if project and not others and setup.config == shipped("mypy.ini"):
+                # An edit to any other module then leaves the kept results standing.
+                sections = skipping_all_but(self.outline.imports, setup.search_first)
+                proof = prove(self.cases, others, advance, replace(setup, sections=sections))
+                if not (sections and proof.findings):  # a failure is confirmed with every module
+                    return proof
+            return prove(self.cases, others, advance, setup)
 
         def on_this_install(looked_at: set[str]) -> Proof:
             looked_at.update(self.fixtures, installed, [str(shipped("mypy.ini"))])

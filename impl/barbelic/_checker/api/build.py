@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -17,7 +17,12 @@ from barbelic._checker.api.graphs import load_all, without
 from barbelic._checker.api.modules import is_installed
 from barbelic._checker.api.source import ParsedModule
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project import OWN_VALUES, Environment, UnreadableSource, build_interfaces
+from barbelic._checker.project import (
+    OWN_VALUES,
+    Environment,
+    UnreadableSource,
+    build_interfaces,
+)
 
 _IMPORTER = "_barbelic_reader"
 
@@ -29,10 +34,10 @@ class Build:
         roots: Sequence[Path],
         environment: Environment,
         beside: "Build | None" = None,
-        followed: Collection[str] = (),
+        sections: Mapping[str, Mapping[str, object]] = {},
     ) -> None:
         """It shares the libraries that another version, `beside`, has loaded."""
-        self._is_second, self._followed = beside is not None, followed
+        self._is_second, self._sections = beside is not None, sections
         self._files, self._imported = modules, set(modules)
         self._roots, self.environment = [root.absolute() for root in roots], environment
         self._tops = {name.partition(".")[0] for name in modules}
@@ -161,10 +166,8 @@ class Build:
         once = {"allow_redefinition": False, "cache_dir": os.devnull}
         changes = own | once if self._is_second else own  # the cache keeps the first version
         options.per_module_options = {f"{top}.*": {**changes} for top in sorted(self._tops)}
-        for name in self._followed:
-            section = options.per_module_options.setdefault(f"{name.partition('.')[0]}.*", {})
-            section |= {"follow_imports": "skip", "follow_imports_for_stubs": True}
-            options.per_module_options[name] = {"follow_imports": "silent"}
+        for glob, section in self._sections.items():
+            options.per_module_options.setdefault(glob, {}).update(section)
         options.per_module_options |= {each.module: {**once} for each in programs}
         sources = [BuildSource(str(file.absolute()), name) for name, file in self._files.items()]
         try:

@@ -1,7 +1,7 @@
 """The way in: from the names of packages to their `Api`."""
 
 import gc
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from barbelic._checker.api.model import Api
@@ -14,12 +14,12 @@ def read_api(
     roots: Sequence[Path],
     environment: Environment | None = None,
     beside: Api | None = None,
-    followed: Collection[str] = (),
+    sections: Mapping[str, Mapping[str, object]] = {},
 ) -> Api:
     """Looks in `roots`, then among the environment's packages. None is the running Python.
 
-    `beside` is another version, whose libraries need not be loaded again. In the top-level
-    packages of the `followed` modules, an import of any other module gives `Any`.
+    `beside` is another version, whose libraries need not be loaded again.
+    `sections` are further settings of mypy's, by module.
     """
     from barbelic._checker.api.build import Build  # loads mypy
     from barbelic._checker.api.reader import ApiReader
@@ -31,4 +31,4 @@ def read_api(
     for package in packages:
         modules |= public_modules(package, [*roots, *map(Path, environment.search_path)])
     other = beside.checker.build if beside and isinstance(beside.checker, ApiReader) else None
-    return ApiReader(Build(modules, roots, environment, other, followed), modules).read()
+    return ApiReader(Build(modules, roots, environment, other, sections), modules).read()

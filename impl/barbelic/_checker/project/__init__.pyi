@@ -12,7 +12,7 @@ from .finder import (
 )
 from .model import FIXTURES, SAVE_CONTRACT, Project, is_checkout
 from .options import OWN_VALUES
-from .reach import modules_behind
+from .reach import skipping_all_but
 from .result_cache import (
     Inputs,
     cached_result,
@@ -61,7 +61,6 @@ __all__ = [
     "is_checkout",
     "is_plugin_code",
     "load_result",
-    "modules_behind",
     "mypy_setting",
     "nested_projects",
     "no_type_checks",
@@ -74,6 +73,7 @@ __all__ = [
     "scan",
     "setting_line",
     "sibling_roots",
+    "skipping_all_but",
     "store_result",
     "unchanged",
     "without_clashes",

@@ -181,7 +181,7 @@ class _Build(DeadCodePlugin):
         for module in sorted(self._near - results.keys()):
             raise CannotCheck(f"{self._files[module].path}: mypy did not hand it to the rules")
         self.close_cache()
-        looked_for = _paths_read(manager.fscache)
+        looked_for = paths_read(manager.fscache)
         caches = os.path.join(cache_home(), "")
         depends_on(*(path for path in looked_for if not path.startswith(caches)))
         return BuildOutput(
@@ -318,7 +318,7 @@ class _FileSystem(FileSystemCache):
         return not (real_only and path in self._files) and super().exists(path, real_only)
 
 
-def _paths_read(files: FileSystemCache) -> set[str]:
+def paths_read(files: FileSystemCache) -> set[str]:
     """Returns the files that mypy found, and the folders in which it looked for modules.
 
     Most paths that mypy tries are absent. The listing of the nearest folder stands for those.

@@ -8,22 +8,42 @@ import ast
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeAlias
 
-from mypy.fscache import FileSystemCache
-from mypy.modulefinder import FindModuleCache, SearchPaths
-from mypy.options import Options
+from barbelic._checker.project.result_cache import cached_result
 
-_MOST = 100  # of the names and their modules; for a larger contract, the search costs too much
+_Name: TypeAlias = tuple[str, tuple[str, ...]]  # a module, and a path in it; none is all of it
+
+_MOST = 100  # modules, with those asked for counted twice; beyond that, the search costs too much
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
-_Name = tuple[str, tuple[str, ...]]  # a module, and a path from it; an empty one is all of it
 
 
-def modules_behind(dotted_names: Sequence[str], roots: Iterable[Path]) -> set[str]:
-    """Returns those under the roots, or none if any may count. A module means all its names."""
+def skipping_all_but(
+    dotted_names: Collection[str], roots: Sequence[Path]
+) -> Mapping[str, Mapping[str, object]]:
+    """Returns sections under which mypy skips the modules that these names do not need."""
+    modules = cached_result(
+        ("reach", dotted_names, roots), partial(_modules_behind, dotted_names, roots)
+    )
+    skip = {"follow_imports": "skip", "follow_imports_for_stubs": True}
+    tops = {f"{name}.*": skip for name in modules if "." not in name}
+    return tops | {name: {"follow_imports": "silent"} for name in modules}
+
+
+def _modules_behind(
+    dotted_names: Collection[str], roots: Sequence[Path], looked_at: set[str]
+) -> list[str]:
+    """Lists those under the roots, or none if any may count. A module means all its names."""
+    from mypy.fscache import FileSystemCache
+    from mypy.modulefinder import FindModuleCache, SearchPaths
+    from mypy.options import Options
+
+    from barbelic._checker.project.build import paths_read
+
     places = SearchPaths((), tuple(map(str, roots)), (), ())
     finder = FindModuleCache(places, FileSystemCache(), Options())
     found: set[str] = set()
@@ -40,16 +60,19 @@ def modules_behind(dotted_names: Sequence[str], roots: Iterable[Path]) -> set[st
 
     waiting = [(top, tuple(path)) for top, *path in (each.split(".") for each in dotted_names)]
     seen = set(waiting)
-    for module, path in (each for each in waiting if file_of(each[0])):
-        try:
-            new = {*scope_of(module).behind(path)}
-        except (OSError, SyntaxError, ValueError, RecursionError):  # it may be a newer Python's
-            return set()
-        if len(dotted_names) + len(found) > _MOST:
-            return set()
-        waiting += new - seen
-        seen |= new
-    return found
+    most = _MOST - len([*filter(file_of, dotted_names)])
+    try:
+        for module, path in waiting:
+            if len(found) > most:
+                return []
+            new = {*scope_of(module).behind(path)} if file_of(module) else set()
+            waiting += new - seen
+            seen |= new
+    except (OSError, SyntaxError, ValueError, RecursionError):  # it may be a newer Python's
+        return []
+    finally:
+        looked_at.update(paths_read(finder.fscache))
+    return sorted(found)
 
 
 class _Scope:
