@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.cli import barbelic
+
 TABLE = '[tool.barbelic.contract]\npackages = ["shop.contract"]\n'
 CONTRACT = """
     from typing import NewType
@@ -84,3 +86,13 @@ def test_a_fault_in_the_table_is_named(new_app, text, cause):
     done = new_app(SHOP | {"pyproject.toml": text}).run()
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("marker", [{}, {"src/__init__.py": ""}])
+def test_src_may_be_the_package_itself(new_app, marker):
+    use = USE.replace("shop.contract", "src.types")
+    app = new_app(marker | {"pyproject.toml": "", "src/types.py": CONTRACT, "src/till.py": use})
+    assert barbelic("init", cwd=app.root).returncode == 0
+    assert 'packages = ["src"]' in (app.root / "pyproject.toml").read_text()
+    assert app.places() == [("src/till.py", 3, "violation")]

@@ -37,7 +37,13 @@ class Contract:
     @property
     def source_roots(self) -> list[Path]:
         """Where the packages are looked up, before the installed ones."""
-        return [path for path in (self.file.parent / "src", self.file.parent) if path.is_dir()]
+        folder = self.file.parent
+        return [path for path in (folder / "src", folder)[self.is_in_src :] if path.is_dir()]
+
+    @property
+    def is_in_src(self) -> bool:
+        """Whether `src` is a package that the project imports, and so is no import root."""
+        return any(package.partition(".")[0] == "src" for package in self.packages)
 
     def owns(self, dotted_name: str) -> bool:
         return any(f"{dotted_name}.".startswith(f"{package}.") for package in self.packages)

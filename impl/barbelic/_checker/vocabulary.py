@@ -51,6 +51,7 @@ class Vocabulary:
     words: frozenset[str | int | bytes]  # the values of its literals
     parsers: Mapping[str, str]  # for an id, the function that makes it from plain text
     makers: Mapping[str, tuple[str, ...]]  # for a type, the short names of what returns it
+    must_raise: frozenset[str]  # the exceptions under `must-use`
     # The rest are the description's keys. An alias brings its members with it.
     disjoint: frozenset[str]
     factory_only: frozenset[str]
@@ -188,6 +189,7 @@ def _summarize(api: Api, contract: Contract) -> dict[str, Any]:
     types = (each for symbol in api.symbols.values() for each in symbol.types)
     literals = {t for each in types for t in each.walk() if t.kind == "literal"}
     plain = ("builtins.str", "builtins.int", "builtins.bytes")
+    raised = {n for n, each in api.symbols.items() if "builtins.Exception" in each.ancestors}
     return {
         "homes": [*contract.packages, *sorted(names)],
         "modules": {each.name: each.module for each in (*symbols, *lent)},
@@ -196,6 +198,7 @@ def _summarize(api: Api, contract: Contract) -> dict[str, Any]:
         "closed": frozenset(n for n, each in api.symbols.items() if closed_members(api, each)),
         "frozen": frozenset(name for name, each in api.symbols.items() if each.is_frozen),
         "words": frozenset(ast.literal_eval(each.value) for each in literals if each.name in plain),
+        "must_raise": frozenset(each.name for each in listed["must_use"] if each.name in raised),
         **_makers(api, {each.name for each in ids}),
         **{key: frozenset(each.name for each in found) for key, found in listed.items()},
         **{key: frozenset(getattr(contract, key)) for key in _WORD_KEYS},

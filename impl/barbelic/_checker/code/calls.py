@@ -102,7 +102,8 @@ class Call:
         """The subject and the changes of `replace(subject, field=value)`, in any spelling."""
         if self.name in _REPLACERS and self.arguments:
             return self.arguments[0].value, self.arguments[1:]
-        if self.receiver and self.label in ("__replace__", "_replace"):
+        is_tuple = self.receiver and self.receiver.type.may_be(["builtins.tuple"])
+        if self.receiver and self.label in ("__replace__", "_replace" if is_tuple else None):
             return self.receiver, self.arguments
         updates = [each for each in self.arguments if each.keyword == "update"]
         if self.receiver and self.label in ("model_copy", "copy") and updates:

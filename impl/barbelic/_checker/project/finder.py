@@ -42,7 +42,8 @@ def find_project(path: Path, python: str | None = None) -> Project:
     top = next(filter(_is_top, folders), Path.cwd())
     tables = {file: table for each in folders if (table := _table(file := each / "pyproject.toml"))}
     contract = next(filter(None, map(read_contract, tables)), None)
-    candidates = [top, top / "src", *(contract.source_roots if contract else ())]
+    candidates = [top] if contract and contract.is_in_src else [top, top / "src"]
+    candidates += contract.source_roots if contract else ()
     # A package cannot be an import root.
     roots = [each for each in candidates if each.is_dir() and not (each / "__init__.py").exists()]
     # A workspace's members share its environment.

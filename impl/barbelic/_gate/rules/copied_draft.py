@@ -8,7 +8,7 @@ from barbelic._gate.rules.stale_content import edits
 def find(module: Module) -> Iterator[Question]:
     fresh, step = " ".join(sorted(module.vocabulary.fresh_starts)), module.tracer.step
     for subject, content, target in edits(module):
-        if draft := _draft_behind(content, module):
+        if draft := draft_behind(content, module):
             is_draft = subject and subject.type.may_be(module.vocabulary.factory_only)
             # The draft that comes first has the steps to show. A client opens the record itself.
             opened = step(subject) if subject and is_draft else NOTHING
@@ -21,7 +21,7 @@ def find(module: Module) -> Iterator[Question]:
             yield Question(content, values, facts, blames_caller=False)
 
 
-def _draft_behind(content: Node, module: Module) -> Node | None:
+def draft_behind(content: Node, module: Module) -> Node | None:
     """The draft whose whole content this is, apart from any fields that were replaced."""
     for _ in range(10):
         content = content.held

@@ -73,10 +73,11 @@ def _leaves_its_field_stale(copy: Call, field: Node, module: Module) -> bool:
     if not (is_own and field.function and field.type.may_be(module.vocabulary.factory_only)):
         return False
     takers = (module.call(each.node.parent) for each in uses(copy.node, module))
+    namesakes = (x for x in field.function.descendants if x.name == field.name and not x.is_local)
     return all(
         each and module.vocabulary.owns(each.name) and each.result.awaited.is_none
         for each in takers
-    ) and not any(x.role == "target" and x.name == field.name for x in field.function.descendants)
+    ) and not any(each.role == "target" for each in namesakes)
 
 
 def _forgotten(call: Call, module: Module) -> Iterator[Node]:

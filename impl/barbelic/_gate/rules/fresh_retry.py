@@ -1,7 +1,9 @@
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.copied_draft import draft_behind
 from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.unasked_overwrite import found_at
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -11,12 +13,43 @@ def find(module: Module) -> Iterator[Hit]:
         ids = [each.value for each in call.arguments if each.type.ids]
         if keys := module.vocabulary.fresh_starts.intersection(module.vocabulary.ids):
             ids = [each for each in ids if each.type.may_be(keys)]
-            yield from _one_key_for_all(call, ids, module)
+            yield from _one_key_for_all(call, ids, module) if ids else _key_left_out(call, keys)
         why = _why_it_repeats(call, starts, ids, module)
         if why:
             message = f"{call.label} starts a new record on each attempt, {why}"
             fix = "start it once, and save that same draft again"
             yield Hit(call.node, f"{message}, so an attempt that got through is doubled", fix)
+    for call in module.calls:
+        if call.name in module.vocabulary.edits and _is_repeated_after_a_timeout(call):
+            message = f"{call.label} goes on after a timeout, so a retry makes its change twice"
+            yield Hit(call.node, message, "await it once, with no timeout")
+
+
+def _is_repeated_after_a_timeout(edit: Call) -> bool:
+    """Whether a change that builds on the old content is tried again, its outcome unknown."""
+    above = edit.node.ancestors
+    caught = (x for each in above for named in each.all("caught") for x in named.descendants)
+    loops = (each for each in above if each.kind in ("while", "for"))
+    if not (edit.result.outcome and any("Timeout" in each.name for each in caught)):
+        return False
+    given = {each.value.name for each in edit.arguments}
+    defined = [x for x in above[-1].descendants if x.kind == "function" and x.name in given]
+    changes = [*defined, *(each.value.held for each in edit.arguments)]
+    olds = (x for each in changes for old in each.all("parameter") for x in old.reads)
+    return any(map(_is_retry_loop, loops)) and any(x.parent.kind == "attribute" for x in olds)
+
+
+def _key_left_out(call: Call, keys: Collection[str]) -> Iterator[Hit]:
+    """The function holds the id that tells a repeated request, and gives it to nothing."""
+    nodes = call.node.function.descendants if call.node.function else []
+    if not any(each.role == "argument" and each.type.may_be(keys) for each in nodes):
+        held = (
+            x for x in nodes if x.kind == "parameter" or (x.is_local and x.line < call.node.line)
+        )
+        ids = (part for each in held if not each.type.result for part in each.type.parts)
+        if key := next((each for each in ids if each.id in keys), None):
+            message = f"{call.label} is not given the {key.brief}, so a repeat is a second record"
+            yield Hit(call.node, message, f"pass the {key.brief} that this function has")
 
 
 def _one_key_for_all(call: Call, keys: list[Node], module: Module) -> Iterator[Hit]:
@@ -50,6 +83,8 @@ def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Mod
     while chain.parent.kind == "attribute" or chain.role == "callee":  # as in `new().with_x(x)`
         chain = chain.parent
         content += chain.all("argument")
+    if not ids and any(_is_a_kept_draft(each, module) for each in content):
+        return "beside the draft that was kept"
     below, function = call.node, call.node.function
     for above in call.node.ancestors:
         if above.kind in ("while", "for") and below.role == "body":
@@ -70,6 +105,15 @@ def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Mod
                 return "under a decorator that retries"
         below = above
     return ""
+
+
+def _is_a_kept_draft(content: Node, module: Module) -> bool:
+    """Whether it is all of a draft that the contract had stored, and that is not ended here."""
+    draft, words = draft_behind(content, module), module.vocabulary
+    source = module.call(start) if draft and (start := found_at(draft, module)) else None
+    others = (each for each in module.calls if each.node.function == content.function)
+    is_stored = bool(source and source.name in words.must_use)  # it only reads
+    return is_stored and not any(each.name in words.discards for each in others)
 
 
 def _is_retry_loop(loop: Node) -> bool:
@@ -133,10 +177,12 @@ RULE = Rule(
     reason=(
         "An attempt that seemed to fail may have got through. A draft has one identity, so saving "
         "it again is safe, but each call of one of the `fresh-starts` makes a new one. This finds "
-        "such a call with unchanged content in a retry loop, under a retry decorator, and in the "
-        "branch that follows a failed save. A call that is given the same id each time passes. If "
-        "an id is listed under `fresh-starts`, only that one counts, and a constant is refused for "
-        "it where the content varies."
+        "such a call with unchanged content in a retry loop, under a retry decorator, in the "
+        "branch that follows a failed save, and with the content of a stored draft that stays. A "
+        "call that is given the same id each time passes. If an id is listed under "
+        "`fresh-starts`, only that one counts: a function that has one must pass it, and a "
+        "constant is refused where the content varies. One of the `edits` that builds on the old "
+        "content may not be retried after a timeout, since the first call goes on."
     ),
     fix="Start the record once, and save that same draft again.",
     fails="""

@@ -11,13 +11,13 @@ def find(module: Module) -> Iterator[Hit]:
         given = [each.value for each in call.arguments] if is_ours else []
         choices = [each for each in given if each.held.constant in words.overwrite_literals]
         subjects = [each for each in given if each not in choices and each.type.concerns_contract]
-        start = next(filter(None, (_found_at(x, module) for x in subjects if choices)), None)
+        start = next(filter(None, (found_at(x, module) for x in subjects if choices)), None)
         if start and not any(_is_outside_input(x, module) for x in _conditions(call, start)):
             message = f"{choices[0].held.constant} overwrites another change, and nobody is asked"
             yield Hit(call.node, message, "show both versions, and pass on the user's choice")
 
 
-def _found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
+def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
     """The call of the contract's that gave it, unless the app picked it out or was handed it."""
     if call := module.call(subject):
         return subject if module.vocabulary.owns(call.name) and not call.constructs else None
@@ -28,7 +28,7 @@ def _found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
         inner = holder.all("iterable") or holder.all("subject") or holder.all("value") or [holder]
     else:
         inner = subject.all("value") if subject.kind in ("await", "walrus") else []
-    return _found_at(inner[0], module, depth - 1) if inner and depth else None
+    return found_at(inner[0], module, depth - 1) if inner and depth else None
 
 
 def _conditions(call: Call, start: Node) -> Iterator[Node]:
@@ -48,7 +48,7 @@ def _is_outside_input(test: Node, module: Module) -> bool:
         if call and module.vocabulary.owns(call.name):
             return False
         is_variable = each.kind == "name" and each.assignments
-        if is_variable and not (each.type.outcome or _found_at(each, module)):
+        if is_variable and not (each.type.outcome or found_at(each, module)):
             return True
         if call and call.name not in ("builtins.isinstance", "builtins.len"):
             return True

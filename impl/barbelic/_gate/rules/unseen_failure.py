@@ -6,6 +6,7 @@ from barbelic._gate.rules.rule import Hit, Rule, either
 
 # For each kind of result that reaches a test, the branches that it may take.
 Branches = dict[Type, set[object]]
+_CATCH_ALLS = ("builtins.Exception", "builtins.BaseException")
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -33,17 +34,25 @@ def find(module: Module) -> Iterator[Hit]:
 
 def _swallowed(module: Module) -> Iterator[Hit]:
     """A `must-use` exception that is caught, with nothing done about it."""
-    caught = [
-        each.value for x in module.calls if x.name == "contextlib.suppress" for each in x.arguments
-    ]
+    suppressors = (x for x in module.calls if x.name == "contextlib.suppress")
+    caught = [(each.value, x.node.parent) for x in suppressors for each in x.arguments]
     for attempt in module.each("try"):
         for classes, handler in zip(attempt.all("caught"), attempt.all("handler"), strict=False):
             if all(each.kind in ("pass", "continue") for each in handler.all("statement")):
-                caught += classes.all("item") or [classes]
-    for each in caught:
-        if (made := each.type.constructs) and made.failures:
+                caught += [(each, attempt) for each in classes.all("item") or [classes]]
+    for each, statement in caught:
+        made = each.type.constructs
+        if made and (made.failures or (made.name in _CATCH_ALLS and _may_raise(statement, module))):
             message = f"{made.brief} is swallowed, so a failure would go unseen"
             yield Hit(each, message, "handle it, or let it be raised")
+
+
+def _may_raise(statement: Node, module: Module) -> bool:
+    """Whether it calls something that gives no result, of a contract that fails by raising."""
+    words = module.vocabulary
+    calls = (module.call(x) for body in statement.all("body") for x in body.descendants)
+    homes = {words.contract_of(each.name) for each in calls if each and each.result.awaited.is_none}
+    return not homes.isdisjoint(map(words.contract_of, words.must_raise))
 
 
 def _is_a_branch(read: Node) -> bool:
@@ -201,7 +210,8 @@ RULE = Rule(
         "or an `else`, the test may be for a class that the result never is, a list of results may "
         "only be counted, or the result's only use may be a log line. Handing the result on, or "
         "raising, is handling it. Where `successes` are listed, every other kind must be told from "
-        "each of them. An exception under `must-use` may not be suppressed or passed over."
+        "each of them. An exception under `must-use` may not be suppressed or passed over, by its "
+        "name or, around a call of its contract that gives no result, as any `Exception`."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""

@@ -111,7 +111,8 @@ def _write_fixtures(project: Project, promises: Promises, report: InitReport) ->
     for file, text in (*suite.files.items(), *((file, "") for file in suite.outdated)):
         report.write(file, text)
     if suite.files and not any(folder.glob("*.py")):
-        report.write(folder / "conftest.py", CONFTEST)
+        roots = '["."]' if project.contract.is_in_src else '["src", "."]'
+        report.write(folder / "conftest.py", CONFTEST.format(roots=roots))
         report.write(folder / "__init__.py", "" if ships_any_package(project.root) else PACKAGE)
     report.promises, report.broken = len(promises.all), suite.broken
     report.unheld = {promise.title: refusal for promise, refusal in refused.items()}

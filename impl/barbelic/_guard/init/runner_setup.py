@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+ROOTS = {roots}
 CONFIG = Path(__file__).resolve().with_name("mypy.ini")
 
 
@@ -35,7 +36,7 @@ def pytest_runtest_call(item):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-        patch.setenv("MYPYPATH", os.pathsep.join([str(ROOT / "src"), str(ROOT)]), os.pathsep)
+        patch.setenv("MYPYPATH", os.pathsep.join(str(ROOT / each) for each in ROOTS), os.pathsep)
         if "guarantee" in getattr(item, "parsed_test_data", ()):
             patch.setattr(OutputChecker, "check", check_errors)
         return (yield)

@@ -1,6 +1,7 @@
 """Finds a project's package, and describes it as the contract in pyproject.toml."""
 
 import json
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -64,6 +65,9 @@ def with_table(contract: Contract, is_new: bool = True, fixtures: str = "") -> b
 def _packages(root: Path, project: str) -> list[str]:
     """Returns the package named after the project, or else all that src/ or the root holds."""
     named = project.lower().replace("-", "_").replace(".", "_")
+    sources = (file.read_bytes() for file in root.glob("src/**/*.py"))
+    if any(re.search(rb"(?m)^(from|import) src\b", each) for each in sources):
+        return ["src"]
     for folder in (root / "src", root):
         paths = [
             path
