@@ -308,17 +308,23 @@ class Type:
     def _is_record(type_: "Type") -> bool:
         return isinstance(type_.proper, t.TypedDictType)
 
-    def any_becomes(self, wanted: "Type", depth: int = 6) -> str:
+    def any_becomes(self, wanted: "Type") -> str:
         """The guarded type in `wanted` that an `Any` in this type would pass for."""
-        for have in self.members if depth and wanted.concerns_contract else ():
-            if have.is_any:
-                return wanted.guarded_inside
-            for want in wanted.present:
-                if have.name == want.name and want.tags and any(x.is_any for x in have.arguments):
-                    return want.guarded  # a bare `Page` means `Page[Any]`
-                for mine, theirs in _side_by_side(have.proper, want.proper):
-                    if found := self._of(mine).any_becomes(self._of(theirs), depth - 1):
-                        return found
+        pairs = [(self, wanted)] if any(each.is_any for each in self.parts) else []
+        for given, asked in pairs:
+            for have in given.members if asked.concerns_contract else ():
+                if have.is_any and asked.guarded_inside:
+                    return asked.guarded_inside
+                for want in asked.present if len(pairs) < _MOST_PARTS else ():
+                    is_bare = have.name == want.name and any(x.is_any for x in have.arguments)
+                    if is_bare and want.tags and want.guarded:
+                        return want.guarded  # a bare `Page` means `Page[Any]`
+                    inner = (
+                        tuple(map(self._of, x)) for x in _side_by_side(have.proper, want.proper)
+                    )
+                    pairs += [
+                        (mine, theirs) for mine, theirs in inner if (mine, theirs) not in pairs
+                    ]
         return ""
 
     @lazy
