@@ -208,14 +208,19 @@ class ErrorJudge:
                 if any(map(self._promises.concern, given.values())) and self._fails(raw, given):
                     taker = next(iter(given))  # a callee, a container or a left operand
                     loose = {x: self._promises.only_promised(given[x]) for x in given}
-                    is_promised = self._promises.concern(given[taker]) or t.has_type_vars(
-                        given[taker]
+                    is_promised = self._promises.concern(given[taker]) or (
+                        t.has_type_vars(given[taker]) and not self._is_too_narrow(raw, given)
                     )
                     is_cured = is_promised and not all(
                         self._fails(raw, given, erased) for erased in self._promises.erasures
                     )
                     return is_cured, is_cured and self._fails(raw, loose | {taker: given[taker]})
         return False, False
+
+    def _is_too_narrow(self, raw: n.Expression, given: dict[n.Node, t.Type]) -> bool:
+        """Whether its one promised operand only holds ids where their base is wanted."""
+        ours = {x: self._promises.erased(y) for x, y in given.items() if self._promises.concern(y)}
+        return len(ours) == 1 and not self._fails(raw, given | ours)
 
     def _breaks_its_context(self, node: Node) -> tuple[bool, bool]:
         """Whether an argument, as in `dict(zip(keys, values))`, misfits where the result goes."""

@@ -377,6 +377,7 @@ class Type:
             each.breaks(wanted) and not self._of(self._promises.only_promised(raw)).fits(wanted)
             for each in self.present
             if (raw := each.raw) and not each.mixes_with(wanted)
+            if not (each.id and any(x.is_a([each.id]) for x in wanted.present))  # its own base
         )
 
     def mixes_with(self, other: "Type", *, as_amounts: bool = True) -> bool:

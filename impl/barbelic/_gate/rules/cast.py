@@ -57,9 +57,10 @@ def _skips_a_check(value: Node, name: str, module: Module) -> bool:
     if name in words.parsers or name in words.factory_only:
         return True
     types = [x for each in value.type.present for x in each.arguments[:1] or [each]]
-    is_given = any(each.kind == "parameter" for each in value.assignments)
+    is_narrowed = value.name in (each.name for each in value.parent.parent.all("target"))
+    is_given = any(each.kind == "parameter" for each in value.assignments) and not is_narrowed
     is_plain = all(each.is_plain or each.is_any for each in types)
-    is_decoded = value.type.is_any and value.type.is_written_any
+    is_decoded = value.type.is_any and value.type.is_written_any and value.kind != "attribute"
     is_from_a_table = any(each.held.kind == "dict" for each in value.held.all("value"))
     is_word = has_a_check(name, words) and not (value.type.is_any or is_from_a_table)
     return (is_word or (is_given and is_plain) or is_decoded) and not is_tested_before(value)
@@ -71,8 +72,8 @@ RULE = Rule(
     reason=(
         "A cast checks nothing, so it can turn anything into an id. It passes where it only picks "
         "a member of a union, and where the target is listed under `validated`. A cast of a plain "
-        "value to an id that has no parser counts only for a parameter or an `Any` that nothing "
-        "has tested. The module that defines a type may cast a plain value to it."
+        "value to an id that has no parser counts only for a parameter or decoded data that "
+        "nothing has tested. The module that defines a type may cast a plain value to it."
     ),
     fix="Parse the value, or narrow it with `isinstance` or `match`.",
     fails="""

@@ -48,7 +48,7 @@ def uses(node: Node, module: Module) -> list[Use]:
 
 def _next(node: Node, module: Module) -> Iterator[Node | Use]:
     parent, role = node.parent, node.role
-    is_holder = _is_holder(node.type)
+    holds_it = is_holder(node.type)
     if node.kind == "parameter" or role == "target" or (role, parent.role) == ("item", "target"):
         yield from _reads(node)
         return
@@ -67,23 +67,23 @@ def _next(node: Node, module: Module) -> Iterator[Node | Use]:
             yield from parent.all("target") + [parent] * (parent.kind == "walrus")
         case "for" | "generator", "iterable":
             yield parent.all("target")[parent.all("iterable").index(node)]
-        case "subscript", "value" if is_holder:
+        case "subscript", "value" if holds_it:
             yield from [] if parent.role == "target" else [parent]
         case "call", "argument" if call := module.call(parent):
             yield from _through(call, node, module)
-        case "attribute", _ if is_holder and (call := module.call(parent.parent)):
+        case "attribute", _ if holds_it and (call := module.call(parent.parent)):
             yield from _through(call, node, module)
-        case "attribute", _ if is_holder and (node.type.is_pending or parent.name in _SEE_NO_ITEM):
+        case "attribute", _ if holds_it and (node.type.is_pending or parent.name in _SEE_NO_ITEM):
             yield Use(node, "untouched")
         case "attribute", _ if parent.role == "callee" and parent.parent.type.failures:
             yield parent.parent  # as `result.map(f)`, which keeps the failure
-        case _ if is_holder and (is_condition(node) or parent.kind in ("comparison", "match")):
+        case _ if holds_it and (is_condition(node) or parent.kind in ("comparison", "match")):
             yield Use(node, "untouched")
         case _:
             yield Use(node, "logged" if _is_logged(node, module) else "read")
 
 
-def _is_holder(type_: Type) -> bool:
+def is_holder(type_: Type) -> bool:
     """Whether it is a container or a future, as against the result itself."""
     is_container = type_.may_be(("typing.Collection",)) and type_.arguments and not type_.is_owned
     return not type_.failures and bool(type_.outcome or type_.is_pending or is_container)
@@ -121,7 +121,7 @@ def _is_made_here(container: Node) -> bool:
 
 def _through(call: Call, node: Node, module: Module) -> Iterator[Node | Use]:
     is_library = not (module.is_the_apps(call.name) or module.vocabulary.owns(call.name))
-    is_holder = _is_holder(node.type)
+    holds_it = is_holder(node.type)
     if _is_logged(node, module):
         yield Use(node, "logged")
     elif not is_library or not call.name:
@@ -131,9 +131,9 @@ def _through(call: Call, node: Node, module: Module) -> Iterator[Node | Use]:
     elif call.label == "add_done_callback" and call.arguments:
         is_tidying = call.arguments[0].value.name in _SEE_NO_ITEM
         yield Use(node, "untouched" if is_tidying else "read")
-    elif is_holder and call.label in _SEE_NO_ITEM:
+    elif holds_it and call.label in _SEE_NO_ITEM:
         yield Use(node, "untouched")
-    elif is_holder and (call.result.outcome or call.result.is_pending):
+    elif holds_it and (call.result.outcome or call.result.is_pending):
         yield from (Use(node, "awaited"), call.node)
     else:
         yield Use(node, "read")

@@ -26,8 +26,16 @@ def find(module: Module) -> Iterator[Question]:
         is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
         reader = module.call(value.held) if node.type.is_number else None
         has_no_unit = reader and reader.label.startswith(("parse_", "deserialize_"))  # not yet
+        is_its_maker |= _creates(node, lineage[0]) and not has_parser
         if lineage[0] not in conversions and not (is_its_maker or (has_no_unit and not has_parser)):
             yield Question(node, {"value": step}, facts, is_mix_up=has_parser)
+
+
+def _creates(wrap: Node, id_name: str) -> bool:
+    """Whether it names a new record, as `shop_id = ShopId(brand.id)` does in `create_shop`."""
+    verb, *nouns = short(wrap.scope).split("_")
+    is_its_id = any(short(id_name).lower() == f"{noun}id" for noun in nouns)
+    return verb == "create" and is_its_id and wrap.parent.kind == "assign"
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
@@ -79,7 +87,8 @@ RULE = Rule(
         "followed through `str()`, string methods, variables, containers and the app's own "
         "functions, and is reported only if it is certainly another id. An id and its own subtypes "
         "may be wrapped as each other, and so may ids that may mix. The functions under "
-        "`conversions` may convert as they like, and a number that has just been parsed may be "
+        "`conversions` may convert as they like, `create_shop` may name its `ShopId` after "
+        "another id, and a number that has just been parsed may be "
         "given any unit. A conversion that five files make is one finding."
     ),
     fix="Pass the id that is wanted, or list the conversion under `conversions`.",

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.results import Use, is_condition, producers, uses
+from barbelic._gate.rules.results import Use, is_condition, is_holder, producers, uses
 from barbelic._gate.rules.rule import Hit, Rule, either
 
 # For each kind of result that reaches a test, the branches that it may take.
@@ -77,10 +77,12 @@ def _taken_for(
     """The successes that a failure is never told from. `None` if it is handled."""
     alike = successes
     for node, how in looks:
-        present = [each for each in outcome.kinds if each.fits(node.type)]
-        is_whole = not present and (
-            node.type.outcome or node.type.says_nothing
-        )  # as a list of them
+        # A generic class may have other arguments by now, as after `map`.
+        kinds = outcome.kinds
+        present = [
+            x for x in kinds if x.fits(node.type) or (x.arguments and node.type.may_be([x.name]))
+        ]
+        is_whole = not present and (is_holder(node.type) or node.type.says_nothing)
         if how != "read" or not (failure in present or is_whole):
             continue
         if not (test := _test(node, present)):
@@ -125,7 +127,10 @@ def _arms(match: Node, kind: Type, tag: str) -> set[object]:
             taken.add((body, kind) if names else body)  # what is captured and read is handed on
         if answers == {True} and not is_guarded:
             return taken
-    return taken | {None}
+    is_named = any(
+        True in _matches(x, kind, tag) for x, is_guarded, _ in match.arms if not is_guarded
+    )
+    return taken if is_named else taken | {None}  # its patterns are taken to cover its content
 
 
 def _matches(named: Node, kind: Type, tag: str) -> set[bool]:
