@@ -182,6 +182,7 @@ def _summarize(api: Api, contract: Contract) -> dict[str, Any]:
     # A module may pass an id on without exporting it, and an app then imports it from there.
     held = (f"{module}.{name}" for module in api.modules for name in api.checker.names_in(module))
     ids = [each for each in map(find, (*api.ids, *held)) if each and each.id_base]
+    ids = [each for each in ids if each.id_base != "builtins.object"]  # it stands for anything
     symbols = [each for each in map(find, api.symbols) if each and each.name in api.symbols]
     lent = [*ids, *(each for found in listed.values() for each in found)]
     lent += (each for each in symbols if each.name in api.public_names)

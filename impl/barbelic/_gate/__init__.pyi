@@ -28,3 +28,4 @@ __all__ = [
     "read_setting_allowances",
     "try_cases",
 ]
+from .generated import is_generated as is_generated, signed as signed

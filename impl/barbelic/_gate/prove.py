@@ -16,6 +16,7 @@ from barbelic._checker.project import Project, mypy_setting
 from barbelic._files import shipped
 from barbelic._gate.cases import FixtureCase
 from barbelic._gate.findings import Finding
+from barbelic._gate.generated import is_generated
 from barbelic._gate.judge import CaseFailure, judge_case, judge_lines
 from barbelic._gate.suites import GuaranteeStatus, KnownGap, Proof
 
@@ -116,7 +117,7 @@ def _finding(failure: CaseFailure, checker: str) -> Finding:
     fix = f"mend the contract or the case {case.name}, and rerun barbelic check"
     if checker != "mypy":
         fix += f" --checker {checker}"
-    elif b"# Written by `barbelic init`" in case.file.read_bytes()[:40]:
+    elif is_generated(case.file):
         fix = "mend the contract; if you meant the change, delete this file and run barbelic init"
     return Finding(
         case.file,

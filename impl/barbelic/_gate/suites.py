@@ -23,6 +23,7 @@ from barbelic._checker.project import (
 )
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
+from barbelic._gate.generated import is_generated
 
 if TYPE_CHECKING:
     from barbelic._gate.cases import FixtureCase
@@ -100,11 +101,13 @@ class FixtureSuite:
     def outline(self) -> Outline:
         def read(looked_at: set[str]) -> Outline:
             looked_at.update(self.fixtures)
+            # What `init` wrote only restates the types, and says nothing of what else is meant.
+            written = [case for case in self.cases if not is_generated(case.file)]
             return Outline(
                 tuple(dict.fromkeys(case.guarantee for case in self.probes)),
                 frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
                 tuple(dict.fromkeys((c.needs, c.guarantee) for c in self.probes if c.needs)),
-                frozenset(names for case in self.cases for names in _forbidden(case)),
+                frozenset(names for case in written for names in _forbidden(case)),
                 tuple(sorted({name for case in self.cases for name in _imports(case)})),
             )
 

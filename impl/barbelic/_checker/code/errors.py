@@ -19,7 +19,7 @@ from mypy.typevars import fill_typevars
 
 from barbelic._checker.code.calls import Calls
 from barbelic._checker.code.flows import Flow
-from barbelic._checker.code.promises import Erasure
+from barbelic._checker.code.promises import ANY, Erasure
 from barbelic._checker.code.tree import Node, Tree, children
 from barbelic._checker.code.types import Type, short
 
@@ -105,7 +105,7 @@ class ErrorJudge:
             wrong = [x for x in self._flows_at(node, code) if not x.actual.fits(x.wanted)]
             held = (x for x in wrong if x.route != "free" and code != "call-arg")
             flow = next((x for x in held if x.actual.breaks(x.wanted) or self._forbids(x)), None)
-            if flow and _is_widened(flow):
+            if flow and (_is_widened(flow) or _is_no_promise(flow)):
                 counts = False
             elif flow:
                 is_plain = flow.actual.breaks(flow.wanted) or not flow.actual.concerns_contract
@@ -162,7 +162,7 @@ class ErrorJudge:
         for base in own.type.bases if isinstance(own, t.Instance) else ():
             assert isinstance(own, t.Instance)
             actual, wanted = find_member(name, own, own), find_member(name, base, own)
-            yield Flow(node, of(actual), of(wanted), statement)
+            yield Flow(node, of(actual), of(wanted), statement, "override")
 
     def _forbids(self, flow: Flow) -> bool:
         """Whether a fixture forbids giving this class to that class or parameter."""
@@ -214,13 +214,24 @@ class ErrorJudge:
                     is_cured = is_promised and not all(
                         self._fails(raw, given, erased) for erased in self._promises.erasures
                     )
+                    is_cured = is_cured and not self._only_lacks_words(raw, given)
                     return is_cured, is_cured and self._fails(raw, loose | {taker: given[taker]})
         return False, False
 
+    def _only_lacks_words(self, raw: n.Expression, given: dict[n.Node, t.Type]) -> bool:
+        """Whether all that mypy rejects is text that may be a wanted word, for all it knows."""
+        types = {x: self._tree.types.of(y) for x, y in [*given.items()][1:]}
+        unsure = {x: ANY for x, y in types.items() if y.holds_text or y.is_word}
+        unsure = {x: y for x, y in unsure.items() if not isinstance(x, n.StrExpr)}
+        return not self._fails(raw, given, self._promises.opened) and not self._fails(
+            raw, given | unsure
+        )
+
     def _is_too_narrow(self, raw: n.Expression, given: dict[n.Node, t.Type]) -> bool:
-        """Whether its one promised operand only holds ids where their base is wanted."""
-        ours = {x: self._promises.erased(y) for x, y in given.items() if self._promises.concern(y)}
-        return len(ours) == 1 and not self._fails(raw, given | ours)
+        """Whether its one operand only holds ids where their base is wanted."""
+        _, *operands = given
+        erased = {each: self._promises.erased(given[each]) for each in operands}
+        return len(operands) == 1 and not self._fails(raw, given | erased)
 
     def _breaks_its_context(self, node: Node) -> tuple[bool, bool]:
         """Whether an argument, as in `dict(zip(keys, values))`, misfits where the result goes."""
@@ -284,7 +295,8 @@ class ErrorJudge:
         last = [node] if code == "exhaustive-match" else []
         if isinstance(raw, n.FuncDef | n.Decorator) and code == "return":
             function = node.one("function") if node.kind == "decorated" else node
-            last = function.one("body").all("statement")[-1:]
+            may_give_none = any(each.is_none for each in function.type.result.awaited.members)
+            last = [] if may_give_none else function.one("body").all("statement")[-1:]
         tests = [test for each in last for test in each.all("subject") or each.all("test")]
         return any(
             x.is_word or (x.is_owned and each.type.members[1:] and not x.id)
@@ -322,6 +334,17 @@ class ErrorJudge:
     def _extends_final(self, node: Node) -> bool:
         bases = node.raw.info.bases if isinstance(node.raw, n.ClassDef) else []
         return any(x.type.is_final and self._tree.vocabulary.owns(x.type.fullname) for x in bases)
+
+
+def _is_no_promise(flow: Flow) -> bool:
+    """A subclass may have words of its own, and so may a library. An id must stay that id."""
+    if flow.route == "override":
+        return not any(each.id for each in (*flow.actual.parts, *flow.wanted.parts))
+    given, wanted = ({x for part in of.parts for x in part.literals} for of in flow[1:3])
+    # A list of some of the words is no list of all of them, though it holds no wrong one.
+    is_narrower = given and given < wanted and not (flow.actual.holds_text or flow.actual.result)
+    is_moot = flow.wanted.has_foreign_words or (is_narrower and not flow.actual.is_owned)
+    return bool(is_moot) and flow.actual.lacks_only_words(flow.wanted)
 
 
 def _is_widened(flow: Flow) -> bool:

@@ -15,6 +15,7 @@ Route = Literal[
     "plain",  # mypy compares the two types
     "parameter",  # it is assigned to an annotated parameter, which mypy here lets widen
     "free",  # it is assigned to a name whose type was only inferred, or declares a field
+    "override",  # it is a member of a class, and stands for that of a base
     "wrapper",  # a decorator or a thread stands between the call and the function
     "field",  # a model takes any keyword, and its class annotates this one
     "query",  # a model's column is compared with the value

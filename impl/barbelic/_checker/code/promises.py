@@ -87,6 +87,10 @@ class Promises:
     def erased(self, raw: t.Type, *, as_one: bool = False) -> t.Type:
         return raw.accept(_Eraser(self, as_one))
 
+    def opened(self, raw: t.Type) -> t.Type:
+        """The type with `str` for each of the contract's words, and its other promises kept."""
+        return raw.accept(_Opener(self))
+
     def only_promised(self, raw: t.Type) -> t.Type:
         """The type with `Any` for each part that carries no promise, such as a plain `str`."""
         return raw.accept(_Loosener(self))
@@ -181,3 +185,9 @@ class _Loosener(_Translator):
 
     def visit_none_type(self, none: t.NoneType, /) -> t.Type:
         return ANY
+
+
+class _Opener(_Translator):
+    def visit_literal_type(self, literal: t.LiteralType, /) -> t.Type:
+        is_text = self.promises.is_word(literal) and not literal.fallback.type.is_enum
+        return literal.fallback if is_text else literal

@@ -338,6 +338,11 @@ class Type:
         return (errors or listed) if listed == members else [*dict.fromkeys(listed + errors)]
 
     @property
+    def is_listed(self) -> bool:
+        """Whether the description names it as a failure, and it does not only look like one."""
+        return self.is_a(self._words.must_use | self._words.disjoint)
+
+    @property
     def _is_an_error(self) -> bool:
         is_listed = self.is_a(self._words.disjoint) or "builtins.BaseException" in self.lineage
         return is_listed or self.name.endswith(("Err", "Error", "Failure"))
@@ -358,6 +363,27 @@ class Type:
             return False
         wrong = [each for each in self.present if not each.fits(wanted)]
         return bool(wrong) and all(each._is_kept_from(wanted) for each in wrong)
+
+    def lacks_only_words(self, wanted: "Type") -> bool:
+        """Whether it would fit, if any text would do for the words that are wanted."""
+        opened = (self._of(x.raw and self._promises.opened(x.raw)) for x in (self, wanted))
+        return Type.fits(*opened)
+
+    @property
+    def holds_text(self) -> bool:
+        """Whether it is any `str`, and not one that the code spells out, or a container of such."""
+        found = [*self.members]
+        for each in found:
+            is_container = each.name.startswith(("builtins.", "typing.")) and each.has("__iter__")
+            if is_container and not self._is_record(each) and len(found) < _MOST_PARTS:
+                found += [x for inner in each.arguments for x in inner.members if x not in found]
+        return any(each.name == "builtins.str" and not each.literals for each in found)
+
+    @property
+    def has_foreign_words(self) -> bool:
+        """Whether it is a library's closed set, which only shares some words with the contract."""
+        texts = (x for x in self.parts if isinstance(x.proper, t.LiteralType) and x.is_plain)
+        return any(x.name == "builtins.str" and not x.is_word for x in texts)
 
     def may_fit(self, wanted: "Type") -> bool:
         """Whether it is only too wide, as a whole enum is for some of its members."""

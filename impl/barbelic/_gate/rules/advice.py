@@ -25,7 +25,7 @@ def is_tested_before(value: Node) -> bool:
     return any(
         above.role == "test"
         for each in value.reads
-        if each.line <= value.line and each != value
+        if each.line <= value.line and each != value and each.function == value.function
         if each.parent.kind in ("call", "attribute") or each.parent.name in ("in", "not in", "==")
         for above in each.ancestors[:4]
     )

@@ -70,12 +70,12 @@ def _judge(
     is_entry = is_text and any(map(is_read_by_key, trail))
     is_word = name not in words.ids
     is_unchecked = is_input and (is_text or is_word or identifies(name))
-    if rival or is_certain or is_unchecked or (is_entry and is_word and not is_decoded):
+    if rival or is_certain or is_unchecked:
         is_bare = not (is_certain or is_word)
         fix = f"{how_to_get(name, words)}, or annotate where it comes from"
         fix = f"check the value, and wrap it as {short(name)}" if is_bare else fix
         yield Hit(value, message, fix, steps=steps, cause=cause)
-    elif is_entry:
+    elif is_entry and not is_word:
         values = {"parser": module.tracer.shared(f"parser of {name}")}
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
 
@@ -190,7 +190,7 @@ RULE = Rule(
         "without a parser, only these count: what a decoder such as `json.loads` makes of a "
         "parameter or a request; an untested parameter of type `Any`, unless either is an amount; "
         "a value in a function that works in another unit; and a dict's entry that is taken as a "
-        "word, or as a text that the app has a function to check, such as `parse_iban`. What has "
+        "text that the app has a function to check, such as `parse_iban`. What has "
         "been through a schema, or comes from the app's own objects, rows or files, passes there, "
         "and so does what goes to a pydantic model's constructor. The module that defines a type "
         "may make it from `Any`, and so may anyone if it is listed under `validated`."

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.advice import has_a_check, how_to_get, is_tested_before
+from barbelic._gate.rules.advice import how_to_get, is_tested_before
 from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.words import may_be_another_word
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -16,7 +17,7 @@ def find(module: Module) -> Iterator[Hit]:
             is_mix_up = _is_another(source, target) and not is_told_apart
             is_free = module.defines(name) or module.vocabulary.parsers.get(name) == call.node.scope
             is_free = is_free or (source.is_any and target.is_enum)  # no decoder makes an enum
-            is_unchecked = not is_free and _skips_a_check(call.cast[0], name, module)
+            is_unchecked = not is_free and _skips_a_check(*call.cast, module)
             if is_mix_up or (is_unchecked and _claims_a_promise(source, target)):
                 message = f"{source} is cast to {target}, which checks nothing"
                 fix = how_to_get(name, module.vocabulary)
@@ -51,19 +52,22 @@ def _claims_a_promise(source: Type, target: Type) -> bool:
     return any(target.guarded or x.any_becomes(target) or x.breaks(target) for x in wrong)
 
 
-def _skips_a_check(value: Node, name: str, module: Module) -> bool:
+def _skips_a_check(value: Node, target: Type, module: Module) -> bool:
     """A cast to an id that has no parser only wraps it, unless the value has just come in."""
-    words = module.vocabulary
+    words, name = module.vocabulary, target.guarded_inside
     if name in words.parsers or name in words.factory_only:
         return True
+    if name not in words.ids:
+        is_text = not any(each.is_enum for each in target.parts) or value.type.arguments
+        if is_text or value.type.is_any:
+            return may_be_another_word(value, target, module, is_vouched=True)
+        return not is_tested_before(value)  # only its own class makes an enum
     types = [x for each in value.type.present for x in each.arguments[:1] or [each]]
     is_narrowed = value.name in (each.name for each in value.parent.parent.all("target"))
     is_given = any(each.kind == "parameter" for each in value.assignments) and not is_narrowed
     is_plain = all(each.is_plain or each.is_any for each in types)
     is_decoded = value.type.is_any and value.type.is_written_any and value.kind != "attribute"
-    is_from_a_table = any(each.held.kind == "dict" for each in value.held.all("value"))
-    is_word = has_a_check(name, words) and not (value.type.is_any or is_from_a_table)
-    return (is_word or (is_given and is_plain) or is_decoded) and not is_tested_before(value)
+    return ((is_given and is_plain) or is_decoded) and not is_tested_before(value)
 
 
 RULE = Rule(
@@ -72,8 +76,9 @@ RULE = Rule(
     reason=(
         "A cast checks nothing, so it can turn anything into an id. It passes where it only picks "
         "a member of a union, and where the target is listed under `validated`. A cast of a plain "
-        "value to an id that has no parser counts only for a parameter or decoded data that "
-        "nothing has tested. The module that defines a type may cast a plain value to it."
+        "value to a set of words, or to an id that has no parser, counts only for a parameter or "
+        "decoded data that nothing has tested. The module that defines a type may cast a plain "
+        "value to it."
     ),
     fix="Parse the value, or narrow it with `isinstance` or `match`.",
     fails="""

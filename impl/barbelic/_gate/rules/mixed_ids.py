@@ -5,7 +5,7 @@ from barbelic._checker.code import Module, Node, Type
 from barbelic._gate.rules.rule import Hit, Rule
 
 _OF_SETS = (
-    *("intersection", "difference", "symmetric_difference", "union", "isdisjoint"),
+    *("intersection", "difference", "symmetric_difference", "isdisjoint"),
     *("issubset", "issuperset", "intersection_update", "difference_update"),
     "symmetric_difference_update",
 )
@@ -37,7 +37,7 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
             how = f"`{node.name}`"
             if node.name in ("in", "not in"):
                 yield node, how, left.type, right.item_type
-            elif left.type.may_be(["typing.AbstractSet"]) and node.name not in ("and", "or"):
+            elif left.type.may_be(["typing.AbstractSet"]) and node.name not in ("and", "or", "|"):
                 yield node, how, left.item_type, right.item_type
             elif node.kind == "comparison":
                 yield node, how, left.type, right.type
@@ -87,8 +87,9 @@ RULE = Rule(
         "mypy lets seconds be compared with milliseconds, since both are numbers, and lets an "
         "order's id be taken from a set of customers. This finds two kinds of id in a comparison, "
         "a sum or a difference, in `min` and `max`, and in the operators and methods of a set. A "
-        "product or a quotient passes, as that of a price and a quantity should. So do ids "
-        "that may mix, such as a general id and its kinds."
+        "product or a quotient passes, as that of a price and a quantity should. So does a union, "
+        "whose type names both kinds, and so do ids that may mix, such as a general id and its "
+        "kinds."
     ),
     fix="Convert one of them first.",
     fails="""

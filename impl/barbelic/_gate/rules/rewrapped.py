@@ -8,6 +8,7 @@ from barbelic._gate.findings import Finding
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either, short
 
 _MANY = 5
+_TESTS_OF_FORM = ("startswith", "endswith", "match", "fullmatch", "search")
 
 
 def find(module: Module) -> Iterator[Question]:
@@ -26,7 +27,7 @@ def find(module: Module) -> Iterator[Question]:
         is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
         reader = module.call(value.held) if node.type.is_number else None
         has_no_unit = reader and reader.label.startswith(("parse_", "deserialize_"))  # not yet
-        is_its_maker |= _creates(node, lineage[0]) and not has_parser
+        is_its_maker |= not has_parser and (_creates(node, lineage[0]) or _is_sorted(value))
         if lineage[0] not in conversions and not (is_its_maker or (has_no_unit and not has_parser)):
             yield Question(node, {"value": step}, facts, is_mix_up=has_parser)
 
@@ -36,6 +37,12 @@ def _creates(wrap: Node, id_name: str) -> bool:
     verb, *nouns = short(wrap.scope).split("_")
     is_its_id = any(short(id_name).lower() == f"{noun}id" for noun in nouns)
     return verb == "create" and is_its_id and wrap.parent.kind == "assign"
+
+
+def _is_sorted(text: Node) -> bool:
+    """Whether its form has been tested, which tells what kind of id it is."""
+    tests = (x for each in text.reads if each.line < text.line for x in each.ancestors[:2])
+    return any(x.kind == "call" and x.one("callee").name in _TESTS_OF_FORM for x in tests)
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
@@ -87,9 +94,9 @@ RULE = Rule(
         "followed through `str()`, string methods, variables, containers and the app's own "
         "functions, and is reported only if it is certainly another id. An id and its own subtypes "
         "may be wrapped as each other, and so may ids that may mix. The functions under "
-        "`conversions` may convert as they like, `create_shop` may name its `ShopId` after "
-        "another id, and a number that has just been parsed may be "
-        "given any unit. A conversion that five files make is one finding."
+        "`conversions` may convert as they like, `create_shop` may name its `ShopId` after another "
+        "id, text whose form was tested may be any id, and a number that has just been parsed may "
+        "be given any unit. A conversion that five files make is one finding."
     ),
     fix="Pass the id that is wanted, or list the conversion under `conversions`.",
     fails="""

@@ -89,6 +89,8 @@ def _taken_for(
             return None  # it is handed on
         place, branches = test
         others = [x for x in alike if x in branches and branches[x].isdisjoint(branches[failure])]
+        if branches[failure] == {True, False} and not failure.is_listed:
+            return None  # it picks out the kinds of error that are its concern
         is_lenient = not is_strict or not (place.kind == "match" or is_condition(place))
         if (others and is_lenient) or all(_raises(place, each) for each in branches[failure]):
             return None

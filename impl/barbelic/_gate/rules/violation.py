@@ -4,6 +4,7 @@ from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._checker.project import ignores, no_type_checks
 from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, is_read_by_key, same_variable
 from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.words import may_be_another_word
 
 _FIXES = {
     "union-attr": "narrow it first, with isinstance or match",
@@ -38,8 +39,18 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        if not ((hider and _is_vouched_for(error, module)) or _only_lacks_a_wrap(error, module)):
+        if _is_text_for_a_word(error):
+            assert error.flow
+            given, wanted = error.flow.value, error.flow.wanted
+            if may_be_another_word(given, wanted, module, is_vouched=bool(hider)):
+                yield hider, _hit(error, hider, module)
+        elif not ((hider and _is_vouched_for(error, module)) or _only_lacks_a_wrap(error, module)):
             yield hider, _hit(error, hider, module)
+
+
+def _is_text_for_a_word(error: BrokenPromise) -> bool:
+    flow = None if error.is_forbidden or error.may_be_right else error.flow
+    return bool(flow and flow.actual.holds_text and flow.actual.lacks_only_words(flow.wanted))
 
 
 def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
@@ -47,6 +58,8 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
     flow = error.flow
     if error.may_be_right or error.is_forbidden:
         return error.may_be_right
+    if error.code == "comparison-overlap":  # a tag that the annotation leaves out
+        return not any(x.type.ids or x.type.is_enum for x in error.node.all("operand"))
     if not flow:  # a plain value, somewhere in a generic or overloaded call
         call = module.call(error.node.parent if error.code == "arg-type" else error.node)
         wanted = (x for each in call.bindings for b in each for x in b.wanted.parts) if call else ()
@@ -93,7 +106,10 @@ def _is_plain(type_: Type) -> bool:
 
 
 def _is_meant_as(ids: set[str], value: Node, module: Module) -> bool:
-    """An empty value, a library's field, or the id itself after one of `str`'s methods."""
+    """An empty value, a library's field, or the id itself after a sum or a method of `str`."""
+    if value.kind == "binary" and value.name in ("+", "-") and value.type.is_number:
+        terms = [each.type for each in value.all("left") + value.all("right")]
+        return any(x.id in ids for x in terms) and all(x.id in ids or not x.id for x in terms)
     if call := module.call(value):
         is_text = call.receiver and call.name.startswith("builtins.str.")
         return bool(is_text and call.receiver and call.receiver.type.id in ids)

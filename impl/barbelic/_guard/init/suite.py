@@ -5,8 +5,6 @@ unless that would drop a promise which the contract has broken. Any other file i
 is only read, for the promises that it holds. Renaming a guarantee is no edit, and the name stays.
 """
 
-import hashlib
-import re
 import tempfile
 import textwrap
 from collections import defaultdict
@@ -16,7 +14,7 @@ from pathlib import Path
 
 from barbelic._checker import CannotCheck
 from barbelic._checker.batch import Setup
-from barbelic._gate import load_cases, try_cases
+from barbelic._gate import is_generated, load_cases, signed, try_cases
 from barbelic._guard.init.programs import program
 from barbelic._guard.init.spelling import snake_case
 from barbelic._guard.init.twins import Proposer, TwinLines
@@ -52,7 +50,7 @@ def plan_suite(promises: Promises, folder: Path, target: Path, setup: Setup) -> 
             raise CannotCheck(f"the types under `disjoint` overlap: {refusal.reason}")
 
     cases = load_cases(folder) if any(folder.rglob("*.y*ml")) else []
-    ours = [case for case in cases if _is_ours(case.file)]
+    ours = [case for case in cases if is_generated(case.file)]
     titles = {promise.title for promise in twins}
     gone = {c.file: [t for t in titles_in(c.source) if t not in titles] for c in ours}
     for trial in try_cases([case for case in ours if gone[case.file]], setup):
@@ -96,7 +94,7 @@ def _case_files(
         functions = _functions({each: twins[each] for each in group}, proposer)
         source = program(functions, proposer.spell)
         case = f"- case: {name}\n  guarantee: {renamed.get(name, guarantee)}\n  main: |\n"
-        files[f"test_{name}.yml"] = _signed(case + textwrap.indent(source, "    "))
+        files[f"test_{name}.yml"] = signed(case + textwrap.indent(source, "    "))
     return files
 
 
@@ -154,14 +152,3 @@ def _failing(files: Mapping[str, str], setup: Setup) -> dict[str, str]:
             raise CannotCheck(f"the case {failure.case.name} cannot be written: {problem}")
         failing[above[-1]] = problem
     return failing
-
-
-def _signed(case: str) -> str:
-    unnamed = re.sub(r"guarantee: [\w ]+", "", case, count=1)
-    digest = hashlib.sha256(unnamed.encode()).hexdigest()[:8]
-    return f"# Written by `barbelic init` ({digest}). Once you edit this file, it is yours.\n{case}"
-
-
-def _is_ours(file: Path) -> bool:
-    text = file.read_text("utf-8-sig", errors="replace")
-    return text == _signed(text.partition("\n")[2])
