@@ -96,3 +96,21 @@ def test_src_may_be_the_package_itself(new_app, marker):
     assert barbelic("init", cwd=app.root).returncode == 0
     assert 'packages = ["src"]' in (app.root / "pyproject.toml").read_text()
     assert app.places() == [("src/till.py", 3, "violation")]
+
+
+@pytest.mark.slow
+def test_only_a_fixture_that_someone_wrote_makes_an_ordinary_error_count(new_app):
+    contract = """
+        class Card: ...
+        class Cash: ...
+        class Voucher: ...
+        Payment = Card | Cash
+        def pay(payment: Payment) -> None: ...
+    """
+    use = "from shop.contract import pay\npay(None)\n"
+    app = new_app(SHOP | {"src/shop/contract.py": contract, "src/shop/till.py": use})
+    assert barbelic("init", cwd=app.root).returncode == 0
+    assert app.places() == []
+    for file in app.root.glob("typecheck_fixtures/*.yml"):
+        file.write_text(file.read_text() + "# ours now\n")
+    assert app.places() == [("src/shop/till.py", 2, "violation")]

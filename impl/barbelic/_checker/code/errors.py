@@ -337,9 +337,9 @@ class ErrorJudge:
 
 
 def _is_no_promise(flow: Flow) -> bool:
-    """A subclass may have words of its own, and so may a library. An id must stay that id."""
-    if flow.route == "override":
-        return not any(each.id for each in (*flow.actual.parts, *flow.wanted.parts))
+    """A library has words of its own, and a subclass may take fewer values than its base."""
+    if flow.route == "override" and not flow.wanted.concerns_contract:
+        return not any(each.id for each in flow.actual.parts)
     given, wanted = ({x for part in of.parts for x in part.literals} for of in flow[1:3])
     # A list of some of the words is no list of all of them, though it holds no wrong one.
     is_narrower = given and given < wanted and not (flow.actual.holds_text or flow.actual.result)

@@ -39,18 +39,17 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        if _is_text_for_a_word(error):
-            assert error.flow
-            given, wanted = error.flow.value, error.flow.wanted
-            if may_be_another_word(given, wanted, module, is_vouched=bool(hider)):
-                yield hider, _hit(error, hider, module)
-        elif not ((hider and _is_vouched_for(error, module)) or _only_lacks_a_wrap(error, module)):
+        if _counts(error, module, is_vouched=bool(hider)):
             yield hider, _hit(error, hider, module)
 
 
-def _is_text_for_a_word(error: BrokenPromise) -> bool:
+def _counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
     flow = None if error.is_forbidden or error.may_be_right else error.flow
-    return bool(flow and flow.actual.holds_text and flow.actual.lacks_only_words(flow.wanted))
+    if flow and flow.actual.holds_text and flow.actual.lacks_only_words(flow.wanted):
+        return may_be_another_word(flow.value, flow.wanted, module, is_vouched=is_vouched)
+    return not (
+        (is_vouched and _is_vouched_for(error, module)) or _only_lacks_a_wrap(error, module)
+    )
 
 
 def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
@@ -67,7 +66,8 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
             error.is_mix_up or error.is_write or _are_checked(wanted, module)
         )
     if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
-        return not flow.actual.ids and sum(each.is_plain for each in flow.wanted.present) > 1
+        sorts = [each for each in flow.wanted.present if each.is_plain and not each.literals]
+        return not flow.actual.ids and len(sorts) > 1
     is_checked = _are_checked(flow.wanted.parts, module)
     return not (is_checked or _is_raw(flow.value) or flow.actual.concerns_contract)
 
