@@ -4,9 +4,13 @@ import difflib
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from pathlib import Path
 
 from barbelic._files import shipped
+
+
+_parsed = lru_cache(16)(tomllib.loads)  # a run asks a dozen things of one pyproject.toml
 
 
 class CannotCheck(Exception):
@@ -80,7 +84,7 @@ def read_tool_table(file: Path) -> dict[str, object]:
 def read_toml(file: Path, *keys: str) -> dict[str, object]:
     """The table under these keys, or an empty one."""
     try:
-        table = tomllib.loads(file.read_text("utf-8-sig"))
+        table = _parsed(file.read_text("utf-8-sig"))
     except (OSError, ValueError, RecursionError) as fault:
         raise CannotCheck(f"{file} cannot be read: {fault}") from fault
     for depth, key in enumerate(keys, 1):

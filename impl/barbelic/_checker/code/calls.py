@@ -20,6 +20,7 @@ _STARS = {n.ARG_STAR: "*", n.ARG_STAR2: "**"}
 _PACKED = {"args": "*", "initargs": "*", "argument": "*", "kwargs": "**", "kwds": "**"}
 _MAPPERS = ("map", "imap", "imap_unordered", "map_async", "starmap", "starmap_async")
 _TASK_METHODS = ("delay", "s", "si", "send", "__wrapped__", "apply_async")
+_FUNCTIONS = (n.FuncDef, n.OverloadedFuncDef, n.Decorator)
 _CASTS = ("typing.cast", "typing_extensions.cast")
 _REPLACERS = (
     *("dataclasses.replace", "copy.replace", "msgspec.structs.replace"),
@@ -178,7 +179,9 @@ class Calls:
 
     def name_of(self, callee: n.Node) -> str:
         """The callee's full name, also through `import ... as` or a variable that holds it."""
-        callee = self._unwrapped(callee)
+        return self._own_name(self._unwrapped(callee))
+
+    def _own_name(self, callee: n.Node) -> str:
         if definition := self._definition(callee):
             return definition.fullname
         signature = self._tree.type_of(callee).proper
@@ -220,7 +223,7 @@ class Calls:
             is_named = arguments and all(each.keyword for each in arguments)
             if enough or is_named or any(each.stars for each in arguments):
                 signatures, is_erased = enough or written, True
-        owner, name = _member(real), self.name_of(real)
+        owner, name = _member(real), self._own_name(real)
         receiver = Node(owner[0], tree) if owner else None
         label = owner[1] if owner else short(name) or Node(callee, tree).name
         return Call(
@@ -307,10 +310,12 @@ class Calls:
     def _definition(self, callee: n.Node) -> n.SymbolNode | None:
         found = callee.node if isinstance(callee, n.RefExpr) else None
         if member := _member(callee):
-            infos = ((x.constructs or x).info for x in self._tree.type_of(member[0]).members)
-            symbols = (info.get(member[1]) for info in infos if info)
-            found = next((symbol.node for symbol in symbols if symbol), None)
-        return found if isinstance(found, n.FuncDef | n.OverloadedFuncDef | n.Decorator) else None
+            found = None
+            for each in self._tree.type_of(member[0]).members:
+                if (info := (each.constructs or each).info) and (symbol := info.get(member[1])):
+                    found = symbol.node
+                    break
+        return found if isinstance(found, _FUNCTIONS) else None
 
     def _as_written(self, callee: n.Node) -> list[t.CallableType]:
         """The signatures in the function's source, whatever wraps it."""

@@ -95,15 +95,16 @@ def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
     def refuse(fault: OSError) -> None:
         raise CannotCheck(f"{fault.filename} cannot be read: {fault.strerror}")
 
-    seen: set[str] = set()
+    seen: set[object] = set()
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
-        real = os.path.realpath(parent)
+        status = os.stat(parent)
+        real = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(parent)
         if real in seen or (seen and "pyvenv.cfg" in files):  # a circle of links, or a venv
             folders.clear()
             continue
         seen.add(real)
         kept = [each for each in folders if each[0] != "." and each not in _NEVER_SOURCE]
-        folders[:] = sorted(kept, key=lambda name: (Path(parent, name).is_symlink(), name))
+        folders[:] = sorted(kept, key=lambda name: (os.path.islink(f"{parent}/{name}"), name))
         yield Path(parent), sorted(files)
 
 
