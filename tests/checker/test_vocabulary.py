@@ -5,6 +5,8 @@ import re
 import pytest
 
 from barbelic._checker.contract import CannotCheck, builtin_contract, read_contract
+from barbelic._checker.project import Environment
+from barbelic._checker.reach import skipping_all_but
 from barbelic._checker.vocabulary import read_vocabulary
 
 FILES = {
@@ -214,3 +216,18 @@ def test_the_modules_that_a_contracts_types_need_are_read_and_no_other(read, nea
         "shop/broken.py": "def (",
     }
     assert "shop.far.Far" in read(packages="shop.api", **files).frozen
+
+
+def test_a_projects_packages_are_told_from_libraries_of_the_same_name(tmp_path):
+    files = {
+        "src/firm/api.py": "from firm.ids import Sku\nfrom html.parser import HTMLParser",
+        "src/html/index.html": "",
+        "site-packages/firm/ids.py": "from typing import NewType\nSku = NewType('Sku', str)",
+        "site-packages/firm/other.py": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    roots = [tmp_path / "src", tmp_path / "site-packages"]
+    sections = skipping_all_but(["firm.api"], roots, Environment())
+    assert set(sections) == {"firm.*", "firm", "firm.api", "firm.ids"}

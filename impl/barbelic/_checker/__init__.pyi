@@ -6,6 +6,7 @@ from .contract import (
     read_contract,
     read_toml,
 )
+from .reach import skipping_all_but
 from .vocabulary import Vocabulary, closed_members, listed_names, read_vocabulary
 from .workspace import cache_home, locked, name_for
 
@@ -23,4 +24,5 @@ __all__ = [
     "read_contract",
     "read_toml",
     "read_vocabulary",
+    "skipping_all_but",
 ]

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from barbelic._files import shipped
 
-
 _parsed = lru_cache(16)(tomllib.loads)  # a run asks a dozen things of one pyproject.toml
 
 

@@ -11,7 +11,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache, cached_property
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,6 @@ from barbelic._checker.api import (
     Signature,
     Symbol,
     Type,
-    is_installed,
     public_modules,
     read_api,
     root_of,
@@ -32,8 +30,8 @@ from barbelic._checker.project import (
     Environment,
     cached_result,
     depends_on,
-    skipping_all_but,
 )
+from barbelic._checker.reach import skipping_all_but
 
 _PARSES = re.compile(r"(parse|to|as|make|validate)_")
 _WORD_KEYS = ("display_literals", "overwrite_literals")  # they list words, which nothing defines
@@ -165,7 +163,7 @@ def _summary(
 
     def read(looked_at: set[str]) -> dict[str, Any]:
         names = [*found, *(name for each in _listed(contract).values() for name in each)]
-        sections = skipping_all_but(names, [*filterfalse(is_installed, roots)])
+        sections = skipping_all_but(names, roots, environment)
         api = read_api(contract.packages, roots, environment, sections=sections)
         return _summarize(api, contract)
 

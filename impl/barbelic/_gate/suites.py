@@ -13,13 +13,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from barbelic._checker import Contract, builtin_contract
+from barbelic._checker import Contract, builtin_contract, skipping_all_but
 from barbelic._checker.project import (
     FIXTURES,
     Project,
     cached_result,
     paths_below,
-    skipping_all_but,
 )
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
@@ -137,7 +136,8 @@ class FixtureSuite:
             setup = fixture_setup(project)
             if project and not others and setup.config == shipped("mypy.ini"):
                 # An edit to any other module then leaves the kept results standing.
-                sections = skipping_all_but(self.outline.imports, setup.search_first)
+                names = self.outline.imports
+                sections = skipping_all_but(names, project.roots, project.environment)
                 proof = prove(self.cases, others, advance, replace(setup, sections=sections))
                 if not (sections and proof.findings):  # a failure is confirmed with every module
                     return proof

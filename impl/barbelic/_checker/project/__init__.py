@@ -16,7 +16,6 @@ sources.py       the app's files, and their names as modules
 silencers.py     what a file says to silence mypy, and its text without that
 branches.py      code under a test of the platform or the Python version
 session.py       checks the app with nothing silenced, or programs under the app's settings
-reach.py         the modules on which the types of some names depend
 usage.py         the errors of code that uses a contract, and the names on its lines
 build.py         one mypy build, which keeps a result for each module in mypy's cache
 result_cache.py  the cache of results

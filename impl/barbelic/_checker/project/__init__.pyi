@@ -1,5 +1,5 @@
 from .branches import other_targets
-from .build import UnreadableSource, build_interfaces, importers
+from .build import UnreadableSource, build_interfaces, importers, paths_read
 from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
 from .environment import Environment
@@ -12,7 +12,6 @@ from .finder import (
 )
 from .model import FIXTURES, SAVE_CONTRACT, Project, is_checkout
 from .options import OWN_VALUES
-from .reach import skipping_all_but
 from .result_cache import (
     Inputs,
     cached_result,
@@ -67,13 +66,13 @@ __all__ = [
     "other_targets",
     "own_code",
     "paths_below",
+    "paths_read",
     "read_usage",
     "require_description",
     "require_found",
     "scan",
     "setting_line",
     "sibling_roots",
-    "skipping_all_but",
     "store_result",
     "unchanged",
     "without_clashes",

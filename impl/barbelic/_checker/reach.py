@@ -10,10 +10,11 @@ import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import TypeAlias
 
-from barbelic._checker.project.result_cache import cached_result
+from barbelic._checker.project import Environment, cached_result
 
 _Name: TypeAlias = tuple[str, tuple[str, ...]]  # a module, and a path in it; none is all of it
 
@@ -23,40 +24,47 @@ _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
 
 
 def skipping_all_but(
-    dotted_names: Collection[str], roots: Sequence[Path]
+    dotted_names: Collection[str], roots: Sequence[Path], environment: Environment
 ) -> Mapping[str, Mapping[str, object]]:
     """Returns sections under which mypy skips the modules that these names do not need."""
-    modules = cached_result(
-        ("reach", dotted_names, roots), partial(_modules_behind, dotted_names, roots)
-    )
+    asked = (dotted_names, roots, environment)
+    modules = cached_result(("reach", asked), partial(_modules_behind, *asked))
     skip = {"follow_imports": "skip", "follow_imports_for_stubs": True}
     tops = {f"{name}.*": skip for name in modules if "." not in name}
     return tops | {name: {"follow_imports": "silent"} for name in modules}
 
 
 def _modules_behind(
-    dotted_names: Collection[str], roots: Sequence[Path], looked_at: set[str]
+    dotted_names: Collection[str],
+    roots: Sequence[Path],
+    environment: Environment,
+    looked_at: set[str],
 ) -> list[str]:
-    """Lists those under the roots, or none if any may count. A module means all its names."""
+    """Lists the project's, or none if any may count. A module means all its names."""
     from mypy.fscache import FileSystemCache
     from mypy.modulefinder import FindModuleCache, SearchPaths
     from mypy.options import Options
 
-    from barbelic._checker.project.build import paths_read
+    from barbelic._checker.api import is_installed
+    from barbelic._checker.project import paths_read
 
-    places = SearchPaths((), tuple(map(str, roots)), (), ())
+    places = SearchPaths((), (*map(str, roots), *environment.search_path), (), ())
     finder = FindModuleCache(places, FileSystemCache(), Options())
     found: set[str] = set()
 
     @cache
     def file_of(module: str) -> str | None:
-        return path if isinstance(path := finder.find_module(module), str) else None
+        """A library is read whole, unless it shares a top-level package with the project."""
+        top = finder.find_module(module.partition(".")[0])
+        is_ours = isinstance(top, str) and not is_installed(Path(top))
+        return path if is_ours and isinstance(path := finder.find_module(module), str) else None
 
     @cache
     def scope_of(module: str) -> _Scope:
-        parts = module.split(".")
-        found.update(".".join(parts[:cut]) for cut in range(1, len(parts) + 1))
-        return _Scope(module, Path(file_of(module) or ""))
+        file = Path(file_of(module) or "")
+        if file.is_file():  # a folder may only share its name with a package, such as `html`
+            found.update(accumulate(module.split("."), "{}.{}".format))
+        return _Scope(module, file)
 
     waiting = [(top, tuple(path)) for top, *path in (each.split(".") for each in dotted_names)]
     seen = set(waiting)
@@ -118,10 +126,7 @@ class _Scope:
         yield f"{self._module}.{name}", rest
         yield from ((source, (*start, *rest)) for source, start in self._imports.get(name, ()))
         yield from ((source, path) for source, _ in self._imports.get("*", ()))
-        for statement in (
-            *self._statements.pop(name, ()),
-            *self._statements.pop("__getattr__", ()),
-        ):
+        for statement in self._statements.pop(name, []) + self._statements.pop("__getattr__", []):
             for mention in set(re.findall(r"\w+(?:\.\w+)*", ast.unparse(statement))):
                 yield self._module, tuple(mention.split("."))
 
