@@ -1,5 +1,6 @@
 """The verdict on each kind of change. Each is one module of a package that is read once."""
 
+import venv
 from dataclasses import replace
 
 import pytest
@@ -91,6 +92,10 @@ class X:
     def a(self, b: int) -> str: ...
     {}
     def a(self, b=0): ..."""
+MODEL = "from pydantic import BaseModel, Field, field_validator\nclass X(BaseModel):\n    {}"
+CHECKED = "a: int\n    b: int\n    @field_validator({!r})\n    def _check(cls, value): ..."
+AT_RUN_TIME = "if TYPE_CHECKING:\n    {0}\nelse:\n    {{}}"
+ONE_OF = "T = TypeVar('T', {{}})\ndef X({}) -> None: ..."
 IMPLEMENTED = SPLIT.replace("a: Id", "a: Id = ...").replace("X(a)", "X(a={})")
 
 RULES = [
@@ -319,6 +324,30 @@ RULES = [
     (None, "{}\nclass X(enum.Enum):\n    A = 1", "", "@enum.unique"),
     ("compatible", MISSING + FUNCTION, "(a: int)", "(a: int | Money)"),
     ("compatible", MISSING + "class X({}):\n    a: int", "", "Money"),
+    ("compatible", CLASS, "pass", "def __setstate__(self, state): ..."),
+    ("breaking", ABSTRACT_METHOD.format("") + "\n    {}\n    def _b(self): ...", "", ABSTRACTLY),
+    ("compatible", ABSTRACT_METHOD.format("") + "\n    {}\n    def _b(self): ...", ABSTRACTLY, ""),
+    ("breaking", ABSTRACT_METHOD.replace("def a", "def _a"), "", ", b: int"),
+    ("breaking", PORT, "_b: int", "_b: str"),
+    ("compatible", FUNCTION, "() -> int | None", "() -> int"),
+    ("breaking", FUNCTION, "() -> Any", "() -> int"),
+    ("breaking", FUNCTION, "() -> Any | None", "() -> int"),
+    ("breaking", FUNCTION, "() -> Callable[..., int]", "() -> Callable[[int], int]"),
+    ("compatible", "async def X(a: int){}: ...", "", " -> int"),
+    ("compatible", "class X(dict{}): ...", "", "[str, int]"),
+    ("compatible", FUNCTION, "(a: Id = None)", "(a: Id | None = None)"),
+    ("weakened", FUNCTION, "(a: Id = None)", "(a: str | None = None)"),
+    (None, FUNCTION, "(a: type[Any])", "(a: type)"),
+    (None, ONE_OF.format("a: T"), "int, str", "bound=int | str"),
+    ("compatible", "X = {!r}", "a\n" * 5, "b\n" * 5),
+    (None, MODEL, "a: Annotated[int, Field(ge=0, le=9)]", "a: int = Field(le=9, ge=0)"),
+    (None, MODEL, "a: int = Field(1)", "a: int = 1"),
+    ("breaking", MODEL, "a: int = 1", "a: int = Field(1)"),
+    (None, MODEL, "a: int; _b: int = 0", "a: int"),
+    (None, MODEL, "class Config: extra = 'forbid'", "model_config = dict(extra='forbid')"),
+    (None, MODEL, "pass", "model_config = dict(extra='ignore', arbitrary_types_allowed=True)"),
+    ("breaking", FIELD, "model_config: int", "pass"),
+    ("breaking", "match str():\n    case _:\n        def X({}): ...", "a", "b"),
 ]  # fmt: skip
 # No checker can see these: a value changes, or the types are from a library that is not installed.
 UNPROVABLE = [
@@ -351,7 +380,6 @@ UNPROVABLE = [
     ("breaking", "{}def X(): ...", "", "if str():\n    "),
     ("breaking", "class X:\n    {}def a(self): ...", "", "if TYPE_CHECKING:\n        "),
     ("breaking", "class _M(type):\n    def {}(cls): ...\nclass X(metaclass=_M): ...", "a", "b"),
-    ("breaking", ABSTRACT_METHOD.format("") + "\n    {}\n    def _b(self): ...", "", ABSTRACTLY),
     ("breaking", "class X:\n    def __init__(self): ...\n    {}", "", "def __new__(cls, a): ..."),
     ("breaking", CLASS, "__slots__ = ('__weakref__',)", "__slots__ = ()"),
     ("breaking", CLASS, SETTABLE + DELETER, SETTABLE),
@@ -391,7 +419,6 @@ UNPROVABLE = [
     ("breaking", "class X({}): ...", "KeyError, TypeError", "TypeError, KeyError"),
     ("breaking", "class Y: ...\nclass X({}): ...", "Y, KeyError", "KeyError, Y"),
     ("breaking", "class X(dict[str, int]):\n    {}", "pass", "__slots__ = ()"),
-    ("breaking", CLASS, "pass", "def __setstate__(self, state): ..."),
     ("breaking", CLASS, "pass", "def __itruediv__(self, other): ..."),
     (
         "breaking",
@@ -418,6 +445,35 @@ UNPROVABLE = [
     ("breaking", MISSING + FUNCTION, "(a: Money | None)", "(a: Money)"),
     ("breaking", MISSING + "class X(Money):\n    {}", "a: int; b: int", "a: int"),
     ("breaking", MISSING + "@Money\n" + FUNCTION, "(a: int)", "(a: int, b: int)"),
+    ("breaking", MODEL, "a: int; b: int", CHECKED.format("a")),
+    ("breaking", MODEL, CHECKED.format("a"), CHECKED.format("b")),
+    ("breaking", MODEL, "a: int = Field(1)", "a: int = 2"),
+    ("breaking", MODEL.format("a: Annotated[int, Field(default={})]"), "1", "2"),
+    ("breaking", "_N = {}\n" + MODEL.format("a: Annotated[int, Field(ge=_N)]"), "1", "2"),
+    ("breaking", MODEL, "a: list[Annotated[str, Field(gt=1)]]", "a: list[str] = Field(gt=1)"),
+    ("breaking", KEYS.format("a: Annotated[int, {}]"), "1", "2"),
+    ("breaking", FIELD.format("_a: int = {}"), "1", "2"),
+    ("breaking", "@dataclass(slots=True{})\nclass X: ...", ", weakref_slot=True", ""),
+    ("breaking", "class Y:\n    def __eq__(a, b): ...\n{}\nclass X(Y): ...", "", "@dataclass"),
+    ("breaking", "class X({}):\n    def __init__(self): ...", "", "Path"),
+    ("breaking", CLASS, "__tablename__ = 'a'", "__tablename__ = 'b'"),
+    ("breaking", "class X(list[int]):\n    {}", "pass", "__iter__ = None"),
+    ("breaking", "class _M(type):\n    def a(c, {}): ...\nclass X(metaclass=_M): ...", "a", "b"),
+    ("breaking", "class X:\n    def a(self{}) -> None: ...", "", ": Path"),
+    ("breaking", "class X: a = 1\n{}", "", "del X.a"),
+    ("breaking", "class X: a = 1\n{}", "X.a = 2", "X.a = 3"),
+    ("breaking", "class X: a = 1\n{}", "", "setattr(X, 'a', 2)"),
+    ("breaking", "X = [1]\n{}", "X.append(2)", ""),
+    ("breaking", "X = dict(a=1)\nX[{!r}] = 2", "b", "c"),
+    ("breaking", AT_RUN_TIME.format("def X(a): ..."), "def X(a): ...", "def X(b): ..."),
+    ("breaking", AT_RUN_TIME.format("X = int"), "X = int", "X = str"),
+    ("breaking", "from typing import TypeAlias\nX: TypeAlias = {}", "int | str", "'int | str'"),
+    ("breaking", "__all__ = ['X']\nX = TypeVar('X', bound={})", "object", "int"),
+    ("breaking", "handler: {} = 1", "int | None", "int"),
+    ("breaking", "class X:\n    @property\n    def a(self) -> {}: ...", "int", "NoReturn"),
+    ("breaking", "async def X() -> {}: ...", "int", "NoReturn"),
+    ("breaking", "from typing import Hashable\n" + FUNCTION, "(a: object)", "(a: Hashable)"),
+    ("breaking", ONE_OF.format("a: T, b: T"), "int, str", "bound=int | str"),
 ]
 RULES += UNPROVABLE
 
@@ -435,7 +491,8 @@ def sides(tmp_path_factory):
             (root / f"shop/case{number}.py").write_bytes(
                 (PRELUDE + template.format(texts[side])).encode()
             )
-    return [ContractVersion.of_source(["shop"], [root], HERE) for root in roots]
+    new = ContractVersion.of_source(["shop"], roots[1:], HERE)
+    return ContractVersion.of_source(["shop"], roots[:1], HERE, new), new
 
 
 def lock_of(version):
@@ -537,6 +594,45 @@ def test_each_platform_and_version_that_the_source_tests_for_is_compared(tmp_pat
         ("pipe(a)", "was removed (on win32)", True),
         ("backport(a)", "was removed (on Python 3.11)", True),
     ]
+
+
+REPEATED = """
+from typing import Literal
+from pydantic import BaseModel
+Speed = Literal["post", {0!r}]
+class Base(BaseModel, extra={1!r}): ...
+class Order(Base):
+    speed: Speed | None
+class Parcel(BaseModel):
+    _note: str = ""
+    {2}: int = 0
+"""
+
+
+def test_a_change_is_reported_once(tmp_path):
+    versions = []
+    for side, texts in enumerate([("air", "allow", "size"), ("sea", "forbid", "weight")]):
+        (tmp_path / str(side)).mkdir()
+        (tmp_path / f"{side}/shop.py").write_text(REPEATED.format(*texts))
+        versions.append(ContractVersion.of_source(["shop"], [tmp_path / str(side)], HERE))
+    found = [each.subject for each in compare(*versions, HERE) if each.verdict != "compatible"]
+    assert found == ["Base", "Parcel.size", "Speed"]
+
+
+def test_a_library_that_imports_the_contract_is_read_for_each_version(tmp_path):
+    venv.create(tmp_path / "env")
+    python = min((tmp_path / "env").glob("*/python*"))
+    (library := next(tmp_path.rglob("site-packages")) / "till").mkdir()
+    (library / "__init__.py").write_text("from shop import Amount\ntotal: Amount")
+    (library / "py.typed").touch()
+    there, new = replace(HERE, python=str(python)), None
+    for amount in ("int", "str"):
+        (tmp_path / amount).mkdir()
+        (tmp_path / amount / "shop.py").write_text(
+            f"import till\nAmount = {amount}\nLAST = till.total"
+        )
+        new = ContractVersion.of_source(["shop"], [tmp_path / amount], there, new)
+        assert new.read(there).symbols["shop.LAST"].type.name == f"builtins.{amount}"
 
 
 def test_an_aspect_that_no_rule_knows_is_refused(tmp_path):

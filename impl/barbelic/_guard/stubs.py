@@ -15,6 +15,7 @@ from barbelic._checker.api import (
     OBJECT,
     STUB_IMPLEMENTATION,
     STUB_MODULE,
+    UNANNOTATED,
     Api,
     Signature,
     Speller,
@@ -249,10 +250,12 @@ def member_lines(speller: Speller, member: Symbol, body: str = "...") -> list[st
     for signature in member.signatures:
         first = {"method": "self", "classmethod": "cls"}.get(member.kind, "")
         first += "_" if first and any(first == each.name for each in signature.parameters) else ""
-        lines += [
-            *decorators,
-            f"def {member.name}{speller.signature(_sorted(signature), first)}: {body}",
-        ]
+        is_bare = (
+            signature.result.name == "typing.Coroutine" and UNANNOTATED in signature.result.args
+        )
+        signature = _sorted(replace(signature, result=UNANNOTATED) if is_bare else signature)
+        head = f"{'async ' * is_bare}def {member.name}{speller.signature(signature, first)}"
+        lines += [*decorators, f"{head}: {body}"]
     return lines
 
 

@@ -1,5 +1,6 @@
 from .model import (
     ANY,
+    DOCUMENT,
     NEVER,
     NONE,
     OBJECT,
@@ -27,6 +28,7 @@ from .spelling import ShortSpeller, Speller
 
 __all__ = [
     "ANY",
+    "DOCUMENT",
     "NEVER",
     "NONE",
     "OBJECT",

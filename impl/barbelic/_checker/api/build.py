@@ -109,6 +109,10 @@ class Build:
             self._located[fullname] = source, fullname.removeprefix(f"{module}.")
         return self._located[fullname]
 
+    def locate_own(self, fullname: str) -> tuple[ParsedModule | None, str]:
+        """Like `locate`, but parses no library."""
+        return self.locate(fullname) if self.is_local(fullname) else (None, "")
+
     def load(self, dotted_names: set[str]) -> None:
         """Runs again if one of these is from a module that the package does not import."""
         holders = set()

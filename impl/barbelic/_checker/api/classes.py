@@ -16,8 +16,14 @@ _PLAIN_VALUES = ("builtins.str", "builtins.bytes", "builtins.int", "builtins.flo
 # Settings that are read elsewhere, or that only describe the class.
 _NO_TRAITS = {
     *("metaclass", "total", "closed", "kw_only", "frozen", "allow_mutation", "eq", "order"),
+    *("init", "repr", "cmp", "hash", "unsafe_hash", "slots", "match_args", "auto_attribs"),
     *("title", "json_schema_extra", "schema_extra"),
+    *("arbitrary_types_allowed", "protected_namespaces", "defer_build"),
 }
+_AS_IF_NOT_SET = {("extra", "'ignore'"), ("strict", "False")}
+# The special attributes that other aspects show, or that only describe the class.
+_SHOWN = re.compile(r"__(slots|hash|doc|module|(qual)?name|test|version)__")
+_VALIDATING = re.compile(r"((field|model|root)_)?(validator|serializer)")
 # Class decorators whose effect other aspects show, or that only check the class.
 _UNDERSTOOD = re.compile(
     r"(typing(_extensions)?|dataclasses|attrs?|warnings)\.|enum\.(unique|verify)"
@@ -44,24 +50,28 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
     is_frozen = any(settings.get(key) == frozen for key, (frozen, _) in FREEZING.items())
     is_frozen = is_frozen or any(_is_frozen_for_mypy(each) for each in _field_givers(info))
     metaclass = info.metaclass_type.type if info.metaclass_type else None
-    abstract = [name for name, _ in info.abstract_attributes]
     keyed = info.typeddict_type
+    if (source := build.locate(info.fullname)[0]) and dataclass_facts(info):
+        settings |= {
+            k: Values(build, source).text(v) for k, v in decorator_options(build, info).items()
+        }
     traits = {
         "frozen": "yes" if is_frozen and not _is_frozen_for_mypy(info) else "",
         "unhashable": "" if keyed or _is_hashable(build, info, is_frozen) else "yes",
         "metaclass": _metaclass_text(build, metaclass) if metaclass else "",
-        "private abstract methods": ", ".join(
-            sorted(n for n in abstract if re.fullmatch(r"_.*[^_]", n))
-        ),
         "weak references": "yes" if "__weakref__" in (info.slots or ()) else "",
         "call that makes it": _making_call(build, info),
         "slots": "yes" if _has_only_slots(build, info) else "",
         "closed": "yes" if getattr(keyed, "is_closed", False) else "",
         "disjoint base": "yes" if info.is_disjoint_base else "",
         "dataclass transform": transform_text(info.dataclass_transform_spec),
-        "match arguments": _match_arguments(build, info),
+        "__match_args__": "()"
+        if "dataclass" in info.metadata and not info.get("__match_args__")
+        else "",
+        **_special_attributes(build, info),
+        "validators": ", ".join(sorted(_validators(build, info))),
         **{f"decorator {name}": "yes" for name in _unknown_decorators(build, info)},
-        **{f"setting {key}": text for key, text in settings.items() if key not in _NO_TRAITS},
+        **{f"setting {k}": v for k, v in settings.items() - _AS_IF_NOT_SET if k not in _NO_TRAITS},
     }
     return {name: text for name, text in traits.items() if text}
 
@@ -92,8 +102,49 @@ def _metaclass_text(build: Build, metaclass: nodes.TypeInfo) -> str:
     """Returns a library's metaclass by its name, and the project's own by what it offers."""
     if not build.is_local(metaclass.fullname):
         return "" if is_standard(metaclass.fullname) else metaclass.name
-    own = (name for each in metaclass.mro if build.is_local(each.fullname) for name in each.names)
-    return f"one with ({', '.join(sorted({n for n in own if not re.fullmatch(r'_.*[^_]', n)}))})"
+    own = {
+        name: values.statement(statement) if isinstance(statement, nodes.FuncDef) else ""
+        for values, name, statement in _body(build, metaclass)
+        if not re.fullmatch(r"_.*[^_]", name)
+    }
+    return f"one with ({', '.join(sorted(map(''.join, own.items())))})"
+
+
+def _body(build: Build, info: nodes.TypeInfo) -> Iterator[tuple[Values, str, nodes.Statement]]:
+    """Yields what the project's classes among it and its ancestors define, its own last."""
+    for each in (each for each in reversed(info.mro) if build.is_local(each.fullname)):
+        if (found := build.locate(each.fullname))[0]:
+            source, inner = found[0], f"{found[1]}."
+            values = Values(build, source, inner)
+            yield from (
+                (values, n, s) for n in each.names for s in source.definitions.get(inner + n, ())
+            )
+
+
+def _special_attributes(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
+    """Returns the values of such as `__tablename__` or `__iter__ = None`, which are no members."""
+    return {
+        name: values.assigned(name) or ""
+        for values, name, statement in _body(build, info)
+        if isinstance(statement, nodes.AssignmentStmt) and name[:2] == name[-2:] == "__"
+        if not (_SHOWN.fullmatch(name) or is_special_method(info.get(name)))
+    }
+
+
+def is_special_method(entry: nodes.SymbolTableNode | None) -> bool:
+    return entry is not None and (
+        isinstance(entry.node, nodes.FuncBase | nodes.Decorator)
+        or isinstance(types.get_proper_type(entry.type), types.FunctionLike | types.AnyType)
+    )
+
+
+def _validators(build: Build, info: nodes.TypeInfo) -> Iterator[str]:
+    """Yields the decorators by which a model's methods check or write its fields."""
+    for values, _, statement in _body(build, info) if _is_model(info) else ():
+        for each in getattr(statement, "original_decorators", ()):
+            if _VALIDATING.fullmatch(kind := last_name(each)):
+                field = last_name(each.expr) if isinstance(each, nodes.MemberExpr) else ""
+                yield f"{kind}({field or values.text(each).partition('(')[2][:-1]})"
 
 
 def _making_call(build: Build, info: nodes.TypeInfo) -> str:
@@ -213,12 +264,3 @@ def _is_hashable(build: Build, info: nodes.TypeInfo, is_frozen: bool) -> bool:
 
 def _is_written(info: nodes.TypeInfo, name: str) -> bool:
     return name in info.names and not info.names[name].plugin_generated
-
-
-def _match_arguments(build: Build, info: nodes.TypeInfo) -> str:
-    """Returns its `__match_args__`, where those are not simply the positional fields."""
-    owner = info.get_containing_type_info("__match_args__")
-    if owner and build.is_local(owner.fullname) and _is_written(owner, "__match_args__"):
-        source, name = build.locate(owner.fullname)
-        return (source and Values(build, source, f"{name}.").assigned("__match_args__")) or ""
-    return "()" if dataclass_facts(info) and not owner and "dataclass" in info.metadata else ""

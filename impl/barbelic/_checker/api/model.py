@@ -12,6 +12,7 @@ from typing import Literal, Protocol, TypeAlias
 
 STUB_MODULE = "._locked"  # the end of the name of the one module that holds a lock's definitions
 STUB_IMPLEMENTATION = "_def_"  # the start of the name under which a lock holds an implementation
+DOCUMENT = "_text("  # starts the value that stands for a string of many lines, such as a template
 
 TypeKind: TypeAlias = Literal[
     "any",  # `value` is "unannotated" where nothing was written

@@ -18,6 +18,10 @@ from mypy.util import correct_relative_import
 from barbelic._checker.api.model import Passing
 
 STARS: dict[nodes.ArgKind, Passing] = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
+_MUTATORS = {
+    *("append", "extend", "insert", "add", "update", "setdefault"),
+    *("remove", "discard", "pop", "clear", "sort", "reverse"),
+}
 # For the value of a condition: whether a checker reads its block, and whether Python runs it.
 _ENTERED = {
     reachability.ALWAYS_FALSE: (False, False),
@@ -48,7 +52,10 @@ class ParsedModule:
         self.all_edits: list[nodes.Statement] = []  # what may build `__all__`, in order
         # The tests of the platform or Python's version whose blocks define something.
         self.switches: list[nodes.Expression] = []
-        self.metadata: dict[str, list[str]] = {}  # by name, as far as `Values` has read it
+        # What mypy does not see of a name: its definitions for Python alone, and later changes.
+        self.unchecked: dict[str, list[nodes.Statement]] = {}
+        self.changes: dict[str, list[nodes.Statement]] = {}
+        self.metadata: dict[str, list[tuple[str, str]]] = {}  # as far as `Values` has read it
         self._optional: set[nodes.Statement] = set()  # those under a test that mypy cannot decide
         errors = Errors(options)
         errors.ignored_files.add(str(file))  # so the parser drops each body that sets no attribute
@@ -109,6 +116,8 @@ class ParsedModule:
 
     def _read(self, body: Sequence[nodes.Statement], scope: str, checked: bool, runs: bool) -> None:
         for each in body:
+            if runs and (changed := _changed_by(each)):
+                self.changes.setdefault(scope + changed, []).append(each)
             if isinstance(each, nodes.IfStmt):
                 self._read_if(each, scope, checked, runs)
             elif isinstance(each, nodes.OverloadedFuncDef):
@@ -145,7 +154,7 @@ class ParsedModule:
         if isinstance(statement, nodes.ImportFrom | nodes.ImportAll):
             return self._origin(statement).partition(".")[0] == self.module.partition(".")[0]
         if isinstance(statement, nodes.IfStmt) and last_name(statement.expr[0]) == "TYPE_CHECKING":
-            checked = statement.body[0].body  # of the rest, only its public names are described
+            checked = statement.body[0].body  # what Python runs instead matters if it is public
             rest = (each for each in _nested(statement) if not _binds_only_private(each))
             return any(map(self._defines, (*checked, *rest)))
         if inner := _nested(statement):
@@ -183,8 +192,9 @@ class ParsedModule:
             self.all_edits.append(node)
         for name in names:
             self.at_run_time.update([scope + name] * runs)
-            if checked:
-                self.definitions.setdefault(scope + name, []).append(node)
+            if checked or runs:
+                found = self.definitions if checked else self.unchecked
+                found.setdefault(scope + name, []).append(node)
         if not (checked and names):
             return
         inside = f"{scope}{names[0]}."
@@ -230,6 +240,8 @@ def _nested(statement: nodes.Statement) -> list[nodes.Statement]:
         blocks = [*statement.body, statement.else_body]
     elif isinstance(statement, nodes.TryStmt):
         blocks = [statement.body, statement.else_body, *statement.handlers, statement.finally_body]
+    elif isinstance(statement, nodes.MatchStmt):
+        blocks = [*statement.bodies]
     elif isinstance(statement, nodes.WithStmt):
         blocks = [statement.body]
     return [each for block in blocks if block for each in block.body]
@@ -244,6 +256,23 @@ def _bound_by(statement: nodes.Statement) -> list[str]:
         return [statement.name.name]
     is_named = isinstance(statement, nodes.ClassDef | nodes.FuncDef | nodes.Decorator)
     return [getattr(statement, "name", "")] if is_named else []
+
+
+def _changed_by(statement: nodes.Statement) -> str:
+    """Returns the name whose attribute or item it sets or deletes, but for such as `__doc__`."""
+    match statement:
+        case nodes.AssignmentStmt(lvalues=[part]) | nodes.DelStmt(expr=part):
+            pass
+        case nodes.ExpressionStmt(expr=nodes.CallExpr(callee=part, args=given)):
+            if given and last_name(part) in ("setattr", "delattr"):
+                part = nodes.MemberExpr(given[0], "any")
+            elif last_name(part) not in _MUTATORS:
+                return ""
+        case _:
+            return ""
+    is_attribute = isinstance(part, nodes.MemberExpr) and not part.name.startswith("_")
+    whole = getattr(part, "expr" if is_attribute else "base", None)
+    return whole.name if isinstance(whole, nodes.NameExpr) else ""
 
 
 def _binds_only_private(statement: nodes.Statement) -> bool:

@@ -18,6 +18,7 @@ from barbelic._checker.api.classes import (
     class_traits,
     dataclass_facts,
     decorator_options,
+    is_special_method,
     missing_base,
     transform_text,
 )
@@ -36,9 +37,10 @@ from barbelic._checker.api.model import (
     Type,
     unknown,
 )
+from barbelic._checker.api.modules import is_standard
 from barbelic._checker.api.source import STARS, Function, last_name
 from barbelic._checker.api.to_mypy import is_subtype
-from barbelic._checker.api.values import DOCUMENT, Values, enum_values
+from barbelic._checker.api.values import Values, enum_values
 
 # The constructor is described as one member, whichever of these make it.
 _CONSTRUCTING = re.compile(r"__(init|new|\w+_init)__")
@@ -92,6 +94,9 @@ class SymbolReader:
         if isinstance(node, nodes.TypeInfo):
             return self._class(found, node)
         found = self._value(found, node, declared_type(node), name, None)
+        if isinstance(node, nodes.TypeVarLikeExpr) and self._build.is_local(node.fullname):
+            values, short = self._values(node.fullname)
+            found = replace(found, traits={"value": values.assigned(short) or "..."})
         return replace(
             found, kind="constant" if found.type else "function", marks=found.marks & {"final"}
         )
@@ -100,7 +105,8 @@ class SymbolReader:
         traits = {"type statement": "yes"} if alias.python_3_12_type_alias else {}
         if self._build.is_local(alias.fullname):
             values, name = self._values(alias.fullname)
-            traits |= values.options(name)
+            traits |= values.options(name) | values.unseen(name)
+            traits |= {"quoted": "yes"} if (values.assigned(name) or " ")[0] in "'\"" else {}
         return traits
 
     def _keeps(self, alias: nodes.TypeAlias) -> bool:
@@ -118,9 +124,7 @@ class SymbolReader:
         return self._sizes[use.alias.fullname]
 
     def _place(self, fullname: str) -> Place | None:
-        source, name = (
-            self._build.locate(fullname) if self._build.is_local(fullname) else (None, "")
-        )
+        source, name = self._build.locate_own(fullname)
         return Place(source.file, source.line(name) or 1) if source else None
 
     def _class(self, found: Symbol, info: nodes.TypeInfo) -> Symbol:
@@ -149,11 +153,13 @@ class SymbolReader:
             traits=class_traits(self._build, info) | self._hidden_traits(info.fullname, info),
         )
         if keyed := info.typeddict_type:
+            values, _ = self._values(f"{info.fullname}._")
             keys = {
                 name: Symbol(
                     name=name,
                     kind="key",
                     place=self._member_place(info, name),
+                    traits=values.options(name) if name.isidentifier() else {},
                     type=reader.type(item),
                     marks=_marks(
                         {
@@ -185,6 +191,8 @@ class SymbolReader:
 
     def _members(self, info: nodes.TypeInfo) -> dict[str, Symbol]:
         homes: dict[str, tuple[nodes.TypeInfo, nodes.SymbolTableNode]] = {}
+        private = info.protocol_members if info.is_protocol else dict(info.abstract_attributes)
+        to_implement = {name for name in private if not name.endswith("__")}
         for owner in reversed(info.mro):
             if not self._build.is_local(owner.fullname):
                 homes = {name: home for name, home in homes.items() if name not in owner.names}
@@ -194,7 +202,7 @@ class SymbolReader:
                 # mypy copies a frozen dataclass's fields into each subclass.
                 is_copy = name in homes and not (source and source.line(f"{inner}.{name}"))
                 is_case = info.is_enum and name[0] == "_" and name in info.enum_members
-                if (is_case or _is_promised(name, entry)) and not (
+                if (is_case or name in to_implement or _is_promised(name, entry)) and not (
                     is_copy and isinstance(entry.node, nodes.Var)
                 ):
                     homes[name] = (owner, entry)
@@ -228,6 +236,12 @@ class SymbolReader:
             owner.is_named_tuple and self._build.is_local(owner.fullname)
         )
         parameters = signatures[0].parameters if is_generated and signatures else ()
+        parameters = tuple(
+            replace(p, default=self._default(info, p.name) or "...") if p.default else p
+            for p in parameters
+        )
+        if parameters:
+            made = replace(made, signatures=(replace(signatures[0], parameters=parameters),))
         if not is_generated or not all(
             self._is_field(members.get(p.name), p.type) for p in parameters
         ):
@@ -236,20 +250,18 @@ class SymbolReader:
         for each in parameters:
             marks = _marks({"optional": each.default, "keyword_only": each.passing == "keyword"})
             member = members.pop(each.name)
-            value = (self._default(info, each.name) or "...") if each.default else None
             traits = {name: text for name, text in member.traits.items() if name != "value"}
             fields[each.name] = replace(
-                member, kind="field", value=value, marks=member.marks | marks, traits=traits
+                member, kind="field", value=each.default, marks=member.marks | marks, traits=traits
             )
-        with_values = tuple(replace(each, default=fields[each.name].value) for each in parameters)
         made = replace(
-            made, signatures=(Signature(with_values, NONE),), marks=made.marks | {"generated"}
+            made, signatures=(Signature(parameters, NONE),), marks=made.marks | {"generated"}
         )
         return fields | members | {"__init__": made}
 
     def _default(self, info: nodes.TypeInfo, field: str) -> str | None:
-        owners = (each for each in info.mro if field in each.names)
-        found = (self._values(f"{each.fullname}.{field}") for each in owners)
+        owners = (each.fullname for each in info.mro if not is_standard(each.fullname))
+        found = (self._values(f"{each}.{field}") for each in owners)
         return next(filter(None, (values.assigned(name) for values, name in found)), None)
 
     def _values(self, fullname: str) -> tuple[Values, str]:
@@ -260,9 +272,7 @@ class SymbolReader:
         return Values(self._build, source, scope + dot), name
 
     def _functions(self, fullname: str, overloads: bool = True) -> list[Function]:
-        source, name = (
-            self._build.locate(fullname) if self._build.is_local(fullname) else (None, "")
-        )
+        source, name = self._build.locate_own(fullname)
         return source.functions(name, overloads) if source else []
 
     def _is_field(self, member: Symbol | None, taken: Type) -> bool:
@@ -370,8 +380,7 @@ class SymbolReader:
                     traits |= self._hidden_traits(fullname, node)
                 value = None if not info and _RELEASE_NUMBER.fullmatch(name) else value
                 if value and not node.is_final and name != "model_config":  # see class_traits
-                    # Like a function's body, a template promises its effect and not its text.
-                    traits["value"] = f"{DOCUMENT}()" if value.startswith(DOCUMENT + "(") else value
+                    traits["value"] = value
                 found = replace(found, value=value if node.is_final else None, traits=traits)
         elif isinstance(head, nodes.Var) and head.is_property:
             found = replace(found, kind="attribute" if head.is_settable_property else "property")
@@ -410,10 +419,11 @@ class SymbolReader:
 
     def _hidden_traits(self, fullname: str, node: nodes.SymbolNode) -> dict[str, str]:
         """Returns what Python makes of a definition, and mypy does not keep."""
-        is_local = self._build.is_local(fullname)
-        source, name = self._build.locate(fullname) if is_local else (None, "")
-        functions = self._functions(fullname)
-        traits = {"may be absent": "yes"} if source and source.may_be_absent(name) else {}
+        source, name = self._build.locate_own(fullname)
+        if not source:
+            return {}
+        functions, (values, short) = source.functions(name), self._values(fullname)
+        traits = values.unseen(short) | {"may be absent": "yes" * source.may_be_absent(name)}
         if any("deleter" in each.decorators for each in functions):
             traits["deleter"] = "yes"
         for runs in self._functions(fullname, overloads=False)[-1:]:
@@ -429,11 +439,9 @@ class SymbolReader:
             traits["abstract setter"] = "yes"
         if len(functions) > 1 and not isinstance(node, nodes.OverloadedFuncDef):
             traits["second definition"] = self._parameters_text(fullname)  # mypy keeps the first
-        if source and (functions or source.class_def(name)) and source.values(name):
-            values, short = self._values(fullname)
-            if (assigned := values.assigned(short)) != short:  # as after a backport
-                traits["assigned value"] = assigned or ""
-        if source and len(slots := source.values(f"{name}.__slots__")) > 1:
+        if (functions or source.class_def(name)) and values.assigned(short) != short:  # a backport
+            traits["assigned value"] = values.assigned(short) or ""
+        if len(slots := source.values(f"{name}.__slots__")) > 1:
             traits["last __slots__"] = Values(self._build, source).text(slots[-1])
         if isinstance(node, nodes.TypeInfo) and {"__init__", "__new__"} <= node.names.keys():
             traits["__new__"] = self._parameters_text(f"{fullname}.__new__")
@@ -443,17 +451,8 @@ class SymbolReader:
         """Returns the parameters of the last `def` of a name, unless it takes anything."""
         for last in self._functions(fullname, overloads=False)[-1:]:
             if last.node.arg_kinds[1:] != list(STARS):
-                defaults = self._defaults(fullname, last, bound=False)
-                named = zip(
-                    last.node.arg_kinds, last.node.arg_names, defaults.values(), strict=True
-                )
-                words = (
-                    STARS.get(kind)
-                    or f"{'*, ' * kind.is_named()}{name or '_'}={default}".removesuffix("=...")
-                    for kind, name, default in named
-                )
-                head = sorted(_WRAPPERS & last.decorators) + ["async"] * last.node.is_coroutine
-                return " ".join([*head, f"({', '.join(words)})"])
+                head = sorted(_WRAPPERS & last.decorators)
+                return " ".join([*head, self._values(fullname)[0].statement(last.node)])
         return ""
 
     def _with_implementation(
@@ -525,16 +524,15 @@ def _is_default_body(method: nodes.FuncDef) -> bool:
 
 
 def _restricted_self(method: nodes.FuncDef) -> str:
-    """Returns the type arguments of an annotation such as `self: Box[int]`."""
+    """Returns what an annotation such as `self: Box[int]` asks for beyond the class."""
     is_bound = method.info and not method.is_static and isinstance(method.type, types.CallableType)
     first = getattr(method.type, "arg_types", [])[:1] if is_bound else []
     given = (TypeReader(lambda _: False).type(each) for each in first)
     return " ".join(
         part.value or part.name.rpartition(".")[2]
         for of in given
-        for argument in (of.args[0].args if of.kind == "type" else of.args)
-        for part in argument.walk()
-        if part.kind in ("class", "literal")
+        for part in of.walk()
+        if part.kind in ("class", "literal") and part.name != method.info.fullname
     )
 
 
@@ -550,12 +548,9 @@ def _binds_too_early(function: types.CallableType) -> bool:
 def _is_promised(name: str, entry: nodes.SymbolTableNode) -> bool:
     if not re.fullmatch(r"__\w+__", name):
         return name == "_missing_" or (name.isidentifier() and not name.startswith("_"))
-    is_method = isinstance(entry.node, nodes.FuncBase | nodes.Decorator) or isinstance(
-        types.get_proper_type(entry.type), types.FunctionLike | types.AnyType
-    )
     if entry.plugin_generated:
         return name in _ORDERING
-    return (is_method or name == "__hash__") and not _CONSTRUCTING.fullmatch(name)
+    return (is_special_method(entry) or name == "__hash__") and not _CONSTRUCTING.fullmatch(name)
 
 
 def _by_position(operator: Symbol) -> Symbol:

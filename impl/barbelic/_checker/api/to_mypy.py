@@ -1,5 +1,7 @@
 """Asks mypy whether one of our types is a subtype of another."""
 
+from ast import literal_eval
+
 from mypy import nodes, types
 from mypy.expandtype import expand_type_by_instance
 from mypy.subtypes import is_subtype as mypy_is_subtype
@@ -63,7 +65,8 @@ class _Writer:
             case "class" if isinstance(node, nodes.TypeInfo):
                 return self._instance(node, args)
             case "literal" if isinstance(node, nodes.TypeInfo):
-                value = {"True": True, "False": False}.get(of.value, of.value)
+                value = of.value if node.is_enum else literal_eval(of.value)
+                value = of.value[2:-1] if isinstance(value, bytes) else value
                 return types.LiteralType(value, types.Instance(node, []))
             case "alias" if isinstance(node, nodes.TypeAlias) and len(args) == len(
                 node.alias_tvars

@@ -8,7 +8,7 @@ So a value that only moved or was renamed reads the same.
 import ast
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from functools import reduce
@@ -18,12 +18,11 @@ from mypy import nodes
 from mypy.constant_fold import constant_fold_binary_op
 
 from barbelic._checker.api.build import Build
-from barbelic._checker.api.model import STUB_MODULE
+from barbelic._checker.api.model import DOCUMENT, STUB_MODULE
 from barbelic._checker.api.modules import is_standard
-from barbelic._checker.api.source import STARS, ParsedModule, keywords
+from barbelic._checker.api.source import STARS, ParsedModule, keywords, last_name
 
 _LONGEST = 400  # a longer value is written as its digest
-DOCUMENT = "_text"  # stands for a string of many lines, such as a template
 _MOST_LINES = 3
 _DEEPEST = 8  # constants that are defined by other constants
 _EMPTY = {"list()": "[]", "tuple()": "()"}
@@ -34,8 +33,9 @@ _NO_OPTIONS = {
     *("description", "title", "examples", "example", "doc", "metadata", "repr"),
     *("json_schema_extra", "deprecated"),
 }
+_AS_IF_NOT_SET = {("compare", "True"), ("unseen default", "...")}
 _TYPE_NAME = re.compile(r"\b(?:\w+\.)*[A-Z_]\w*")
-_COMMENTS = re.compile(r"""(\w+\.)*(Doc|doc|deprecated)\(|['"]|(\w+\.)*Field\(\)$""")
+_COMMENTS = re.compile(r"""(\w+\.)*(Doc|doc|deprecated)\(|['"]""")
 
 
 class Values:
@@ -48,7 +48,7 @@ class Values:
     def text(self, value: nodes.Expression) -> str:
         text = self._text(value)
         if text[0] in "'\"" and text.count("\\n") > _MOST_LINES:
-            return f"{DOCUMENT}({_digest(text)!r})"
+            return f"{DOCUMENT}{_digest(text)!r})"
         return text if len(text) <= _LONGEST else f"_digest({_digest(text)!r})"
 
     def assigned(self, name: str) -> str | None:
@@ -63,40 +63,89 @@ class Values:
 
     def options(self, name: str) -> dict[str, str]:
         """Returns the keywords of its `field(...)`, and the metadata of its `Annotated[...]`."""
-        options: dict[str, str] = {}
-        for call in self._source.values(self._scope + name):
-            if isinstance(call, nodes.CallExpr) and self._is_field(call):
-                options |= {key: self.text(each) for key, each in keywords(call).items()}
-                if call.arg_names[:1] == [None] and (default := self.text(call.args[0])) != "...":
-                    options["positional default"] = default  # which mypy takes for no default
-        found = {f"option {key}": text for key, text in options.items() if key not in _NO_OPTIONS}
-        found = {
-            key: text for key, text in found.items() if (key, text) != ("option compare", "True")
-        }
-        metadata = self._metadata(name)
-        return found | ({"metadata": ", ".join(metadata)} if metadata else {})
+        found = list(self._metadata(name))
+        for call in filter(self._is_field, self._source.values(self._scope + name)):
+            found += self._options(call, is_metadata=False)
+        metadata = ", ".join(dict.fromkeys(text for key, text in found if not key))
+        options = {f"option {key}": text for key, text in found if key}
+        return options | ({"metadata": metadata} if metadata else {})
+
+    def unseen(self, name: str) -> dict[str, str]:
+        """Returns what Python does to a name in this scope, and mypy does not see."""
+        seen = {"at run time": self._source.unchecked, "later change": self._source.changes}
+        found = ((key, each.get(self._scope + name)) for key, each in seen.items())
+        return {key: "; ".join(map(self.statement, each)) for key, each in found if each}
+
+    def statement(self, of: nodes.Statement) -> str:
+        """Writes a statement without its body."""
+        match of.func if isinstance(of, nodes.Decorator) else of:
+            case nodes.FuncDef(arguments=arguments, is_coroutine=is_async):
+                words = (
+                    STARS.get(each.kind)
+                    or "*, " * each.kind.is_named()
+                    + ("_" if each.pos_only else each.variable.name)
+                    + (f"={self.text(each.initializer)}" if each.initializer else "")
+                    for each in arguments
+                )
+                return f"{'async ' * is_async}({', '.join(words)})"
+            case nodes.ClassDef(base_type_exprs=bases):
+                return f"class({self._each(bases)})"
+            case nodes.AssignmentStmt(lvalues=[target, *_], rvalue=value):
+                return f"{self._part(target)} = {self.text(value)}".lstrip(" =")
+            case nodes.DelStmt(expr=target):
+                return f"del {self._part(target)}"
+            case nodes.ExpressionStmt(expr=nodes.CallExpr(callee=callee, args=given)):
+                return f"{last_name(callee)}({', '.join(map(self.text, given))})"
+            case _:
+                return "another statement"
+
+    def _part(self, target: nodes.Expression) -> str:
+        if isinstance(target, nodes.IndexExpr):
+            return f"[{self.text(target.index)}]"
+        return target.name if isinstance(target, nodes.MemberExpr) else ""
 
     def in_order(self, names: Iterable[str]) -> list[str]:
         """Sorts names of this scope as the source has them. mypy's cache sorts them by name."""
         places = {name: at for at, name in enumerate(self._source.definitions)}
         return sorted(names, key=lambda name: places.get(self._scope + name, 0))
 
-    def _metadata(self, name: str) -> list[str]:
-        """Returns what `Annotated[...]` adds to its type, also through an alias."""
+    def _options(self, call: nodes.Expression, is_metadata: bool) -> Iterator[tuple[str, str]]:
+        """Yields a field's keywords, and a default that mypy takes for none."""
+        given = {key: self.text(each) for key, each in sorted(keywords(call).items())}
+        if is_metadata or getattr(call, "arg_names", [])[:1] == [None]:
+            given["unseen default"] = self._default(call) or "..."
+        for option in given.items():
+            if option[0] not in _NO_OPTIONS and option not in _AS_IF_NOT_SET:
+                yield option
+
+    def _metadata(self, name: str) -> list[tuple[str, str]]:
+        """Returns what `Annotated[...]` adds to its type, also through an alias.
+
+        The options of a `Field` around the whole type have their keywords, and the rest have none.
+        """
         source, name = self._source, self._scope + name
         if name not in source.metadata:
             found = source.metadata[name] = []  # which ends the search in a recursive alias
-            statements = source.definitions.get(name, ())[:1]
-            text = "\n".join(
-                line for s in statements for line in source.lines[s.line - 1 : s.end_line]
-            )
-            found += dict.fromkeys(_annotated(text))
-            for word in dict.fromkeys(_TYPE_NAME.findall(re.sub("#.*", "", text))):
+            lines = [
+                source.lines[s.line - 1 : s.end_line] for s in source.definitions.get(name, ())
+            ]
+            text = "\n".join(lines[0]) if lines else ""
+            for item, is_whole in _annotated(text):
+                alone = ParsedModule(source.module, source.file, self._build.options, f"_ = {item}")
+                values, value = Values(self._build, alone, "_."), alone.values("_")[0]
+                is_field = values._is_field(value)
+                more = values._options(value, True) if is_field else [("", values.text(value))]
+                found += more if is_whole else _of_a_part(more)
+            text = re.sub("#.*", "", text)
+            for word in dict.fromkeys(_TYPE_NAME.findall(text)):
                 node = self._build.find(f"{source.module}.{word}")
                 is_alias = isinstance(node, nodes.TypeAlias) and not is_standard(node.fullname)
                 home, alias = self._build.locate(node.fullname) if node and is_alias else (None, "")
-                more = Values(self._build, home)._metadata(alias) if home else ()
-                found += [each for each in more if each not in found]
+                if home and (more := [*Values(self._build, home)._metadata(alias)]):
+                    is_whole = bool(
+                        re.search(rf"(?m)(: |= |Annotated\[)\W?{word}\W? *([,=]|$)", text)
+                    )
+                    found += more if is_whole else _of_a_part(more)
         return source.metadata[name]
 
     def resolve(self, name: nodes.Expression) -> nodes.SymbolNode | None:
@@ -257,21 +306,27 @@ def _spelling(name: ast.Name | ast.arg) -> str:
     return name.id if isinstance(name, ast.Name) else name.arg
 
 
-def _annotated(statement: str) -> list[str]:
-    """Returns what each `Annotated[...]` adds to its type, but for documentation."""
+def _annotated(statement: str) -> Iterator[tuple[str, bool]]:
+    """Yields what each `Annotated[...]` adds, but for documentation, and if to the whole type."""
     if "Annotated[" not in statement:
-        return []
-    found: list[ast.expr] = []
-    quoted = []
+        return
     with suppress(SyntaxError):  # it shares its line with another statement
-        for node in ast.walk(ast.parse(statement.strip().removeprefix("type "))):
-            if isinstance(node, ast.Call):
-                node.keywords = [each for each in node.keywords if each.arg not in _NO_OPTIONS]
-            elif isinstance(node, ast.Subscript) and ast.unparse(node.value).endswith("Annotated"):
-                found += getattr(node.slice, "elts", [])[1:]
-            elif isinstance(node, ast.AnnAssign) and isinstance(node.annotation, ast.Constant):
-                quoted = _annotated(str(node.annotation.value))
-    return quoted + [text for text in map(ast.unparse, found) if not _COMMENTS.match(text)]
+        whole: ast.AST = ast.parse(statement.strip().removeprefix("type ")).body[0]
+        if isinstance(whole, ast.AnnAssign) and "TypeAlias" not in ast.unparse(whole.annotation):
+            whole = whole.annotation
+        elif isinstance(whole, ast.Assign | ast.AnnAssign):
+            whole = whole.value or whole
+        if isinstance(whole, ast.Constant):
+            whole = ast.parse(str(whole.value), mode="eval").body
+        for node in ast.walk(whole):
+            if isinstance(node, ast.Subscript) and ast.unparse(node.value).endswith("Annotated"):
+                texts = map(ast.unparse, getattr(node.slice, "elts", [])[1:])
+                yield from ((text, node is whole) for text in texts if not _COMMENTS.match(text))
+
+
+def _of_a_part(metadata: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    texts = (f"{key}={text}" if key else text.removeprefix("inner ") for key, text in metadata)
+    return [("", f"inner {text}") for text in texts]
 
 
 def _literal(text: str) -> object:

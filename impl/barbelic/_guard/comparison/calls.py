@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from barbelic._checker.api import (
     ANY,
+    NEVER,
     NONE,
     OBJECT,
+    UNANNOTATED,
     Parameter,
     ShortSpeller,
     Signature,
@@ -286,7 +288,12 @@ class _Call:
             yield addition(
                 site.subject, "can be passed in a new way", self.interface, "the old way stays"
             )
-        yield from type_findings(site, was.type, now.type, "both" if self.interface else "given")
+        versions, taken = site.versions, was.type
+        is_implicit = was.default == "None" and not versions.fits(NONE, versions.before(taken))
+        if is_implicit and NONE in versions.after(now.type).members and not self.interface:
+            yield compatible(site.subject, "is now declared to take None", "that was its default")
+            taken = union(taken, NONE)
+        yield from type_findings(site, taken, now.type, "both" if self.interface else "given")
         if now.passing not in _STARS and was.default != now.default:
             rest = tuple(replace(p, default="...") if p is was else p for p in self.old.parameters)
             left_out = self.use(replace(self.old, parameters=rest).map(site.versions.rename), None)
@@ -309,7 +316,7 @@ class _Call:
             yield compatible(site.subject, described(site, was, now), "only pickle and copy use it")
         elif given == NONE != gives and not (self.interface or gives.kind in ("any", "never")):
             change = f"was None, is now {site.versions.show(gives)}"
-            yield compatible(site.subject, change, "mypy let no program use the result")
+            yield compatible(site.subject, change, "callers had no result to use")
         elif was.is_guard and self.old.parameters:
             yield from self._narrowing(site, was, now)
         elif now == NONE != was and (
@@ -319,7 +326,7 @@ class _Call:
             yield breaking(
                 site.subject, described(site, was, now), "code that uses the result", use
             )
-        elif now.kind == "never" and was.kind not in ("never", "any"):
+        elif gives.kind == "never" and given not in (NEVER, UNANNOTATED):
             yield unproven(self.function.subject, "now never returns")
         else:
             yield from type_findings(site, was, now, "both" if self.interface else "got")
@@ -362,7 +369,8 @@ class _Call:
             takers = [p for p in self.old.parameters if p.type == Type("variable", was.name)]
             site = self._site(takers[0]) if takers else replace(self.function, get=None)
             site = replace(site, subject=f"{self.function.subject}[{was.name}]")
-            yield from bound_findings(site, was, now)
+            uses = sum(t.name == was.name for p in self.old.parameters for t in p.type.walk())
+            yield from bound_findings(site, was, now, is_shared=uses > 1 or len(takers) != 1)
             if was.default and not site.versions.is_same(was.default, now.default or ANY):
                 yield unproven(site.subject, "has another default")
 

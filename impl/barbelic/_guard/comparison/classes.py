@@ -1,6 +1,7 @@
 """The rules for a class, a protocol, an enum or a TypedDict."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
 from barbelic._guard.comparison.generics import parameter_findings
 from barbelic._guard.comparison.members import MemberChange
 from barbelic._guard.comparison.programs import Access, ProgramWriter
-from barbelic._guard.comparison.types import default_findings, type_findings
+from barbelic._guard.comparison.types import default_findings, type_findings, unsaid
 from barbelic._guard.comparison.versions import VersionPair
 from barbelic._guard.findings import (
     Finding,
@@ -46,16 +47,16 @@ _LOST: _Verdicts = {
     "dataclass": (breaking, "is no longer a dataclass", "code that uses `replace` or `asdict`"),
     "NamedTuple": (breaking, "is no longer a NamedTuple", "code that unpacks or indexes it"),
 }
-# Python has a default for each of these, on which programs or their stored pickles rely. Any other
-# special method allows what raised before, or says how to make an equal copy.
+# Python has a default for each of these, on which programs rely. Any other special method allows
+# what raised before, or says how to make an equal copy.
 _HAS_A_DEFAULT = re.compile(
-    r"__(bool|len|eq|ne|format|dir|del|[gs]et|delete|set_name|(set|del)attr|getattribute|missing"
-    r"|init_subclass|subclasshook|(instance|subclass)check|setstate"
+    r"__(new|bool|len|eq|ne|format|dir|del|[gs]et|delete|set_name|(set|del)attr|getattribute|missing"
+    r"|init_subclass|subclasshook|(instance|subclass)check"
     r"|i(add|sub|(mat)?mul|(true|floor)div|mod|pow|[lr]shift|and|x?or))__|_missing_"
 )
 _BY_INDEXING = ("__iter__", "__reversed__", "__contains__")  # `__getitem__` is their default
 _NOT_IN_EARLIER_LOCKS = re.compile(
-    r"__(repr|str|del|[gs]etstate|reduce(_ex)?|class_getitem)__|_missing_"
+    r"__(repr|str|del|[gs]etstate|reduce(_ex)?|class_getitem)__|_missing_|_.*[^_]"
 )
 _MARKERS = ("abc.ABC", "typing.Generic")  # what these bases do shows in other aspects
 
@@ -68,6 +69,7 @@ class ClassChange:
         variables = tuple(each.map(versions.rename) for each in old.variables)
         self.site = Access(versions, subject, owner=self.instance, variables=variables)
         self.is_interface = old.kind == "protocol"
+        self.is_model = "pydantic.main.BaseModel" in new.ancestors
         self.is_public = versions.is_nameable(old.name)
         # Then the fields say all that there is to say about the constructor.
         self.by_fields = all(
@@ -82,8 +84,14 @@ class ClassChange:
             "ancestors": self._bases,
             "abstract": self._abstract,
             "members": self._members,
-            "match arguments": self._match_arguments,
+            "__match_args__": self._match_arguments,
         }
+        for was, now in self._public_bases():  # which has the finding for all its subclasses
+            traits = (self.old.traits, self.new.traits), (was.traits, now.traits)
+            own, theirs = ({k: (a.get(k), b.get(k)) for k in {*a, *b}} for a, b in traits)
+            rules |= {
+                k: judged_with("a base") for k, _ in own.items() & theirs.items() if k not in rules
+            }
         return judge(self.site, self.old, self.new, rules)
 
     def _flag(self, flag: str) -> Iterator[Finding]:
@@ -104,12 +112,13 @@ class ClassChange:
 
     def _keeps_equality(self) -> bool:
         """Tells whether a class that became a dataclass compares by value only if it did before."""
-        by_value = "__eq__" in self.old.members or "NamedTuple" in self.old.marks
+        own = self.old.members.get("__eq__")  # an inherited one is overridden
+        by_value = (own and "inherited" not in own.marks) or "NamedTuple" in self.old.marks
         return by_value or "eq=False" in self.new.marks
 
     def _match_arguments(self) -> Iterator[Finding]:
         if not (
-            self.old.marks & {"dataclass", "NamedTuple"} or "match arguments" in self.old.traits
+            self.old.marks & {"dataclass", "NamedTuple"} or "__match_args__" in self.old.traits
         ):
             yield compatible(self.site.subject, "now has __match_args__", "no pattern had any")
 
@@ -151,15 +160,16 @@ class ClassChange:
                 return
             if base.args and now[name].args:
                 site = replace(self.site, subject=f"{subject} base")
-                yield from type_findings(site, base, now[name], "got")
+                yield from type_findings(site, unsaid(base), now[name], "got")
         order = [versions.successors.get(name, name) for name in self.old.ancestors]
         kept = [name for name in self.new.ancestors if name in order and name not in _MARKERS]
         if kept != [name for name in order if name in kept]:
             yield unproven(subject, "has its bases in another order")
         if gained := [base for name, base in now.items() if name not in was]:
             change = f"is now a kind of {', '.join(map(versions.show, gained))}"
-            had = {*versions.old.checker.names_in(self.old.name), *self.new.members}
-            brought = set(versions.new.checker.names_in(self.new.name)) - had
+            had = Counter(versions.old.checker.names_in(self.old.name))  # once for each ancestor
+            has = Counter(versions.new.checker.names_in(self.new.name))
+            brought = (has - had).keys() - self.new.members.keys()
             if self.old.kind == "class" and not any(map(_HAS_A_DEFAULT.fullmatch, brought)):
                 yield compatible(subject, change, "it is still all that it was")
             else:  # an enum then prints and compares in another way, and a protocol asks for more
@@ -173,19 +183,25 @@ class ClassChange:
 
     def _members(self) -> Iterator[Finding]:
         yield from judged_with("each member")()
-        for name in sorted(self.old.members.keys() | self.new.members.keys()):
+        names, said = self.old.members.keys() | self.new.members.keys(), set()
+        for name in sorted(names, key=lambda name: (name == "__init__", name)):
             was, now = self.old.members.get(name), self.new.members.get(name)
             if (was and was.map(self.versions.rename) == now) or self._is_judged_in_a_base(name):
                 continue
             is_inherited = name == "__init__" and now and now.marks & {"inherited", "generated"}
             places = (now.place,) if now and now.place and not is_inherited else ()
             for found in self._member(name, was, now):
+                if (re.sub(r"\((\w+)\)$", r".\1", found.subject), found.change) in said:
+                    continue  # of the constructor's parameter, after the field of that name
+                said.update([(found.subject, found.change)] * (found.verdict != "compatible"))
                 uses = () if found.verdict == "compatible" else self.implementation(name)
                 yield replace(found, places=places, candidates=(*found.candidates, *uses))
 
     def _constructor(self, was: Symbol, now: Symbol) -> Iterator[Finding]:
         site = replace(self.site, get=lambda p: p.name(self.new.name))
         if not self.by_fields:
+            if self.is_model:
+                was, now = map(_without_private_fields, (was, now))
             rules = {"abstract": lambda: [self._abstract_member(site, was, now)]}
             yield from MemberChange(site, was, now).findings(rules)
             return
@@ -225,6 +241,8 @@ class ClassChange:
             yield from self._constructor(was, now) if self.is_public and not is_said else ()
         elif name == "__hash__" and is_complete and not (was and now and was.signatures):
             yield from judged_with("hashing")()
+        elif name in ("Config", "model_config") and is_complete and self.is_model:
+            yield from judged_with("each setting")()
         elif not (is_complete or was) and _NOT_IN_EARLIER_LOCKS.fullmatch(name):
             yield unnoticed("the lock does not hold it")
         elif was and now:
@@ -238,6 +256,8 @@ class ClassChange:
         elif now:
             yield self._added(site, now)
             yield from self._override(site, now)
+        elif re.fullmatch(r"_.*[^_]", name) and was and was.kind not in ("member", "key"):
+            yield compatible(site.subject, "need not be implemented", "classes can still have it")
         elif get := site.get:  # what a library's base gives in its place does something else
             use = site.before(lambda p: [get(p)])
             yield breaking(site.subject, "was removed", "code that uses it", use)
@@ -264,6 +284,8 @@ class ClassChange:
         rules: dict[str, Rule] = {"abstract": lambda: [self._abstract_member(site, was, now)]}
         if was.kind == "key":
             rules["optional"] = lambda: [self._key(site, was)]
+        if was.traits.get("option unseen default", "") == now.value:
+            rules["option unseen default"] = lambda: [unnoticed("mypy now sees the same default")]
         if "field" in (was.kind, now.kind):
             field = partial(self._field, site, was, now)
             rules |= dict.fromkeys(("optional", "keyword_only", "value"), field)
@@ -298,7 +320,8 @@ class ClassChange:
             yield self._added(site, now)
         else:
             left_out = site.before(lambda p: [self._make(p, {}, without=was.name)])
-            yield from default_findings(site, was.type or ANY, was.value, now.value, left_out)
+            old = was.value or (now.value and was.traits.get("option unseen default"))
+            yield from default_findings(site, was.type or ANY, old, now.value, left_out)
 
     def _final_method(self, site: Access, was: Symbol) -> Finding:
         if self.old.kind == "enum" or "final" in self.old.marks | self.new.marks:
@@ -356,7 +379,6 @@ class ClassChange:
 
     def _is_judged_in_a_base(self, name: str) -> bool:
         """Tells whether a public base has the same member, before and after."""
-        versions = self.versions
 
         def inherits(child: Symbol, parent: Symbol) -> bool:
             own, theirs = (each.members.get(name) for each in (child, parent))
@@ -364,13 +386,13 @@ class ClassChange:
                 return "inherited" in own.marks and own.place == theirs.place
             return own is theirs
 
-        return any(
-            inherits(self.old, versions.old.symbols[base])
-            and inherits(self.new, versions.new.symbols[versions.successors[base]])
-            for base in self.old.ancestors
-            if base in versions.old.public_names
-            and versions.successors.get(base) in self.new.ancestors
-        )
+        return any(inherits(self.old, a) and inherits(self.new, b) for a, b in self._public_bases())
+
+    def _public_bases(self) -> Iterator[tuple[Symbol, Symbol]]:
+        old, new = self.versions.old, self.versions.new
+        for base in filter(old.public_names.__contains__, self.old.ancestors):
+            if (now := self.versions.successors.get(base, "")) in self.new.ancestors:
+                yield old.symbols[base], new.symbols[now]
 
     def _site(self, name: str) -> Access:
         kind = self.old.members[name].kind if name in self.old.members else None
@@ -425,6 +447,12 @@ class ClassChange:
         return self.site.before(
             lambda p: [self._make(p, {}, name=p.define(p.type(self.instance), abstract))]
         )
+
+
+def _without_private_fields(made: Symbol) -> Symbol:
+    """pydantic takes no `_name`, although mypy lists it among a constructor's parameters."""
+    taken = ((s, tuple(p for p in s.parameters if p.name[:1] != "_")) for s in made.signatures)
+    return replace(made, signatures=tuple(replace(s, parameters=kept) for s, kept in taken))
 
 
 def _as_before(new: Symbol, known: int) -> Symbol:

@@ -18,13 +18,15 @@ _SAFE_TO_GAIN = {
     "decorator functools.total_ordering": "it only adds comparisons",
     "default body": "classes that implement it still can",
     "deleter": "no program could delete it",
+    "setting weakref_slot": "it only allows more",
     "weak references": "it only allows more",
 }
 _SAFE_TO_LOSE = {
     "abstract setter": "subclasses can still define it",
     "deprecated": "it can be used as before",
     "may be absent": "it is now always there",
-    "private abstract methods": "subclasses can still define them",
+    "at run time": "Python now runs what a checker saw",
+    "quoted": "it is the same type",
     "type statement": "it is the same type",
     "unsolved variable": "more calls type-check",
     "call that makes it": "its members are judged one by one",

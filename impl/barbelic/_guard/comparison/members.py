@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from barbelic._checker.api import ANY, UNANNOTATED, Signature, Symbol, Type
+from barbelic._checker.api import ANY, DOCUMENT, UNANNOTATED, Signature, Symbol, Type
 from barbelic._guard.comparison.calls import addition, call_findings, lost_signature
 from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
 from barbelic._guard.comparison.programs import Access, ProgramWriter
-from barbelic._guard.comparison.types import differs, type_findings
+from barbelic._guard.comparison.types import differs, type_findings, unsaid
 from barbelic._guard.findings import Finding, Witness, breaking, compatible, unnoticed, weakened
 
 _SHAPE = ("kind", "type", "setter", "signatures", "read_only", "ClassVar", "value")
@@ -107,7 +107,7 @@ class MemberChange:
             if _hides(old) and was_decorated and not _hides(new):
                 why = "Python always needed them"
                 yield compatible(self.site.subject, "now shows its parameters", why)
-                signatures = (replace(new.signatures[0], result=signatures[0].result),)
+                signatures = (replace(new.signatures[0], result=unsaid(signatures[0].result)),)
             yield from call_findings(self.site, signatures, new.signatures, self.interface)
 
     def _implementation(self) -> Iterator[Finding]:
@@ -134,6 +134,7 @@ class MemberChange:
         if not (old.type and new.type):
             return
         is_given = self.interface or old.kind == "field" or is_writable(old)
+        is_given |= _is_variable(old) and not old.signatures and ANY not in old.type.walk()
         if (old.setter or new.setter) and is_writable(old) and is_writable(new):
             setter = replace(site, subject=f"{site.subject} setter", get=None)
             takes = old.setter or old.type, new.setter or new.type
@@ -143,8 +144,9 @@ class MemberChange:
             yield compatible(site.subject, "now shows its parameters", "Python always needed them")
         elif is_given:
             yield from type_findings(site, old.type, new.type, "both")
-        else:
-            yield from type_findings(replace(site, put=None), old.type, new.type, "got")
+        else:  # a variable's `Any` is mostly that of an untyped call
+            was = old.type if old.kind == "property" else unsaid(old.type)
+            yield from type_findings(replace(site, put=None), was, new.type, "got")
 
     def _assignment(self) -> Iterator[Finding]:
         subject, old, new = self.site.subject, self.old, self.new
@@ -183,6 +185,14 @@ class MemberChange:
         was, now = (each.value or each.traits.get("value") for each in (self.old, self.new))
         if was is None and self.site.versions.old.is_complete and now != "...":
             yield compatible(subject, f"now has the value {now}", "it promised no value")
+        elif (
+            was
+            and now
+            and not self.old.value
+            and was.startswith(DOCUMENT)
+            and now.startswith(DOCUMENT)
+        ):
+            yield compatible(subject, "has another text", "a template promises only its effect")
         elif was and now and differs(self.site.versions, was, now):
             hurts = "code and data that hold the old value"
             yield breaking(subject, f"was {was}, is now {now}", hurts)
@@ -216,6 +226,12 @@ class MemberChange:
 
     def _became(self) -> str:
         return f"was {described(self.old)}, is now {described(self.new)}"
+
+
+def _is_variable(of: Symbol) -> bool:
+    """Tells whether it is in a module, and neither `Final` nor its name forbids assigning to it."""
+    is_constant = "final" in of.marks or of.short_name.isupper() or of.short_name.endswith("__")
+    return of.kind == "constant" and not is_constant
 
 
 def _is_unseen(of: Type | None) -> bool:

@@ -12,7 +12,7 @@ from barbelic._guard.comparison.descriptions import judge
 from barbelic._guard.comparison.generics import parameter_findings
 from barbelic._guard.comparison.members import MemberChange, described
 from barbelic._guard.comparison.programs import Access, ProgramWriter
-from barbelic._guard.comparison.types import type_findings
+from barbelic._guard.comparison.types import type_findings, unsaid
 from barbelic._guard.comparison.versions import VALUES, VersionPair
 from barbelic._guard.findings import (
     Finding,
@@ -169,7 +169,8 @@ class _NameChange:
         elif old.kind == "function" and (made := new.members.get("__init__")):
             signatures = tuple(replace(each, result=_meaning(new)) for each in made.signatures)
             yield compatible(site.subject, "was a function, is now a class", "it can be called")
-            yield from call_findings(value, old.signatures, signatures, interface=False)
+            before = [replace(each, result=unsaid(each.result)) for each in old.signatures]
+            yield from call_findings(value, before, signatures, interface=False)
         elif old.kind == "constant" and old.type and old.type.kind == "type":
             yield from type_findings(value, old.type, Type("type", args=(_meaning(new),)), "got")
         elif kinds & set(VALUES):

@@ -16,7 +16,7 @@ from barbelic._checker.api import (
     Type,
     TypeVariable,
 )
-from barbelic._guard.comparison.versions import VersionPair
+from barbelic._guard.comparison.versions import VersionPair, erases
 from barbelic._guard.findings import Witness
 from barbelic._guard.stubs import member_lines
 
@@ -232,7 +232,8 @@ class Access:
         if put and lost.members:
             found.append(self.before(lambda p: [put(p, lost)]))
         if get:
-            found.append(self.before(lambda p: [f"result: {p.type(before)} = {get(p)}"]))
+            read = before.map(_wrong) if erases(after, before) else before
+            found.append(self.before(lambda p: [f"result: {p.type(read)} = {get(p)}"]))
         return found
 
     def loosened(self, before: Type, after: Type) -> list[Witness]:

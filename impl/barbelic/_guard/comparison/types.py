@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from barbelic._checker.api import ANY, OBJECT, UNANNOTATED, Type, TypeVariable, union
+from barbelic._checker.api import ANY, NEVER, OBJECT, UNANNOTATED, Type, TypeVariable, union
 from barbelic._guard.comparison.programs import Access
 from barbelic._guard.comparison.versions import VersionPair, erases
 from barbelic._guard.findings import (
@@ -22,7 +22,8 @@ from barbelic._guard.findings import (
 # Whether users' code gives values of the type, gets them, or does both.
 Flow: TypeAlias = Literal["given", "got", "both"]
 _LET_IN = "a wrong value that was refused here now type-checks"
-_SELF = Type("variable", "Self")
+_SELF, _TYPE = Type("variable", "Self"), Type("class", "builtins.type")
+_TAKE_THE_SAME = ({ANY, OBJECT}, {_TYPE, Type("type", args=(ANY,))})
 
 
 def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Finding]:
@@ -45,6 +46,10 @@ def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Fi
     # A result that gains a case breaks its readers, whatever else the new case lets through.
     is_result = flow == "got" or (flow == "both" and before.kind == after.kind == "callable")
     gains_a_result = is_result and {t for t in before.walk() if not t.parts} <= set(after.walk())
+    # A written `Any` lets a reader take the value for any type. An earlier lock does not say.
+    if flow == "got" and ANY in before.walk() and erases(after, before):
+        is_written = versions.old.is_complete and UNANNOTATED not in old.walk()
+        is_wider, is_narrower = is_wider and not is_written, is_narrower and not is_written
     if is_wider and is_narrower:
         yield _equivalent(site, old, before, after, flow, change)
         return
@@ -53,6 +58,8 @@ def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Fi
         found = weakened(site.subject, change, _LET_IN, *uses)
     elif is_wider and flow == "given":
         found = compatible(site.subject, change, "it takes all that it took")
+    elif is_narrower and flow == "got" and NEVER in set(after.walk()) - set(before.walk()):
+        found = unproven(site.subject, change)  # it raises, or is always empty
     elif is_narrower and flow == "got":
         found = compatible(site.subject, change, "it gives nothing that it could not give before")
     else:
@@ -79,19 +86,26 @@ def _equivalent(
         return breaking(site.subject, change, "subclasses, which no longer get their own type", use)
     if old == UNANNOTATED:
         return compatible(site.subject, change, "the annotation says what it always needed or gave")
-    if flow == "given" and {before, after} == {ANY, OBJECT}:
+    if flow == "given" and {before, after} in _TAKE_THE_SAME:
         return unnoticed("both take anything")
+    if flow == "given" and before == OBJECT and after.name == "typing.Hashable":
+        return unproven(site.subject, change)
     if erases(after, before) or after == _SELF:
         takes_all = after.kind == "variable" and flow == "given" and before == ANY
         if (flow == "got" and after != OBJECT) or takes_all:
             return compatible(site.subject, change, "it is more exact about the same values")
         return breaking(site.subject, change, "code that passes or expects another type", *uses)
-    if not {ANY, _SELF, Type("class", "builtins.type")} & {*before.walk(), *after.walk()}:
+    if not {ANY, _SELF, _TYPE} & {*before.walk(), *after.walk()}:
         return unnoticed("each of the two types fits the other")
     was, now = set(before.members), set(after.members)
     if (flow == "given" and (was < now or ANY in now)) or (flow == "got" and now < was):
         return compatible(site.subject, change, "no case is lost to a caller, or new to a reader")
     return unproven(site.subject, change, *uses)
+
+
+def unsaid(of: Type) -> Type:
+    """Marks each `Any` as one that no annotation promised."""
+    return of.map(lambda each: UNANNOTATED if each == ANY else each)
 
 
 def _selfless(site: Access, of: Type) -> Type:
@@ -155,7 +169,10 @@ def differs(versions: VersionPair, old: str, new: str) -> bool:
     return False
 
 
-def bound_findings(site: Access, old: TypeVariable, new: TypeVariable) -> Iterator[Finding]:
+def bound_findings(
+    site: Access, old: TypeVariable, new: TypeVariable, is_shared: bool = True
+) -> Iterator[Finding]:
+    """Constraints say more than a bound only where several parameters share the variable."""
     was, now = (union(*each.choices) if each.choices else each.bound for each in (old, new))
     if now == OBJECT != was:
         change = f"lost its bound, {site.versions.show(site.versions.renamed(was))}"
@@ -163,5 +180,5 @@ def bound_findings(site: Access, old: TypeVariable, new: TypeVariable) -> Iterat
         return
     flow: Flow = "given" if old.name.startswith("U") else "both"
     yield from type_findings(replace(site, subject=f"{site.subject} bound"), was, now, flow)
-    if bool(old.choices) != bool(new.choices):
+    if bool(old.choices) != bool(new.choices) and (new.choices or is_shared):
         yield unproven(site.subject, f"{'gained' if new.choices else 'lost'} its constraints")
