@@ -96,6 +96,7 @@ MODEL = "from pydantic import BaseModel, Field, field_validator\nclass X(BaseMod
 CHECKED = "a: int\n    b: int\n    @field_validator({!r})\n    def _check(cls, value): ..."
 AT_RUN_TIME = "if TYPE_CHECKING:\n    {0}\nelse:\n    {{}}"
 ONE_OF = "T = TypeVar('T', {{}})\ndef X({}) -> None: ..."
+MANAGED = "from contextlib import *\nfrom typing import *\n@contextmanager\ndef X() -> {}: ..."
 IMPLEMENTED = SPLIT.replace("a: Id", "a: Id = ...").replace("X(a)", "X(a={})")
 
 RULES = [
@@ -330,6 +331,12 @@ RULES = [
     ("breaking", ABSTRACT_METHOD.replace("def a", "def _a"), "", ", b: int"),
     ("breaking", PORT, "_b: int", "_b: str"),
     ("compatible", FUNCTION, "() -> int | None", "() -> int"),
+    ("compatible", FUNCTION, "() -> int | str", "() -> int | Id"),
+    ("breaking", FUNCTION, "() -> int | str", "() -> int"),
+    ("breaking", "async def X() -> Sequence[Literal[{}]]: ...", "1, 2", "1"),
+    (None, FIELD, "a: Annotated[int, 1]", "a: Annotated[Union[Annotated[int, 1], int], 'b']"),
+    ("compatible", FUNCTION, "(a: str | Sequence[str])", "(a: Sequence[str])"),
+    ("compatible", MANAGED, "Iterator[int]", "Generator[int, None, None]"),
     ("breaking", FUNCTION, "() -> Any", "() -> int"),
     ("breaking", FUNCTION, "() -> Any | None", "() -> int"),
     ("breaking", FUNCTION, "() -> Callable[..., int]", "() -> Callable[[int], int]"),
@@ -469,6 +476,8 @@ UNPROVABLE = [
     ("breaking", AT_RUN_TIME.format("X = int"), "X = int", "X = str"),
     ("breaking", "from typing import TypeAlias\nX: TypeAlias = {}", "int | str", "'int | str'"),
     ("breaking", "__all__ = ['X']\nX = TypeVar('X', bound={})", "object", "int"),
+    ("breaking", "{}\n" + TUPLE.format("a: int"), "", "@dataclass(frozen=True)"),
+    ("breaking", "Y = Annotated[Any, 1]\n" + FIELD, "a: list[Y]", "a: Annotated[list, 1]"),
     ("breaking", "handler: {} = 1", "int | None", "int"),
     ("breaking", "class X:\n    @property\n    def a(self) -> {}: ...", "int", "NoReturn"),
     ("breaking", "async def X() -> {}: ...", "int", "NoReturn"),

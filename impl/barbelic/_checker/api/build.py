@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -17,12 +17,7 @@ from barbelic._checker.api.graphs import load_all, without
 from barbelic._checker.api.modules import is_installed
 from barbelic._checker.api.source import ParsedModule
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project import (
-    OWN_VALUES,
-    Environment,
-    UnreadableSource,
-    build_interfaces,
-)
+from barbelic._checker.project import OWN_VALUES, Environment, UnreadableSource, build_interfaces
 
 _IMPORTER = "_barbelic_reader"
 
@@ -59,6 +54,7 @@ class Build:
             instance_cache.reset()
 
     def find(self, dotted_name: str) -> SymbolNode | None:
+        self.resume()
         parts = dotted_name.split(".")
         for cut in range(len(parts) - 1, 0, -1):
             node: SymbolNode | None = self.modules.get(".".join(parts[:cut]))
@@ -95,33 +91,26 @@ class Build:
         )
 
     def source(self, module: str) -> ParsedModule:
+        """Returns a module's statements. No module, or one without an `__init__`, has none."""
         if module not in self.sources:
-            file = Path(self.modules[module].path)
-            text = "" if file.is_dir() else None  # a package without an `__init__`
+            file = Path(self.modules[module].path if module else "")
+            text = "" if file.is_dir() else None
             self.sources[module] = ParsedModule(module, file, self.options, text)
         return self.sources[module]
 
-    def locate(self, fullname: str) -> tuple[ParsedModule | None, str]:
+    def locate(self, fullname: str) -> tuple[ParsedModule, str]:
         """Returns the source that holds a definition, and the definition's name in it."""
         if fullname not in self._located:
             module = self.module_of(fullname)
-            source = self.source(module) if module else None
-            self._located[fullname] = source, fullname.removeprefix(f"{module}.")
+            self._located[fullname] = self.source(module), fullname.removeprefix(f"{module}.")
         return self._located[fullname]
 
-    def locate_own(self, fullname: str) -> tuple[ParsedModule | None, str]:
-        """Like `locate`, but parses no library."""
-        return self.locate(fullname) if self.is_local(fullname) else (None, "")
-
-    def load(self, dotted_names: set[str]) -> None:
+    def load(self, dotted_names: Iterable[str]) -> None:
         """Runs again if one of these is from a module that the package does not import."""
-        holders = set()
-        for name in (each for each in dotted_names if not self.find(each)):
-            parts = name.split(".")
-            holders |= {".".join(parts[:cut]) for cut in range(1, len(parts))}
-        wanted = {
-            m for m in holders if all(map(str.isidentifier, m.split("."))) and not self.find(m)
-        }
+        lacking = (each for each in dotted_names if not self.find(each))
+        holders = {n.rsplit(".", cut + 1)[0] for n in lacking for cut in range(n.count("."))}
+        names = (each for each in holders if all(map(str.isidentifier, each.split("."))))
+        wanted = {each for each in names if not self.find(each)}
         if wanted - self._imported:
             self._imported |= wanted
             self._run(self._unedited())
@@ -185,7 +174,7 @@ class Build:
         graph = self._graph = self._build([BuildSource(None, _IMPORTER, imports)], known)
         self.modules, self._fixer = graph.pop(_IMPORTER).manager.modules, modules_state.node_fixer
         del self.modules[_IMPORTER]
-        self._located: dict[str, tuple[ParsedModule | None, str]] = {}
+        self._located: dict[str, tuple[ParsedModule, str]] = {}
         for name, tree in self.modules.items():  # the cache has where a like file was before
             tree.path = graph[name].xpath
         self._local_tops = self._tops | {

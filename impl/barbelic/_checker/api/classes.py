@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mypy import nodes, types
 from mypy.semanal_shared import find_dataclass_transform_spec
@@ -25,9 +25,7 @@ _AS_IF_NOT_SET = {("extra", "'ignore'"), ("strict", "False")}
 _SHOWN = re.compile(r"__(slots|hash|doc|module|(qual)?name|test|version)__")
 _VALIDATING = re.compile(r"((field|model|root)_)?(validator|serializer)")
 # Class decorators whose effect other aspects show, or that only check the class.
-_UNDERSTOOD = re.compile(
-    r"(typing(_extensions)?|dataclasses|attrs?|warnings)\.|enum\.(unique|verify)"
-)
+_UNDERSTOOD = re.compile(r"(typing(_extensions)?|warnings)\.|enum\.(unique|verify)")
 # For each setting that freezes a class, the value that does so, and the one that unfreezes it.
 FREEZING = {"frozen": ("True", "False"), "allow_mutation": ("False", "True")}
 
@@ -48,13 +46,13 @@ def id_base(build: Build, info: nodes.TypeInfo) -> str | None:
 def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
     settings = _inherited_settings(build, info)
     is_frozen = any(settings.get(key) == frozen for key, (frozen, _) in FREEZING.items())
-    is_frozen = is_frozen or any(_is_frozen_for_mypy(each) for each in _field_givers(info))
+    # A plain subclass has the fields of the nearest dataclass or NamedTuple.
+    giver = next((each for each in info.mro if dataclass_facts(each) or each.is_named_tuple), info)
+    is_frozen = is_frozen or _is_frozen_for_mypy(giver)
     metaclass = info.metaclass_type.type if info.metaclass_type else None
     keyed = info.typeddict_type
-    if (source := build.locate(info.fullname)[0]) and dataclass_facts(info):
-        settings |= {
-            k: Values(build, source).text(v) for k, v in decorator_options(build, info).items()
-        }
+    settings |= decorator_options(build, info)
+    is_unmatched = "dataclass" in info.metadata and not info.get("__match_args__")
     traits = {
         "frozen": "yes" if is_frozen and not _is_frozen_for_mypy(info) else "",
         "unhashable": "" if keyed or _is_hashable(build, info, is_frozen) else "yes",
@@ -65,9 +63,7 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
         "closed": "yes" if getattr(keyed, "is_closed", False) else "",
         "disjoint base": "yes" if info.is_disjoint_base else "",
         "dataclass transform": transform_text(info.dataclass_transform_spec),
-        "__match_args__": "()"
-        if "dataclass" in info.metadata and not info.get("__match_args__")
-        else "",
+        "__match_args__": "()" if is_unmatched else "",
         **_special_attributes(build, info),
         "validators": ", ".join(sorted(_validators(build, info))),
         **{f"decorator {name}": "yes" for name in _unknown_decorators(build, info)},
@@ -79,23 +75,35 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
 def _has_only_slots(build: Build, info: nodes.TypeInfo) -> bool:
     """Tells whether it may lack a `__dict__`. A stub does not say if a library's base has one."""
     own = [each for each in info.mro if build.is_local(each.fullname)]
-    is_written = all("__slots__" in each.names for each in own)
-    if is_written and info.slots is None:
-        written = (build.locate(f"{each.fullname}.__slots__") for each in own)
-        return not any(s and "__dict__" in str(Values(build, s).assigned(n)) for s, n in written)
+    if info.slots is None and all("__slots__" in each.names for each in own):
+        return not any("__dict__" in _assigned(build, each, "__slots__") for each in own)
     return info.slots is not None and not info.is_named_tuple
+
+
+def _assigned(build: Build, info: nodes.TypeInfo, attribute: str) -> str:
+    return Values.assigned(*Values.around(build, f"{info.fullname}.{attribute}")) or ""
+
+
+def _decorators(build: Build, info: nodes.TypeInfo) -> Iterator[tuple[Values, nodes.Expression]]:
+    source, name = build.locate(info.fullname)
+    for each in getattr(source.class_def(name), "decorators", ()):
+        yield Values(build, source), each
+
+
+def decorator_options(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
+    """Returns the keywords in the decorators of a dataclass or its like, such as `eq`."""
+    found = _decorators(build, info) if dataclass_facts(info) else ()
+    return {key: values.text(v) for values, each in found for key, v in keywords(each).items()}
 
 
 def _unknown_decorators(build: Build, info: nodes.TypeInfo) -> Iterator[str]:
     """Yields the decorators that may do anything to a class, since mypy skips them."""
-    source, name = build.locate(info.fullname)
-    if source and (definition := source.class_def(name)):
-        values = Values(build, source)
-        for each in definition.decorators:
-            callee = each.callee if isinstance(each, nodes.CallExpr) else each
-            text, node = values.text(callee), values.resolve(callee)
-            if not (_UNDERSTOOD.match(text) or find_dataclass_transform_spec(node)):
-                yield re.sub(r"_from\(.*?\)\.|\W*[(\[].*", "", text)
+    for values, each in _decorators(build, info):
+        callee = each.callee if isinstance(each, nodes.CallExpr) else each
+        text, node = values.text(callee), values.resolve(callee)
+        makes_fields = re.match(r"(dataclasses|attrs?)\.", text) and not info.is_named_tuple
+        if not (_UNDERSTOOD.match(text) or makes_fields or find_dataclass_transform_spec(node)):
+            yield re.sub(r"_from\(.*?\)\.|\W*[(\[].*", "", text)
 
 
 def _metaclass_text(build: Build, metaclass: nodes.TypeInfo) -> str:
@@ -113,12 +121,10 @@ def _metaclass_text(build: Build, metaclass: nodes.TypeInfo) -> str:
 def _body(build: Build, info: nodes.TypeInfo) -> Iterator[tuple[Values, str, nodes.Statement]]:
     """Yields what the project's classes among it and its ancestors define, its own last."""
     for each in (each for each in reversed(info.mro) if build.is_local(each.fullname)):
-        if (found := build.locate(each.fullname))[0]:
-            source, inner = found[0], f"{found[1]}."
-            values = Values(build, source, inner)
-            yield from (
-                (values, n, s) for n in each.names for s in source.definitions.get(inner + n, ())
-            )
+        source, inner = build.locate(each.fullname)
+        values = Values(build, source, f"{inner}.")
+        for name in each.names:
+            yield from ((values, name, s) for s in source.definitions.get(f"{inner}.{name}", ()))
 
 
 def _special_attributes(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
@@ -150,9 +156,10 @@ def _validators(build: Build, info: nodes.TypeInfo) -> Iterator[str]:
 def _making_call(build: Build, info: nodes.TypeInfo) -> str:
     """Returns the call of `Enum` or `namedtuple`, which holds values that mypy does not keep."""
     source, name = build.locate(info.fullname)
-    values = source.values(name) if source else []
-    is_valued = values and (info.is_enum or "defaults" in keywords(values[0]))
-    return Values(build, source).text(values[0]) if source and is_valued else ""
+    calls = (
+        each for each in source.values(name)[:1] if info.is_enum or "defaults" in keywords(each)
+    )
+    return "".join(map(Values(build, source).text, calls))
 
 
 def transform_text(spec: nodes.DataclassTransformSpec | None) -> str:
@@ -160,27 +167,18 @@ def transform_text(spec: nodes.DataclassTransformSpec | None) -> str:
     return ", ".join(f"{key}={value}" for key, value in flags if isinstance(value, bool))
 
 
-def decorator_options(build: Build, info: nodes.TypeInfo) -> dict[str, nodes.Expression]:
-    """Returns the keywords in a class's decorators, such as `eq`."""
-    source, name = build.locate(info.fullname)
-    definition = source and source.class_def(name)
-    decorators = definition.decorators if definition else []
-    return {key: value for each in decorators for key, value in keywords(each).items()}
-
-
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     source: ParsedModule
     values: Values
     value: nodes.Expression
 
 
 def own_settings(
-    build: Build, info: nodes.TypeInfo, locate: Callable[[str], tuple[ParsedModule | None, str]]
+    build: Build, info: nodes.TypeInfo, locate: Callable[[str], tuple[ParsedModule, str]]
 ) -> dict[str, Setting]:
     """Returns a class's keywords, and what its `model_config` or its `class Config` says."""
     source, name = locate(info.fullname)
-    if not (source and (definition := source.class_def(name))):
+    if not (definition := source.class_def(name)):
         return {}
     given, values = dict(definition.keywords), Values(build, source, f"{name}.")
     if (config := source.class_def(f"{name}.Config")) and _is_model(info):
@@ -190,8 +188,8 @@ def own_settings(
     found = {key: Setting(source, values, value) for key, value in given.items()}
     for value in source.values(f"{name}.model_config"):
         shared = values.resolve(value)  # a constant that several models use
-        home, constant = locate(shared.fullname) if shared else (None, "")
-        if home and home.values(constant):
+        home, constant = locate(shared.fullname) if shared else (source, "")
+        if home.values(constant):
             source, values, value = home, Values(build, home), home.values(constant)[0]
         items = value.items if isinstance(value, nodes.DictExpr) else []
         pairs = {key.value: each for key, each in items if isinstance(key, nodes.StrExpr)}
@@ -201,15 +199,13 @@ def own_settings(
 
 def missing_base(build: Build, info: nodes.TypeInfo) -> str | None:
     """Returns the name of a base from an import that mypy cannot follow."""
-    for each in info.mro:
-        source, name = build.locate(each.fullname) if each.fallback_to_any else (None, "")
-        if source and (definition := source.class_def(name)):
-            for base in definition.base_type_exprs:
-                root = base.base if isinstance(base, nodes.IndexExpr) else base
-                while not (node := Values(build, source).resolve(root)) and hasattr(root, "expr"):
-                    root = root.expr
-                if getattr(node, "is_suppressed_import", False):
-                    return last_name(base)
+    for source, name in (build.locate(each.fullname) for each in info.mro if each.fallback_to_any):
+        for base in getattr(source.class_def(name), "base_type_exprs", ()):
+            root = base.base if isinstance(base, nodes.IndexExpr) else base
+            while not (node := Values(build, source).resolve(root)) and hasattr(root, "expr"):
+                root = root.expr
+            if getattr(node, "is_suppressed_import", False):
+                return last_name(base)
     return None
 
 
@@ -237,22 +233,18 @@ def _is_frozen_for_mypy(info: nodes.TypeInfo) -> bool:
     return bool(dataclass_facts(info).get("frozen") or info.is_named_tuple)
 
 
-def _field_givers(info: nodes.TypeInfo) -> list[nodes.TypeInfo]:
-    """Returns the nearest dataclass or NamedTuple, whose fields a plain subclass has."""
-    return [each for each in info.mro if dataclass_facts(each) or each.is_named_tuple][:1]
-
-
 def _is_hashable(build: Build, info: nodes.TypeInfo, is_frozen: bool) -> bool:
     """Tells whether it can be hashed. The first class with `__hash__` or `__eq__` decides."""
     for each in info.mro[:-1]:
         written = {name for name in ("__hash__", "__eq__") if _is_written(each, name)}
         if "__hash__" in written:
             hasher = types.get_proper_type(each.names["__hash__"].type)
-            source, name = (None, "") if is_standard(each.fullname) else build.locate(each.fullname)
-            values = source.values(f"{name}.__hash__") if source else []
-            return not isinstance(hasher, types.NoneType) and "None" not in map(last_name, values)
+            is_none = not is_standard(each.fullname) and "None" in _assigned(
+                build, each, "__hash__"
+            )
+            return not (isinstance(hasher, types.NoneType) or is_none)
         if dataclass_facts(each):
-            options = {key: last_name(v) for key, v in decorator_options(build, each).items()}
+            options = decorator_options(build, each)
             if "True" in (options.get("unsafe_hash"), options.get("hash")):
                 return True
             if "False" not in (options.get("eq"), options.get("cmp"), options.get("hash")):

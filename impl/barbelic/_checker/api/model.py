@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+if TYPE_CHECKING:
+    from barbelic._checker.api.reader import ApiReader
 
 STUB_MODULE = "._locked"  # the end of the name of the one module that holds a lock's definitions
 STUB_IMPLEMENTATION = "_def_"  # the start of the name under which a lock holds an implementation
@@ -322,37 +325,6 @@ class Positions:
     unfreezings: tuple[tuple[Span, str], ...] = ()  # what freezes it, and the text that would not
 
 
-class Checker(Protocol):
-    """What mypy can still be asked about the version of a package that it has read."""
-
-    def find(self, dotted_name: str) -> Definition | None: ...
-
-    def load(self, dotted_names: Collection[str]) -> None:
-        """Lets `find` see these names, where the package does not import their modules."""
-
-    def names_in(self, dotted_name: str) -> list[str]:
-        """Returns all that a module or a class holds."""
-
-    def is_subtype(self, small: Type, large: Type) -> bool: ...
-
-    def including(self, dotted_names: Collection[str]) -> Api:
-        """Reads the API again, with these private or merely imported names too."""
-
-    def written(self, name: str, member: str = "") -> Positions: ...
-
-    def file_of(self, module: str) -> tuple[Path, str]:
-        """Returns the module's file, and the text to which spans refer."""
-
-    def missing(self) -> dict[str, str]:
-        """Returns the library of each name that comes from an import which mypy cannot follow."""
-
-    def switches(self) -> set[str]:
-        """Returns the platforms and versions that the source tests for, as `win32` or `3.12`."""
-
-    def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
-        """Type-checks programs that use the package, and returns each one's first error."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Api:
     modules: Mapping[str, Path]  # the public ones
@@ -365,7 +337,7 @@ class Api:
     ids: Mapping[str, str]  # each id that they define or mention, a library's too, and its base
     open_modules: frozenset[str]  # those with a `__getattr__`, from which any name can be imported
     untyped: frozenset[str]  # the outermost packages that have no `py.typed`
-    checker: Checker = field(compare=False, repr=False)
+    checker: ApiReader = field(compare=False, repr=False)  # for further questions to mypy
     # False for a lock of an earlier format, which holds no traits and fewer values.
     is_complete: bool = True
     unchanged: frozenset[str] = frozenset()  # a lock's definitions that today's would repeat

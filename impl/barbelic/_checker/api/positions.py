@@ -8,11 +8,9 @@ from mypy import nodes, types
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.classes import FREEZING, own_settings
 from barbelic._checker.api.model import OBJECT, Annotation, Positions, Span
-from barbelic._checker.api.source import ParsedModule, keywords, last_name
+from barbelic._checker.api.source import QUALIFIERS, ParsedModule, keywords, last_name
 from barbelic._checker.api.symbols import SymbolReader
 from barbelic._checker.api.values import Values
-
-_QUALIFIERS = ("ClassVar", "Final", "InitVar", "NotRequired", "ReadOnly", "Required")
 
 
 class PositionReader:
@@ -195,7 +193,7 @@ def _template(written: types.Type) -> str:
     name = written.name.rpartition(".")[2]
     if name == "Annotated" and written.args:
         return _template(written.args[0])
-    if name not in _QUALIFIERS:
+    if name not in QUALIFIERS:
         return "{}"
     inner = _template(written.args[0]) if written.args else ""
     return inner and f"{written.name}[{inner}]"

@@ -30,5 +30,5 @@ def read_api(
     modules: dict[str, Path] = {}
     for package in packages:
         modules |= public_modules(package, [*roots, *map(Path, environment.search_path)])
-    other = beside.checker.build if beside and isinstance(beside.checker, ApiReader) else None
-    return ApiReader(Build(modules, roots, environment, other, sections), modules).read()
+    build = Build(modules, roots, environment, beside.checker.build if beside else None, sections)
+    return ApiReader(build, modules).read()

@@ -1,7 +1,7 @@
 """Reads the public names of a package, and each other definition that they lead to."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from mypy import nodes, types
@@ -17,7 +17,7 @@ from barbelic._checker.api.to_mypy import is_subtype
 
 
 class ApiReader:
-    """Reads an `Api`, and then serves as its `Checker`."""
+    """Reads an `Api`, and then answers what else mypy knows of that version."""
 
     def __init__(self, build: Build, modules: Mapping[str, Path]) -> None:
         self.build, self._modules = build, modules
@@ -44,12 +44,9 @@ class ApiReader:
                     continue
                 exported_modules.add(dotted)
                 # A private module that is exported offers its names under that public one.
-                is_new = build.owns(node.fullname) and Path(node.path) not in modules.values()
-                if (
-                    is_new
-                    and node.fullname not in modules
-                    and not f"{module}.".startswith(f"{node.fullname}.")
-                ):
+                is_known = Path(node.path) in modules.values() or node.fullname in modules
+                is_around = f"{module}.".startswith(f"{node.fullname}.")
+                if build.owns(node.fullname) and not (is_known or is_around):
                     modules[dotted] = Path(node.path)
                     waiting.append((dotted, node.fullname))
         symbols, mentioned = self._reached(set(wanted) - exports.keys())
@@ -60,14 +57,8 @@ class ApiReader:
             for_checkers=frozenset(for_checkers),
             symbols=dict(sorted(symbols.items())),
             public_names=_public_names(exports),
-            ids={
-                n: d.id_base
-                for n in sorted(mentioned)
-                if (d := self.find(n)) and d.id_base and d.name == n
-            },
-            open_modules=frozenset(
-                p for p, m in waiting if "__getattr__" in build.modules[m].names
-            ),
+            ids={d.name: d.id_base for d in self._defined(mentioned) if d.id_base},
+            open_modules=frozenset(p for p, m in waiting if build.find(f"{m}.__getattr__")),
             untyped=without_marker(self._modules),
             checker=self,
         )
@@ -76,13 +67,8 @@ class ApiReader:
         """Returns the definitions that the public ones lead to, and the classes they mention."""
         symbols: dict[str, Symbol] = {}
         mentioned, waiting = set(self._public), list(self._public)
-        waiting += (
-            n
-            for n in sorted(wanted)
-            if (found := self.find(n))
-            and found.name == n != found.module
-            and self.build.is_local(n)
-        )
+        own = filter(self.build.is_local, wanted)
+        waiting += (each.name for each in self._defined(own) if each.name != each.module)
         for name in waiting:
             if name not in symbols and (node := self._public.get(name) or self.build.find(name)):
                 symbol = self._described.get(name) or self._symbols.symbol(name, node)
@@ -95,8 +81,11 @@ class ApiReader:
                 mentioned.update(each.name for each in named if each.kind == "class")
         return symbols, mentioned
 
+    def _defined(self, names: Iterable[str]) -> Iterator[Definition]:
+        """Yields the definitions that have these very names."""
+        return (found for n in sorted(names) if (found := self.find(n)) and found.name == n)
+
     def find(self, dotted_name: str) -> Definition | None:
-        self.build.resume()
         node = self.build.find(dotted_name)
         if node is None:
             return None
@@ -110,11 +99,11 @@ class ApiReader:
         )
 
     def load(self, dotted_names: Collection[str]) -> None:
-        self.build.resume()
-        self.build.load(set(dotted_names))
+        """Lets `find` see these names, where the package does not import their modules."""
+        self.build.load(dotted_names)
 
     def names_in(self, dotted_name: str) -> list[str]:
-        self.build.resume()
+        """Returns all that a module holds, or that each of a class's ancestors does."""
         holder = self.build.find(dotted_name)
         scopes = holder.mro if isinstance(holder, nodes.TypeInfo) else [holder]
         return [name for each in scopes for name in getattr(each, "names", ())]
@@ -123,21 +112,21 @@ class ApiReader:
         return is_subtype(self.build, small, large)
 
     def including(self, dotted_names: Collection[str]) -> Api:
-        self.build.resume()
+        """Reads the API again, with these private or merely imported names too."""
         if any(isinstance(self.build.find(each), nodes.TypeAlias) for each in dotted_names):
             return ApiReader(self.build, self._modules).read(dotted_names)  # types now name it
         return self.read(dotted_names)
 
     def written(self, name: str, member: str = "") -> Positions:
-        self.build.resume()
         return self._written.read(name, member)
 
     def file_of(self, module: str) -> tuple[Path, str]:
+        """Returns the module's file, and the text to which spans refer."""
         source = self.build.source(module)
         return source.file, source.text
 
     def missing(self) -> dict[str, str]:
-        self.build.resume()
+        """Returns the library of each name that comes from an import which mypy cannot follow."""
         sources = [each for name, each in self.build.sources.items() if self.build.is_local(name)]
         return {
             name: dotted.partition(".")[0]
@@ -147,6 +136,7 @@ class ApiReader:
         }
 
     def switches(self) -> set[str]:
+        """Returns the platforms and versions that the source tests for, as `win32` or `3.12`."""
         found = set()
         for module, source in self.build.sources.items():
             for test in source.switches if self.build.is_local(module) else ():
@@ -156,9 +146,6 @@ class ApiReader:
                 if "version_info" in text:
                     found.update(f"3.{minor}" for minor in re.findall(r"\(3, *(\d+)", text))
         return found
-
-    def errors(self, programs: Sequence[str]) -> list[tuple[int, str] | None]:
-        return self.build.errors(programs)
 
 
 def _public_names(exports: Mapping[str, str]) -> dict[str, tuple[str, ...]]:

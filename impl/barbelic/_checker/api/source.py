@@ -17,6 +17,7 @@ from mypy.util import correct_relative_import
 
 from barbelic._checker.api.model import Passing
 
+QUALIFIERS = ("ClassVar", "Final", "InitVar", "NotRequired", "ReadOnly", "Required")
 STARS: dict[nodes.ArgKind, Passing] = {nodes.ARG_STAR: "*", nodes.ARG_STAR2: "**"}
 _MUTATORS = {
     *("append", "extend", "insert", "add", "update", "setdefault"),

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import repeat
 
 from mypy import nodes, types
 from mypy.expandtype import expand_type_by_instance
@@ -31,22 +33,19 @@ from barbelic._checker.api.model import (
     UNANNOTATED,
     Mark,
     Place,
-    Signature,
     Symbol,
     SymbolKind,
     Type,
     unknown,
 )
 from barbelic._checker.api.modules import is_standard
-from barbelic._checker.api.source import STARS, Function, last_name
+from barbelic._checker.api.source import STARS, Function
 from barbelic._checker.api.to_mypy import is_subtype
 from barbelic._checker.api.values import Values, enum_values
 
 # The constructor is described as one member, whichever of these make it.
 _CONSTRUCTING = re.compile(r"__(init|new|\w+_init)__")
-_RELEASE_NUMBER = re.compile(
-    r"_*version(_info|_tuple|_string)?_*", re.I
-)  # which is meant to change
+_RELEASE_NUMBER = re.compile(r"(?i)_*version(_info|_tuple|_string)?_*")  # which is meant to change
 _LARGE_ALIAS = 100  # types, with the aliases in it expanded
 _WRAPPERS = {
     *("classmethod", "staticmethod", "property", "cached_property"),
@@ -60,6 +59,7 @@ class SymbolReader:
     def __init__(self, build: Build, public: Container[str]) -> None:
         """Types keep the name of an alias that is in `public`. They expand most others."""
         self._build, self._public = build, public
+        self._values = partial(Values.around, build)
         self._sizes: dict[str, int] = {}
         # The members that are alike in every subclass, by their names and whether they are own.
         self._alike: dict[tuple[str, bool], Symbol] = {}
@@ -123,16 +123,18 @@ class SymbolReader:
             self._sizes[use.alias.fullname] = sum(1 for _ in target.walk())
         return self._sizes[use.alias.fullname]
 
-    def _place(self, fullname: str) -> Place | None:
-        source, name = self._build.locate_own(fullname)
-        return Place(source.file, source.line(name) or 1) if source else None
+    def _place(self, fullname: str, member: str = "") -> Place | None:
+        """Returns where the project defines it. A generated member has the place of its class."""
+        if not self._build.is_local(fullname):
+            return None
+        source, name = self._build.locate(fullname)
+        return Place(source.file, source.line(f"{name}.{member}") or source.line(name) or 1)
 
     def _class(self, found: Symbol, info: nodes.TypeInfo) -> Symbol:
         infer_class_variances(info)
         reader = self.reader(info.defn.type_vars)
         made = dataclass_facts(info)
         missing = missing_base(self._build, info)
-        eq = decorator_options(self._build, info).get("eq") if made else None
         kind: SymbolKind = "enum" if info.is_enum else "protocol" if info.is_protocol else "class"
         found = replace(
             found,
@@ -143,7 +145,7 @@ class SymbolReader:
                     "frozen": made.get("frozen") or info.is_named_tuple,
                     "dataclass": made,
                     "NamedTuple": info.is_named_tuple,
-                    "eq=False": eq and last_name(eq) == "False",
+                    "eq=False": decorator_options(self._build, info).get("eq") == "False",
                     "runtime_checkable": info.runtime_protocol,
                     "abstract": info.is_abstract and not info.is_protocol,
                     "open": info.get("__getattr__") or (info.fallback_to_any and not missing),
@@ -154,18 +156,16 @@ class SymbolReader:
         )
         if keyed := info.typeddict_type:
             values, _ = self._values(f"{info.fullname}._")
+            required, read_only = keyed.required_keys, keyed.readonly_keys
             keys = {
                 name: Symbol(
                     name=name,
                     kind="key",
-                    place=self._member_place(info, name),
+                    place=self._place(info.fullname, name),
                     traits=values.options(name) if name.isidentifier() else {},
                     type=reader.type(item),
                     marks=_marks(
-                        {
-                            "optional": name not in keyed.required_keys,
-                            "read_only": name in keyed.readonly_keys,
-                        }
+                        {"optional": name not in required, "read_only": name in read_only}
                     ),
                 )
                 for name, item in sorted(keyed.items.items())  # as in mypy's cache
@@ -182,13 +182,6 @@ class SymbolReader:
             members=self._members(info),
         )
 
-    def _member_place(self, owner: nodes.TypeInfo, name: str) -> Place | None:
-        """Returns a member's place. A generated member has the place of its class."""
-        place = self._place(owner.fullname)
-        source, inner = self._build.locate(owner.fullname) if place else (None, "")
-        line = source and source.line(f"{inner}.{name}")
-        return place and replace(place, line=line or place.line)
-
     def _members(self, info: nodes.TypeInfo) -> dict[str, Symbol]:
         homes: dict[str, tuple[nodes.TypeInfo, nodes.SymbolTableNode]] = {}
         private = info.protocol_members if info.is_protocol else dict(info.abstract_attributes)
@@ -200,7 +193,7 @@ class SymbolReader:
             source, inner = self._build.locate(owner.fullname)
             for name, entry in sorted(owner.names.items()):  # as in mypy's cache
                 # mypy copies a frozen dataclass's fields into each subclass.
-                is_copy = name in homes and not (source and source.line(f"{inner}.{name}"))
+                is_copy = name in homes and not source.line(f"{inner}.{name}")
                 is_case = info.is_enum and name[0] == "_" and name in info.enum_members
                 if (is_case or name in to_implement or _is_promised(name, entry)) and not (
                     is_copy and isinstance(entry.node, nodes.Var)
@@ -235,16 +228,14 @@ class SymbolReader:
         is_generated = entry.plugin_generated or (
             owner.is_named_tuple and self._build.is_local(owner.fullname)
         )
-        parameters = signatures[0].parameters if is_generated and signatures else ()
+        if not (is_generated and signatures):
+            return members | {"__init__": made}
+        taken = signatures[0].parameters
         parameters = tuple(
-            replace(p, default=self._default(info, p.name) or "...") if p.default else p
-            for p in parameters
+            replace(p, default=p.default and self._default(info, p.name)) for p in taken
         )
-        if parameters:
-            made = replace(made, signatures=(replace(signatures[0], parameters=parameters),))
-        if not is_generated or not all(
-            self._is_field(members.get(p.name), p.type) for p in parameters
-        ):
+        made = replace(made, signatures=(replace(signatures[0], parameters=parameters),))
+        if not all(self._is_field(members.get(p.name), p.type) for p in parameters):
             return members | {"__init__": made}
         fields = {}
         for each in parameters:
@@ -254,26 +245,16 @@ class SymbolReader:
             fields[each.name] = replace(
                 member, kind="field", value=each.default, marks=member.marks | marks, traits=traits
             )
-        made = replace(
-            made, signatures=(Signature(parameters, NONE),), marks=made.marks | {"generated"}
-        )
-        return fields | members | {"__init__": made}
+        return fields | members | {"__init__": replace(made, marks=made.marks | {"generated"})}
 
-    def _default(self, info: nodes.TypeInfo, field: str) -> str | None:
+    def _default(self, info: nodes.TypeInfo, field: str) -> str:
         owners = (each.fullname for each in info.mro if not is_standard(each.fullname))
         found = (self._values(f"{each}.{field}") for each in owners)
-        return next(filter(None, (values.assigned(name) for values, name in found)), None)
-
-    def _values(self, fullname: str) -> tuple[Values, str]:
-        """Returns the scope that holds a definition, and the definition's name in it."""
-        source, inner = self._build.locate(fullname)
-        assert source
-        scope, dot, name = inner.rpartition(".")
-        return Values(self._build, source, scope + dot), name
+        return next(filter(None, (values.assigned(name) for values, name in found)), "...")
 
     def _functions(self, fullname: str, overloads: bool = True) -> list[Function]:
-        source, name = self._build.locate_own(fullname)
-        return source.functions(name, overloads) if source else []
+        source, name = self._build.locate(fullname if self._build.is_local(fullname) else "")
+        return source.functions(name, overloads)
 
     def _is_field(self, member: Symbol | None, taken: Type) -> bool:
         """Tells whether the constructor takes the member as it is, with no converter."""
@@ -299,7 +280,7 @@ class SymbolReader:
         is_alike = declared == own
         if is_alike and (known := self._alike.get((fullname, owner is info))):
             return known
-        found = Symbol(name=name, kind="attribute", place=self._member_place(owner, name))
+        found = Symbol(name=name, kind="attribute", place=self._place(owner.fullname, name))
         if is_alike and owner is not info:
             found = self._member(owner, owner, name, node, cases)
         elif isinstance(inner := self.class_behind(node), nodes.TypeInfo):
@@ -337,39 +318,35 @@ class SymbolReader:
                 "ClassVar": getattr(head, "is_classvar", False),
             }
         )
-        traits = _function_traits(written, proper)
-        traits |= self._hidden_traits(fullname, node) if written else {}
+        traits = self._hidden_traits(fullname, node) if written else {}
+        traits |= _function_traits(written, proper) if written else {}
         found = replace(found, marks=marks, traits=traits) if marks or traits else found
-        is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
-        if is_function and isinstance(proper, types.FunctionLike):
-            if written and isinstance(head, nodes.Var) and head.is_property:
-                kind: SymbolKind = "attribute" if head.is_settable_property else "property"
-                getter = self.reader(outer).signature(proper.items[0], True, {})
-                gives = _without_own_variables(getter.result)
-                takes = self._setter(head, outer)
-                return replace(
-                    found, kind=kind, type=gives, setter=None if takes == gives else takes
-                )
-            is_assigned = (
-                isinstance(node, nodes.Var)
-                and node.is_inferred
-                and (not info or node.is_initialized_in_class)
+        is_assigned = isinstance(node, nodes.Var) and node.is_inferred
+        is_assigned = is_assigned and (not info or getattr(node, "is_initialized_in_class", False))
+        if (
+            (items := _calls(proper))
+            and written
+            and isinstance(head, nodes.Var)
+            and head.is_property
+        ):
+            kind: SymbolKind = "attribute" if head.is_settable_property else "property"
+            gives = _without_own_variables(self.reader(outer).signature(items[0], True, {}).result)
+            takes = self._setter(head, outer)
+            return replace(found, kind=kind, type=gives, setter=None if takes == gives else takes)
+        if items and (written or is_assigned):
+            kind = "classmethod" if written and written[0].is_class else "method"
+            is_static = bool(written) and written[0].is_static and written[0].name != "__new__"
+            bound = bool(info) and not is_static and not items[0].is_bound
+            origin = fullname if written else self._assigned_function(fullname)
+            defaults = [self._defaults(origin, f, bound) for f in self._functions(origin)]
+            pairs = zip(
+                items, defaults if len(defaults) == len(items) else repeat({}), strict=False
             )
-            if written or is_assigned:
-                kind = "classmethod" if written and written[0].is_class else "method"
-                is_static = bool(written) and written[0].is_static and written[0].name != "__new__"
-                bound = bool(info) and not is_static and not proper.items[0].is_bound
-                origin = fullname if written else self._assigned_function(fullname)
-                defaults = [self._defaults(origin, f, bound) for f in self._functions(origin)]
-                if len(defaults) != len(proper.items):
-                    defaults = [{}] * len(proper.items)
-                signatures = tuple(
-                    self.reader(outer).signature(item, bound, each)
-                    for item, each in zip(proper.items, defaults, strict=True)
-                )
-                kind = "staticmethod" if is_static else kind
-                found = replace(found, kind=kind, signatures=signatures)
-                return self._with_implementation(found, node, fullname, bound)
+            signatures = tuple(self.reader(outer).signature(each, bound, d) for each, d in pairs)
+            found = replace(
+                found, kind="staticmethod" if is_static else kind, signatures=signatures
+            )
+            return self._with_implementation(found, node, fullname, bound)
         if isinstance(node, nodes.Var):
             is_read_only = info and (node.is_property or node.is_final)
             found = replace(found, marks=marks | _marks({"read_only": is_read_only}))
@@ -389,22 +366,11 @@ class SymbolReader:
             declared = _got_from(proper)
             found = found if proper.type.get("__set__") else replace(found, kind="property")
             proper = types.get_proper_type(declared)
-            is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
-        if isinstance(proper, types.Instance) and self._calls(proper):
-            call = types.get_proper_type(find_member("__call__", proper, proper, is_operator=True))
-            items = call.items if isinstance(call, types.FunctionLike) else []
-            found = replace(
-                found,
-                signatures=tuple(self.reader(outer).signature(each, False, {}) for each in items),
-            )
-        elif is_function and isinstance(proper, types.FunctionLike):
-            found = replace(
-                found,
-                signatures=tuple(
-                    self.reader(outer).signature(each, False, {}) for each in proper.items
-                ),
-            )
-        found = replace(found, type=_without_own_variables(self.reader(outer).type(declared)))
+        if isinstance(proper, types.Instance) and not proper.type.is_metaclass():
+            proper = _special(proper, "__call__") if proper.type.get("__call__") else None
+        calls = tuple(self.reader(outer).signature(each, False, {}) for each in _calls(proper))
+        of = _without_own_variables(self.reader(outer).type(declared))
+        found = replace(found, signatures=calls, type=of)
         if isinstance(head, nodes.Var) and head.is_property:
             return found
         bound = bool(info) and bool(written) and not written[0].is_static
@@ -412,16 +378,14 @@ class SymbolReader:
 
     def _assigned_function(self, fullname: str) -> str:
         """Returns the function that a variable is another name for, or else an empty string."""
-        if not self._build.is_local(fullname):
-            return ""
-        values, name = self._values(fullname)
+        values, name = self._values(fullname if self._build.is_local(fullname) else "")
         return getattr(values.named_by(name), "fullname", "")
 
     def _hidden_traits(self, fullname: str, node: nodes.SymbolNode) -> dict[str, str]:
         """Returns what Python makes of a definition, and mypy does not keep."""
-        source, name = self._build.locate_own(fullname)
-        if not source:
+        if not self._build.is_local(fullname):
             return {}
+        source, name = self._build.locate(fullname)
         functions, (values, short) = source.functions(name), self._values(fullname)
         traits = values.unseen(short) | {"may be absent": "yes" * source.may_be_absent(name)}
         if any("deleter" in each.decorators for each in functions):
@@ -441,8 +405,8 @@ class SymbolReader:
             traits["second definition"] = self._parameters_text(fullname)  # mypy keeps the first
         if (functions or source.class_def(name)) and values.assigned(short) != short:  # a backport
             traits["assigned value"] = values.assigned(short) or ""
-        if len(slots := source.values(f"{name}.__slots__")) > 1:
-            traits["last __slots__"] = Values(self._build, source).text(slots[-1])
+        if source.values(f"{name}.__slots__")[1:]:
+            traits["last __slots__"] = values.text(source.values(f"{name}.__slots__")[-1])
         if isinstance(node, nodes.TypeInfo) and {"__init__", "__new__"} <= node.names.keys():
             traits["__new__"] = self._parameters_text(f"{fullname}.__new__")
         return {key: text for key, text in traits.items() if text}
@@ -477,6 +441,10 @@ class SymbolReader:
             if is_async != (found.signatures[0].result.name == "typing.Coroutine"):
                 traits = {"what runs": "async def" if is_async else "def"}
                 found = replace(found, traits={**found.traits, **traits})
+        if isinstance(node, nodes.Decorator) and not function and (own := _calls(node.func.type)):
+            result = self.reader().type(own[0].ret_type)
+            if _outline(result) != _outline(found.signatures[0].result):
+                found = replace(found, traits={**found.traits, "own result": _outline(result)})
         bare = types.get_proper_type(declared_type(function)) if function and source else None
         if not isinstance(bare, types.CallableType):
             return found
@@ -493,9 +461,6 @@ class SymbolReader:
         is_plain = takes != UNANNOTATED and all(each.kind != "variable" for each in takes.walk())
         return takes if is_plain else None
 
-    def _calls(self, instance: types.Instance) -> bool:
-        return instance.type.get("__call__") is not None and not instance.type.is_metaclass()
-
     def _defaults(self, fullname: str, function: Function, bound: bool) -> dict[str, str]:
         """Returns the default of each parameter, in order."""
         values, _ = self._values(fullname)
@@ -506,13 +471,12 @@ class SymbolReader:
 
 
 def _function_traits(written: list[nodes.FuncDef], seen: types.ProperType | None) -> dict[str, str]:
-    items = seen.items if written and isinstance(seen, types.FunctionLike) else []
     specs = (transform_text(each.dataclass_transform_spec) for each in written)
     traits = {
         "dataclass transform": next(filter(None, specs), ""),
         "default body": "yes" if any(map(_is_default_body, written)) else "",
         "deprecated": "yes" if any(each.deprecated for each in written) else "",
-        "unsolved variable": "yes" if any(map(_binds_too_early, items)) else "",
+        "unsolved variable": "yes" if any(map(_binds_too_early, _calls(seen))) else "",
         "self type": ", ".join(filter(None, map(_restricted_self, written))),
     }
     return {name: text for name, text in traits.items() if text}
@@ -528,12 +492,13 @@ def _restricted_self(method: nodes.FuncDef) -> str:
     is_bound = method.info and not method.is_static and isinstance(method.type, types.CallableType)
     first = getattr(method.type, "arg_types", [])[:1] if is_bound else []
     given = (TypeReader(lambda _: False).type(each) for each in first)
-    return " ".join(
-        part.value or part.name.rpartition(".")[2]
-        for of in given
-        for part in of.walk()
-        if part.kind in ("class", "literal") and part.name != method.info.fullname
-    )
+    return " ".join(_outline(each, method.info.fullname) for each in given).strip()
+
+
+def _outline(of: Type, but: str | None = None) -> str:
+    """Returns the classes and the literals in a type, without their modules."""
+    parts = (t for t in of.walk() if t.kind in ("class", "literal", "none") and t.name != but)
+    return " ".join(t.value or t.name.rpartition(".")[2] or "None" for t in parts)
 
 
 def _binds_too_early(function: types.CallableType) -> bool:
@@ -575,13 +540,21 @@ def declared_type(node: nodes.SymbolNode) -> types.Type | None:
     return getattr(node, "type", None)
 
 
+def _calls(of: types.Type | None) -> list[types.CallableType]:
+    """Returns the overloads of a function. A class is none."""
+    proper = types.get_proper_type(of)
+    is_function = isinstance(proper, types.FunctionLike) and not proper.is_type_obj()
+    return getattr(proper, "items", []) if is_function else []
+
+
+def _special(of: types.Instance, method: str) -> types.ProperType | None:
+    return types.get_proper_type(find_member(method, of, of, is_operator=True))
+
+
 def _got_from(descriptor: types.Instance) -> types.Type:
     """Returns what an instance gets. The overload for `None` is what the class gets."""
-    get = types.get_proper_type(find_member("__get__", descriptor, descriptor, is_operator=True))
-    for each in get.items if isinstance(get, types.FunctionLike) else ():
-        if not any(
-            isinstance(types.get_proper_type(t), types.NoneType) for t in each.arg_types[:1]
-        ):
+    for each in _calls(_special(descriptor, "__get__")):
+        if types.NoneType() not in types.get_proper_types(each.arg_types[:1]):
             return each.ret_type
     return descriptor
 

@@ -5,6 +5,7 @@ from ast import literal_eval
 from mypy import nodes, types
 from mypy.expandtype import expand_type_by_instance
 from mypy.subtypes import is_subtype as mypy_is_subtype
+from mypy.typevartuples import erased_vars
 
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.model import Signature, Type
@@ -21,10 +22,10 @@ _KINDS = {
 
 def is_subtype(build: Build, small: Type, large: Type) -> bool:
     """Asks mypy. A type variable, or a class that mypy cannot find, fits only itself."""
-    build.resume()
     named = (each for side in (small, large) for each in side.walk())
     names = {t.name for t in named if t.kind in ("class", "literal") and not t.is_guard}
     build.load({name for name in names if not build.owns(name)})
+    build.resume()
     writer = _Writer(build)
     return mypy_is_subtype(writer.type(small), writer.type(large))
 
@@ -85,15 +86,7 @@ class _Writer:
             ):
                 args[at] = _ANY
         if info.has_type_var_tuple_type:
-            return types.Instance(
-                info,
-                [
-                    types.UnpackType(self._builtin("tuple", _ANY))
-                    if isinstance(v, types.TypeVarTupleType)
-                    else _ANY
-                    for v in info.defn.type_vars
-                ],
-            )
+            return types.Instance(info, erased_vars(info.defn.type_vars, _ANY.type_of_any))
         instance = types.Instance(info, args[: len(info.type_vars)])
         if info.typeddict_type:
             keyed = info.typeddict_type.copy_modified(fallback=instance)

@@ -20,7 +20,7 @@ from mypy.constant_fold import constant_fold_binary_op
 from barbelic._checker.api.build import Build
 from barbelic._checker.api.model import DOCUMENT, STUB_MODULE
 from barbelic._checker.api.modules import is_standard
-from barbelic._checker.api.source import STARS, ParsedModule, keywords, last_name
+from barbelic._checker.api.source import QUALIFIERS, STARS, ParsedModule, keywords, last_name
 
 _LONGEST = 400  # a longer value is written as its digest
 _MOST_LINES = 3
@@ -35,6 +35,7 @@ _NO_OPTIONS = {
 }
 _AS_IF_NOT_SET = {("compare", "True"), ("unseen default", "...")}
 _TYPE_NAME = re.compile(r"\b(?:\w+\.)*[A-Z_]\w*")
+_AROUND_A_TYPE = ("Annotated", "Optional", "Union", *QUALIFIERS)
 _COMMENTS = re.compile(r"""(\w+\.)*(Doc|doc|deprecated)\(|['"]""")
 
 
@@ -44,6 +45,13 @@ class Values:
     def __init__(self, build: Build, source: ParsedModule, scope: str = "", depth: int = 0) -> None:
         self._build, self._source, self._scope, self._depth = build, source, scope, depth
         self._is_spelt = source.module.endswith(STUB_MODULE)  # a lock holds this very spelling
+
+    @staticmethod
+    def around(build: Build, fullname: str, depth: int = 0) -> tuple["Values", str]:
+        """Returns the scope that holds a definition, and the definition's name in it."""
+        source, inner = build.locate(fullname)
+        scope, dot, name = inner.rpartition(".")
+        return Values(build, source, scope + dot, depth), name
 
     def text(self, value: nodes.Expression) -> str:
         text = self._text(value)
@@ -126,27 +134,30 @@ class Values:
         source, name = self._source, self._scope + name
         if name not in source.metadata:
             found = source.metadata[name] = []  # which ends the search in a recursive alias
-            lines = [
-                source.lines[s.line - 1 : s.end_line] for s in source.definitions.get(name, ())
-            ]
-            text = "\n".join(lines[0]) if lines else ""
-            for item, is_whole in _annotated(text):
-                alone = ParsedModule(source.module, source.file, self._build.options, f"_ = {item}")
-                values, value = Values(self._build, alone, "_."), alone.values("_")[0]
-                is_field = values._is_field(value)
-                more = values._options(value, True) if is_field else [("", values.text(value))]
-                found += more if is_whole else _of_a_part(more)
-            text = re.sub("#.*", "", text)
-            for word in dict.fromkeys(_TYPE_NAME.findall(text)):
-                node = self._build.find(f"{source.module}.{word}")
-                is_alias = isinstance(node, nodes.TypeAlias) and not is_standard(node.fullname)
-                home, alias = self._build.locate(node.fullname) if node and is_alias else (None, "")
-                if home and (more := [*Values(self._build, home)._metadata(alias)]):
-                    is_whole = bool(
-                        re.search(rf"(?m)(: |= |Annotated\[)\W?{word}\W? *([,=]|$)", text)
-                    )
-                    found += more if is_whole else _of_a_part(more)
+            first = source.definitions.get(name, ())[:1]
+            text = "\n".join(line for s in first for line in source.lines[s.line - 1 : s.end_line])
+            has_any = "Annotated[" in text or any(
+                map(self._of_alias, set(_TYPE_NAME.findall(text)))
+            )
+            for part, is_item, is_whole in _parts(_declared(text)) if has_any else ():
+                more = self._of_item(part) if is_item else self._of_alias(part)
+                inner = (f"{key}={t}" if key else t.removeprefix("inner ") for key, t in more)
+                found += more if is_whole else [("", f"inner {each}") for each in inner]
         return source.metadata[name]
+
+    def _of_alias(self, name: str) -> list[tuple[str, str]]:
+        node = self._build.find(f"{self._source.module}.{name}")
+        if not isinstance(node, nodes.TypeAlias) or is_standard(node.fullname):
+            return []
+        return [*Values._metadata(*Values.around(self._build, node.fullname))]
+
+    def _of_item(self, text: str) -> list[tuple[str, str]]:
+        source = self._source
+        alone = ParsedModule(source.module, source.file, self._build.options, f"_ = {text}")
+        values, item = Values(self._build, alone, "_."), alone.values("_")[0]
+        return (
+            [*values._options(item, True)] if values._is_field(item) else [("", values.text(item))]
+        )
 
     def resolve(self, name: nodes.Expression) -> nodes.SymbolNode | None:
         """Returns what a name, or a chain of attributes, stands for."""
@@ -238,18 +249,14 @@ class Values:
             case _:
                 pass
         given = zip(call.arg_names, call.arg_kinds, map(self._text, call.args), strict=True)
-        words = [
-            (name or ("~" if kind == nodes.ARG_STAR2 else ""), STARS.get(kind, ""), text)
-            for name, kind, text in given
-        ]
-        words.sort(key=lambda word: word[0])  # keywords by name, between the rest and `**`
-        inside = ", ".join(
-            f"{n}={text}" if n.strip("~") else star + text for n, star, text in words
-        )
+        words = [(f"{name}=" if name else STARS.get(kind, ""), text) for name, kind, text in given]
+        # Keywords go by name, between the rest and `**`.
+        words.sort(key=lambda word: (word[0] == "**", word[0].strip("*=")))
+        inside = ", ".join(map("".join, words))
         text = f"{callee}({inside})"
-        if text.startswith("datetime.timedelta(") and all(name for name, _, _ in words):
+        if text.startswith("datetime.timedelta(") and all(call.arg_names):
             with suppress(TypeError, ValueError, OverflowError):  # an amount is not a number
-                return repr(timedelta(**{name: ast.literal_eval(n) for name, _, n in words}))
+                return repr(timedelta(**{key[:-1]: ast.literal_eval(n) for key, n in words}))
         return _EMPTY.get(text, text)
 
     def _name(self, name: nodes.NameExpr | nodes.MemberExpr) -> str:
@@ -257,11 +264,8 @@ class Values:
         if node is None or getattr(node, "is_suppressed_import", False):
             if isinstance(name, nodes.MemberExpr):
                 holder = self._text(name.expr)
-                return (
-                    f"({holder}).{name.name}"
-                    if holder[0] in "-0123456789"
-                    else f"{holder}.{name.name}"
-                )
+                holder = f"({holder})" if holder[0] in "-0123456789" else holder
+                return f"{holder}.{name.name}"
             return name.name if self._is_spelt else self._source.imports.get(name.name, name.name)
         if isinstance(node, nodes.MypyFile):
             return node.fullname
@@ -273,13 +277,12 @@ class Values:
             known = ascii(getattr(node, "final_value", None))
             return known if is_known else node.fullname.removeprefix("builtins.")
         source, inner = self._build.locate(node.fullname)
-        if isinstance(node, nodes.Var | nodes.TypeAlias) and not is_member:
-            scope = inner.removesuffix(node.name)
-            if self._depth < _DEEPEST and source and len(source.definitions.get(inner, ())) == 1:
-                further = Values(self._build, source, scope, self._depth + 1)
-                return further.assigned(node.name) or inner
-        is_ambiguous = source and self._build.defined_names[inner.partition(".")[0]] > 1
-        return f"_from({source.module!r}).{inner}" if source and is_ambiguous else inner
+        is_value = isinstance(node, nodes.Var | nodes.TypeAlias) and not is_member
+        if is_value and self._depth < _DEEPEST and len(source.definitions.get(inner, ())) == 1:
+            further, short = Values.around(self._build, node.fullname, self._depth + 1)
+            return further.assigned(short) or inner
+        is_ambiguous = self._build.defined_names[inner.partition(".")[0]] > 1
+        return f"_from({source.module!r}).{inner}" if is_ambiguous else inner
 
     def _as_written(self, value: nodes.Expression) -> str:
         """Returns any other expression in one layout, with the constants in it replaced."""
@@ -306,27 +309,35 @@ def _spelling(name: ast.Name | ast.arg) -> str:
     return name.id if isinstance(name, ast.Name) else name.arg
 
 
-def _annotated(statement: str) -> Iterator[tuple[str, bool]]:
-    """Yields what each `Annotated[...]` adds, but for documentation, and if to the whole type."""
-    if "Annotated[" not in statement:
-        return
+def _declared(statement: str) -> ast.AST | None:
+    """Returns the type in a variable's annotation, or in an alias."""
     with suppress(SyntaxError):  # it shares its line with another statement
-        whole: ast.AST = ast.parse(statement.strip().removeprefix("type ")).body[0]
-        if isinstance(whole, ast.AnnAssign) and "TypeAlias" not in ast.unparse(whole.annotation):
-            whole = whole.annotation
-        elif isinstance(whole, ast.Assign | ast.AnnAssign):
-            whole = whole.value or whole
-        if isinstance(whole, ast.Constant):
-            whole = ast.parse(str(whole.value), mode="eval").body
-        for node in ast.walk(whole):
-            if isinstance(node, ast.Subscript) and ast.unparse(node.value).endswith("Annotated"):
-                texts = map(ast.unparse, getattr(node.slice, "elts", [])[1:])
-                yield from ((text, node is whole) for text in texts if not _COMMENTS.match(text))
+        tree = next(iter(ast.parse(statement.strip().removeprefix("type ")).body), None)
+        written = getattr(tree, "annotation", None)
+        is_alias = written is None or "TypeAlias" in ast.unparse(written)
+        return getattr(tree, "value", None) if is_alias else written
+    return None
 
 
-def _of_a_part(metadata: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    texts = (f"{key}={text}" if key else text.removeprefix("inner ") for key, text in metadata)
-    return [("", f"inner {text}") for text in texts]
+def _parts(of: ast.AST | None, is_whole: bool = True) -> Iterator[tuple[str, bool, bool]]:
+    """Yields a type's names and metadata: the text, if it is the latter, and if it is outermost."""
+    inside = list(ast.iter_child_nodes(of)) if of else []
+    if isinstance(of, ast.Name | ast.Attribute):
+        yield ast.unparse(of), False, is_whole
+    elif isinstance(of, ast.Constant) and isinstance(of.value, str):
+        yield from _parts(_declared(of.value), is_whole)
+    elif isinstance(of, ast.Subscript):
+        outer, inside = (
+            ast.unparse(of.value).rpartition(".")[2],
+            getattr(of.slice, "elts", [of.slice]),
+        )
+        yield from _parts(of.value, is_whole)
+        for each in inside[:1] if outer == "Annotated" else inside * (outer != "Literal"):
+            yield from _parts(each, is_whole and outer in _AROUND_A_TYPE)
+        texts = map(ast.unparse, inside[1:] * (outer == "Annotated"))
+        yield from ((text, True, is_whole) for text in texts if not _COMMENTS.match(text))
+    else:
+        yield from (part for each in inside for part in _parts(each, is_whole))
 
 
 def _literal(text: str) -> object:

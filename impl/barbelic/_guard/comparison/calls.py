@@ -26,8 +26,9 @@ from barbelic._guard.findings import Finding, Witness, breaking, compatible, unp
 
 IMPLEMENTERS = "classes that implement it"
 _UNCHECKED = "a call with wrong arguments now type-checks"
+_RETYPED = "callers, who now get another type"
 _AWAITED = ("typing.Coroutine", "typing.Awaitable")
-_STARS = ("*", "**")
+_STARS, _NAMED, _IN_ORDER = ("*", "**"), ("either", "keyword"), ("position", "either")
 _FOR_PICKLE = (".__getnewargs__", ".__getnewargs_ex__", ".__reduce__", ".__reduce_ex__")
 
 
@@ -68,13 +69,9 @@ def call_findings(
     for added in unmatched:
         change = f"gained the overload {ShortSpeller(site.versions.new).signature(added)}"
         if any(map(site.versions.is_guarding, inputs)):
-            use = replace(
-                _Call(site, added, added, interface, typed=True).use(added, None), accepted="after"
-            )
-            yield replace(
-                weakened(site.subject, change, "a call that was refused now type-checks", use),
-                doubtful=True,
-            )
+            use = replace(_Call(site, added, added, interface, True).use(added), accepted="after")
+            found = weakened(site.subject, change, "a call that was refused now type-checks", use)
+            yield replace(found, doubtful=True)
         else:
             yield addition(site.subject, change, interface, "the old overloads take the old calls")
         for before in (each for each in old if not each.variables):
@@ -104,9 +101,9 @@ def lost_signature(site: Access, old: Signature, change: str) -> Finding:
 
 def addition(subject: str, change: str, interface: bool, why: str) -> Finding:
     """Returns the verdict on something new, which hurts only those who must implement it."""
-    return (
-        breaking(subject, change, IMPLEMENTERS) if interface else compatible(subject, change, why)
-    )
+    if interface:
+        return breaking(subject, change, IMPLEMENTERS)
+    return compatible(subject, change, why)
 
 
 @dataclass(frozen=True)
@@ -118,6 +115,11 @@ class _Call:
     new: Signature
     interface: bool
     typed: bool  # whether the other arguments need their true types, to pick an overload
+
+    @property
+    def _kept(self) -> str:
+        """What a call's statement starts with. mypy rejects a coroutine that is dropped."""
+        return "_ = " if self.old.result.name == "typing.Coroutine" else ""
 
     def findings(self) -> Iterator[Finding]:
         left = list(self.new.parameters)
@@ -139,18 +141,12 @@ class _Call:
     def _added(self, now: Parameter) -> Finding:
         subject, versions = self._site(now).subject, self.function.versions
         if is_required(now):
-            return breaking(
-                subject, "is new and required", "every caller", self.use(self.old, None)
-            )
+            return breaking(subject, "is new and required", "every caller", self.use(self.old))
         for was in self.old.parameters:
-            if (
-                was.passing == "*"
-                and now.passing in ("position", "either")
-                and self._successor(was)
-            ):
+            if was.passing == "*" and now.passing in _IN_ORDER and self._successor(was):
                 hurts = f"code that passes *{was.name}, whose first value it takes"
                 return breaking(subject, "is new and optional", hurts, self.use(self.old, was))
-            is_named = was.passing == "**" and now.passing in ("either", "keyword")
+            is_named = was.passing == "**" and now.passing in _NAMED
             if is_named and not versions.fits(versions.before(was.type), versions.after(now.type)):
                 return unproven(subject, f"is new, and went to **{was.name} before")
         return addition(subject, "is new and optional", self.interface, "old calls leave it out")
@@ -161,8 +157,7 @@ class _Call:
         site = replace(site, get=lambda p: self._call(p, self.new, {}))
         uses = site.broken(versions.before(self.old.result), ANY)
         change = f"gained the overload {ShortSpeller(versions.new).signature(self.new)}"
-        hurts = "callers, who now get another type"
-        return replace(breaking(self.function.subject, change, hurts, *uses), guessed=True)
+        return replace(breaking(self.function.subject, change, _RETYPED, *uses), guessed=True)
 
     def shadowed(self) -> Finding:
         """Returns the finding that another overload now comes first, and may take its calls."""
@@ -170,8 +165,7 @@ class _Call:
         uses = replace(site, put=None).broken(versions.before(self.old.result), ANY)
         shown = ShortSpeller(versions.new).signature(self.old.map(versions.rename))
         change = f"now has another overload before {shown}"
-        hurts = "callers, who now get another type"
-        return replace(breaking(self.function.subject, change, hurts, *uses), doubtful=True)
+        return replace(breaking(self.function.subject, change, _RETYPED, *uses), doubtful=True)
 
     def _moved(self, moved: Sequence[Parameter]) -> Finding:
         """Returns one finding for all the parameters that moved."""
@@ -186,27 +180,18 @@ class _Call:
             *self._site(None).swapped(self.function.get, old, self.new),
         )
 
-    def use(self, signature: Signature, given: Parameter | None, by_name: bool = True) -> Witness:
+    def use(
+        self, signature: Signature, given: Parameter | None = None, by_name: bool = True
+    ) -> Witness:
         def write(program: ProgramWriter) -> list[str]:
             if given is None:
-                return [self._statement(program, signature, {})]
+                return [self._kept + self._call(program, signature, {})]
             value = program.value(self.function.versions.renamed(given.type))
             if given.passing == "*":
                 value = ", ".join([value] * (len(self.new.parameters) + 1))
-            return [self._statement(program, signature, {given.name: value}, by_name)]
+            return [self._kept + self._call(program, signature, {given.name: value}, by_name)]
 
         return self._site(None).before(write)
-
-    def _statement(
-        self,
-        program: ProgramWriter,
-        signature: Signature,
-        given: dict[str, str],
-        by_name: bool = False,
-    ) -> str:
-        """Writes a call. It keeps a coroutine, since mypy rejects one that is dropped."""
-        kept = "_ = " if self.old.result.name == "typing.Coroutine" else ""
-        return kept + self._call(program, signature, given, by_name)
 
     def _call(
         self,
@@ -226,68 +211,50 @@ class _Call:
         own = tuple(each.map(site.versions.rename) for each in self.old.variables)
         site = replace(site, variables=(*site.variables, *self.new.variables, *own))
         if parameter is None:
-            return replace(
-                site, subject=f"{site.subject}() result", get=lambda p: self._call(p, self.old, {})
-            )
+            subject = f"{site.subject}() result"
+            return replace(site, subject=subject, get=lambda p: self._call(p, self.old, {}))
         name = parameter.passing if parameter.passing in _STARS else parameter.name
         return replace(
             site,
             subject=f"{site.subject}({name})",
             get=None,
-            put=lambda p, of: self._statement(p, self.old, {parameter.name: p.value(of)}),
+            put=lambda p, of: self._kept + self._call(p, self.old, {parameter.name: p.value(of)}),
         )
 
     def _successor(self, was: Parameter) -> Parameter | None:
         """Returns the parameter of its name, else a new one in its place, else a starred one."""
-        names = {each.name for each in self.old.parameters}
+        taken = {each.name for each in self.old.parameters if was.passing != "position"}
         at = _position(self.old, was)
+        starred = {"position": "*", "either": "**", "keyword": "**"}.get(was.passing, was.passing)
         tests: list[Callable[[Parameter], bool]] = [
-            lambda p: was.passing in _STARS and p.passing == was.passing,
-            lambda p: (
-                was.passing in ("either", "keyword")
-                and p.passing not in _STARS
-                and p.name == was.name
-            ),
-            lambda p: (
-                at is not None
-                and _position(self.new, p) == at
-                and (was.passing == "position" or p.name not in names)
-            ),
-            lambda p: (
-                p.passing == {"position": "*", "either": "**", "keyword": "**"}.get(was.passing)
-            ),
+            lambda p: was.passing in _NAMED and p.passing not in _STARS and p.name == was.name,
+            lambda p: at is not None and _position(self.new, p) == at and p.name not in taken,
+            lambda p: p.passing == starred,
         ]
         return next((each for test in tests for each in self.new.parameters if test(each)), None)
 
     def _parameter(self, was: Parameter, now: Parameter | None) -> Iterator[Finding]:
-        site = self._site(was)
-        if now is None:
-            yield breaking(
-                site.subject, "was removed", "code that passes it", self.use(self.old, was)
-            )
+        if replace(was, type=self.function.versions.renamed(was.type)) == now:
             return
-        at, now_at = _position(self.old, was), _position(self.new, now)
-        is_absorbed = now.passing in _STARS and was.passing not in _STARS
-        if is_absorbed:
+        site = self._site(was)
+        by_name, in_order = self.use(self.old, was), self.use(self.old, was, by_name=False)
+        if now is None:
+            yield breaking(site.subject, "was removed", "code that passes it", by_name)
+            return
+        if now.passing in _STARS and was.passing not in _STARS:
             change = f"was removed, and now goes to {now.passing}{now.name}"
-            yield unproven(site.subject, change, self.use(self.old, was, by_name=False))
-        elif was.passing == "either" and now.passing == "either" and was.name != now.name:
-            yield breaking(
-                site.subject,
-                f"was renamed to {now.name}",
-                "code that passes it by name",
-                self.use(self.old, was),
-            )
-        elif was.passing in ("either", "keyword") and now.passing == "position":
-            use = self.use(self.old, was)
-            yield breaking(site.subject, "is now positional-only", "code that names it", use)
-        elif at is not None and now_at is None:
-            use = self.use(self.old, was, by_name=False)
-            yield breaking(site.subject, "is now keyword-only", "code that does not name it", use)
+            yield unproven(site.subject, change, in_order)
+        elif was.passing == now.passing == "either" and was.name != now.name:
+            change = f"was renamed to {now.name}"
+            yield breaking(site.subject, change, "code that passes it by name", by_name)
+        elif was.passing in _NAMED and now.passing == "position":
+            yield breaking(site.subject, "is now positional-only", "code that names it", by_name)
+        elif was.passing in _IN_ORDER and now.passing not in _IN_ORDER:
+            hurts = "code that does not name it"
+            yield breaking(site.subject, "is now keyword-only", hurts, in_order)
         elif was.passing != now.passing:
-            yield addition(
-                site.subject, "can be passed in a new way", self.interface, "the old way stays"
-            )
+            change = "can be passed in a new way"
+            yield addition(site.subject, change, self.interface, "the old way stays")
         versions, taken = site.versions, was.type
         is_implicit = was.default == "None" and not versions.fits(NONE, versions.before(taken))
         if is_implicit and NONE in versions.after(now.type).members and not self.interface:
@@ -296,7 +263,7 @@ class _Call:
         yield from type_findings(site, taken, now.type, "both" if self.interface else "given")
         if now.passing not in _STARS and was.default != now.default:
             rest = tuple(replace(p, default="...") if p is was else p for p in self.old.parameters)
-            left_out = self.use(replace(self.old, parameters=rest).map(site.versions.rename), None)
+            left_out = self.use(replace(self.old, parameters=rest).map(site.versions.rename))
             yield from default_findings(site, was.type, was.default, now.default, left_out)
             if self.interface and not was.default:
                 yield breaking(site.subject, "is no longer required", IMPLEMENTERS)
@@ -348,19 +315,14 @@ class _Call:
             call = self._call(program, self.old, {first.name: value})
             return [f"if not {call}:", f"    result: {program.name('Own')} = {value}"]
 
-        change = described(site, was, now)
+        change, was_exact = described(site, was, now), was.name.endswith("TypeIs")
         if versions.is_same(was, now):
             yield from type_findings(site, was, now, "got")
-        elif now.is_guard and was.name.endswith("TypeIs"):
-            hurts = "code that relies on it to narrow a type"
-            yield breaking(site.subject, change, hurts, site.before(write), site.before(otherwise))
-        elif now.is_guard and versions.fits(versions.after(now.args[0]), before):
-            yield addition(
-                site.subject, change, self.interface, "it narrows at least as far as before"
-            )
+        elif now.is_guard and not was_exact and versions.fits(versions.after(now.args[0]), before):
+            yield addition(site.subject, change, self.interface, "it narrows at least as far")
         else:
-            hurts = "code that relies on it to narrow a type"
-            yield breaking(site.subject, change, hurts, site.before(write))
+            uses = map(site.before, (write, otherwise))
+            yield breaking(site.subject, change, "code that relies on it to narrow a type", *uses)
 
     def _bounds(self) -> Iterator[Finding]:
         for was, now in zip(self.old.variables, self.new.variables, strict=False):
@@ -376,5 +338,4 @@ class _Call:
 
 
 def _position(signature: Signature, parameter: Parameter) -> int | None:
-    is_positional = parameter.passing in ("position", "either")
-    return signature.parameters.index(parameter) if is_positional else None
+    return signature.parameters.index(parameter) if parameter.passing in _IN_ORDER else None

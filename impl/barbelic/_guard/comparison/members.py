@@ -35,6 +35,7 @@ class MemberChange:
             "ClassVar": self._class_variable,
             "value": self._value,
             "unsolved variable": self._unsolved_variable,
+            "own result": self._own_result,
             **of_its_class,
         }
         if bool(self.old.type) != bool(self.new.type):
@@ -172,6 +173,13 @@ class MemberChange:
             )
         elif "final" not in old.marks - new.marks:
             yield unnoticed("it can be read and assigned to as before")
+
+    def _own_result(self) -> Iterator[Finding]:
+        change = "declares another result behind its decorator"
+        has_both = all("own result" in each.traits for each in (self.old, self.new))
+        yield compatible(
+            self.site.subject * has_both, change, "callers get what the decorator gives"
+        )
 
     def _class_variable(self) -> Iterator[Finding]:
         if "final" in self.old.marks | self.new.marks:

@@ -246,5 +246,9 @@ class Access:
     def _taking(self, wrong: Type) -> Iterator[Witness]:
         if put := self.put:
             yield self.after(lambda p: [put(p, wrong)])
+        yield from (replace(each, accepted="after") for each in self.reassigned(wrong))
+
+    def reassigned(self, of: Type) -> Iterator[Witness]:
+        """Yields a program that gives such a value to the variable that holds the thing."""
         if get := self.get:
-            yield self.after(lambda p: [f"result = {get(p)}", f"result = {p.value(wrong)}"])
+            yield self.before(lambda p: [f"result = {get(p)}", f"result = {p.value(of)}"])

@@ -19,7 +19,7 @@ class ContractVersion:
     """One version of a contract, which can be read for any target."""
 
     read: Callable[[Environment], Api]
-    switches: Collection[str]  # as `Checker.switches` gives them
+    switches: Collection[str]  # as `ApiReader.switches` gives them
 
     @staticmethod
     def of_source(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from barbelic._checker.api import ANY, NEVER, OBJECT, UNANNOTATED, Type, TypeVariable, union
+from barbelic._checker.api import ANY, NEVER, NONE, OBJECT, UNANNOTATED, Type, TypeVariable, union
 from barbelic._guard.comparison.programs import Access
 from barbelic._guard.comparison.versions import VersionPair, erases
 from barbelic._guard.findings import (
@@ -60,6 +60,9 @@ def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Fi
         found = compatible(site.subject, change, "it takes all that it took")
     elif is_narrower and flow == "got" and NEVER in set(after.walk()) - set(before.walk()):
         found = unproven(site.subject, change)  # it raises, or is always empty
+    elif is_narrower and flow == "got" and _loses_a_case(versions, before, after):
+        hurts = "code that handles the case that is gone"
+        found = breaking(site.subject, change, hurts, *site.reassigned(before))
     elif is_narrower and flow == "got":
         found = compatible(site.subject, change, "it gives nothing that it could not give before")
     else:
@@ -95,12 +98,20 @@ def _equivalent(
         if (flow == "got" and after != OBJECT) or takes_all:
             return compatible(site.subject, change, "it is more exact about the same values")
         return breaking(site.subject, change, "code that passes or expects another type", *uses)
-    if not {ANY, _SELF, _TYPE} & {*before.walk(), *after.walk()}:
-        return unnoticed("each of the two types fits the other")
     was, now = set(before.members), set(after.members)
+    if not {ANY, _SELF, _TYPE} & {*before.walk(), *after.walk()}:
+        why, is_plain = "each of the two types fits the other", not any(t.parts for t in was | now)
+        return unnoticed(why) if is_plain else compatible(site.subject, change, why)
     if (flow == "given" and (was < now or ANY in now)) or (flow == "got" and now < was):
         return compatible(site.subject, change, "no case is lost to a caller, or new to a reader")
     return unproven(site.subject, change, *uses)
+
+
+def _loses_a_case(versions: VersionPair, before: Type, after: Type) -> bool:
+    """Callers had to write code for each member of a union. mypy lets only a test for None stay."""
+    left = {each for each in after.walk() if each.kind not in ("union", "any")}
+    cases = {each for part in before.walk() if part.kind == "union" for each in part.members}
+    return not all(any(versions.fits(t, case) for t in left) for case in cases - left - {NONE})
 
 
 def unsaid(of: Type) -> Type:

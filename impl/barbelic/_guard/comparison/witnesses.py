@@ -13,7 +13,7 @@ def with_witnesses(findings: Sequence[Finding], old: Api, new: Api) -> Iterator[
     codes = {program.code: None for each in findings for program in each.candidates}
     programs = list(filter(_parses, codes))
     before, after = (
-        dict(zip(programs, side.checker.errors(programs) if programs else (), strict=True))
+        dict(zip(programs, side.checker.build.errors(programs) if programs else (), strict=True))
         for side in (old, new)
     )
     for finding in findings:
