@@ -26,6 +26,7 @@ _SHOWN = re.compile(r"__(slots|hash|doc|module|(qual)?name|test|version)__")
 _VALIDATING = re.compile(r"((field|model|root)_)?(validator|serializer)")
 # Class decorators whose effect other aspects show, or that only check the class.
 _UNDERSTOOD = re.compile(r"(typing(_extensions)?|warnings)\.|enum\.(unique|verify)")
+_FIELD_GIVERS = re.compile(r"(dataclasses|attrs?)\.")
 # For each setting that freezes a class, the value that does so, and the one that unfreezes it.
 FREEZING = {"frozen": ("True", "False"), "allow_mutation": ("False", "True")}
 
@@ -57,6 +58,8 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
         "frozen": "yes" if is_frozen and not _is_frozen_for_mypy(info) else "",
         "unhashable": "" if keyed or _is_hashable(build, info, is_frozen) else "yes",
         "metaclass": _metaclass_text(build, metaclass) if metaclass else "",
+        "ABCMeta": "yes" if _is_abc(info) and not (keyed or info.is_protocol) else "",
+        "empty __init__": "yes" if _hides_a_constructor(build, info) else "",
         "weak references": "yes" if "__weakref__" in (info.slots or ()) else "",
         "call that makes it": _making_call(build, info),
         "slots": "yes" if _has_only_slots(build, info) else "",
@@ -70,6 +73,21 @@ def class_traits(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
         **{f"setting {k}": v for k, v in settings.items() - _AS_IF_NOT_SET if k not in _NO_TRAITS},
     }
     return {name: text for name, text in traits.items() if text}
+
+
+def _is_abc(info: nodes.TypeInfo) -> bool:
+    """Tells whether it has `register`. Only the stubs of `str` or `dict` give those such bases."""
+    pretended = {base for each in info.mro if each.module_name == "builtins" for base in each.mro}
+    real = (each for each in info.mro if each not in pretended)
+    return any(each.is_protocol or str(each.declared_metaclass) == "abc.ABCMeta" for each in real)
+
+
+def _hides_a_constructor(build: Build, info: nodes.TypeInfo) -> bool:
+    """A dataclass without fields gets an `__init__` that takes nothing, which mypy leaves out."""
+    has_one = any(each.names.keys() & {"__init__", "__new__"} for each in info.mro[:-1])
+    is_made = any(last_name(each) == "dataclass" for _, each in _decorators(build, info))
+    is_made = is_made and decorator_options(build, info).get("init") != "False"
+    return has_one and is_made and "__init__" not in info.names
 
 
 def _has_only_slots(build: Build, info: nodes.TypeInfo) -> bool:
@@ -98,11 +116,13 @@ def decorator_options(build: Build, info: nodes.TypeInfo) -> dict[str, str]:
 
 def _unknown_decorators(build: Build, info: nodes.TypeInfo) -> Iterator[str]:
     """Yields the decorators that may do anything to a class, since mypy skips them."""
+    has_fields = info.is_named_tuple or bool(info.typeddict_type)  # and cannot get them twice
     for values, each in _decorators(build, info):
         callee = each.callee if isinstance(each, nodes.CallExpr) else each
         text, node = values.text(callee), values.resolve(callee)
-        makes_fields = re.match(r"(dataclasses|attrs?)\.", text) and not info.is_named_tuple
-        if not (_UNDERSTOOD.match(text) or makes_fields or find_dataclass_transform_spec(node)):
+        if not has_fields and (_FIELD_GIVERS.match(text) or find_dataclass_transform_spec(node)):
+            has_fields = True
+        elif not _UNDERSTOOD.match(text):
             yield re.sub(r"_from\(.*?\)\.|\W*[(\[].*", "", text)
 
 

@@ -34,7 +34,7 @@ _ENTERED = {
 @dataclass(frozen=True)
 class Function:
     node: nodes.FuncDef
-    decorators: frozenset[str]  # their last names, such as "overload" or "setter"
+    decorators: tuple[str, ...]  # their last names, such as "overload" or "setter"
 
 
 class ParsedModule:
@@ -107,9 +107,9 @@ class ParsedModule:
     def functions(self, name: str, overloads: bool = True) -> list[Function]:
         """Returns the overloads of this name, if it has any and they are wanted, or each `def`."""
         found = [
-            Function(each.func, frozenset(map(last_name, each.original_decorators)))
+            Function(each.func, tuple(map(last_name, each.original_decorators)))
             if isinstance(each, nodes.Decorator)
-            else Function(each, frozenset())
+            else Function(each, ())
             for each in self.definitions.get(name, ())
             if isinstance(each, nodes.Decorator | nodes.FuncDef)
         ]

@@ -1,7 +1,7 @@
 """Describes one definition: a class with its members, a function, an alias or a constant."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import repeat
@@ -224,7 +224,16 @@ class SymbolReader:
             each if each.result.name == "typing.Coroutine" else replace(each, result=NONE)
             for each in made.signatures
         )
-        made = replace(made, name="__init__", kind="method", type=None, signatures=signatures)
+        results = (each.result for each in made.signatures if made.place)
+        others = [
+            _outline(t)
+            for t in results
+            if t.kind in ("class", "never") and not info.has_base(t.name)
+        ]
+        traits = {**made.traits, "result": ", ".join(others)} if others else made.traits
+        made = replace(
+            made, name="__init__", kind="method", type=None, signatures=signatures, traits=traits
+        )
         is_generated = entry.plugin_generated or (
             owner.is_named_tuple and self._build.is_local(owner.fullname)
         )
@@ -390,14 +399,7 @@ class SymbolReader:
         traits = values.unseen(short) | {"may be absent": "yes" * source.may_be_absent(name)}
         if any("deleter" in each.decorators for each in functions):
             traits["deleter"] = "yes"
-        for runs in self._functions(fullname, overloads=False)[-1:]:
-            # mypy shows these neither on an implementation, nor on a constructor or a property.
-            shown = () if _CONSTRUCTING.search(name) else functions[0].decorators
-            if "overload" in functions[0].decorators or not shown:
-                traits["decorators"] = ", ".join(sorted(_WRAPPERS & (runs.decorators ^ {*shown})))
-            elif functions[0].decorators & {"property", "cached_property"}:
-                below = functions[0].decorators & {"classmethod", "staticmethod"}
-                traits["decorators"] = ", ".join(sorted(below))
+        traits["decorators"] = ", ".join(_unseen_wrappers(name, source.functions(name, False)))
         is_abstract = ["abstractmethod" in each.decorators for each in functions]
         if any(is_abstract) and not is_abstract[0]:
             traits["abstract setter"] = "yes"
@@ -407,15 +409,16 @@ class SymbolReader:
             traits["assigned value"] = values.assigned(short) or ""
         if source.values(f"{name}.__slots__")[1:]:
             traits["last __slots__"] = values.text(source.values(f"{name}.__slots__")[-1])
-        if isinstance(node, nodes.TypeInfo) and {"__init__", "__new__"} <= node.names.keys():
-            traits["__new__"] = self._parameters_text(f"{fullname}.__new__")
+        if isinstance(node, nodes.TypeInfo) and "__init__" in node.names:
+            other = "__init__" if node.is_protocol else "__new__"  # which is no member
+            traits[other] = self._parameters_text(f"{fullname}.{other}")
         return {key: text for key, text in traits.items() if text}
 
     def _parameters_text(self, fullname: str) -> str:
         """Returns the parameters of the last `def` of a name, unless it takes anything."""
         for last in self._functions(fullname, overloads=False)[-1:]:
             if last.node.arg_kinds[1:] != list(STARS):
-                head = sorted(_WRAPPERS & last.decorators)
+                head = [each for each in last.decorators if each in _WRAPPERS]
                 return " ".join([*head, self._values(fullname)[0].statement(last.node)])
         return ""
 
@@ -470,6 +473,18 @@ class SymbolReader:
         }
 
 
+def _unseen_wrappers(name: str, functions: list[Function]) -> Iterator[str]:
+    """mypy shows only the first wrapper, and none on a constructor, setter or implementation."""
+    lists = [[each for each in f.decorators if each in _WRAPPERS] for f in functions]
+    for function, wrappers in zip(functions, lists, strict=True):
+        if "overload" in functions[0].decorators and wrappers != lists[0]:
+            yield from wrappers or ["none on the implementation"]
+        elif "setter" in function.decorators or _CONSTRUCTING.search(name):
+            yield from wrappers
+        else:
+            yield from (each for each in wrappers[1:] if not each.endswith("cache"))
+
+
 def _function_traits(written: list[nodes.FuncDef], seen: types.ProperType | None) -> dict[str, str]:
     specs = (transform_text(each.dataclass_transform_spec) for each in written)
     traits = {
@@ -497,8 +512,10 @@ def _restricted_self(method: nodes.FuncDef) -> str:
 
 def _outline(of: Type, but: str | None = None) -> str:
     """Returns the classes and the literals in a type, without their modules."""
-    parts = (t for t in of.walk() if t.kind in ("class", "literal", "none") and t.name != but)
-    return " ".join(t.value or t.name.rpartition(".")[2] or "None" for t in parts)
+    parts = (
+        t for t in of.walk() if t.kind in ("class", "literal", "none", "never") and t.name != but
+    )
+    return " ".join(t.value or t.name.rpartition(".")[2] or t.kind for t in parts)
 
 
 def _binds_too_early(function: types.CallableType) -> bool:

@@ -88,12 +88,12 @@ def lost_signature(site: Access, old: Signature, change: str) -> Finding:
     typed = [each for each in old.parameters if each.type.kind != "any" and each.type != OBJECT]
 
     def mistyped(name: str) -> Witness:
-        return site.after(lambda p: [p.call(get(p), old, {name: "object()"}, by_name=False)])
+        return site.after(lambda p: p.call(get(p), old, {name: "object()"}, by_name=False))
 
-    misnamed = site.after(lambda p: [f"{get(p)}(no_such_parameter=0)"])
+    misnamed = site.after(lambda p: f"{get(p)}(no_such_parameter=0)")
     # mypy has a rule of its own for calls through `singledispatch`, but not for passing it on.
     passed_on = site.after(
-        lambda p: [f"result: {p.name('typing.Callable')}[[{p.name('Wrong')}], object] = {get(p)}"]
+        lambda p: f"result: {p.name('typing.Callable')}[[{p.name('Wrong')}], object] = {get(p)}"
     )
     uses = (*(mistyped(each.name) for each in typed[:3]), misnamed, passed_on)
     return weakened(site.subject, change, _UNCHECKED, *uses)
@@ -183,13 +183,13 @@ class _Call:
     def use(
         self, signature: Signature, given: Parameter | None = None, by_name: bool = True
     ) -> Witness:
-        def write(program: ProgramWriter) -> list[str]:
+        def write(program: ProgramWriter) -> str:
             if given is None:
-                return [self._kept + self._call(program, signature, {})]
+                return self._kept + self._call(program, signature, {})
             value = program.value(self.function.versions.renamed(given.type))
             if given.passing == "*":
                 value = ", ".join([value] * (len(self.new.parameters) + 1))
-            return [self._kept + self._call(program, signature, {given.name: value}, by_name)]
+            return self._kept + self._call(program, signature, {given.name: value}, by_name)
 
         return self._site(None).before(write)
 
@@ -274,7 +274,7 @@ class _Call:
         given, gives = (was.args[2], now.args[2]) if is_awaited else (was, now)
         could_be_awaited = any(each.name in _AWAITED for each in site.versions.before(was).members)
         if now.name == "typing.Coroutine" and not could_be_awaited:
-            use = site.before(lambda p: [self._call(p, self.old, {})])
+            use = site.before(lambda p: self._call(p, self.old, {}))
             hurts = "callers that do not await it"
             yield breaking(self.function.subject, "is now async", hurts, use)
         elif self.function.subject.endswith("exit__") and not site.versions.is_same(was, now):
@@ -289,7 +289,7 @@ class _Call:
         elif now == NONE != was and (
             was in (ANY, OBJECT) or NONE in site.versions.before(was).members[1:]
         ):
-            use = site.before(lambda p: [f"print({self._call(p, self.old, {})})"])
+            use = site.before(lambda p: f"print({self._call(p, self.old, {})})")
             yield breaking(
                 site.subject, described(site, was, now), "code that uses the result", use
             )
@@ -303,17 +303,17 @@ class _Call:
         versions, first = site.versions, self.old.parameters[0]
         before = versions.before(was.args[0])
 
-        def write(program: ProgramWriter) -> list[str]:
+        def write(program: ProgramWriter) -> str:
             value = program.value(
-                versions.renamed(first.type) if first.type.kind != "any" else OBJECT
+                OBJECT if first.type.kind == "any" else versions.renamed(first.type)
             )
             call = self._call(program, self.old, {first.name: value})
-            return [f"if {call}:", f"    result: {program.type(before)} = {value}"]
+            return f"if {call}:\n    result: {program.type(before)} = {value}"
 
-        def otherwise(program: ProgramWriter) -> list[str]:
+        def otherwise(program: ProgramWriter) -> str:
             value = program.value(union(before, Type("class", "Own")))
             call = self._call(program, self.old, {first.name: value})
-            return [f"if not {call}:", f"    result: {program.name('Own')} = {value}"]
+            return f"if not {call}:\n    result: {program.name('Own')} = {value}"
 
         change, was_exact = described(site, was, now), was.name.endswith("TypeIs")
         if versions.is_same(was, now):
@@ -325,6 +325,9 @@ class _Call:
             yield breaking(site.subject, change, "code that relies on it to narrow a type", *uses)
 
     def _bounds(self) -> Iterator[Finding]:
+        before, after = (_variables(each.types[:-1]) for each in (self.old, self.new))
+        if (before - after) & _variables([self.new.result]):
+            yield unproven(self.function.subject, "no longer infers its result from its arguments")
         for was, now in zip(self.old.variables, self.new.variables, strict=False):
             if was.kind != now.kind:
                 continue  # they are numbered in another order, which the types show
@@ -335,6 +338,12 @@ class _Call:
             yield from bound_findings(site, was, now, is_shared=uses > 1 or len(takers) != 1)
             if was.default and not site.versions.is_same(was.default, now.default or ANY):
                 yield unproven(site.subject, "has another default")
+
+
+def _variables(types: Sequence[Type]) -> set[str]:
+    """Returns a function's own type variables among these."""
+    found = (each for of in types for each in of.walk() if each.kind == "variable")
+    return {each.name for each in found if each.name.startswith("U")}
 
 
 def _position(signature: Signature, parameter: Parameter) -> int | None:

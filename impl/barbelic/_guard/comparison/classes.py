@@ -12,8 +12,8 @@ from barbelic._guard.comparison.calls import IMPLEMENTERS
 from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
 from barbelic._guard.comparison.generics import parameter_findings
 from barbelic._guard.comparison.members import MemberChange
-from barbelic._guard.comparison.programs import Access, ProgramWriter
-from barbelic._guard.comparison.types import default_findings, type_findings, unsaid
+from barbelic._guard.comparison.programs import Access, ProgramWriter, Write
+from barbelic._guard.comparison.types import EVERY_CASE, default_findings, type_findings, unsaid
 from barbelic._guard.comparison.versions import VersionPair
 from barbelic._guard.findings import (
     Finding,
@@ -56,7 +56,7 @@ _HAS_A_DEFAULT = re.compile(
 )
 _BY_INDEXING = ("__iter__", "__reversed__", "__contains__")  # `__getitem__` is their default
 _NOT_IN_EARLIER_LOCKS = re.compile(
-    r"__(repr|str|del|[gs]etstate|reduce(_ex)?|class_getitem)__|_missing_|_.*[^_]"
+    r"__(repr|str|del|[gs]etstate|reduce(_ex)?|class_getitem)__|_missing_"
 )
 _MARKERS = ("abc.ABC", "typing.Generic")  # what these bases do shows in other aspects
 
@@ -89,9 +89,7 @@ class ClassChange:
         for was, now in self._public_bases():  # which has the finding for all its subclasses
             traits = (self.old.traits, self.new.traits), (was.traits, now.traits)
             own, theirs = ({k: (a.get(k), b.get(k)) for k in {*a, *b}} for a, b in traits)
-            rules |= {
-                k: judged_with("a base") for k, _ in own.items() & theirs.items() if k not in rules
-            }
+            rules = {k: judged_with("a base") for k, _ in own.items() & theirs.items()} | rules
         return judge(self.site, self.old, self.new, rules)
 
     def _flag(self, flag: str) -> Iterator[Finding]:
@@ -105,10 +103,9 @@ class ClassChange:
         elif flag in (table := _GAINED if is_gained else _LOST):
             verdict, change, reason = table[flag]
             found = verdict(self.site.subject, change, reason)
-            uses = list(self._relying_on(flag)) if found.verdict != "compatible" else []
-            if found.verdict == "weakened":
-                uses = [replace(each, accepted="after") for each in uses]
-            yield replace(found, candidates=tuple(uses))
+            write = self.site.after if found.verdict == "weakened" else self.site.before
+            uses = self._relying_on(flag) if found.verdict != "compatible" else ()
+            yield replace(found, candidates=tuple(map(write, uses)))
 
     def _keeps_equality(self) -> bool:
         """Tells whether a class that became a dataclass compares by value only if it did before."""
@@ -117,9 +114,7 @@ class ClassChange:
         return by_value or "eq=False" in self.new.marks
 
     def _match_arguments(self) -> Iterator[Finding]:
-        if not (
-            self.old.marks & {"dataclass", "NamedTuple"} or "__match_args__" in self.old.traits
-        ):
+        if not {*self.old.marks, *self.old.traits} & {"dataclass", "NamedTuple", "__match_args__"}:
             yield compatible(self.site.subject, "now has __match_args__", "no pattern had any")
 
     def _abstract(self) -> Iterator[Finding]:
@@ -132,31 +127,27 @@ class ClassChange:
         elif "abstract" in self.old.marks:
             yield compatible(self.site.subject, "is no longer abstract", "subclasses still work")
 
-    def _relying_on(self, mark: str) -> Iterator[Witness]:
-        values = [
-            name
-            for name, each in self.old.members.items()
-            if each.kind in ("field", "attribute") and name in self.new.members
-        ]
-        if mark == "frozen" and values:
-            yield self.site.before(lambda p: [f"{p.it()}.{values[0]} = {p.it()}.{values[0]}"])
-        elif mark == "dataclass":
-            yield self.site.before(lambda p: [f"{p.name('dataclasses.asdict')}({p.it()})"])
-        elif mark == "final":
-            yield self.site.before(lambda p: [p.define(p.type(self.instance))])
-        elif mark == "runtime_checkable":
-            yield self.site.before(lambda p: [f"isinstance(0, {p.name(self.new.name)})"])
-        elif mark == "open":
-            yield self.site.before(lambda p: [f"{p.it()}.no_such_attribute"])
-        elif mark == "unhashable":
-            yield self.site.before(lambda p: [f"result: {p.name('typing.Hashable')} = {p.it()}"])
+    def _relying_on(self, mark: str) -> list[Write]:
+        kept = (each for name, each in self.old.members.items() if name in self.new.members)
+        field = next((each.name for each in kept if each.kind in ("field", "attribute")), "")
+        programs: dict[str, Write] = {
+            "frozen": lambda p: f"{p.it()}.{field} = {p.it()}.{field}",
+            "dataclass": lambda p: f"{p.name('dataclasses.asdict')}({p.it()})",
+            "final": lambda p: p.define(p.type(self.instance)),
+            "runtime_checkable": lambda p: f"isinstance(0, {p.name(self.new.name)})",
+            "open": lambda p: f"{p.it()}.no_such_attribute",
+            "unhashable": lambda p: f"result: {p.name('typing.Hashable')} = {p.it()}",
+        }
+        return [programs[mark]] if mark in programs and (field or mark != "frozen") else []
 
     def _bases(self) -> Iterator[Finding]:
         versions, subject = self.versions, self.site.subject
         was, now = _ancestry(versions, self.old, True), _ancestry(versions, self.new, False)
         for name, base in was.items():
             if name not in now or (base.args and not versions.fits(self.instance, base)):
-                yield self._lost_base(base)
+                use = self.site.assigning(base, ProgramWriter.it)
+                change = f"is no longer a kind of {versions.show(base)}"
+                yield breaking(subject, change, "code that relies on the old bases", use)
                 return
             if base.args and now[name].args:
                 site = replace(self.site, subject=f"{subject} base")
@@ -176,11 +167,6 @@ class ClassChange:
                 yield unproven(subject, change)
         yield unnoticed("what a private base gives is judged as the class's own")
 
-    def _lost_base(self, base: Type) -> Finding:
-        use = self.site.before(lambda p: [f"result: {p.type(base)} = {p.it()}"])
-        change = f"is no longer a kind of {self.versions.show(base)}"
-        return breaking(self.site.subject, change, "code that relies on the old bases", use)
-
     def _members(self) -> Iterator[Finding]:
         yield from judged_with("each member")()
         names, said = self.old.members.keys() | self.new.members.keys(), set()
@@ -191,11 +177,13 @@ class ClassChange:
             is_inherited = name == "__init__" and now and now.marks & {"inherited", "generated"}
             places = (now.place,) if now and now.place and not is_inherited else ()
             for found in self._member(name, was, now):
-                if (re.sub(r"\((\w+)\)$", r".\1", found.subject), found.change) in said:
-                    continue  # of the constructor's parameter, after the field of that name
-                said.update([(found.subject, found.change)] * (found.verdict != "compatible"))
-                uses = () if found.verdict == "compatible" else self.implementation(name)
-                yield replace(found, places=places, candidates=(*found.candidates, *uses))
+                if found.verdict == "compatible":
+                    yield replace(found, places=places)
+                elif (found.subject, found.change) not in said:  # as of the field of its name
+                    if "dataclass" in self.new.marks:
+                        said.add((f"{self.site.subject}({name})", found.change))
+                    uses = *found.candidates, *self.implementation(name)
+                    yield replace(found, places=places, candidates=uses)
 
     def _constructor(self, was: Symbol, now: Symbol) -> Iterator[Finding]:
         site = replace(self.site, get=lambda p: p.name(self.new.name))
@@ -212,29 +200,25 @@ class ClassChange:
         change = f"positional fields were ({', '.join(before)}), are now ({', '.join(after)})"
         kept = [name for name in before if name in self.new.members]
         if "NamedTuple" in self.old.marks and len(after) > len(before):
-            use = site.before(lambda p: [f"[{', '.join(f'_{n}' for n in before)}] = {p.it()}"])
+            use = site.before(lambda p: f"[{', '.join(f'_{n}' for n in before)}] = {p.it()}")
             yield breaking(site.subject, change, "code that unpacks it", use)
         elif after[: len(kept)] != kept:
             signature = was.signatures[0].map(self.versions.rename)
-            use = site.before(
-                lambda p: [
-                    p.call(
-                        p.name(self.new.name),
-                        signature,
-                        {each.name: p.value(each.type, each.name) for each in signature.parameters},
-                        by_name=False,
-                    )
-                ]
-            )
+
+            def in_order(program: ProgramWriter) -> str:
+                given = {p.name: program.value(p.type, p.name) for p in signature.parameters}
+                return program.call(program.name(self.new.name), signature, given, by_name=False)
+
             swaps = site.swapped(lambda p: p.name(self.new.name), signature, now.signatures[0])
-            yield breaking(
-                site.subject, change, "code that relies on the old positional fields", use, *swaps
-            )
+            hurts = "code that relies on the old positional fields"
+            yield breaking(site.subject, change, hurts, site.before(in_order), *swaps)
         elif set(after[len(kept) :]) & self.old.members.keys():
             yield compatible(site.subject, change, "the old ones keep their places")
 
     def _member(self, name: str, was: Symbol | None, now: Symbol | None) -> Iterator[Finding]:
         site, is_complete = self._site(name), self.versions.old.is_complete
+        # Such a member is described only while users must implement it.
+        is_private = re.fullmatch(r"_.*[^_]", name) and self.old.kind in ("class", "protocol")
         if name == "__init__" and was and now:
             # A library's overloads change only with the base, which has its own rule.
             is_said = not (was.place or now.place) and len((*was.signatures, *now.signatures)) > 2
@@ -243,7 +227,7 @@ class ClassChange:
             yield from judged_with("hashing")()
         elif name in ("Config", "model_config") and is_complete and self.is_model:
             yield from judged_with("each setting")()
-        elif not (is_complete or was) and _NOT_IN_EARLIER_LOCKS.fullmatch(name):
+        elif not (is_complete or was) and (is_private or _NOT_IN_EARLIER_LOCKS.fullmatch(name)):
             yield unnoticed("the lock does not hold it")
         elif was and now:
             if (self.old.marks ^ self.new.marks) & {"frozen"}:  # which is reported once
@@ -256,10 +240,10 @@ class ClassChange:
         elif now:
             yield self._added(site, now)
             yield from self._override(site, now)
-        elif re.fullmatch(r"_.*[^_]", name) and was and was.kind not in ("member", "key"):
+        elif is_private:
             yield compatible(site.subject, "need not be implemented", "classes can still have it")
         elif get := site.get:  # what a library's base gives in its place does something else
-            use = site.before(lambda p: [get(p)])
+            use = site.before(lambda p: get(p))
             yield breaking(site.subject, "was removed", "code that uses it", use)
 
     def _override(self, site: Access, now: Symbol) -> Iterator[Finding]:
@@ -269,7 +253,7 @@ class ClassChange:
         if owner and name not in vars(object):
             base = _ancestry(self.versions, self.old, True).get(owner, Type("class", owner))
             use = site.before(
-                lambda p: [f"result = {p.value(base)}.{name}", f"result = {p.it()}.{name}"]
+                lambda p: f"result = {p.value(base)}.{name}\nresult = {p.it()}.{name}"
             )
             change = f"is new, and does not fit the one of {self.versions.show(base)}"
             yield replace(breaking(site.subject, change, "code that uses it", use), guessed=True)
@@ -304,9 +288,9 @@ class ClassChange:
 
     def _key(self, site: Access, was: Symbol) -> Finding:
         if "optional" in was.marks:
-            use = site.before(lambda p: [self._make(p, {})])
+            use = site.before(lambda p: self._make(p, {}))
             return breaking(site.subject, "is now required", "code that leaves it out", use)
-        use = site.after(lambda p: [f"del {p.it()}[{was.name!r}]"])
+        use = site.after(lambda p: f"del {p.it()}[{was.name!r}]")
         mistake = "a value without it now type-checks, and reading it can fail"
         return weakened(site.subject, "is no longer required", mistake, use)
 
@@ -314,12 +298,12 @@ class ClassChange:
         if not self.by_fields or (was.kind == now.kind and was.value == now.value):
             yield from judged_with("the constructor")()
         elif now.kind != "field":
-            use = site.before(lambda p: [self._make(p, {was.name: p.value(ANY)})])
+            use = site.before(lambda p: self._make(p, {was.name: p.value(ANY)}))
             yield breaking(site.subject, "is no longer a field", "code that passes it", use)
         elif was.kind != "field":
             yield self._added(site, now)
         else:
-            left_out = site.before(lambda p: [self._make(p, {}, without=was.name)])
+            left_out = site.before(lambda p: self._make(p, {}, without=was.name))
             old = was.value or (now.value and was.traits.get("option unseen default"))
             yield from default_findings(site, was.type or ANY, old, now.value, left_out)
 
@@ -327,7 +311,7 @@ class ClassChange:
         if self.old.kind == "enum" or "final" in self.old.marks | self.new.marks:
             return unnoticed("the class has no subclasses")
         override = replace(was, marks=was.marks - {"final"})
-        use = site.before(lambda p: [p.define(p.type(self.instance), [override])])
+        use = site.before(lambda p: p.define(p.type(self.instance), [override]))
         if "final" not in was.marks:
             return breaking(site.subject, "is now final", "subclasses that override it", use)
         use = replace(use, accepted="after")
@@ -339,42 +323,32 @@ class ClassChange:
         if "abstract" in now.marks and self.is_public:
             return self._abstract_member(site, None, now)
         if now.name == "__hash__" and now.type == NONE:
-            uses = self._relying_on("unhashable")
-            return replace(
-                breaking(self.site.subject, *_GAINED["unhashable"][1:], *uses), guessed=True
-            )
+            uses = map(site.before, self._relying_on("unhashable"))
+            found = breaking(self.site.subject, *_GAINED["unhashable"][1:], *uses)
+            return replace(found, guessed=True)
         if now.kind == "member" and "enum.Flag" not in self.new.ancestors:
-            cases = union(
-                *(
-                    Type("literal", self.new.name, value=n)
-                    for n, each in self.old.members.items()
-                    if each.kind == "member"
-                )
-            )
-            use = site.before(lambda p: [f"result: {p.type(cases)} = {p.it()}"])
+            names = (name for name, each in self.old.members.items() if each.kind == "member")
+            cases = union(*(Type("literal", self.new.name, value=each) for each in names))
             return breaking(
-                site.subject, "is new", "code that handles every case: it now misses one", use
+                site.subject, "is new", EVERY_CASE, site.assigning(cases, ProgramWriter.it)
             )
         if now.kind == "key" or (now.kind == "field" and self.by_fields and self.is_public):
             if "optional" in now.marks:
                 return compatible(
                     site.subject, f"is a new optional {now.kind}", "it can be left out"
                 )
-            use = site.before(lambda p: [self._make(p, {})])
-            return breaking(
-                site.subject,
+            change, hurts = (
                 f"is a new required {now.kind}",
                 f"code that makes a {self.site.subject}",
-                use,
             )
+            return breaking(site.subject, change, hurts, site.before(lambda p: self._make(p, {})))
         if (
             _HAS_A_DEFAULT.fullmatch(now.name)
             or (now.name in _BY_INDEXING and "__getitem__" in self.old.members)
             or (now.name == "__str__" and self._from_libraries())  # `object` gives only an address
         ):
-            return unproven(
-                site.subject, "is new, and Python calls it for what programs already do"
-            )
+            change = "is new, and Python calls it for what programs already do"
+            return unproven(site.subject, change)
         return compatible(site.subject, "is new", "no program uses it yet")
 
     def _is_judged_in_a_base(self, name: str) -> bool:
@@ -404,11 +378,9 @@ class ClassChange:
 
         def put(program: ProgramWriter, of: Type) -> str:
             value = program.value(of)
-            return (
-                self._make(program, {name: value})
-                if kind == "field"
-                else f"{get(program)} = {value}"
-            )
+            if kind == "field":
+                return self._make(program, {name: value})
+            return f"{get(program)} = {value}"
 
         return replace(self.site, subject=f"{self.site.subject}.{name}", get=get, put=put)
 
@@ -418,9 +390,7 @@ class ClassChange:
         """Writes a call of the old constructor."""
         name = name or program.name(self.new.name)
         if self.old.kind == "TypedDict":
-            required = [
-                key for key, each in self.old.members.items() if "optional" not in each.marks
-            ]
+            required = (k for k, each in self.old.members.items() if "optional" not in each.marks)
             items = ", ".join(f"{key!r}: {program.value(ANY)}" for key in required)
             return f"result: {name} = {{{items}}}"
         made = self.old.members.get("__init__")
@@ -433,19 +403,19 @@ class ClassChange:
     def implementation(self, name: str = "") -> Iterator[Witness]:
         """Yields a class that implements the old protocol, or the old abstract member `name`."""
 
-        def write(program: ProgramWriter) -> list[str]:
+        def write(program: ProgramWriter) -> str:
             mine = program.define(program.name("typing.Protocol"), self.old.members.values())
-            return [f"result: {program.type(self.instance)} = {program.parameter('mine', mine)}"]
+            return f"result: {program.type(self.instance)} = {program.parameter('mine', mine)}"
 
         if self.is_interface:
             yield self.site.before(write)
         elif (member := self.old.members.get(name)) and "abstract" in member.marks:
-            yield self.site.before(lambda p: [p.define(p.type(self.instance), [member])])
+            yield self.site.before(lambda p: p.define(p.type(self.instance), [member]))
 
     def _subclass(self) -> Witness:
         abstract = [each for each in self.old.members.values() if "abstract" in each.marks]
         return self.site.before(
-            lambda p: [self._make(p, {}, name=p.define(p.type(self.instance), abstract))]
+            lambda p: self._make(p, {}, name=p.define(p.type(self.instance), abstract))
         )
 
 

@@ -14,6 +14,7 @@ _FIELDS = {each.name for each in fields(Symbol) if each.compare} - {"name", "mar
 _HOW_IT_IS_WRITTEN = {"inherited", "generated", "recursive"}
 # The aspects that need no rule of their own to come or to go, each with the reason.
 _SAFE_TO_GAIN = {
+    "ABCMeta": "mypy already required its abstract methods",
     "deprecated": "it can be used as before",
     "decorator functools.total_ordering": "it only adds comparisons",
     "default body": "classes that implement it still can",
@@ -24,6 +25,7 @@ _SAFE_TO_GAIN = {
 _SAFE_TO_LOSE = {
     "abstract setter": "subclasses can still define it",
     "deprecated": "it can be used as before",
+    "empty __init__": "its constructor is judged on its own",
     "may be absent": "it is now always there",
     "at run time": "Python now runs what a checker saw",
     "quoted": "it is the same type",

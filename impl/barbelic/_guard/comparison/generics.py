@@ -19,14 +19,14 @@ def parameter_findings(site: Access, old: Symbol, new: Symbol) -> Iterator[Findi
             change = "is a new type parameter with a default"
             yield compatible(here.subject, change, "annotations can leave it out")
         elif not old.variables:
-            use = here.before(lambda p: [f"result: {p.name(new.name)}"])
+            use = here.before(lambda p: f"result: {p.name(new.name)}")
             strict = f"# mypy: disallow-any-generics\n{use.code}"
             use = replace(use, code=strict, setting=use.setting + 1)
             hurts = "annotations without a type argument, which now stands for Any"
             yield breaking(here.subject, "is a new type parameter", hurts, use)
         else:
             use = here.before(
-                lambda p: [p.value(Type("class", new.name, (ANY,) * len(old.variables)))]
+                lambda p: p.value(Type("class", new.name, (ANY,) * len(old.variables)))
             )
             change = "was added" if now else "was removed"
             yield breaking(
@@ -61,13 +61,13 @@ def _changed(
         yield compatible(site.subject, change, "annotations that give an argument are as before")
     elif was.default:
         other = Type("class", "Wrong") if bound == OBJECT else bound
-        use = site.after(lambda p: [f"result: {p.name(name)} = {p.value(given(other))}"])
+        use = site.after(lambda p: f"result: {p.name(name)} = {p.value(given(other))}")
         change = f"lost its default, {site.versions.show(site.versions.renamed(was.default))}"
         yield weakened(site.subject, change, "the bare name accepts anything", use)
     if was.variance != now.variance and old.kind != "alias":
         variance = now.variance if was.variance == "invariant" else was.variance
         small, large = (NEVER, bound) if variance == "covariant" else (bound, NEVER)
-        use = site.before(lambda p: [f"result: {p.type(given(large))} = {p.value(given(small))}"])
+        use = site.before(lambda p: f"result: {p.type(given(large))} = {p.value(given(small))}")
         if was.variance == "invariant":
             mistake = "one type argument can stand in for another"
             yield weakened(

@@ -8,7 +8,15 @@ from barbelic._guard.comparison.calls import addition, call_findings, lost_signa
 from barbelic._guard.comparison.descriptions import Rule, judge, judged_with
 from barbelic._guard.comparison.programs import Access, ProgramWriter
 from barbelic._guard.comparison.types import differs, type_findings, unsaid
-from barbelic._guard.findings import Finding, Witness, breaking, compatible, unnoticed, weakened
+from barbelic._guard.findings import (
+    Finding,
+    Witness,
+    breaking,
+    compatible,
+    unnoticed,
+    unproven,
+    weakened,
+)
 
 _SHAPE = ("kind", "type", "setter", "signatures", "read_only", "ClassVar", "value")
 _AS_IT_WAS = "code that uses it as what it was"
@@ -52,10 +60,10 @@ class MemberChange:
             first = ["{}"] * (self.old.kind == "method")
             signature = self.old.signatures[0]
 
-            def write(program: ProgramWriter) -> list[str]:
+            def write(program: ProgramWriter) -> str:
                 call = program.call("", signature, {})[1:]
                 words = ", ".join([*first, call] if call != ")" else [f"{''.join(first)})"])
-                return [f"_ = type({program.it()}).{self.old.name}({words.format(program.it())}"]
+                return f"_ = type({program.it()}).{self.old.name}({words.format(program.it())}"
 
             hurts = "code that calls it on the class, or overrides it"
             yield breaking(self.site.subject, self._became(), hurts, self.site.before(write))
@@ -75,7 +83,7 @@ class MemberChange:
             why = "a checker can now see how it had to be called"
             yield addition(site.subject, "now has a signature", self.interface, why)
         elif old.signatures:
-            use = site.before(lambda p: [p.call(self._get(p), old.signatures[0], {})])
+            use = site.before(lambda p: p.call(self._get(p), old.signatures[0], {}))
             yield breaking(site.subject, self._became(), "code that calls it", use)
         else:
             uses = read.broken(site.versions.before(old.type), ANY) if old.type else []
@@ -90,7 +98,9 @@ class MemberChange:
             uses = replace(site, put=None).broken(versions.renamed(wrapper), ANY)
             hurts = "code that uses it as more than a function"
             yield replace(breaking(site.subject, change, hurts, *uses), doubtful=True)
-        if new.type and _hides(new) and not _hides(old):
+        if new.type and _hides(new) and _hides(old) and new.type.kind == "class":
+            yield unproven(site.subject, f"is now a {versions.show(replace(new.type, args=()))}")
+        elif new.type and _hides(new) and not _hides(old):
             seen = versions.show(replace(new.type, args=()))
             change = f"lost its parameters: a checker now sees {seen}"
             yield lost_signature(site, old.signatures[0], change)
@@ -212,19 +222,19 @@ class MemberChange:
         if "unsolved variable" in self.old.traits:
             return
 
-        def write(program: ProgramWriter) -> list[str]:
+        def write(program: ProgramWriter) -> str:
             outer = self.old.signatures[0].map(self.site.versions.rename)
             inner = self.site.versions.before(self.old.signatures[0].result).signature or outer
-            return [program.call(program.call(self._get(program), outer, {}), inner, {}, True)]
+            return program.call(program.call(self._get(program), outer, {}), inner, {}, True)
 
         site = replace(self.site, variables=self.new.signatures[0].variables)
         change = "now binds its type variable before the function that it returns is called"
         yield breaking(subject, change, "code that calls that function", site.before(write))
 
     def _assigning(self) -> Witness:
-        def write(program: ProgramWriter) -> list[str]:
-            scope = [f"global {self._get(program)}"] * (self.old.kind == "constant")
-            return [*scope, f"{self._get(program)} = {program.value(ANY)}"]
+        def write(program: ProgramWriter) -> str:
+            scope = f"global {self._get(program)}\n" * (self.old.kind == "constant")
+            return f"{scope}{self._get(program)} = {program.value(ANY)}"
 
         return self.site.before(write)
 

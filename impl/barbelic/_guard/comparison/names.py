@@ -12,7 +12,7 @@ from barbelic._guard.comparison.descriptions import judge
 from barbelic._guard.comparison.generics import parameter_findings
 from barbelic._guard.comparison.members import MemberChange, described
 from barbelic._guard.comparison.programs import Access, ProgramWriter
-from barbelic._guard.comparison.types import type_findings, unsaid
+from barbelic._guard.comparison.types import EVERY_CASE, type_findings, unsaid
 from barbelic._guard.comparison.versions import VALUES, VersionPair
 from barbelic._guard.findings import (
     Finding,
@@ -182,7 +182,7 @@ class _NameChange:
         elif versions.predecessors[new.name] != old.name:
             other = Type("class", new.name)
             change = f"is now the same type as {versions.show(other)}"
-            use = site.after(lambda p: [self._put(p, other)])
+            use = site.after(lambda p: self._put(p, other))
             yield weakened(site.subject, change, "one can stand in for the other", use)
         elif kinds == {"NewType"}:
             yield from judge(site, old, new, {"type": self._new_type})
@@ -195,35 +195,29 @@ class _NameChange:
         old, new, site = self.old, self.new, self.site
         change = f"was {self._described(old)}, is now {self._described(new)}"
         target = self.versions.after(new.type or ANY)
-        if old.kind == "NewType" or (
-            new.type
-            and (target.kind in ("any", "unknown") or target == OBJECT)
-            and old.type != new.type
-        ):
-            yield weakened(
-                site.subject, change, _STANDS_IN, *replace(site, get=None).loosened(OBJECT, target)
-            )
+        takes_anything = target.kind in ("any", "unknown") or target == OBJECT
+        if old.kind == "NewType" or (takes_anything and new.type not in (None, old.type)):
+            uses = [*replace(site, get=None).loosened(OBJECT, target)]
+            yield weakened(site.subject, change, _STANDS_IN, *uses)
         elif old.kind == "TypedDict" and target.name in ("builtins.dict", "typing.Mapping"):
-            use = site.after(lambda p: [f"{self._get(p)}['no_such_key']"])
+            use = site.after(lambda p: f"{self._get(p)}['no_such_key']")
             yield weakened(site.subject, change, "a misspelt key now type-checks", use)
         elif old.type and old.type.kind in ("any", "unknown") and new.kind not in VALUES:
             yield compatible(site.subject, change, "a checker saw nothing of it before")
         else:
             made = old.members.get("__init__", old).signatures[:1]
             calls = (
-                site.before(lambda p: [p.call(p.imported(self.public), made[0], {})]) for _ in made
+                site.before(lambda p: p.call(p.imported(self.public), made[0], {})) for _ in made
             )
-            annotation = site.before(lambda p: [f"result: {p.imported(self.public)}"])
-            uses = (*calls, annotation, *self._member_uses())
+            annotation = site.before(lambda p: f"result: {p.imported(self.public)}")
+            uses = [*calls, annotation, *self._member_uses()]
             found = breaking(site.subject, change, "code that uses it as what it was", *uses)
             yield replace(found, doubtful=target.name == f"builtins.{old.short_name}")
 
     def _member_uses(self) -> Iterator[Witness]:
-        def read(member: Symbol, program: ProgramWriter) -> list[str]:
+        def read(member: Symbol, program: ProgramWriter) -> str:
             owner = program.imported(self.public) if member.kind == "member" else self._get(program)
-            return [
-                f"{owner}[{member.name!r}]" if member.kind == "key" else f"{owner}.{member.name}"
-            ]
+            return f"{owner}[{member.name!r}]" if member.kind == "key" else f"{owner}.{member.name}"
 
         for member in list(self.old.members.values())[:3]:
             yield self.site.before(partial(read, member))
@@ -235,10 +229,9 @@ class _NameChange:
         parent = versions.new.symbols.get(now.name)
         if parent and parent.kind == "NewType" and not versions.is_same(was, now):
             name = versions.show(now)
-            use = self.site.after(lambda p: [f"result: {p.type(now)} = {self._get(p)}"])
-            yield weakened(
-                self.site.subject, f"is now a kind of {name}", f"it can stand in for a {name}", use
-            )
+            use = self.site.after(lambda p: f"result: {p.type(now)} = {self._get(p)}")
+            mistake = f"it can stand in for a {name}"
+            yield weakened(self.site.subject, f"is now a kind of {name}", mistake, use)
         else:
             made = replace(self.site, put=lambda p, of: f"{p.imported(self.public)}({p.value(of)})")
             yield from type_findings(made, was, now, "both")
@@ -258,8 +251,8 @@ class _NameChange:
         site = self.site
         if "type statement" in self.old.traits:
             return
-        tested = site.before(lambda p: [f"isinstance(0, {p.imported(self.public)})"])
-        called = site.before(lambda p: [f"{p.imported(self.public)}()"])
+        tested = site.before(lambda p: f"isinstance(0, {p.imported(self.public)})")
+        called = site.before(lambda p: f"{p.imported(self.public)}()")
         hurts = "code that calls it, or passes it to isinstance or get_args"
         yield breaking(site.subject, "is now a type statement", hurts, tested, called)
 
@@ -267,13 +260,9 @@ class _NameChange:
         versions, site = self.versions, self.site
         was, now = _meaning(self.old), _meaning(self.new)
         if self.new.kind == "NewType" and not versions.is_same(was, now):
-            use = site.before(lambda p: [self._put(p, versions.before(was))])
-            yield breaking(
-                site.subject,
-                f"was {self._described(self.old)}, is now a NewType",
-                "code that passes a bare value",
-                use,
-            )
+            use = site.before(lambda p: self._put(p, versions.before(was)))
+            change = f"was {self._described(self.old)}, is now a NewType"
+            yield breaking(site.subject, change, "code that passes a bare value", use)
             return
         before, after = versions.before(was), versions.after(now)
         added = union(*set(after.members) - set(before.members))
@@ -296,17 +285,11 @@ class _NameChange:
             and (is_error or is_new_case)
             and not versions.fits(after, before)
         ):
-            hurts = "code that handles every case: it now misses one"
-            yield breaking(
-                site.subject, f"gained {versions.show(added)}", hurts, *site.broken(before, after)
-            )
+            change = f"gained {versions.show(added)}"
+            yield breaking(site.subject, change, EVERY_CASE, *site.broken(before, after))
         elif set(after.members) < set(before.members) and versions.fits(before, after):
-            hurts = "code that passes it to isinstance or get_args"
-            yield breaking(
-                site.subject,
-                f"lost {versions.show(union(*set(before.members) - set(after.members)))}",
-                hurts,
-            )
+            change = f"lost {versions.show(union(*set(before.members) - set(after.members)))}"
+            yield breaking(site.subject, change, "code that passes it to isinstance or get_args")
         else:
             yield from type_findings(site, was, now, "both")
 
@@ -314,23 +297,14 @@ class _NameChange:
         versions = self.versions
         for name in filter(versions.new.symbols.__contains__, self.apart):
             other = versions.after(_meaning(versions.new.symbols[name]))
-            if shared := [
-                t
-                for t in added.members
-                if any(versions.fits(t, o) or versions.fits(o, t) for o in other.members)
-            ]:
+            pairs = ((t, o) for t in added.members for o in other.members)
+            shared = union(*(t for t, o in pairs if versions.fits(t, o) or versions.fits(o, t)))
+            if shared.members:
                 theirs = versions.show(Type("class", name))
-                change = f"now overlaps {theirs} in {versions.show(union(*shared))}"
-                uses = (
-                    *self.site.loosened(before, union(*shared)),
-                    *self.site.broken(before, added),
-                )
-                return weakened(
-                    self.site.subject,
-                    change,
-                    "one side's error can be passed off as the other's",
-                    *uses,
-                )
+                change = f"now overlaps {theirs} in {versions.show(shared)}"
+                uses = *self.site.loosened(before, shared), *self.site.broken(before, added)
+                mistake = "one side's error can be passed off as the other's"
+                return weakened(self.site.subject, change, mistake, *uses)
         return None
 
     def _described(self, symbol: Symbol) -> str:

@@ -1,10 +1,11 @@
 """Writes the small programs that may become witnesses."""
 
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
-from typing import Literal
+from typing import TypeAlias
 
 from barbelic._checker.api import (
     ANY,
@@ -45,11 +46,8 @@ class ProgramWriter(Speller):
             self._classes.setdefault(dotted, [f"class {dotted}: ..."])
             return dotted
         names = old.public_names.get(self._versions.predecessors.get(dotted, dotted), ())
-        return (
-            self.imported(min(names, key=lambda n: n not in new.exports))
-            if names
-            else super().name(dotted)
-        )
+        kept = min(names, key=lambda name: name not in new.exports, default=None)
+        return self.imported(kept) if kept else super().name(dotted)
 
     def type(self, of: Type) -> str:
         return super().type(of.map(self._concrete))
@@ -82,14 +80,8 @@ class ProgramWriter(Speller):
         Those up to the position `in_order_to` are always passed in order.
         """
         parameters = signature.parameters
-        forced = [
-            at
-            for at, p in enumerate(parameters)
-            if (
-                p.name in given
-                and (p.passing in ("position", "*") or (p.passing == "either" and not by_name))
-            )
-        ]
+        unnamed = ("position", "*") if by_name else ("position", "*", "either")
+        forced = [at for at, p in enumerate(parameters) if p.name in given and p.passing in unnamed]
         words, in_order = [], True
         for at, each in enumerate(parameters):
             is_forced = at <= max(in_order_to, *forced, -1)
@@ -117,21 +109,18 @@ class ProgramWriter(Speller):
             signatures = tuple(map(_without_values, plain.signatures))
             plain = replace(plain, signatures=signatures, value=None)
             lines += member_lines(self, plain, "raise NotImplementedError")
-        head = f"class Mine({base}):" if base else "class Mine:"
-        self._classes["Mine"] = (
-            [head, *(f"    {line}" for line in lines)] if lines else [f"{head} ..."]
-        )
+        head = f"class Mine({base}):"
+        self._classes["Mine"] = [head, *(f"    {x}" for x in lines)] if lines else [f"{head} ..."]
         return "Mine"
 
-    def witness(self, body: Sequence[str], accepted: Literal["before", "after"]) -> Witness:
+    def witness(self, body: str) -> Witness:
         for each in self._generic:
             if each not in self._parameters.values():
                 self.parameter("other", each)
         parameters = ", ".join(f"{name}: {text}" for name, text in self._parameters.items())
         lines = [line for each in self._classes.values() for line in each]
-        if body:
-            lines += [f"def witness({parameters}) -> None:", *(f"    {line}" for line in body)]
-        return Witness("\n".join([*self.imports(), *lines]), accepted, len(self.imports()))
+        lines += [f"def witness({parameters}) -> None:", textwrap.indent(body, "    ")]
+        return Witness("\n".join([*self.imports(), *lines]), "before", len(self.imports()))
 
     def _concrete(self, of: Type) -> Type:
         """Replaces a type variable by a type that meets its bound."""
@@ -163,13 +152,15 @@ class ProgramWriter(Speller):
             is_spec = variable.kind == "ParamSpec"
             plain = variable.bound.map(lambda t: ANY if t.kind == "variable" else t)
             bound = "" if is_spec else f", bound={self.type(plain)}"
-            self._classes[name] = [
-                f"{name} = {self.name(f'typing.{variable.kind}')}({name!r}{bound})"
-            ]
-            self._generic.append(
+            maker = self.name(f"typing.{variable.kind}")
+            self._classes[name] = [f"{name} = {maker}({name!r}{bound})"]
+            self._generic += [
                 f"{self.name('typing.Callable')}[{name}, object]" if is_spec else name
-            )
+            ]
         return name
+
+
+Write: TypeAlias = Callable[[ProgramWriter], str]
 
 
 def _without_values(of: Signature) -> Signature:
@@ -196,59 +187,54 @@ class Access:
 
     versions: VersionPair
     subject: str
-    get: Callable[[ProgramWriter], str] | None = None  # an expression that has its type
-    put: Callable[[ProgramWriter, Type], str] | None = (
-        None  # a statement that gives it such a value
-    )
+    get: Write | None = None  # an expression that has its type
+    put: Callable[[ProgramWriter, Type], str] | None = None  # a statement that gives it a value
     owner: Type | None = None
     variables: tuple[TypeVariable, ...] = ()
 
-    def before(self, write: Callable[[ProgramWriter], Sequence[str]]) -> Witness:
+    def before(self, write: Write) -> Witness:
         """Returns a program that only the old version should accept."""
         program = ProgramWriter(self.versions, self.variables, self.owner)
-        return program.witness(write(program), "before")
+        return program.witness(write(program))
 
-    def after(self, write: Callable[[ProgramWriter], Sequence[str]]) -> Witness:
+    def after(self, write: Write) -> Witness:
         return replace(self.before(write), accepted="after")
 
-    def swapped(
-        self, get: Callable[[ProgramWriter], str], old: Signature, new: Signature
-    ) -> list[Witness]:
+    def assigning(self, wanted: Type, get: Write) -> Witness:
+        """Returns a program that takes a value for this type."""
+        return self.before(lambda p: f"result: {p.type(wanted)} = {get(p)}")
+
+    def swapped(self, get: Write, old: Signature, new: Signature) -> list[Witness]:
         """Returns a call that names an argument whose place an earlier one now takes."""
         now = [each.name for each in new.parameters if each.passing in ("position", "either")]
         named = (p.name for at, p in enumerate(old.parameters) if p.name in now[:at])
 
-        def write(name: str, program: ProgramWriter) -> list[str]:
+        def write(name: str, program: ProgramWriter) -> str:
             given = {name: program.value(ANY)}
-            return [f"_ = {program.call(get(program), old, given, in_order_to=now.index(name))}"]
+            return f"_ = {program.call(get(program), old, given, in_order_to=now.index(name))}"
 
         return [self.before(partial(write, name)) for name in islice(named, 1)]
 
     def broken(self, before: Type, after: Type) -> list[Witness]:
         """Returns programs that give or expect the old type."""
-        get, put, found = self.get, self.put, []
         lost = OBJECT if before == ANY else self.versions.beyond(before, after)
         lost = lost if lost.members or before.map(_wrong) == before else before.map(_wrong)
-        if put and lost.members:
-            found.append(self.before(lambda p: [put(p, lost)]))
-        if get:
-            read = before.map(_wrong) if erases(after, before) else before
-            found.append(self.before(lambda p: [f"result: {p.type(read)} = {get(p)}"]))
-        return found
+        wanted = before.map(_wrong) if erases(after, before) else before
+        return [*self._giving(lost), *([self.assigning(wanted, self.get)] if self.get else [])]
 
     def loosened(self, before: Type, after: Type) -> list[Witness]:
         """Returns programs that use a value which only the new type takes."""
         wrong = after.map(_wrong)
         old = set(before.members)
         gained = [each for each in wrong.members if each not in old]
-        return [witness for each in gained[:3] for witness in self._taking(each)]
+        uses = (use for each in gained[:3] for use in (*self._giving(each), *self.reassigned(each)))
+        return [replace(each, accepted="after") for each in uses]
 
-    def _taking(self, wrong: Type) -> Iterator[Witness]:
-        if put := self.put:
-            yield self.after(lambda p: [put(p, wrong)])
-        yield from (replace(each, accepted="after") for each in self.reassigned(wrong))
+    def _giving(self, of: Type) -> Iterator[Witness]:
+        if (put := self.put) and of.members:
+            yield self.before(lambda p: put(p, of))
 
     def reassigned(self, of: Type) -> Iterator[Witness]:
         """Yields a program that gives such a value to the variable that holds the thing."""
         if get := self.get:
-            yield self.before(lambda p: [f"result = {get(p)}", f"result = {p.value(of)}"])
+            yield self.before(lambda p: f"result = {get(p)}\nresult = {p.value(of)}")

@@ -21,6 +21,7 @@ from barbelic._guard.findings import (
 
 # Whether users' code gives values of the type, gets them, or does both.
 Flow: TypeAlias = Literal["given", "got", "both"]
+EVERY_CASE = "code that handles every case: it now misses one"
 _LET_IN = "a wrong value that was refused here now type-checks"
 _SELF, _TYPE = Type("variable", "Self"), Type("class", "builtins.type")
 _TAKE_THE_SAME = ({ANY, OBJECT}, {_TYPE, Type("type", args=(ANY,))})
@@ -37,7 +38,9 @@ def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Fi
     if erases(before, after) or (flow != "given" and (before, after) == (OBJECT, ANY)):
         found = weakened(site.subject, change, _LET_IN, *site.loosened(before, after))
         # A function's own type variable may have taken anything already.
-        yield replace(found, doubtful=flow == "given" and before.name.startswith("U"))
+        if is_doubtful := flow == "given" and before.name.startswith("U"):
+            yield compatible(site.subject, change, "its type variable took anything")
+        yield replace(found, doubtful=is_doubtful)
         return
     is_wider, is_narrower = (
         versions.fits(_selfless(site, a), _selfless(site, b))
@@ -85,7 +88,7 @@ def _equivalent(
         if "final" in getattr(site.versions.new.symbols.get(after.name), "marks", ()):
             return unnoticed("the class has no subclasses")
         mine = replace(site, owner=Type("class", "Mine"))
-        use = mine.before(lambda p: [f"result: {p.define(p.type(after))} = {get(p)}"])
+        use = mine.before(lambda p: f"result: {p.define(p.type(after))} = {get(p)}")
         return breaking(site.subject, change, "subclasses, which no longer get their own type", use)
     if old == UNANNOTATED:
         return compatible(site.subject, change, "the annotation says what it always needed or gave")
