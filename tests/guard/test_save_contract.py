@@ -63,8 +63,10 @@ def test_each_harmful_change_is_one_finding_about_types(copy):
         if not (each["allowed"] or re.search(r"^scenario |[.-]json", each["subject"]))  # knock-ons
     ]
     found = [(each["verdict"], each["subject"]) for each in findings]
-    assert sorted(found) == sorted([*HARM, ("weakened", "PlanCopy.revision")])
-    assert {each["subject"] for each in findings if not each["witness"]} == {"MAX_SETS", "Ok"}
+    also = [("weakened", "PlanCopy.revision"), ("breaking", "Exercise.sets")]  # at most MAX_SETS
+    assert sorted(found) == sorted([*HARM, *also])
+    unproved = {each["subject"] for each in findings if not each["witness"]}
+    assert unproved == {"MAX_SETS", "Exercise.sets", "Ok"}
 
 
 def test_another_envelope_changes_identity(copy):

@@ -276,3 +276,64 @@ def test_a_lock_reads_the_same_with_a_bom_and_crlf():
 def test_a_damaged_lock_is_refused_with_its_cause(spoilt, cause):
     with pytest.raises(CannotCheck, match=cause):
         parse_lock(spoilt, LOCK)
+
+
+MODELS = """
+from typing import TypedDict
+from pydantic import BaseModel
+class Message(BaseModel, frozen=True):
+    text: str
+class Memory(BaseModel):
+    size: int = 0
+    @property
+    def kb(self) -> int: ...
+    @kb.setter
+    def kb(self, value: int) -> None: ...
+class Row(TypedDict):
+    name: str
+"""
+LOCK_OF_0_1_1 = """
+lock
+    format: 2
+    series: 1
+    packages: shop
+
+modules
+    without py.typed: shop
+
+imports
+    stub: from dataclasses import dataclass, field
+        from pydantic.main import BaseModel
+        from typing_extensions import TypedDict
+
+name Memory
+    from: shop
+    stub: @dataclass(kw_only=True)
+        class Memory(BaseModel):
+            kb: int = field(init=False)
+            size: int = 0
+
+name Message
+    from: shop
+    stub: @dataclass(frozen=True, kw_only=True)
+        class Message(BaseModel):
+            text: str
+
+name Row
+    from: shop
+    stub: class Row(TypedDict):
+            name: str
+"""
+
+
+def test_a_lock_of_release_0_1_1_shows_only_real_changes_to_models(checkout):
+    table = (
+        '[project]\nname = "shop"\nversion = "1.0"\n[tool.barbelic.contract]\npackages = ["shop"]'
+    )
+    checkout.write("pyproject.toml", table)
+    checkout.write("contract.lock", LOCK_OF_0_1_1)
+    checkout.write("shop.py", MODELS)
+    assert checkout.report()["findings"] == []
+    checkout.edit("shop.py", ", frozen=True", "")
+    checkout.edit("shop.py", "name: str", "name: str\n    _id: int")
+    assert [each["subject"] for each in checkout.report()["findings"]] == ["Message", "Row._id"]

@@ -11,10 +11,10 @@ from barbelic._checker.project import Project, find_project
 from barbelic._guard.allowed import read_comments, source_files
 from barbelic._guard.comparison import ContractVersion
 from barbelic._guard.description import description_facts, loosenings
-from barbelic._guard.first_format import upgraded
+from barbelic._guard.earlier_formats import upgraded
 from barbelic._guard.git import Repository, Tree
 from barbelic._guard.locked import LockedContract
-from barbelic._guard.lockfile import Facts, Lock, damaged, parse_lock
+from barbelic._guard.lockfile import FORMAT, Facts, Lock, damaged, parse_lock
 from barbelic._guard.series import UNKNOWN, release_of, series_of
 
 _COPIED = (".py", ".pyi", "py.typed", ".toml", "mypy.ini", "setup.cfg", "contract.lock")
@@ -54,7 +54,7 @@ def from_lock(data: bytes, latest: bytes, current: Current, folder: Path) -> Bas
     project, origin = current.project, current.project.lock_name
     lock = parse_lock(data, origin)
     try:
-        lock = upgraded(lock) if lock["lock"]["format"] == "1" else lock
+        lock = lock if lock["lock"]["format"] == FORMAT else upgraded(lock)
         locked = LockedContract(lock, folder, parse_lock(latest, origin))
         roots = [locked.root(project.environment)]
         packages, dropped = _still_described(lock["lock"]["packages"].split(", "), project, roots)

@@ -1,4 +1,4 @@
-"""Turns a lock of format 1, which release 0.1.0 wrote, into today's stubs."""
+"""Turns a lock of format 1 or 2, which releases 0.1.0 and 0.1.1 wrote, into today's stubs."""
 
 import ast
 import re
@@ -12,9 +12,17 @@ import datetime, os, pathlib, uuid
 from dataclasses import KW_ONLY, dataclass, field
 from typing import *
 from typing_extensions import TypeAliasType, TypeVar"""
+_SETTABLE = r"""    @property
+    def \1(self) -> \2: ...
+    @\1.setter
+    def \1(self, value: \2) -> None: ..."""
 
 
 def upgraded(lock: Lock) -> Lock:
+    if lock["lock"]["format"] == "2":
+        return lock | {
+            t: f | {"stub": _for_models(f["stub"])} for t, f in lock.items() if "stub" in f
+        }
     names = section(lock, "name")
     homes = {home for facts in names.values() for home in facts["from"].split(", ")} - {HIDDEN}
     stubs = {
@@ -23,6 +31,13 @@ def upgraded(lock: Lock) -> Lock:
     }
     head = lock["lock"] | {"packages": ", ".join(sorted(homes))}
     return lock | stubs | {"lock": head, "imports": {"stub": _IMPORTS}}
+
+
+def _for_models(stub: str) -> str:
+    """Respells what only `@dataclass` said, since a model's metaclass overrules that."""
+    if "@dataclass(frozen=True" in stub:
+        return re.sub(r"(?m)^(class \w+\(.+)\):", r"\1, frozen=True):", stub)
+    return re.sub(r"(?m)^    (\w+): (?!Final)(.+) = field\(init=False\)$", _SETTABLE, stub)
 
 
 def _stub(label: str, facts: Facts) -> Iterator[str]:
