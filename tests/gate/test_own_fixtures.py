@@ -117,3 +117,19 @@ def test_only_an_edit_that_the_fixtures_can_see_repeats_the_proof(shop, monkeypa
     assert prove_after("__init__.py", "from .ids import *\nfrom . import db\n") == (True, 0)
     assert prove_after("rows.py", "edited = 1\n") == (False, 0)
     assert prove_after("ids.py", IDS.replace("sku: Sku", "sku: str")) == (True, 1)
+
+
+def test_a_library_that_is_not_installed_is_named_and_no_case_is_blamed(shop):
+    case = """
+- case: from_a_library
+  guarantee: Ids
+  main: |
+    from nowhere.ids import Iban, pay
+    pay(Iban("1"))  # ok
+    pay("1")  # ER: .*Iban.*\\[arg-type\\]
+"""
+    (shop / "typecheck_fixtures/test_more.yml").write_text(case)
+    with pytest.raises(CannotCheck, match=r"test_more.yml:5: the fixtures need nowhere"):
+        proof_of(shop)
+    (shop / "typecheck_fixtures/test_more.yml").write_text(case.replace("nowhere", "shop"))
+    assert proof_of(shop).findings

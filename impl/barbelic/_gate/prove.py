@@ -1,9 +1,12 @@
 """Proves the guarantees: runs every fixture under each checker, and sums up by guarantee."""
 
+import re
+import sys
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from barbelic._checker import CannotCheck
 from barbelic._checker.batch import (
     MAIN,
     Diagnostic,
@@ -56,6 +59,7 @@ def try_cases(cases: Sequence[FixtureCase], setup: Setup) -> Generator[Trial, No
         for case in cases:
             if not case.ordinary:
                 found = next(errors)
+                _require_libraries(case, found, setup)
                 failures = judge_case(case, [each for each in found if each.path == MAIN])
                 yield Trial(case, list(failures), [each for each in found if each.path != MAIN])
             elif mismatch := case.ordinary.mismatch(next(outputs)):
@@ -63,6 +67,20 @@ def try_cases(cases: Sequence[FixtureCase], setup: Setup) -> Generator[Trial, No
                 yield Trial(case, [CaseFailure(case, line, "differs", "its output", account)], [])
             else:
                 yield Trial(case, [], [])
+
+
+def _require_libraries(case: FixtureCase, errors: list[Diagnostic], setup: Setup) -> None:
+    """Without a library that it imports, a case says nothing about the contract."""
+    for each in errors:
+        is_missing = each.path == MAIN and each.code == "import-not-found"
+        if is_missing and (match := re.match(r"(?:from|import) (\w+)", case.code_on(each.line))):
+            is_expected = any(x.line == each.line for x in case.expectations)
+            if not is_expected and not any(any(x.glob(f"{match[1]}*")) for x in setup.search_first):
+                raise CannotCheck(
+                    f"{case.file}:{case.offset + each.line}: the fixtures need {match[1]}, which "
+                    f"{setup.python or sys.executable} lacks\n"
+                    "Install it there, or name the project's environment with --python"
+                )
 
 
 def prove(

@@ -107,6 +107,8 @@ class ErrorJudge:
             flow = next((x for x in held if x.actual.breaks(x.wanted) or self._forbids(x)), None)
             if flow and (_is_widened(flow) or _is_no_promise(flow)):
                 counts = False
+            elif flow and code == "call-overload" and flow.actual.may_fit(flow.wanted):
+                counts, is_mix_up = self._asked_again(node)  # mypy tries each member in turn
             elif flow:
                 is_plain = flow.actual.breaks(flow.wanted) or not flow.actual.concerns_contract
                 counts, is_mix_up = True, not is_plain or flow.actual.is_mixed_up_with(flow.wanted)
@@ -266,6 +268,7 @@ class ErrorJudge:
                     stack.enter_context(self._checker.scope.push_class(above.info))
             watcher = stack.enter_context(self._checker.msg.filter_errors())
             stack.enter_context(self._checker.local_type_map)
+            stack.enter_context(self._checker.binder.top_frame_context())  # for an `a if b else c`
             checker.accept(raw, context, allow_none_return=True)
         checker.type_overrides = {}
         return watcher.has_new_errors()
@@ -340,6 +343,8 @@ def _is_no_promise(flow: Flow) -> bool:
     """A library has words of its own, and a subclass may take fewer values than its base."""
     if flow.route == "override" and not flow.wanted.concerns_contract:
         return not any(each.id for each in flow.actual.parts)
+    if flow.route == "override" and flow.actual.literals and len(flow.wanted.literals) == 1:
+        return True  # each subclass has a tag of its own
     given, wanted = ({x for part in of.parts for x in part.literals} for of in flow[1:3])
     # A list of some of the words is no list of all of them, though it holds no wrong one.
     is_narrower = given and given < wanted and not (flow.actual.holds_text or flow.actual.result)
@@ -356,7 +361,7 @@ def _is_widened(flow: Flow) -> bool:
     if flow.wanted.ids:  # zero is the same in every unit
         fits = (each.constant == 0 or each.type.fits(flow.wanted) for each in ends)
         return all(fits) and len({each.constant for each in ends}) > 1
-    words = [[w for x in (end, *end.all("item")) for w in _words_in(x)] for end in ends]
+    words = [_words_in(x) for end in ends for x in end.all("item") or [end]]
     wanted = {word for part in flow.wanted.parts for word in part.literals}
     is_spelt_out = bool(ends) and all(each and wanted.issuperset(each) for each in words)
     is_another = flow.actual.is_mixed_up_with(flow.wanted) and not flow.actual.may_fit(flow.wanted)

@@ -188,6 +188,9 @@ class _Loosener(_Translator):
 
 
 class _Opener(_Translator):
+    def visit_instance(self, instance: t.Instance, /) -> t.Type:
+        return instance.copy_modified(args=self.translate_type_list([*instance.args]))
+
     def visit_literal_type(self, literal: t.LiteralType, /) -> t.Type:
         is_text = self.promises.is_word(literal) and not literal.fallback.type.is_enum
         return literal.fallback if is_text else literal

@@ -46,6 +46,8 @@ def _is_another(source: Type, target: Type) -> bool:
 
 def _claims_a_promise(source: Type, target: Type) -> bool:
     """Picking a member of a union claims nothing, unless another member is another id."""
+    if source.arguments and source.item.members[1:] and target.item.is_already(source.item):
+        return False
     wrong = [each for each in source.present if not each.is_already(target)]
     if len(wrong) < len(source.present):
         return any(each.id and each.is_mixed_up_with(target) for each in wrong)

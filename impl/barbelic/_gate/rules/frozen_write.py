@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node
@@ -24,6 +25,9 @@ def _changed_in_place(module: Module) -> Iterator[Node]:
     fields = [(x, x.one("value")) for x in attributes if x.name == "__dict__"]
     for call in module.calls:
         given = [each.value for each in call.arguments[:1]]
+        names = [each.value.constant for each in call.arguments[:2] if call.label in _SETTERS]
+        if any(isinstance(each, str) and re.match("_[^_]", each) for each in names):
+            continue  # a private field, such as a cache, is no part of the promise
         if call.label in _SETTERS:
             is_bound = call.receiver and call.receiver.type.is_frozen
             yield from [call.receiver] if call.receiver and is_bound else given

@@ -34,6 +34,8 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
         if not value.type.fits(wanted):
             yield "wrong"
         return
+    elif value.name.isupper() and not value.assignments:
+        return  # another module's constant, which only lacks `Final`
     elif value.kind == "conditional" or value.name == "or":
         inner = [(x, wanted) for x in value.all("value") + value.all("left") + value.all("right")]
     elif value.kind == "name" and value.assignments and value not in value.assignments:
