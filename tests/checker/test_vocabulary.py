@@ -205,6 +205,7 @@ FAR = (
         "        from .far import Far\n        self.far = Far()",
         "from .far import Far\nkept = []\nkept.append(Far())\nclass Near:\n    all = kept",
         "from .far import Far\nclass Near:\n    far = None  # type: Far | None",
+        "import shop.far\nclass Near:\n    def far(self) -> shop.far.Far: shop.broken.call()",
         "from .far import Far\nif True:\n    def Near() -> Far: ...",
     ],
 )
@@ -220,7 +221,7 @@ def test_the_modules_that_a_contracts_types_need_are_read_and_no_other(read, nea
 
 def test_a_projects_packages_are_told_from_libraries_of_the_same_name(tmp_path):
     files = {
-        "src/firm/api.py": "from firm.ids import Sku\nfrom html.parser import HTMLParser",
+        "src/firm/api.py": "from firm.ids import Sku\nimport html.parser",
         "src/html/index.html": "",
         "site-packages/firm/ids.py": "from typing import NewType\nSku = NewType('Sku', str)",
         "site-packages/firm/other.py": "",
