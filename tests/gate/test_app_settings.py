@@ -188,3 +188,10 @@ def test_a_file_that_mypy_leaves_out_is_read_all_the_same(new_app, setting):
 def test_an_older_app_that_does_not_use_the_contract_passes(new_app, version):
     config = f"[mypy]\npython_version = {version}\nforce_uppercase_builtins = True\n"
     assert new_app({"mypy.ini": config, "app.py": "count: int = 'a'\n"}).findings() == []
+
+
+@pytest.mark.parametrize("config", ["", "[mypy-legacy.*]\nignore_errors = True\n"])
+def test_a_configuration_needs_no_general_section(new_app, config):
+    wrong = "from barbelic_contracts import UserId\nuser: UserId = 'me'\n"
+    app = new_app({"mypy.ini": config, "app.py": wrong})
+    assert app.places() == [("app.py", 2, "violation")]

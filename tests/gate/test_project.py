@@ -114,3 +114,30 @@ def test_only_a_fixture_that_someone_wrote_makes_an_ordinary_error_count(new_app
     for file in app.root.glob("typecheck_fixtures/*.yml"):
         file.write_text(file.read_text() + "# ours now\n")
     assert app.places() == [("src/shop/till.py", 2, "violation")]
+
+
+def test_a_contracts_own_modules_may_finish_its_values_and_be_excluded(new_app):
+    ids = """
+        from dataclasses import dataclass
+        from typing import final
+        @final
+        @dataclass(frozen=True)
+        class Line:
+            count: int
+    """
+    use = """
+        from shop.ids import Line
+        class Special(Line): ...  # type: ignore
+        def finish(line: Line) -> None:
+            object.__setattr__(line, "count", 1)
+    """
+    table = TABLE.replace("shop.contract", "shop") + '[tool.mypy]\nexclude = ["made"]\n'
+    files = {"pyproject.toml": table, "shop/__init__.py": "", "shop/ids.py": ids}
+    app = new_app(files | {"shop/made.py": use})
+    assert app.places() == []
+    app.write({"made.py": use, "made_too.py": "import shop.ids\n"})
+    assert app.places() == [
+        ("made.py", 2, "hidden"),
+        ("made.py", 4, "frozen-write"),
+        ("pyproject.toml", 4, "switched-off"),
+    ]

@@ -336,7 +336,9 @@ class ErrorJudge:
 
     def _extends_final(self, node: Node) -> bool:
         bases = node.raw.info.bases if isinstance(node.raw, n.ClassDef) else []
-        return any(x.type.is_final and self._tree.vocabulary.owns(x.type.fullname) for x in bases)
+        contract = self._tree.vocabulary.contract_of
+        finals = (contract(each.type.fullname) for each in bases if each.type.is_final)
+        return any(each not in (None, contract(self._tree.file.fullname)) for each in finals)
 
 
 def _is_no_promise(flow: Flow) -> bool:

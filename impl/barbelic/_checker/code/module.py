@@ -63,6 +63,11 @@ class Module:
             self.vocabulary.module_of(dotted_name) or dotted_name.rpartition(".")[0]
         )
 
+    def is_home_of(self, dotted_name: str) -> bool:
+        """Whether this module is part of the contract that has the type."""
+        contract = self.vocabulary.contract_of
+        return self.defines(dotted_name) or contract(self.name) == contract(dotted_name) is not None
+
     @property
     def calls(self) -> list[Call]:
         """The calls in which a contract may have a part, and those that they set up."""

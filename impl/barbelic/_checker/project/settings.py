@@ -232,7 +232,9 @@ def _read_config(config: Path, options: Options) -> None:
             parse_config_file(options, make_strict, str(config), complaints, complaints)
     except Exception as fault:
         raise CannotCheck(f"{config}: mypy cannot read this configuration: {fault}") from None
-    if said := _FROM_OLDER_MYPY.sub("", complaints.getvalue()).strip():
+    # A file may be empty, or have only modules' sections.
+    said = re.sub(r".*No \[mypy\] section.*", "", complaints.getvalue())
+    if said := _FROM_OLDER_MYPY.sub("", said).strip():
         raise CannotCheck(said if said.startswith(str(config)) else f"{config}: {said}")
     if options.python_version[0] == 2:
         raise CannotCheck(f"{config}: mypy cannot check Python 2")

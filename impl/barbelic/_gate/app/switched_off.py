@@ -71,7 +71,8 @@ def find_switched_off(
 def find_excluded(
     suite: FixtureSuite, settings: MypySettings, scan: Scan, users: Sequence[SourceFile]
 ) -> Iterator[Finding]:
-    for source in users:
+    # A contract leaves out its own generated or vendored modules on purpose.
+    for source in (each for each in users if not suite.contract.owns(each.module)):
         if source.excluded_by and settings.config and not _is_reached(source, settings, scan):
             yield Finding(
                 settings.config,
@@ -80,6 +81,7 @@ def find_excluded(
                 f"{source.excluded_by} switches off every guarantee for {source.module}",
                 "narrow it to files that do not use the contract",
                 suite.outline.guarantees,
+                cause=f"{settings.config} {source.excluded_by}",
             )
 
 

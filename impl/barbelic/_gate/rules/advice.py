@@ -4,6 +4,8 @@ from barbelic._checker import Vocabulary
 from barbelic._checker.code import Flow, Module, Node
 from barbelic._gate.rules.rule import Hit, short
 
+_INPUTS = ("input", "getenv", "loads", "load", "safe_load", "json", "read", "read_text", "decode")
+
 
 def how_to_get(name: str, vocabulary: Vocabulary) -> str:
     if name in vocabulary.parsers:
@@ -35,6 +37,20 @@ def is_read_by_key(node: Node) -> bool:
     is_getter = node.kind == "call" and node.one("callee").name in ("get", "pop")
     keys = node.all("argument")[:1] if is_getter else node.all("index")
     return any(isinstance(each.constant, str) for each in keys)
+
+
+def is_input(value: Node, module: Module) -> bool:
+    """A parameter, what a library reads or decodes, or an entry of one of these."""
+    for _ in range(8):
+        if not is_read_by_key(value):
+            break
+        value = (value.all("value") or value.one("callee").all("value") or [value])[0].held
+    call, holders = module.call(value), (value, *value.all("value"))
+    return (
+        any(each.kind == "parameter" for each in (value, *value.assignments))
+        or bool(call and call.label in _INPUTS and not module.is_the_apps(call.name))
+        or (value.type.has("get") and any(x.name in ("request", "environ") for x in holders))
+    )
 
 
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.advice import how_to_get, is_tested_before
+from barbelic._gate.rules.advice import how_to_get, is_input, is_tested_before
 from barbelic._gate.rules.rule import Hit, Rule, short
 from barbelic._gate.rules.words import may_be_another_word
 
@@ -66,10 +66,10 @@ def _skips_a_check(value: Node, target: Type, module: Module) -> bool:
         return not is_tested_before(value)  # only its own class makes an enum
     types = [x for each in value.type.present for x in each.arguments[:1] or [each]]
     is_narrowed = value.name in (each.name for each in value.parent.parent.all("target"))
-    is_given = any(each.kind == "parameter" for each in value.assignments) and not is_narrowed
     is_plain = all(each.is_plain or each.is_any for each in types)
-    is_decoded = value.type.is_any and value.type.is_written_any and value.kind != "attribute"
-    return ((is_given and is_plain) or is_decoded) and not is_tested_before(value)
+    return (
+        is_plain and is_input(value.held, module) and not (is_narrowed or is_tested_before(value))
+    )
 
 
 RULE = Rule(

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node
@@ -14,8 +13,8 @@ def find(module: Module) -> Iterator[Hit]:
             (each for each in subject.type.members if each.is_frozen and each.concerns_contract),
             None,
         )
-        # A frozen class has no other way to set up its own fields.
-        if frozen and subject.name != "self" and not module.defines(frozen.name):
+        # A frozen class, and its contract, have no other way to set up its fields.
+        if frozen and subject.name != "self" and not module.is_home_of(frozen.name):
             message = f"a frozen {short(frozen.name)} is changed in place"
             yield Hit(subject, message, "make a new value instead")
 
@@ -25,9 +24,6 @@ def _changed_in_place(module: Module) -> Iterator[Node]:
     fields = [(x, x.one("value")) for x in attributes if x.name == "__dict__"]
     for call in module.calls:
         given = [each.value for each in call.arguments[:1]]
-        names = [each.value.constant for each in call.arguments[:2] if call.label in _SETTERS]
-        if any(isinstance(each, str) and re.match("_[^_]", each) for each in names):
-            continue  # a private field, such as a cache, is no part of the promise
         if call.label in _SETTERS:
             is_bound = call.receiver and call.receiver.type.is_frozen
             yield from [call.receiver] if call.receiver and is_bound else given
@@ -47,7 +43,7 @@ RULE = Rule(
     summary="A contract's frozen value that is changed in place.",
     reason=(
         "`setattr`, `object.__setattr__`, `__dict__` and `vars()` all get past `frozen=True`, and "
-        "past mypy."
+        "past mypy. A contract's own modules may use them to finish a value."
     ),
     fix="Make a new value instead.",
     fails="""

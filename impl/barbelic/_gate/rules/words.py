@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.advice import is_read_by_key, is_tested_before
+from barbelic._gate.rules.advice import is_input, is_tested_before
 
-_INPUTS = ("input", "getenv", "loads", "load", "safe_load", "json", "read", "read_text", "decode")
 _Source = Literal["wrong", "input", "held"]
 
 
@@ -51,18 +50,4 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
     for each, its_wanted in inner if depth else ():
         yield from _sources(each, its_wanted, module, depth - 1)
     if not inner:
-        yield "input" if _is_input(value, module) else "held"
-
-
-def _is_input(value: Node, module: Module) -> bool:
-    """A parameter, what a library reads or decodes, or an entry of one of these."""
-    for _ in range(8):
-        if not is_read_by_key(value):
-            break
-        value = (value.all("value") or value.one("callee").all("value") or [value])[0].held
-    call, holders = module.call(value), (value, *value.all("value"))
-    return (
-        any(each.kind == "parameter" for each in (value, *value.assignments))
-        or bool(call and call.label in _INPUTS and not module.is_the_apps(call.name))
-        or (value.type.has("get") and any(x.name in ("request", "environ") for x in holders))
-    )
+        yield "input" if is_input(value, module) else "held"
