@@ -97,6 +97,7 @@ CHECKED = "a: int\n    b: int\n    @field_validator({!r})\n    def _check(cls, v
 AT_RUN_TIME = "if TYPE_CHECKING:\n    {0}\nelse:\n    {{}}"
 ONE_OF = "T = TypeVar('T', {{}})\ndef X({}) -> None: ..."
 MANAGED = "from contextlib import *\nfrom typing import *\n@contextmanager\ndef X() -> {}: ..."
+LEFT_OPEN = "class X:\n    def a(self, b: int{{}}) -> int:\n        'Docs'\n        {}"
 IMPLEMENTED = SPLIT.replace("a: Id", "a: Id = ...").replace("X(a)", "X(a={})")
 
 RULES = [
@@ -341,6 +342,10 @@ RULES = [
     (None, "class X(Sequence[int]{}): ...", ", abc.ABC", ""),
     ("compatible", "{}\nclass X(float): ...", "", "@dataclass(eq=False, init=False)"),
     ("compatible", "T = TypeVar('T')\n" + FUNCTION, "(a: T) -> None", "(a: Any) -> None"),
+    ("breaking", LEFT_OPEN.format("raise NotImplementedError('a')"), "", " = 0"),
+    ("compatible", LEFT_OPEN.format("raise ValueError"), "", " = 0"),
+    ("compatible", "class X:\n    def a(self): {}", "raise NotImplementedError", "return 1"),
+    (None, "T = TypeVar('T')\nclass X:\n    def a(self: {}) -> T: ...", "T", "Union[T, T]"),
     ("compatible", MANAGED, "Iterator[int]", "Generator[int, None, None]"),
     ("breaking", FUNCTION, "() -> Any", "() -> int"),
     ("breaking", FUNCTION, "() -> Any | None", "() -> int"),

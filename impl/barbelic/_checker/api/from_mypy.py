@@ -95,6 +95,8 @@ class TypeReader:
     def signature(self, of: types.CallableType, bound: bool, defaults: dict[str, str]) -> Signature:
         if bound and of.arg_kinds and not of.arg_kinds[0].is_star():
             first = types.get_proper_type(of.arg_types[0])
+            if isinstance(first, types.UnionType) and len(set(first.items)) == 1:
+                first = types.get_proper_type(first.items[0])
             first = first.item if isinstance(first, types.TypeType) else first
             if isinstance(first, types.TypeVarType):
                 self._names[first.id] = "Self"

@@ -36,6 +36,18 @@ class Function:
     node: nodes.FuncDef
     decorators: tuple[str, ...]  # their last names, such as "overload" or "setter"
 
+    @property
+    def is_left_to_subclasses(self) -> bool:
+        """Tells whether all it does is to raise `NotImplementedError`."""
+        match self.node.body.body:
+            case [nodes.RaiseStmt(expr=error)] | [
+                nodes.ExpressionStmt(),
+                nodes.RaiseStmt(expr=error),
+            ]:
+                return error is not None and last_name(error) == "NotImplementedError"
+            case _:
+                return False
+
 
 class ParsedModule:
     """A name is dotted from the module down, such as `Order.id`."""

@@ -401,6 +401,12 @@ class SymbolReader:
             traits["deleter"] = "yes"
         traits["decorators"] = ", ".join(_unseen_wrappers(name, source.functions(name, False)))
         is_abstract = ["abstractmethod" in each.decorators for each in functions]
+        if (
+            "." in name
+            and not any(is_abstract)
+            and any(f.is_left_to_subclasses for f in functions[:1])
+        ):
+            traits["not implemented"] = "yes"
         if any(is_abstract) and not is_abstract[0]:
             traits["abstract setter"] = "yes"
         if len(functions) > 1 and not isinstance(node, nodes.OverloadedFuncDef):

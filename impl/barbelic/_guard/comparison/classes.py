@@ -232,9 +232,7 @@ class ClassChange:
         elif was and now:
             if (self.old.marks ^ self.new.marks) & {"frozen"}:  # which is reported once
                 now = replace(now, marks=now.marks - {"read_only"} | was.marks & {"read_only"})
-            is_interface = self.is_interface or (
-                self.is_public and "abstract" in was.marks & now.marks
-            )
+            is_interface = self.is_interface or (self.is_public and all(map(_is_open, (was, now))))
             change = MemberChange(site, was, now, is_interface)
             yield from change.findings(self._rules_for(change))
         elif now:
@@ -266,6 +264,8 @@ class ClassChange:
         """Returns the rules for those aspects of a member that depend on its class."""
         site, was, now = change.site, change.old, change.new
         rules: dict[str, Rule] = {"abstract": lambda: [self._abstract_member(site, was, now)]}
+        if "abstract" in was.marks | now.marks:
+            rules["not implemented"] = judged_with("abstract")
         if was.kind == "key":
             rules["optional"] = lambda: [self._key(site, was)]
         if was.traits.get("option unseen default", "") == now.value:
@@ -409,7 +409,7 @@ class ClassChange:
 
         if self.is_interface:
             yield self.site.before(write)
-        elif (member := self.old.members.get(name)) and "abstract" in member.marks:
+        elif (member := self.old.members.get(name)) and _is_open(member):
             yield self.site.before(lambda p: p.define(p.type(self.instance), [member]))
 
     def _subclass(self) -> Witness:
@@ -417,6 +417,11 @@ class ClassChange:
         return self.site.before(
             lambda p: self._make(p, {}, name=p.define(p.type(self.instance), abstract))
         )
+
+
+def _is_open(member: Symbol) -> bool:
+    """Tells whether subclasses are meant to implement it."""
+    return "abstract" in member.marks or "not implemented" in member.traits
 
 
 def _without_private_fields(made: Symbol) -> Symbol:

@@ -28,6 +28,7 @@ _SAFE_TO_LOSE = {
     "empty __init__": "its constructor is judged on its own",
     "may be absent": "it is now always there",
     "at run time": "Python now runs what a checker saw",
+    "not implemented": "subclasses can still define it",
     "quoted": "it is the same type",
     "type statement": "it is the same type",
     "unsolved variable": "more calls type-check",
