@@ -1,5 +1,6 @@
 """Works through mypy's graph of modules for their symbols, with as little work as those need."""
 
+import gc
 import os
 from collections.abc import Callable
 
@@ -20,6 +21,8 @@ def load_all(known: Graph, graph: Graph, manager: BuildManager) -> None:
         else:
             build.process_fresh_modules(graph, sorted(cycle.mod_ids), manager)
         manager.done_sccs.add(cycle.id)
+        gc.freeze()  # as mypy does: all that it has made is in use, so collecting it is in vain
+        gc.unfreeze()
 
 
 def _analyse(cycle: build.SCC, graph: Graph, manager: BuildManager) -> None:
