@@ -211,3 +211,26 @@ def test_a_run_that_was_stopped_leaves_no_stale_result(new_app, monkeypatch):
         patch.setattr(rules, "examine", stop)
         assert app.check().returncode == 130
     assert app.places() == [("a.py", 4, "violation")]
+
+
+def test_garbage_is_collected_while_mypy_checks_a_module(new_app):
+    plugin = """
+        import weakref
+        from mypy.plugin import Plugin
+
+        class Wasteful(Plugin):
+            def get_function_hook(self, fullname):
+                if fullname == "a.waste":
+                    first = lambda: None
+                    first.itself, alive = first, weakref.ref(first)
+                    del first
+                    for _ in range(1_500_000):
+                        cycle = []
+                        cycle.append(cycle)
+                    assert alive() is None
+
+        def plugin(version): return Wasteful
+    """
+    files = {"mypy.ini": "[mypy]\nplugins = wasteful.py\n", "wasteful.py": plugin}
+    app = new_app(files | {"a.py": IMPORTS + "def waste() -> None: ...\nwaste()\n"})
+    assert app.places("a.py") == []

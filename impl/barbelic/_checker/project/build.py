@@ -13,8 +13,8 @@ import shutil
 import stat
 import sys
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -41,6 +41,7 @@ from barbelic._checker.workspace import cache_home, prune, workspace
 
 _Process = Callable[[Graph, BuildManager], None]
 _UNFINISHED = "unfinished"  # marks a cache in which an interface may be newer than its result
+_FEW_OBJECTS, _MANY_OBJECTS = 50_000, 1_000_000  # new ones, as the garbage collector counts
 
 
 class UnreadableSource(CannotCheck):
@@ -174,7 +175,8 @@ class _Build(DeadCodePlugin):
         self._near: set[str] = importers(imports, self._matters) & set(self._sources)
         kept = self._choose_what_to_check(manager)
         if self._near or self._unchecked:
-            self._process(self._graph, manager)
+            with _collecting():
+                self._process(self._graph, manager)
         elif self._errors.is_blockers():
             self._errors.raise_error()
         results = {m: kept[m] for m in kept.keys() - manager.rechecked_modules} | self._results
@@ -211,12 +213,11 @@ class _Build(DeadCodePlugin):
         """Inspects a module. mypy calls this after checking it, just before it frees the tree."""
         if file.fullname in self._near:
             state = self._graph[file.fullname]
-            gc.freeze()  # all that mypy has made is in use, so only the inspection's is collected
-            gc.unfreeze()
+            _set_aside() if gc.get_count()[0] < _FEW_OBJECTS else gc.collect(0)
             self._inspected = state.xpath
             result = self._results[state.id] = self._inspect(state)
             self._inspected = None
-            gc.collect(0)
+            gc.collect(0)  # the rules' view of the tree has cycles
             errors = self._errors.error_info_map.get(state.xpath, [])
             errors[:] = [each for each in errors if each.blocker]
             self._errors.set_file(state.xpath, state.id, state.options)
@@ -316,6 +317,24 @@ class _FileSystem(FileSystemCache):
     def exists(self, path: str, real_only: bool = False) -> bool:
         # mypy's parser reads a real file straight from the disk.
         return not (real_only and path in self._files) and super().exists(path, real_only)
+
+
+@contextmanager
+def _collecting() -> Iterator[None]:
+    """`barbelic check` turns the collector off, but mypy can make 100 MB of garbage a second."""
+    thresholds = gc.get_threshold()
+    _set_aside()
+    gc.set_threshold(_MANY_OBJECTS, 30, 30)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def _set_aside() -> None:
+    """Moves all objects to the oldest generation, without the cost of looking at them."""
+    gc.freeze()
+    gc.unfreeze()
 
 
 def paths_read(files: FileSystemCache) -> set[str]:
