@@ -149,8 +149,8 @@ class ErrorJudge:
                 break
             places.append(each)
         found = [flow for each in places for flow in self._flows.get(each.raw, ())]
-        if code == "arg-type":  # not the other arguments of the call that it may be
-            found = [each for each in found if each.owner is not node.raw]
+        if code in ("arg-type", "assignment", "return-value"):  # not a call's own arguments
+            found = [x for x in found if x.owner is not node.raw or node.kind not in _OPERATIONS]
         return [*found, *self._overrides(node)] if code in ("override", "assignment") else found
 
     def _overrides(self, node: Node) -> Iterator[Flow]:

@@ -6,7 +6,7 @@ purpose. Nobody means to add milliseconds to seconds, or to take a `UserId` for 
 
 import re
 
-_IDENTIFIERS = ("id", "ids", "identifier", "key", "pk", "code", "uid", "ref")
+_IDENTIFIERS = ("id", "ids", "key", "pk", "code", "uid", "ref")
 _GENERAL = ("unique", "object", "entity", "generic", "any", "base", "raw")
 _UNITS = """
     ns nanos nanosecond | us micros microsecond | ms msec milli millisecond | s sec second
@@ -24,6 +24,8 @@ def may_mix(one: str, other: str, *, are_numbers: bool) -> bool:
     first, second = _words(one), _words(other)
     if unit_of(one) != unit_of(other) and are_numbers:
         return False
+    if first == second and not _is_general(first):  # as `SessionId` and `SessionID`
+        return True
     if first[-1] == second[-1] and (_is_general(first) or _is_general(second)):
         return first != second
     return are_numbers and not (identifies(one) or identifies(other))
@@ -47,4 +49,5 @@ def _is_general(words: list[str]) -> bool:
 
 def _words(dotted_name: str) -> list[str]:
     name = dotted_name.rpartition(".")[2]
-    return [each.lower() for each in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)] or [name]
+    words = [each.lower() for each in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+    return ["id" if each == "identifier" else each for each in words] or [name]

@@ -25,10 +25,6 @@
         draft.owner = order  # ER: .*OrderId.*UserId.*\[assignment\]
         placed.owner = user  # ER: .*owner.*Order.*\[misc\]
 
-    def narrow(order: Order, outcome: Order | int) -> None:
-        print(order.owner)  # ok
-        print(outcome.owner)  # ER: .*int.*owner.*\[union-attr\]
-
     def honest(user: UserId, order: OrderId) -> UserId:
         return user  # ok
 

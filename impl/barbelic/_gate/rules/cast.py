@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type
 from barbelic._gate.rules.advice import how_to_get, is_input, is_tested_before
+from barbelic._gate.rules.plain_values import may_be_wrong
 from barbelic._gate.rules.rule import Hit, Rule, short
-from barbelic._gate.rules.words import may_be_another_word
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -62,7 +62,7 @@ def _skips_a_check(value: Node, target: Type, module: Module) -> bool:
     if name not in words.ids:
         is_text = not any(each.is_enum for each in target.parts) or value.type.arguments
         if is_text or value.type.is_any:
-            return may_be_another_word(value, target, module, is_vouched=True)
+            return may_be_wrong(value, target, module, is_vouched=True)
         return not is_tested_before(value)  # only its own class makes an enum
     types = [x for each in value.type.present for x in each.arguments[:1] or [each]]
     is_narrowed = value.name in (each.name for each in value.parent.parent.all("target"))

@@ -15,9 +15,9 @@ RULE = Rule(
     reason=(
         "An ignore silences mypy, and the mistake stays. An ignore that hides no broken promise is "
         "left alone. So is one on a value whose type is only too wide, such as a whole enum where "
-        "some of its members are wanted, and one on a plain value that the app already holds in a "
-        "field, a row or a constant, given for a literal or an id that has no parser. Both count "
-        "where a fixture forbids them."
+        "some of its members are wanted. For a set of words, or an id that has no parser, a plain "
+        "value counts only if it is untested input, a wrong constant, or made of another id. All "
+        "of these count where a fixture forbids them."
     ),
     fix="Remove the ignore, and mend what mypy then reports.",
     fails="""

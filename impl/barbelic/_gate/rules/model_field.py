@@ -19,7 +19,7 @@ def _is_wrong(flow: Flow) -> bool:
     given, wanted = flow.actual.present, flow.wanted
     if flow.route == "field":
         own = [x for x in given if x.concerns_contract or x.name.startswith("builtins.")]
-        return bool(own) and all(each.breaks(wanted) for each in own)
+        return bool(own) and all(x.breaks(wanted) and not x.mixes_with(wanted) for x in own)
     # Plain text may well be equal to an id, and to the value of an enum.
     is_misspelt = (
         wanted.literals and flow.actual.literals and not any(x.fits(wanted) for x in given)

@@ -1,10 +1,10 @@
 from collections.abc import Iterable, Iterator
 
-from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
+from barbelic._checker.code import BrokenPromise, Flow, Module, Type
 from barbelic._checker.project import ignores, no_type_checks
-from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, is_read_by_key, same_variable
+from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, same_variable
+from barbelic._gate.rules.plain_values import may_be_wrong
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.words import may_be_another_word
 
 _FIXES = {
     "union-attr": "narrow it first, with isinstance or match",
@@ -44,12 +44,20 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
 
 
 def _counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
-    flow = None if error.is_forbidden or error.may_be_right else error.flow
-    if flow and flow.actual.holds_text and flow.actual.lacks_only_words(flow.wanted):
-        return may_be_another_word(flow.value, flow.wanted, module, is_vouched=is_vouched)
-    return not (
-        (is_vouched and _is_vouched_for(error, module)) or _only_lacks_a_wrap(error, module)
-    )
+    flow = None if error.is_forbidden or (is_vouched and error.may_be_right) else error.flow
+    if flow and _is_only_plain(flow, error, module):
+        return may_be_wrong(flow.value, flow.wanted, module, is_vouched=is_vouched)
+    return not (is_vouched and _is_vouched_for(error, module))
+
+
+def _is_only_plain(flow: Flow, error: BrokenPromise, module: Module) -> bool:
+    """Whether a plain value is given for words, or for ids that have no parser."""
+    if flow.actual.holds_text and flow.actual.lacks_only_words(flow.wanted):
+        return True
+    ids = {each.id for each in flow.wanted.parts if each.id}
+    is_bare = ids and not any(has_a_check(each, module.vocabulary) for each in ids)
+    is_value = flow.route != "override" and not flow.actual.result
+    return bool(is_bare and is_value and not (error.is_mix_up or flow.actual.ids))
 
 
 def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
@@ -68,55 +76,13 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
     if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
         sorts = [each for each in flow.wanted.present if each.is_plain and not each.literals]
         return not flow.actual.ids and len(sorts) > 1
-    is_checked = _are_checked(flow.wanted.parts, module)
-    return not (is_checked or _is_raw(flow.value) or flow.actual.concerns_contract)
+    return not (_are_checked(flow.wanted.parts, module) or flow.actual.concerns_contract)
 
 
 def _are_checked(types: Iterable[Type], module: Module) -> bool:
     """Whether any is a type that a plain value cannot simply be taken for."""
     words = module.vocabulary
     return any(x.id in words.parsers or (x.is_owned and not x.id) for x in types)
-
-
-def _is_raw(value: Node) -> bool:
-    """Whether a plain value has just come in or been made, and is not one that the app holds."""
-    value = value.held
-    is_made = value.kind == "constant" or (value.kind == "call" and value.type.is_plain)
-    return is_made or is_read_by_key(value) or any(x.kind == "parameter" for x in value.assignments)
-
-
-def _only_lacks_a_wrap(error: BrokenPromise, module: Module) -> bool:
-    """Whether a plain value is given for an id that has no parser, and is plainly meant as one."""
-    flow = error.flow
-    if not flow or error.is_mix_up or error.is_forbidden or flow.actual.ids:
-        return False
-    ids = {each.id for each in flow.wanted.parts if each.id}
-    if not ids or any(has_a_check(each, module.vocabulary) for each in ids):
-        return False
-    ends = [flow.value]
-    for each in ends:
-        if each.kind in ("conditional", "tuple") or each.name == "or":
-            ends += each.all("value") + each.all("item") + each.all("left") + each.all("right")
-    plain = [x for x in ends if x.kind != "conditional" and x.name != "or" and _is_plain(x.type)]
-    return bool(plain) and all(_is_meant_as(ids, each, module) for each in plain)
-
-
-def _is_plain(type_: Type) -> bool:
-    return type_.may_be(("builtins.str", "builtins.bytes", "builtins.int")) and not type_.ids
-
-
-def _is_meant_as(ids: set[str], value: Node, module: Module) -> bool:
-    """An empty value, a library's field, or the id itself after a sum or a method of `str`."""
-    if value.kind == "binary" and value.name in ("+", "-") and value.type.is_number:
-        terms = [each.type for each in value.all("left") + value.all("right")]
-        return any(x.id in ids for x in terms) and all(x.id in ids or not x.id for x in terms)
-    if call := module.call(value):
-        is_text = call.receiver and call.name.startswith("builtins.str.")
-        return bool(is_text and call.receiver and call.receiver.type.id in ids)
-    if value.kind == "attribute" and not value.type.concerns_contract:
-        home = value.one("value").type.home_of(value.name)
-        return bool(home) and not (module.is_the_apps(home) or module.vocabulary.owns(home))
-    return value.kind == "constant" and not value.constant
 
 
 def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:

@@ -1,0 +1,83 @@
+"""Judges a plain value that is given for a set of words, or for an id that has no parser.
+
+mypy widens a word or an id at the least step, and a wrap or a cast would check nothing. So its
+error says little, and what counts is where the value comes from.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from barbelic._checker.code import Module, Node, Type
+from barbelic._gate.rules.advice import is_input, is_tested_before
+
+# A wrong constant or another id; untested input; or what the app itself has annotated as plain.
+_Source = Literal["wrong", "input", "held"]
+
+
+def may_be_wrong(value: Node, wanted: Type, module: Module, *, is_vouched: bool) -> bool:
+    """A cast or an ignore vouches for a value that the app holds, but not for untested input."""
+    found = set(_sources(value, wanted, module, 6))
+    return bool(found - {"held"} if is_vouched else found)
+
+
+def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[_Source]:
+    if not depth or value.type.is_already(wanted):
+        return
+    if value.type.ids and wanted.ids:
+        if not all(x.fits(wanted) or x.mixes_with(wanted) for x in value.type.present):
+            yield "wrong"
+    elif value.kind == "constant":
+        if not (value.type.fits(wanted) or (wanted.ids and not value.constant)):
+            yield "wrong"
+    elif is_tested_before(value):
+        return
+    elif is_input(value, module) and not value.assignments[1:]:
+        yield "input"
+    elif same := _same_as(value, wanted):
+        for each, its_wanted in same:
+            yield from _sources(each, its_wanted, module, depth - 1)
+    elif parts := _made_from(value, module):
+        for each in (x for x in parts if x.kind != "constant"):
+            yield from (x for x in _sources(each, wanted, module, depth - 1) if x != "held")
+    elif _is_the_apps(value, module):
+        yield "held"
+
+
+def _same_as(value: Node, wanted: Type) -> list[tuple[Node, Type]]:
+    """The values that it may be or hold, each with the type that is wanted of it."""
+    if value.kind in ("list", "set", "tuple"):
+        items = value.all("item")
+        is_record = wanted.name == "builtins.tuple" and len(wanted.arguments) == len(items)
+        return [
+            (x, wanted.arguments[at] if is_record else wanted.item) for at, x in enumerate(items)
+        ]
+    if value.kind == "conditional" or value.name == "or":
+        found = value.all("value") + value.all("left") + value.all("right")
+    elif value.role == "target" or value.parent.role == "target":
+        statement = value.parent if value.role == "target" else value.parent.parent
+        found = statement.all("value") if statement.kind in ("assign", "walrus") else []
+    else:
+        found = value.assignments
+    return [(each, wanted) for each in found]
+
+
+def _made_from(value: Node, module: Module) -> list[Node]:
+    """The operands of a sum, a slice, a format or a method of `str`."""
+    call = module.call(value)
+    if call and call.name.startswith("builtins." if call.constructs else "builtins.str."):
+        given = (x for each in call.arguments for x in each.value.all("item") or [each.value])
+        return [*filter(None, [call.receiver]), *given]
+    is_slice = any(each.kind == "slice" for each in value.all("index"))
+    return value.all("value") if is_slice else value.all("left") + value.all("right")
+
+
+def _is_the_apps(value: Node, module: Module) -> bool:
+    """Whether the app could mend it with an annotation. A library's is not its to mend."""
+    if call := module.call(value):
+        home = call.name
+    elif value.kind == "attribute":
+        home = value.one("value").type.home_of(value.name)
+    else:
+        home = ""
+    is_library = home and not (module.is_the_apps(home) or module.vocabulary.owns(home))
+    return not (is_library or value.name.isupper())  # a constant only lacks `Final`
