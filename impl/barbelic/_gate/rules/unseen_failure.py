@@ -83,7 +83,7 @@ def _taken_for(
             x for x in kinds if x.fits(node.type) or (x.arguments and node.type.may_be([x.name]))
         ]
         is_whole = not present and (is_holder(node.type) or node.type.says_nothing)
-        if how != "read" or not (failure in present or is_whole):
+        if how != "read" or not (failure in present or is_whole or node.role == "target"):
             continue
         if not (test := _test(node, present)):
             return None  # it is handed on
@@ -104,7 +104,7 @@ def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
     if read.parent.kind == "attribute" and all(k.type_of(read.parent.name).literals for k in kinds):
         tag, read = read.parent.name, read.parent
     parent = read.parent
-    if not kinds:
+    if not kinds or read.role == "target":
         return None
     if read.role == "subject":
         return parent, {kind: _arms(parent, kind, tag) for kind in kinds}
