@@ -29,6 +29,10 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
     elif value.kind == "constant":
         if not (value.type.fits(wanted) or (wanted.ids and not value.constant)):
             yield "wrong"
+    elif value.kind == "tuple" and wanted.members[1:]:  # it is judged by the nearest of them
+        shapes = (each for each in wanted.members if each.arguments)
+        found = ([*_sources(value, each, module, depth)] for each in shapes)
+        yield from min(found, key=len, default=[])
     elif is_tested_before(value):
         return
     elif is_input(value, module) and not value.assignments[1:]:
@@ -53,7 +57,7 @@ def _same_as(value: Node, wanted: Type) -> list[tuple[Node, Type]]:
         ]
     if value.kind == "conditional" or value.name == "or":
         found = value.all("value") + value.all("left") + value.all("right")
-    elif value.role == "target" or value.parent.role == "target":
+    elif value.role == "target" or (value.role, value.parent.role) == ("item", "target"):
         statement = value.parent if value.role == "target" else value.parent.parent
         found = statement.all("value") if statement.kind in ("assign", "walrus") else []
     else:
@@ -66,7 +70,8 @@ def _made_from(value: Node, module: Module) -> list[Node]:
     call = module.call(value)
     if call and call.name.startswith("builtins." if call.constructs else "builtins.str."):
         given = (x for each in call.arguments for x in each.value.all("item") or [each.value])
-        return [*filter(None, [call.receiver]), *given]
+        takes_them_in = call.constructs or call.label in ("format", "join")
+        return [*filter(None, [call.receiver]), *(given if takes_them_in else ())]
     is_slice = any(each.kind == "slice" for each in value.all("index"))
     return value.all("value") if is_slice else value.all("left") + value.all("right")
 
@@ -74,7 +79,8 @@ def _made_from(value: Node, module: Module) -> list[Node]:
 def _is_the_apps(value: Node, module: Module) -> bool:
     """Whether the app could mend it with an annotation. A library's is not its to mend."""
     if call := module.call(value):
-        home = call.name
+        is_lookup = call.receiver and call.name.startswith(("builtins.dict.", "builtins.list."))
+        home = "" if is_lookup else call.name
     elif value.kind == "attribute":
         home = value.one("value").type.home_of(value.name)
     else:
