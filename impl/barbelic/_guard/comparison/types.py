@@ -47,10 +47,13 @@ def type_findings(site: Access, old: Type, new: Type, flow: Flow) -> Iterator[Fi
         for a, b in ((before, after), (after, before))
     )
     # A result that gains a case breaks its readers, whatever else the new case lets through.
-    is_result = flow == "got" or (flow == "both" and before.kind == after.kind == "callable")
+    is_result = flow == "got" or site.subject.endswith("() result")
+    is_result = is_result or (flow == "both" and before.kind == after.kind == "callable")
     gains_a_result = is_result and {t for t in before.walk() if not t.parts} <= set(after.walk())
     # A written `Any` lets a reader take the value for any type. An earlier lock does not say.
-    if flow == "got" and ANY in before.walk() and erases(after, before):
+    gives = before.args[2] if before.name == "typing.Coroutine" else before
+    is_open = ANY in gives.members or (gives.signature and ANY in gives.signature.types)
+    if flow == "got" and is_open and erases(after, before):
         is_written = versions.old.is_complete and UNANNOTATED not in old.walk()
         is_wider, is_narrower = is_wider and not is_written, is_narrower and not is_written
     if is_wider and is_narrower:
@@ -114,6 +117,9 @@ def _loses_a_case(versions: VersionPair, before: Type, after: Type) -> bool:
     """Callers had to write code for each member of a union. mypy lets only a test for None stay."""
     left = {each for each in after.walk() if each.kind not in ("union", "any")}
     cases = {each for part in before.walk() if part.kind == "union" for each in part.members}
+    # No program can test for a TypedDict or a type variable.
+    keyed = {name for name, each in versions.new.symbols.items() if each.kind == "TypedDict"}
+    cases = {each for each in cases if each.kind != "variable" and each.name not in keyed}
     return not all(any(versions.fits(t, case) for t in left) for case in cases - left - {NONE})
 
 
