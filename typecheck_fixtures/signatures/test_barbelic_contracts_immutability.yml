@@ -1,4 +1,4 @@
-# Written by `barbelic init` (de3c6039). Once you edit this file, it is yours.
+# Written by `barbelic init` (147d92f2). Once you edit this file, it is yours.
 - case: barbelic_contracts_immutability
   guarantee: Immutability
   main: |
@@ -168,18 +168,18 @@
 
     def use_row(mutable: SimpleNamespace, parked: Parked) -> None:
         # promise: _Row is frozen
-        mutable.client_mutation_id = parked.client_mutation_id  # ok
-        parked.client_mutation_id = parked.client_mutation_id  # ER: .*client_mutation_id.*Parked.*\[misc\]
+        mutable.sequence = parked.sequence  # ok
+        parked.sequence = parked.sequence  # ER: .*sequence.*Parked.*\[misc\]
 
     def use_waiting(mutable: SimpleNamespace, waiting: Waiting) -> None:
         # promise: Waiting is frozen
-        mutable.attempts = waiting.attempts  # ok
-        waiting.attempts = waiting.attempts  # ER: .*attempts.*Waiting.*\[misc\]
+        mutable.kind = waiting.kind  # ok
+        waiting.kind = waiting.kind  # ER: .*kind.*Waiting.*\[misc\]
 
     def use_parked(mutable: SimpleNamespace, parked: Parked) -> None:
         # promise: Parked is frozen
-        mutable.choices = parked.choices  # ok
-        parked.choices = parked.choices  # ER: .*choices.*Parked.*\[misc\]
+        mutable.kind = parked.kind  # ok
+        parked.kind = parked.kind  # ER: .*kind.*Parked.*\[misc\]
 
     def use_flush_report(mutable: SimpleNamespace, flush_report: FlushReport) -> None:
         # promise: FlushReport is frozen
@@ -265,8 +265,8 @@
 
     def use_receipt(mutable: SimpleNamespace, receipt: Receipt) -> None:
         # promise: Receipt is frozen
-        mutable.client_mutation_id = receipt.client_mutation_id  # ok
-        receipt.client_mutation_id = receipt.client_mutation_id  # ER: .*client_mutation_id.*Receipt.*\[misc\]
+        mutable.kind = receipt.kind  # ok
+        receipt.kind = receipt.kind  # ER: .*kind.*Receipt.*\[misc\]
 
     def use_create_payload(mutable: SimpleNamespace, create_payload: CreatePayload) -> None:
         # promise: CreatePayload is frozen
