@@ -233,7 +233,12 @@ def grouped(edits, go_together, size):
 
 def culprits(edits, judge):
     """Yields each edit to which the judge objects, with the objections. It halves the groups."""
-    waiting = grouped(edits, lambda a, b: (a.file, a.line) != (b.file, b.line), 100)
+
+    def are_apart(one, other):  # two edits of one signature may not make a program together
+        places = ((each.file, each.definition, each.method) for each in (one, other))
+        return len({*places}) > 1 and (one.file, one.line) != (other.file, other.line)
+
+    waiting = grouped(edits, are_apart, 100)
     for group in waiting:
         if said := judge(group):
             if len(group) == 1:
