@@ -1,7 +1,6 @@
 """Proves the guarantees: runs every fixture under each checker, and sums up by guarantee."""
 
 import re
-import sys
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -71,14 +70,14 @@ def try_cases(cases: Sequence[FixtureCase], setup: Setup) -> Generator[Trial, No
 
 def _require_libraries(case: FixtureCase, errors: list[Diagnostic], setup: Setup) -> None:
     """Without a library that it imports, a case says nothing about the contract."""
-    for each in errors:
+    for each in errors if setup.python else ():  # the save contract's cases need none
         is_missing = each.path == MAIN and each.code == "import-not-found"
         if is_missing and (match := re.match(r"(?:from|import) (\w+)", case.code_on(each.line))):
             is_expected = any(x.line == each.line for x in case.expectations)
             if not is_expected and not any(any(x.glob(f"{match[1]}*")) for x in setup.search_first):
                 raise CannotCheck(
                     f"{case.file}:{case.offset + each.line}: the fixtures need {match[1]}, which "
-                    f"{setup.python or sys.executable} lacks\n"
+                    f"{setup.python} lacks\n"
                     "Install it there, or name the project's environment with --python"
                 )
 

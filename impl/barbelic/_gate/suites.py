@@ -100,8 +100,8 @@ class FixtureSuite:
     def outline(self) -> Outline:
         def read(looked_at: set[str]) -> Outline:
             looked_at.update(self.fixtures)
-            # What `init` wrote only restates the types, and says nothing of what else is meant.
-            written = [case for case in self.cases if not is_generated(case.file)]
+            # What `init` wrote for a project only restates its types. Ours are all meant.
+            written = [x for x in self.cases if not (self.is_own and is_generated(x.file))]
             return Outline(
                 tuple(dict.fromkeys(case.guarantee for case in self.probes)),
                 frozenset(e.code for c in self.probes if not c.needs for e in c.expectations),
