@@ -14,12 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from barbelic._checker import Contract, builtin_contract, skipping_all_but
-from barbelic._checker.project import (
-    FIXTURES,
-    Project,
-    cached_result,
-    paths_below,
-)
+from barbelic._checker.project import FIXTURES, Project, cached_result, paths_below
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
 from barbelic._gate.generated import is_generated

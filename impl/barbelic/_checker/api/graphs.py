@@ -7,6 +7,8 @@ from collections.abc import Callable
 from mypy import build, nodes, types
 from mypy.build import BuildManager, Graph
 
+from barbelic._checker.project import importers
+
 
 def load_all(known: Graph, graph: Graph, manager: BuildManager) -> None:
     """Does what mypy's `process_graph` does, but leaves the `known` modules as they are."""
@@ -52,11 +54,5 @@ def _empty_table(statement: nodes.Statement) -> None:
 
 def without(graph: Graph, is_dropped: Callable[[str], bool]) -> Graph:
     """Leaves out some modules, and each that depends on one or has looked for one in vain."""
-    users: dict[str, list[str]] = {}
-    for name, state in graph.items():
-        for each in (*state.dependencies, *state.suppressed, *(state.ancestors or ())):
-            users.setdefault(each, []).append(name)
-    dropped = list(filter(is_dropped, {*graph, *users}))
-    for name in dropped:
-        dropped += users.pop(name, ())
-    return {name: graph[name] for name in graph.keys() - dropped}
+    uses = {n: [*x.dependencies, *x.suppressed, *(x.ancestors or ())] for n, x in graph.items()}
+    return {name: graph[name] for name in graph.keys() - importers(uses, is_dropped)}

@@ -231,9 +231,10 @@ class ErrorJudge:
 
     def _is_too_narrow(self, raw: n.Expression, given: dict[n.Node, t.Type]) -> bool:
         """Whether its one operand only holds ids where their base is wanted."""
-        _, *operands = given
-        erased = {each: self._promises.erased(given[each]) for each in operands}
-        return len(operands) == 1 and not self._fails(raw, given | erased)
+        if len(given) != 2:
+            return False
+        _, operand = given
+        return not self._fails(raw, given | {operand: self._promises.erased(given[operand])})
 
     def _breaks_its_context(self, node: Node) -> tuple[bool, bool]:
         """Whether an argument, as in `dict(zip(keys, values))`, misfits where the result goes."""
@@ -347,7 +348,9 @@ def _is_no_promise(flow: Flow) -> bool:
         return not any(each.id for each in flow.actual.parts)
     if flow.route == "override" and flow.actual.literals and len(flow.wanted.literals) == 1:
         return True  # each subclass has a tag of its own
-    given, wanted = ({x for part in of.parts for x in part.literals} for of in flow[1:3])
+    given, wanted = (
+        {x for part in of.parts for x in part.literals} for of in (flow.actual, flow.wanted)
+    )
     # A list of some of the words is no list of all of them, though it holds no wrong one.
     is_narrower = given and given < wanted and not (flow.actual.holds_text or flow.actual.result)
     is_moot = flow.wanted.has_foreign_words or (is_narrower and not flow.actual.is_owned)

@@ -46,8 +46,7 @@ class Tracer:
             if isinstance(function := tree.function_of(end.raw), n.FuncDef):
                 results[function].append(end)
         for function, ends in results.items():
-            declared = tree.type_of(function).result
-            declared = declared.arguments[-1] if declared.is_pending else declared
+            declared = tree.type_of(function).result.awaited
             if not declared or self._may_hide_something(declared):
                 is_lost = not declared or declared.says_nothing
                 values = [value for end in ends for value in end.all("value") or [end]]

@@ -213,7 +213,10 @@ class _Build(DeadCodePlugin):
         """Inspects a module. mypy calls this after checking it, just before it frees the tree."""
         if file.fullname in self._near:
             state = self._graph[file.fullname]
-            _set_aside() if gc.get_count()[0] < _FEW_OBJECTS else gc.collect(0)
+            if gc.get_count()[0] < _FEW_OBJECTS:
+                _set_aside()
+            else:
+                gc.collect(0)
             self._inspected = state.xpath
             result = self._results[state.id] = self._inspect(state)
             self._inspected = None

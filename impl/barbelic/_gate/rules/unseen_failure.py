@@ -77,13 +77,17 @@ def _taken_for(
     """The successes that a failure is never told from. `None` if it is handled."""
     alike = successes
     for node, how in looks:
+        if how != "read":
+            continue
+        if node.role == "target":
+            return None  # it is stored
         # A generic class may have other arguments by now, as after `map`.
         kinds = outcome.kinds
         present = [
             x for x in kinds if x.fits(node.type) or (x.arguments and node.type.may_be([x.name]))
         ]
         is_whole = not present and (is_holder(node.type) or node.type.says_nothing)
-        if how != "read" or not (failure in present or is_whole or node.role == "target"):
+        if not (failure in present or is_whole):
             continue
         if not (test := _test(node, present)):
             return None  # it is handed on
@@ -104,7 +108,7 @@ def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
     if read.parent.kind == "attribute" and all(k.type_of(read.parent.name).literals for k in kinds):
         tag, read = read.parent.name, read.parent
     parent = read.parent
-    if not kinds or read.role == "target":
+    if not kinds:
         return None
     if read.role == "subject":
         return parent, {kind: _arms(parent, kind, tag) for kind in kinds}
@@ -122,6 +126,7 @@ def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
 
 def _arms(match: Node, kind: Type, tag: str) -> set[object]:
     taken: set[object] = set()
+    is_named = False
     for pattern, is_guarded, body in match.arms:
         answers = _matches(pattern, kind, tag)
         if True in answers:
@@ -129,9 +134,7 @@ def _arms(match: Node, kind: Type, tag: str) -> set[object]:
             taken.add((body, kind) if names else body)  # what is captured and read is handed on
         if answers == {True} and not is_guarded:
             return taken
-    is_named = any(
-        True in _matches(x, kind, tag) for x, is_guarded, _ in match.arms if not is_guarded
-    )
+        is_named |= True in answers and not is_guarded
     return taken if is_named else taken | {None}  # its patterns are taken to cover its content
 
 
