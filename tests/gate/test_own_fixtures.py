@@ -129,6 +129,7 @@ def test_a_library_that_is_not_installed_is_named_and_no_case_is_blamed(shop):
     pay("1")  # ER: .*Iban.*\\[arg-type\\]
 """
     (shop / "typecheck_fixtures/test_more.yml").write_text(case)
+    (shop / "src/nowhere_near.py").touch()  # only its name starts alike
     with pytest.raises(CannotCheck, match=r"test_more.yml:5: the fixtures need nowhere"):
         proof_of(shop)
     (shop / "typecheck_fixtures/test_more.yml").write_text(case.replace("nowhere", "shop"))

@@ -38,15 +38,14 @@ class Contract:
     overwrite_literals: tuple[str, ...] = ()
 
     @property
-    def source_roots(self) -> list[Path]:
-        """Where the packages are looked up, before the installed ones."""
-        folder = self.file.parent
-        return [path for path in (folder / "src", folder)[self.is_in_src :] if path.is_dir()]
+    def root_names(self) -> list[str]:
+        """The folders from which imports count. `src` is none where it is itself a package."""
+        return ["."] if any(p.partition(".")[0] == "src" for p in self.packages) else ["src", "."]
 
     @property
-    def is_in_src(self) -> bool:
-        """Whether `src` is a package that the project imports, and so is no import root."""
-        return any(package.partition(".")[0] == "src" for package in self.packages)
+    def source_roots(self) -> list[Path]:
+        """Where the packages are looked up, before the installed ones."""
+        return [path for name in self.root_names if (path := self.file.parent / name).is_dir()]
 
     def owns(self, dotted_name: str) -> bool:
         return any(f"{dotted_name}.".startswith(f"{package}.") for package in self.packages)

@@ -14,7 +14,7 @@ from barbelic._checker.batch import (
     outputs_in_order,
     require_checked,
 )
-from barbelic._checker.project import Project, mypy_setting
+from barbelic._checker.project import Project, holds_module, mypy_setting
 from barbelic._files import shipped
 from barbelic._gate.cases import FixtureCase
 from barbelic._gate.findings import Finding
@@ -74,7 +74,7 @@ def _require_libraries(case: FixtureCase, errors: list[Diagnostic], setup: Setup
         is_missing = each.path == MAIN and each.code == "import-not-found"
         if is_missing and (match := re.match(r"(?:from|import) (\w+)", case.code_on(each.line))):
             is_expected = any(x.line == each.line for x in case.expectations)
-            if not is_expected and not any(any(x.glob(f"{match[1]}*")) for x in setup.search_first):
+            if not is_expected and not holds_module(setup.search_first, match[1]):
                 raise CannotCheck(
                     f"{case.file}:{case.offset + each.line}: the fixtures need {match[1]}, which "
                     f"{setup.python} lacks\n"

@@ -2,7 +2,7 @@ from .branches import other_targets
 from .build import UnreadableSource, build_interfaces, importers, paths_read
 from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
-from .environment import Environment
+from .environment import Environment, holds_module
 from .finder import (
     find_project,
     find_projects,
@@ -55,6 +55,7 @@ __all__ = [
     "find_sources",
     "fingerprint",
     "folders_up_from",
+    "holds_module",
     "ignores",
     "importers",
     "is_checkout",

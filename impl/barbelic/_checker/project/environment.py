@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -63,6 +64,11 @@ def find_environment(named: str | None, mypy_config: Path | None, root: Path) ->
         minor = max(int(found[1]), _MINORS[0])
     platform = mypy_setting(mypy_config, "platform") or sys.platform
     return Environment(python, (3, minor), platform, (3, min(minor, *supported)))
+
+
+def holds_module(folders: Iterable[Path], name: str) -> bool:
+    """Says whether one of the folders has a top-level module of this name, with types or not."""
+    return any((each / name).is_dir() or any(each.glob(f"{name}.*")) for each in folders)
 
 
 @cache

@@ -42,14 +42,15 @@ def find_project(path: Path, python: str | None = None) -> Project:
     top = next(filter(_is_top, folders), Path.cwd())
     tables = {file: table for each in folders if (table := _table(file := each / "pyproject.toml"))}
     contract = next(filter(None, map(read_contract, tables)), None)
-    candidates = [top] if contract and contract.is_in_src else [top, top / "src"]
+    described = contract or builtin_contract()
+    candidates = [top / name for name in reversed(described.root_names)]
     candidates += contract.source_roots if contract else ()
     # A package cannot be an import root.
     roots = [each for each in candidates if each.is_dir() and not (each / "__init__.py").exists()]
     # A workspace's members share its environment.
     named = (_python(file, table) for file, table in tables.items())
     python = python or next(filter(None, named), None)
-    project = Project(contract or builtin_contract(), top, tuple(dict.fromkeys(roots)), python)
+    project = Project(described, top, tuple(dict.fromkeys(roots)), python)
     return next((_with_table(project, file, table) for file, table in tables.items()), project)
 
 

@@ -1,5 +1,6 @@
 """Sets a project up. Each step adds only what is missing, so it can be run again at any time."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -8,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from barbelic._checker import CannotCheck, Contract
 from barbelic._checker.api import Api
-from barbelic._checker.project import Project, find_project as project_around
+from barbelic._checker.project import Project, find_project as project_around, holds_module
 from barbelic._files import shipped
 from barbelic._gate import fixture_setup
 from barbelic._guard.init.building import ships_any_package
@@ -111,7 +112,7 @@ def _write_fixtures(project: Project, promises: Promises, report: InitReport) ->
     for file, text in (*suite.files.items(), *((file, "") for file in suite.outdated)):
         report.write(file, text)
     if suite.files and not any(folder.glob("*.py")):
-        roots = '["."]' if project.contract.is_in_src else '["src", "."]'
+        roots = json.dumps(project.contract.root_names)
         report.write(folder / "conftest.py", CONFTEST.format(roots=roots))
         report.write(folder / "__init__.py", "" if ships_any_package(project.root) else PACKAGE)
     report.promises, report.broken = len(promises.all), suite.broken
@@ -144,14 +145,10 @@ def _with_libraries(
         if libraries := sorted({missing[name] for name in unknown & missing.keys()}):
             reason = f"mypy finds no types for {' or '.join(libraries)}"
             explained[promise] = Refusal(reason, is_unenforced=True)
-            absent |= {name for name in libraries if not any(_has(f, name) for f in folders)}
+            absent |= {name for name in libraries if not holds_module(folders, name)}
     if absent:
         raise CannotCheck(
             f"the contract needs {', '.join(sorted(absent))}, which {project.python} lacks\n"
             "Install it there, or name the project's environment with --python"
         )
     return explained
-
-
-def _has(folder: Path, library: str) -> bool:
-    return (folder / library).is_dir() or any(folder.glob(f"{library}.*"))
