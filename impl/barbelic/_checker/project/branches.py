@@ -71,17 +71,18 @@ def _targets(
     revealed = {path: reveal_skipped(texts[path], environment) for path in tests}
 
     @cache
-    def parsed(path: Path, target: Environment) -> list[n.Statement]:
-        return _parsed(revealed[path], target)
+    def parsed(path: Path, target: Environment) -> tuple[list[n.Statement], set[int]]:
+        body = _parsed(revealed[path], target)
+        return body, set(_lines_to_check(body))
 
     def added(path: Path, target: Environment) -> set[int]:
         platform = (target if "sys.platform" in tests[path] else environment).platform
         version = (target if "version_info" in tests[path] else environment).version
-        body = parsed(path, replace(target, platform=platform, version=version))
-        lines = set(_lines_to_check(body)) - checked[path]
+        body, reached = parsed(path, replace(target, platform=platform, version=version))
+        lines = reached - checked[path]
         return lines if lines and _may_meet_a_contract(body, lines, revealed[path]) else set()
 
-    checked = {path: set(_lines_to_check(parsed(path, environment))) for path in revealed}
+    checked = {path: set(parsed(path, environment)[1]) for path in revealed}
     candidates = _candidates("\n".join(tests.values()), environment)
     targets: dict[Environment, dict[Path, set[int]]] = {}
     while True:
