@@ -7,6 +7,7 @@ import pytest
 
 from barbelic._checker.project.result_cache import cached_result, paths_below
 from barbelic._gate.app import switched_off
+from tests.gate.test_own_fixtures import CASES, IDS
 
 
 @pytest.fixture
@@ -67,6 +68,32 @@ def test_fixtures_are_not_run_again_for_settings_that_have_not_changed(
     report = app.report("app.py")
     assert [(each["line"], each["rule"]) for each in report["findings"]] == [(2, "switched-off")]
     assert "the same release" in report["hints"][0]
+
+
+def test_settings_are_tried_on_only_the_modules_that_the_fixtures_need(
+    new_app, settled, monkeypatch
+):
+    runs, diagnose = [], switched_off.diagnose
+    monkeypatch.setattr(switched_off, "diagnose", lambda *a: runs.append(a) or diagnose(*a))
+    app = new_app(
+        {
+            "pyproject.toml": '[tool.barbelic.contract]\npackages = ["shop"]\n',
+            "mypy.ini": "[mypy]\nmypy_path = stubs\n",
+            "stubs/other.pyi": "",
+            "shop/__init__.py": "from .ids import *\nfrom . import _db\n",
+            "shop/ids.py": IDS,
+            "shop/_db.py": "from . import _rows\n",
+            "shop/_rows.py": "",
+            "typecheck_fixtures/test_shop.yml": CASES.partition("- case: by_hand")[0],
+            "app.py": "import shop\n",
+        }
+    )
+    settled()
+    assert app.places("app.py") == []
+    assert app.write({"shop/_rows.py": "edited = 1\n"}).places("app.py") == []
+    assert len(runs) == 1
+    app.write({"mypy.ini": "[mypy]\nmypy_path = stubs\n[mypy-shop.ids]\nfollow_imports = skip\n"})
+    assert app.places("app.py") == [("mypy.ini", 4, "switched-off")]
 
 
 def test_a_module_that_arrives_in_a_new_folder_renews_the_result(new_app, settled):

@@ -120,6 +120,11 @@ class FixtureSuite:
         """Lists the fixtures' files. In a cache key, they show a file that comes or goes."""
         return list(paths_below(self.folder))
 
+    def skipping_the_rest(self, project: Project) -> Mapping[str, Mapping[str, object]]:
+        """Has mypy skip the modules that no case needs, so that no edit to them counts."""
+        names = self.outline.imports if self.is_own else ()
+        return skipping_all_but(names, project.roots, project.environment)
+
     def prove(
         self, others: Sequence[str], project: Project | None, advance: Callable[[int], None]
     ) -> Proof:
@@ -130,9 +135,7 @@ class FixtureSuite:
 
             setup = fixture_setup(project)
             if project and not others and setup.config == shipped("mypy.ini"):
-                # An edit to any other module then leaves the kept results standing.
-                names = self.outline.imports
-                sections = skipping_all_but(names, project.roots, project.environment)
+                sections = self.skipping_the_rest(project)
                 proof = prove(self.cases, others, advance, replace(setup, sections=sections))
                 if not (sections and proof.findings):  # a failure is confirmed with every module
                     return proof

@@ -103,14 +103,15 @@ def diagnose(
     programs: Mapping[str, str],
     weakenings: Collection[Weakening],
     near: SourceFile,
+    sections: Mapping[str, Mapping[str, object]],
 ) -> dict[str, list[tuple[int, str, str]]]:
-    """Checks programs as if they lay beside `near`, under the app's weaker settings.
+    """Checks programs as if they lay beside `near`, under the app's weaker settings and `sections`.
 
     Returns the line, code and message of each error, by module.
     """
     if any(each.option in ("ignore_errors", "semantic_analysis_only") for each in weakenings):
         return {}
-    options = settings.weakened(weakenings, programs)
+    options = settings.weakened(weakenings, programs, sections)
     # A folder for each set of settings keeps the results of all of them.
     said = repr([(each.option, each.value) for each in weakenings])
     with workspace(f"programs {said}") as home:

@@ -123,9 +123,17 @@ class MypySettings:
         general["mypy_path"] = [*self.options.mypy_path, *map(str, roots)]
         return Options().apply_changes(OWN_VALUES | general | {"per_module_options": sections})
 
-    def weakened(self, weakenings: Collection[Weakening], modules: Collection[str]) -> Options:
+    def weakened(
+        self,
+        weakenings: Collection[Weakening],
+        modules: Collection[str],
+        sections: Mapping[str, Mapping[str, object]],
+    ) -> Options:
         """Builds the gate's options, but with these settings in force for these modules."""
         options = self.unsilenced()
+        for glob, added in sections.items():  # none brings back a module that the app skips
+            if glob.endswith("*") or self.follow_imports(glob) not in _SKIPPED:
+                options.per_module_options.setdefault(glob, _copied({})).update(added)
         section: dict[str, object] = {"allow_redefinition": False}
         codes = [each.value for each in weakenings if each.option == "disable_error_code"]
         for each in weakenings:
@@ -168,8 +176,8 @@ class MypySettings:
             return value in {code.code for code in options.enabled_error_codes}
         return str(getattr(options, option, None)).lower() == (value or "true").lower()
 
-    def follows_imports_to(self, module: str) -> bool:
-        return self.options.clone_for_module(module).follow_imports == "normal"
+    def follow_imports(self, module: str) -> str:
+        return self.options.clone_for_module(module).follow_imports
 
     def _refuse(self, problem: str) -> None:
         raise CannotCheck(f"{self.config}: {problem}")
@@ -187,7 +195,7 @@ class MypySettings:
         return parse_mypy_comments([(1, text) for text in texts], self.options)[0]
 
     def _find_unfollowed(self, modules: tuple[str, ...]) -> list[Weakening]:
-        follow = {name: self.options.clone_for_module(name).follow_imports for name in modules}
+        follow = {name: self.follow_imports(name) for name in modules}
         skipped = tuple(sorted(name for name in follow if follow[name] in _SKIPPED))
         return [self._in_config("follow_imports", follow[m], m, skipped) for m in skipped[:1]]
 

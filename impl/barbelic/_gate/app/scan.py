@@ -196,7 +196,7 @@ class AppScan:
         if suite.is_own:  # a project keeps mypy off its tests on purpose
             users = [each for each in users if not self._is_lenient(each)]
         found = [
-            *find_switched_off(suite, settings, scanned, sources, users),
+            *find_switched_off(suite, self._project, settings, scanned, sources, users),
             *find_excluded(suite, settings, scanned, users),
         ]
         self._findings.update(found)

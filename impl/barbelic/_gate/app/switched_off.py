@@ -3,11 +3,12 @@
 Most apps have no setting that could do so. Where one has, the fixtures are run under it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from barbelic._checker.project import (
     MypySettings,
+    Project,
     Scan,
     SourceFile,
     Weakening,
@@ -33,6 +34,7 @@ _FIXES = {
 
 def find_switched_off(
     suite: FixtureSuite,
+    project: Project,
     settings: MypySettings,
     scan: Scan,
     sources: Sequence[SourceFile],
@@ -53,7 +55,7 @@ def find_switched_off(
         if not (weakenings or elsewhere):
             continue
         if weakenings not in misses:
-            misses[weakenings] = _misses(suite, settings, scan, weakenings, source)
+            misses[weakenings] = _misses(suite, project, settings, scan, weakenings, source)
         for guarantee, codes in misses[weakenings]:
             able = (w for w in weakenings if w.option != "disable_error_code" or w.value in codes)
             if cause := next(able, None):
@@ -95,19 +97,19 @@ def opt_in_hints(
 
 def _misses(
     suite: FixtureSuite,
+    project: Project,
     settings: MypySettings,
     scan: Scan,
     weakenings: Sequence[Weakening],
     near: SourceFile,
 ) -> list[_Miss]:
-    def run(looked_at: set[str]) -> list[_Miss]:
+    def missed(sections: Mapping[str, Mapping[str, object]]) -> list[_Miss]:
         from barbelic._checker.batch import Diagnostic
         from barbelic._gate.judge import judge_case
 
         cases = [case for case in suite.probes if not case.needs]
         programs = {case.module: case.source for case in cases}
-        errors = diagnose(settings, programs, weakenings, near)
-        looked_at.update(suite.fixtures)
+        errors = diagnose(settings, programs, weakenings, near, sections)
         return [
             (case.guarantee, [each.code for each in case.expectations if each.line == failure.line])
             for case in cases
@@ -116,6 +118,12 @@ def _misses(
             )
             if failure.kind != "unexpected"  # an error too many takes no guarantee away
         ]
+
+    def run(looked_at: set[str]) -> list[_Miss]:
+        looked_at.update(suite.fixtures)
+        # A plugin may read any module. A miss is confirmed with every module, as a failure is.
+        few = {} if settings.options.plugins else suite.skipping_the_rest(project)
+        return [] if few and not missed(few) else missed({})
 
     said = [(each.option, each.value, each.modules) for each in weakenings]
     found = [scan.paths.get(package) for package in suite.contract.packages]
@@ -127,7 +135,7 @@ def _misses(
 def _is_reached(source: SourceFile, settings: MypySettings, scan: Scan) -> bool:
     """mypy checks an excluded file all the same when it follows an import to it."""
     is_imported = any(source.module in names for names in scan.imports.values())
-    return is_imported and settings.follows_imports_to(source.module)
+    return is_imported and settings.follow_imports(source.module) == "normal"
 
 
 def _found_elsewhere(suite: FixtureSuite, scan: Scan) -> Path | None:
