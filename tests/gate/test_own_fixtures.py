@@ -1,12 +1,15 @@
 """A project's fixtures are proved against its own source, with ordinary cases beside them."""
 
+import contextlib
+import shutil
 import sys
+import time
 
 import pytest
 
-from barbelic._checker.batch.pool import Pool
 from barbelic._checker.contract import CannotCheck
-from barbelic._checker.project import find_project
+from barbelic._checker.project import find_project, session
+from barbelic._gate import Request, check
 from barbelic._gate.cases import load_cases
 from barbelic._gate.prove import fixture_setup, prove
 from barbelic._gate.suites import FixtureSuite
@@ -99,24 +102,64 @@ def test_an_ordinary_case_says_what_it_needs_installed(shop, monkeypatch):
         proof_of(shop)
 
 
+def passes_at_once(root):
+    project = find_project(root)
+    return FixtureSuite(project.contract, is_own=True).passes_at_once(project)
+
+
 def test_only_an_edit_that_the_fixtures_can_see_repeats_the_proof(shop, monkeypatch):
-    runs, add = [], Pool.add
-    monkeypatch.setattr(Pool, "add", lambda pool, work: runs.extend(work) or add(pool, work))
-    (shop / "typecheck_fixtures/test_shop.yml").write_text(CASES.partition("- case: by_hand")[0])
-    project = find_project(shop)
+    runs, build = [], session.build_interfaces
+    monkeypatch.setattr(session, "build_interfaces", lambda *a: runs.append(a) or build(*a))
 
     def prove_after(name, text):
         (shop / "src/shop" / name).write_text(text)
+        time.sleep(0.03)  # longer than a tick of the file system's clock
         runs.clear()
-        proof = FixtureSuite(project.contract, is_own=True).prove([], project, lambda _: None)
-        return bool(runs), len(proof.findings)
+        return passes_at_once(shop), bool(runs)
 
     (shop / "src/shop/ids.py").write_text(IDS)
     (shop / "src/shop/db.py").write_text("from . import rows\n")
     (shop / "src/shop/rows.py").write_text("")
-    assert prove_after("__init__.py", "from .ids import *\nfrom . import db\n") == (True, 0)
-    assert prove_after("rows.py", "edited = 1\n") == (False, 0)
-    assert prove_after("ids.py", IDS.replace("sku: Sku", "sku: str")) == (True, 1)
+    assert prove_after("__init__.py", "from .ids import *\nfrom . import db\n") == (True, True)
+    assert prove_after("rows.py", "edited = 1\n") == (True, False)
+    assert prove_after("ids.py", IDS.replace("sku: Sku", "sku: str")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from shop import NewType",  # which it does not export
+        "from packaging.version import re",  # nor does a library
+        "def untyped(): return",
+        "count = 1; count = ''",
+        "print(later); later = 1",
+        "import typing; typing.cast(int, len(''))",
+        "import beside",  # the working directory is not searched
+    ],
+)
+def test_the_one_build_passes_nothing_that_strict_mypy_rejects(shop, line, monkeypatch):
+    (shop / "elsewhere").mkdir()
+    (shop / "elsewhere/beside.py").touch()
+    monkeypatch.chdir(shop / "elsewhere")
+    assert passes_at_once(shop)
+    more = CASES.replace("    def use(", f"    {line}\n    def use(")
+    (shop / "typecheck_fixtures/test_shop.yml").write_text(more)
+    assert not passes_at_once(shop)
+
+
+def test_a_sound_copy_on_mypypath_does_not_stand_in_for_the_contract(shop, monkeypatch):
+    shutil.copytree(shop / "src", shop / "copy")
+    (shop / "src/shop/__init__.py").write_text(IDS.replace("sku: Sku", "sku: str"))
+    monkeypatch.setenv("MYPYPATH", str(shop / "copy"))
+    assert not passes_at_once(shop)
+
+
+def test_an_ordinary_case_is_run_though_the_fixtures_have_passed(shop):
+    file = shop / "typecheck_fixtures/test_shop.yml"
+    file.write_text(CASES.replace('"shop.Sku"', '"shop.Other"'))
+    assert passes_at_once(shop)
+    with contextlib.chdir(shop):
+        assert {each.rule for each in check(Request()).findings} == {"fixture"}
 
 
 def test_a_library_that_is_not_installed_is_named_and_no_case_is_blamed(shop):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
@@ -51,6 +51,14 @@ def _by_module(diagnostics: Iterable[Diagnostic]) -> dict[str, list[Diagnostic]]
     for diagnostic in diagnostics:
         by_module[PurePath(diagnostic.path).stem].append(diagnostic)
     return by_module
+
+
+def judge_cases(
+    cases: Iterable[FixtureCase], errors: Mapping[str, Iterable[tuple[int, str, str]]]
+) -> Iterator[CaseFailure]:
+    """Judges by the line, code and message of the errors in each case's module."""
+    for case in cases:
+        yield from judge_case(case, [Diagnostic("", *each) for each in errors.get(case.module, ())])
 
 
 def judge_case(case: FixtureCase, diagnostics: list[Diagnostic]) -> Iterator[CaseFailure]:

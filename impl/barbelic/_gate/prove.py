@@ -87,10 +87,12 @@ def prove(
     others: Sequence[str],
     advance: Callable[[int], None],
     setup: Setup,
+    *,
+    has_passed: bool = False,
 ) -> Proof:
-    """Runs the cases under mypy and the other checkers."""
+    """Runs the cases under mypy, unless each but the ordinary `has_passed`, and the others."""
     failures: dict[str, list[CaseFailure]] = {"mypy": []}
-    with closing(try_cases(cases, setup)) as trials:
+    with closing(try_cases([x for x in cases if x.ordinary or not has_passed], setup)) as trials:
         for trial in trials:
             require_checked(trial.elsewhere)
             failures["mypy"] += trial.failures

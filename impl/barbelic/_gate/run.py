@@ -33,8 +33,12 @@ def check(request: Request, advance: Callable[[int], None] = lambda steps: None)
     own = {suites[s.project.contract]: s.project for s in scopes if not s.project.is_builtin}
     gated = [scope for scope in scopes if scope.paths]
 
+    passed = [each for each in own if each.folder.exists() and each.passes_at_once(own[each])]
+
     def prove(suite: FixtureSuite) -> Proof:
-        return suite.prove(request.other_checkers, own.get(suite), advance)
+        return suite.prove(
+            request.other_checkers, own.get(suite), advance, has_passed=suite in passed
+        )
 
     def prove_all() -> dict[FixtureSuite, Proof]:
         return {each: prove(each) for each in own or [builtin] if each.folder.exists()}

@@ -5,15 +5,17 @@ Reading the fixtures takes longer than the rest of a warm run, so their outline 
 
 import ast
 import importlib.util
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from barbelic._checker import Contract, builtin_contract, skipping_all_but
+from barbelic._checker import CannotCheck, Contract, builtin_contract, skipping_all_but
 from barbelic._checker.project import FIXTURES, Project, cached_result, paths_below
 from barbelic._files import shipped
 from barbelic._gate.findings import Finding
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 GuaranteeStatus: TypeAlias = Literal["holds", "gaps", "fails"]
 
 _PLAIN_TYPES = Path(__file__).parent / "plain_types"
+_SEARCHED = ("MYPYPATH", "PYTHONPATH")
 
 
 class Outline(NamedTuple):
@@ -125,21 +128,51 @@ class FixtureSuite:
         names = self.outline.imports if self.is_own else ()
         return skipping_all_but(names, project.roots, project.environment)
 
+    def passes_at_once(self, project: Project) -> bool:
+        """Tries the fixtures in one build, which shares the gate's libraries and so its thread.
+
+        Only a pass counts. Any other result is left to `prove`, which reads every module.
+        """
+
+        def run(looked_at: set[str]) -> bool:
+            from barbelic._checker.project import MypySettings, diagnose_strictly
+            from barbelic._gate.judge import judge_cases
+
+            looked_at.update(self.fixtures, [str(config)], project.environment.search_path)
+            if not (sections := self.skipping_the_rest(project)):
+                return False
+            tops = {name.partition(".")[0] for name in self.outline.imports}
+            packages = sorted(tops - sys.stdlib_module_names)
+            settings = MypySettings(config, project.environment, project.roots, packages)
+            cases = [case for case in self.cases if not case.ordinary]
+            with suppress(CannotCheck):
+                errors = diagnose_strictly(settings, {x.module: x.source for x in cases}, sections)
+                return not any(judge_cases(cases, errors))
+            return False
+
+        config = shipped("mypy.ini")
+        # The proof ignores these variables, and a build in this process cannot.
+        named = (x for key in _SEARCHED for x in os.environ.get(key, "").split(os.pathsep) if x)
+        elsewhere = {Path(each).absolute() for each in named}.difference(project.roots)
+        if elsewhere or (self.folder / "mypy.ini").is_file():
+            return False
+        key = ("passes", self.fixtures, project.roots, project.environment, sys.path)
+        return cached_result(key, run)
+
     def prove(
-        self, others: Sequence[str], project: Project | None, advance: Callable[[int], None]
+        self,
+        others: Sequence[str],
+        project: Project | None,
+        advance: Callable[[int], None],
+        *,
+        has_passed: bool = False,
     ) -> Proof:
         """Runs the cases under mypy and the other checkers. The save contract's need no project."""
 
         def run() -> Proof:
             from barbelic._gate.prove import fixture_setup, prove
 
-            setup = fixture_setup(project)
-            if project and not others and setup.config == shipped("mypy.ini"):
-                sections = self.skipping_the_rest(project)
-                proof = prove(self.cases, others, advance, replace(setup, sections=sections))
-                if not (sections and proof.findings):  # a failure is confirmed with every module
-                    return proof
-            return prove(self.cases, others, advance, setup)
+            return prove(self.cases, others, advance, fixture_setup(project), has_passed=has_passed)
 
         def on_this_install(looked_at: set[str]) -> Proof:
             looked_at.update(self.fixtures, installed, [str(shipped("mypy.ini"))])

@@ -35,7 +35,6 @@ class Setup:
     skips_imported_bodies: bool = False  # which is faster, and hides those modules' own errors
     search_first: tuple[Path, ...] = ()  # read in place of the installed packages
     python: Path | None = None  # the interpreter whose packages are read
-    sections: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # added by module
     environment: Mapping[str, str] = field(default_factory=dict)
     cache: Path | None = None  # a private one, for a caller that runs beside others
     remember: bool = False  # reuse results while every file that mypy read is unchanged
@@ -55,7 +54,6 @@ class Setup:
             arguments=(*words, "--no-error-summary", "--no-pretty", *arguments),
             environment=tuple((key, value) for key, value in sorted(variables.items()) if value),
             import_path=(os.devnull, *map(os.path.abspath, filter(None, (*given, *inherited)))),
-            sections=json.dumps(self.sections, sort_keys=True),
             warm_run=self.remember,
             cache=str(self.cache.absolute()) if self.cache else None,
         )

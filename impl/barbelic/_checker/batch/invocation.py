@@ -69,7 +69,6 @@ class Invocation:
         """Parses the arguments and the configuration. Raises SystemExit where mypy would."""
         words = [*map(self._placed, self.settings.arguments), os.path.join(self.folder, MAIN)]
         self.sources, options = main.process_options(words, sys.stdout, sys.stderr)
-        options.per_module_options |= json.loads(self.settings.sections)
         options.sqlite_cache = False  # a connection cannot be carried over a fork
         options.skip_version_check = options.skip_cache_mtime_checks = False
         if options.num_workers > 0:

@@ -18,7 +18,6 @@ class Settings:
     arguments: tuple[str, ...] = ()
     environment: tuple[tuple[str, str], ...] = ()  # nothing else is inherited
     import_path: tuple[str, ...] | None = None  # sys.path, in place of the `mypy` command's own
-    sections: str = "{}"  # JSON: further per-module settings
     from_source: bool = False  # imported modules are analysed afresh, not read from mypy's cache
     warm_run: bool = True  # check again after filling the cache, so that cold and warm runs agree
     cache: str | None = None  # a folder for mypy's cache, in place of the shared one

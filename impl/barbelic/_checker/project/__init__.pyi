@@ -24,7 +24,7 @@ from .result_cache import (
     store_result,
     unchanged,
 )
-from .session import Scan, diagnose, scan
+from .session import Scan, diagnose, diagnose_strictly, scan
 from .settings import MypySettings, Weakening
 from .siblings import sibling_roots
 from .silencers import ignores, no_type_checks
@@ -49,6 +49,7 @@ __all__ = [
     "config_text",
     "depends_on",
     "diagnose",
+    "diagnose_strictly",
     "find_config",
     "find_project",
     "find_projects",

@@ -1,17 +1,26 @@
-"""The two things that the gate asks of mypy about an app."""
+"""What the gate asks of mypy about an app, and about a contract's fixtures."""
 
 import json
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mypy.build import State
+from mypy.build import State, process_graph
+from mypy.modulefinder import BuildSource
 from mypy.options import Options
 
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.branches import reveal_skipped
-from barbelic._checker.project.build import BuildOutput, File, build, digest, direct
+from barbelic._checker.project.build import (
+    BuildOutput,
+    File,
+    build,
+    build_interfaces,
+    digest,
+    direct,
+)
 from barbelic._checker.project.environment import Environment
 from barbelic._checker.project.result_cache import cached_result
 from barbelic._checker.project.settings import MypySettings, Weakening
@@ -121,6 +130,27 @@ def diagnose(
             files.append(File(str(path), module, str(near.base), text.encode(), text.encode))
         built = run_mypy(settings, options, files, _errors, programs.__contains__)
     return {module: json.loads(errors) for module, errors in built.results.items()}
+
+
+def diagnose_strictly(
+    settings: MypySettings,
+    programs: Mapping[str, str],
+    sections: Mapping[str, Mapping[str, object]],
+) -> dict[str, list[tuple[int, str, str]]]:
+    """As `diagnose`, but the programs and `settings.packages` get the settings as they are.
+
+    Other libraries keep the gate's options, so that one reading of them serves all of its builds.
+    """
+    plain = MypySettings(None, settings.environment, settings.roots, ())
+    options, own = plain.unsilenced(), settings.strictness()
+    options.per_module_options = {
+        **{f"{top}.*": own for top in settings.packages},
+        **{name: own | {"cache_dir": os.devnull} for name in programs},
+        **{glob: {**own, **section} for glob, section in sections.items()},
+    }
+    sources = [BuildSource(f"{name}.py", name, text) for name, text in programs.items()]
+    graph = build_interfaces(sources, options, {}, process_graph)
+    return {name: json.loads(_errors(graph[name])) for name in programs}
 
 
 def run_mypy(

@@ -150,6 +150,12 @@ class MypySettings:
         )
         return options
 
+    def strictness(self) -> dict[str, object]:
+        """Returns a section that puts the configuration's own values in place of the gate's."""
+        own = {key: getattr(self.options, key) for key in with_role(Role.SILENCER, Role.STRICTNESS)}
+        enabled = [*self.options.enable_error_code, *OWN_CODES["disable_error_code"]]
+        return own | {"enable_error_code": enabled, "follow_imports": "silent"}
+
     def weakenings(self, source: SourceFile, imported: tuple[str, ...]) -> Iterator[Weakening]:
         """Yields the settings that may weaken a module's check, the likeliest first."""
         options = self._of_module(source)

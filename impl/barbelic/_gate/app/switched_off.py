@@ -104,19 +104,15 @@ def _misses(
     near: SourceFile,
 ) -> list[_Miss]:
     def missed(sections: Mapping[str, Mapping[str, object]]) -> list[_Miss]:
-        from barbelic._checker.batch import Diagnostic
-        from barbelic._gate.judge import judge_case
+        from barbelic._gate.judge import judge_cases
 
         cases = [case for case in suite.probes if not case.needs]
         programs = {case.module: case.source for case in cases}
         errors = diagnose(settings, programs, weakenings, near, sections)
         return [
-            (case.guarantee, [each.code for each in case.expectations if each.line == failure.line])
-            for case in cases
-            for failure in judge_case(
-                case, [Diagnostic("", *e) for e in errors.get(case.module, ())]
-            )
-            if failure.kind != "unexpected"  # an error too many takes no guarantee away
+            (miss.case.guarantee, [x.code for x in miss.case.expectations if x.line == miss.line])
+            for miss in judge_cases(cases, errors)
+            if miss.kind != "unexpected"  # an error too many takes no guarantee away
         ]
 
     def run(looked_at: set[str]) -> list[_Miss]:
