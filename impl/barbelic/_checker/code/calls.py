@@ -182,8 +182,8 @@ class Calls:
         return self._own_name(self._unwrapped(callee))
 
     def _own_name(self, callee: n.Node) -> str:
-        if definition := self._definition(callee):
-            return definition.fullname
+        if definition := self.definition(callee):
+            return self._tree.full_name(definition)
         signature = self._tree.type_of(callee).proper
         if isinstance(signature, t.FunctionLike) and signature.is_type_obj():
             return signature.type_object().fullname
@@ -249,7 +249,7 @@ class Calls:
             if (stars := _PACKED.get(each.keyword or bound[each].name or ""))
         }
         given = [each for pack in packs.items() for each in unpacked(*pack)]
-        is_task = call.receiver and isinstance(self._definition(call.receiver.raw), n.Decorator)
+        is_task = call.receiver and isinstance(self.definition(call.receiver.raw), n.Decorator)
         if call.receiver and is_task and method in _TASK_METHODS:
             function = call.receiver.raw
             if method != "apply_async":
@@ -291,7 +291,7 @@ class Calls:
             held = found[0] if holder and len(found) == 1 else held
         if isinstance(held, n.CallExpr) and len(held.args) == 1:  # cache(f) or retry(3)(f)
             erases = all(map(_takes_anything, _signatures(self._tree.type_map.get(held))))
-            held = held.args[0] if erases and self._definition(held.args[0]) else held
+            held = held.args[0] if erases and self.definition(held.args[0]) else held
         if held is callee or not depth or not (isinstance(held, n.RefExpr) or _member(held)):
             return callee
         return self._unwrapped(held, depth - 1)
@@ -307,7 +307,7 @@ class Calls:
                     values[target.name].append((holder, statement.rvalue))
         return values
 
-    def _definition(self, callee: n.Node) -> n.SymbolNode | None:
+    def definition(self, callee: n.Node) -> n.SymbolNode | None:
         found = callee.node if isinstance(callee, n.RefExpr) else None
         if member := _member(callee):
             found = None
@@ -319,7 +319,7 @@ class Calls:
 
     def _as_written(self, callee: n.Node) -> list[t.CallableType]:
         """The signatures in the function's source, whatever wraps it."""
-        definition = self._definition(callee)
+        definition = self.definition(callee)
         function = definition.func if isinstance(definition, n.Decorator) else definition
         if not isinstance(function, n.FuncBase) or function.is_property:
             return []

@@ -51,6 +51,11 @@ class Module:
         """The full name of the function or class that an expression stands for."""
         return self._calls.name_of(function.raw)
 
+    def definition_of(self, function: Node) -> Node | None:
+        """The `def` in this module that an expression stands for."""
+        found = self._calls.definition(function.raw)
+        return Node(found, self._tree) if found and found in self._tree.parents else None
+
     def written_result(self, call: Call) -> Type:
         return self._calls.written_result(call.node.one("callee").raw)
 

@@ -97,7 +97,9 @@ class Origins(Generic[Key]):
             if origin.sort != "parameter" or origin.function != function:
                 found.append((origin, trail))
                 continue
-            stop = Stop(module, line, f"it is passed to {function.rpartition('.')[2]}")
+            stop = Stop(
+                module, line, f"it is passed to {function.rpartition('.')[2].partition('@')[0]}"
+            )
             given = self.of(module, arguments.get(origin.name, NOTHING), origin.path)
             given = given if origin.is_direct else _first(_derived(given.items()))
             found += [(each, (*before, stop, *trail)) for each, before in given.items()]

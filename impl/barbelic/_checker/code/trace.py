@@ -338,7 +338,7 @@ class Tracer:
     def _variable(self, read: Node) -> int:
         variable = getattr(read.raw, "node", None)
         if isinstance(variable, n.FuncDef):  # a function stands for its result, as a lambda does
-            return self._add(["call", variable.fullname, {}, NOTHING, read.line])
+            return self._add(["call", self._tree.full_name(variable), {}, NOTHING, read.line])
         steps = [self._given_to(each) for each in read.assignments]
         if self._follows_content and isinstance(variable, n.Var):
             added = (v for k, v in self._additions if getattr(k.raw, "node", None) is variable)
@@ -392,7 +392,8 @@ class Tracer:
         if function.info and not function.is_static:
             position, name = position - 1, name if position else "self"
         is_unnamed = parameter.raw.pos_only and name != "self"
-        return self._add(["parameter", function.fullname, str(position) if is_unnamed else name])
+        name = str(position) if is_unnamed else name
+        return self._add(["parameter", self._tree.full_name(function), name])
 
     def _handed(self, node: Node, *, is_lost: bool) -> int:
         """The step of a value that is passed on, with what its type tells if that is lost."""

@@ -175,6 +175,13 @@ class Tree:
             above = self.parents.get(above)
         return above
 
+    def full_name(self, defined: n.SymbolNode | n.FuncItem) -> str:
+        """As mypy's, which is the same for all functions of one name that stand in others."""
+        function = defined.func if isinstance(defined, n.Decorator) else defined
+        if isinstance(function, n.FuncDef) and not function.info and self.function_of(function):
+            return f"{self.file.fullname}.{function.name}@{function.line}"
+        return defined.fullname
+
     def statement_of(self, node: n.Node) -> n.Node:
         return next(
             each
@@ -284,7 +291,7 @@ class Node(NamedTuple):
     def scope(self) -> str:
         """The full name of that `def`."""
         functions = (up for up in self.tree.ancestors(self.raw) if isinstance(up, n.FuncDef))
-        return next((each.fullname for each in functions), "")
+        return next(map(self.tree.full_name, functions), "")
 
     @property
     def arms(self) -> list[tuple["Node", bool, "Node"]]:
