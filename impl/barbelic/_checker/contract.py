@@ -33,7 +33,9 @@ class Contract:
     display_fields: tuple[str, ...] = ()
     display_literals: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
+    version_fields: tuple[str, ...] = ()
     discards: tuple[str, ...] = ()
+    unsent_checks: tuple[str, ...] = ()
     fresh_starts: tuple[str, ...] = ()
     overwrite_literals: tuple[str, ...] = ()
 

@@ -62,7 +62,9 @@ class Vocabulary:
     display_fields: frozenset[str]
     display_literals: frozenset[str]
     edits: frozenset[str]
+    version_fields: frozenset[str]
     discards: frozenset[str]
+    unsent_checks: frozenset[str]
     fresh_starts: frozenset[str]
     overwrite_literals: frozenset[str]
 

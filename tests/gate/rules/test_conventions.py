@@ -57,3 +57,46 @@ def test_a_name_alone_makes_no_test(tmp_path, name, text, is_test):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(written)
     assert AppTests(root).include(root / name, text.encode()) is is_test
+
+
+IDS = """\
+from typing import NewType
+Shelf = NewType("Shelf", str)
+Book = NewType("Book", str)
+def dust(shelf: Shelf) -> None: ...
+"""
+SLIPS = """\
+from typing import cast
+from library import Book, Shelf, dust
+def chores(text: str, book: Book) -> None:
+    dust(text)
+    dust(cast(Shelf, text))
+    dust(book)
+    dust("top")
+"""
+WRAP = "from library import Book\ndef read(text: str) -> Book:\n    return Book(text)\n"
+LIBRARY = {
+    "pyproject.toml": '[tool.barbelic.contract]\npackages = ["library"]\n',
+    "library.py": IDS,
+}
+
+
+@pytest.mark.parametrize(("files_that_wrap", "lines"), [(4, [4, 5, 6, 7]), (5, [6, 7])])
+def test_a_missing_wrap_counts_until_the_app_wraps_all_over(new_app, files_that_wrap, lines):
+    wraps = {f"reader_{at}.py": WRAP for at in range(files_that_wrap)}
+    places = new_app(LIBRARY | wraps | {"chores.py": SLIPS}).places()
+    assert sorted(line for _, line, _ in places) == lines
+
+
+def test_an_app_that_never_wraps_is_told_so_once(new_app):
+    slip = "from library import dust\ndef chore(text: str) -> None:\n    dust(text)\n"
+    (habit,) = new_app(LIBRARY | {f"chore_{at}.py": slip for at in range(5)}).findings()
+    assert len(habit["others"]) == 4
+
+
+def test_a_word_that_a_set_lacks_is_one_finding(new_app):
+    sizes = 'from typing import Literal\nSize = Literal["s", "m"]\nclass Box:\n    size: Size\n'
+    use = 'from library import Box\ndef big(box: Box) -> bool:\n    return box.size == "{}"\n'
+    files = {"library.py": sizes, "a.py": use.format("l"), "b.py": use.format("l")}
+    findings = new_app(LIBRARY | files | {"c.py": use.format("xl")}).findings()
+    assert sorted(len(each["others"]) for each in findings) == [0, 1]

@@ -107,7 +107,7 @@ class ErrorJudge:
             flow = next((x for x in held if x.actual.breaks(x.wanted) or self._forbids(x)), None)
             if flow and (_is_widened(flow) or _is_no_promise(flow)):
                 counts = False
-            elif flow and code == "call-overload" and flow.actual.may_fit(flow.wanted):
+            elif flow and code == "call-overload" and _may_suit_another(flow):
                 counts, is_mix_up = self._asked_again(node)  # mypy tries each member in turn
             elif flow:
                 is_plain = flow.actual.breaks(flow.wanted) or not flow.actual.concerns_contract
@@ -342,8 +342,17 @@ class ErrorJudge:
         return any(each not in (None, contract(self._tree.file.fullname)) for each in finals)
 
 
+def _may_suit_another(flow: Flow) -> bool:
+    """Whether the value misses one overload, but may be right for another."""
+    is_text = flow.actual.holds_text and flow.actual.lacks_only_words(flow.wanted)
+    return is_text or flow.actual.may_fit(flow.wanted)
+
+
 def _is_no_promise(flow: Flow) -> bool:
     """A library has words of its own, and a subclass may take fewer values than its base."""
+    is_spread = flow.value.type.name == "builtins.dict" and flow.actual.name != "builtins.dict"
+    if is_spread and flow.value.kind != "dict" and not flow.actual.concerns_contract:
+        return True  # mypy tries `**options` on every parameter
     if flow.route == "override" and not flow.wanted.concerns_contract:
         return not any(each.id for each in flow.actual.parts)
     if flow.route == "override" and flow.actual.literals and len(flow.wanted.literals) == 1:

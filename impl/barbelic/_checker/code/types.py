@@ -433,7 +433,8 @@ class Type:
             pairs = [*_members_side_by_side(self.proper, protocol)] or pairs
         of = self._of
         # `list[Id]` is no `list[str]`, but that is no promise of the contract's.
-        is_promised = any(of(x).concerns_contract for _, x in pairs) or bool(self.result)
+        promised = (of(self._promises.only_promised(each)) for _, each in pairs)
+        is_promised = any(each.concerns_contract for each in promised) or bool(self.result)
         return is_promised and any(
             all(of(erased(a)).fits(of(erased(b))) for a, b in pairs)
             for erased in self._promises.erasures

@@ -52,6 +52,7 @@ class Weakening:
     path: Path = field(default=Path(), compare=False)
     line: int = field(default=1, compare=False)
     text: str = field(default="", compare=False)
+    is_for_some: bool = field(default=False, compare=False)  # of the modules, and not for all
 
 
 class MypySettings:
@@ -209,7 +210,7 @@ class MypySettings:
         for comment in source.comments:
             made = self._of_comments(comment.settings).get(option)
             if made == value or (isinstance(made, list) and value in made):
-                return Weakening(option, value, (), source.path, comment.line, comment.text)
+                return Weakening(option, value, (), source.path, comment.line, comment.text, True)
         return self._in_config(option, value, source.module)
 
     def _in_config(
@@ -227,7 +228,9 @@ class MypySettings:
         glob = max(globs, key=lambda glob: ("*" not in glob, len(glob)), default=None)
         text = f"{option} = {value}" + (f" for {glob}" if glob else "")
         line = self._line(self.config, option, glob)
-        return Weakening(option, value, modules, self.config, line, text)
+        return Weakening(
+            option, value, modules, self.config, line, text, bool(glob) and not modules
+        )
 
 
 def _read_config(config: Path, options: Options) -> None:

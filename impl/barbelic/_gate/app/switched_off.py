@@ -44,13 +44,16 @@ def find_switched_off(
     given = {source.module for source in sources}
     followed = tuple(filter(suite.contract.owns, sorted(scan.paths.keys() - given)))
     elsewhere = _found_elsewhere(suite, scan)
+    # Without fixtures, a module that is kept from mypy breaks no promise: the gate still reads it.
+    has_guarantees = bool(suite.fixtures) or not suite.is_own
     misses: dict[tuple[Weakening, ...], list[_Miss]] = {}
-    lost: dict[tuple[Path, int, str, str], set[str]] = {}
+    lost: dict[tuple[Path, int, str, str, str], set[str]] = {}
     for source in users:
         weakenings = tuple(
             each
             for each in settings.weakenings(source, followed)
             if each.option != "disable_error_code" or each.value in suite.outline.codes
+            if has_guarantees or not each.is_for_some
         )
         if not (weakenings or elsewhere):
             continue
@@ -59,15 +62,16 @@ def find_switched_off(
         for guarantee, codes in misses[weakenings]:
             able = (w for w in weakenings if w.option != "disable_error_code" or w.value in codes)
             if cause := next(able, None):
-                place = (cause.path, cause.line, cause.text, _FIXES.get(cause.option, _FIX))
+                fix, shared = _FIXES.get(cause.option, _FIX), cause.option * suite.is_own
+                place = (cause.path, cause.line, cause.text, fix, shared)
             else:
                 fix = f"{_STAND_IN}, and that the gate is of the same release as the contract"
-                place = (settings.config or source.path, 1, f"the contract in {elsewhere}", fix)
+                place = (settings.config or source.path, 1, f"the contract in {elsewhere}", fix, "")
             lost.setdefault(place, set()).add(guarantee)
-    for (path, line, setting, fix), names in lost.items():
+    for (path, line, setting, fix, shared), names in lost.items():
         guarantees = tuple(name for name in suite.outline.guarantees if name in names)
         message = f"{setting} switches off: {', '.join(guarantees)}"
-        yield Finding(path, line, "switched-off", message, fix, guarantees)
+        yield Finding(path, line, "switched-off", message, fix, guarantees, cause=shared)
 
 
 def find_excluded(

@@ -2,9 +2,8 @@
 
 from barbelic._checker import Vocabulary
 from barbelic._checker.code import Flow, Module, Node
+from barbelic._gate.rules.plain_values import lacks_a_wrap
 from barbelic._gate.rules.rule import Hit, short
-
-_INPUTS = ("input", "getenv", "loads", "load", "safe_load", "json", "read", "read_text", "decode")
 
 
 def how_to_get(name: str, vocabulary: Vocabulary) -> str:
@@ -20,37 +19,6 @@ def how_to_get(name: str, vocabulary: Vocabulary) -> str:
 def has_a_check(name: str, vocabulary: Vocabulary) -> bool:
     """Whether the contract says which values have this type. A bare id takes any of its base."""
     return name in vocabulary.parsers or name not in vocabulary.ids
-
-
-def is_tested_before(value: Node) -> bool:
-    """Whether it is a variable that a test has looked at, which may have been its check."""
-    return any(
-        above.role == "test"
-        for each in value.reads
-        if each.line <= value.line and each != value and each.function == value.function
-        if each.parent.kind in ("call", "attribute") or each.parent.name in ("in", "not in", "==")
-        for above in each.ancestors[:4]
-    )
-
-
-def is_read_by_key(node: Node) -> bool:
-    is_getter = node.kind == "call" and node.one("callee").name in ("get", "pop")
-    keys = node.all("argument")[:1] if is_getter else node.all("index")
-    return any(isinstance(each.constant, str) for each in keys)
-
-
-def is_input(value: Node, module: Module) -> bool:
-    """A parameter, what a library reads or decodes, or an entry of one of these."""
-    for _ in range(8):
-        if not is_read_by_key(value):
-            break
-        value = (value.all("value") or value.one("callee").all("value") or [value])[0].held
-    call, holders = module.call(value), (value, *value.all("value"))
-    return (
-        any(each.kind == "parameter" for each in (value, *value.assignments))
-        or bool(call and call.label in _INPUTS and not module.is_the_apps(call.name))
-        or (value.type.has("get") and any(x.name in ("request", "environ") for x in holders))
-    )
 
 
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
@@ -71,7 +39,9 @@ def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
 def hit_for(flow: Flow, message: str, module: Module) -> Hit:
     """The hit for a value that breaks a promise where it goes."""
     is_mix_up = flow.actual.is_mixed_up_with(flow.wanted)
-    return Hit(flow.value, message, fix_for(flow, module.vocabulary), is_mix_up=is_mix_up)
+    is_bare = not is_mix_up and lacks_a_wrap(flow.value, flow.wanted, module, is_vouched=False)
+    fix = fix_for(flow, module.vocabulary)
+    return Hit(flow.value, message, fix, is_mix_up=is_mix_up, lacks_a_wrap=is_bare)
 
 
 def same_variable(node: Node, wanted: object, module: Module) -> str:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module, Node, identifies, unit_of
-from barbelic._gate.rules.advice import how_to_get, is_read_by_key, is_tested_before
+from barbelic._gate.rules.advice import how_to_get
+from barbelic._gate.rules.plain_values import is_read_by_key, is_tested_before
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 
 _PARSES = ("parse_", "deserialize_", "validate_", "check_", "read_", "to_", "as_")
@@ -74,7 +75,7 @@ def _judge(
         is_bare = not (is_certain or is_word)
         fix = f"{how_to_get(name, words)}, or annotate where it comes from"
         fix = f"check the value, and wrap it as {short(name)}" if is_bare else fix
-        yield Hit(value, message, fix, steps=steps, cause=cause)
+        yield Hit(value, message, fix, steps=steps, cause=cause, lacks_a_wrap=is_bare and not rival)
     elif is_entry and not is_word:
         values = {"parser": module.tracer.shared(f"parser of {name}")}
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.advice import how_to_get, is_input, is_tested_before
-from barbelic._gate.rules.plain_values import may_be_wrong
+from barbelic._gate.rules.advice import how_to_get
+from barbelic._gate.rules.plain_values import is_input, is_tested_before, lacks_a_wrap, may_be_wrong
 from barbelic._gate.rules.rule import Hit, Rule, short
 
 
@@ -22,7 +22,8 @@ def find(module: Module) -> Iterator[Hit]:
                 message = f"{source} is cast to {target}, which checks nothing"
                 fix = how_to_get(name, module.vocabulary)
                 fix = f"use the {short(name)} that is meant" if is_mix_up and source.ids else fix
-                yield Hit(call.node, message, fix, 0, is_mix_up)
+                is_bare = not is_mix_up and lacks_a_wrap(*call.cast, module, is_vouched=True)
+                yield Hit(call.node, message, fix, 0, is_mix_up, lacks_a_wrap=is_bare)
     for flow in module.flows:
         inner = module.call(flow.value) if flow.actual.is_any else None
         cast = inner.cast if inner else None
@@ -55,7 +56,7 @@ def _claims_a_promise(source: Type, target: Type) -> bool:
 
 
 def _skips_a_check(value: Node, target: Type, module: Module) -> bool:
-    """A cast to an id that has no parser only wraps it, unless the value has just come in."""
+    """A cast to an id that has no parser only wraps it, and a container has no other way."""
     words, name = module.vocabulary, target.guarded_inside
     if name in words.parsers or name in words.factory_only:
         return True
@@ -64,10 +65,9 @@ def _skips_a_check(value: Node, target: Type, module: Module) -> bool:
         if is_text or value.type.is_any:
             return may_be_wrong(value, target, module, is_vouched=True)
         return not is_tested_before(value)  # only its own class makes an enum
-    types = [x for each in value.type.present for x in each.arguments[:1] or [each]]
     is_narrowed = value.name in (each.name for each in value.parent.parent.all("target"))
-    is_plain = all(each.is_plain or each.is_any for each in types)
-    return (
+    is_plain = target.ids and all(each.is_plain or each.is_any for each in value.type.present)
+    return bool(
         is_plain and is_input(value.held, module) and not (is_narrowed or is_tested_before(value))
     )
 
@@ -79,8 +79,8 @@ RULE = Rule(
         "A cast checks nothing, so it can turn anything into an id. It passes where it only picks "
         "a member of a union, and where the target is listed under `validated`. A cast of a plain "
         "value to a set of words, or to an id that has no parser, counts only for a parameter or "
-        "decoded data that nothing has tested. The module that defines a type may cast a plain "
-        "value to it."
+        "decoded data that nothing has tested. A container may be cast to one of such ids, since "
+        "it has no other wrap. The module that defines a type may cast a plain value to it."
     ),
     fix="Parse the value, or narrow it with `isinstance` or `match`.",
     fails="""

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import NOTHING, Module, Node
-from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, short
+from barbelic._checker.code import NOTHING, Module
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources
 from barbelic._gate.rules.stale_content import edits
+from barbelic._gate.rules.values import draft_behind
 
 
 def find(module: Module) -> Iterator[Question]:
@@ -19,23 +20,6 @@ def find(module: Module) -> Iterator[Question]:
             }
             values = {"source": step(draft) or step(content), "subject": opened}
             yield Question(content, values, facts, blames_caller=False)
-
-
-def draft_behind(content: Node, module: Module) -> Node | None:
-    """The draft whose whole content this is, apart from any fields that were replaced."""
-    for _ in range(10):
-        content = content.held
-        call = module.call(content)
-        if content.kind == "lambda":
-            content = content.one("body").one("statement").one("value")
-        elif call and call.replacement:
-            content = call.replacement[0]
-        elif call and len(call.arguments) == 1 and not module.is_the_apps(call.name):
-            content = call.arguments[0].value  # such as a copy
-    words, holders = module.vocabulary, content.all("value") if content.kind == "attribute" else []
-    fields = {f"{name.rpartition('.')[0]}.{content.name}" for name in words.edits}
-    is_content = content.name in map(short, words.display_fields)
-    return next((x for x in holders if is_content and x.type.lists(content.name, fields)), None)
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:

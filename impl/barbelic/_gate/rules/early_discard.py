@@ -2,73 +2,129 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.results import producers
-from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
+from barbelic._gate.rules.values import calls_in, made_of
+
+_REMOVERS = ("pathlib.Path.unlink", "os.unlink", "os.remove")
 
 
-def find(module: Module) -> Iterator[Hit]:
-    discards = [call for call in module.calls if call.name in module.vocabulary.discards]
-    saves = [call for call in producers(module) if _is_a_save(call, module)] if discards else []
-    for discard in discards:
-        for save in saves:
-            if _comes_before(save.node, discard.node) and not _decides(save.node, discard, module):
-                message = f"{discard.label} runs also when {save.label} has failed"
-                fix = f"call it only once the result of {save.label} is known to be a success"
-                yield Hit(discard.node, message, fix, steps=((save.node.line, "this may fail"),))
-                break
+def find(module: Module) -> Iterator[Hit | Question]:
+    _share_quiet_functions(module)
+    for save in saves(module):
+        nodes = save.node.function.descendants if save.node.function else []
+        for call in calls_in(nodes, module):
+            is_listed = call.name in module.vocabulary.discards
+            is_source = (is_listed or call.name in _REMOVERS) and _is_source(call, save, module)
+            fix = f"call it only once the result of {save.label} is known to be a success"
+            steps = ((save.node.line, "this may fail"),)
+            if is_source and _comes_before(call.node, save.node):
+                message = f"{call.label} runs before its content is safe with {save.label}"
+                yield Hit(call.node, message, fix, steps=steps)
+            elif (is_listed or is_source) and _comes_before(save.node, call.node):
+                message = f"{call.label} runs also when {save.label} has failed"
+                takers = _takers(save.node, call, module)
+                if takers:
+                    values = {name: module.tracer.shared(f"{name} is quiet") for name in takers}
+                    yield Question(call.node, values, {"message": message, "fix": fix}, steps=steps)
+                elif takers is not None:
+                    yield Hit(call.node, message, fix, steps=steps)
 
 
-def _is_a_save(call: Call, module: Module) -> bool:
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    origins = [each for found in sources.values() for each in found]
+    is_quiet = all(each.sort == "quiet" for each in origins)
+    return Answer(facts["message"], facts["fix"], origins[0]) if is_quiet else None
+
+
+def saves(module: Module) -> Iterator[Call]:
+    """The calls that take a draft or an edit, and may fail."""
     words = module.vocabulary
-    takes_content = call.name in words.edits or any(
-        each.type.may_be(words.factory_only) for each in call.arguments
+    for call in producers(module) if words.edits or words.discards else ():
+        takes_a_draft = any(each.type.may_be(words.factory_only) for each in call.arguments)
+        if (takes_a_draft or call.name in words.edits) and call.name not in words.discards:
+            yield call
+
+
+def saved_with(start: Call, module: Module) -> list[Node]:
+    """All that goes into the save of what this call gives, if its own function saves that."""
+    own = (each for each in saves(module) if each.node.function == start.node.function)
+    return next((x for each in own if start.node in (x := made_of(each.node, module))), [])
+
+
+def _share_quiet_functions(module: Module) -> None:
+    """Notes each function that takes a result, and only reports or converts it."""
+    for function in module.each("function") if module.uses_contract else ():
+        if any(each.type.failures for each in function.all("parameter")):
+            nodes = made_of(function, module)
+            calls = calls_in(nodes, module)
+            handed = (
+                x for call in calls if not call.name.startswith("builtins.") for x in call.arguments
+            )
+            stops = any(
+                x.kind in ("raise", "assert") or x.name in ("unwrap", "exit") for x in nodes
+            )
+            if not (stops or any(each.type.failures for each in handed)):
+                name, note = function.one("body").scope, f"{function.name} does not raise"
+                module.tracer.share(f"{name} is quiet", "quiet", function, note)
+
+
+def _is_source(discard: Call, save: Call, module: Module) -> bool:
+    """Whether it throws away the file or the record that the saved content was taken from."""
+    fields = {*map(short, module.vocabulary.display_fields)}
+    thrown = [*filter(None, [discard.receiver]), *(each.value for each in discard.arguments)]
+    reads = {read for each in thrown for read in each.reads if each.is_local}
+    return any(
+        each in reads and (discard.name in _REMOVERS or each.parent.name in fields)
+        for each in made_of(save.node, module)
     )
-    return takes_content and call.name not in words.discards
 
 
-def _comes_before(save: Node, discard: Node) -> bool:
-    """Whether the save's statement stands earlier in a block that holds the discard."""
-    blocks = (each for each in save.ancestors if each.kind == "block")
-    is_entered = ("try", "with")  # their bodies always run
+def _comes_before(first: Node, second: Node) -> bool:
+    """Whether the first's statement stands earlier in a block that holds the second."""
+    blocks = (each for each in first.ancestors if each.kind == "block")
+    is_entered = ("try", "with", "for")  # their bodies are meant to run
     block = next((x for x in blocks if x.role != "body" or x.parent.kind not in is_entered), None)
-    is_near = save.function == discard.function and block in discard.ancestors
-    return is_near and save.line < discard.line
+    is_near = first.function == second.function and block in second.ancestors
+    return is_near and first.line < second.line
 
 
-def _decides(save: Node, discard: Call, module: Module) -> bool:
-    """Whether its result reaches a test, or a call that may be there to raise, in time."""
-    reached = [save]
+def _takers(save: Node, discard: Call, module: Module) -> list[str] | None:
+    """The app's functions that get its result in time to raise. `None` if a test gets it."""
+    reached, takers = [save], []
     block = next((each for each in discard.node.ancestors if each.kind == "block"), save)
     can_be_skipped = block.role != "finally" or block.parent not in save.ancestors
     for node in reached:
         parent, call = node.parent, module.call(node.parent)
-        may_raise = call and call.result.name != "builtins.bool" and module.is_the_apps(call.name)
         is_branch = node.role in ("test", "subject") and (
             parent.kind not in ("if", "match") or any(map(_may_leave, parent.descendants))
         )
         is_around = node.role in ("test", "subject") and parent in discard.node.ancestors
-        stops = is_branch or may_raise or parent.name == "unwrap"
-        if is_around or (stops and can_be_skipped):
-            return True
+        if is_around or (can_be_skipped and (is_branch or parent.name == "unwrap")):
+            return None
+        may_raise = call and call.result.name != "builtins.bool" and module.is_the_apps(call.name)
+        takers += [call.name] if call and may_raise and can_be_skipped else []
         if parent.kind in ("assign", "walrus"):
             reads = (read for target in parent.all("target") for read in target.reads)
             reached += [x for x in reads if x.line <= discard.node.line and x not in reached]
         if parent.kind not in ("assign", "expression", "block", "module"):
             reached.append(parent)
-    return False
+    return takers
 
 
 def _may_leave(node: Node) -> bool:
     """Whether it may keep the code below from running: at once, or by a flag that it sets."""
-    return node.kind in ("return", "raise", "break", "continue", "assign") or node.type.is_never
+    leaves = node.kind in ("return", "raise", "break", "continue") or node.type.is_never
+    return leaves or node.kind in ("assign", "update") or node.name in ("append", "add")
 
 
 RULE = Rule(
     name="early-discard",
-    summary="Something is thrown away after a save, whether or not the save succeeded.",
+    summary="Something is thrown away before a save is known to have succeeded.",
     reason=(
-        "If the save was refused, the draft or the record that is thrown away was the only copy. "
-        "This finds a call of one of the `discards` that follows a save in the same function, "
-        "with no test of the save's result in between."
+        "If the save is refused, what was thrown away may have been the only copy. This finds a "
+        "call of one of the `discards` that follows a save in the same function, with no test of "
+        "the save's result in between, and no call that may raise for it. The record or the file "
+        "that the content comes from may not be removed then, nor before the save."
     ),
     fix="Test the result first, and discard only after a success.",
     fails="""
@@ -85,4 +141,5 @@ RULE = Rule(
             return placed
     """,
     find=find,
+    answer=answer,
 )

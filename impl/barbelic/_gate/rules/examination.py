@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from barbelic._checker.code import UNKNOWN, Graph, Origins, Stop, Trails
 from barbelic._gate.findings import Finding, Place
 from barbelic._gate.rules.catalogue import RULES
+from barbelic._gate.rules.labels import worth_reporting, wraps_freely
 from barbelic._gate.rules.rule import Hit
 
 if TYPE_CHECKING:
@@ -39,11 +40,15 @@ def examine(module: Module, *, is_maker: bool, only_mix_ups: bool) -> str:
             line = each.node.line
             if isinstance(each, Hit):
                 text = [each.message, each.fix]
-                hits.append([rule.name, each.line or line, text, each.steps, each.cause])
+                hits.append(
+                    [rule.name, each.line or line, text, each.steps, each.cause, each.lacks_a_wrap]
+                )
             elif next(iter(each.values.values())):
                 asked = [each.values, each.facts, each.blames_caller]
                 questions.append([rule.name, line, *asked, each.steps, each.cause])
-    kept = {"hits": hits, "questions": questions, "graph": vars(module.tracer.graph())}
+    wraps = not only_mix_ups and wraps_freely(module)
+    graph = vars(module.tracer.graph())
+    kept = {"hits": hits, "questions": questions, "wraps": wraps, "graph": graph}
     return json.dumps(kept, separators=(",", ":"))
 
 
@@ -52,13 +57,16 @@ def link(summaries: Mapping[Path, str]) -> list[Finding]:
     paths = sorted(summaries)
     kept = [json.loads(summaries[path]) for path in paths]
     origins = Origins({at: Graph(**each["graph"]) for at, each in enumerate(kept)})
-    findings = []
+    findings: list[Finding] = []
+    unwrapped: list[Finding] = []
     for home, (path, each) in enumerate(zip(paths, kept, strict=True)):
-        for rule, line, (message, fix), steps, cause in each["hits"]:
+        for rule, line, (message, fix), steps, cause, lacks_a_wrap in each["hits"]:
             places = tuple(Place(path, *step) for step in steps)
-            findings.append(Finding(path, line, rule, message, fix, (), places, cause))
+            finding = Finding(path, line, rule, message, fix, (), places, cause)
+            (unwrapped if lacks_a_wrap else findings).append(finding)
         for question in each["questions"]:
             findings += _answers(question, home, origins, paths)
+    findings += worth_reporting(unwrapped, sum(each["wraps"] for each in kept))
     distinct = {(x.path, x.line, x.rule, x.message): x for x in reversed(findings)}.values()
     return sorted(
         each

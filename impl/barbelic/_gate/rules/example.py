@@ -7,9 +7,11 @@ factory-only = ["shop.Draft"]
 must-use = ["shop.Declined"]
 successes = ["shop.Placed"]
 display-fields = ["shop.Listing.lines"]
-edits = ["shop.Draft.with_lines"]
+edits = ["shop.Draft.with_lines", "shop.Draft.with_address"]
+version-fields = ["shop.Draft.version"]
 discards = ["shop.forget"]
-fresh-starts = ["shop.new_order"]
+unsent-checks = ["shop.Basket.unsent"]
+fresh-starts = ["shop.new_order", "shop.RequestKey"]
 overwrite-literals = ["overwrite"]
 """
 
@@ -19,6 +21,7 @@ from typing import Literal, NewType
 
 CustomerId = NewType("CustomerId", str)
 OrderId = NewType("OrderId", str)
+RequestKey = NewType("RequestKey", str)
 
 @dataclass(frozen=True)
 class Listing:  # an order as a list shows it, which may be out of date
@@ -26,20 +29,35 @@ class Listing:  # an order as a list shows it, which may be out of date
     lines: tuple[str, ...]
 
 @dataclass(frozen=True)
+class Address:
+    name: str
+    street: str
+    hints: dict[str, str] | None = None
+
+@dataclass(frozen=True)
 class Draft:
     order: OrderId | None
     lines: tuple[str, ...]
+    address: Address = Address("", "")
+    version: str = ""
 
     def with_lines(self, lines: tuple[str, ...]) -> "Draft":
         return replace(self, lines=lines)
+
+    def with_address(self, address: Address) -> "Draft":
+        return replace(self, address=address)
+
+class Basket:  # keeps drafts in a folder
+    def unsent(self) -> int: ...
+    def close(self) -> None: ...
 
 class Placed: ...
 class Declined: ...
 
 def parse_customer_id(text: str) -> CustomerId: ...
 def notify(customer: CustomerId) -> None: ...
-def new_order() -> Draft: ...
-def open_order(order: OrderId) -> Draft: ...
+def new_order(key: RequestKey | None = None) -> Draft: ...
+def open_order(order: OrderId, version: str = "") -> Draft: ...
 def place(draft: Draft) -> Placed | Declined: ...
 def forget(draft: Draft) -> None: ...
 def settle(declined: Declined, choice: Literal["overwrite", "drop"]) -> None: ...

@@ -1,80 +1,38 @@
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.copied_draft import draft_behind
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.unasked_overwrite import found_at
+from barbelic._gate.rules.values import draft_behind, found_at, made_of
 
 
 def find(module: Module) -> Iterator[Hit]:
     starts = [call for call in module.calls if call.name in module.vocabulary.fresh_starts]
+    keys = module.vocabulary.fresh_starts.intersection(module.vocabulary.ids)
     for call in starts:
         # An id that is given to it, and that stays the same, makes the repeats one record.
-        ids = [each.value for each in call.arguments if each.type.ids]
-        if keys := module.vocabulary.fresh_starts.intersection(module.vocabulary.ids):
-            ids = [each for each in ids if each.type.may_be(keys)]
-            yield from _one_key_for_all(call, ids, module) if ids else _key_left_out(call, keys)
-        why = _why_it_repeats(call, starts, ids, module)
-        if why:
+        ids = [x.value for x in call.arguments if (x.type.may_be(keys) if keys else x.type.ids)]
+        if why := _why_it_repeats(call, starts, ids, module):
             message = f"{call.label} starts a new record on each attempt, {why}"
             fix = "start it once, and save that same draft again"
             yield Hit(call.node, f"{message}, so an attempt that got through is doubled", fix)
     for call in module.calls:
-        if call.name in module.vocabulary.edits and _is_repeated_after_a_timeout(call):
+        if call.name in module.vocabulary.edits and _is_repeated_after_a_timeout(call, module):
             message = f"{call.label} goes on after a timeout, so a retry makes its change twice"
             yield Hit(call.node, message, "await it once, with no timeout")
 
 
-def _is_repeated_after_a_timeout(edit: Call) -> bool:
+def _is_repeated_after_a_timeout(edit: Call, module: Module) -> bool:
     """Whether a change that builds on the old content is tried again, its outcome unknown."""
     above = edit.node.ancestors
     caught = (x for each in above for named in each.all("caught") for x in named.descendants)
-    loops = (each for each in above if each.kind in ("while", "for"))
     if not (edit.result.outcome and any("Timeout" in each.name for each in caught)):
         return False
-    given = {each.value.name for each in edit.arguments}
-    defined = [x for x in above[-1].descendants if x.kind == "function" and x.name in given]
-    changes = [*defined, *(each.value.held for each in edit.arguments)]
-    olds = (x for each in changes for old in each.all("parameter") for x in old.reads)
-    return any(map(_is_retry_loop, loops)) and any(x.parent.kind == "attribute" for x in olds)
-
-
-def _key_left_out(call: Call, keys: Collection[str]) -> Iterator[Hit]:
-    """The function holds the id that tells a repeated request, and gives it to nothing."""
-    nodes = call.node.function.descendants if call.node.function else []
-    if not any(each.role == "argument" and each.type.may_be(keys) for each in nodes):
-        held = (
-            x for x in nodes if x.kind == "parameter" or (x.is_local and x.line < call.node.line)
-        )
-        ids = (part for each in held if not each.type.result for part in each.type.parts)
-        if key := next((each for each in ids if each.id in keys), None):
-            message = f"{call.label} is not given the {key.brief}, so a repeat is a second record"
-            yield Hit(call.node, message, f"pass the {key.brief} that this function has")
-
-
-def _one_key_for_all(call: Call, keys: list[Node], module: Module) -> Iterator[Hit]:
-    """The opposite mistake: every record has the same id, whatever it holds."""
-    content = [each.value for each in call.arguments if each.value not in keys]
-    for key in keys:
-        steps = [each for each in _made_of(key) if each.function]  # the rest runs only once
-        calls = filter(None, map(module.call, steps))
-        is_fixed = all(module.vocabulary.owns(each.name) for each in calls) and not any(
-            _is_given(each) or (each.kind in ("attribute", "subscript") and each.role != "callee")
-            for each in steps
-        )
-        if is_fixed and any(_is_given(x) for each in content for x in _made_of(each)):
-            message = f"every record gets the same {key.type.brief}, so the second is a repeat"
-            yield Hit(key, message, "give each record an id of its own, or none")
-
-
-def _made_of(value: Node, depth: int = 5) -> Iterator[Node]:
-    for each in value.descendants:
-        yield each
-        yield from _made_of(each.held, depth - 1) if depth and each.held != each else ()
-
-
-def _is_given(node: Node) -> bool:
-    return node.is_local and node.held == node
+    given = (x for each in edit.arguments for x in made_of(each.value, module))
+    olds = (x for each in given if each.kind == "parameter" for x in each.reads)
+    is_retried = any(
+        x.role == "handler" or (x.kind in ("while", "for") and _is_retry_loop(x)) for x in above
+    )
+    return is_retried and any(x.parent.kind == "attribute" and x.type.is_owned for x in olds)
 
 
 def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Module) -> str:
@@ -179,10 +137,9 @@ RULE = Rule(
         "it again is safe, but each call of one of the `fresh-starts` makes a new one. This finds "
         "such a call with unchanged content in a retry loop, under a retry decorator, in the "
         "branch that follows a failed save, and with the content of a stored draft that stays. A "
-        "call that is given the same id each time passes. If an id is listed under "
-        "`fresh-starts`, only that one counts: a function that has one must pass it, and a "
-        "constant is refused where the content varies. One of the `edits` that builds on the old "
-        "content may not be retried after a timeout, since the first call goes on."
+        "call that is given the same id each time passes. If an id is listed under `fresh-starts`, "
+        "only that one counts. One of the `edits` that builds on the old content may not be "
+        "retried after a timeout, since the first call goes on."
     ),
     fix="Start the record once, and save that same draft again.",
     fails="""

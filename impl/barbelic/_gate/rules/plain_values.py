@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.advice import is_input, is_tested_before
 
-# A wrong constant or another id; untested input; or what the app itself has annotated as plain.
-_Source = Literal["wrong", "input", "held"]
+_INPUTS = ("input", "getenv", "loads", "load", "safe_load", "json", "read", "read_text", "decode")
+
+# A constant that does not fit; untested input; or what the app itself has annotated as plain.
+_Source = Literal["another id", "constant", "input", "held"]
 
 
 def may_be_wrong(value: Node, wanted: Type, module: Module, *, is_vouched: bool) -> bool:
@@ -20,15 +21,55 @@ def may_be_wrong(value: Node, wanted: Type, module: Module, *, is_vouched: bool)
     return bool(found - {"held"} if is_vouched else found)
 
 
+def lacks_a_wrap(value: Node, wanted: Type, module: Module, *, is_vouched: bool) -> bool:
+    """Whether ids that have no parser are wanted, and nothing shows the value to be a wrong one."""
+    ids = {each.id for each in wanted.parts if each.id}
+    if not ids or ids & module.vocabulary.parsers.keys() or any(x.id for x in value.type.present):
+        return False
+    sources = {*_sources(value, wanted, module, 6)}
+    return "another id" not in sources and (is_vouched or "constant" not in sources)
+
+
+def is_tested_before(value: Node) -> bool:
+    """Whether it is a variable that a test has looked at, which may have been its check."""
+    return any(
+        above.role == "test"
+        for each in value.reads
+        if each.line <= value.line and each != value and each.function == value.function
+        if each.parent.kind in ("call", "attribute") or each.parent.name in ("in", "not in", "==")
+        for above in each.ancestors[:4]
+    )
+
+
+def is_read_by_key(node: Node) -> bool:
+    is_getter = node.kind == "call" and node.one("callee").name in ("get", "pop")
+    keys = node.all("argument")[:1] if is_getter else node.all("index")
+    return any(isinstance(each.constant, str) for each in keys)
+
+
+def is_input(value: Node, module: Module) -> bool:
+    """A parameter, what a library reads or decodes, or an entry of one of these."""
+    for _ in range(8):
+        if not is_read_by_key(value):
+            break
+        value = (value.all("value") or value.one("callee").all("value") or [value])[0].held
+    call, holders = module.call(value), (value, *value.all("value"))
+    return (
+        any(each.kind == "parameter" for each in (value, *value.assignments))
+        or bool(call and call.label in _INPUTS and not module.is_the_apps(call.name))
+        or (value.type.has("get") and any(x.name in ("request", "environ") for x in holders))
+    )
+
+
 def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[_Source]:
     if not depth or value.type.is_already(wanted):
         return
     if value.type.ids and wanted.ids:
         if not all(x.fits(wanted) or x.mixes_with(wanted) for x in value.type.present):
-            yield "wrong"
+            yield "another id"
     elif value.kind == "constant":
         if not (value.type.fits(wanted) or (wanted.ids and not value.constant)):
-            yield "wrong"
+            yield "constant"
     elif value.kind == "tuple" and wanted.members[1:]:  # it is judged by the nearest of them
         shapes = (each for each in wanted.members if each.arguments)
         found = ([*_sources(value, each, module, depth)] for each in shapes)

@@ -5,9 +5,17 @@ from pathlib import Path
 
 from barbelic._checker.code import Module, Node, may_mix
 from barbelic._gate.findings import Finding
-from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either, short
+from barbelic._gate.rules.rule import (
+    MANY_FILES,
+    Answer,
+    Facts,
+    Question,
+    Rule,
+    Sources,
+    either,
+    short,
+)
 
-_MANY = 5
 _TESTS_OF_FORM = ("startswith", "endswith", "match", "fullmatch", "search")
 
 
@@ -68,7 +76,9 @@ def narrow(findings: list[Finding]) -> list[Finding]:
     files: dict[str, set[Path]] = defaultdict(set)
     for each in findings:
         files[each.message].add(each.path)
-    return [replace(x, cause=x.message) if len(files[x.message]) >= _MANY else x for x in findings]
+    return [
+        replace(x, cause=x.message) if len(files[x.message]) >= MANY_FILES else x for x in findings
+    ]
 
 
 def _ids_made(module: Module) -> Iterator[tuple[Node, Node, int, list[str]]]:

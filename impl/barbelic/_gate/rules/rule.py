@@ -12,6 +12,8 @@ from barbelic._gate.findings import Finding
 if TYPE_CHECKING:
     from barbelic._checker.code import Module, Node
 
+MANY_FILES = 5  # what this many do is the app's habit
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -22,6 +24,7 @@ class Hit:
     is_mix_up: bool = False  # only these count in a test
     steps: tuple[tuple[int, str], ...] = ()  # the lines that the value passed, with a note on each
     cause: str = ""  # the same for hits, in any module, that one change would mend
+    lacks_a_wrap: bool = False  # and nothing else, for an id that has no parser
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Rule:
 
 
 def short(dotted_name: str) -> str:
-    return dotted_name.rpartition(".")[2]
+    return dotted_name.rpartition(".")[2].partition("@")[0]
 
 
 def either(names: Iterable[str]) -> str:

@@ -1,68 +1,82 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.early_discard import saves
 from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.values import alternatives, calls_in, found_at
+
+_FIX = "show what would be lost, and pass on the user's choice"
 
 
 def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
-    for call in module.calls if words.overwrite_literals else ():
+    for call in module.calls:
         is_ours = words.owns(call.name) or module.is_the_apps(call.name)
-        given = [each.value for each in call.arguments] if is_ours else []
-        choices = [each for each in given if each.held.constant in words.overwrite_literals]
-        subjects = [each for each in given if each not in choices and each.type.concerns_contract]
-        start = next(filter(None, (found_at(x, module) for x in subjects if choices)), None)
-        if start and not any(_is_outside_input(x, module) for x in _conditions(call, start)):
-            message = f"{choices[0].held.constant} overwrites another change, and nobody is asked"
-            yield Hit(call.node, message, "show both versions, and pass on the user's choice")
+        given = [x.value for x in call.arguments if x.type.concerns_contract] if is_ours else []
+        for choice, is_default in (x for each in given for x in alternatives(each)):
+            if choice.constant in words.overwrite_literals:
+                start = next(filter(None, (found_at(each, module) for each in given)), None)
+                if is_default or (start and not _is_asked(call, start, module)):
+                    message = f"{choice.constant} throws a change away, and nobody is asked"
+                    yield Hit(call.node, message, _FIX)
+        if call.name in words.discards and _is_a_side_effect(call, module):
+            yield Hit(call.node, f"{call.label} runs by itself, and nobody is asked", _FIX)
 
 
-def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
-    """The call of the contract's that gave it, unless the app picked it out or was handed it."""
-    if call := module.call(subject):
-        return subject if module.vocabulary.owns(call.name) and not call.constructs else None
-    if subject.kind == "name" and subject.role != "target":
-        inner = subject.assignments[:1]
-    elif subject.role in ("target", "pattern"):
-        holder = subject.parent
-        inner = holder.all("iterable") or holder.all("subject") or holder.all("value") or [holder]
-    else:
-        inner = subject.all("value") if subject.kind in ("await", "walrus") else []
-    return found_at(inner[0], module, depth - 1) if inner and depth else None
+def _is_a_side_effect(discard: Call, module: Module) -> bool:
+    """Whether it runs in a loop, on all that is listed, in a function that has another job.
+
+    A function that does nothing else may be the user's own command.
+    """
+    words, function = module.vocabulary, discard.node.function
+    loop = next((x for x in discard.node.ancestors if x.kind in ("for", "while")), None)
+    if not (loop and function) or any(each.node.function == function for each in saves(module)):
+        return False
+    given = [each.value for each in discard.arguments]
+    if not all(x.type.may_be(words.factory_only) and found_at(x, module) for x in given):
+        return False
+    jobs = {x.name for x in calls_in(function.descendants, module) if words.owns(x.name)}
+    jobs -= words.discards | (words.must_use if given else set())  # those only read
+    return bool(jobs) and not _is_asked(discard, function, module)
 
 
-def _conditions(call: Call, start: Node) -> Iterator[Node]:
-    """The tests between finding the conflict and settling it."""
+def _is_asked(call: Call, start: Node, module: Module) -> bool:
+    """Whether a test between the two depends on anything but the contract's own results."""
     scope = call.node.function or call.node.ancestors[-1]
-    for each in scope.descendants:
-        if each.role in ("test", "subject"):
-            is_around = each.parent in call.node.ancestors
-            if is_around or start.line <= each.line <= call.node.line:
-                yield each
+    return any(
+        _is_outside_input(each, module)
+        for each in scope.descendants
+        if each.role in ("test", "subject")
+        if each.parent in call.node.ancestors or start.line <= each.line <= call.node.line
+    )
 
 
-def _is_outside_input(test: Node, module: Module) -> bool:
-    """Whether a test depends on anything but the contract's own results."""
+def _is_outside_input(test: Node, module: Module, depth: int = 3) -> bool:
+    ours: set[Node] = set()
     for each in test.descendants:
-        call = module.call(each)
-        if call and module.vocabulary.owns(call.name):
-            return False
-        is_variable = each.kind == "name" and each.assignments
-        if is_variable and not (each.type.outcome or found_at(each, module)):
+        call, holders = module.call(each), each.all("value") if each.kind == "attribute" else []
+        is_a_member = any(x.type.is_owned and each.type.concerns_contract for x in holders)
+        if each in ours or is_a_member or (call and module.vocabulary.owns(call.name)):
+            ours.update(each.descendants)
+        elif call and call.name not in ("builtins.isinstance", "builtins.len"):
             return True
-        if call and call.name not in ("builtins.isinstance", "builtins.len"):
-            return True
+        elif each.assignments and not (each.type.outcome or found_at(each, module)):
+            is_opaque = each.held == each or not depth
+            if is_opaque or _is_outside_input(each.held, module, depth - 1):
+                return True
     return False
 
 
 RULE = Rule(
     name="unasked-overwrite",
-    summary="A conflict that is settled by overwriting, with nobody asked.",
+    summary="A change that is overwritten or thrown away, with nobody asked.",
     reason=(
-        "A choice under `overwrite-literals` throws away what someone else saved. This finds one "
-        "that is written into a call, for a conflict that the same function "
-        "found, with no test of anything but the contract's own results on the way. A conflict "
-        "that the function is handed, or picks out by an id, passes: the user may have chosen it."
+        "A choice under `overwrite-literals` throws away what someone saved. This finds one that "
+        "stands in for a missing answer. It also finds one that is written into a call, for a "
+        "conflict that the same function found, with no test of anything but the contract's own "
+        "results on the way. A conflict that the function is handed, or picks out by an id, "
+        "passes: the user may have chosen it. One of the `discards` may not run unasked in a loop, "
+        "on every draft or on the whole store, unless that is all that its function does."
     ),
     fix="Show both versions, and pass on the user's choice.",
     fails="""

@@ -7,6 +7,7 @@ from barbelic._gate.rules.rule import Hit, Rule, either
 # For each kind of result that reaches a test, the branches that it may take.
 Branches = dict[Type, set[object]]
 _CATCH_ALLS = ("builtins.Exception", "builtins.BaseException")
+_LET_IT_RAISE = "handle it, or let it be raised"
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -41,16 +42,22 @@ def _swallowed(module: Module) -> Iterator[Hit]:
             if all(each.kind in ("pass", "continue") for each in handler.all("statement")):
                 caught += [(each, attempt) for each in classes.all("item") or [classes]]
     for each, statement in caught:
-        made = each.type.constructs
-        if made and (made.failures or (made.name in _CATCH_ALLS and _may_raise(statement, module))):
+        made, body = each.type.constructs, statement.all("body")
+        if made and (made.failures or (made.name in _CATCH_ALLS and _may_raise(body, module))):
             message = f"{made.brief} is swallowed, so a failure would go unseen"
-            yield Hit(each, message, "handle it, or let it be raised")
+            yield Hit(each, message, _LET_IT_RAISE)
+    for name in module.each("name") if "return_exceptions" in module.text else ():
+        call = module.call(name.parent) if name.name == "True" else None
+        if call and call.label == "gather" and _may_raise([call.node], module):
+            message = "its exceptions are dropped, so a failure would go unseen"
+            is_unread = all(each.how == "awaited" for each in uses(call.node, module))
+            yield from [Hit(call.node, message, _LET_IT_RAISE)] * is_unread
 
 
-def _may_raise(statement: Node, module: Module) -> bool:
+def _may_raise(code: list[Node], module: Module) -> bool:
     """Whether it calls something that gives no result, of a contract that fails by raising."""
     words = module.vocabulary
-    calls = (module.call(x) for body in statement.all("body") for x in body.descendants)
+    calls = (module.call(x) for each in code for x in each.descendants)
     homes = {words.contract_of(each.name) for each in calls if each and each.result.awaited.is_none}
     return not homes.isdisjoint(map(words.contract_of, words.must_raise))
 
@@ -221,7 +228,8 @@ RULE = Rule(
         "only be counted, or the result's only use may be a log line. Handing the result on, or "
         "raising, is handling it. Where `successes` are listed, every other kind must be told from "
         "each of them. An exception under `must-use` may not be suppressed or passed over, by its "
-        "name or, around a call of its contract that gives no result, as any `Exception`."
+        "name or, around a call of its contract that gives no result, as any `Exception`. Nor may "
+        "`gather` drop it."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""

@@ -1,11 +1,14 @@
+import re
 from collections.abc import Iterable, Iterator
 
-from barbelic._checker.code import BrokenPromise, Flow, Module, Type
+from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._checker.project import ignores, no_type_checks
 from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, same_variable
-from barbelic._gate.rules.plain_values import may_be_wrong
-from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.plain_values import lacks_a_wrap, may_be_wrong
+from barbelic._gate.rules.rule import Hit, Rule, short
 
+# One that is meant for another checker, or names another code, vouches for the line all the same.
+_ANY_IGNORE = re.compile(r"#\s*(type|pyright|ty|pyrefly):\s*ignore")
 _FIXES = {
     "union-attr": "narrow it first, with isinstance or match",
     "attr-defined": "use a name that it has",
@@ -32,6 +35,7 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
     if not module.errors:
         return
     ignored, unchecked = ignores(module.text), no_type_checks(module.text)
+    lines = module.text.split("\n")
     for error in module.errors:
         hider = ""
         functions = (x for x in (error.node, *error.node.ancestors) if x.kind == "decorated")
@@ -39,8 +43,11 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        if _counts(error, module, is_vouched=bool(hider)):
-            yield hider, _hit(error, hider, module)
+        is_vouched = bool(hider) or any(
+            _ANY_IGNORE.search(lines[x - 1]) for x in error.ignorable_on
+        )
+        if _counts(error, module, is_vouched=is_vouched):
+            yield hider, _hit(error, hider, module, is_vouched=is_vouched)
 
 
 def _counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
@@ -70,7 +77,7 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
     if not flow:  # a plain value, somewhere in a generic or overloaded call
         call = module.call(error.node.parent if error.code == "arg-type" else error.node)
         wanted = (x for each in call.bindings for b in each for x in b.wanted.parts) if call else ()
-        return bool(call) and not (
+        return (bool(call) or error.code == "dict-item") and not (
             error.is_mix_up or error.is_write or _are_checked(wanted, module)
         )
     if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
@@ -85,7 +92,7 @@ def _are_checked(types: Iterable[Type], module: Module) -> bool:
     return any(x.id in words.parsers or (x.is_owned and not x.id) for x in types)
 
 
-def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
+def _hit(error: BrokenPromise, hider: str, module: Module, *, is_vouched: bool) -> Hit:
     message = f"{error.message} [{error.code}]"
     message = f"{hider} hides this from mypy: {message}" if hider else message
     wanted = error.flow.wanted if error.flow and not error.is_mix_up else None
@@ -98,8 +105,21 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
         is_mix_up &= has_parser or not (is_named and _is_a_filler(error.flow))
         cause = "" if is_named else f"{module.name} {call.node.line} {call.label}"
     if error.code == "override":
-        cause = f"{module.name} {error.node.scope or error.line}"
-    return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
+        cause = f"{short(error.node.scope) or error.node.name} {error.flow and error.flow.wanted}"
+    if error.code == "comparison-overlap":
+        cause = _same_set(error.node, module)
+    flow = None if error.is_forbidden or error.is_mix_up else error.flow
+    is_bare = bool(flow and lacks_a_wrap(flow.value, flow.wanted, module, is_vouched=is_vouched))
+    return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, (), cause, is_bare)
+
+
+def _same_set(comparison: Node, module: Module) -> str:
+    """A cause for the tests of one variable, or for one word, that a closed set rules out."""
+    tested, word = comparison.all("operand")[:2]
+    if not isinstance(word.constant, str):
+        return ""
+    is_narrowed = len(tested.type.literals) == 1  # by the tests above it
+    return same_variable(tested, "", module) if is_narrowed else f"{tested.type} {word.constant}"
 
 
 def _is_a_filler(flow: Flow) -> bool:

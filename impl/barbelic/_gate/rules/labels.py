@@ -1,0 +1,33 @@
+"""Weighs the findings whose only fault is a missing wrap, for an id that has no parser.
+
+Such a wrap checks nothing, so the app's own practice decides. Where ids are made in a few places,
+a plain value gets past those. Where they are wrapped all over, they are only labels.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from barbelic._gate.findings import Finding
+from barbelic._gate.rules.rule import MANY_FILES
+
+if TYPE_CHECKING:
+    from barbelic._checker.code import Module
+
+
+def wraps_freely(module: Module) -> bool:
+    """Whether it makes such an id, defined elsewhere, of a value that it does not spell out."""
+    return any(
+        (name := call.constructs and call.constructs.id)
+        and not (name in module.vocabulary.parsers or module.defines(name))
+        and any(each.value.kind != "constant" for each in call.arguments)
+        for call in module.calls
+    )
+
+
+def worth_reporting(unwrapped: list[Finding], files_that_wrap: int) -> list[Finding]:
+    if files_that_wrap >= MANY_FILES:
+        return []
+    is_a_habit = len({each.path for each in unwrapped}) >= MANY_FILES
+    return [replace(each, cause="no wrap") if is_a_habit else each for each in unwrapped]

@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+
+from barbelic._checker.code import Call, Module
+from barbelic._gate.rules.rule import Hit, Rule, either
+from barbelic._gate.rules.stale_content import edits
+from barbelic._gate.rules.values import calls_in, draft_behind, made_of
+
+
+def find(module: Module) -> Iterator[Hit]:
+    changes = [x for x in module.calls if x.replacement and draft_behind(x.node, module)]
+    for _, content, _ in edits(module):
+        calls = calls_in(made_of(content, module), module)
+        whole = (content.type.result or content.type).name
+        changes += (x for x in calls if x.replacement and x.result.name == whole)
+        for call in (x for x in calls if x.constructs and x.constructs.name == whole):
+            if left_out := _left_out(call, whole):
+                message = f"the {call.label} is built anew, so it loses its {either(left_out)}"
+                yield Hit(call.node, message, "copy the old one with `replace`")
+    for call in dict.fromkeys(changes):
+        yield from _whole_mappings(call, module)
+
+
+def _left_out(call: Call, whole: str) -> list[str]:
+    """The fields that a copy lacks, if it is made field by field."""
+    given = {each.name: each.argument.value for found in call.bindings[:1] for each in found}
+    is_a_copy = any(
+        value.name == name and holder.type.name == whole
+        for name, value in given.items()
+        for holder in value.all("value")
+    )
+    fields = call.signatures[0].arg_names if is_a_copy else []
+    return [name for name in fields if name and name not in given]
+
+
+def _whole_mappings(call: Call, module: Module) -> Iterator[Hit]:
+    old, changes = call.replacement or (call.node, [])
+    source = module.call(old.held)
+    for change in changes if not (source and source.constructs) else ():
+        name, entries = change.keyword, change.value.held
+        is_spelt_out = entries.kind == "dict" and any(x.constant for x in entries.all("item"))
+        spread = (x for x in entries.all("item") if x.type.may_be(["typing.Mapping"]))
+        if is_spelt_out and not any(x.name == name for y in spread for x in made_of(y, module)):
+            message = f"{name} is replaced whole, so its other entries are lost"
+            yield Hit(change.value, message, f"keep them, as in {{**old.{name}, key: value}}")
+
+
+RULE = Rule(
+    name="lost-fields",
+    summary="An edit that sets one thing, and drops others.",
+    reason=(
+        "What an edit leaves out is erased, with no conflict. This finds content for one of the "
+        "`edits` that is copied field by field and lacks some, and a mapping of it that is "
+        "replaced by a few entries of its own. An empty mapping passes, since that clears it."
+    ),
+    fix="Start from the old content, and `replace` only what changes.",
+    fails="""
+        def move(draft: Draft, street: str) -> Draft:
+            return draft.with_address(Address(draft.address.name, street))  # found
+
+        def ring(draft: Draft) -> Draft:
+            return draft.with_address(replace(draft.address, hints={"bell": "2"}))  # found
+    """,
+    passes="""
+        def ring(draft: Draft) -> Draft:
+            hints = {**(draft.address.hints or {}), "bell": "2"}
+            return draft.with_address(replace(draft.address, hints=hints))
+    """,
+    find=find,
+)

@@ -1,0 +1,131 @@
+import re
+from collections.abc import Collection, Iterator
+
+from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.early_discard import saved_with
+from barbelic._gate.rules.plain_values import is_read_by_key
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, either
+from barbelic._gate.rules.values import calls_in, made_of
+
+_RANDOM = ("uuid1", "uuid4", "uuid7", "token_hex", "token_urlsafe")
+_REQUEST_IDS = re.compile("(request|operation|message|idempotency)_(id|key)")
+_LEFT_OUT = "{} is not given {}, so a repeat is a second record"
+
+
+def find(module: Module) -> Iterator[Hit | Question]:
+    starts = module.vocabulary.fresh_starts
+    keys = starts.intersection(module.vocabulary.ids)
+    for call in (each for each in module.calls if keys and each.name in starts - keys):
+        key = next((each.value for each in call.arguments if each.type.may_be(keys)), None)
+        if key:
+            yield from _useless_key(call, key, module)
+            for request in _requests(call).keys() & made_of(key, module):
+                note = f"{call.label} is given an id from such a {request.name}"
+                module.tracer.share(_requests(call)[request], "keyed", request, note)
+        elif call.node.function:
+            yield from _key_left_out(call, call.node.function.descendants, keys, module)
+
+
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    keyed = (each for found in sources.values() for each in found if each.sort == "keyed")
+    return next((Answer(facts["message"], facts["fix"], each) for each in keyed), None)
+
+
+def _requests(start: Call) -> dict[Node, str]:
+    """Each read of a parameter that may be a request, with a name for all that are like it."""
+    given = start.node.function.all("parameter") if start.node.function else []
+    return {
+        read: f"{each.name}: {each.type} has a key"
+        for each in given
+        if each.name != "self" and not (each.type.is_plain or each.type.concerns_contract)
+        for read in each.reads
+    }
+
+
+def _key_left_out(
+    call: Call, nodes: list[Node], keys: Collection[str], module: Module
+) -> Iterator[Hit | Question]:
+    """The function holds the id that tells a repeated request, and gives it to nothing."""
+    if any(each.role == "argument" and each.type.may_be(keys) for each in nodes):
+        return
+    fix = f"pass the request's own {either(keys)}"
+    for each in nodes:
+        is_held = each.kind == "parameter" or (each.is_local and each.line < call.node.line)
+        is_key = is_held and not each.type.result and any(x.id in keys for x in each.type.parts)
+        is_like_one = each.type.name == "uuid.UUID" or _REQUEST_IDS.fullmatch(each.name)
+        if is_key or (each.kind == "parameter" and is_like_one and not each.reads):
+            yield Hit(call.node, _LEFT_OUT.format(call.label, each.name), fix)
+            return
+    if (requests := sorted({*_requests(call).values()})) and saved_with(call, module):
+        message = _LEFT_OUT.format(call.label, f"an {either(keys)}, as it is for other requests")
+        values = {each: module.tracer.shared(each) for each in requests}
+        yield Question(call.node, values, {"message": message, "fix": fix})
+
+
+def _useless_key(call: Call, key: Node, module: Module) -> Iterator[Hit]:
+    """The id is the same for every record, or new for every attempt."""
+    steps = [each for each in made_of(key, module) if each.function]  # the rest runs only once
+    calls = calls_in(steps, module)
+    is_fixed = all(module.vocabulary.owns(each.name) for each in calls) and not any(
+        _is_given(each) or (each.kind in ("attribute", "subscript") and each.role != "callee")
+        for each in steps
+    )
+    content = (
+        x for each in call.arguments if each.value != key for x in made_of(each.value, module)
+    )
+    if is_fixed and any(map(_is_given, content)):
+        message = f"every record gets the same {key.type.brief}, so the second is a repeat"
+        yield Hit(key, message, "give each record an id of its own, or none")
+    for random in (each.node for each in calls if each.label in _RANDOM):
+        if not _may_come_again(random, call, steps):
+            message = f"the {key.type.brief} is new each time, so a repeat is a second record"
+            yield Hit(random, message, "make it of what the request itself has, or pass none")
+
+
+def _may_come_again(random: Node, start: Call, steps: list[Node]) -> bool:
+    """Whether the id is kept or tried again, or only stands in for one that was not given."""
+    loops = (x for x in start.node.ancestors if x.kind in ("while", "for", "generator"))
+    is_outside = random.function == start.node.function and any(
+        each not in random.ancestors for each in loops
+    )
+    held = (x for x in steps if x.is_local and random in x.held.descendants)
+    is_kept = any(read not in steps for each in held for read in each.reads)
+    is_a_default = any(
+        each.kind in ("conditional", "if") or each.name == "or" or is_read_by_key(each)
+        for each in random.ancestors
+        if each not in start.node.ancestors
+    )
+    return is_outside or is_kept or is_a_default
+
+
+def _is_given(node: Node) -> bool:
+    return node.is_local and node.held == node
+
+
+RULE = Rule(
+    name="repeat-key",
+    summary="A new record whose id cannot tell a repeated request from a new one.",
+    reason=(
+        "A request may arrive twice. An id under `fresh-starts` makes both one record, but only if "
+        "it is the request's own. This finds a start that is given a constant for varying content, "
+        "or a random id that is not kept. It also finds one that is given none, though its "
+        "function has such an id, or has a request's id that it does not use, or saves a request "
+        "of a kind that has an id elsewhere in the app."
+    ),
+    fix="Pass an id that is the same for the same request, and only for that.",
+    fails="""
+        from uuid import uuid4
+
+        def order_tea(key: RequestKey) -> Placed | Declined:
+            return place(new_order().with_lines(("tea",)))  # found
+
+        def order_milk() -> Placed | Declined:
+            return place(new_order(RequestKey(uuid4().hex)).with_lines(("milk",)))  # found
+    """,
+    passes="""
+        def order_tea(key: RequestKey) -> Placed | Declined:
+            return place(new_order(key).with_lines(("tea",)))
+    """,
+    find=find,
+    answer=answer,
+)

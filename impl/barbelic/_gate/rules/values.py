@@ -1,0 +1,75 @@
+"""Follows a value back to what it is made of, within its module. Several rules ask this."""
+
+from collections.abc import Iterator
+
+from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.rule import short
+
+
+def made_of(value: Node, module: Module) -> list[Node]:
+    """All that may go into a value, through variables and the module's own functions."""
+    found: dict[Node, None] = {}
+    waiting = [value]
+    for start in waiting:
+        for each in () if start in found else start.descendants:
+            found[each] = None
+            waiting += (x for target in each.assignments for x in _given_to(target))
+            waiting += filter(None, [module.definition_of(each)])
+    return [*found]
+
+
+def calls_in(nodes: list[Node], module: Module) -> list[Call]:
+    return [*filter(None, map(module.call, nodes))]
+
+
+def alternatives(value: Node) -> Iterator[tuple[Node, bool]]:
+    """The expressions that a value may be, and whether each only stands in for a missing one."""
+    value = value.held
+    is_getter = value.kind == "call" and value.one("callee").name in ("get", "pop")
+    if value.kind == "conditional":
+        yield from (x for each in value.all("value") for x in alternatives(each))
+    elif value.kind == "binary" and value.name == "or":
+        yield from alternatives(value.one("left"))
+        yield from ((each, True) for each, _ in alternatives(value.one("right")))
+    else:
+        yield value, False
+        defaults = [x for each in value.assignments for x in each.all("default")]
+        yield from ((x, True) for x in (value.all("argument")[1:] if is_getter else defaults))
+
+
+def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
+    """The call of the contract's that gave it, unless the app picked it out or was handed it."""
+    if call := module.call(subject):
+        return subject if module.vocabulary.owns(call.name) and not call.constructs else None
+    if subject.kind == "name" and subject.role != "target":
+        inner = subject.assignments[:1]
+    elif subject.role in ("target", "pattern"):
+        holder = subject.parent
+        inner = holder.all("iterable") or holder.all("subject") or holder.all("value") or [holder]
+    else:
+        inner = subject.all("value") if subject.kind in ("await", "walrus") else []
+    return found_at(inner[0], module, depth - 1) if inner and depth else None
+
+
+def draft_behind(content: Node, module: Module) -> Node | None:
+    """The draft whose whole content this is, apart from any fields that were replaced."""
+    for _ in range(10):
+        content = content.held
+        call = module.call(content)
+        if content.kind == "lambda":
+            content = content.one("body").one("statement").one("value")
+        elif call and call.replacement:
+            content = call.replacement[0]
+        elif call and len(call.arguments) == 1 and not module.is_the_apps(call.name):
+            content = call.arguments[0].value  # such as a copy
+    words, holders = module.vocabulary, content.all("value") if content.kind == "attribute" else []
+    fields = {f"{name.rpartition('.')[0]}.{content.name}" for name in words.edits}
+    is_content = content.name in map(short, words.display_fields)
+    return next((x for x in holders if is_content and x.type.lists(content.name, fields)), None)
+
+
+def _given_to(target: Node) -> list[Node]:
+    while target.parent.kind in ("tuple", "list", "starred") or "pattern" in target.parent.kind:
+        target = target.parent
+    holder = target.parent
+    return holder.all("iterable") or holder.all("subject") or holder.all("value")
