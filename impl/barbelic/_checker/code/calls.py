@@ -21,6 +21,7 @@ _PACKED = {"args": "*", "initargs": "*", "argument": "*", "kwargs": "**", "kwds"
 _MAPPERS = ("map", "imap", "imap_unordered", "map_async", "starmap", "starmap_async")
 _TASK_METHODS = ("delay", "s", "si", "send", "__wrapped__", "apply_async")
 _FUNCTIONS = (n.FuncDef, n.OverloadedFuncDef, n.Decorator)
+_NAMED = (n.RefExpr, n.LambdaExpr)
 _CASTS = ("typing.cast", "typing_extensions.cast")
 _REPLACERS = (
     *("dataclasses.replace", "copy.replace", "msgspec.structs.replace"),
@@ -273,8 +274,8 @@ class Calls:
 
     def _is_our_function(self, argument: Argument) -> bool:
         """A function that takes something of a contract's. A class is one only as a `target`."""
-        node, type_ = argument.value.raw, argument.value.type
-        if not (type_.may_be_called and isinstance(node, n.RefExpr | n.LambdaExpr)):
+        node = argument.value.raw
+        if not (isinstance(node, _NAMED) and (type_ := argument.value.type).may_be_called):
             return False
         own = type_.proper.items if isinstance(type_.proper, t.FunctionLike) else []
         return any(
@@ -400,12 +401,14 @@ def _bind(call: Call, signature: t.CallableType) -> Iterator[Binding]:
     )
     taken: dict[int, int] = {}
     for formal, given in enumerate(positions):
-        name, is_star = signature.arg_names[formal], signature.arg_kinds[formal].is_star()
         for at in given:
-            actual, proper = types[at], t.get_proper_type(types[at])
+            name, is_star = signature.arg_names[formal], signature.arg_kinds[formal].is_star()
+            actual = types[at]
             if arguments[at].stars == "**":
                 actual = value_at(actual, name)
-            elif arguments[at].stars and isinstance(proper, t.TupleType):
+            elif arguments[at].stars and isinstance(
+                proper := t.get_proper_type(actual), t.TupleType
+            ):
                 taken[at] = taken.get(at, -1) + 1
                 actual = next(iter(proper.items[taken[at] :]), None)
             elif arguments[at].stars:

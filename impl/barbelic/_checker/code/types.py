@@ -37,9 +37,11 @@ class Types:
 
     def of(self, raw: t.Type | None) -> "Type":
         key: object
-        if type(raw) is t.Instance and not raw.args and not raw.last_known_value:
-            key = raw.type
-        elif type(raw) is t.TypeAliasType:
+        if type(raw) is t.Instance and not raw.args:
+            key = (raw.type, known.value) if (known := raw.last_known_value) else raw.type
+        elif type(raw) is t.AnyType:
+            key = (raw.source_any or raw).type_of_any, raw.missing_import_name
+        elif type(raw) in (t.TypeAliasType, t.NoneType):
             key = raw  # an alias that holds itself is a new object at each level
         else:
             key = _address(raw)
