@@ -23,11 +23,13 @@ def find(module: Module) -> Iterator[Question]:
     conversions, ids = module.vocabulary.conversions, module.vocabulary.ids
     exempt = {short(name) for name in conversions}  # also where a protocol's method is implemented
     made = [each for each in _ids_made(module) if short(each[0].scope) not in exempt]
+    made_of: dict[tuple[Node, ...], set[str]] = defaultdict(set)
+    for _, value, _, lineage in made:
+        made_of[tuple(value.assignments)].add(lineage[0])
     for node, value, step, lineage in made:
         # A function that tries one text as several ids is finding out which it is.
-        is_text = value.kind == "name" and not value.type.ids
-        others = (x for x in made if is_text and x[1].assignments == value.assignments)
-        tried = {name for *_, names in others for name in names[:1]} if value.assignments else ()
+        is_text = value.assignments and not value.type.ids
+        tried = made_of[tuple(value.assignments)] if is_text else ()
         facts = {"made": " ".join(lineage), "allowed": " ".join(sorted({*tried, *conversions}))}
         facts["apart"] = " ".join(sorted(module.vocabulary.disjoint.intersection(ids)))
         facts["number"] = "yes" if node.type.is_number else ""

@@ -10,7 +10,7 @@ _FIX = "show what would be lost, and pass on the user's choice"
 
 def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
-    for call in module.calls:
+    for call in module.calls if words.overwrite_literals or words.discards else ():
         is_ours = words.owns(call.name) or module.is_the_apps(call.name)
         given = [x.value for x in call.arguments if x.type.concerns_contract] if is_ours else []
         for choice, is_default in (x for each in given for x in alternatives(each)):
