@@ -45,6 +45,7 @@ def test_a_setting_is_judged_by_the_contract_that_a_module_uses(new_app):
 def test_without_fixtures_a_module_may_be_kept_from_mypy_and_is_still_read(new_app):
     override = '[[tool.mypy.overrides]]\nmodule = "shop.till"\nignore_errors = true\n'
     inline = "# mypy: ignore-errors\nimport shop.contract\n"
+    override = '[tool.mypy]\nexclude = ["old"]\n' + override
     files = {"pyproject.toml": TABLE + override, "src/shop/till.py": USE, "src/shop/old.py": inline}
     assert new_app(SHOP | files).places() == [("src/shop/till.py", 3, "violation")]
 

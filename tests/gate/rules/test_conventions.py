@@ -73,6 +73,7 @@ def chores(text: str, book: Book) -> None:
     dust(cast(Shelf, text))
     dust(book)
     dust("top")
+    dust(Shelf(book))
 """
 WRAP = "from library import Book\ndef read(text: str) -> Book:\n    return Book(text)\n"
 LIBRARY = {
@@ -81,9 +82,9 @@ LIBRARY = {
 }
 
 
-@pytest.mark.parametrize(("files_that_wrap", "lines"), [(4, [4, 5, 6, 7]), (5, [6, 7])])
+@pytest.mark.parametrize(("files_that_wrap", "lines"), [(4, [4, 5, 6, 7, 8]), (5, [6, 7])])
 def test_a_missing_wrap_counts_until_the_app_wraps_all_over(new_app, files_that_wrap, lines):
-    wraps = {f"reader_{at}.py": WRAP for at in range(files_that_wrap)}
+    wraps = {f"reader_{at}.py": WRAP for at in range(1, files_that_wrap)}  # and chores.py
     places = new_app(LIBRARY | wraps | {"chores.py": SLIPS}).places()
     assert sorted(line for _, line, _ in places) == lines
 

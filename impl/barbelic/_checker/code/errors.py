@@ -114,7 +114,7 @@ class ErrorJudge:
                 counts, is_mix_up = True, not is_plain or flow.actual.is_mixed_up_with(flow.wanted)
             elif code in ("call-arg", "type-var") and self._is_forbidden_use(node, code):
                 counts = True
-            elif wrong and code != "call-overload":
+            elif (wrong and code != "call-overload") or self._is_beside_the_point(node, code):
                 counts = False
             else:
                 counts, is_mix_up = self._asked_again(node)
@@ -128,6 +128,14 @@ class ErrorJudge:
         is_wide = self._may_be_right(node, flow, code) and not is_forbidden
         facts = (flow, is_mix_up, is_wide, is_forbidden, is_write)
         return BrokenPromise(node, error.line, code, error.message, lines, *facts)
+
+    def _is_beside_the_point(self, node: Node, code: str) -> bool:
+        """Whether it is about a result with no promise, or `**`, whose keys are only text."""
+        calls = (
+            self._calls.at(x.raw) for x in (node, node.parent) if isinstance(x.raw, n.CallExpr)
+        )
+        is_spread = any(each.stars == "**" for call in calls for each in call.arguments)
+        return is_spread or (code == "return-value" and not self._flows_at(node, code))
 
     def _may_be_right(self, node: Node, flow: Flow | None, code: str) -> bool:
         if flow:
@@ -283,8 +291,8 @@ class ErrorJudge:
             if enums and any(x.kind == "constant" for x in node.all("operand")):
                 return not (enums[0].is_number or enums[0].is_a(["builtins.str"]))
             sides = [self._tree.types.of(each) for each in given.values()]
-            if sides[0].mixes_with(sides[1]):
-                return False
+            if sides[0].mixes_with(sides[1]) or (node.name.endswith("in") and sides[1].ids):
+                return False  # they may meet, or it looks for a part of one id
             if all(len(x.literals) == len(x.members) == 1 and not x.is_enum for x in sides):
                 return False  # a tag that another platform or subclass has
             return self._fails(raw, given) and not self._fails(raw, given, self._promises.erased)
@@ -357,13 +365,7 @@ def _is_no_promise(flow: Flow) -> bool:
         return not any(each.id for each in flow.actual.parts)
     if flow.route == "override" and flow.actual.literals and len(flow.wanted.literals) == 1:
         return True  # each subclass has a tag of its own
-    given, wanted = (
-        {x for part in of.parts for x in part.literals} for of in (flow.actual, flow.wanted)
-    )
-    # A list of some of the words is no list of all of them, though it holds no wrong one.
-    is_narrower = given and given < wanted and not (flow.actual.holds_text or flow.actual.result)
-    is_moot = flow.wanted.has_foreign_words or (is_narrower and not flow.actual.is_owned)
-    return bool(is_moot) and flow.actual.lacks_only_words(flow.wanted)
+    return flow.wanted.has_foreign_words and flow.actual.lacks_only_words(flow.wanted)
 
 
 def _is_widened(flow: Flow) -> bool:

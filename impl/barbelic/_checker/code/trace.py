@@ -143,6 +143,8 @@ class Tracer:
                 return self._variable(node)
             case "attribute", name:
                 return self._attribute(node.one("value"), name)
+            case "subscript", _ if self._has_other_parts(node.one("value")):
+                return self._derived(node.all("value"))
             case "subscript", _:
                 return self._item(node.one("value"), node.one("index").constant)
             case "call", _ if isinstance(node.raw, n.CallExpr):
@@ -166,6 +168,10 @@ class Tracer:
                 return self._derived(node.one("body").one("statement").all("value"))
             case _:  # a choice, an await or a container
                 return self._either(map(self.step, node.all("value") + node.all("item")))
+
+    def _has_other_parts(self, whole: Node) -> bool:
+        """An id that has no parser is any text, and its parts may be other ids."""
+        return bool({*whole.type.ids} - {*self._words.parsers})
 
     def _item(self, holder: Node, key: object) -> int:
         """The step of an item: a tuple's by its position, and a dict's by a constant key."""
@@ -276,8 +282,7 @@ class Tracer:
             is_alone = name == "format" and receiver.constant in _LONE_VALUE and values
             return self.step(values[0]) if is_alone else self._derived(values)
         if receiver and receiver.type.is_a(["builtins.str"]) and call.result.name != "builtins.int":
-            # An id that has no parser is any text, and its parts may be other ids.
-            is_part = name in _SPLITTERS and {*receiver.type.ids} - {*self._words.parsers}
+            is_part = name in _SPLITTERS and self._has_other_parts(receiver)
             return self._derived([receiver]) if is_part else self.step(receiver)
         if receiver and name in _GETTERS:
             found = self._item(receiver, values[0].constant if values else None)

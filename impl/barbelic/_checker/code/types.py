@@ -363,8 +363,13 @@ class Type:
         """Whether it does not fit `wanted`, and a promise of the contract's is why."""
         if not (self.concerns_contract or wanted.concerns_contract) or self.fits(wanted):
             return False
-        wrong = [each for each in self.present if not each.fits(wanted)]
+        wrong = [each for each in self.present if not each._holds_only(wanted)]
         return bool(wrong) and all(each._is_kept_from(wanted) for each in wrong)
+
+    def _holds_only(self, wanted: "Type") -> bool:
+        """As `fits`, but a `list[Id]` is a `list[Id | str]`: it holds no wrong value."""
+        assert self.raw and wanted.raw
+        return is_subtype(self.raw, erase_typevars(wanted.raw), always_covariant=not self.is_owned)
 
     def lacks_only_words(self, wanted: "Type") -> bool:
         """Whether it would fit, if any text would do for the words that are wanted."""
@@ -434,9 +439,7 @@ class Type:
         if isinstance(protocol, t.Instance) and protocol.type.is_protocol and not protocol.args:
             pairs = [*_members_side_by_side(self.proper, protocol)] or pairs
         of = self._of
-        # `list[Id]` is no `list[str]`, but that is no promise of the contract's.
-        promised = (of(self._promises.only_promised(each)) for _, each in pairs)
-        is_promised = any(each.concerns_contract for each in promised) or bool(self.result)
+        is_promised = any(of(x).concerns_contract for _, x in pairs) or bool(self.result)
         return is_promised and any(
             all(of(erased(a)).fits(of(erased(b))) for a, b in pairs)
             for erased in self._promises.erasures

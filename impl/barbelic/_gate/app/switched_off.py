@@ -44,8 +44,6 @@ def find_switched_off(
     given = {source.module for source in sources}
     followed = tuple(filter(suite.contract.owns, sorted(scan.paths.keys() - given)))
     elsewhere = _found_elsewhere(suite, scan)
-    # Without fixtures, a module that is kept from mypy breaks no promise: the gate still reads it.
-    has_guarantees = bool(suite.fixtures) or not suite.is_own
     misses: dict[tuple[Weakening, ...], list[_Miss]] = {}
     lost: dict[tuple[Path, int, str, str, str], set[str]] = {}
     for source in users:
@@ -53,7 +51,7 @@ def find_switched_off(
             each
             for each in settings.weakenings(source, followed)
             if each.option != "disable_error_code" or each.value in suite.outline.codes
-            if has_guarantees or not each.is_for_some
+            if _has_guarantees(suite) or not each.is_for_some
         )
         if not (weakenings or elsewhere):
             continue
@@ -78,7 +76,9 @@ def find_excluded(
     suite: FixtureSuite, settings: MypySettings, scan: Scan, users: Sequence[SourceFile]
 ) -> Iterator[Finding]:
     # A contract leaves out its own generated or vendored modules on purpose.
-    for source in (each for each in users if not suite.contract.owns(each.module)):
+    for source in (
+        x for x in users if _has_guarantees(suite) and not suite.contract.owns(x.module)
+    ):
         if source.excluded_by and settings.config and not _is_reached(source, settings, scan):
             yield Finding(
                 settings.config,
@@ -97,6 +97,11 @@ def opt_in_hints(
     for setting, guarantee in suite.outline.opt_ins:
         if not all(settings.has(setting, source) for source in users):
             yield f"with {setting}, mypy would catch more under {guarantee}"
+
+
+def _has_guarantees(suite: FixtureSuite) -> bool:
+    """Without any, a module that is kept from mypy breaks no promise: the gate still reads it."""
+    return not suite.is_own or bool(suite.fixtures)
 
 
 def _misses(

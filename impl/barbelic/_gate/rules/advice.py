@@ -41,7 +41,7 @@ def hit_for(flow: Flow, message: str, module: Module) -> Hit:
     is_mix_up = flow.actual.is_mixed_up_with(flow.wanted)
     is_bare = not is_mix_up and lacks_a_wrap(flow.value, flow.wanted, module, is_vouched=False)
     fix = fix_for(flow, module.vocabulary)
-    return Hit(flow.value, message, fix, is_mix_up=is_mix_up, lacks_a_wrap=is_bare)
+    return Hit(flow.value, message, fix, is_mix_up=is_mix_up, is_about_a_label=is_bare)
 
 
 def same_variable(node: Node, wanted: object, module: Module) -> str:

@@ -1,13 +1,12 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Flow, Module, Node, identifies, unit_of
+from barbelic._checker.code import Module, Node, identifies, unit_of
 from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.plain_values import is_read_by_key, is_tested_before
+from barbelic._gate.rules.plain_values import is_parsed, is_read_by_key, is_tested_before
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 
 _PARSES = ("parse_", "deserialize_", "validate_", "check_", "read_", "to_", "as_")
 _DUMPERS = ("model_dump", "asdict", "values_list")  # they give back values that were typed
-_DISPLAYS = ("list", "set", "dict", "tuple", "generator", "starred", "conditional")
 _SCHEMAS = ("Schema", "Serializer", "Form")
 _DECODERS = ("loads", "load", "safe_load", "json", "get_json", "unpackb", "literal_eval")
 
@@ -23,7 +22,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
         is_unchecked = flow.actual.is_written_any or (
             flow.actual.is_unimported and name in module.vocabulary.parsers
         )
-        if name and is_unchecked and not (is_display or _is_parsed(flow, module)):
+        if name and is_unchecked and not (is_display or is_parsed(flow.value, module)):
             seen.add(flow.value)
             is_text = not any(each.is_number or each.is_enum for each in flow.wanted.parts)
             yield from _judge(flow.value, name, "taken", module, is_text=is_text)
@@ -75,7 +74,9 @@ def _judge(
         is_bare = not (is_certain or is_word)
         fix = f"{how_to_get(name, words)}, or annotate where it comes from"
         fix = f"check the value, and wrap it as {short(name)}" if is_bare else fix
-        yield Hit(value, message, fix, steps=steps, cause=cause, lacks_a_wrap=is_bare and not rival)
+        yield Hit(
+            value, message, fix, steps=steps, cause=cause, is_about_a_label=is_bare and not rival
+        )
     elif is_entry and not is_word:
         values = {"parser": module.tracer.shared(f"parser of {name}")}
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
@@ -116,14 +117,6 @@ def _is_an_untested_parameter(trail: list[Node]) -> bool:
     return is_given and not any(
         x.kind in ("attribute", "call") or is_tested_before(x) for x in trail
     )
-
-
-def _is_parsed(flow: Flow, module: Module) -> bool:
-    """Whether it goes to a pydantic model's constructor, which checks it."""
-    taker = next((x for x in flow.value.ancestors if x.kind not in _DISPLAYS), flow.value)
-    call = module.call(taker)
-    made = call.constructs if call else None
-    return bool(made and (made.has("__pydantic_validator__") or made.has("__fields__")))
 
 
 def _share_parsers(module: Module) -> None:
@@ -191,10 +184,10 @@ RULE = Rule(
         "without a parser, only these count: what a decoder such as `json.loads` makes of a "
         "parameter or a request; an untested parameter of type `Any`, unless either is an amount; "
         "a value in a function that works in another unit; and a dict's entry that is taken as a "
-        "text that the app has a function to check, such as `parse_iban`. What has "
-        "been through a schema, or comes from the app's own objects, rows or files, passes there, "
-        "and so does what goes to a pydantic model's constructor. The module that defines a type "
-        "may make it from `Any`, and so may anyone if it is listed under `validated`."
+        "text that the app has a function to check, such as `parse_iban`. What has been through a "
+        "schema, or comes from the app's own objects, rows or files, passes there, and so does "
+        "what goes to a pydantic model's constructor. The module that defines a type may make it "
+        "from `Any`, and so may anyone if it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""

@@ -23,7 +23,7 @@ def find(module: Module) -> Iterator[Hit]:
                 fix = how_to_get(name, module.vocabulary)
                 fix = f"use the {short(name)} that is meant" if is_mix_up and source.ids else fix
                 is_bare = not is_mix_up and lacks_a_wrap(*call.cast, module, is_vouched=True)
-                yield Hit(call.node, message, fix, 0, is_mix_up, lacks_a_wrap=is_bare)
+                yield Hit(call.node, message, fix, 0, is_mix_up, is_about_a_label=is_bare)
     for flow in module.flows:
         inner = module.call(flow.value) if flow.actual.is_any else None
         cast = inner.cast if inner else None

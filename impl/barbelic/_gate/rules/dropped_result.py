@@ -4,6 +4,7 @@ from barbelic._checker.code import Call, Module, Node, Type
 from barbelic._gate.rules.results import lost_outcome, outcome_among, producers, uses
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 from barbelic._gate.rules.unawaited import never_runs
+from barbelic._gate.rules.values import calls_in
 
 # These call a function later, and keep nothing of its result.
 _FORGETTERS = (
@@ -34,6 +35,9 @@ def find(module: Module) -> Iterator[Hit | Question]:
                 f"the result of {call.label} is not kept, so {call.receiver.name} stays as it was"
             )
             yield Hit(call.node, message, f"assign it to {call.receiver.name}")
+        elif is_useless and call.receiver and _is_not_passed_on(call, call.receiver, module):
+            message = f"{call.receiver.name} is changed, and is not passed on as it is elsewhere"
+            yield Hit(call.node, message, "autosave it after the change, as the other methods do")
         for function in _forgotten(call, module):
             if outcome := _result_of(function, module).outcome:
                 fix = f"call it from a function that handles the {outcome.brief}"
@@ -80,6 +84,25 @@ def _leaves_its_field_stale(copy: Call, field: Node, module: Module) -> bool:
     ) and not any(each.role == "target" for each in namesakes)
 
 
+def _is_not_passed_on(copy: Call, field: Node, module: Module) -> bool:
+    """Whether a method changes its object's draft and stops, where others go on to keep it."""
+    if not (field.type.may_be(module.vocabulary.factory_only) and field.kind == "attribute"):
+        return False
+    writes = (x for x in module.each("assign") if x.one("target").kind == "attribute")
+    changes = [x for x in writes if x.one("target").name == field.name and x.function]
+    after = {
+        each: [x for x in calls_in(each.function.descendants, module) if x.node.line > each.line]
+        for each in changes
+        if each.function and each.one("value").kind == "call"
+    }
+    is_kept_elsewhere = any(
+        module.vocabulary.owns(call.name) and call.result.awaited.is_none
+        for calls in after.values()
+        for call in calls
+    )
+    return is_kept_elsewhere and after.get(copy.node.parent) == []
+
+
 def _forgotten(call: Call, module: Module) -> Iterator[Node]:
     """The functions that it will call and not heed: it is known for that, or asks for `object`."""
     is_known = call.label in _FORGETTERS and not module.is_the_apps(call.name)
@@ -111,7 +134,8 @@ RULE = Rule(
         "never read, and a function whose result a thread or a listener throws away. It applies to "
         "the types and functions under `must-use`, a library's included, to a call that may return "
         "one of the contract's errors, and to a changed copy of a frozen value. A changed copy of "
-        "the draft in an object's own field must be kept there, or saved."
+        "the draft in an object's own field must be kept there, or saved, and must be autosaved if "
+        "the other methods do that."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

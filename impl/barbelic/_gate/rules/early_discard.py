@@ -5,7 +5,7 @@ from barbelic._gate.rules.results import producers
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
 from barbelic._gate.rules.values import calls_in, made_of
 
-_REMOVERS = ("pathlib.Path.unlink", "os.unlink", "os.remove")
+_REMOVERS = ("unlink", "ack", "acknowledge")  # after these, a file or a message does not come again
 
 
 def find(module: Module) -> Iterator[Hit | Question]:
@@ -14,7 +14,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
         nodes = save.node.function.descendants if save.node.function else []
         for call in calls_in(nodes, module):
             is_listed = call.name in module.vocabulary.discards
-            is_source = (is_listed or call.name in _REMOVERS) and _is_source(call, save, module)
+            is_source = (is_listed or _removes(call)) and _is_source(call, save, module)
             fix = f"call it only once the result of {save.label} is known to be a success"
             steps = ((save.node.line, "this may fail"),)
             if is_source and _comes_before(call.node, save.node):
@@ -68,13 +68,18 @@ def _share_quiet_functions(module: Module) -> None:
                 module.tracer.share(f"{name} is quiet", "quiet", function, note)
 
 
+def _removes(call: Call) -> bool:
+    return call.label in _REMOVERS or call.name == "os.remove"
+
+
 def _is_source(discard: Call, save: Call, module: Module) -> bool:
-    """Whether it throws away the file or the record that the saved content was taken from."""
+    """Whether it throws away the file, message or record that the saved content was taken from."""
     fields = {*map(short, module.vocabulary.display_fields)}
     thrown = [*filter(None, [discard.receiver]), *(each.value for each in discard.arguments)]
-    reads = {read for each in thrown for read in each.reads if each.is_local}
+    names = (each for value in thrown for each in value.descendants if each.is_local)
+    reads = {read for each in names if each.name != "self" for read in each.reads}
     return any(
-        each in reads and (discard.name in _REMOVERS or each.parent.name in fields)
+        each in reads and (_removes(discard) or each.parent.name in fields)
         for each in made_of(save.node, module)
     )
 
@@ -123,8 +128,9 @@ RULE = Rule(
     reason=(
         "If the save is refused, what was thrown away may have been the only copy. This finds a "
         "call of one of the `discards` that follows a save in the same function, with no test of "
-        "the save's result in between, and no call that may raise for it. The record or the file "
-        "that the content comes from may not be removed then, nor before the save."
+        "the save's result in between, and no call that may raise for it. The record, file or "
+        "message that the content comes from may not be removed or acknowledged then, nor before "
+        "the save."
     ),
     fix="Test the result first, and discard only after a success.",
     fails="""

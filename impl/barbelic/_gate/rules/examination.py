@@ -39,10 +39,8 @@ def examine(module: Module, *, is_maker: bool, only_mix_ups: bool) -> str:
                 continue
             line = each.node.line
             if isinstance(each, Hit):
-                text = [each.message, each.fix]
-                hits.append(
-                    [rule.name, each.line or line, text, each.steps, each.cause, each.lacks_a_wrap]
-                )
+                text = [each.message, each.fix, each.cause, each.is_about_a_label]
+                hits.append([rule.name, each.line or line, text, each.steps])
             elif next(iter(each.values.values())):
                 asked = [each.values, each.facts, each.blames_caller]
                 questions.append([rule.name, line, *asked, each.steps, each.cause])
@@ -57,16 +55,15 @@ def link(summaries: Mapping[Path, str]) -> list[Finding]:
     paths = sorted(summaries)
     kept = [json.loads(summaries[path]) for path in paths]
     origins = Origins({at: Graph(**each["graph"]) for at, each in enumerate(kept)})
-    findings: list[Finding] = []
-    unwrapped: list[Finding] = []
+    found: list[tuple[Finding, bool]] = []
     for home, (path, each) in enumerate(zip(paths, kept, strict=True)):
-        for rule, line, (message, fix), steps, cause, lacks_a_wrap in each["hits"]:
+        for rule, line, (message, fix, cause, is_about_a_label), steps in each["hits"]:
             places = tuple(Place(path, *step) for step in steps)
             finding = Finding(path, line, rule, message, fix, (), places, cause)
-            (unwrapped if lacks_a_wrap else findings).append(finding)
+            found.append((finding, is_about_a_label))
         for question in each["questions"]:
-            findings += _answers(question, home, origins, paths)
-    findings += worth_reporting(unwrapped, sum(each["wraps"] for each in kept))
+            found += _answers(question, home, origins, paths)
+    findings = worth_reporting(found, sum(each["wraps"] for each in kept))
     distinct = {(x.path, x.line, x.rule, x.message): x for x in reversed(findings)}.values()
     return sorted(
         each
@@ -77,7 +74,7 @@ def link(summaries: Mapping[Path, str]) -> list[Finding]:
 
 def _answers(
     question: list[Any], home: int, origins: Origins[int], paths: list[Path]
-) -> Iterator[Finding]:
+) -> Iterator[tuple[Finding, bool]]:
     """Where a parameter decides it, the question is asked again for each call of its function."""
     name, line, steps, facts, blames_caller, own_steps, cause = question
     answer, first = RULES[name].answer, next(iter(steps))
@@ -99,9 +96,8 @@ def _answers(
             trail += [Stop(home, line, "it is used here")] if depth else []
             places = tuple(Place(paths[key], number, note) for key, number, note in trail)
             is_news = any((each.path, each.line) != (paths[module], at) for each in places)
-            yield Finding(
-                paths[module], at, name, found.message, found.fix, (), places * is_news, cause
-            )
+            said = (found.message, found.fix, (), places * is_news, cause)
+            yield Finding(paths[module], at, name, *said), found.is_about_a_label
             continue
         for function in sorted(open_):
             moves = blames_caller and any(x.function == function for x in values[first])

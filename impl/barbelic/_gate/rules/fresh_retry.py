@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.values import draft_behind, found_at, made_of
+from barbelic._gate.rules.values import changes_in, draft_behind, found_at, made_of
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -46,16 +46,17 @@ def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Mod
     below, function = call.node, call.node.function
     for above in call.node.ancestors:
         if above.kind in ("while", "for") and below.role == "body":
-            is_same = not any(_changes(each, above, module) for each in content)
-            has_one_id = ids and not any(_changes(each, above, module) for each in ids)
+            is_same = not any(changes_in(each, above, module) for each in content)
+            has_one_id = ids and not any(changes_in(each, above, module) for each in ids)
+            is_same |= any(_was_saved(each, module) for each in content)
             if is_same and not has_one_id and _is_retry_loop(above):
                 return "in this loop"
         elif below.role == "handler" or _follows_an_outcome(below, above):
             earlier = [
                 x for x in starts if x.node.function == function and x.node.line < below.line
             ]
-            given = {_source(a.value) for x in earlier for a in x.arguments}
-            if not ids and any(_is_sent_before(each, given, module) for each in content):
+            given = {_source(a.value) for x in earlier for a in x.arguments} - {frozenset()}
+            if not ids and any(_source(x) in given or _was_saved(x, module) for x in content):
                 return "after a failure"
         elif above.kind == "decorated" and not ids:
             names = (x.name for each in above.all("decorator") for x in each.descendants)
@@ -71,6 +72,8 @@ def _is_a_kept_draft(content: Node, module: Module) -> bool:
     source = module.call(start) if draft and (start := found_at(draft, module)) else None
     others = (each for each in module.calls if each.node.function == content.function)
     is_stored = bool(source and source.name in words.must_use)  # it only reads
+    lists = (x.type.item for x in made_of(draft, module)) if draft else ()
+    is_stored |= any(each.may_be(words.factory_only) for each in lists)
     return is_stored and not any(each.name in words.discards for each in others)
 
 
@@ -84,26 +87,6 @@ def _is_retry_loop(loop: Node) -> bool:
     return counts and any(each.kind in ("break", "return") for each in loop.descendants)
 
 
-def _changes(value: Node, loop: Node, module: Module, depth: int = 5) -> bool:
-    """Whether an expression may have another value in each round of a loop."""
-    for each in value.descendants:
-        call = module.call(each)
-        if each.kind == "await" or (call and not call.arguments and not _is_a_method_of_data(call)):
-            return True
-        if call and call.label in ("input", "next", "pop", "get"):
-            return True
-        is_set_inside = any(loop in target.ancestors for target in each.assignments)
-        if is_set_inside and (
-            each.held == each or not depth or _changes(each.held, loop, module, depth - 1)
-        ):
-            return True
-    return False
-
-
-def _is_a_method_of_data(call: Call) -> bool:
-    return bool(call.receiver) and call.label.startswith(("to_", "as_"))
-
-
 def _follows_an_outcome(block: Node, branch: Node) -> bool:
     """Whether it is a branch of a test on a result that may be a failure."""
     tests = branch.all("subject") or branch.all("test")
@@ -111,14 +94,12 @@ def _follows_an_outcome(block: Node, branch: Node) -> bool:
     return block.kind == "block" and any(each.type.failures for each in nodes)
 
 
-def _source(value: Node) -> tuple[Node, ...]:
-    return tuple(value.assignments)
+def _source(value: Node) -> frozenset[Node]:
+    return frozenset(target for each in value.descendants for target in each.assignments)
 
 
-def _is_sent_before(content: Node, given: set[tuple[Node, ...]], module: Module) -> bool:
-    """Whether it is what an earlier start was given, or the content of a draft that was saved."""
-    if _source(content) and _source(content) in given:
-        return True
+def _was_saved(content: Node, module: Module) -> bool:
+    """Whether it is the content of a draft that has been saved."""
     drafts = (x for x in content.held.descendants if x.type.may_be(module.vocabulary.factory_only))
     saves = (
         module.call(read.parent)

@@ -1,4 +1,4 @@
-"""Weighs the findings whose only fault is a missing wrap, for an id that has no parser.
+"""Weighs the findings that are only about the wrap of an id that has no parser.
 
 Such a wrap checks nothing, so the app's own practice decides. Where ids are made in a few places,
 a plain value gets past those. Where they are wrapped all over, they are only labels.
@@ -26,8 +26,11 @@ def wraps_freely(module: Module) -> bool:
     )
 
 
-def worth_reporting(unwrapped: list[Finding], files_that_wrap: int) -> list[Finding]:
+def worth_reporting(found: list[tuple[Finding, bool]], files_that_wrap: int) -> list[Finding]:
+    """Takes each finding with whether it is only about such a wrap."""
+    doubtful = [each for each, is_about_a_label in found if is_about_a_label]
     if files_that_wrap >= MANY_FILES:
-        return []
-    is_a_habit = len({each.path for each in unwrapped}) >= MANY_FILES
-    return [replace(each, cause="no wrap") if is_a_habit else each for each in unwrapped]
+        doubtful = []
+    elif len({each.path for each in doubtful}) >= MANY_FILES:
+        doubtful = [replace(each, cause="a habit") for each in doubtful]
+    return [each for each, is_about_a_label in found if not is_about_a_label] + doubtful

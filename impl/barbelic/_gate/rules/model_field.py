@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module
 from barbelic._gate.rules.advice import hit_for
+from barbelic._gate.rules.plain_values import is_parsed
 from barbelic._gate.rules.rule import Hit, Rule
 
 
@@ -11,13 +12,18 @@ def find(module: Module) -> Iterator[Hit]:
         if is_unchecked and flow.value.line not in module.rejected_lines and _is_wrong(flow):
             verb = "given" if flow.route == "field" else "compared with"
             message = f"{flow.target} is {flow.wanted}, and is {verb} {flow.actual}"
-            yield hit_for(flow, message, module)
+            hit = hit_for(flow, message, module)
+            if hit.is_mix_up or flow.actual.literals or not is_parsed(flow.value, module):
+                yield hit
 
 
 def _is_wrong(flow: Flow) -> bool:
     """The library's own expressions, such as `func.now()`, are its to judge."""
     given, wanted = flow.actual.present, flow.wanted
     if flow.route == "field":
+        holders = flow.value.all("value") if flow.value.name == "value" else []
+        if any(each.type.is_enum and each.type.fits(wanted) for each in holders):
+            return False  # a member's own value
         own = [x for x in given if x.concerns_contract or x.name.startswith("builtins.")]
         return bool(own) and all(x.breaks(wanted) and not x.mixes_with(wanted) for x in own)
     # Plain text may well be equal to an id, and to the value of an enum.
@@ -38,7 +44,8 @@ RULE = Rule(
         "and mypy may see only `**columns: Any`. Each keyword is checked against the field's "
         "annotation: in a constructor, in a lookup such as `filter`, `get(pk=...)`, "
         "`get_object_or_404` or `Model.column == value`, and in a copy such as `model_copy` or "
-        "`replace`. So is the result of an attrs converter."
+        "`replace`. So is the result of an attrs converter. A plain value passes where pydantic "
+        "will parse it, and so does an enum member's `value`."
     ),
     fix="Pass what the field's annotation asks for.",
     fails="""

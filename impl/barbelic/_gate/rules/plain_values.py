@@ -9,6 +9,7 @@ from typing import Literal
 
 from barbelic._checker.code import Module, Node, Type
 
+_DISPLAYS = ("list", "set", "dict", "tuple", "generator", "starred", "conditional")
 _INPUTS = ("input", "getenv", "loads", "load", "safe_load", "json", "read", "read_text", "decode")
 
 # A constant that does not fit; untested input; or what the app itself has annotated as plain.
@@ -59,6 +60,14 @@ def is_input(value: Node, module: Module) -> bool:
         or bool(call and call.label in _INPUTS and not module.is_the_apps(call.name))
         or (value.type.has("get") and any(x.name in ("request", "environ") for x in holders))
     )
+
+
+def is_parsed(value: Node, module: Module) -> bool:
+    """Whether it goes to a pydantic model's constructor, which checks it."""
+    taker = next((x for x in value.ancestors if x.kind not in _DISPLAYS), value)
+    call = module.call(taker)
+    made = call.constructs if call else None
+    return bool(made and (made.has("__pydantic_validator__") or made.has("__fields__")))
 
 
 def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[_Source]:

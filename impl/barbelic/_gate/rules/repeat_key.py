@@ -5,7 +5,7 @@ from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.early_discard import saved_with
 from barbelic._gate.rules.plain_values import is_read_by_key
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, either
-from barbelic._gate.rules.values import calls_in, made_of
+from barbelic._gate.rules.values import calls_in, changes_in, made_of
 
 _RANDOM = ("uuid1", "uuid4", "uuid7", "token_hex", "token_urlsafe")
 _REQUEST_IDS = re.compile("(request|operation|message|idempotency)_(id|key)")
@@ -73,13 +73,21 @@ def _useless_key(call: Call, key: Node, module: Module) -> Iterator[Hit]:
     content = (
         x for each in call.arguments if each.value != key for x in made_of(each.value, module)
     )
-    if is_fixed and any(map(_is_given, content)):
+    if _is_shared(call, key, module) or (is_fixed and any(map(_is_given, content))):
         message = f"every record gets the same {key.type.brief}, so the second is a repeat"
         yield Hit(key, message, "give each record an id of its own, or none")
     for random in (each.node for each in calls if each.label in _RANDOM):
         if not _may_come_again(random, call, steps):
             message = f"the {key.type.brief} is new each time, so a repeat is a second record"
             yield Hit(random, message, "make it of what the request itself has, or pass none")
+
+
+def _is_shared(start: Call, key: Node, module: Module) -> bool:
+    """Whether a loop makes a record of each of its items, all with one id."""
+    loops = [each for each in start.node.ancestors if each.kind == "for"][:1]
+    items = {x for loop in loops for target in loop.one("target").descendants for x in target.reads}
+    varying = [x.value for x in start.arguments if items.intersection(made_of(x.value, module))]
+    return bool(varying) and not changes_in(key, loops[0], module)
 
 
 def _may_come_again(random: Node, start: Call, steps: list[Node]) -> bool:
@@ -107,10 +115,10 @@ RULE = Rule(
     summary="A new record whose id cannot tell a repeated request from a new one.",
     reason=(
         "A request may arrive twice. An id under `fresh-starts` makes both one record, but only if "
-        "it is the request's own. This finds a start that is given a constant for varying content, "
-        "or a random id that is not kept. It also finds one that is given none, though its "
-        "function has such an id, or has a request's id that it does not use, or saves a request "
-        "of a kind that has an id elsewhere in the app."
+        "it is the request's own. This finds a start that is given one id for varying content, or "
+        "a random id that is not kept. It also finds one that is given none, though its function "
+        "has such an id, or has a request's id that it does not use, or saves a request of a kind "
+        "that has an id elsewhere in the app."
     ),
     fix="Pass an id that is the same for the same request, and only for that.",
     fails="""

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from barbelic._checker.code import Module, Node, may_mix
+from barbelic._checker.code import Module, Node, identifies, may_mix
 from barbelic._gate.findings import Finding
 from barbelic._gate.rules.rule import (
     MANY_FILES,
@@ -34,6 +34,7 @@ def find(module: Module) -> Iterator[Question]:
         facts["apart"] = " ".join(sorted(module.vocabulary.disjoint.intersection(ids)))
         facts["number"] = "yes" if node.type.is_number else ""
         has_parser = lineage[0] in module.vocabulary.parsers  # without one, a test may make it so
+        facts["parser"] = "yes" if has_parser else ""
         is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
         reader = module.call(value.held) if node.type.is_number else None
         has_no_unit = reader and reader.label.startswith(("parse_", "deserialize_"))  # not yet
@@ -70,7 +71,9 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
         f"pass a real {short(made[0])}; if this is meant, list the function's dotted name under"
         " `conversions` in [tool.barbelic.contract]"
     )
-    return Answer(message, fix, origins[0])
+    is_a_swap = identifies(made[0]) and identifies(given[0][0])
+    is_certain = is_apart or is_a_swap or facts["number"] or facts["parser"]
+    return Answer(message, fix, origins[0], is_about_a_label=not is_certain)
 
 
 def narrow(findings: list[Finding]) -> list[Finding]:

@@ -24,7 +24,7 @@ class Hit:
     is_mix_up: bool = False  # only these count in a test
     steps: tuple[tuple[int, str], ...] = ()  # the lines that the value passed, with a note on each
     cause: str = ""  # the same for hits, in any module, that one change would mend
-    lacks_a_wrap: bool = False  # and nothing else, for an id that has no parser
+    is_about_a_label: bool = False  # see `labels.py`
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Answer(NamedTuple):
     message: str
     fix: str
     origin: Origin  # of the first value; the finding shows the steps from there
+    is_about_a_label: bool = False
 
 
 Facts = Mapping[str, str]

@@ -56,7 +56,13 @@ def _is_outside_input(test: Node, module: Module, depth: int = 3) -> bool:
     for each in test.descendants:
         call, holders = module.call(each), each.all("value") if each.kind == "attribute" else []
         is_a_member = any(x.type.is_owned and each.type.concerns_contract for x in holders)
-        if each in ours or is_a_member or (call and module.vocabulary.owns(call.name)):
+        is_an_object = any(x.is_owned and not (x.id or x.is_word) for x in each.type.present)
+        if (
+            each in ours
+            or is_a_member
+            or is_an_object
+            or (call and module.vocabulary.owns(call.name))
+        ):
             ours.update(each.descendants)
         elif call and call.name not in ("builtins.isinstance", "builtins.len"):
             return True
@@ -73,10 +79,11 @@ RULE = Rule(
     reason=(
         "A choice under `overwrite-literals` throws away what someone saved. This finds one that "
         "stands in for a missing answer. It also finds one that is written into a call, for a "
-        "conflict that the same function found, with no test of anything but the contract's own "
-        "results on the way. A conflict that the function is handed, or picks out by an id, "
-        "passes: the user may have chosen it. One of the `discards` may not run unasked in a loop, "
-        "on every draft or on the whole store, unless that is all that its function does."
+        "conflict that the same function found or takes from a list, with no test of anything but "
+        "the contract's own results on the way. A conflict that the function is handed, or picks "
+        "out by an id, passes: the user may have chosen it. One of the `discards` may not run "
+        "unasked in a loop, on every draft or on the whole store, unless that is all that its "
+        "function does."
     ),
     fix="Show both versions, and pass on the user's choice.",
     fails="""

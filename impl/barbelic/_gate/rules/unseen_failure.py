@@ -74,7 +74,8 @@ def _results(module: Module) -> Iterator[tuple[Node, Type]]:
         # One that only asks a question, or acts on one kind, leaves the rest to its caller.
         if parameter.type.failures and parameter.type.members[1:]:
             result = parameter.parent.type.result.awaited
-            if result and not result.is_none and result.name != "builtins.bool":
+            takes_each = any(each.parent.arms[2:] for each in parameter.reads)
+            if takes_each or (result and not result.is_none and result.name != "builtins.bool"):
                 yield parameter, parameter.type
 
 

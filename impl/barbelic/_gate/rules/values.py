@@ -38,14 +38,16 @@ def alternatives(value: Node) -> Iterator[tuple[Node, bool]]:
 
 
 def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
-    """The call of the contract's that gave it, unless the app picked it out or was handed it."""
+    """The call of the contract's or the list that gave it, unless it was picked out or given."""
     if call := module.call(subject):
         return subject if module.vocabulary.owns(call.name) and not call.constructs else None
     if subject.kind == "name" and subject.role != "target":
         inner = subject.assignments[:1]
     elif subject.role in ("target", "pattern"):
         holder = subject.parent
-        inner = holder.all("iterable") or holder.all("subject") or holder.all("value") or [holder]
+        if holder.kind in ("for", "generator"):  # it takes all that are listed
+            return found_at(holder.one("iterable"), module, depth) or holder.one("iterable")
+        inner = holder.all("subject") or holder.all("value") or [holder]
     else:
         inner = subject.all("value") if subject.kind in ("await", "walrus") else []
     return found_at(inner[0], module, depth - 1) if inner and depth else None
@@ -66,6 +68,26 @@ def draft_behind(content: Node, module: Module) -> Node | None:
     fields = {f"{name.rpartition('.')[0]}.{content.name}" for name in words.edits}
     is_content = content.name in map(short, words.display_fields)
     return next((x for x in holders if is_content and x.type.lists(content.name, fields)), None)
+
+
+def changes_in(value: Node, loop: Node, module: Module, depth: int = 5) -> bool:
+    """Whether an expression may have another value in each round of a loop."""
+    for each in value.descendants:
+        call = module.call(each)
+        if each.kind == "await" or (call and not call.arguments and not _is_a_method_of_data(call)):
+            return True
+        if call and call.label in ("input", "next", "pop", "get"):
+            return True
+        is_set_inside = any(loop in target.ancestors for target in each.assignments)
+        if is_set_inside and (
+            each.held == each or not depth or changes_in(each.held, loop, module, depth - 1)
+        ):
+            return True
+    return False
+
+
+def _is_a_method_of_data(call: Call) -> bool:
+    return bool(call.receiver) and call.label.startswith(("to_", "as_"))
 
 
 def _given_to(target: Node) -> list[Node]:

@@ -51,10 +51,18 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
 
 
 def _counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
+    if _is_asserted(error.node):
+        return False
     flow = None if error.is_forbidden or (is_vouched and error.may_be_right) else error.flow
     if flow and _is_only_plain(flow, error, module):
         return may_be_wrong(flow.value, flow.wanted, module, is_vouched=is_vouched)
     return not (is_vouched and _is_vouched_for(error, module))
+
+
+def _is_asserted(node: Node) -> bool:
+    """Whether it asserts that an enum is a constant, which fails at once unless it is true."""
+    sides = node.all("operand") if node.name == "==" and node.parent.kind == "assert" else []
+    return any(x.kind == "constant" for x in sides) and any(x.type.is_enum for x in sides)
 
 
 def _is_only_plain(flow: Flow, error: BrokenPromise, module: Module) -> bool:
