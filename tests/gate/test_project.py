@@ -144,8 +144,7 @@ def test_a_contracts_own_modules_may_finish_its_values_and_be_excluded(new_app):
     app = new_app(files | {"shop/made.py": use})
     assert app.places() == []
     app.write({"made.py": use, "made_too.py": "import shop.ids\n"})
-    assert app.places() == [
-        ("made.py", 2, "hidden"),
-        ("made.py", 4, "frozen-write"),
-        ("pyproject.toml", 4, "switched-off"),
-    ]
+    assert app.places() == [("made.py", 2, "hidden"), ("made.py", 4, "frozen-write")]
+    case = "- case: counts\n  main: |\n    from shop.ids import Line\n    Line('1')  # ER: .*\n"
+    app.write({"typecheck_fixtures/test_lines.yml": case})
+    assert ("pyproject.toml", 4, "switched-off") in app.places()

@@ -100,7 +100,7 @@ class ErrorJudge:
         if is_write or (code == "misc" and self._extends_final(node)):
             counts, is_mix_up = True, False
         elif code in _OTHERS:
-            counts = self._is_caused(node, code)
+            counts, is_mix_up = self._is_caused(node, code), code != "union-attr"
         else:
             wrong = [x for x in self._flows_at(node, code) if not x.actual.fits(x.wanted)]
             held = (x for x in wrong if x.route != "free" and code != "call-arg")
@@ -299,6 +299,7 @@ class ErrorJudge:
         if node.kind == "attribute":
             holder = node.one("value").type
             lacking = [each for each in holder.present if not each.has(node.name)]
+            lacking = [each for each in lacking if each.concerns_contract]
             is_unopened = holder.outcome or holder.may_be(words.disjoint)
             is_result = holder.members[1:] or holder.is_pending
             return bool(lacking and is_unopened and is_result) or (
@@ -315,7 +316,7 @@ class ErrorJudge:
             for test in tests
             for each in test.descendants
             for x in each.type.present
-            if len(each.type.kinds) > 1 and len(each.type.present) == len(each.type.members)
+            if len(each.type.kinds) > 1 and all(x.concerns_contract for x in each.type.members)
         )
 
     def _declared(self, node: Node) -> t.Type:

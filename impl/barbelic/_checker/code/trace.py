@@ -282,7 +282,7 @@ class Tracer:
             is_alone = name == "format" and receiver.constant in _LONE_VALUE and values
             return self.step(values[0]) if is_alone else self._derived(values)
         if receiver and receiver.type.is_a(["builtins.str"]) and call.result.name != "builtins.int":
-            is_part = name in _SPLITTERS and self._has_other_parts(receiver)
+            is_part = name in _SPLITTERS and not self._words.parsers.keys() & receiver.type.ids
             return self._derived([receiver]) if is_part else self.step(receiver)
         if receiver and name in _GETTERS:
             found = self._item(receiver, values[0].constant if values else None)

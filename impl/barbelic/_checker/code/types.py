@@ -406,7 +406,7 @@ class Type:
 
     def is_mixed_up_with(self, wanted: "Type") -> bool:
         """Whether it breaks a promise by being another of the contract's types, not a plain one."""
-        return self.breaks(wanted) and any(
+        return (wanted.concerns_contract and self.breaks(wanted)) and any(
             each.breaks(wanted) and not self._of(self._promises.only_promised(raw)).fits(wanted)
             for each in self.present
             if (raw := each.raw) and not each.mixes_with(wanted)

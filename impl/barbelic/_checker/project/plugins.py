@@ -77,6 +77,7 @@ def load_plugins(
 def _advice(environment: Environment) -> str:
     if not environment.runs_our_python:
         version = "{}.{}".format(*interpreter_version(environment.python))
-        return f"a plugin runs inside the gate, so run the gate on the app's Python, {version}"
+        needs = f"it must work with mypy {__version__}, and runs inside the gate"
+        return f"{needs}, so run the gate on the app's Python, {version}"
     where = "name the environment that holds it with --python"
     return f"it must work with mypy {__version__}; {where}, or install it for {environment.python}"

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module
 from barbelic._gate.rules.advice import hit_for
-from barbelic._gate.rules.plain_values import is_parsed
+from barbelic._gate.rules.plain_values import is_parsed, may_be_wrong
 from barbelic._gate.rules.rule import Hit, Rule
 
 
@@ -13,8 +13,16 @@ def find(module: Module) -> Iterator[Hit]:
             verb = "given" if flow.route == "field" else "compared with"
             message = f"{flow.target} is {flow.wanted}, and is {verb} {flow.actual}"
             hit = hit_for(flow, message, module)
-            if hit.is_mix_up or flow.actual.literals or not is_parsed(flow.value, module):
+            if hit.is_mix_up or flow.actual.literals or not _may_be_right(flow, module):
                 yield hit
+
+
+def _may_be_right(flow: Flow, module: Module) -> bool:
+    """Whether the library parses the plain value, or it is the app's own text for a word."""
+    is_a_word = flow.actual.lacks_only_words(flow.wanted)
+    return is_parsed(flow.value, module) or (
+        is_a_word and not may_be_wrong(flow.value, flow.wanted, module, is_vouched=True)
+    )
 
 
 def _is_wrong(flow: Flow) -> bool:
