@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node, Type
-from barbelic._gate.rules.results import lost_outcome, outcome_among, producers, uses
+from barbelic._gate.rules.results import Use, lost_outcome, outcome_among, producers, uses
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 from barbelic._gate.rules.unawaited import never_runs
 from barbelic._gate.rules.values import calls_in
@@ -25,6 +25,12 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Hit(
                 call.node, _UNSEEN.format(call.label), _HANDLE.format(call.result.outcome.brief)
             )
+        elif (
+            found
+            and call.name in module.vocabulary.fresh_starts
+            and not any(map(_takes_it_out, found))
+        ):
+            yield Hit(call.node, f"the draft that {call.label} gives is never used", "save it")
     for call in module.calls:
         is_useless = _only_returns(call, module) and not never_runs(call, module)
         if is_useless and all(each.how == "awaited" for each in uses(call.node, module)):
@@ -58,6 +64,13 @@ def find(module: Module) -> Iterator[Hit | Question]:
 def answer(facts: Facts, sources: Sources) -> Answer | None:
     found = outcome_among(sources)
     return found and Answer(_UNSEEN.format(facts["name"]), _HANDLE.format(found[0]), found[1])
+
+
+def _takes_it_out(use: Use) -> bool:
+    """Whether it does more with a result than to test it, or to read its error."""
+    parent = use.node.parent
+    is_a_test = parent.kind == "call" and parent.one("callee").name == "isinstance"
+    return use.how != "awaited" and not (is_a_test or parent.name == "error")
 
 
 def _only_returns(call: Call, module: Module) -> bool:
@@ -131,11 +144,11 @@ RULE = Rule(
     reason=(
         "A refusal that is returned and never read is lost in silence. This finds a call that "
         "stands as a statement, a result in a variable that is never read, a task whose result is "
-        "never read, and a function whose result a thread or a listener throws away. It applies to "
-        "the types and functions under `must-use`, a library's included, to a call that may return "
-        "one of the contract's errors, and to a changed copy of a frozen value. A changed copy of "
-        "the draft in an object's own field must be kept there, or saved, and must be autosaved if "
-        "the other methods do that."
+        "never read, a new draft that is only tested for an error, and a function whose result a "
+        "thread or a listener throws away. It applies to the types and functions under `must-use`, "
+        "a library's included, to a call that may return one of the contract's errors, and to a "
+        "changed copy of a frozen value. A changed copy of the draft in an object's own field must "
+        "be kept there, or saved, and must be autosaved if the other methods do that."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

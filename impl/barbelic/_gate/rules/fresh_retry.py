@@ -28,11 +28,14 @@ def _is_repeated_after_a_timeout(edit: Call, module: Module) -> bool:
     if not (edit.result.outcome and any("Timeout" in each.name for each in caught)):
         return False
     given = (x for each in edit.arguments for x in made_of(each.value, module))
-    olds = (x for each in given if each.kind == "parameter" for x in each.reads)
+    olds = (x for x in given if x.kind == "parameter" and x.parent != edit.node.function)
+    takers = (
+        module.call(read.parent) for each in olds if each.type.is_owned for read in each.reads
+    )
     is_retried = any(
         x.role == "handler" or (x.kind in ("while", "for") and _is_retry_loop(x)) for x in above
     )
-    return is_retried and any(x.parent.kind == "attribute" and x.type.is_owned for x in olds)
+    return is_retried and not all(each and each.replacement for each in takers)
 
 
 def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Module) -> str:

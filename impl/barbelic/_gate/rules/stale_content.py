@@ -2,11 +2,14 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import NOTHING, Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, short
+from barbelic._gate.rules.values import made_of
 
 
 def find(module: Module) -> Iterator[Question]:
     fresh = " ".join(sorted(module.vocabulary.fresh_starts))
     for subject, content, target in edits(module):
+        if _is_from_another_record(content, module):
+            continue
         step = module.tracer.step
         values = {"content": step(content), "subject": step(subject) if subject else NOTHING}
         yield Question(content, values, {"target": target, "fresh": fresh})
@@ -34,6 +37,22 @@ def edits(module: Module) -> Iterator[tuple[Node | None, Node, str]]:
                     yield from ((subject, each, f"a {short(kind.name)}") for each in given)
 
 
+def _is_from_another_record(content: Node, module: Module) -> bool:
+    """Whether one listed record is edited, with content that is all taken from others."""
+    holders = {name.rpartition(".")[0] for name in module.vocabulary.display_fields}
+    beside = (x for x in content.parent.all("argument") if x != content and x.type.ids)
+    edited, shown = (
+        {
+            x.name
+            for each in values
+            for x in made_of(each, module)
+            if x.is_local and x.type.is_a(holders)
+        }
+        for values in (beside, [content])
+    )
+    return bool(edited and shown) and edited.isdisjoint(shown)
+
+
 def may_be_an_existing_record(facts: Facts, sources: Sources) -> bool:
     """False also while it is a parameter, since the question is then put for each caller."""
     subject = [each for each in sources["subject"] if each.is_direct]
@@ -59,8 +78,9 @@ RULE = Rule(
         "A list may be out of date. Saving what it shows over a freshly opened record undoes "
         "whatever has changed since, and no conflict is seen. Content from the `display-fields` is "
         "followed into the `edits`, whole or in part, through variables, fields, containers and "
-        "the app's own functions. Starting a new record from it passes. So does a number or a text "
-        "that goes into a part of the content, such as last time's weight in a new set."
+        "the app's own functions. Starting a new record from it passes, as does adding it to "
+        "another listed record. So does a number or a text that goes into a part of the content, "
+        "such as last time's weight in a new set."
     ),
     fix="Change the content of the record that you opened.",
     fails="""

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from barbelic._checker.code import Module, Node, Type
 from barbelic._gate.rules.results import Use, is_condition, is_holder, producers, uses
 from barbelic._gate.rules.rule import Hit, Rule, either
+from barbelic._gate.rules.values import calls_in, made_of
 
 # For each kind of result that reaches a test, the branches that it may take.
 Branches = dict[Type, set[object]]
@@ -42,13 +43,14 @@ def _swallowed(module: Module) -> Iterator[Hit]:
             if all(each.kind in ("pass", "continue") for each in handler.all("statement")):
                 caught += [(each, attempt) for each in classes.all("item") or [classes]]
     for each, statement in caught:
-        made, body = each.type.constructs, statement.all("body")
+        made = each.type.constructs
+        body = [x for block in statement.all("body") for x in block.descendants]
         if made and (made.failures or (made.name in _CATCH_ALLS and _may_raise(body, module))):
             message = f"{made.brief} is swallowed, so a failure would go unseen"
             yield Hit(each, message, _LET_IT_RAISE)
     for name in module.each("name") if "return_exceptions" in module.text else ():
         call = module.call(name.parent) if name.name == "True" else None
-        if call and call.label == "gather" and _may_raise([call.node], module):
+        if call and call.label == "gather" and _may_raise(made_of(call.node, module), module):
             message = "its exceptions are dropped, so a failure would go unseen"
             is_unread = all(each.how == "awaited" for each in uses(call.node, module))
             yield from [Hit(call.node, message, _LET_IT_RAISE)] * is_unread
@@ -57,8 +59,7 @@ def _swallowed(module: Module) -> Iterator[Hit]:
 def _may_raise(code: list[Node], module: Module) -> bool:
     """Whether it calls something that gives no result, of a contract that fails by raising."""
     words = module.vocabulary
-    calls = (module.call(x) for each in code for x in each.descendants)
-    homes = {words.contract_of(each.name) for each in calls if each and each.result.awaited.is_none}
+    homes = {words.contract_of(x.name) for x in calls_in(code, module) if x.result.awaited.is_none}
     return not homes.isdisjoint(map(words.contract_of, words.must_raise))
 
 
