@@ -405,7 +405,8 @@ def _bind(call: Call, signature: t.CallableType) -> Iterator[Binding]:
             name, is_star = signature.arg_names[formal], signature.arg_kinds[formal].is_star()
             actual = types[at]
             if arguments[at].stars == "**":
-                actual = value_at(actual, name)
+                spelt = (x.type.raw for x in unpacked(arguments[at], "**") if x.keyword == name)
+                actual = next(spelt, None) or value_at(actual, name)
             elif arguments[at].stars and isinstance(
                 proper := t.get_proper_type(actual), t.TupleType
             ):

@@ -114,12 +114,15 @@ class ErrorJudge:
                 counts, is_mix_up = True, not is_plain or flow.actual.is_mixed_up_with(flow.wanted)
             elif code in ("call-arg", "type-var") and self._is_forbidden_use(node, code):
                 counts = True
-            elif (wrong and code != "call-overload") or self._is_beside_the_point(node, code):
+            elif wrong and code != "call-overload":
                 counts = False
+            elif code == "return-value" and not self._flows_at(node, code):
+                counts = False  # the result has no promise, whatever its call was given
             else:
                 counts, is_mix_up = self._asked_again(node)
                 if not counts and code in ("arg-type", "dict-item", "assignment"):
                     counts, is_mix_up = self._breaks_its_context(node)
+                counts &= is_mix_up or not self._spreads_keywords(node)
         if not counts:
             return None
         first = min(self._tree.statement_of(node.raw).line, error.line)
@@ -129,13 +132,10 @@ class ErrorJudge:
         facts = (flow, is_mix_up, is_wide, is_forbidden, is_write)
         return BrokenPromise(node, error.line, code, error.message, lines, *facts)
 
-    def _is_beside_the_point(self, node: Node, code: str) -> bool:
-        """Whether it is about a result with no promise, or `**`, whose keys are only text."""
-        calls = (
-            self._calls.at(x.raw) for x in (node, node.parent) if isinstance(x.raw, n.CallExpr)
-        )
-        is_spread = any(each.stars == "**" for call in calls for each in call.arguments)
-        return is_spread or (code == "return-value" and not self._flows_at(node, code))
+    def _spreads_keywords(self, node: Node) -> bool:
+        """Whether its call has `**`, whose keys mypy takes for plain text."""
+        calls = (each.raw for each in (node, node.parent) if isinstance(each.raw, n.CallExpr))
+        return any(n.ARG_STAR2 in each.arg_kinds for each in calls)
 
     def _may_be_right(self, node: Node, flow: Flow | None, code: str) -> bool:
         if flow:
@@ -360,7 +360,9 @@ def _may_suit_another(flow: Flow) -> bool:
 def _is_no_promise(flow: Flow) -> bool:
     """A library has words of its own, and a subclass may take fewer values than its base."""
     is_spread = flow.value.type.name == "builtins.dict" and flow.actual.name != "builtins.dict"
-    if is_spread and flow.value.kind != "dict" and not flow.actual.concerns_contract:
+    if is_spread and not (
+        flow.value.kind == "dict" or flow.actual.literals or flow.actual.concerns_contract
+    ):
         return True  # mypy tries `**options` on every parameter
     if flow.route == "override" and not flow.wanted.concerns_contract:
         return not any(each.id for each in flow.actual.parts)

@@ -143,7 +143,7 @@ class Tracer:
                 return self._variable(node)
             case "attribute", name:
                 return self._attribute(node.one("value"), name)
-            case "subscript", _ if self._has_other_parts(node.one("value")):
+            case "subscript", _ if _is_cut(node) and self._has_other_parts(node.one("value")):
                 return self._derived(node.all("value"))
             case "subscript", _:
                 return self._item(node.one("value"), node.one("index").constant)
@@ -282,7 +282,7 @@ class Tracer:
             is_alone = name == "format" and receiver.constant in _LONE_VALUE and values
             return self.step(values[0]) if is_alone else self._derived(values)
         if receiver and receiver.type.is_a(["builtins.str"]) and call.result.name != "builtins.int":
-            is_part = name in _SPLITTERS and not self._words.parsers.keys() & receiver.type.ids
+            is_part = name in _SPLITTERS and self._has_other_parts(receiver)
             return self._derived([receiver]) if is_part else self.step(receiver)
         if receiver and name in _GETTERS:
             found = self._item(receiver, values[0].constant if values else None)
@@ -451,6 +451,11 @@ class Tracer:
             places = () if kind.is_star() else (name, at if kind.is_positional() else None)
             lines += (f"{place} {classes}" for place in places)
         return "\n".join(lines)
+
+
+def _is_cut(subscript: Node) -> bool:
+    """Whether it drops the start of a text, as `ref[5:]` does."""
+    return bool(getattr(subscript.one("index").raw, "begin_index", None))
 
 
 def _first_spread(display: Node) -> Node | None:

@@ -60,7 +60,7 @@ def find_switched_off(
         for guarantee, codes in misses[weakenings]:
             able = (w for w in weakenings if w.option != "disable_error_code" or w.value in codes)
             if cause := next(able, None):
-                fix, shared = _FIXES.get(cause.option, _FIX), cause.option * suite.is_own
+                fix, shared = _FIXES.get(cause.option, _FIX), cause.option if suite.is_own else ""
                 place = (cause.path, cause.line, cause.text, fix, shared)
             else:
                 fix = f"{_STAND_IN}, and that the gate is of the same release as the contract"

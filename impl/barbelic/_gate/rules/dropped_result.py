@@ -4,7 +4,6 @@ from barbelic._checker.code import Call, Module, Node, Type
 from barbelic._gate.rules.results import Use, lost_outcome, outcome_among, producers, uses
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 from barbelic._gate.rules.unawaited import never_runs
-from barbelic._gate.rules.values import calls_in
 
 # These call a function later, and keep nothing of its result.
 _FORGETTERS = (
@@ -33,17 +32,10 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Hit(call.node, f"the draft that {call.label} gives is never used", "save it")
     for call in module.calls:
         is_useless = _only_returns(call, module) and not never_runs(call, module)
+        is_useless &= call.node.role != "iterable"  # a loop may only wait for each item
         if is_useless and all(each.how == "awaited" for each in uses(call.node, module)):
             message = f"nothing looks at the result of {call.label}, which has no other effect"
             yield Hit(call.node, message, "use the value that it returns")
-        elif is_useless and call.receiver and _leaves_its_field_stale(call, call.receiver, module):
-            message = (
-                f"the result of {call.label} is not kept, so {call.receiver.name} stays as it was"
-            )
-            yield Hit(call.node, message, f"assign it to {call.receiver.name}")
-        elif is_useless and call.receiver and _is_not_passed_on(call, call.receiver, module):
-            message = f"{call.receiver.name} is changed, and is not passed on as it is elsewhere"
-            yield Hit(call.node, message, "autosave it after the change, as the other methods do")
         for function in _forgotten(call, module):
             if outcome := _result_of(function, module).outcome:
                 fix = f"call it from a function that handles the {outcome.brief}"
@@ -84,38 +76,6 @@ def _only_returns(call: Call, module: Module) -> bool:
     return copies or call.name in module.vocabulary.must_use
 
 
-def _leaves_its_field_stale(copy: Call, field: Node, module: Module) -> bool:
-    """Whether a changed copy of an object's own draft is only passed to calls that give nothing."""
-    is_own = field.kind == "attribute" and field.one("value").name == "self"
-    if not (is_own and field.function and field.type.may_be(module.vocabulary.factory_only)):
-        return False
-    takers = (module.call(each.node.parent) for each in uses(copy.node, module))
-    namesakes = (x for x in field.function.descendants if x.name == field.name and not x.is_local)
-    return all(
-        each and module.vocabulary.owns(each.name) and each.result.awaited.is_none
-        for each in takers
-    ) and not any(each.role == "target" for each in namesakes)
-
-
-def _is_not_passed_on(copy: Call, field: Node, module: Module) -> bool:
-    """Whether a method changes its object's draft and stops, where others go on to keep it."""
-    if not (field.type.may_be(module.vocabulary.factory_only) and field.kind == "attribute"):
-        return False
-    writes = (x for x in module.each("assign") if x.one("target").kind == "attribute")
-    changes = [x for x in writes if x.one("target").name == field.name and x.function]
-    after = {
-        each: [x for x in calls_in(each.function.descendants, module) if x.node.line > each.line]
-        for each in changes
-        if each.function and each.one("value").kind == "call"
-    }
-    is_kept_elsewhere = any(
-        module.vocabulary.owns(call.name) and call.result.awaited.is_none
-        for calls in after.values()
-        for call in calls
-    )
-    return is_kept_elsewhere and after.get(copy.node.parent) == []
-
-
 def _forgotten(call: Call, module: Module) -> Iterator[Node]:
     """The functions that it will call and not heed: it is known for that, or asks for `object`."""
     is_known = call.label in _FORGETTERS and not module.is_the_apps(call.name)
@@ -147,8 +107,7 @@ RULE = Rule(
         "never read, a new draft that is only tested for an error, and a function whose result a "
         "thread or a listener throws away. It applies to the types and functions under `must-use`, "
         "a library's included, to a call that may return one of the contract's errors, and to a "
-        "changed copy of a frozen value. A changed copy of the draft in an object's own field must "
-        "be kept there, or saved, and must be autosaved if the other methods do that."
+        "changed copy of a frozen value."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

@@ -1,23 +1,23 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.results import producers
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
-from barbelic._gate.rules.values import calls_in, made_of
+from barbelic._gate.rules.values import calls_beside, calls_in, is_a_save, made_of
 
-_REMOVERS = ("unlink", "ack", "acknowledge")  # after these, a file or a message does not come again
+_ACKS = ("ack", "acknowledge")  # after these, a message does not come again
 
 
 def find(module: Module) -> Iterator[Hit | Question]:
+    if not module.vocabulary.discards or not module.uses_contract:
+        return
     _share_quiet_functions(module)
-    for save in saves(module):
-        nodes = save.node.function.descendants if save.node.function else []
-        for call in calls_in(nodes, module):
+    for save in (each for each in module.calls if is_a_save(each, module)):
+        for call in calls_beside(save, module):
             is_listed = call.name in module.vocabulary.discards
-            is_source = (is_listed or _removes(call)) and _is_source(call, save, module)
+            is_source = _is_source(call, save, module)
             fix = f"call it only once the result of {save.label} is known to be a success"
             steps = ((save.node.line, "this may fail"),)
-            if is_source and _comes_before(call.node, save.node):
+            if is_source and not _removes_a_file(call) and _comes_before(call.node, save.node):
                 message = f"{call.label} runs before its content is safe with {save.label}"
                 yield Hit(call.node, message, fix, steps=steps)
             elif (is_listed or is_source) and _comes_before(save.node, call.node):
@@ -36,24 +36,9 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     return Answer(facts["message"], facts["fix"], origins[0]) if is_quiet else None
 
 
-def saves(module: Module) -> Iterator[Call]:
-    """The calls that take a draft or an edit, and may fail."""
-    words = module.vocabulary
-    for call in producers(module) if words.edits or words.discards else ():
-        takes_a_draft = any(each.type.may_be(words.factory_only) for each in call.arguments)
-        if (takes_a_draft or call.name in words.edits) and call.name not in words.discards:
-            yield call
-
-
-def saved_with(start: Call, module: Module) -> list[Node]:
-    """All that goes into the save of what this call gives, if its own function saves that."""
-    own = (each for each in saves(module) if each.node.function == start.node.function)
-    return next((x for each in own if start.node in (x := made_of(each.node, module))), [])
-
-
 def _share_quiet_functions(module: Module) -> None:
     """Notes each function that takes a result, and only reports or converts it."""
-    for function in module.each("function") if module.uses_contract else ():
+    for function in module.each("function"):
         if any(each.type.failures for each in function.all("parameter")):
             nodes = made_of(function, module)
             calls = calls_in(nodes, module)
@@ -61,27 +46,29 @@ def _share_quiet_functions(module: Module) -> None:
                 x for call in calls if not call.name.startswith("builtins.") for x in call.arguments
             )
             stops = any(
-                x.kind in ("raise", "assert") or x.name in ("unwrap", "exit") for x in nodes
+                x.kind in ("raise", "assert") or x.name == "unwrap" or x.type.is_never
+                for x in nodes
             )
             if not (stops or any(each.type.failures for each in handed)):
                 name, note = function.one("body").scope, f"{function.name} does not raise"
                 module.tracer.share(f"{name} is quiet", "quiet", function, note)
 
 
-def _removes(call: Call) -> bool:
-    return call.label in _REMOVERS or call.name == "os.remove"
+def _removes_a_file(call: Call) -> bool:
+    return call.label == "unlink" or call.name == "os.remove"
 
 
 def _is_source(discard: Call, save: Call, module: Module) -> bool:
     """Whether it throws away the file, message or record that the saved content was taken from."""
-    fields = {*map(short, module.vocabulary.display_fields)}
+    is_listed = discard.name in module.vocabulary.discards
+    if not (is_listed or discard.label in _ACKS or _removes_a_file(discard)):
+        return False
     thrown = [*filter(None, [discard.receiver]), *(each.value for each in discard.arguments)]
-    names = (each for value in thrown for each in value.descendants if each.is_local)
-    reads = {read for each in names if each.name != "self" for read in each.reads}
-    return any(
-        each in reads and (_removes(discard) or each.parent.name in fields)
-        for each in made_of(save.node, module)
-    )
+    thrown += (x for each in thrown[:] if discard.label in _ACKS for x in each.all("value"))
+    reads = {x for each in thrown if each.is_local and each.name != "self" for x in each.reads}
+    fields = {*map(short, module.vocabulary.display_fields)}
+    taken = reads.intersection(made_of(save.node, module))
+    return any(not is_listed or each.parent.name in fields for each in taken)
 
 
 def _comes_before(first: Node, second: Node) -> bool:
@@ -128,9 +115,9 @@ RULE = Rule(
     reason=(
         "If the save is refused, what was thrown away may have been the only copy. This finds a "
         "call of one of the `discards` that follows a save in the same function, with no test of "
-        "the save's result in between, and no call that may raise for it. The record, file or "
-        "message that the content comes from may not be removed or acknowledged then, nor before "
-        "the save."
+        "the save's result in between, and no call that may raise for it. The file that the "
+        "content comes from may not be removed then either. A record or a message that it comes "
+        "from may not be deleted or acknowledged before the save."
     ),
     fix="Test the result first, and discard only after a success.",
     fails="""

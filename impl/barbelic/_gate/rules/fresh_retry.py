@@ -33,7 +33,13 @@ def _is_repeated_after_a_timeout(edit: Call, module: Module) -> bool:
         module.call(read.parent) for each in olds if each.type.is_owned for read in each.reads
     )
     is_retried = any(
-        x.role == "handler" or (x.kind in ("while", "for") and _is_retry_loop(x)) for x in above
+        x.role == "handler"
+        or (
+            x.kind in ("while", "for")
+            and _is_retry_loop(x)
+            and not any(changes_in(y.value, x, module) for y in edit.arguments)
+        )
+        for x in above
     )
     return is_retried and not all(each and each.replacement for each in takers)
 

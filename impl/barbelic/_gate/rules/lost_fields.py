@@ -1,12 +1,22 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module
-from barbelic._gate.rules.rule import Hit, Rule, either
+from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.stale_content import edits
 from barbelic._gate.rules.values import calls_in, draft_behind, made_of
 
 
 def find(module: Module) -> Iterator[Hit]:
+    return (hit for hit in _losses(module) if not _is_for_a_new_record(hit.node, module))
+
+
+def _is_for_a_new_record(content: Node, module: Module) -> bool:
+    statement = next(each for each in content.ancestors if each.role in ("statement", "body"))
+    starts = {each.name for each in calls_in(made_of(statement, module), module)}
+    return not starts.isdisjoint(module.vocabulary.fresh_starts)
+
+
+def _losses(module: Module) -> Iterator[Hit]:
     changes = [x for x in module.calls if x.replacement and draft_behind(x.node, module)]
     for _, content, _ in edits(module):
         calls = calls_in(made_of(content, module), module)
@@ -14,7 +24,7 @@ def find(module: Module) -> Iterator[Hit]:
         changes += (x for x in calls if x.replacement and x.result.name == whole)
         for call in (x for x in calls if x.constructs and x.constructs.name == whole):
             if left_out := _left_out(call, whole):
-                message = f"the {call.label} is built anew, so it loses its {either(left_out)}"
+                message = f"the {call.label} is built anew, so it loses its {', '.join(left_out)}"
                 yield Hit(call.node, message, "copy the old one with `replace`")
     for call in dict.fromkeys(changes):
         yield from _whole_mappings(call, module)
@@ -37,9 +47,12 @@ def _whole_mappings(call: Call, module: Module) -> Iterator[Hit]:
     source = module.call(old.held)
     for change in changes if not (source and source.constructs) else ():
         name, entries = change.keyword, change.value.held
-        is_spelt_out = entries.kind == "dict" and any(x.constant for x in entries.all("item"))
-        spread = (x for x in entries.all("item") if x.type.may_be(["typing.Mapping"]))
-        if is_spelt_out and not any(x.name == name for y in spread for x in made_of(y, module)):
+        is_made = entries.kind == "call" and entries.one("callee").name == "dict"
+        items = entries.all("item" if entries.kind == "dict" else "argument" if is_made else "")
+        has_more = any(x.kind != "dict" and x.type.may_be(["typing.Mapping"]) for x in items)
+        around = next((x for x in call.node.ancestors if x.kind in ("lambda", "function")), old)
+        is_read = any(x.kind == "attribute" and x.name == name for x in around.descendants)
+        if items and not (has_more or is_read):
             message = f"{name} is replaced whole, so its other entries are lost"
             yield Hit(change.value, message, f"keep them, as in {{**old.{name}, key: value}}")
 
@@ -50,7 +63,8 @@ RULE = Rule(
     reason=(
         "What an edit leaves out is erased, with no conflict. This finds content for one of the "
         "`edits` that is copied field by field and lacks some, and a mapping of it that is "
-        "replaced by a few entries of its own. An empty mapping passes, since that clears it."
+        "replaced by a few entries, in a function that does not read the old ones. An empty "
+        "mapping passes, since that clears it, and so does a new record."
     ),
     fix="Start from the old content, and `replace` only what changes.",
     fails="""

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.early_discard import saved_with
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
-from barbelic._gate.rules.values import calls_in, made_of
+from barbelic._gate.rules.values import calls_beside, calls_in, made_of, saved_with
 
 _MESSAGE = "{} is not given the {}, so this save overwrites what has changed since it was shown"
 _FIX = "pass the {0} that came back, as `{0}=`"
@@ -26,27 +25,33 @@ def _judge(
     call: Call, function: Node, name: str, opened: str, module: Module
 ) -> Iterator[Hit | Question]:
     if any(each.name == name for found in call.bindings[:1] for each in found):
-        if not any(
-            x.name in module.vocabulary.discards for x in calls_in(function.descendants, module)
-        ):
+        if module.vocabulary.discards.isdisjoint(x.name for x in calls_beside(call, module)):
             module.tracer.share(f"{opened} returned", "returned", call.node, "")
         return
-    saved = saved_with(call, module)
+    reads = (x for x in function.one("body").descendants if name in (x.name, x.constant))
+    if any(reads) or not (saved := saved_with(call, module)):
+        return  # it checks the version in a way of its own, or only opens the record
     given = [each for each in function.all("parameter") if each.name != "self"]
+    forms = [
+        x for x in given if x.type.may_be(["typing.Mapping"]) or module.is_the_apps(x.type.name)
+    ]
+    forms = [each for each in forms if _fields_set(each, call, saved, module)]
     facts = {"message": _MESSAGE.format(call.label, name), "fix": _FIX.format(name)}
-    if saved and any(x.name == name or (x.type.has(name) and not x.type.is_owned) for x in given):
+    if any(each.name == name for each in given) or any(each.type.has(name) for each in forms):
         yield Hit(call.node, facts["message"], facts["fix"])
-    elif saved:
-        changes = (x.replacement[1] for x in calls_in(saved, module) if x.replacement)
-        is_a_form = any(
-            sum(not {*made_of(x.value, module)}.isdisjoint(form.reads) for x in fields) > 1
-            for fields in changes
-            for form in given
-            if form.type.may_be(["typing.Mapping"]) or module.is_the_apps(form.type.name)
-        )
-        keys = ("sent",) if is_a_form else ("sent", "returned")
-        values = {key: module.tracer.shared(f"{opened} {key}") for key in keys}
-        yield Question(call.node, values, facts)
+    else:
+        is_whole = any(_fields_set(each, call, saved, module) > 1 for each in forms)
+        keys = ("sent",) if is_whole else ("sent", "returned")
+        yield Question(call.node, {x: module.tracer.shared(f"{opened} {x}") for x in keys}, facts)
+
+
+def _fields_set(form: Node, opening: Call, saved: list[Node], module: Module) -> int:
+    """How many fields it sets, whatever the record has in them."""
+    changes = (
+        x for each in calls_in(saved, module) if each.replacement for x in each.replacement[1]
+    )
+    sources = (made_of(each.value, module) for each in changes)
+    return sum(opening.node not in each and not {*each}.isdisjoint(form.reads) for each in sources)
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
@@ -61,9 +66,9 @@ RULE = Rule(
     reason=(
         "A record that is opened again starts from its newest content, so an old form overwrites "
         "it with no conflict. This finds a function that opens and saves a record without one of "
-        "the `version-fields`, if the function is given a version. Where the app hands such "
-        "versions out, it also finds one that sets several fields from one parameter, and any at "
-        "all if no edit is ever given a version."
+        "the `version-fields`, if the function is given a version and does not read it. Where the "
+        "app hands such versions out, it also finds one that sets several fields from one "
+        "parameter, and any at all if no edit is ever given a version."
     ),
     fix="Send the version with the form, and pass it when the record is opened again.",
     fails="""

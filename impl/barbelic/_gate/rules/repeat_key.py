@@ -2,10 +2,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.early_discard import saved_with
 from barbelic._gate.rules.plain_values import is_read_by_key
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, either
-from barbelic._gate.rules.values import calls_in, changes_in, made_of
+from barbelic._gate.rules.values import calls_in, changes_in, made_of, saved_with
 
 _RANDOM = ("uuid1", "uuid4", "uuid7", "token_hex", "token_urlsafe")
 _REQUEST_IDS = re.compile("(request|operation|message|idempotency)_(id|key)")
@@ -19,9 +18,9 @@ def find(module: Module) -> Iterator[Hit | Question]:
         key = next((each.value for each in call.arguments if each.type.may_be(keys)), None)
         if key:
             yield from _useless_key(call, key, module)
-            for request in _requests(call).keys() & made_of(key, module):
+            for request in _requests(call, module).keys() & made_of(key, module):
                 note = f"{call.label} is given an id from such a {request.name}"
-                module.tracer.share(_requests(call)[request], "keyed", request, note)
+                module.tracer.share(_requests(call, module)[request], "keyed", request, note)
         elif call.node.function:
             yield from _key_left_out(call, call.node.function.descendants, keys, module)
 
@@ -31,13 +30,16 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     return next((Answer(facts["message"], facts["fix"], each) for each in keyed), None)
 
 
-def _requests(start: Call) -> dict[Node, str]:
+def _requests(start: Call, module: Module) -> dict[Node, str]:
     """Each read of a parameter that may be a request, with a name for all that are like it."""
     given = start.node.function.all("parameter") if start.node.function else []
     return {
         read: f"{each.name}: {each.type} has a key"
         for each in given
-        if each.name != "self" and not (each.type.is_plain or each.type.concerns_contract)
+        if each.name != "self" and not each.type.concerns_contract
+        if each.type.may_be(["typing.Mapping"])
+        or each.type.name.endswith("Request")
+        or module.is_the_apps(each.type.name)
         for read in each.reads
     }
 
@@ -52,11 +54,12 @@ def _key_left_out(
     for each in nodes:
         is_held = each.kind == "parameter" or (each.is_local and each.line < call.node.line)
         is_key = is_held and not each.type.result and any(x.id in keys for x in each.type.parts)
-        is_like_one = each.type.name == "uuid.UUID" or _REQUEST_IDS.fullmatch(each.name)
+        is_unnamed = each.type.name == "uuid.UUID" and not re.search("^_|user|_id$", each.name)
+        is_like_one = is_unnamed or _REQUEST_IDS.fullmatch(each.name)
         if is_key or (each.kind == "parameter" and is_like_one and not each.reads):
             yield Hit(call.node, _LEFT_OUT.format(call.label, each.name), fix)
             return
-    if (requests := sorted({*_requests(call).values()})) and saved_with(call, module):
+    if (requests := sorted({*_requests(call, module).values()})) and saved_with(call, module):
         message = _LEFT_OUT.format(call.label, f"an {either(keys)}, as it is for other requests")
         values = {each: module.tracer.shared(each) for each in requests}
         yield Question(call.node, values, {"message": message, "fix": fix})
@@ -87,23 +90,27 @@ def _is_shared(start: Call, key: Node, module: Module) -> bool:
     loops = [each for each in start.node.ancestors if each.kind == "for"][:1]
     items = {x for loop in loops for target in loop.one("target").descendants for x in target.reads}
     varying = [x.value for x in start.arguments if items.intersection(made_of(x.value, module))]
-    return bool(varying) and not changes_in(key, loops[0], module)
+    block = next(each for each in start.node.ancestors if each.kind in ("block", "module"))
+    is_once = any(each.kind in ("return", "break") for each in block.all("statement"))
+    return bool(varying) and not (is_once or changes_in(key, loops[0], module))
 
 
 def _may_come_again(random: Node, start: Call, steps: list[Node]) -> bool:
     """Whether the id is kept or tried again, or only stands in for one that was not given."""
-    loops = (x for x in start.node.ancestors if x.kind in ("while", "for", "generator"))
-    is_outside = random.function == start.node.function and any(
-        each not in random.ancestors for each in loops
-    )
+    nodes = random.function.descendants if random.function else []
+    loops = (each for each in nodes if each.kind in ("while", "for") and each.line > random.line)
+    is_retried = random.function == start.node.function and any(loops)
     held = (x for x in steps if x.is_local and random in x.held.descendants)
     is_kept = any(read not in steps for each in held for read in each.reads)
     is_a_default = any(
-        each.kind in ("conditional", "if") or each.name == "or" or is_read_by_key(each)
+        each.kind in ("conditional", "if", "match") or each.name == "or" or is_read_by_key(each)
         for each in random.ancestors
         if each not in start.node.ancestors
     )
-    return is_outside or is_kept or is_a_default
+    is_one_of_several = (
+        random.function != start.node.function and sum(x.kind == "return" for x in nodes) > 1
+    )
+    return is_retried or is_kept or is_a_default or is_one_of_several
 
 
 def _is_given(node: Node) -> bool:

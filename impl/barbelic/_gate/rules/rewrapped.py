@@ -34,8 +34,8 @@ def find(module: Module) -> Iterator[Question]:
         facts["apart"] = " ".join(sorted(module.vocabulary.disjoint.intersection(ids)))
         facts["number"] = "yes" if node.type.is_number else ""
         has_parser = lineage[0] in module.vocabulary.parsers  # without one, a test may make it so
-        taker = module.call(node.parent)  # it is forced to fit, as against kept or returned
-        facts["given"] = "yes" if taker and not taker.constructs else ""
+        is_declared = node.parent.kind in ("return", "generator")  # to be what it converts
+        facts["declared"] = "yes" if is_declared else ""
         facts["parser"] = "yes" if has_parser else ""
         is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
         reader = module.call(value.held) if node.type.is_number else None
@@ -73,7 +73,7 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
         f"pass a real {short(made[0])}; if this is meant, list the function's dotted name under"
         " `conversions` in [tool.barbelic.contract]"
     )
-    is_a_swap = facts["given"] and identifies(made[0]) and identifies(given[0][0])
+    is_a_swap = not facts["declared"] and identifies(made[0]) and identifies(given[0][0])
     is_certain = is_apart or is_a_swap or facts["number"] or facts["parser"]
     return Answer(message, fix, origins[0], is_about_a_label=not is_certain)
 
@@ -112,8 +112,9 @@ RULE = Rule(
         "functions, and is reported only if it is certainly another id. An id and its own subtypes "
         "may be wrapped as each other, and so may ids that may mix. The functions under "
         "`conversions` may convert as they like, `create_shop` may name its `ShopId` after another "
-        "id, text whose form was tested may be any id, and a number that has just been parsed may "
-        "be given any unit. A conversion that five files make is one finding."
+        "id, text whose form was tested may be any id, as may the tail or a split of an id that "
+        "has no parser, and a number that has just been parsed may be given any unit. A conversion "
+        "that five files make is one finding."
     ),
     fix="Pass the id that is wanted, or list the conversion under `conversions`.",
     fails="""

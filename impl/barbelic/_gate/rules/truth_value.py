@@ -43,8 +43,6 @@ def _conditions(module: Module) -> Iterator[tuple[Node, Type]]:
     tests = []
     for node in module.each(*_TESTERS):
         is_logic = node.name in ("not", "and", "or")
-        if node.name == "or" and node.one("right").name == "None":
-            continue  # it hands a failure on
         tests += node.all("value") + node.all("left") if is_logic else node.all("test")
     for call in module.calls:
         given = [each.value for each in call.arguments]

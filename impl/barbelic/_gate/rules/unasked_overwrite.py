@@ -1,26 +1,49 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.early_discard import saves
-from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.values import alternatives, calls_in, found_at
+from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.values import (
+    alternatives,
+    calls_beside,
+    calls_in,
+    found_at,
+    is_a_save,
+    made_of,
+)
 
 _FIX = "show what would be lost, and pass on the user's choice"
+_QUESTIONS = ("confirm", "ask", "prompt", "input")
 
 
 def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
     for call in module.calls if words.overwrite_literals or words.discards else ():
-        is_ours = words.owns(call.name) or module.is_the_apps(call.name)
-        given = [x.value for x in call.arguments if x.type.concerns_contract] if is_ours else []
+        given = [each.value for each in call.arguments if each.type.concerns_contract]
         for choice, is_default in (x for each in given for x in alternatives(each)):
-            if choice.constant in words.overwrite_literals:
-                start = next(filter(None, (found_at(each, module) for each in given)), None)
-                if is_default or (start and not _is_asked(call, start, module)):
-                    message = f"{choice.constant} throws a change away, and nobody is asked"
-                    yield Hit(call.node, message, _FIX)
+            is_at_fault = choice.constant in words.overwrite_literals and _settles(call, module)
+            if is_at_fault and (is_default or _is_the_codes_choice(choice, call, given, module)):
+                message = f'"{choice.constant}" throws a change away, and nobody is asked'
+                yield Hit(call.node, message, _FIX)
         if call.name in words.discards and _is_a_side_effect(call, module):
             yield Hit(call.node, f"{call.label} runs by itself, and nobody is asked", _FIX)
+
+
+def _settles(call: Call, module: Module) -> bool:
+    """Whether it is the contract's, or a function of the app's that may call that."""
+    if defined := module.definition_of(call.node.one("callee")):
+        return any(x.result.outcome for x in calls_in(made_of(defined, module), module))
+    return module.vocabulary.owns(call.name) or module.is_the_apps(call.name)
+
+
+def _is_the_codes_choice(choice: Node, call: Call, given: list[Node], module: Module) -> bool:
+    start = next(filter(None, (found_at(each, module) for each in given)), None)
+    if not start or str(choice.constant) in short(call.node.scope):  # as in `discard_all`
+        return False
+    if any(_is_outside_input(each, module) for each in choice.parent.all("test")):
+        return False
+    # The user may be asked about a whole list beforehand, but not about a new conflict.
+    is_new = bool(start.type.awaited.failures)
+    return not _is_asked(call, start.line if is_new else 0, module)
 
 
 def _is_a_side_effect(discard: Call, module: Module) -> bool:
@@ -28,26 +51,29 @@ def _is_a_side_effect(discard: Call, module: Module) -> bool:
 
     A function that does nothing else may be the user's own command.
     """
-    words, function = module.vocabulary, discard.node.function
+    words, calls = module.vocabulary, calls_beside(discard, module)
     loop = next((x for x in discard.node.ancestors if x.kind in ("for", "while")), None)
-    if not (loop and function) or any(each.node.function == function for each in saves(module)):
+    if not loop or any(is_a_save(each, module) for each in calls):
         return False
     given = [each.value for each in discard.arguments]
     if not all(x.type.may_be(words.factory_only) and found_at(x, module) for x in given):
         return False
-    jobs = {x.name for x in calls_in(function.descendants, module) if words.owns(x.name)}
+    is_picked = given and any(each.kind == "if" for each in loop.descendants)
+    jobs = {each.name for each in calls if words.owns(each.name)}
     jobs -= words.discards | (words.must_use if given else set())  # those only read
-    return bool(jobs) and not _is_asked(discard, function, module)
+    return bool(jobs) and not (is_picked or _is_asked(discard, 0, module))
 
 
-def _is_asked(call: Call, start: Node, module: Module) -> bool:
-    """Whether a test between the two depends on anything but the contract's own results."""
+def _is_asked(call: Call, since: int, module: Module) -> bool:
+    """Whether a question is put, or a test depends on more than the contract's own results."""
     scope = call.node.function or call.node.ancestors[-1]
     return any(
         _is_outside_input(each, module)
-        for each in scope.descendants
         if each.role in ("test", "subject")
-        if each.parent in call.node.ancestors or start.line <= each.line <= call.node.line
+        else each.name in _QUESTIONS and each.role == "callee"
+        for each in scope.descendants
+        if since <= each.line <= call.node.line
+        or (each.parent in call.node.ancestors and each.role != "statement")
     )
 
 
@@ -79,9 +105,10 @@ RULE = Rule(
     reason=(
         "A choice under `overwrite-literals` throws away what someone saved. This finds one that "
         "stands in for a missing answer. It also finds one that is written into a call, for a "
-        "conflict that the same function found or takes from a list, with no test of anything but "
-        "the contract's own results on the way. A conflict that the function is handed, or picks "
-        "out by an id, passes: the user may have chosen it. One of the `discards` may not run "
+        "conflict that the same function found, or for all those in a field, with no test of "
+        "anything but the contract's own results on the way. A conflict that the function is "
+        "handed, or picks out by an id, passes: the user may have chosen it. So does a function "
+        "that is named after the choice, such as `discard_all`. One of the `discards` may not run "
         "unasked in a loop, on every draft or on the whole store, unless that is all that its "
         "function does."
     ),

@@ -1,35 +1,47 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either
 from barbelic._gate.rules.values import calls_in, made_of
 
 
-def find(module: Module) -> Iterator[Hit]:
-    for wipe in module.each("attribute", "name") if "rmtree" in module.text else ():
-        if wipe.name != "rmtree" or not wipe.function:
-            continue
-        if any(each.name in ("mkdtemp", "gettempdir") for each in made_of(wipe.parent, module)):
-            continue
-        calls = calls_in(made_of(wipe.function, module), module)
-        # It closes the store, or signs out of it. One that only reads it removes another folder.
-        stores = [x.receiver.type for x in calls if x.receiver and x.result.awaited.is_none]
-        for check in sorted(module.vocabulary.unsent_checks):
-            is_its_store = any(each.may_be([check.rpartition(".")[0]]) for each in stores)
-            if is_its_store and not _is_guarded(wipe, check, module):
-                message = "the store is removed, though it may hold the only copy of something"
-                yield Hit(wipe, message, f"remove it only if {short(check)}() gives 0")
+def find(module: Module) -> Iterator[Question]:
+    checks = module.vocabulary.unsent_checks
+    stores = {each.rpartition(".")[0] for each in checks}
+    for call in module.calls:
+        if call.constructs and call.constructs.is_a(stores) and call.arguments:
+            folder = _spelling(call.arguments[0].value)
+            module.tracer.share(folder, "store", call.node, "the store is opened here")
+    if "rmtree" not in module.text or "mkdtemp" in module.text:
+        return
+    asking = {x.node.function for x in module.calls if x.name in checks and x.node.function}
+    guarded = {each for function in asking for each in made_of(function, module)}
+    for wipe in (x for x in module.each("attribute", "name") if x.name == "rmtree"):
+        calls = calls_in(made_of(wipe.function, module), module) if wipe.function else []
+        # It closes the store, or signs out of it.
+        receivers = (x.receiver for x in calls if x.receiver and x.result.awaited.is_none)
+        is_at_hand = any(each.type.may_be(stores) for each in receivers)
+        folders = [each for each in wipe.parent.all("argument") if each != wipe]
+        if (
+            is_at_hand
+            and folders
+            and wipe not in guarded
+            and checks.isdisjoint(x.name for x in calls)
+        ):
+            values = {"folder": module.tracer.shared(_spelling(folders[0]))}
+            yield Question(wipe, values, {"check": either(checks)})
 
 
-def _is_guarded(wipe: Node, check: str, module: Module) -> bool:
-    """Whether its function, or one that calls that, tests the check's result."""
-    return any(
-        any(each.name == check for each in calls_in(made_of(test, module), module))
-        and wipe in made_of(test.function, module)
-        for branch in module.each("if", "while", "assert", "match")
-        for test in branch.all("subject") or branch.all("test")
-        if test.function
-    )
+def answer(facts: Facts, sources: Sources) -> Answer | None:
+    store = next((each for each in sources["folder"] if each.sort == "store"), None)
+    message = "the store is removed, though it may hold the only copy of something"
+    return store and Answer(message, f"remove it only if {facts['check']}() gives 0", store)
+
+
+def _spelling(folder: Node) -> str:
+    """The names in a path. They are the same in `Store(root / user)` and `self._root / user`."""
+    words = {str(each.constant or each.name).lstrip("_") for each in folder.held.descendants}
+    return f"folder {sorted(words - {'', '/', 'self', 'str', 'Path'})}"
 
 
 RULE = Rule(
@@ -37,24 +49,28 @@ RULE = Rule(
     summary="A store that is removed without asking what it still holds.",
     reason=(
         "Being online does not mean that everything has been sent: drafts and refused saves stay "
-        "in the store. This finds `rmtree` in a function that closes or changes a store, with no "
-        "test of one of the store's `unsent-checks`, there or in a caller in the same module."
+        "in the store. This finds `rmtree` in a function that closes or changes a store, for a "
+        "path that is spelt as the store's own. It passes if one of the `unsent-checks` is called "
+        "there or by a caller in the same module, and in a module that uses `mkdtemp`."
     ),
     fix="Test that nothing is unsent, or let the user decide.",
     fails="""
         import shutil
 
-        def reset(basket: Basket) -> None:
+        def reset(folder: str) -> None:
+            basket = Basket(folder)
             basket.close()
-            shutil.rmtree("basket")  # found
+            shutil.rmtree(folder)  # found
     """,
     passes="""
         import shutil
 
-        def reset(basket: Basket) -> None:
+        def reset(folder: str) -> None:
+            basket = Basket(folder)
             if not basket.unsent():
                 basket.close()
-                shutil.rmtree("basket")
+                shutil.rmtree(folder)
     """,
     find=find,
+    answer=answer,
 )

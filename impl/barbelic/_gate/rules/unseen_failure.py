@@ -50,10 +50,12 @@ def _swallowed(module: Module) -> Iterator[Hit]:
             yield Hit(each, message, _LET_IT_RAISE)
     for name in module.each("name") if "return_exceptions" in module.text else ():
         call = module.call(name.parent) if name.name == "True" else None
-        if call and call.label == "gather" and _may_raise(made_of(call.node, module), module):
+        if not (call and call.label == "gather"):
+            continue
+        is_unread = all(each.how == "awaited" for each in uses(call.node, module))
+        if is_unread and _may_raise(made_of(call.node, module), module):
             message = "its exceptions are dropped, so a failure would go unseen"
-            is_unread = all(each.how == "awaited" for each in uses(call.node, module))
-            yield from [Hit(call.node, message, _LET_IT_RAISE)] * is_unread
+            yield Hit(call.node, message, _LET_IT_RAISE)
 
 
 def _may_raise(code: list[Node], module: Module) -> bool:
@@ -75,7 +77,8 @@ def _results(module: Module) -> Iterator[tuple[Node, Type]]:
         # One that only asks a question, or acts on one kind, leaves the rest to its caller.
         if parameter.type.failures and parameter.type.members[1:]:
             result = parameter.parent.type.result.awaited
-            takes_each = any(each.parent.arms[2:] for each in parameter.reads)
+            bodies = [body for each in parameter.reads for *_, body in each.parent.arms]
+            takes_each = bodies[2:] and all(x.one("statement").kind != "pass" for x in bodies)
             if takes_each or (result and not result.is_none and result.name != "builtins.bool"):
                 yield parameter, parameter.type
 

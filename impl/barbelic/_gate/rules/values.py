@@ -22,6 +22,28 @@ def calls_in(nodes: list[Node], module: Module) -> list[Call]:
     return [*filter(None, map(module.call, nodes))]
 
 
+def is_a_save(call: Call, module: Module) -> bool:
+    """Whether it takes a draft or an edit, and may fail."""
+    words = module.vocabulary
+    if not call.result.outcome or call.is_deferred or call.name in words.discards:
+        return False
+    return call.name in words.edits or any(
+        x.type.may_be(words.factory_only) for x in call.arguments
+    )
+
+
+def calls_beside(call: Call, module: Module) -> list[Call]:
+    """All the calls in its function."""
+    return calls_in(call.node.function.descendants, module) if call.node.function else []
+
+
+def saved_with(start: Call, module: Module) -> list[Node]:
+    """All that goes into the save of what this call gives, if its own function saves that."""
+    saves = (each for each in calls_beside(start, module) if is_a_save(each, module))
+    sources = (made_of(each.node, module) for each in saves)
+    return next((each for each in sources if start.node in each), [])
+
+
 def alternatives(value: Node) -> Iterator[tuple[Node, bool]]:
     """The expressions that a value may be, and whether each only stands in for a missing one."""
     value = value.held
@@ -38,7 +60,7 @@ def alternatives(value: Node) -> Iterator[tuple[Node, bool]]:
 
 
 def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
-    """The call of the contract's or the list that gave it, unless it was picked out or given."""
+    """The call of the contract's or the field that gave it, unless it was picked out or given."""
     if call := module.call(subject):
         return subject if module.vocabulary.owns(call.name) and not call.constructs else None
     if subject.kind == "name" and subject.role != "target":
@@ -46,7 +68,8 @@ def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
     elif subject.role in ("target", "pattern"):
         holder = subject.parent
         if holder.kind in ("for", "generator"):  # it takes all that are listed
-            return found_at(holder.one("iterable"), module, depth) or holder.one("iterable")
+            listed = holder.one("iterable")
+            return listed if listed.kind == "attribute" else found_at(listed, module, depth)
         inner = holder.all("subject") or holder.all("value") or [holder]
     else:
         inner = subject.all("value") if subject.kind in ("await", "walrus") else []
@@ -78,7 +101,7 @@ def changes_in(value: Node, loop: Node, module: Module, depth: int = 5) -> bool:
             return True
         if call and call.label in ("input", "next", "pop", "get"):
             return True
-        is_set_inside = any(loop in target.ancestors for target in each.assignments)
+        is_set_inside = any(loop in x.ancestors and x.kind != "parameter" for x in each.assignments)
         if is_set_inside and (
             each.held == each or not depth or changes_in(each.held, loop, module, depth - 1)
         ):

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._checker.project import ignores, no_type_checks
@@ -43,16 +44,13 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
             hider = "@no_type_check"
         for codes in (ignored[line] for line in error.ignorable_on if line in ignored):
             hider = "# type: ignore" if not codes or error.code in codes else hider
-        is_vouched = bool(hider) or any(
-            _ANY_IGNORE.search(lines[x - 1]) for x in error.ignorable_on
-        )
+        is_noted = any(_ANY_IGNORE.search(lines[each - 1]) for each in error.ignorable_on)
+        is_vouched = bool(hider) or (is_noted and error.code != "comparison-overlap")
         if _counts(error, module, is_vouched=is_vouched):
             yield hider, _hit(error, hider, module, is_vouched=is_vouched)
 
 
 def _counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
-    if _is_asserted(error.node):
-        return False
     flow = None if error.is_forbidden or (is_vouched and error.may_be_right) else error.flow
     if flow and _is_only_plain(flow, error, module):
         return may_be_wrong(flow.value, flow.wanted, module, is_vouched=is_vouched)
@@ -60,7 +58,7 @@ def _counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
 
 
 def _is_asserted(node: Node) -> bool:
-    """Whether it asserts that an enum is a constant, which fails at once unless it is true."""
+    """Whether it asserts that an enum is a constant. A test that passes shows it to be true."""
     sides = node.all("operand") if node.name == "==" and node.parent.kind == "assert" else []
     return any(x.kind == "constant" for x in sides) and any(x.type.is_enum for x in sides)
 
@@ -91,7 +89,10 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
     if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
         sorts = [each for each in flow.wanted.present if each.is_plain and not each.literals]
         return not flow.actual.ids and len(sorts) > 1
-    return not (_are_checked(flow.wanted.parts, module) or flow.actual.concerns_contract)
+    is_misspelt = flow.actual.literals and flow.wanted.literals
+    return not (
+        is_misspelt or _are_checked(flow.wanted.parts, module) or flow.actual.concerns_contract
+    )
 
 
 def _are_checked(types: Iterable[Type], module: Module) -> bool:
@@ -108,6 +109,7 @@ def _hit(error: BrokenPromise, hider: str, module: Module, *, is_vouched: bool) 
     # Where an id has a parser, a plain value may be no id at all, in a test too.
     has_parser = bool(error.flow and error.flow.wanted.guarded in module.vocabulary.parsers)
     is_mix_up = (error.is_mix_up or has_parser) and not error.may_be_right
+    is_mix_up &= not _is_asserted(error.node)
     if error.flow and error.is_mix_up and (call := module.call(error.flow.value.parent)):
         is_named = any(each.keyword for each in call.arguments if each.value == error.flow.value)
         is_mix_up &= has_parser or not (is_named and _is_a_filler(error.flow))
@@ -118,7 +120,8 @@ def _hit(error: BrokenPromise, hider: str, module: Module, *, is_vouched: bool) 
         cause = _same_set(error.node, module)
     flow = None if error.is_forbidden or error.is_mix_up else error.flow
     is_bare = bool(flow and lacks_a_wrap(flow.value, flow.wanted, module, is_vouched=is_vouched))
-    return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, (), cause, is_bare)
+    hit = Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
+    return replace(hit, is_about_a_label=is_bare)
 
 
 def _same_set(comparison: Node, module: Module) -> str:

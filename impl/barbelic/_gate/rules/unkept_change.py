@@ -1,0 +1,77 @@
+from collections.abc import Iterator
+
+from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.results import uses
+from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.values import calls_beside
+
+
+def find(module: Module) -> Iterator[Hit]:
+    classes: dict[Node, list[tuple[Call, str]]] = {}
+    for call in (each for each in module.calls if _copies_its_own_draft(each, module)):
+        assert call.receiver and call.node.function
+        field, nodes = call.receiver.name, call.node.function.descendants
+        is_assigned = any(x.name == field and not x.is_local and x.role == "target" for x in nodes)
+        takers = [module.call(each.node.parent) for each in uses(call.node, module)]
+        if is_assigned:
+            holder = next((x for x in call.node.ancestors if x.kind == "class"), call.node)
+            classes.setdefault(holder, []).append((call, field))
+        elif takers and all(each and _keeps(each, module) for each in takers):
+            message = f"the result of {call.label} is not kept, so {field} stays as it was"
+            yield Hit(call.node, message, f"assign it to {field}")
+    for changes in classes.values():
+        after = {
+            call: [
+                x
+                for x in calls_beside(call, module)
+                if x.node.line > call.node.line and x.node not in call.node.descendants
+            ]
+            for call, _ in changes
+        }
+        keeper = next((x for calls in after.values() for x in calls if _keeps(x, module)), None)
+        for call, field in changes:
+            is_a_helper = short(call.node.scope).startswith("_")  # its caller may go on
+            if keeper and not (after[call] or is_a_helper):
+                message = f"{field} is changed, and {keeper.label} is not called after that"
+                yield Hit(call.node, message, f"call {keeper.label}, as the other methods do")
+
+
+def _copies_its_own_draft(call: Call, module: Module) -> bool:
+    field = call.receiver
+    if not (field and field.kind == "attribute" and field.one("value").name == "self"):
+        return False
+    is_a_draft = field.type.may_be(module.vocabulary.factory_only)
+    return is_a_draft and field.type.may_be([call.result.name]) and bool(call.node.function)
+
+
+def _keeps(call: Call, module: Module) -> bool:
+    """Whether it is the contract's and gives no result, as an autosave."""
+    return module.vocabulary.owns(call.name) and call.result.awaited.is_none
+
+
+RULE = Rule(
+    name="unkept-change",
+    summary="A change to an object's own draft that is kept in only one of two places.",
+    reason=(
+        "A draft is frozen, so a change gives a new one. If that is only autosaved, the next "
+        "change starts from the old one. If it is only assigned, a crash loses it. The second is "
+        "found where the class's other methods go on to autosave."
+    ),
+    fix="Assign the changed draft to the field, and then autosave it.",
+    fails="""
+        class Editor:
+            draft: Draft
+
+            def add(self, line: str) -> None:
+                keep(self.draft.with_lines((*self.draft.lines, line)))  # found
+    """,
+    passes="""
+        class Editor:
+            draft: Draft
+
+            def add(self, line: str) -> None:
+                self.draft = self.draft.with_lines((*self.draft.lines, line))
+                keep(self.draft)
+    """,
+    find=find,
+)
