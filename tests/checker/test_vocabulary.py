@@ -24,6 +24,7 @@ FILES = {
         "class _Base:\n    def add(self) -> 'Cart': ...\n"
         "class Cart(_Base): ...\n"
         "def new_cart() -> Cart: ...\n"
+        "import pathlib\ndef parse_file(file: pathlib.Path) -> OrderId: ...\n"
         "def parse_order_id(text: str) -> OrderId | None: ...\n"
         "def latest_order(name: str) -> OrderId: ...\n"
     ),

@@ -148,3 +148,10 @@ def test_a_contracts_own_modules_may_finish_its_values_and_be_excluded(new_app):
     case = "- case: counts\n  main: |\n    from shop.ids import Line\n    Line('1')  # ER: .*\n"
     app.write({"typecheck_fixtures/test_lines.yml": case})
     assert ("pyproject.toml", 4, "switched-off") in app.places()
+
+
+def test_a_path_with_its_own_settings_need_not_see_the_contracts_folder(new_app):
+    table = TABLE + '[tool.mypy]\nmypy_path = "lib"\n'
+    files = {"pyproject.toml": table, "lib/shop/__init__.py": "", "lib/shop/contract.py": CONTRACT}
+    files |= {"lib/shop/till.py": USE, "tools/mypy.ini": "[mypy]\n", "tools/count.py": "x = 1\n"}
+    assert new_app(files).places("lib", "tools") == [("lib/shop/till.py", 3, "violation")]

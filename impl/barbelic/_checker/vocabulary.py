@@ -286,4 +286,7 @@ def _is_parser(api: Api, function: Symbol, id_name: str) -> bool:
         and function.signatures[0].result.kind != "tuple"  # it takes something else apart
         and (as_named or bool(_PARSES.match(name)))
         and not any(each in api.symbols or each in api.ids for each in _named(api, required))
+        and not any(
+            each.startswith("pathlib.") for each in _named(api, required)
+        )  # it reads a file
     )

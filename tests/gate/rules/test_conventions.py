@@ -26,15 +26,16 @@ def test_names_tell_which_ids_may_mix(one, other, are_numbers, is_meant):
     assert may_mix(one, other, are_numbers=are_numbers) is is_meant
 
 
-def test_a_habit_is_one_finding():
+@pytest.mark.parametrize("rule", ["rewrapped", "dropped-result"])
+def test_a_habit_is_one_finding(rule):
     def rewrap(file, given, made):
-        return Finding(Path(f"{file}.py"), 1, "rewrapped", f"{given} is re-wrapped as {made}", "")
+        return Finding(Path(f"{file}.py"), 1, rule, f"{given} is re-wrapped as {made}", "")
 
     usual = [rewrap(name, "Sender", "Receiver") for name in "ABCDE"]
     mistakes = [rewrap(name, "A", "B") for name in "ABCD"] + [
         rewrap(name, "A", name * 2) for name in "ABCDE"
     ]
-    habit, *rest = one_for_each_cause(RULES["rewrapped"].narrow(usual + mistakes))
+    habit, *rest = one_for_each_cause(RULES[rule].narrow(usual + mistakes))
     assert (habit.message, len(habit.others), rest) == (usual[0].message, 4, mistakes)
 
 

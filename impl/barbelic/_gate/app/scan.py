@@ -156,7 +156,9 @@ class AppScan:
         own = [suite.contract for suite in self._suites if suite.is_own]
         contracts = own if own and not has_it else [suite.contract for suite in self._suites]
         try:
-            return read_vocabulary(contracts, settings.search_path, settings.environment)
+            # A path with a configuration of its own may not see the project's `mypy_path`.
+            folders = [*settings.search_path, *(self._project.roots if own else ())]
+            return read_vocabulary(contracts, folders, settings.environment)
         except CannotCheck:
             if contracts is own:
                 raise

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node, Type
 from barbelic._gate.rules.results import Use, lost_outcome, outcome_among, producers, uses
-from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, habits_as_one
 from barbelic._gate.rules.unawaited import never_runs
 
 # These call a function later, and keep nothing of its result.
@@ -107,7 +107,7 @@ RULE = Rule(
         "never read, a new draft that is only tested for an error, and a function whose result a "
         "thread or a listener throws away. It applies to the types and functions under `must-use`, "
         "a library's included, to a call that may return one of the contract's errors, and to a "
-        "changed copy of a frozen value."
+        "changed copy of a frozen value. A function whose result five files drop is one finding."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""
@@ -123,4 +123,5 @@ RULE = Rule(
     """,
     find=find,
     answer=answer,
+    narrow=habits_as_one,
 )

@@ -1,18 +1,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 
 from barbelic._checker.code import Module, Node, identifies, may_mix
-from barbelic._gate.findings import Finding
 from barbelic._gate.rules.rule import (
-    MANY_FILES,
     Answer,
     Facts,
     Question,
     Rule,
     Sources,
     either,
+    habits_as_one,
     short,
 )
 
@@ -78,16 +75,6 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     return Answer(message, fix, origins[0], is_about_a_label=not is_certain)
 
 
-def narrow(findings: list[Finding]) -> list[Finding]:
-    """Makes one finding of a habitual conversion."""
-    files: dict[str, set[Path]] = defaultdict(set)
-    for each in findings:
-        files[each.message].add(each.path)
-    return [
-        replace(x, cause=x.message) if len(files[x.message]) >= MANY_FILES else x for x in findings
-    ]
-
-
 def _ids_made(module: Module) -> Iterator[tuple[Node, Node, int, list[str]]]:
     """Each place that makes an id: the value, its step, and the ids that the new one is."""
     parsed_by = {parser: [name] for name, parser in module.vocabulary.parsers.items()}
@@ -135,5 +122,5 @@ RULE = Rule(
     find=find,
     finds_mix_ups=True,
     answer=answer,
-    narrow=narrow,
+    narrow=habits_as_one,
 )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from barbelic._checker.code import Origin
@@ -68,6 +69,12 @@ class Rule:
     finds_mix_ups: bool = False  # else it is not run on a test
     answer: Callable[[Facts, Sources], Answer | None] | None = None
     narrow: Callable[[list[Finding]], list[Finding]] = list  # given all its findings in the app
+
+
+def habits_as_one(findings: list[Finding]) -> list[Finding]:
+    """Gives one cause to the findings that say the same in many files."""
+    files = Counter(message for message, _ in {(each.message, each.path) for each in findings})
+    return [replace(x, cause=x.message) if files[x.message] >= MANY_FILES else x for x in findings]
 
 
 def short(dotted_name: str) -> str:

@@ -60,7 +60,11 @@ def _counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
 def _is_asserted(node: Node) -> bool:
     """Whether it asserts that an enum is a constant. A test that passes shows it to be true."""
     sides = node.all("operand") if node.name == "==" and node.parent.kind == "assert" else []
-    return any(x.kind == "constant" for x in sides) and any(x.type.is_enum for x in sides)
+    return (
+        any(x.kind == "constant" or x.type.literals for x in sides)
+        and not all(x.type.is_enum for x in sides)
+        and any(x.type.is_enum for x in sides)
+    )
 
 
 def _is_only_plain(flow: Flow, error: BrokenPromise, module: Module) -> bool:
