@@ -123,6 +123,12 @@ class Call:
         shaped = [found for each, found in tried if _has_shape(self, each, found)]
         return [found for found in shaped if all(b.actual.fits(b.wanted) for b in found)] or shaped
 
+    @property
+    def parameters(self) -> list[tuple[str | None, Type]]:
+        """The names and types that its first signature takes."""
+        pairs = (zip(x.arg_names, x.arg_types, strict=True) for x in self.signatures[:1])
+        return [(name, self.node.tree.types.of(raw)) for each in pairs for name, raw in each]
+
     def binding_of(self, argument: Argument) -> Binding | None:
         return next(
             (b for found in self.bindings[:1] for b in found if b.argument == argument), None

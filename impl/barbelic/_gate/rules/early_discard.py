@@ -2,8 +2,9 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
-from barbelic._gate.rules.values import calls_beside, calls_in, is_a_save, made_of
+from barbelic._gate.rules.values import calls_in, is_a_save, made_of
 
+_REMOVERS = ("unlink", "remove", "erase", "delete")
 _ACKS = ("ack", "acknowledge")  # after these, a message does not come again
 
 
@@ -11,23 +12,40 @@ def find(module: Module) -> Iterator[Hit | Question]:
     if not module.vocabulary.discards or not module.uses_contract:
         return
     _share_quiet_functions(module)
-    for save in (each for each in module.calls if is_a_save(each, module)):
-        for call in calls_beside(save, module):
-            is_listed = call.name in module.vocabulary.discards
-            is_source = _is_source(call, save, module)
-            fix = f"call it only once the result of {save.label} is known to be a success"
-            steps = ((save.node.line, "this may fail"),)
-            if is_source and not _removes_a_file(call) and _comes_before(call.node, save.node):
-                message = f"{call.label} runs before its content is safe with {save.label}"
-                yield Hit(call.node, message, fix, steps=steps)
-            elif (is_listed or is_source) and _comes_before(save.node, call.node):
-                message = f"{call.label} runs also when {save.label} has failed"
-                takers = _takers(save.node, call, module)
-                if takers:
-                    values = {name: module.tracer.shared(f"{name} is quiet") for name in takers}
-                    yield Question(call.node, values, {"message": message, "fix": fix}, steps=steps)
-                elif takers is not None:
-                    yield Hit(call.node, message, fix, steps=steps)
+    functions = {each.node.function for each in module.calls if is_a_save(each, module)}
+    wrappers = {each for each in functions if each and _returns_how_it_went(each, module)}
+    for function in module.each("function") if functions else ():
+        calls = [x for x in calls_in(function.descendants, module) if x.node.function == function]
+        for save in calls:
+            if is_a_save(save, module) or module.definition_of(save.node.one("callee")) in wrappers:
+                yield from (hit for each in calls for hit in _judge(each, save, module))
+
+
+def _judge(call: Call, save: Call, module: Module) -> Iterator[Hit | Question]:
+    is_listed = call.name in module.vocabulary.discards
+    is_source = _is_source(call, save, module)
+    fix = f"call it only once the result of {save.label} is known to be a success"
+    steps = ((save.node.line, "this may fail"),)
+    if is_source and (is_listed or call.label in _ACKS) and _comes_before(call.node, save.node):
+        message = f"{call.label} runs before its content is safe with {save.label}"
+        yield Hit(call.node, message, fix, steps=steps)
+    elif (is_listed or is_source) and _comes_before(save.node, call.node):
+        message = f"{call.label} runs also when {save.label} has failed"
+        if takers := _takers(save.node, call, module):
+            values = {name: module.tracer.shared(f"{name} is quiet") for name in takers}
+            yield Question(call.node, values, {"message": message, "fix": fix}, steps=steps)
+        elif takers is not None:
+            yield Hit(call.node, message, fix, steps=steps)
+
+
+def _returns_how_it_went(function: Node, module: Module) -> bool:
+    """Whether a function that saves tells of a failure by its result, and not by raising."""
+    nodes = made_of(function, module)
+    return not function.type.result.awaited.is_none and not any(map(_may_raise, nodes))
+
+
+def _may_raise(node: Node) -> bool:
+    return node.kind in ("raise", "assert") or node.type.is_never
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
@@ -54,17 +72,18 @@ def _share_quiet_functions(module: Module) -> None:
                 module.tracer.share(f"{name} is quiet", "quiet", function, note)
 
 
-def _removes_a_file(call: Call) -> bool:
-    return call.label == "unlink" or call.name == "os.remove"
-
-
 def _is_source(discard: Call, save: Call, module: Module) -> bool:
     """Whether it throws away the file, message or record that the saved content was taken from."""
     is_listed = discard.name in module.vocabulary.discards
-    if not (is_listed or discard.label in _ACKS or _removes_a_file(discard)):
+    later = [x for x in discard.node.all("argument") if x.name in _REMOVERS and x.type.result]
+    if not (is_listed or later or discard.label in (*_REMOVERS, *_ACKS)):
         return False
     thrown = [*filter(None, [discard.receiver]), *(each.value for each in discard.arguments)]
-    thrown += (x for each in thrown[:] if discard.label in _ACKS for x in each.all("value"))
+    thrown += [
+        x for each in thrown if each in later or discard.label in _ACKS for x in each.all("value")
+    ]
+    # A refused draft stays in its store, so the app may forget its own copy.
+    thrown = [x for x in thrown if is_listed or not x.type.may_be(module.vocabulary.factory_only)]
     reads = {x for each in thrown if each.is_local and each.name != "self" for x in each.reads}
     fields = {*map(short, module.vocabulary.display_fields)}
     taken = reads.intersection(made_of(save.node, module))
@@ -115,7 +134,8 @@ RULE = Rule(
     reason=(
         "If the save is refused, what was thrown away may have been the only copy. This finds a "
         "call of one of the `discards` that follows a save in the same function, with no test of "
-        "the save's result in between, and no call that may raise for it. The file that the "
+        "the save's result in between, and no call that may raise for it. A function of the same "
+        "module that returns how its save went counts as one. The file or the item that the "
         "content comes from may not be removed then either. A record or a message that it comes "
         "from may not be deleted or acknowledged before the save."
     ),

@@ -38,8 +38,7 @@ def _left_out(call: Call, whole: str) -> list[str]:
         for name, value in given.items()
         for holder in value.all("value")
     )
-    fields = call.signatures[0].arg_names if is_a_copy else []
-    return [name for name in fields if name and name not in given]
+    return [name for name, _ in call.parameters if is_a_copy and name and name not in given]
 
 
 def _whole_mappings(call: Call, module: Module) -> Iterator[Hit]:

@@ -28,7 +28,8 @@ class Use(NamedTuple):
 def producers(module: Module) -> Iterator[Call]:
     """The calls that give a new result, or something that holds one, such as a task."""
     for call in module.calls:
-        if call.result.outcome and not (call.is_deferred or call.constructs or call.cast):
+        is_made = call.constructs and call.name != "builtins.map"
+        if call.result.outcome and not (call.is_deferred or is_made or call.cast):
             given = [each.value for each in call.arguments] + [*filter(None, [call.receiver])]
             if not any(each.type.outcome or each.item_type.outcome for each in given):
                 yield call

@@ -8,7 +8,7 @@ from barbelic._gate.rules.values import made_of
 def find(module: Module) -> Iterator[Question]:
     fresh = " ".join(sorted(module.vocabulary.fresh_starts))
     for subject, content, target in edits(module):
-        if _is_from_another_record(content, module):
+        if _is_from_another_record(content, module) or _only_merges(content, module):
             continue
         step = module.tracer.step
         values = {"content": step(content), "subject": step(subject) if subject else NOTHING}
@@ -35,6 +35,23 @@ def edits(module: Module) -> Iterator[tuple[Node | None, Node, str]]:
                 if kind.is_a(words.factory_only) and not is_shown:
                     given = (each.value for each in changes if each.stars or each.keyword in fields)
                     yield from ((subject, each, f"a {short(kind.name)}") for each in given)
+
+
+def _only_merges(content: Node, module: Module) -> bool:
+    """Whether it is a function that builds each field which it sets on that field's old value."""
+    change = module.definition_of(content) or content.held
+    olds = {read for each in change.all("parameter") for read in each.reads}
+    results = [x for each in change.descendants if each.kind == "return" for x in each.all("value")]
+    for result in (each.held for each in results if each not in olds):
+        call = module.call(result)
+        subject, fields = (call and call.replacement) or (result, [])
+        merged = (
+            any(x in olds and x.parent.name == each.keyword for x in made_of(each.value, module))
+            for each in fields
+        )
+        if subject not in olds or not all(merged):
+            return False
+    return bool(olds and results)
 
 
 def _is_from_another_record(content: Node, module: Module) -> bool:
@@ -79,8 +96,8 @@ RULE = Rule(
         "whatever has changed since, and no conflict is seen. Content from the `display-fields` is "
         "followed into the `edits`, whole or in part, through variables, fields, containers and "
         "the app's own functions. Starting a new record from it passes, as does adding it to "
-        "another listed record. So does a number or a text that goes into a part of the content, "
-        "such as last time's weight in a new set."
+        "another listed record, or to the newest value of a field. So does a number or a text that "
+        "goes into a part of the content, such as last time's weight in a new set."
     ),
     fix="Change the content of the record that you opened.",
     fails="""

@@ -39,11 +39,22 @@ def _is_the_codes_choice(choice: Node, call: Call, given: list[Node], module: Mo
     start = next(filter(None, (found_at(each, module) for each in given)), None)
     if not start or str(choice.constant) in short(call.node.scope):  # as in `discard_all`
         return False
-    if any(_is_outside_input(each, module) for each in choice.parent.all("test")):
+    tests = [
+        *choice.parent.all("test"),
+        *(
+            x
+            for each in call.node.ancestors
+            if each.kind == "conditional"
+            for x in each.all("test")
+        ),
+    ]
+    if any(_is_outside_input(each, module) for each in tests):
         return False
     # The user may be asked about a whole list beforehand, but not about a new conflict.
     is_new = bool(start.type.awaited.failures)
-    return not _is_asked(call, start.line if is_new else 0, module)
+    earlier = (x for x in calls_beside(call, module) if x.node.line < start.line)
+    jobs = [each.node.line for each in earlier if module.vocabulary.owns(each.name)]
+    return not _is_asked(call, start.line if is_new else max(jobs, default=0), module)
 
 
 def _is_a_side_effect(discard: Call, module: Module) -> bool:
@@ -67,14 +78,10 @@ def _is_a_side_effect(discard: Call, module: Module) -> bool:
 def _is_asked(call: Call, since: int, module: Module) -> bool:
     """Whether a question is put, or a test depends on more than the contract's own results."""
     scope = call.node.function or call.node.ancestors[-1]
-    return any(
-        _is_outside_input(each, module)
-        if each.role in ("test", "subject")
-        else each.name in _QUESTIONS and each.role == "callee"
-        for each in scope.descendants
-        if since <= each.line <= call.node.line
-        or (each.parent in call.node.ancestors and each.role != "statement")
-    )
+    nodes = [each for each in scope.descendants if each.line <= call.node.line]
+    tests = (each for each in nodes if each.role in ("test", "subject") and each.line >= since)
+    is_put = any(each.name in _QUESTIONS and each.role == "callee" for each in nodes)
+    return is_put or any(_is_outside_input(each, module) for each in tests)
 
 
 def _is_outside_input(test: Node, module: Module, depth: int = 3) -> bool:

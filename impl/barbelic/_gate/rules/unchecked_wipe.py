@@ -2,16 +2,15 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either
-from barbelic._gate.rules.values import calls_in, made_of
+from barbelic._gate.rules.values import calls_in, made_of, stores_opened
 
 
 def find(module: Module) -> Iterator[Question]:
     checks = module.vocabulary.unsent_checks
     stores = {each.rpartition(".")[0] for each in checks}
-    for call in module.calls:
-        if call.constructs and call.constructs.is_a(stores) and call.arguments:
-            folder = _spelling(call.arguments[0].value)
-            module.tracer.share(folder, "store", call.node, "the store is opened here")
+    for call in stores_opened(module):
+        folder = _spelling(call.arguments[0].value)
+        module.tracer.share(folder, "store", call.node, "the store is opened here")
     if "rmtree" not in module.text or "mkdtemp" in module.text:
         return
     asking = {x.node.function for x in module.calls if x.name in checks and x.node.function}

@@ -7,6 +7,7 @@ from barbelic._gate.rules.values import calls_beside
 
 
 def find(module: Module) -> Iterator[Hit]:
+    yield from _undoes(module)
     classes: dict[Node, list[tuple[Call, str]]] = {}
     for call in (each for each in module.calls if _copies_its_own_draft(each, module)):
         assert call.receiver and call.node.function
@@ -36,6 +37,17 @@ def find(module: Module) -> Iterator[Hit]:
                 yield Hit(call.node, message, f"call {keeper.label}, as the other methods do")
 
 
+def _undoes(module: Module) -> Iterator[Hit]:
+    """An earlier draft that is taken from a stack, and made the object's own again."""
+    for call in (each for each in module.calls if each.label == "pop" and each.receiver):
+        fields = [each for each in call.node.parent.all("target") if each.kind == "attribute"]
+        if call.receiver and fields and call.result.is_a(module.vocabulary.factory_only):
+            pushed = (x for each in call.receiver.reads for x in each.parent.parent.all("argument"))
+            if any(each.name == fields[0].name for each in pushed):
+                message = "if this earlier draft has been saved, saving it again changes nothing"
+                yield Hit(call.node, message, "give its content to the newest draft")
+
+
 def _copies_its_own_draft(call: Call, module: Module) -> bool:
     field = call.receiver
     if not (field and field.kind == "attribute" and field.one("value").name == "self"):
@@ -51,11 +63,12 @@ def _keeps(call: Call, module: Module) -> bool:
 
 RULE = Rule(
     name="unkept-change",
-    summary="A change to an object's own draft that is kept in only one of two places.",
+    summary="A change to an object's own draft that may be lost.",
     reason=(
         "A draft is frozen, so a change gives a new one. If that is only autosaved, the next "
         "change starts from the old one. If it is only assigned, a crash loses it. The second is "
-        "found where the class's other methods go on to autosave."
+        "found where the class's other methods go on to autosave. An undo that goes back to an "
+        "earlier draft itself is found too, since saving that again may count as a late retry."
     ),
     fix="Assign the changed draft to the field, and then autosave it.",
     fails="""

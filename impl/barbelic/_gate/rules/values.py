@@ -32,6 +32,12 @@ def is_a_save(call: Call, module: Module) -> bool:
     )
 
 
+def stores_opened(module: Module) -> list[Call]:
+    """The calls that make an object which has one of the `unsent-checks`."""
+    stores = {each.rpartition(".")[0] for each in module.vocabulary.unsent_checks}
+    return [x for x in module.calls if x.constructs and x.constructs.is_a(stores) and x.arguments]
+
+
 def calls_beside(call: Call, module: Module) -> list[Call]:
     """All the calls in its function."""
     return calls_in(call.node.function.descendants, module) if call.node.function else []
@@ -110,7 +116,8 @@ def changes_in(value: Node, loop: Node, module: Module, depth: int = 5) -> bool:
 
 
 def _is_a_method_of_data(call: Call) -> bool:
-    return bool(call.receiver) and call.label.startswith(("to_", "as_"))
+    """The clock counts as one, since a later time makes no other record."""
+    return bool(call.receiver) and call.label.startswith(("to_", "as_", "today", "now"))
 
 
 def _given_to(target: Node) -> list[Node]:
