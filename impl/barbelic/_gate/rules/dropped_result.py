@@ -4,6 +4,7 @@ from barbelic._checker.code import Call, Module, Node, Type
 from barbelic._gate.rules.results import Use, lost_outcome, outcome_among, producers, uses
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, habits_as_one
 from barbelic._gate.rules.unawaited import never_runs
+from barbelic._gate.rules.values import changes_in
 
 # These call a function later, and keep nothing of its result.
 _FORGETTERS = (
@@ -24,6 +25,9 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Hit(
                 call.node, _UNSEEN.format(call.label), _HANDLE.format(call.result.outcome.brief)
             )
+        elif _is_overwritten(call, found, module):
+            message = f"only the last result of {call.label} is looked at, after the loop"
+            yield Hit(call.node, message, "handle each result inside the loop")
         elif (
             found
             and call.name in module.vocabulary.fresh_starts
@@ -56,6 +60,18 @@ def find(module: Module) -> Iterator[Hit | Question]:
 def answer(facts: Facts, sources: Sources) -> Answer | None:
     found = outcome_among(sources)
     return found and Answer(_UNSEEN.format(facts["name"]), _HANDLE.format(found[0]), found[1])
+
+
+def _is_overwritten(call: Call, found: list[Use], module: Module) -> bool:
+    """Whether a loop over other inputs assigns it to one variable, and never reads that itself."""
+    statement = next((x for x in call.node.ancestors if x.kind != "await"), call.node)
+    loop = next((each for each in statement.ancestors if each.kind == "for"), None)
+    if not (loop and statement.kind == "assign" and call.result.awaited.failures):
+        return False
+    is_left = any(each.kind in ("break", "return") for each in statement.parent.all("statement"))
+    is_read = any(loop in each.node.ancestors for each in found if each.how != "awaited")
+    is_another = any(changes_in(each.value, loop, module) for each in call.arguments)
+    return statement.one("target").is_local and is_another and not (is_left or is_read)
 
 
 def _takes_it_out(use: Use) -> bool:
@@ -103,11 +119,12 @@ RULE = Rule(
     summary="A result that nobody looks at.",
     reason=(
         "A refusal that is returned and never read is lost in silence. This finds a call that "
-        "stands as a statement, a result in a variable that is never read, a task whose result is "
-        "never read, a new draft that is only tested for an error, and a function whose result a "
-        "thread or a listener throws away. It applies to the types and functions under `must-use`, "
-        "a library's included, to a call that may return one of the contract's errors, and to a "
-        "changed copy of a frozen value. A function whose result five files drop is one finding."
+        "stands as a statement, a result in a variable that is never read or is read only after "
+        "its loop, a task whose result is never read, a new draft that is only tested for an "
+        "error, and a function whose result a thread or a listener throws away. It applies to the "
+        "types and functions under `must-use`, a library's included, to a call that may return one "
+        "of the contract's errors, and to a changed copy of a frozen value. A function whose "
+        "result five files drop is one finding."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

@@ -45,7 +45,12 @@ def _returns_how_it_went(function: Node, module: Module) -> bool:
 
 
 def _may_raise(node: Node) -> bool:
-    return node.kind in ("raise", "assert") or node.type.is_never
+    is_fatal = node.kind == "call" and node.type.is_never
+    return node.kind in ("raise", "assert") or (is_fatal and not _is_never_reached(node))
+
+
+def _is_never_reached(call: Node) -> bool:
+    return call.kind == "call" and call.one("callee").name == "assert_never"
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
@@ -59,14 +64,11 @@ def _share_quiet_functions(module: Module) -> None:
     for function in module.each("function"):
         if any(each.type.failures for each in function.all("parameter")):
             nodes = made_of(function, module)
-            calls = calls_in(nodes, module)
+            calls = [x for x in calls_in(nodes, module) if not _is_never_reached(x.node)]
             handed = (
                 x for call in calls if not call.name.startswith("builtins.") for x in call.arguments
             )
-            stops = any(
-                x.kind in ("raise", "assert") or x.name == "unwrap" or x.type.is_never
-                for x in nodes
-            )
+            stops = any(_may_raise(each) or each.name == "unwrap" for each in nodes)
             if not (stops or any(each.type.failures for each in handed)):
                 name, note = function.one("body").scope, f"{function.name} does not raise"
                 module.tracer.share(f"{name} is quiet", "quiet", function, note)

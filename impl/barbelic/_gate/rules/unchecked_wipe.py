@@ -38,9 +38,11 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
 
 
 def _spelling(folder: Node) -> str:
-    """The names in a path. They are the same in `Store(root / user)` and `self._root / user`."""
-    words = {str(each.constant or each.name).lstrip("_") for each in folder.held.descendants}
-    return f"folder {sorted(words - {'', '/', 'self', 'str', 'Path'})}"
+    """The last name in a path. It is the same in `Store(root / "data")` and `self._data`."""
+    last = folder.held
+    while inner := last.all("right") or last.all("argument")[-1:]:
+        last = inner[0]
+    return f"folder {str(last.constant or last.name).lstrip('_')}"
 
 
 RULE = Rule(
@@ -49,8 +51,9 @@ RULE = Rule(
     reason=(
         "Being online does not mean that everything has been sent: drafts and refused saves stay "
         "in the store. This finds `rmtree` in a function that closes or changes a store, for a "
-        "path that is spelt as the store's own. It passes if one of the `unsent-checks` is called "
-        "there or by a caller in the same module, and in a module that uses `mkdtemp`."
+        "path that ends in the same name as the store's own. It passes if one of the "
+        "`unsent-checks` is called there or by a caller in the same module, and in a module that "
+        "uses `mkdtemp`."
     ),
     fix="Test that nothing is unsent, or let the user decide.",
     fails="""
