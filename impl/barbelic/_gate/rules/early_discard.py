@@ -14,11 +14,14 @@ def find(module: Module) -> Iterator[Hit | Question]:
     _share_quiet_functions(module)
     functions = {each.node.function for each in module.calls if is_a_save(each, module)}
     wrappers = {each for each in functions if each and _returns_how_it_went(each, module)}
-    for function in module.each("function") if functions else ():
-        calls = [x for x in calls_in(function.descendants, module) if x.node.function == function]
-        for save in calls:
+    scopes: dict[Node | None, list[Call]] = {}
+    for call in calls_in(module.each("call"), module) if functions else ():
+        scopes.setdefault(call.node.function, []).append(call)
+    for calls in scopes.values():
+        discards = [each for each in calls if _thrown_away(each, module)]
+        for save in calls if discards else ():
             if is_a_save(save, module) or module.definition_of(save.node.one("callee")) in wrappers:
-                yield from (hit for each in calls for hit in _judge(each, save, module))
+                yield from (hit for each in discards for hit in _judge(each, save, module))
 
 
 def _judge(call: Call, save: Call, module: Module) -> Iterator[Hit | Question]:
@@ -74,16 +77,19 @@ def _share_quiet_functions(module: Module) -> None:
                 module.tracer.share(f"{name} is quiet", "quiet", function, note)
 
 
+def _thrown_away(call: Call, module: Module) -> list[Node]:
+    """What it may discard, remove or acknowledge, also by way of a thread."""
+    given = [*filter(None, [call.receiver]), *(each.value for each in call.arguments)]
+    if call.label in _ACKS:  # as in `queue.ack(message.id)`
+        return given + [x for each in given for x in each.all("value")]
+    if call.label in _REMOVERS or call.name in module.vocabulary.discards:
+        return given
+    return [x for each in given if each.name in _REMOVERS for x in each.all("value")]
+
+
 def _is_source(discard: Call, save: Call, module: Module) -> bool:
     """Whether it throws away the file, message or record that the saved content was taken from."""
-    is_listed = discard.name in module.vocabulary.discards
-    later = [x for x in discard.node.all("argument") if x.name in _REMOVERS and x.type.result]
-    if not (is_listed or later or discard.label in (*_REMOVERS, *_ACKS)):
-        return False
-    thrown = [*filter(None, [discard.receiver]), *(each.value for each in discard.arguments)]
-    thrown += [
-        x for each in thrown if each in later or discard.label in _ACKS for x in each.all("value")
-    ]
+    is_listed, thrown = discard.name in module.vocabulary.discards, _thrown_away(discard, module)
     # A refused draft stays in its store, so the app may forget its own copy.
     thrown = [x for x in thrown if is_listed or not x.type.may_be(module.vocabulary.factory_only)]
     reads = {x for each in thrown if each.is_local and each.name != "self" for x in each.reads}
