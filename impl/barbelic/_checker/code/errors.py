@@ -372,8 +372,9 @@ def _is_no_promise(flow: Flow) -> bool:
 
 
 def _is_widened(flow: Flow) -> bool:
-    """Whether the variable holds only right values, though mypy has inferred a wider type."""
+    """Whether a variable or a tuple has only right values, though mypy infers a wider type."""
     values = [x for each in flow.value.assignments for x in each.parent.all("value") or [each]]
+    values += [flow.value] if flow.value.kind == "tuple" else []
     for each in values:
         values += each.all("value") if each.kind == "conditional" else []
     ends = [each for each in values if each.kind != "conditional"]
