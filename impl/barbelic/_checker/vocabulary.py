@@ -281,12 +281,11 @@ def _is_parser(api: Api, function: Symbol, id_name: str) -> bool:
     as_named = name.replace("_", "") == id_name.rpartition(".")[2].lower()
     taken = function.signatures[0].parameters
     required = [p.type for p in taken if p.default is None and p.passing in ("position", "either")]
+    given = [*_named(api, required)]
     return (
         len(required) == 1
         and function.signatures[0].result.kind != "tuple"  # it takes something else apart
         and (as_named or bool(_PARSES.match(name)))
-        and not any(each in api.symbols or each in api.ids for each in _named(api, required))
-        and not any(
-            each.startswith("pathlib.") for each in _named(api, required)
-        )  # it reads a file
+        and not any(each in api.symbols or each in api.ids for each in given)
+        and not any(each.startswith("pathlib.") for each in given)  # it reads a file
     )

@@ -3,7 +3,7 @@ from .dead_code import DeadCodePlugin
 from .errors import BrokenPromise
 from .flows import Flow
 from .module import Module
-from .names import identifies, may_mix, unit_of
+from .names import identifies, may_mix, short, unit_of
 from .origins import NOTHING, UNKNOWN, Graph, Origin, Origins, Stop, Trails
 from .tree import Node
 from .types import Type
@@ -26,5 +26,6 @@ __all__ = [
     "Type",
     "identifies",
     "may_mix",
+    "short",
     "unit_of",
 ]

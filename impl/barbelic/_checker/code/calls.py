@@ -11,9 +11,10 @@ from mypy.argmap import map_actuals_to_formals
 from mypy.subtypes import find_member
 
 from barbelic._checker.code.lazy import lazy
+from barbelic._checker.code.names import short
 from barbelic._checker.code.promises import ANY
 from barbelic._checker.code.tree import Node, Tree
-from barbelic._checker.code.types import Type, item_of, short, value_at
+from barbelic._checker.code.types import Type, item_of, value_at
 
 _KINDS = {"": n.ARG_POS, "*": n.ARG_STAR, "**": n.ARG_STAR2}
 _STARS = {n.ARG_STAR: "*", n.ARG_STAR2: "**"}
@@ -128,6 +129,11 @@ class Call:
         """The names and types that its first signature takes."""
         pairs = (zip(x.arg_names, x.arg_types, strict=True) for x in self.signatures[:1])
         return [(name, self.node.tree.types.of(raw)) for each in pairs for name, raw in each]
+
+    @property
+    def given(self) -> dict[str | None, Node]:
+        """The value for each parameter that is filled, under its best signature."""
+        return {each.name: each.argument.value for found in self.bindings[:1] for each in found}
 
     def binding_of(self, argument: Argument) -> Binding | None:
         return next(

@@ -19,9 +19,10 @@ from mypy.typevars import fill_typevars
 
 from barbelic._checker.code.calls import Calls
 from barbelic._checker.code.flows import Flow
+from barbelic._checker.code.names import short
 from barbelic._checker.code.promises import ANY, Erasure
 from barbelic._checker.code.tree import Node, Tree, children
-from barbelic._checker.code.types import Type, short
+from barbelic._checker.code.types import Type
 
 _MISMATCHES = (
     *("arg-type", "assignment", "return-value", "list-item", "dict-item", "index", "operator"),

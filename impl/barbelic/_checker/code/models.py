@@ -10,8 +10,9 @@ from mypy import nodes as n, types as t
 
 from barbelic._checker.code.calls import Argument, Call, Calls, unpacked
 from barbelic._checker.code.flows import Flow, Route
+from barbelic._checker.code.names import short
 from barbelic._checker.code.tree import Node, Tree
-from barbelic._checker.code.types import Type, short
+from barbelic._checker.code.types import Type
 
 _WRITERS = ("create", "get_or_create", "update_or_create", "update", "values", "model_construct")
 _READERS = ("filter", "filter_by", "exclude", "get", "get_object_or_404", "get_list_or_404")

@@ -19,6 +19,11 @@ _UNITS = """
 _UNIT_OF = {word: group.split()[0] for group in _UNITS.split("|") for word in group.split()}
 
 
+def short(dotted_name: str) -> str:
+    """The last part of a name. mypy adds `@line` to the name of a class in a function."""
+    return dotted_name.rpartition(".")[2].partition("@")[0]
+
+
 def may_mix(one: str, other: str, *, are_numbers: bool) -> bool:
     """Whether one is the general form of the other, or both are amounts in the same unit."""
     first, second = _words(one), _words(other)

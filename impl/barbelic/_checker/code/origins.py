@@ -22,6 +22,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
+from barbelic._checker.code.names import short
+
 Step: TypeAlias = list[Any]
 Key = TypeVar("Key")
 
@@ -97,9 +99,7 @@ class Origins(Generic[Key]):
             if origin.sort != "parameter" or origin.function != function:
                 found.append((origin, trail))
                 continue
-            stop = Stop(
-                module, line, f"it is passed to {function.rpartition('.')[2].partition('@')[0]}"
-            )
+            stop = Stop(module, line, f"it is passed to {short(function)}")
             given = self.of(module, arguments.get(origin.name, NOTHING), origin.path)
             given = given if origin.is_direct else _first(_derived(given.items()))
             found += [(each, (*before, stop, *trail)) for each, before in given.items()]

@@ -12,9 +12,10 @@ from mypy import nodes as n, types as t
 
 from barbelic._checker.code.calls import Call, Calls, literal_getattr
 from barbelic._checker.code.lazy import lazy
+from barbelic._checker.code.names import short
 from barbelic._checker.code.origins import NOTHING, Graph, Step
 from barbelic._checker.code.tree import Node, Tree
-from barbelic._checker.code.types import Type, short
+from barbelic._checker.code.types import Type
 
 # These give their first argument, or the items of it, as they are or as other text.
 _KEEPERS = (

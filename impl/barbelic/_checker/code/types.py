@@ -11,7 +11,7 @@ from mypy.subtypes import find_member, is_proper_subtype, is_subtype
 from mypy.typeops import try_expanding_sum_type_to_union
 
 from barbelic._checker.code.lazy import lazy
-from barbelic._checker.code.names import may_mix
+from barbelic._checker.code.names import may_mix, short
 from barbelic._checker.code.promises import Promises, inner_types
 
 _OPTIONS = Options()
@@ -21,11 +21,6 @@ _NUMBERS = ("builtins.int", "builtins.float", "decimal.Decimal", "fractions.Frac
 _MOST_PARTS = 200  # a generic alias can grow without end
 _ITERABLE = "typing.Iterable"
 _PENDING = ("typing.Awaitable", "concurrent.futures._base.Future")
-
-
-def short(dotted_name: str) -> str:
-    """The last part of a name. mypy adds `@line` to the name of a class in a function."""
-    return dotted_name.rpartition(".")[2].partition("@")[0]
 
 
 class Types:

@@ -44,6 +44,7 @@ def find_switched_off(
     given = {source.module for source in sources}
     followed = tuple(filter(suite.contract.owns, sorted(scan.paths.keys() - given)))
     elsewhere = _found_elsewhere(suite, scan)
+    has_guarantees = _has_guarantees(suite)
     misses: dict[tuple[Weakening, ...], list[_Miss]] = {}
     lost: dict[tuple[Path, int, str, str, str], set[str]] = {}
     for source in users:
@@ -51,7 +52,7 @@ def find_switched_off(
             each
             for each in settings.weakenings(source, followed)
             if each.option != "disable_error_code" or each.value in suite.outline.codes
-            if _has_guarantees(suite) or not each.is_for_some
+            if has_guarantees or not each.is_for_some
         )
         if not (weakenings or elsewhere):
             continue
@@ -75,10 +76,10 @@ def find_switched_off(
 def find_excluded(
     suite: FixtureSuite, settings: MypySettings, scan: Scan, users: Sequence[SourceFile]
 ) -> Iterator[Finding]:
+    if not _has_guarantees(suite):
+        return
     # A contract leaves out its own generated or vendored modules on purpose.
-    for source in (
-        x for x in users if _has_guarantees(suite) and not suite.contract.owns(x.module)
-    ):
+    for source in (each for each in users if not suite.contract.owns(each.module)):
         if source.excluded_by and settings.config and not _is_reached(source, settings, scan):
             yield Finding(
                 settings.config,

@@ -1,9 +1,9 @@
 """Words for a fix, in the names of the user's own contract."""
 
 from barbelic._checker import Vocabulary
-from barbelic._checker.code import Flow, Module, Node
+from barbelic._checker.code import Flow, Module, Node, short
 from barbelic._gate.rules.plain_values import lacks_a_wrap
-from barbelic._gate.rules.rule import Hit, short
+from barbelic._gate.rules.rule import Hit
 
 
 def how_to_get(name: str, vocabulary: Vocabulary) -> str:

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Node, identifies, unit_of
+from barbelic._checker.code import Module, Node, identifies, short, unit_of
 from barbelic._gate.rules.advice import how_to_get
 from barbelic._gate.rules.plain_values import is_parsed, is_read_by_key, is_tested_before
-from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 
 _PARSES = ("parse_", "deserialize_", "validate_", "check_", "read_", "to_", "as_")
 _DUMPERS = ("model_dump", "asdict", "values_list")  # they give back values that were typed

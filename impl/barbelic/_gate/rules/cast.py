@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Node, Type
+from barbelic._checker.code import Module, Node, Type, short
 from barbelic._gate.rules.advice import how_to_get
 from barbelic._gate.rules.plain_values import is_input, is_tested_before, lacks_a_wrap, may_be_wrong
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.rule import Hit, Rule
 
 
 def find(module: Module) -> Iterator[Hit]:

@@ -36,7 +36,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Hit(call.node, f"the draft that {call.label} gives is never used", "save it")
     for call in module.calls:
         is_useless = _only_returns(call, module) and not never_runs(call, module)
-        is_useless &= call.node.role != "iterable"  # a loop may only wait for each item
+        is_useless = is_useless and call.node.role != "iterable"  # a loop may only wait for items
         if is_useless and all(each.how == "awaited" for each in uses(call.node, module)):
             message = f"nothing looks at the result of {call.label}, which has no other effect"
             yield Hit(call.node, message, "use the value that it returns")

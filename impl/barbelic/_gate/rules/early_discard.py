@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, short
+from barbelic._checker.code import Call, Module, Node, short
+from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 from barbelic._gate.rules.values import calls_in, is_a_save, made_of
 
 _REMOVERS = ("unlink", "remove", "erase", "delete")
@@ -53,7 +53,7 @@ def _may_raise(node: Node) -> bool:
 
 
 def _is_never_reached(call: Node) -> bool:
-    return call.kind == "call" and call.one("callee").name == "assert_never"
+    return call.one("callee").name == "assert_never"
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Node
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._checker.code import Module, Node, short
+from barbelic._gate.rules.rule import Hit, Rule
 
 _SETTERS = ("setattr", "delattr", "__setattr__", "__delattr__")
 _CHANGERS = ("update", "pop", "clear", "setdefault", "__setitem__")

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Argument, Call, Module, Node, Type
+from barbelic._checker.code import Argument, Call, Module, Node, Type, short
 from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.rule import Hit, Rule
 
 _BUILDERS = ("__new__", "_make", "model_construct", "model_validate", "model_validate_json")
 

@@ -32,7 +32,7 @@ def _losses(module: Module) -> Iterator[Hit]:
 
 def _left_out(call: Call, whole: str) -> list[str]:
     """The fields that a copy lacks, if it is made field by field."""
-    given = {each.name: each.argument.value for found in call.bindings[:1] for each in found}
+    given = call.given
     is_a_copy = any(
         value.name == name and holder.type.name == whole
         for name, value in given.items()

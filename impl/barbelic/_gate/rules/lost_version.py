@@ -24,7 +24,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
 def _judge(
     call: Call, function: Node, name: str, opened: str, module: Module
 ) -> Iterator[Hit | Question]:
-    if any(each.name == name for found in call.bindings[:1] for each in found):
+    if name in call.given:
         if module.vocabulary.discards.isdisjoint(x.name for x in calls_beside(call, module)):
             module.tracer.share(f"{opened} returned", "returned", call.node, "")
         return
@@ -35,12 +35,12 @@ def _judge(
     forms = [
         x for x in given if x.type.may_be(["typing.Mapping"]) or module.is_the_apps(x.type.name)
     ]
-    forms = [each for each in forms if _fields_set(each, call, saved, module)]
+    counts = {each: count for each in forms if (count := _fields_set(each, call, saved, module))}
     facts = {"message": _MESSAGE.format(call.label, name), "fix": _FIX.format(name)}
-    if any(each.name == name for each in given) or any(each.type.has(name) for each in forms):
+    if any(each.name == name for each in given) or any(each.type.has(name) for each in counts):
         yield Hit(call.node, facts["message"], facts["fix"])
     else:
-        is_whole = any(_fields_set(each, call, saved, module) > 1 for each in forms)
+        is_whole = any(each > 1 for each in counts.values())
         keys = ("sent",) if is_whole else ("sent", "returned")
         yield Question(call.node, {x: module.tracer.shared(f"{opened} {x}") for x in keys}, facts)
 

@@ -18,9 +18,10 @@ def find(module: Module) -> Iterator[Hit | Question]:
         key = next((each.value for each in call.arguments if each.type.may_be(keys)), None)
         if key:
             yield from _useless_key(call, key, module)
-            for request in _requests(call, module).keys() & made_of(key, module):
+            requests = _requests(call, module)
+            for request in requests.keys() & made_of(key, module):
                 note = f"{call.label} is given an id from such a {request.name}"
-                module.tracer.share(_requests(call, module)[request], "keyed", request, note)
+                module.tracer.share(requests[request], "keyed", request, note)
         elif call.node.function:
             yield from _key_left_out(call, call.node.function.descendants, keys, module)
 

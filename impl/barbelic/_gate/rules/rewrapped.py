@@ -1,17 +1,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Node, identifies, may_mix
-from barbelic._gate.rules.rule import (
-    Answer,
-    Facts,
-    Question,
-    Rule,
-    Sources,
-    either,
-    habits_as_one,
-    short,
-)
+from barbelic._checker.code import Module, Node, identifies, may_mix, short
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either, habits_as_one
 
 _TESTS_OF_FORM = ("startswith", "endswith", "match", "fullmatch", "search")
 

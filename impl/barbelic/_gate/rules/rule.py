@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from barbelic._checker.code import Origin
+from barbelic._checker.code import Origin, short
 from barbelic._gate.findings import Finding
 
 if TYPE_CHECKING:
@@ -75,10 +75,6 @@ def habits_as_one(findings: list[Finding]) -> list[Finding]:
     """Gives one cause to the findings that say the same in many files."""
     files = Counter(message for message, _ in {(each.message, each.path) for each in findings})
     return [replace(x, cause=x.message) if files[x.message] >= MANY_FILES else x for x in findings]
-
-
-def short(dotted_name: str) -> str:
-    return dotted_name.rpartition(".")[2].partition("@")[0]
 
 
 def either(names: Iterable[str]) -> str:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import NOTHING, Module, Node
-from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, short
+from barbelic._checker.code import NOTHING, Module, Node, short
+from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources
 from barbelic._gate.rules.values import made_of
 
 

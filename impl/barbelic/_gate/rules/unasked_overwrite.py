@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._checker.code import Call, Module, Node, short
+from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.values import (
     alternatives,
     calls_beside,
@@ -39,15 +39,8 @@ def _is_the_codes_choice(choice: Node, call: Call, given: list[Node], module: Mo
     start = next(filter(None, (found_at(each, module) for each in given)), None)
     if not start or str(choice.constant) in short(call.node.scope):  # as in `discard_all`
         return False
-    tests = [
-        *choice.parent.all("test"),
-        *(
-            x
-            for each in call.node.ancestors
-            if each.kind == "conditional"
-            for x in each.all("test")
-        ),
-    ]
+    around = (each for each in call.node.ancestors if each.kind == "conditional")
+    tests = (test for each in (choice.parent, *around) for test in each.all("test"))
     if any(_is_outside_input(each, module) for each in tests):
         return False
     # The user may be asked about a whole list beforehand, but not about a new conflict.

@@ -2,12 +2,11 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either
-from barbelic._gate.rules.values import calls_in, made_of, stores_opened
+from barbelic._gate.rules.values import calls_in, made_of, store_classes, stores_opened
 
 
 def find(module: Module) -> Iterator[Question]:
-    checks = module.vocabulary.unsent_checks
-    stores = {each.rpartition(".")[0] for each in checks}
+    checks, stores = module.vocabulary.unsent_checks, store_classes(module)
     for call in stores_opened(module):
         folder = _spelling(call.arguments[0].value)
         module.tracer.share(folder, "store", call.node, "the store is opened here")

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module, Node
+from barbelic._checker.code import Call, Module, Node, short
 from barbelic._gate.rules.results import uses
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.values import calls_beside
 
 

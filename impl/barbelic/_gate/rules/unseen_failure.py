@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from barbelic._checker.code import Module, Node, Type
 from barbelic._gate.rules.results import Use, is_condition, is_holder, producers, uses
@@ -44,7 +44,7 @@ def _swallowed(module: Module) -> Iterator[Hit]:
                 caught += [(each, attempt) for each in classes.all("item") or [classes]]
     for each, statement in caught:
         made = each.type.constructs
-        body = [x for block in statement.all("body") for x in block.descendants]
+        body = (x for block in statement.all("body") for x in block.descendants)
         if made and (made.failures or (made.name in _CATCH_ALLS and _may_raise(body, module))):
             message = f"{made.brief} is swallowed, so a failure would go unseen"
             yield Hit(each, message, _LET_IT_RAISE)
@@ -58,7 +58,7 @@ def _swallowed(module: Module) -> Iterator[Hit]:
             yield Hit(call.node, message, _LET_IT_RAISE)
 
 
-def _may_raise(code: list[Node], module: Module) -> bool:
+def _may_raise(code: Iterable[Node], module: Module) -> bool:
     """Whether it calls something that gives no result, of a contract that fails by raising."""
     words = module.vocabulary
     homes = {words.contract_of(x.name) for x in calls_in(code, module) if x.result.awaited.is_none}

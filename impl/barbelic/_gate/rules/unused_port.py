@@ -7,7 +7,7 @@ from barbelic._gate.rules.values import alternatives, stores_opened
 
 def find(module: Module) -> Iterator[Hit]:
     for call in stores_opened(module):
-        given = {each.name: each.argument.value for found in call.bindings[:1] for each in found}
+        given = call.given
         at_hand = call.node.function.all("parameter") if call.node.function else []
         for port in (each for each in at_hand if each.type.is_owned and not each.type.id):
             names = [name for name, wanted in call.parameters if port.type.is_already(wanted)]

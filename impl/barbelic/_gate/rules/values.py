@@ -1,9 +1,8 @@
 """Follows a value back to what it is made of, within its module. Several rules ask this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from barbelic._checker.code import Call, Module, Node
-from barbelic._gate.rules.rule import short
+from barbelic._checker.code import Call, Module, Node, short
 
 
 def made_of(value: Node, module: Module) -> list[Node]:
@@ -18,7 +17,7 @@ def made_of(value: Node, module: Module) -> list[Node]:
     return [*found]
 
 
-def calls_in(nodes: list[Node], module: Module) -> list[Call]:
+def calls_in(nodes: Iterable[Node], module: Module) -> list[Call]:
     return [*filter(None, map(module.call, nodes))]
 
 
@@ -32,9 +31,13 @@ def is_a_save(call: Call, module: Module) -> bool:
     )
 
 
+def store_classes(module: Module) -> set[str]:
+    """The classes that have one of the `unsent-checks`."""
+    return {each.rpartition(".")[0] for each in module.vocabulary.unsent_checks}
+
+
 def stores_opened(module: Module) -> list[Call]:
-    """The calls that make an object which has one of the `unsent-checks`."""
-    stores = {each.rpartition(".")[0] for each in module.vocabulary.unsent_checks}
+    stores = store_classes(module)
     return [x for x in module.calls if x.constructs and x.constructs.is_a(stores) and x.arguments]
 
 

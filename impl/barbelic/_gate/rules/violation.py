@@ -1,12 +1,11 @@
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
-from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
+from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type, short
 from barbelic._checker.project import ignores, no_type_checks
 from barbelic._gate.rules.advice import fix_for, has_a_check, hit_for, same_variable
 from barbelic._gate.rules.plain_values import lacks_a_wrap, may_be_wrong
-from barbelic._gate.rules.rule import Hit, Rule, short
+from barbelic._gate.rules.rule import Hit, Rule
 
 # One that is meant for another checker, or names another code, vouches for the line all the same.
 _ANY_IGNORE = re.compile(r"#\s*(type|pyright|ty|pyrefly):\s*ignore")
@@ -124,8 +123,10 @@ def _hit(error: BrokenPromise, hider: str, module: Module, *, is_vouched: bool) 
         cause = _same_set(error.node, module)
     flow = None if error.is_forbidden or error.is_mix_up else error.flow
     is_bare = bool(flow and lacks_a_wrap(flow.value, flow.wanted, module, is_vouched=is_vouched))
-    hit = Hit(error.node, message, _fix(error, module), error.line, is_mix_up, cause=cause)
-    return replace(hit, is_about_a_label=is_bare)
+    fix = _fix(error, module)
+    return Hit(
+        error.node, message, fix, error.line, is_mix_up, cause=cause, is_about_a_label=is_bare
+    )
 
 
 def _same_set(comparison: Node, module: Module) -> str:
