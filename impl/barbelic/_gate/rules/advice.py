@@ -16,11 +16,6 @@ def how_to_get(name: str, vocabulary: Vocabulary) -> str:
     return f"check the value, and make the {short(name)} where it enters the program"
 
 
-def has_a_check(name: str, vocabulary: Vocabulary) -> bool:
-    """Whether the contract says which values have this type. A bare id takes any of its base."""
-    return name in vocabulary.parsers or name not in vocabulary.ids
-
-
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
     name = flow.wanted.guarded_inside
     if not name:

@@ -2,7 +2,12 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type, short
 from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.plain_values import is_input, is_tested_before, may_be_wrong
+from barbelic._gate.rules.plain_values import (
+    is_input,
+    is_tested_before,
+    is_vouched_word,
+    may_be_wrong,
+)
 from barbelic._gate.rules.rule import Hit, Rule, conversions_as_one
 from barbelic._gate.rules.unproven import is_unproven
 
@@ -39,8 +44,7 @@ def find(module: Module) -> Iterator[Hit]:
 
 def _hides_a_mistake(value: Node, wanted: Type, module: Module) -> bool:
     """Text is judged as if it had been cast to the set of words itself."""
-    is_text = value.type.holds_text and value.type.lacks_only_words(wanted)
-    is_vouched = is_text and not may_be_wrong(value, wanted, module, is_vouched=True)
+    is_vouched = value.type.holds_text and is_vouched_word(value, value.type, wanted, module)
     return value.type.breaks(wanted) and not is_vouched
 
 

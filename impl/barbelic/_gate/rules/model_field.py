@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module
 from barbelic._gate.rules.advice import hit_for
-from barbelic._gate.rules.plain_values import is_parsed, may_be_wrong
+from barbelic._gate.rules.plain_values import is_parsed, is_vouched_word
 from barbelic._gate.rules.rule import Hit, Rule
 
 
@@ -19,10 +19,8 @@ def find(module: Module) -> Iterator[Hit]:
 
 def _may_be_right(flow: Flow, module: Module) -> bool:
     """Whether the library parses the plain value, or it is the app's own text for a word."""
-    is_a_word = flow.actual.lacks_only_words(flow.wanted)
-    return is_parsed(flow.value, module) or (
-        is_a_word and not may_be_wrong(flow.value, flow.wanted, module, is_vouched=True)
-    )
+    value = flow.value
+    return is_parsed(value, module) or is_vouched_word(value, flow.actual, flow.wanted, module)
 
 
 def _is_wrong(flow: Flow) -> bool:

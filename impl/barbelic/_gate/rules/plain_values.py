@@ -25,6 +25,12 @@ def may_be_wrong(value: Node, wanted: Type, module: Module, *, is_vouched: bool)
     return bool(found - {"held", "worked out"} if is_vouched else found)
 
 
+def is_vouched_word(value: Node, actual: Type, wanted: Type, module: Module) -> bool:
+    """Whether it is the app's own text for a word, which a cast or a wrapper may pass on."""
+    is_text = actual is value.type and actual.lacks_only_words(wanted)
+    return is_text and not may_be_wrong(value, wanted, module, is_vouched=True)
+
+
 def sources_of(value: Node, wanted: Type, module: Module) -> set[_Source]:
     return {*_sources(value, wanted, module, 6)}
 

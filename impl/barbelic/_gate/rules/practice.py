@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from barbelic._checker.project import ignores
 from barbelic._gate.findings import Finding
 from barbelic._gate.rules.rule import MANY_FILES
 
@@ -18,9 +19,8 @@ if TYPE_CHECKING:
 
 def is_loose(module: Module) -> bool:
     """Whether it fails mypy for another reason, or wraps or casts a value without a check."""
-    lines = module.text.split("\n")
     others = module.mismatched_lines - module.rejected_lines
-    return any("ignore" not in lines[each - 1] for each in others) or any(
+    return bool(others and others.difference(ignores(module.text))) or any(
         (name := call.cast[1].guarded if call.cast else call.constructs and call.constructs.id)
         and not (name in module.vocabulary.parsers or module.defines(name))
         and any(each.value.kind != "constant" for each in call.arguments[-1:])

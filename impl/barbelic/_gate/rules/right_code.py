@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
-from barbelic._gate.rules.advice import has_a_check
 from barbelic._gate.rules.asked import answers
 from barbelic._gate.rules.plain_values import has_another_id, is_parsed, may_be_wrong
 from barbelic._gate.rules.results import are_exceptions
@@ -99,7 +98,7 @@ def _is_only_plain(flow: Flow, error: BrokenPromise, module: Module, *, is_vouch
     if is_a_value or is_wide or (is_text and flow.actual.lacks_only_words(flow.wanted)):
         return True
     ids = {each.id for each in flow.wanted.parts if each.id}
-    is_bare = ids and not any(has_a_check(each, module.vocabulary) for each in ids)
+    is_bare = ids and ids.isdisjoint(module.vocabulary.parsers)
     is_value = flow.route != "override" and not flow.actual.result
     if flow.actual.ids:  # the value's own type may be a container of them
         is_value &= bool(flow.value.type.ids) and not has_another_id(

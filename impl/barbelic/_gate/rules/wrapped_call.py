@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from barbelic._checker.code import Call, Flow, Module
-from barbelic._gate.rules.advice import has_a_check, hit_for
-from barbelic._gate.rules.plain_values import may_be_wrong
+from barbelic._gate.rules.advice import hit_for
+from barbelic._gate.rules.plain_values import is_vouched_word
 from barbelic._gate.rules.rule import Hit, Rule
 
 
@@ -30,9 +30,8 @@ def _is_shifted(call: Call) -> bool:
 
 def _is_wrong(flow: Flow, module: Module) -> bool:
     """Judges a plain value."""
-    if flow.actual is flow.value.type and flow.actual.lacks_only_words(flow.wanted):
-        return may_be_wrong(flow.value, flow.wanted, module, is_vouched=True)
-    return all(has_a_check(x.id, module.vocabulary) for x in flow.wanted.parts if x.id)
+    has_parsers = all(x.id in module.vocabulary.parsers for x in flow.wanted.parts if x.id)
+    return has_parsers and not is_vouched_word(flow.value, flow.actual, flow.wanted, module)
 
 
 RULE = Rule(
