@@ -249,10 +249,10 @@ class ErrorJudge:
         return found or t.AnyType(t.TypeOfAny.special_form)
 
     def _fails(
-        self, raw: n.Expression, given: dict[n.Node, t.Type], erased: Erasure = lambda each: each
+        self, raw: n.Expression, given: dict[n.Node, t.Type], erased: Erasure | None = None
     ) -> bool:
         """Has mypy check one operation again, with these types for its operands."""
-        checker = self._checker.expr_checker
+        checker, erased = self._checker.expr_checker, erased or self._promises.unerased
         contexts = (each.wanted.raw for each in self._flows.get(raw, ()) if each.value.raw is raw)
         context = next((erased(each) for each in contexts if each), None)
         checker.reset()
@@ -277,9 +277,9 @@ class ErrorJudge:
             operands = node.all("operand")
             given = {x.raw: self._declared(x) for x in operands}
             sides = [self._tree.types.of(each) for each in given.values()]
-            enums = [x.type for x in operands if x.type.is_word and x.type.is_owned]
+            enums = [x.type for x in operands if x.type.is_enum]
             is_a_value = any(x.is_number or x.is_a(["builtins.str"]) for x in enums)
-            if enums and any(x.kind == "constant" for x in operands):
+            if any(x.is_word for x in enums) and any(x.kind == "constant" for x in operands):
                 return not is_a_value
             has_words = any(part.is_word for each in sides for part in each.parts)
             has_plain = any(each.info and not each.concerns_contract for each in sides)

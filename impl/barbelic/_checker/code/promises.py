@@ -6,7 +6,6 @@ so is one id given for another, whatever their bases.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 
 from mypy import nodes as n, types as t
 from mypy.type_visitor import TypeTranslator
@@ -27,6 +26,9 @@ class Promises:
         shown = {name.rpartition(".")[0] for name in words.display_fields}
         self._described = words.factory_only | words.must_use | words.disjoint | shown
         self._concerns: dict[n.SymbolNode, bool] = {}
+        self.erased, self.unerased = _Eraser(self, as_one=False), _Translator(self)
+        self.erasures: list[Erasure] = [self.erased, _Eraser(self, as_one=True)]
+        self.opened, self.only_promised = _Opener(self), _Loosener(self)
 
     def builtin(self, name: str) -> t.Instance:
         info = self._builtins[name].node
@@ -83,22 +85,6 @@ class Promises:
                 return True
         return False
 
-    @property
-    def erasures(self) -> list[Erasure]:
-        """The first makes each id its base. The second makes all ids one class."""
-        return [self.erased, partial(self.erased, as_one=True)]
-
-    def erased(self, raw: t.Type, *, as_one: bool = False) -> t.Type:
-        return raw.accept(_Eraser(self, as_one))
-
-    def opened(self, raw: t.Type) -> t.Type:
-        """The type with `str` for each of the contract's words, and its other promises kept."""
-        return raw.accept(_Opener(self))
-
-    def only_promised(self, raw: t.Type) -> t.Type:
-        """The type with `Any` for each part that carries no promise, such as a plain `str`."""
-        return raw.accept(_Loosener(self))
-
 
 def inner_types(raw: t.Type | None) -> list[t.Type]:
     """The types that a type is written with. A function's result comes first."""
@@ -116,9 +102,14 @@ def inner_types(raw: t.Type | None) -> list[t.Type]:
 
 
 class _Translator(TypeTranslator):
+    """Copies a type. mypy may solve a copy differently, so an erasure is compared with one."""
+
     def __init__(self, promises: Promises) -> None:
         super().__init__()
         self.promises = promises
+
+    def __call__(self, raw: t.Type) -> t.Type:
+        return raw.accept(self)
 
     def visit_type_alias_type(self, alias: t.TypeAliasType, /) -> t.Type:
         return alias if alias.is_recursive else t.get_proper_type(alias).accept(self)
@@ -139,7 +130,9 @@ class _Translator(TypeTranslator):
 
 
 class _Eraser(_Translator):
-    def __init__(self, promises: Promises, as_one: bool) -> None:
+    """Makes each id its base, or all ids one class."""
+
+    def __init__(self, promises: Promises, *, as_one: bool) -> None:
         super().__init__(promises)
         self._as_one = as_one
 
@@ -175,6 +168,8 @@ class _Eraser(_Translator):
 
 
 class _Loosener(_Translator):
+    """Puts `Any` for each part that carries no promise, such as a plain `str`."""
+
     def visit_instance(self, instance: t.Instance, /) -> t.Type:
         info, promises = instance.type, self.promises
         if info.fullname in promises.vocabulary.conversions:
@@ -192,6 +187,8 @@ class _Loosener(_Translator):
 
 
 class _Opener(_Translator):
+    """Puts `str` for each of the contract's words, and keeps its other promises."""
+
     def visit_instance(self, instance: t.Instance, /) -> t.Type:
         return instance.copy_modified(args=self.translate_type_list([*instance.args]))
 

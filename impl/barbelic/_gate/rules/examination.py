@@ -123,6 +123,9 @@ def _never_runs(node: Node) -> bool:
 def _is_ruled_out(block: Node) -> bool:
     """A private flag counts as its value. Any other may be set from outside."""
     tests = block.parent.all("test") if block.parent.kind == "if" else []
+    for each in tests:
+        is_both = each.name == "and" and block.role == "body"
+        tests += each.all("left") + each.all("right") if is_both else []
     tests = [x.held if x.name.startswith("_") and x.name.isupper() else x for x in tests]
     return any((x.name, block.role) in (("False", "body"), ("True", "else")) for x in tests)
 

@@ -27,8 +27,9 @@ def may_be_wrong(value: Node, wanted: Type, module: Module, *, is_vouched: bool)
 
 def is_vouched_word(value: Node, actual: Type, wanted: Type, module: Module) -> bool:
     """Whether it is the app's own text for a word, which a cast or a wrapper may pass on."""
-    is_text = actual is value.type and actual.lacks_only_words(wanted)
-    return is_text and not may_be_wrong(value, wanted, module, is_vouched=True)
+    return actual.lacks_only_words(wanted) and not may_be_wrong(
+        value, wanted, module, is_vouched=True
+    )
 
 
 def sources_of(value: Node, wanted: Type, module: Module) -> set[_Source]:
@@ -90,7 +91,7 @@ def is_parsed(value: Node, module: Module) -> bool:
 def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[_Source]:
     if not depth or value.type.is_already(wanted):
         return
-    is_another = has_another_id(value, wanted, module)
+    is_another = value.type.concerns_contract and has_another_id(value, wanted, module)
     if wanted.ids and value.type.ids and (is_another or {*value.type.ids} & {*wanted.ids}):
         if not all(x.fits(wanted) or x.mixes_with(wanted) for x in value.type.present):
             yield "another id"
@@ -104,7 +105,8 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
     elif is_tested_before(value):
         return
     elif is_input(value, module) and not value.assignments[1:]:
-        yield "another id" if is_another else "parameter" if value.kind == "name" else "input"
+        is_given = value.kind in ("name", "parameter") or value.type.concerns_contract
+        yield "another id" if is_another else "parameter" if is_given else "input"
     elif same := _same_as(value, wanted):
         for each, its_wanted in same:
             yield from _sources(each, its_wanted, module, depth - 1)

@@ -18,6 +18,8 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
     flow = None if error.is_forbidden or (is_vouched and error.may_be_right) else error.flow
     if flow and not error.is_mix_up and _is_checked_later(flow, module):
         return False
+    if flow and not error.is_mix_up and _is_wrapped(flow, module):
+        return False
     if flow and (_only_names_data(flow, module) or _is_unsolved(flow, module)):
         return False
     if flow and _is_only_plain(flow, error, module, is_vouched=is_vouched):
@@ -50,6 +52,15 @@ def _is_checked_later(flow: Flow, module: Module) -> bool:
     enums = [each for part in flow.wanted.parts for each in part.present if each.is_enum]
     is_a_key = not flow.is_stored and all(each.is_a(["builtins.str"]) for each in enums)
     return bool(enums) and ((is_a_key and flow.actual.holds_text) or is_parsed(flow.value, module))
+
+
+def _is_wrapped(flow: Flow, module: Module) -> bool:
+    """Wrapping a value as an id also wraps it as that id's base."""
+    call = module.call(flow.value.parent)
+    made = call.constructs if call and call.constructs and call.constructs.is_newtype else None
+    return bool(made and made.id) and module.vocabulary.parsers.keys().isdisjoint(
+        flow.wanted.id_lineage
+    )
 
 
 def _only_names_data(flow: Flow, module: Module) -> bool:

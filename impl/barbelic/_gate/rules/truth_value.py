@@ -70,7 +70,8 @@ def _conditions(module: Module) -> Iterator[tuple[Node, Type]]:
     """Each value that is taken as true or false, or whose items are."""
     tests = []
     for node in module.each(*_TESTERS):
-        is_logic = node.name in ("not", "and", "or")
+        is_handed_on = node.name == "or" and node.one("right").name == "None"
+        is_logic = node.name in ("not", "and", "or") and not is_handed_on
         tests += node.all("value") + node.all("left") if is_logic else node.all("test")
     for call in module.calls:
         given = [each.value for each in call.arguments]
@@ -94,9 +95,9 @@ RULE = Rule(
         "An object is true unless its class says otherwise, so a refusal passes the test as a "
         "success does. This applies to a value that may be of a `must-use` type or one of the "
         "contract's errors, and to the types under `no-truth-value`. A test of something that may "
-        "be `None`, by its type or its default, passes. So do `result and result.is_ok()`, and an "
-        "assert of a result that is then matched, unwrapped or asked its kind. A file's other such "
-        "asserts are one finding."
+        "be `None`, by its type or its default, passes. So do `result and result.is_ok()`, `result "
+        "or None`, and an assert of a result that is then matched, unwrapped or asked its kind. A "
+        "file's other such asserts are one finding."
     ),
     fix="Tell the kinds apart with `isinstance` or `match`.",
     fails="""

@@ -1,6 +1,7 @@
 """Tells a value that mypy only cannot prove right from one that is certainly wrong."""
 
 import difflib
+from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module, Node, Type, identifies
 from barbelic._gate.rules.plain_values import has_another_id, sources_of
@@ -19,12 +20,13 @@ def is_unproven(value: Node, wanted: Type, module: Module, *, is_vouched: bool) 
 
 
 def flow_is_unproven(flow: Flow, module: Module, *, is_vouched: bool) -> bool:
-    """A mix-up may be right if it is a set that holds more, or has the wanted enum's values."""
+    """A mix-up may be right if it is a set that holds more, or has one of the wanted words."""
     actual, wanted = flow.actual, flow.wanted
-    if flow.route == "override" and not any(x.id for x in (*actual.parts, *wanted.parts)):
-        return not wanted.is_checked  # subclasses often have words of their own
+    if flow.route == "override":  # subclasses often take less than their base
+        has_ids = all(any(x.id for x in each.parts) for each in (actual, wanted))
+        return not (wanted.is_checked or (has_ids and actual.is_mixed_up_with(wanted)))
     is_spelt = wanted.is_enum and all(each.is_plain for each in actual.present)
-    may_be_right = is_spelt or actual.may_fit(wanted) or _are_twins(actual, wanted)
+    may_be_right = is_spelt or actual.may_fit(wanted) or _share_a_word(actual, wanted)
     return (may_be_right or not actual.is_mixed_up_with(wanted)) and is_unproven(
         flow.value, wanted, module, is_vouched=is_vouched
     )
@@ -36,19 +38,18 @@ def comparison_is_unproven(comparison: Node) -> bool:
     if tested.type.is_checked:
         return False
     if tested.type.is_enum or not isinstance(word := other.constant, str):
-        is_a_search = comparison.name in ("in", "not in")
-        return _are_twins(tested.type, other.item_type if is_a_search else other.type)
+        return _share_a_word(tested.type, other.type)
     near = [str(x).lower() for x in tested.type.literals if abs(len(str(x)) - len(word)) < 3]
     return not difflib.get_close_matches(word.lower(), near, cutoff=0.75)
 
 
-def _are_twins(one: Type, other: Type) -> bool:
-    """Whether both are enums of text that share a member's name, and so likely its value."""
-    is_one = any(each.name == x.name for each in one.present for x in other.present)
-    return not is_one and bool(_members(one) & _members(other))
+def _share_a_word(one: Type, other: Type) -> bool:
+    return not {*_words(one)}.isdisjoint(_words(other))
 
 
-def _members(type_: Type) -> set[object]:
-    enums = (each for each in type_.members if each.is_enum and each.is_a(["builtins.str"]))
-    kinds = (kind for each in enums for kind in ([each] if each.literals else each.kinds))
-    return {name for each in kinds for name in each.literals}
+def _words(type_: Type) -> Iterator[object]:
+    """The texts that it may be or hold. The value that `auto()` gives is the member's name."""
+    for text in (each for each in type_.parts if each.is_a(["builtins.str"])):
+        for name in text.literals or [x for each in text.kinds for x in each.literals]:
+            value = text.type_of(str(name)).literals or [str(name).lower()]
+            yield from value if text.is_enum else [name]
