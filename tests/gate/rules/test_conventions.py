@@ -80,7 +80,7 @@ LIBRARY = {
 }
 
 
-@pytest.mark.parametrize(("files_that_wrap", "lines"), [(4, [4, 5, 6, 7, 8]), (5, [6, 7])])
+@pytest.mark.parametrize(("files_that_wrap", "lines"), [(4, [4, 5, 6, 7, 8]), (5, [6])])
 def test_a_missing_wrap_counts_until_the_app_wraps_all_over(new_app, files_that_wrap, lines):
     wraps = {f"reader_{at}.py": WRAP for at in range(1, files_that_wrap)}  # and chores.py
     places = new_app(LIBRARY | wraps | {"chores.py": SLIPS}).places()

@@ -37,6 +37,7 @@ _DERIVED = ("disabled_error_codes", "abs_custom_typeshed_dir")
 _FROM_OLDER_MYPY = re.compile(
     rf".*(Unrecognized option: ({'|'.join(RETIRED)}) |Python 3\.\d is not supported).*\n"
 )
+_NESTS_ITSELF = re.compile(rb"\n[ \t]+(\w+) = \[(?:\1,|.*, \1[],])")
 _SKIPPED = ("skip", "error")
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
 _DEFAULTS = Options()
@@ -117,10 +118,9 @@ class MypySettings:
             for name in source.aliases:
                 sections[name] = _copied({}) | {"follow_imports": "error"}
             own = self._of_file(source)
-            # mypy would widen a variable that a closure sets, unseen by its readers.
-            closure = {"allow_redefinition": False} if b"nonlocal" in source.data else {}
-            if own or closure:
-                sections[source.module] = sections.get(source.module, {}) | _copied(own) | closure
+            fixed = {} if _may_widen_variables(source) else {"allow_redefinition": False}
+            if own or fixed:
+                sections[source.module] = sections.get(source.module, {}) | _copied(own) | fixed
         general = _copied({key: getattr(self.options, key) for key in (*_COPIED, *_CODE_LISTS)})
         # An id that comes through an import which mypy cannot find would be Any, and go unseen.
         installed = [Path(each) for each in get_search_dirs(self.environment.python)[1]]
@@ -270,3 +270,8 @@ def _copied(settings: Mapping[str, object]) -> dict[str, object]:
         chosen = [OPT_IN_CODE] if isinstance(codes, list) and OPT_IN_CODE in codes else []
         copied[key] = chosen + OWN_CODES.get(key, [])
     return copied
+
+
+def _may_widen_variables(source: SourceFile) -> bool:
+    """Readers miss what a closure sets, and `x = [a, x]` in two loops can take mypy minutes."""
+    return not (b"nonlocal" in source.data or _NESTS_ITSELF.search(source.data))

@@ -34,7 +34,7 @@ def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
 def hit_for(flow: Flow, message: str, module: Module) -> Hit:
     """The hit for a value that breaks a promise where it goes."""
     is_mix_up = flow.actual.is_mixed_up_with(flow.wanted)
-    is_bare = flow_is_unproven(flow, module, is_vouched=False)
+    is_bare = flow_is_unproven(flow, module)
     fix = fix_for(flow, module.vocabulary)
     return Hit(flow.value, message, fix, is_mix_up=is_mix_up, is_unproven=is_bare)
 

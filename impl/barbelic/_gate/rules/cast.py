@@ -28,7 +28,7 @@ def find(module: Module) -> Iterator[Hit]:
                 message = f"{source} is cast to {target}, which checks nothing"
                 fix = how_to_get(name, module.vocabulary)
                 fix = f"use the {short(name)} that is meant" if is_mix_up and source.ids else fix
-                is_bare = not is_mix_up and is_unproven(*call.cast, module, is_vouched=True)
+                is_bare = not is_mix_up and is_unproven(*call.cast, module)
                 cause = "" if is_mix_up else f"{module.name} {call.node.line}"  # no conversion
                 yield Hit(call.node, message, fix, 0, is_mix_up, (), cause, is_bare)
     for flow in module.flows:
@@ -37,7 +37,7 @@ def find(module: Module) -> Iterator[Hit]:
         if cast and _hides_a_mistake(cast[0], flow.wanted, module):
             message = f"{cast[0].type} is cast to Any, and then taken as {flow.wanted}"
             is_mix_up = cast[0].type.is_mixed_up_with(flow.wanted)
-            is_bare = not is_mix_up and is_unproven(cast[0], flow.wanted, module, is_vouched=True)
+            is_bare = not is_mix_up and is_unproven(cast[0], flow.wanted, module)
             fix = "drop the cast, and mend what mypy reports"
             yield Hit(flow.value, message, fix, 0, is_mix_up, is_unproven=is_bare)
 

@@ -48,6 +48,14 @@ def has_another_id(value: Node, wanted: Type, module: Module) -> bool:
     )
 
 
+def words_of(type_: Type) -> Iterator[object]:
+    """The texts that it may be or hold. The value that `auto()` gives is the member's name."""
+    for text in (each for each in type_.parts if each.is_a(["builtins.str"])):
+        for name in text.literals or [x for each in text.kinds for x in each.literals]:
+            value = text.type_of(str(name)).literals or [str(name).lower()]
+            yield from value if text.is_enum else [name]
+
+
 def is_tested_before(value: Node) -> bool:
     """Whether it is a variable that a test has looked at, which may have been its check."""
     return any(
@@ -96,7 +104,8 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
         if not all(x.fits(wanted) or x.mixes_with(wanted) for x in value.type.present):
             yield "another id"
     elif value.kind == "constant":
-        if not (value.type.fits(wanted) or (wanted.ids and not value.constant)):
+        is_empty = wanted.ids and not value.constant
+        if not (value.type.fits(wanted) or is_empty or value.constant in words_of(wanted)):
             yield "held" if value.constant == "" else "constant"
     elif value.kind == "tuple" and wanted.members[1:]:  # it is judged by the nearest of them
         shapes = (each for each in wanted.members if each.arguments)

@@ -27,14 +27,19 @@ class Use(NamedTuple):
 
 
 def producers(module: Module) -> Iterator[Call]:
-    """The calls that give a new result, or something that holds one, such as a task."""
+    """The calls that give a new result, or something that holds one, such as a task.
+
+    One that is given a result only hands that on, as does one that takes and gives an exception.
+    """
     for call in module.calls:
         is_made = call.constructs and call.name != "builtins.map"
         is_made = is_made or (not call.signatures and are_exceptions(call.result))
         is_looked_up = call.receiver and call.name.startswith(_MAPPINGS)
         if call.result.outcome and not (call.is_deferred or is_made or is_looked_up or call.cast):
             given = [each.value for each in call.arguments] + [*filter(None, [call.receiver])]
-            if not any(each.type.outcome or each.item_type.outcome for each in given):
+            is_raised = all(map(are_exceptions, call.result.outcome.failures))
+            is_explained = is_raised and any(are_exceptions(each.type) for each in given)
+            if not (is_explained or any(x.type.outcome or x.item_type.outcome for x in given)):
                 yield call
 
 
@@ -90,7 +95,10 @@ def _next(node: Node, module: Module) -> Iterator[Node | Use]:
         case "match", "subject" if holds_it:
             is_opened = any(each.all("pattern") for each in parent.all("pattern"))
             yield Use(node, "read" if is_opened else "untouched")
-        case _ if holds_it and (is_condition(node) or parent.kind == "comparison"):
+        case "comparison", _ if holds_it:
+            is_paired = all(each.type.outcome for each in parent.all("operand"))
+            yield Use(node, "read" if is_paired else "untouched")
+        case _ if holds_it and is_condition(node):
             yield Use(node, "untouched")
         case _:
             yield Use(node, "logged" if _is_logged(node, module) else "read")

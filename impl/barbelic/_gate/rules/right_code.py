@@ -11,6 +11,8 @@ from barbelic._gate.rules.results import are_exceptions
 def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
     if error.flow and _is_no_promise(error.flow, module):
         return False
+    if error.is_write and _is_private(error.node):
+        return False  # pydantic freezes no private attribute, and a contract promises none
     if error.code == "union-attr" and are_exceptions(error.node.one("value").type):
         return False  # what `except (A, B)` has caught is no result
     if not error.is_forbidden and _was_asked(error):
@@ -25,6 +27,11 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
     if flow and _is_only_plain(flow, error, module, is_vouched=is_vouched):
         return may_be_wrong(flow.value, flow.wanted, module, is_vouched=is_vouched)
     return not (is_vouched and _is_vouched_for(error, module))
+
+
+def _is_private(write: Node) -> bool:
+    targets = write.all("target") + write.all("left") or [write]
+    return all(each.name.startswith("_") for each in targets)
 
 
 def _is_no_promise(flow: Flow, module: Module) -> bool:
@@ -44,7 +51,9 @@ def _is_no_promise(flow: Flow, module: Module) -> bool:
     takes_text = bool(narrowed) and all(each.holds_text for each in narrowed)
     if flow.route == "override" and (takes_text or len(flow.wanted.literals) == 1):
         return flow.actual.lacks_only_words(flow.wanted)  # each subclass has words of its own
-    return flow.wanted.has_foreign_words and flow.actual.lacks_only_words(flow.wanted)
+    is_open = any(x.is_newtype and not x.concerns_contract for x in flow.wanted.members)
+    is_foreign = flow.wanted.has_foreign_words or (is_open and not flow.actual.literals)
+    return is_foreign and flow.actual.lacks_only_words(flow.wanted)
 
 
 def _is_checked_later(flow: Flow, module: Module) -> bool:
@@ -143,4 +152,7 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
 def are_checked(types: Iterable[Type], module: Module) -> bool:
     """Whether any is a type that a plain value cannot simply be taken for."""
     words = module.vocabulary
-    return any(x.id in words.parsers or (x.is_owned and not x.id) for x in types)
+    is_plain = ("builtins.str", "builtins.int")  # a member of such an enum equals its value
+    return any(
+        x.id in words.parsers if x.id else x.is_owned and not x.is_a(is_plain) for x in types
+    )

@@ -24,8 +24,16 @@ def find(module: Module) -> Iterator[Hit | Question]:
 
 def is_always_true(type_: Type) -> bool:
     """Whether it is true also as a failure. A test of what may be `None` is a test for that."""
-    says = any(each.has("__bool__") or each.has("__len__") for each in type_.failures)
+    says = any(map(_may_be_false, type_.failures))
     return bool(type_.failures) and type_.present == type_.members and not says
+
+
+def _may_be_false(type_: Type) -> bool:
+    return type_.has("__bool__") or type_.has("__len__")
+
+
+def _is_in_isinstance(read: Node) -> bool:
+    return any(each.name == "isinstance" for each in read.parent.all("callee"))
 
 
 def _is_asserted(node: Node) -> bool:
@@ -36,11 +44,13 @@ def _is_asserted(node: Node) -> bool:
 def _is_asked_next(node: Node) -> bool:
     """Whether it only guards the real test, as in `result and result.is_error` or an assert."""
     holder = node.parent
+    later = [x for x in node.reads if x.line > node.line and x.assignments == node.assignments]
     if _is_asserted(node):
-        later = (x for x in node.reads if x.line > node.line and x.assignments == node.assignments)
         return any(
             x.role == "subject" or x.parent.name == "unwrap" or is_asked_its_kind(x) for x in later
         )
+    if holder.name == "not" and any(map(_may_be_false, node.type.members)):  # it skips an empty one
+        return any(x.role == "subject" or _is_in_isinstance(x) for x in later)
     rest = holder.all("right") if holder.name == "and" and node.role == "left" else []
     reads = (x for each in rest for x in each.descendants if x.kind == node.kind)
     return any(each.name == node.name and is_asked_its_kind(each) for each in reads)
@@ -96,8 +106,9 @@ RULE = Rule(
         "success does. This applies to a value that may be of a `must-use` type or one of the "
         "contract's errors, and to the types under `no-truth-value`. A test of something that may "
         "be `None`, by its type or its default, passes. So do `result and result.is_ok()`, `result "
-        "or None`, and an assert of a result that is then matched, unwrapped or asked its kind. A "
-        "file's other such asserts are one finding."
+        "or None`, a `not` that picks out an empty success before the kinds are told apart, and an "
+        "assert of a result that is then matched, unwrapped or asked its kind. A file's other such "
+        "asserts are one finding."
     ),
     fix="Tell the kinds apart with `isinstance` or `match`.",
     fails="""

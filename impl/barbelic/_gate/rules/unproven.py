@@ -1,13 +1,12 @@
 """Tells a value that mypy only cannot prove right from one that is certainly wrong."""
 
 import difflib
-from collections.abc import Iterator
 
-from barbelic._checker.code import Flow, Module, Node, Type, identifies
-from barbelic._gate.rules.plain_values import has_another_id, sources_of
+from barbelic._checker.code import Flow, Module, Node, Type
+from barbelic._gate.rules.plain_values import has_another_id, sources_of, words_of
 
 
-def is_unproven(value: Node, wanted: Type, module: Module, *, is_vouched: bool) -> bool:
+def is_unproven(value: Node, wanted: Type, module: Module) -> bool:
     """Whether words or ids without a parser are wanted, and nothing shows the value to be wrong."""
     ids = [each for each in wanted.parts if each.id]
     if wanted.is_checked or value.type.outcome or has_another_id(value, wanted, module):
@@ -15,11 +14,10 @@ def is_unproven(value: Node, wanted: Type, module: Module, *, is_vouched: bool) 
     sources = sources_of(value, wanted, module)
     if not ids:  # a cast can check nothing, but text from outside may be any word
         return any(x.is_word for x in wanted.parts) and sources.isdisjoint(["constant", "input"])
-    is_an_amount = all(each.is_number and not identifies(each.id) for each in ids)
-    return "another id" not in sources and (is_vouched or is_an_amount or "constant" not in sources)
+    return "another id" not in sources
 
 
-def flow_is_unproven(flow: Flow, module: Module, *, is_vouched: bool) -> bool:
+def flow_is_unproven(flow: Flow, module: Module) -> bool:
     """A mix-up may be right if it is a set that holds more, or has one of the wanted words."""
     actual, wanted = flow.actual, flow.wanted
     if flow.route == "override":  # subclasses often take less than their base
@@ -28,7 +26,7 @@ def flow_is_unproven(flow: Flow, module: Module, *, is_vouched: bool) -> bool:
     is_spelt = wanted.is_enum and all(each.is_plain for each in actual.present)
     may_be_right = is_spelt or actual.may_fit(wanted) or _share_a_word(actual, wanted)
     return (may_be_right or not actual.is_mixed_up_with(wanted)) and is_unproven(
-        flow.value, wanted, module, is_vouched=is_vouched
+        flow.value, wanted, module
     )
 
 
@@ -44,12 +42,4 @@ def comparison_is_unproven(comparison: Node) -> bool:
 
 
 def _share_a_word(one: Type, other: Type) -> bool:
-    return not {*_words(one)}.isdisjoint(_words(other))
-
-
-def _words(type_: Type) -> Iterator[object]:
-    """The texts that it may be or hold. The value that `auto()` gives is the member's name."""
-    for text in (each for each in type_.parts if each.is_a(["builtins.str"])):
-        for name in text.literals or [x for each in text.kinds for x in each.literals]:
-            value = text.type_of(str(name)).literals or [str(name).lower()]
-            yield from value if text.is_enum else [name]
+    return not {*words_of(one)}.isdisjoint(words_of(other))

@@ -53,7 +53,7 @@ def errors(module: Module) -> Iterator[tuple[str, Hit]]:
         is_noted = any(_ANY_IGNORE.search(lines[each - 1]) for each in error.ignorable_on)
         is_vouched = bool(hider) or (is_noted and error.code != "comparison-overlap")
         if counts(error, module, is_vouched=is_vouched):
-            yield hider, _hit(error, hider, module, is_vouched=is_vouched)
+            yield hider, _hit(error, hider, module)
 
 
 def _is_asserted(node: Node) -> bool:
@@ -64,7 +64,7 @@ def _is_asserted(node: Node) -> bool:
     return bool(sides) and (all(x.type.ids for x in sides) or (is_spelt and len(enums) == 1))
 
 
-def _hit(error: BrokenPromise, hider: str, module: Module, *, is_vouched: bool) -> Hit:
+def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
     message = f"{error.message} [{error.code}]"
     message = f"{hider} hides this from mypy: {message}" if hider else message
     wanted = error.flow.wanted if error.flow and not error.is_mix_up else None
@@ -90,16 +90,13 @@ def _hit(error: BrokenPromise, hider: str, module: Module, *, is_vouched: bool) 
     if (result := unopened(error)) and result.is_local:
         first = min((each.line for each in result.assignments), default=error.line)
         cause = f"{module.name} {result.name} {first}"  # one test of it mends every read
-    is_bare = _is_unproven(error, module, is_vouched=is_vouched)
-    fix = _fix(error, module)
-    return Hit(error.node, message, fix, error.line, is_mix_up, (), cause, is_bare)
+    is_bare = _is_unproven(error, module)
+    return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, (), cause, is_bare)
 
 
-def _is_unproven(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
+def _is_unproven(error: BrokenPromise, module: Module) -> bool:
     if error.flow:
-        return not error.is_forbidden and flow_is_unproven(
-            error.flow, module, is_vouched=is_vouched
-        )
+        return not error.is_forbidden and flow_is_unproven(error.flow, module)
     return error.code == "comparison-overlap" and comparison_is_unproven(error.node)
 
 
