@@ -13,6 +13,8 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
         return False
     if error.is_write and _is_private(error.node):
         return False  # pydantic freezes no private attribute, and a contract promises none
+    if error.code == "return" and _has_a_default(error.node):
+        return False
     if error.code == "union-attr" and are_exceptions(error.node.one("value").type):
         return False  # what `except (A, B)` has caught is no result
     if not error.is_forbidden and _was_asked(error):
@@ -32,6 +34,13 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
 def _is_private(write: Node) -> bool:
     targets = write.all("target") + write.all("left") or [write]
     return all(each.name.startswith("_") for each in targets)
+
+
+def _has_a_default(node: Node) -> bool:
+    """Whether a function ends in an `else`, so that what it lacks is a `return` and no case."""
+    blocks = (node.all("function") or [node])[0].all("body" if node.kind != "if" else "else")
+    last = [x for each in blocks for x in each.all("statement")[-1:] if x.kind == "if"]
+    return _has_a_default(last[0]) if last else node.kind == "if" and bool(blocks)
 
 
 def _is_no_promise(flow: Flow, module: Module) -> bool:
@@ -81,12 +90,13 @@ def _only_names_data(flow: Flow, module: Module) -> bool:
 
 
 def _is_unsolved(flow: Flow, module: Module) -> bool:
-    """Whether `Never` is wanted only because mypy has inferred it, as for `Some(value)`."""
-    call = module.call(flow.value.parent) if flow.wanted.is_never else None
-    if call and call.replacement:  # one of a union's classes lacks the field
-        return flow.actual.is_owned
-    made = call and (call.constructs or (call.receiver and call.receiver.type))
-    return bool(made and any(each.is_never for each in made.arguments))
+    """Whether mypy has only inferred `Never`. `assert_never` and its like ask for it first."""
+    if not (call := module.call(flow.value.parent) if flow.wanted.is_never else None):
+        return False
+    first = call.binding_of(call.arguments[0]) if call.arguments else None
+    made = call.constructs or (call.receiver and call.receiver.type)
+    is_asked = first and first.argument.value == flow.value and not first.is_star
+    return not is_asked or bool(made and any(each.is_never for each in made.arguments))
 
 
 def unopened(error: BrokenPromise) -> Node | None:

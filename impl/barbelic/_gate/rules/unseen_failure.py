@@ -105,6 +105,7 @@ def _taken_for(
         present = [
             x for x in kinds if x.fits(node.type) or (x.arguments and node.type.may_be([x.name]))
         ]
+        present = [] if is_holder(node.type) and node.type.outcome else present
         is_whole = not present and (is_holder(node.type) or node.type.says_nothing)
         if not (failure in present or is_whole):
             continue

@@ -97,7 +97,7 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
 def _is_unproven(error: BrokenPromise, module: Module) -> bool:
     if error.flow:
         return not error.is_forbidden and flow_is_unproven(error.flow, module)
-    return error.code == "comparison-overlap" and comparison_is_unproven(error.node)
+    return error.node.kind == "comparison" and comparison_is_unproven(error.node)
 
 
 def _same_set(comparison: Node, module: Module) -> str:

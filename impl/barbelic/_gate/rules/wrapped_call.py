@@ -8,7 +8,7 @@ from barbelic._gate.rules.rule import Hit, Rule
 
 
 def find(module: Module) -> Iterator[Hit]:
-    flows = [x for x in module.flows if x.route == "wrapper"]
+    flows = [x for x in module.flows if x.route == "wrapper" and not x.wanted.is_never]
     shifted = {x.node.raw for x in module.calls if flows and x.is_erased and _is_shifted(x)}
     for flow in flows:
         is_unchecked = flow.owner not in shifted and flow.value.line not in module.rejected_lines
