@@ -125,15 +125,9 @@ class Module:
     @lazy
     def uses_contract(self) -> bool:
         """Whether it imports a contract, or meets one of its types."""
+        named = (*self._state.dependencies, *self._state.suppressed)
         return (
-            any(map(self.vocabulary.owns, self._imported))
+            any(self.vocabulary.owns(each) for each in named if each in self._state.dep_line_map)
             or bool(self.flows)
             or any(map(self._promises.concern, self._tree.type_map.values()))
         )
-
-    @property
-    def _imported(self) -> list[str]:
-        state = self._state
-        return [
-            name for name in (*state.dependencies, *state.suppressed) if name in state.dep_line_map
-        ]

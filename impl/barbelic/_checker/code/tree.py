@@ -102,6 +102,7 @@ class Tree:
         self.vocabulary = types.promises.vocabulary
         self.recover: Callable[[n.CallExpr], t.Type | None] = lambda call: None
         self.parents: dict[n.Node, n.Node] = {}
+        self.roles: dict[n.Node, dict[n.Node, str]] = {}
         self._by_class: dict[type, list[Any]] = defaultdict(list)
         self._is_the_apps: dict[str, bool] = {}
         self._types: dict[n.Node, Type] = {}
@@ -254,8 +255,12 @@ class Node(NamedTuple):
     def role(self) -> str:
         """What it is to its parent, such as the `test` of an `if`."""
         parent = self.parent
-        roles = (role for role, _ in _ROLES.get(type(parent.raw), ()) if self in parent.all(role))
-        return next(roles, "")
+        if (roles := self.tree.roles.get(parent.raw)) is None:  # it may have thousands of children
+            named = reversed(_ROLES.get(type(parent.raw), ()))
+            roles = self.tree.roles[parent.raw] = {
+                x.raw: y for y, _ in named for x in parent.all(y)
+            }
+        return roles.get(self.raw, "")
 
     def all(self, role: str) -> list["Node"]:
         raw, tree = self

@@ -398,12 +398,6 @@ class Type:
                 found += [x for inner in each.arguments for x in inner.members if x not in found]
         return any(each.name == "builtins.str" and not each.literals for each in found)
 
-    @property
-    def has_foreign_words(self) -> bool:
-        """Whether it is a library's closed set, which only shares some words with the contract."""
-        texts = (x for x in self.parts if isinstance(x.proper, t.LiteralType) and x.is_plain)
-        return any(x.name == "builtins.str" and not x.is_word for x in texts)
-
     def may_fit(self, wanted: "Type") -> bool:
         """Whether it is only too wide, as a whole enum is for some of its members."""
         if any(each.concerns_contract and each.fits(wanted) for each in self.kinds):

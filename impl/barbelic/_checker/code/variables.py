@@ -26,6 +26,8 @@ class Variables:
             for name in _names_in(target):
                 self.assignments[name.node].append(name)
         self._reaching: dict[n.NameExpr, list[n.Node]] = {}
+        self._reads: dict[n.Var, dict[n.Node | None, list[n.NameExpr]]] = {}  # all, under `None`
+        self._inside: dict[object, dict[n.Node, list[n.Node]]] = {}  # by variable and holder
 
     @lazy
     def _names(self) -> dict[n.SymbolNode | None, list[n.NameExpr]]:
@@ -43,13 +45,13 @@ class Variables:
         variable = target.variable if isinstance(target, n.Argument) else getattr(target, "node", 0)
         if not isinstance(variable, n.Var):
             return []
-        targets = set(self.assignments.get(variable, ()))
-        return [
-            each
-            for each in self._names[variable]
-            if each not in targets or isinstance(parents[each], n.OperatorAssignmentStmt)
-            if target not in targets or target in self.reaching(each)
-        ]
+        if variable not in self._reads:
+            reads = self._reads[variable] = {x: [] for x in (None, *self.assignments[variable])}
+            for each in self._names[variable]:
+                if each not in reads or isinstance(parents[each], n.OperatorAssignmentStmt):
+                    for source in (None, *self.reaching(each)):
+                        reads[source].append(each)
+        return self._reads[variable].get(target, self._reads[variable][None])
 
     def held(self, node: n.Node) -> n.Node:
         """The expression itself or, for a variable with one possible value, that value."""
@@ -69,14 +71,14 @@ class Variables:
         return self._reaching[read]
 
     def _search(self, read: n.NameExpr, everywhere: list[n.Node]) -> list[n.Node]:
-        tree = self._tree
-        function = tree.function_of(read)
-        if any(tree.function_of(each) is not function for each in everywhere):
-            return everywhere
-        inside: dict[n.Node, list[n.Node]] = defaultdict(list)
-        for each in everywhere:
+        tree, inside = self._tree, self._inside.setdefault(read.node, defaultdict(list))
+        for each in () if inside else everywhere:
             for above in tree.ancestors(each):
                 inside[above].append(each)
+                if isinstance(above, n.FuncItem):
+                    break
+        if inside[tree.function_of(read) or tree.file] != everywhere:
+            return everywhere
         found: list[n.Node] = []
         node: n.Node = read
         for above in tree.ancestors(read):

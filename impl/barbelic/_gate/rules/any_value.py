@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, identifies, short, unit_of
 from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.plain_values import is_parsed, is_read_by_key, is_tested_before
+from barbelic._gate.rules.earlier_reads import is_tested_before
+from barbelic._gate.rules.plain_values import is_parsed, is_read_by_key
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 
 _PARSES = ("parse_", "deserialize_", "validate_", "check_", "read_", "to_", "as_")

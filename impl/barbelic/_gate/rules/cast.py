@@ -2,12 +2,8 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type, short
 from barbelic._gate.rules.advice import how_to_get
-from barbelic._gate.rules.plain_values import (
-    is_input,
-    is_tested_before,
-    is_vouched_word,
-    may_be_wrong,
-)
+from barbelic._gate.rules.earlier_reads import is_tested_before
+from barbelic._gate.rules.plain_values import is_input, is_vouched_word, may_be_wrong
 from barbelic._gate.rules.rule import Hit, Rule, conversions_as_one
 from barbelic._gate.rules.unproven import is_unproven
 

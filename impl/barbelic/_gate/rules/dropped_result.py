@@ -89,8 +89,8 @@ def _lacks_a_return(node: Node) -> bool:
     """Whether it is the last thing done by a function that promises such a result itself."""
     function = node.function
     inside = takewhile(lambda each: each != function, node.ancestors)
-    is_last = all(x.parent.all("statement")[-1:] in ([], [x]) for x in inside)
-    return bool(function and is_last and function.type.result.awaited.failures)
+    are_last = (x.parent.all("statement")[-1:] in ([], [x]) for x in inside)
+    return bool(function and function.type.result.awaited.failures and all(are_last))
 
 
 def _is_overwritten(call: Call, found: list[Use], module: Module) -> bool:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from barbelic._checker.code import UNKNOWN, Graph, Origins, Stop, Trails
 from barbelic._gate.findings import Finding, Place
-from barbelic._gate.rules.asked import leaves
 from barbelic._gate.rules.catalogue import RULES
 from barbelic._gate.rules.practice import is_loose, weigh
 from barbelic._gate.rules.rule import Hit
+from barbelic._gate.rules.unreachable import is_unreachable
 
 if TYPE_CHECKING:
     from barbelic._checker.code import Module, Node
@@ -38,7 +37,7 @@ def examine(module: Module, *, is_maker: bool, only_mix_ups: bool) -> str:
                 continue
             if not (isinstance(each, Hit) or next(iter(each.values.values()))):
                 continue
-            if _is_meant_to_fail(each.node) or _never_runs(each.node):
+            if _is_meant_to_fail(each.node) or is_unreachable(each.node):
                 continue
             line = each.node.line
             if isinstance(each, Hit):
@@ -109,41 +108,6 @@ def _answers(
                     given = {key: origins.through(x, caller, call) for key, x in values.items()}
                     blamed, its_line = (caller, call[-1]) if moves else (module, at)
                     waiting.append((blamed, its_line, given, depth + 1))
-
-
-def _never_runs(node: Node) -> bool:
-    """Whether it follows a `return`, or its branch is ruled out for the types that mypy has."""
-    return any(
-        _is_ruled_out(each)
-        or _is_another_class(node, each)
-        or any(map(leaves, takewhile(each.__ne__, each.parent.all("statement"))))
-        for each in (node, *node.ancestors)
-    )
-
-
-def _is_ruled_out(block: Node) -> bool:
-    """A private flag counts as its value. Any other may be set from outside."""
-    tests = block.parent.all("test") if block.parent.kind == "if" else []
-    for each in tests:
-        is_both = each.name == "and" and block.role == "body"
-        tests += each.all("left") + each.all("right") if is_both else []
-    tests = [x.held if x.name.startswith("_") and x.name.isupper() else x for x in tests]
-    return any((x.name, block.role) in (("False", "body"), ("True", "else")) for x in tests)
-
-
-def _is_another_class(node: Node, block: Node) -> bool:
-    """Whether it reads a variable in the `else` of an `isinstance` test for its own type."""
-    tests = block.parent.all("test") if block.role == "else" else []
-    pairs = [
-        x.all("argument") for x in tests if [y.name for y in x.all("callee")] == ["isinstance"]
-    ]
-    return any(
-        value.is_local
-        and value.type.is_already(made)
-        and not {*value.reads}.isdisjoint(node.descendants)
-        for value, named in (each for each in pairs if len(each) == 2)
-        if (made := named.type.constructs)
-    )
 
 
 def _is_meant_to_fail(node: Node) -> bool:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from barbelic._checker.code import Module, Node, Type
+from barbelic._gate.rules.earlier_reads import is_tested_before
 
 _DISPLAYS = ("list", "set", "dict", "tuple", "generator", "starred", "conditional")
 _INPUTS = ("input", "getenv", "loads", "load", "safe_load", "json", "read", "read_text", "decode")
-_CHECKS = ("check", "validate", "verify", "ensure", "assert", "require")
 _RAW = ("parameter", "input")
 _TIDIERS = ("str", "int", "strip", "lstrip", "rstrip", "lower", "upper", "casefold")
 
@@ -55,23 +55,6 @@ def words_of(type_: Type) -> Iterator[object]:
         for name in text.literals or [x for each in text.kinds for x in each.literals]:
             value = text.type_of(str(name)).literals or [str(name).lower()]
             yield from value if text.is_enum else [name]
-
-
-def is_tested_before(value: Node) -> bool:
-    """Whether it is a variable that a test has looked at, which may have been its check."""
-    return any(
-        above.role == "test" or _is_a_check(above)
-        for each in value.reads
-        if each.line <= value.line and each != value and each.function == value.function
-        if each.parent.kind in ("call", "attribute") or each.parent.name in ("in", "not in", "==")
-        for above in each.ancestors[:4]
-    )
-
-
-def _is_a_check(node: Node) -> bool:
-    """Whether it is a statement that calls a function which is named for raising on a bad value."""
-    names = (each.name.lstrip("_") for each in node.all("callee"))
-    return node.parent.kind == "expression" and any(each.startswith(_CHECKS) for each in names)
 
 
 def is_read_by_key(node: Node) -> bool:

@@ -2,6 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, identifies, may_mix, short, unit_of
+from barbelic._gate.rules.earlier_reads import is_sorted_before
 from barbelic._gate.rules.rule import (
     Answer,
     Facts,
@@ -11,8 +12,6 @@ from barbelic._gate.rules.rule import (
     conversions_as_one,
     either,
 )
-
-_TESTS_OF_FORM = ("startswith", "endswith", "match", "fullmatch", "search")
 
 
 def find(module: Module) -> Iterator[Question]:
@@ -34,15 +33,9 @@ def find(module: Module) -> Iterator[Question]:
         is_its_maker = module.defines(lineage[0]) and value.kind == "name" and not value.type.ids
         reader = module.call(value.held) if node.type.is_number else None
         has_no_unit = reader and reader.label.startswith(("parse_", "deserialize_"))  # not yet
-        is_its_maker |= not has_parser and _is_sorted(value)
+        is_its_maker |= not has_parser and is_sorted_before(value)
         if lineage[0] not in conversions and not (is_its_maker or (has_no_unit and not has_parser)):
             yield Question(node, {"value": step}, facts, is_mix_up=has_parser)
-
-
-def _is_sorted(text: Node) -> bool:
-    """Whether its form has been tested, which tells what kind of id it is."""
-    tests = (x for each in text.reads if each.line < text.line for x in each.ancestors[:2])
-    return any(x.kind == "call" and x.one("callee").name in _TESTS_OF_FORM for x in tests)
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:

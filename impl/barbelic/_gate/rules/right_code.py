@@ -60,9 +60,14 @@ def _is_no_promise(flow: Flow, module: Module) -> bool:
     takes_text = bool(narrowed) and all(each.holds_text for each in narrowed)
     if flow.route == "override" and (takes_text or len(flow.wanted.literals) == 1):
         return flow.actual.lacks_only_words(flow.wanted)  # each subclass has words of its own
+    return _is_a_librarys_set(flow) and flow.actual.lacks_only_words(flow.wanted)
+
+
+def _is_a_librarys_set(flow: Flow) -> bool:
+    """Whether it only shares some words with the contract, or also takes a library's own text."""
+    texts = (x for x in flow.wanted.parts if x.name == "builtins.str" and x.literals)
     is_open = any(x.is_newtype and not x.concerns_contract for x in flow.wanted.members)
-    is_foreign = flow.wanted.has_foreign_words or (is_open and not flow.actual.literals)
-    return is_foreign and flow.actual.lacks_only_words(flow.wanted)
+    return not all(each.is_word for each in texts) or (is_open and not flow.actual.literals)
 
 
 def _is_checked_later(flow: Flow, module: Module) -> bool:

@@ -44,16 +44,20 @@ def _is_asserted(node: Node) -> bool:
 def _is_asked_next(node: Node) -> bool:
     """Whether it only guards the real test, as in `result and result.is_error` or an assert."""
     holder = node.parent
-    later = [x for x in node.reads if x.line > node.line and x.assignments == node.assignments]
     if _is_asserted(node):
         return any(
-            x.role == "subject" or x.parent.name == "unwrap" or is_asked_its_kind(x) for x in later
+            x.role == "subject" or x.parent.name == "unwrap" or is_asked_its_kind(x)
+            for x in _later(node)
         )
     if holder.name == "not" and any(map(_may_be_false, node.type.members)):  # it skips an empty one
-        return any(x.role == "subject" or _is_in_isinstance(x) for x in later)
+        return any(x.role == "subject" or _is_in_isinstance(x) for x in _later(node))
     rest = holder.all("right") if holder.name == "and" and node.role == "left" else []
     reads = (x for each in rest for x in each.descendants if x.kind == node.kind)
     return any(each.name == node.name and is_asked_its_kind(each) for each in reads)
+
+
+def _later(read: Node) -> Iterator[Node]:
+    return (x for x in read.reads if x.line > read.line and x.assignments == read.assignments)
 
 
 def _may_be_unset(node: Node) -> bool:
