@@ -38,21 +38,24 @@ def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
     assert places(new_app({"app.py": source}).findings()) == [("app.py", 7, "violation")]
 
 
-def test_types_are_fixed_in_a_file_where_a_list_nests_itself(new_app):
+def test_types_are_fixed_in_a_file_where_a_list_nests_itself_in_two_loops(new_app):
     source = """
         from typing import Any
         from barbelic_contracts import SessionId, UserId
 
         def owner(user: UserId, workout: SessionId, leaf: Any) -> UserId:
-            test = ["eq", "id", leaf]
-            test = ["and", test]
+            for row in leaf:
+                for cell in row:
+                    test = ["eq", "id", cell]
+
+                    test = ["and", test]
             found = user
             found = workout
             return found
     """
-    app = new_app({"nests.py": source, "spreads.py": source.replace("test]", "*test]")})
+    app = new_app({"nests.py": source, "once.py": source.replace("for row in", "if row :=")})
     # The swap is found where it is made if types are fixed, and else where it is read.
-    assert places(app.findings()) == [("nests.py", 8, "violation"), ("spreads.py", 9, "violation")]
+    assert places(app.findings()) == [("nests.py", 11, "violation"), ("once.py", 12, "violation")]
 
 
 def test_a_lone_file_is_checked_without_its_ignores(new_app):

@@ -322,6 +322,10 @@ class Node(NamedTuple):
         return [Node(each, self.tree) for each in self.tree.variables.reads_of(self.raw)]
 
     @property
+    def first_read(self) -> "Node | None":
+        return next((Node(x, self.tree) for x in self.tree.variables.reads_of(self.raw)), None)
+
+    @property
     def held(self) -> "Node":
         """The expression itself or, for a variable with one possible value, that value."""
         return Node(self.tree.variables.held(self.raw), self.tree)

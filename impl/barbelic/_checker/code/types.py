@@ -347,7 +347,7 @@ class Type:
         words, members = self._words, self.members
         listed = [x for x in members if x.is_a(words.must_use) and not x.is_a(words.successes)]
         errors = [x for x in members if x.is_owned and x._is_an_error] if members[1:] else []
-        if len({x.name for x in self.present if x not in errors}) > _MOST_SUCCESSES:
+        if len({x.name for x in members if x.is_owned and x not in errors}) > _MOST_SUCCESSES:
             errors = [each for each in errors if each.is_listed]
         return (errors or listed) if listed == members else [*dict.fromkeys(listed + errors)]
 

@@ -37,7 +37,11 @@ _DERIVED = ("disabled_error_codes", "abs_custom_typeshed_dir")
 _FROM_OLDER_MYPY = re.compile(
     rf".*(Unrecognized option: ({'|'.join(RETIRED)}) |Python 3\.\d is not supported).*\n"
 )
-_NESTS_ITSELF = re.compile(rb"\n[ \t]+(\w+) = \[(?:\1,|.*, \1[],])")
+_LOOP = rb"(?:for|while) .*"
+_NESTS_ITSELF = re.compile(
+    rb"\n( +)%b(?:\n\1 .*|\n)*?\n(\1 +)%b(?:\n\2 .*|\n)*?\n\2 +(\w+) = \[(?:\3,|.*, \3[],])"
+    % (_LOOP, _LOOP)
+)
 _SKIPPED = ("skip", "error")
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
 _DEFAULTS = Options()

@@ -168,12 +168,12 @@ RULE = Rule(
         "of the contract's errors, and to a changed copy of a frozen value, unless the method "
         "returns `self`, is a class method or is given an object that it may change, such as a "
         "visitor. A call that is given a result only hands that on, and passes, as does one that "
-        "takes an exception and gives one back. A placeholder such as `result = Ok()` passes. A "
-        "function whose result five files drop is one finding. One of the app's own functions "
-        "passes if it logs each of its failures as a warning or an error, or if it does its work, "
-        "can only succeed, and no caller tests it. Neither holds if another method of that name "
-        "may fail, or a decorator may add a failure. Neither excuses a missing `return`, and no "
-        "log excuses a result that has listed `successes`, as a save has."
+        "takes an exception first and gives one back. A placeholder such as `result = Ok()` "
+        "passes. A function whose result five files drop is one finding. One of the app's own "
+        "functions passes if it logs each of its failures as a warning or an error, or if it does "
+        "its work, can only succeed, and no caller tests it. Neither holds if another method of "
+        "that name may fail, or a decorator may add a failure. Neither excuses a missing `return`, "
+        "and no log excuses a result that has listed `successes`, as a save has."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

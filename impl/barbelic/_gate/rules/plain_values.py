@@ -82,8 +82,11 @@ def is_parsed(value: Node, module: Module) -> bool:
     """Whether it goes to a pydantic model's constructor, which checks it."""
     taker = next((x for x in value.ancestors if x.kind not in _DISPLAYS), value)
     call = module.call(taker)
-    made = call.constructs if call else None
-    return bool(made and (made.has("__pydantic_validator__") or made.has("__fields__")))
+    return bool(call and call.constructs and is_a_model(call.constructs))
+
+
+def is_a_model(type_: Type) -> bool:
+    return type_.has("__pydantic_validator__") or type_.has("__fields__")
 
 
 def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[_Source]:

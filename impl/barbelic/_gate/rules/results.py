@@ -29,7 +29,7 @@ class Use(NamedTuple):
 def producers(module: Module) -> Iterator[Call]:
     """The calls that give a new result, or something that holds one, such as a task.
 
-    One that is given a result only hands that on, as does one that takes and gives an exception.
+    One that is given a result only hands that on, as does one that is about an exception.
     """
     for call in module.calls:
         is_made = call.constructs and call.name != "builtins.map"
@@ -38,7 +38,7 @@ def producers(module: Module) -> Iterator[Call]:
         if call.result.outcome and not (call.is_deferred or is_made or is_looked_up or call.cast):
             given = [each.value for each in call.arguments] + [*filter(None, [call.receiver])]
             is_raised = all(map(are_exceptions, call.result.outcome.failures))
-            is_explained = is_raised and any(are_exceptions(each.type) for each in given)
+            is_explained = is_raised and any(are_exceptions(each.type) for each in given[:1])
             if not (is_explained or any(x.type.outcome or x.item_type.outcome for x in given)):
                 yield call
 

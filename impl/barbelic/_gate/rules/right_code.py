@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._gate.rules.asked import answers
-from barbelic._gate.rules.plain_values import has_another_id, is_parsed, may_be_wrong
+from barbelic._gate.rules.plain_values import has_another_id, is_a_model, is_parsed, may_be_wrong
 from barbelic._gate.rules.results import are_exceptions
 
 
@@ -12,7 +12,7 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
     if error.flow and _is_no_promise(error.flow, module):
         return False
     if error.is_write and _is_private(error.node):
-        return False  # pydantic freezes no private attribute, and a contract promises none
+        return False  # pydantic freezes no private attribute
     if error.code == "return" and _has_a_default(error.node):
         return False
     if error.code == "union-attr" and are_exceptions(error.node.one("value").type):
@@ -33,7 +33,8 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
 
 def _is_private(write: Node) -> bool:
     targets = write.all("target") + write.all("left") or [write]
-    return all(each.name.startswith("_") for each in targets)
+    holders = (x for each in targets for held in each.all("value") for x in held.type.present)
+    return all(each.name.startswith("_") for each in targets) and all(map(is_a_model, holders))
 
 
 def _has_a_default(node: Node) -> bool:
@@ -95,13 +96,14 @@ def _only_names_data(flow: Flow, module: Module) -> bool:
 
 
 def _is_unsolved(flow: Flow, module: Module) -> bool:
-    """Whether mypy has only inferred `Never`. `assert_never` and its like ask for it first."""
+    """Whether mypy has only inferred `Never`, as for `Some(value)` or a decorator's `*args`."""
     if not (call := module.call(flow.value.parent) if flow.wanted.is_never else None):
         return False
-    first = call.binding_of(call.arguments[0]) if call.arguments else None
+    if call.replacement:  # one of a union's classes lacks the field
+        return flow.actual.is_owned
     made = call.constructs or (call.receiver and call.receiver.type)
-    is_asked = first and first.argument.value == flow.value and not first.is_star
-    return not is_asked or bool(made and any(each.is_never for each in made.arguments))
+    is_spread = any(x.is_star and x.wanted.is_never for each in call.bindings for x in each)
+    return is_spread or bool(made and any(each.is_never for each in made.arguments))
 
 
 def unopened(error: BrokenPromise) -> Node | None:

@@ -32,8 +32,10 @@ def _may_be_false(type_: Type) -> bool:
     return type_.has("__bool__") or type_.has("__len__")
 
 
-def _is_in_isinstance(read: Node) -> bool:
-    return any(each.name == "isinstance" for each in read.parent.all("callee"))
+def _is_tested_for_failure(read: Node, whole: Type) -> bool:
+    is_a_test = any(each.name == "isinstance" for each in read.parent.all("callee"))
+    named = (x.type.constructs for x in read.parent.descendants) if is_a_test else ()
+    return any(each.is_a([x.name for x in whole.failures]) for each in named if each)
 
 
 def _is_asserted(node: Node) -> bool:
@@ -50,7 +52,9 @@ def _is_asked_next(node: Node) -> bool:
             for x in _later(node)
         )
     if holder.name == "not" and any(map(_may_be_false, node.type.members)):  # it skips an empty one
-        return any(x.role == "subject" or _is_in_isinstance(x) for x in _later(node))
+        return any(
+            x.role == "subject" or _is_tested_for_failure(x, node.type) for x in _later(node)
+        )
     rest = holder.all("right") if holder.name == "and" and node.role == "left" else []
     reads = (x for each in rest for x in each.descendants if x.kind == node.kind)
     return any(each.name == node.name and is_asked_its_kind(each) for each in reads)
@@ -85,6 +89,7 @@ def _conditions(module: Module) -> Iterator[tuple[Node, Type]]:
     tests = []
     for node in module.each(*_TESTERS):
         is_handed_on = node.name == "or" and node.one("right").name == "None"
+        is_handed_on = is_handed_on and any(map(_may_be_false, node.one("left").type.members))
         is_logic = node.name in ("not", "and", "or") and not is_handed_on
         tests += node.all("value") + node.all("left") if is_logic else node.all("test")
     for call in module.calls:
@@ -109,10 +114,10 @@ RULE = Rule(
         "An object is true unless its class says otherwise, so a refusal passes the test as a "
         "success does. This applies to a value that may be of a `must-use` type or one of the "
         "contract's errors, and to the types under `no-truth-value`. A test of something that may "
-        "be `None`, by its type or its default, passes. So do `result and result.is_ok()`, `result "
-        "or None`, a `not` that picks out an empty success before the kinds are told apart, and an "
-        "assert of a result that is then matched, unwrapped or asked its kind. A file's other such "
-        "asserts are one finding."
+        "be `None`, by its type or its default, passes. So do `result and result.is_ok()`, an `or "
+        "None` for an empty success, a `not` that picks one out before the failure is tested for, "
+        "and an assert of a result that is then matched, unwrapped or asked its kind. A file's "
+        "other such asserts are one finding."
     ),
     fix="Tell the kinds apart with `isinstance` or `match`.",
     fails="""

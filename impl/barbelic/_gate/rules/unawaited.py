@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module
+from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
 
 
 def find(module: Module) -> Iterator[Hit]:
     for call in module.calls:
-        if never_runs(call, module):
+        if never_runs(call, module) and not (call.receiver and _is_another_class(call.receiver)):
             message = f"{call.label} is never awaited, so it never runs"
             yield Hit(call.node, message, "await it, and handle its result", is_mix_up=True)
 
@@ -26,13 +26,29 @@ def never_runs(call: Call, module: Module) -> bool:
     )
 
 
+def _is_another_class(read: Node) -> bool:
+    """Whether it stands in the `else` of an `isinstance` test for the class that mypy gives it."""
+    tests = (x for each in read.ancestors if each.role == "else" for x in each.parent.all("test"))
+    asked = (
+        x.all("argument")
+        for x in tests
+        if x.kind == "call" and x.one("callee").name == "isinstance"
+    )
+    return any(
+        read in value.reads and read.type.is_already(made)
+        for value, *named in filter(None, asked)
+        for made in filter(None, (each.type.constructs for each in named))
+    )
+
+
 RULE = Rule(
     name="unawaited",
     summary="A coroutine of a contract's that is never awaited.",
     reason=(
         "Calling an `async def` only makes a coroutine. If that is dropped, tested or logged, the "
         "call never runs, and no test for a failure is ever true. This applies to a contract's own "
-        "coroutines, and to any that gives a result which must be used."
+        "coroutines, and to any that gives a result which must be used. A call passes where "
+        "`isinstance` has ruled out the class whose method it is taken for."
     ),
     fix="Await it, and handle its result.",
     fails="""

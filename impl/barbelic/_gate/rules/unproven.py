@@ -21,10 +21,13 @@ def flow_is_unproven(flow: Flow, module: Module) -> bool:
     """A mix-up may be right if it is a set that holds more, or has one of the wanted words."""
     actual, wanted = flow.actual, flow.wanted
     if flow.route == "override":  # subclasses often take less than their base
-        has_ids = all(any(x.id for x in each.parts) for each in (actual, wanted))
-        return not (wanted.is_checked or (has_ids and actual.is_mixed_up_with(wanted)))
+        places = [(actual, wanted), *zip(actual.arguments, wanted.arguments, strict=False)]
+        is_swapped = any(x.ids and y.ids and x.is_mixed_up_with(y) for x, y in places)
+        return not (wanted.is_checked or is_swapped)
     is_spelt = wanted.is_enum and all(each.is_plain for each in actual.present)
-    may_be_right = is_spelt or actual.may_fit(wanted) or _share_a_word(actual, wanted)
+    is_a_member = actual.is_enum and len(actual.literals) == 1
+    is_alike = not is_a_member and _share_a_word(actual, wanted)
+    may_be_right = is_spelt or is_alike or actual.may_fit(wanted)
     return (may_be_right or not actual.is_mixed_up_with(wanted)) and is_unproven(
         flow.value, wanted, module
     )
@@ -33,7 +36,7 @@ def flow_is_unproven(flow: Flow, module: Module) -> bool:
 def comparison_is_unproven(comparison: Node) -> bool:
     """Code often tests for an old word that an annotation leaves out. A near miss is a slip."""
     tested, other = sorted(comparison.all("operand")[:2], key=lambda x: x.kind == "constant")
-    if tested.type.is_checked:
+    if tested.type.is_checked or (tested.type.is_enum and comparison.name in ("is", "is not")):
         return False
     if tested.type.is_enum or not isinstance(word := other.constant, str):
         return _share_a_word(tested.type, other.type)

@@ -13,11 +13,9 @@ if TYPE_CHECKING:
 
 
 def is_unreachable(node: Node) -> bool:
-    """Whether it follows a `return`, or its branch is ruled out for the types that mypy has."""
+    """Whether it follows a `return`, or a constant rules its branch out, whatever the types."""
     return any(
-        _is_ruled_out(each)
-        or _is_another_class(node, each)
-        or (each.role == "statement" and each in _after_an_exit(each.parent))
+        _is_ruled_out(each) or (each.role == "statement" and each in _after_an_exit(each.parent))
         for each in (node, *node.ancestors)
     )
 
@@ -35,18 +33,3 @@ def _is_ruled_out(block: Node) -> bool:
         tests += each.all("left") + each.all("right") if is_both else []
     tests = [x.held if x.name.startswith("_") and x.name.isupper() else x for x in tests]
     return any((x.name, block.role) in (("False", "body"), ("True", "else")) for x in tests)
-
-
-def _is_another_class(node: Node, block: Node) -> bool:
-    """Whether it reads a variable in the `else` of an `isinstance` test for its own type."""
-    tests = block.parent.all("test") if block.role == "else" else []
-    pairs = [
-        x.all("argument") for x in tests if [y.name for y in x.all("callee")] == ["isinstance"]
-    ]
-    return any(
-        value.is_local
-        and value.type.is_already(made)
-        and not {*value.reads}.isdisjoint(node.descendants)
-        for value, named in (each for each in pairs if len(each) == 2)
-        if (made := named.type.constructs)
-    )
