@@ -143,3 +143,13 @@ def test_a_member_that_an_enum_lacks_is_one_finding(new_app):
 def test_an_error_in_a_stub_can_be_asked_about_again(new_app):
     stub = "from library import *\nbooks: list[Book]\nDUSTED = list(map(dust, books))\n"
     assert new_app(LIBRARY | {"chores.pyi": stub}).places() == [("chores.pyi", 3, "violation")]
+
+
+def test_a_word_that_a_set_lacks_is_one_finding_wherever_it_stands(new_app):
+    contract = 'from typing import Literal\nStep = tuple[Literal["lend", "return"], int]\n'
+    steps = "from library import Step\ndef take(step: Step) -> None: ...\n"
+    steps += 'take(("renew", 1))\ntake(("renew", 2))\ntake(("burn", 3))\n'
+    findings = new_app(
+        LIBRARY | {"library.py": contract + 'Verb = Literal["lend", "return"]\n', "steps.py": steps}
+    ).findings()
+    assert sorted((each["line"], len(each["others"])) for each in findings) == [(3, 1), (5, 0)]

@@ -13,6 +13,12 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
         return False
     if error.is_write and _is_private(error.node):
         return False  # pydantic freezes no private attribute
+    if (
+        error.code == "attr-defined"
+        and error.node.role == "callee"
+        and error.node.one("value").type.constructs
+    ):
+        return False  # a method that mypy cannot find is no member of the enum
     if error.code == "return" and _has_a_default(error.node):
         return False
     if error.code == "union-attr" and are_exceptions(error.node.one("value").type):

@@ -38,6 +38,9 @@ def comparison_is_unproven(comparison: Node) -> bool:
     tested, other = sorted(comparison.all("operand")[:2], key=lambda x: x.kind == "constant")
     if tested.type.is_checked or (tested.type.is_enum and comparison.name in ("is", "is not")):
         return False
+    sides = [tested.type, other.item_type if comparison.name.endswith("in") else other.type]
+    if all(each.is_number for each in sides) and sum(each.is_enum for each in sides) == 1:
+        return True  # an integer enum equals another class's number, such as protobuf's
     if tested.type.is_enum or not isinstance(word := other.constant, str):
         return _share_a_word(tested.type, other.type)
     near = [str(x).lower() for x in tested.type.literals if abs(len(str(x)) - len(word)) < 3]

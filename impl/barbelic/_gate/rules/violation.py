@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, short
 from barbelic._checker.project import ignores, no_type_checks
 from barbelic._gate.rules.advice import fix_for, hit_for, same_variable
+from barbelic._gate.rules.plain_values import words_of
 from barbelic._gate.rules.right_code import are_checked, counts, unopened
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.unproven import comparison_is_unproven, flow_is_unproven
@@ -80,7 +81,8 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
     flow = None if error.is_forbidden else error.flow
     if flow and flow.wanted.literals and isinstance(flow.value.constant, str):
         is_mix_up = False  # a run of the test shows whether the word is taken
-        cause = f"{flow.wanted} {flow.value.constant}"
+    if flow and len(unknown := {*words_of(flow.actual)} - {*words_of(flow.wanted)}) == 1:
+        cause = f"{flow.wanted} {unknown}"
     if error.code == "override":
         cause = f"{short(error.node.scope) or error.node.name} {error.flow and error.flow.wanted}"
     if error.code == "attr-defined" and error.node.one("value").type.constructs:
