@@ -40,7 +40,7 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
 def _is_private(write: Node) -> bool:
     targets = write.all("target") + write.all("left") or [write]
     holders = (x for each in targets for held in each.all("value") for x in held.type.present)
-    return all(each.name.startswith("_") for each in targets) and all(map(is_a_model, holders))
+    return all(each.name.startswith("_") for each in targets) and any(map(is_a_model, holders))
 
 
 def _has_a_default(node: Node) -> bool:
@@ -67,14 +67,12 @@ def _is_no_promise(flow: Flow, module: Module) -> bool:
     takes_text = bool(narrowed) and all(each.holds_text for each in narrowed)
     if flow.route == "override" and (takes_text or len(flow.wanted.literals) == 1):
         return flow.actual.lacks_only_words(flow.wanted)  # each subclass has words of its own
-    return _is_a_librarys_set(flow) and flow.actual.lacks_only_words(flow.wanted)
+    return _is_a_librarys_set(flow.wanted) and flow.actual.lacks_only_words(flow.wanted)
 
 
-def _is_a_librarys_set(flow: Flow) -> bool:
-    """Whether it only shares some words with the contract, or also takes a library's own text."""
-    texts = (x for x in flow.wanted.parts if x.name == "builtins.str" and x.literals)
-    is_open = any(x.is_newtype and not x.concerns_contract for x in flow.wanted.members)
-    return not all(each.is_word for each in texts) or (is_open and not flow.actual.literals)
+def _is_a_librarys_set(wanted: Type) -> bool:
+    """Whether it only shares some words with the contract."""
+    return not all(x.is_word for x in wanted.parts if x.name == "builtins.str" and x.literals)
 
 
 def _is_checked_later(flow: Flow, module: Module) -> bool:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, short
 from barbelic._checker.project import ignores, no_type_checks
@@ -38,10 +39,13 @@ def _is_unseen(flow: Flow, module: Module) -> bool:
     return flow.route == "plain" and flow.value.is_any_to_mypy and not flow.actual.outcome
 
 
-def errors(module: Module) -> Iterator[tuple[str, Hit]]:
+@lru_cache(maxsize=1)  # two rules ask
+def errors(module: Module) -> list[tuple[str, Hit]]:
     """Each broken promise, and what hides it from the app's own mypy, if anything."""
-    if not module.errors:
-        return
+    return [*_errors(module)] if module.errors else []
+
+
+def _errors(module: Module) -> Iterator[tuple[str, Hit]]:
     ignored, unchecked = ignores(module.text), no_type_checks(module.text)
     lines = module.text.split("\n")
     for error in module.errors:
@@ -81,8 +85,8 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
     flow = None if error.is_forbidden else error.flow
     if flow and flow.wanted.literals and isinstance(flow.value.constant, str):
         is_mix_up = False  # a run of the test shows whether the word is taken
-    if flow and len(unknown := {*words_of(flow.actual)} - {*words_of(flow.wanted)}) == 1:
-        cause = f"{flow.wanted} {unknown}"
+    if flow and (word := _unknown_word(flow)):
+        cause = f"{flow.wanted} {word}"
     if error.code == "override":
         cause = f"{short(error.node.scope) or error.node.name} {error.flow and error.flow.wanted}"
     if error.code == "attr-defined" and error.node.one("value").type.constructs:
@@ -100,6 +104,14 @@ def _is_unproven(error: BrokenPromise, module: Module) -> bool:
     if error.flow:
         return not error.is_forbidden and flow_is_unproven(error.flow, module)
     return error.node.kind == "comparison" and comparison_is_unproven(error.node)
+
+
+def _unknown_word(flow: Flow) -> str:
+    """The constant, or a tuple's first, if the closed set that is wanted lacks it."""
+    word = (flow.value.all("item") if flow.value.kind == "tuple" else [flow.value])[:1]
+    known = {*words_of(flow.wanted)}
+    texts = (x.constant for x in word if known and isinstance(x.constant, str))
+    return next((each for each in texts if each not in known), "")
 
 
 def _same_set(comparison: Node, module: Module) -> str:
