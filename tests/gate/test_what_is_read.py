@@ -17,7 +17,7 @@ WRONG = "from shop import take\ntake('x')\n"
 def lines(app, *words):
     """Each line with a finding, whether or not it shares its cause with another."""
     findings = app.findings(*words)
-    return sorted((at["path"], at["line"]) for f in findings for at in (f, *f.get("related", ())))
+    return sorted((at["path"], at["line"]) for f in findings for at in (f, *f["others"]))
 
 
 def test_a_module_is_read_beside_a_folder_of_its_name(new_app):
