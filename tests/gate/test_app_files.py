@@ -38,24 +38,31 @@ def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
     assert places(new_app({"app.py": source}).findings()) == [("app.py", 7, "violation")]
 
 
-def test_types_are_fixed_in_a_file_where_a_list_nests_itself_in_two_loops(new_app):
-    source = """
-        from typing import Any
-        from barbelic_contracts import SessionId, UserId
-
-        def owner(user: UserId, workout: SessionId, leaf: Any) -> UserId:
-            for row in leaf:
-                for cell in row:
-                    test = ["eq", "id", cell]
-
-                    test = ["and", test]
-            found = user
-            found = workout
-            return found
-    """
-    app = new_app({"nests.py": source, "once.py": source.replace("for row in", "if row :=")})
+@pytest.mark.parametrize(
+    ("value", "newline", "is_fixed"),
+    [
+        ('["and", test]', "\n", True),
+        ('[test, "or"]', "\r\n", True),
+        ('[\n"and",\n\ttest,\n]', "\n", True),
+        ('["and", leaf]', "\n", False),
+    ],
+)
+def test_types_are_fixed_in_a_file_where_a_list_nests_itself(new_app, value, newline, is_fixed):
+    lines = [
+        "from typing import Any",
+        "from barbelic_contracts import SessionId, UserId",
+        "def owner(user: UserId, workout: SessionId, leaf: Any, test: Any) -> UserId:",
+        "\tfound = user",
+        "\tfound = workout",
+        "\tif not leaf:",
+        "\t\treturn found",
+        "\tfor cell in leaf:",
+        f"\t\ttest = {value}",
+        "\treturn user",
+    ]
+    app = new_app({"app.py": newline.join(lines)})
     # The swap is found where it is made if types are fixed, and else where it is read.
-    assert places(app.findings()) == [("nests.py", 11, "violation"), ("once.py", 12, "violation")]
+    assert places(app.findings()) == [("app.py", 5 if is_fixed else 7, "violation")]
 
 
 def test_a_lone_file_is_checked_without_its_ignores(new_app):

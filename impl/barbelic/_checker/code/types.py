@@ -19,7 +19,7 @@ _address = object.__hash__  # `id` would call the audit hook that filelock insta
 _PLAIN = ("builtins.str", "builtins.int", "builtins.float", "builtins.bytes", "uuid.UUID")
 _NUMBERS = ("builtins.int", "builtins.float", "decimal.Decimal", "fractions.Fraction")
 _MOST_PARTS = 200  # a generic alias can grow without end
-_MOST_SUCCESSES = 4  # a longer union lists kinds of data, of which an error may be one
+_MOST_SUCCESSES = 4
 _ITERABLE = "typing.Iterable"
 _PENDING = ("typing.Awaitable", "concurrent.futures._base.Future")
 
@@ -347,7 +347,8 @@ class Type:
         words, members = self._words, self.members
         listed = [x for x in members if x.is_a(words.must_use) and not x.is_a(words.successes)]
         errors = [x for x in members if x.is_owned and x._is_an_error] if members[1:] else []
-        if len({x.name for x in members if x.is_owned and x not in errors}) > _MOST_SUCCESSES:
+        kinds = {x.name for x in members if x.is_owned and x not in errors}
+        if errors == members or len(kinds) > _MOST_SUCCESSES:  # it is a list of kinds
             errors = [each for each in errors if each.is_listed]
         return (errors or listed) if listed == members else [*dict.fromkeys(listed + errors)]
 

@@ -37,11 +37,7 @@ _DERIVED = ("disabled_error_codes", "abs_custom_typeshed_dir")
 _FROM_OLDER_MYPY = re.compile(
     rf".*(Unrecognized option: ({'|'.join(RETIRED)}) |Python 3\.\d is not supported).*\n"
 )
-_LOOP = rb"(?:for|while) .*"
-_NESTS_ITSELF = re.compile(
-    rb"\n( +)%b(?:\n\1 .*|\n)*?\n(\1 +)%b(?:\n\2 .*|\n)*?\n\2 +(\w+) = \[(?:\3,|.*, \3[],])"
-    % (_LOOP, _LOOP)
-)
+_NESTS_ITSELF = re.compile(rb"\b(\w+) *= *\[\s*(?:\1\s*,\s*[^]\s]|[^]=]*,\s*\1\s*[],])")
 _SKIPPED = ("skip", "error")
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
 _DEFAULTS = Options()
@@ -277,5 +273,5 @@ def _copied(settings: Mapping[str, object]) -> dict[str, object]:
 
 
 def _may_widen_variables(source: SourceFile) -> bool:
-    """Readers miss what a closure sets, and `x = [a, x]` in two loops can take mypy minutes."""
+    """Readers miss what a closure sets, and `x = [a, x]` in a loop can take mypy minutes."""
     return not (b"nonlocal" in source.data or _NESTS_ITSELF.search(source.data))

@@ -1,6 +1,6 @@
 """Follows the tests of a result, such as `is_ok()`, by which mypy cannot narrow it."""
 
-from barbelic._checker.code import Node
+from barbelic._checker.code import Node, Type
 
 _SUCCESS = ("ok", "success", "successful", "succeeded")
 _FAILURE = ("err", "error", "failure", "failed")
@@ -92,3 +92,11 @@ def leaves(statement: Node) -> bool:
     return statement.kind in ("return", "raise", "continue", "break") or (
         has_rest and all(map(leaves, statement.all("body") + statement.all("else")))
     )
+
+
+def classes_asked(read: Node) -> list[Type]:
+    """The classes that `isinstance` tests this read for."""
+    call = read.parent
+    is_a_test = read.role == "argument" and call.one("callee").name == "isinstance"
+    named = (x.type.constructs for x in call.all("argument")[-1].descendants) if is_a_test else ()
+    return [each for each in named if each]

@@ -11,6 +11,7 @@ from barbelic._checker.code import Call, Module, Node, Origin, Type
 from barbelic._gate.rules.rule import Sources
 
 _LOG_METHODS = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
+_EXCEPTION = ["builtins.BaseException"]
 _MAPPINGS = ("builtins.dict.", "typing.Mapping.", "typing.MutableMapping.")
 _ADDERS = ("add", "append", "appendleft", "extend")
 _SEE_NO_ITEM = (
@@ -33,20 +34,13 @@ def producers(module: Module) -> Iterator[Call]:
     """
     for call in module.calls:
         is_made = call.constructs and call.name != "builtins.map"
-        is_made = is_made or (not call.signatures and are_exceptions(call.result))
         is_looked_up = call.receiver and call.name.startswith(_MAPPINGS)
         if call.result.outcome and not (call.is_deferred or is_made or is_looked_up or call.cast):
             given = [each.value for each in call.arguments] + [*filter(None, [call.receiver])]
-            is_raised = all(map(are_exceptions, call.result.outcome.failures))
-            is_explained = is_raised and any(are_exceptions(each.type) for each in given[:1])
+            about = [*call.result.outcome.failures, *(each.type for each in given[:1])]
+            is_explained = given and all(x.is_a(_EXCEPTION) and not x.is_listed for x in about)
             if not (is_explained or any(x.type.outcome or x.item_type.outcome for x in given)):
                 yield call
-
-
-def are_exceptions(type_: Type) -> bool:
-    """Whether it is a union of exceptions that the description does not list."""
-    raised = [x for x in type_.members if x.is_a(["builtins.BaseException"]) and not x.is_listed]
-    return bool(raised) and raised == type_.members
 
 
 def uses(node: Node, module: Module) -> list[Use]:

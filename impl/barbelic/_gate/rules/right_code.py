@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._gate.rules.asked import answers
 from barbelic._gate.rules.plain_values import has_another_id, is_a_model, is_parsed, may_be_wrong
-from barbelic._gate.rules.results import are_exceptions
 
 
 def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
@@ -13,16 +12,8 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
         return False
     if error.is_write and _is_private(error.node):
         return False  # pydantic freezes no private attribute
-    if (
-        error.code == "attr-defined"
-        and error.node.role == "callee"
-        and error.node.one("value").type.constructs
-    ):
-        return False  # a method that mypy cannot find is no member of the enum
     if error.code == "return" and _has_a_default(error.node):
         return False
-    if error.code == "union-attr" and are_exceptions(error.node.one("value").type):
-        return False  # what `except (A, B)` has caught is no result
     if not error.is_forbidden and _was_asked(error):
         return False
     flow = None if error.is_forbidden or (is_vouched and error.may_be_right) else error.flow

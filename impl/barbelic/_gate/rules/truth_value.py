@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.asked import is_asked_its_kind
+from barbelic._gate.rules.asked import classes_asked, is_asked_its_kind
 from barbelic._gate.rules.results import lost_outcome, outcome_among
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
 
@@ -32,12 +32,6 @@ def _may_be_false(type_: Type) -> bool:
     return type_.has("__bool__") or type_.has("__len__")
 
 
-def _is_tested_for_failure(read: Node, whole: Type) -> bool:
-    is_a_test = any(each.name == "isinstance" for each in read.parent.all("callee"))
-    named = (x.type.constructs for x in read.parent.descendants) if is_a_test else ()
-    return any(each.is_a([x.name for x in whole.failures]) for each in named if each)
-
-
 def _is_asserted(node: Node) -> bool:
     holder = node.parent
     return holder.kind == "assert" or any(x.name == "assertTrue" for x in holder.all("callee"))
@@ -52,8 +46,10 @@ def _is_asked_next(node: Node) -> bool:
             for x in _later(node)
         )
     if holder.name == "not" and any(map(_may_be_false, node.type.members)):  # it skips an empty one
+        failures = [each.name for each in node.type.failures]
         return any(
-            x.role == "subject" or _is_tested_for_failure(x, node.type) for x in _later(node)
+            x.role == "subject" or any(each.is_a(failures) for each in classes_asked(x))
+            for x in _later(node)
         )
     rest = holder.all("right") if holder.name == "and" and node.role == "left" else []
     reads = (x for each in rest for x in each.descendants if x.kind == node.kind)

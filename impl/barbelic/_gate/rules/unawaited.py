@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
+from barbelic._gate.rules.asked import classes_asked
 from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
 
@@ -29,16 +30,8 @@ def never_runs(call: Call, module: Module) -> bool:
 def _is_another_class(read: Node) -> bool:
     """Whether it stands in the `else` of an `isinstance` test for the class that mypy gives it."""
     tests = (x for each in read.ancestors if each.role == "else" for x in each.parent.all("test"))
-    asked = (
-        x.all("argument")
-        for x in tests
-        if x.kind == "call" and x.one("callee").name == "isinstance"
-    )
-    return any(
-        read in value.reads and read.type.is_already(made)
-        for value, *named in filter(None, asked)
-        for made in filter(None, (each.type.constructs for each in named))
-    )
+    asked = (x for each in tests for x in each.all("argument")[:1] if read in x.reads)
+    return any(read.type.is_already(made) for each in asked for made in classes_asked(each))
 
 
 RULE = Rule(
