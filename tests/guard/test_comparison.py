@@ -408,6 +408,7 @@ UNPROVABLE = [
     ("breaking", "class X:\n    def __exit__(self, *a) -> {}: ...", "None", "bool"),
     ("breaking", "{}\nclass X: ...", "", "@dataclass(unsafe_hash=True)"),
     ("breaking", BOX, "int", "str"),
+    ("breaking", "Json = Union[int, list['Json']]\n" + BOX, "Json", "str"),
     ("breaking", "def X(a): ...\n{}", "", "def X(b): ..."),
     ("breaking", FIELD, "a: int", "a: Final[int]"),
     ("breaking", FIELD, "a: Any", "a: Any | None"),

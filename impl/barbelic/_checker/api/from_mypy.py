@@ -40,8 +40,9 @@ class TypeReader:
         self._own: list[types.TypeVarLikeType] = []
 
     def type(self, of: types.Type | None) -> Type:
-        if isinstance(of, types.TypeAliasType) and of.alias and self._keeps(of.alias):
-            return Type("alias", of.alias.fullname, self._each(of.args))
+        use = of if isinstance(of, types.TypeAliasType) else None
+        if use is not None and use.alias and (use.is_recursive or self._keeps(use.alias)):
+            return Type("alias", use.alias.fullname, self._each(use.args))
         match proper := types.get_proper_type(of):
             case types.AnyType(missing_import_name=str(name)):
                 return unknown(name.rpartition(".")[2])

@@ -112,7 +112,7 @@ class SymbolReader:
     def _keeps(self, alias: nodes.TypeAlias) -> bool:
         use = types.TypeAliasType(alias, [])
         return self._build.find(alias.fullname) is alias and (
-            alias.fullname in self._public or use.is_recursive or self._size(use) > _LARGE_ALIAS
+            alias.fullname in self._public or self._size(use) > _LARGE_ALIAS
         )
 
     def _size(self, use: types.TypeAliasType) -> int:
