@@ -283,11 +283,13 @@ def _is_parser(api: Api, function: Symbol, id_name: str) -> bool:
     as_named = name.replace("_", "") == id_name.rpartition(".")[2].lower()
     taken, result = function.signatures[0].parameters, function.signatures[0].result
     required = [p.type for p in taken if p.default is None and p.passing in ("position", "either")]
-    given = [*_named(api, required)]
+    given = {*_named(api, required)}
+    is_encoder = given == {"builtins.bytes"} and name.startswith(("to_", "as_"))
     return (
         len(required) == 1
         and not (result.kind == "tuple" or result.name in _MANY)  # it takes something else apart
         and (as_named or bool(_PARSES.match(name)))
         and not any(each in api.symbols or each in api.ids for each in given)
         and not any(each.startswith("pathlib.") for each in given)  # it reads a file
+        and not (is_encoder and api.ids.get(id_name) == "builtins.str")
     )

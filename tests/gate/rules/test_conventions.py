@@ -45,6 +45,8 @@ def test_a_habit_is_one_finding():
         ("main.py", "", False),  # though the project itself is in a folder named test
         ("lab/tests.py", "class Orders(TestCase): ...", True),
         ("lab/orders_test.py", "async def test_it(): ...", True),
+        ("lab/orders_tests.py", "class Orders(TestCase): ...", True),
+        ("lab/blood_tests.py", "def order(): ...", False),
         ("lab/plugin.py", "import pytest", True),
         ("tests/support/factories.py", "", True),
     ],

@@ -299,8 +299,10 @@ class ErrorJudge:
             lacking = [each for each in lacking if each.concerns_contract]
             is_unopened = holder.outcome or holder.may_be(words.disjoint)
             is_result = holder.members[1:] or holder.is_pending
-            is_a_member = holder.constructs and holder.constructs.is_word and node.role != "callee"
-            return bool(is_a_member or (lacking and is_unopened and is_result))
+            if holder.constructs and holder.constructs.is_word:  # a member, unless it is set here
+                namesakes = (x for x in self._tree.of_kind("attribute") if x.name == node.name)
+                return node.role != "callee" and all(x.role != "target" for x in namesakes)
+            return bool(lacking and is_unopened and is_result)
         last = [node] if code == "exhaustive-match" else []
         if isinstance(raw, n.FuncDef | n.Decorator) and code == "return":
             function = node.one("function") if node.kind == "decorated" else node

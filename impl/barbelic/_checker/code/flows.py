@@ -21,6 +21,7 @@ Route = Literal[
     "query",  # a model's column is compared with the value
 ]
 _LOOKUPS = ("get", "pop", "remove", "discard", "index", "count")
+_STANDARD = ("builtins.", "typing.", "types.", "collections.")
 _COLLECTORS = ("builtins.list", "builtins.set", "builtins.frozenset", "builtins.sorted")
 _ADDERS = ("add", "append", "extend", "insert", "setdefault", "update")
 _DISPLAYS = (n.ListExpr, n.SetExpr, n.DictExpr)
@@ -134,7 +135,7 @@ class FlowFinder:
             self._add(first.value.raw, first.type.item.raw, call.result.item.raw, owner)
         elif call.receiver and call.label == "update" and first.type.is_any:
             self._add(first.value.raw, first.type.raw, call.receiver.type.raw, owner)
-        looks_up = call.label in _LOOKUPS and call.name.startswith(("builtins.", "typing."))
+        looks_up = call.label in _LOOKUPS and call.name.startswith(_STANDARD)
         best, *others = call.bindings or [[]]
         for each in best:
             # Where several overloads may be meant, the value must be wrong for each of them.

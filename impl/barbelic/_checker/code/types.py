@@ -348,7 +348,7 @@ class Type:
         listed = [x for x in members if x.is_a(words.must_use) and not x.is_a(words.successes)]
         errors = [x for x in members if x.is_owned and x._is_an_error] if members[1:] else []
         kinds = {x.name for x in members if x.is_owned and x not in errors}
-        if errors == members or len(kinds) > _MOST_SUCCESSES:  # it is a list of kinds
+        if len(kinds) > _MOST_SUCCESSES or all(x._is_an_error for x in members):  # a list of kinds
             errors = [each for each in errors if each.is_listed]
         return (errors or listed) if listed == members else [*dict.fromkeys(listed + errors)]
 

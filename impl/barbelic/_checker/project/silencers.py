@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-_IGNORE = re.compile(r"#[ \t]*(?:type|mypy)[ \t]*:[ \t]*ignore(?![-\w])(?:[ \t]*\[([^]\n]*)\])?")
-_DIRECTIVE = re.compile(r"#[ \t]*mypy[ \t]*:")
+_GAP = r"[^\S\n]*"  # mypy takes any space, such as the no-break one that a Mac types after `#`
+_IGNORE = re.compile(rf"#{_GAP}(?:type|mypy){_GAP}:{_GAP}ignore(?![-\w])(?:{_GAP}\[([^]\n]*)\])?")
+_DIRECTIVE = re.compile(rf"#{_GAP}mypy{_GAP}:")
 _NO_TYPE_CHECK = re.compile(r"\bno_type_check\b")
 _ENCODING = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding)[:=]")
 _SETTINGS = re.compile(r"# mypy: .*")

@@ -28,5 +28,5 @@ class AppTests:
 def _is_a_test(path: Path, data: bytes) -> bool:
     if path.stem == "conftest" or (b"pytest" in data and _IMPORTS_PYTEST.search(data)):
         return True
-    is_named = path.stem.startswith("test") or path.stem.endswith("_test")
+    is_named = path.stem.startswith("test") or path.stem.endswith(("_test", "_tests"))
     return is_named and bool(_DEFINES_A_TEST.search(data))

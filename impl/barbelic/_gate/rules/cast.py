@@ -5,7 +5,7 @@ from barbelic._gate.rules.advice import how_to_get
 from barbelic._gate.rules.earlier_reads import is_tested_before
 from barbelic._gate.rules.plain_values import is_input, is_vouched_word, may_be_wrong
 from barbelic._gate.rules.rule import Hit, Rule, conversions_as_one
-from barbelic._gate.rules.unproven import is_unproven
+from barbelic._gate.rules.unproven import are_twins, is_unproven
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -20,7 +20,8 @@ def find(module: Module) -> Iterator[Hit]:
             is_free = module.defines(name) or module.vocabulary.parsers.get(name) == call.node.scope
             is_free = is_free or (source.is_any and target.is_enum)  # no decoder makes an enum
             is_unchecked = not is_free and _skips_a_check(*call.cast, module)
-            if is_mix_up or (is_unchecked and _claims_a_promise(source, target)):
+            is_wrong = is_mix_up or (is_unchecked and _claims_a_promise(source, target))
+            if is_wrong and not (are_twins(source, target) or _is_a_fallback(call.node, target)):
                 message = f"{source} is cast to {target}, which checks nothing"
                 fix = how_to_get(name, module.vocabulary)
                 fix = f"use the {short(name)} that is meant" if is_mix_up and source.ids else fix
@@ -41,7 +42,14 @@ def find(module: Module) -> Iterator[Hit]:
 def _hides_a_mistake(value: Node, wanted: Type, module: Module) -> bool:
     """Text is judged as if it had been cast to the set of words itself."""
     is_vouched = value.type.holds_text and is_vouched_word(value, value.type, wanted, module)
-    return value.type.breaks(wanted) and not is_vouched
+    return value.type.breaks(wanted) and not (is_vouched or are_twins(value.type, wanted))
+
+
+def _is_a_fallback(cast: Node, target: Type) -> bool:
+    """Whether it keeps a value that the enum's own constructor has refused."""
+    attempts = (each.parent.one("body") for each in cast.ancestors if each.role == "handler")
+    made = (x.type for each in attempts for x in each.descendants if x.kind == "call")
+    return target.is_enum and not target.is_checked and any(x.name == target.name for x in made)
 
 
 def _is_another(source: Type, target: Type) -> bool:
@@ -90,8 +98,9 @@ RULE = Rule(
         "value to a set of words, or to an id that has no parser, counts only for a parameter or "
         "decoded data that nothing has tested, cut up or formatted. A container may be cast to one "
         "of such ids, since it has no other wrap. The module that defines a type may cast a plain "
-        "value to it. One type that is cast to another of the contract's in three places is one "
-        "finding."
+        "value to it. A closed set may be cast to one that shares a word or a member's name with "
+        "it, and anything to an enum that has just refused it, in an `except`. One type that is "
+        "cast to another of the contract's in three places is one finding."
     ),
     fix="Parse the value, or narrow it with `isinstance` or `match`.",
     fails="""

@@ -111,13 +111,9 @@ def _answers(
 
 
 def _is_meant_to_fail(node: Node) -> bool:
-    """Whether it stands under `with pytest.raises(...)`, or is a parameter of a test that does."""
+    """Whether it stands in or under `pytest.raises(...)`, or is a parameter of a test with that."""
     around = node.ancestors
     tests = (test for x in around if x.role == "decorator" for test in x.parent.all("function"))
     around += [x for test in tests for x in test.one("body").all("statement")]
-    return any(
-        manager.kind == "call" and manager.one("callee").name in _EXPECTS_FAILURE
-        for each in around
-        if each.kind == "with"
-        for manager in each.all("value")
-    )
+    calls = around + [x for each in around if each.kind == "with" for x in each.all("value")]
+    return any(x.kind == "call" and x.one("callee").name in _EXPECTS_FAILURE for x in calls)

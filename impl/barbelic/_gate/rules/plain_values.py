@@ -99,7 +99,7 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
     elif value.kind == "constant":
         is_empty = wanted.ids and not value.constant
         if not (value.type.fits(wanted) or is_empty or value.constant in words_of(wanted)):
-            yield "held" if value.constant == "" else "constant"
+            yield "constant" if value.constant else "held"
     elif value.kind == "tuple" and wanted.members[1:]:  # it is judged by the nearest of them
         shapes = (each for each in wanted.members if each.arguments)
         tried = ([*_sources(value, each, module, depth)] for each in shapes)

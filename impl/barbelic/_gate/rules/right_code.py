@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._gate.rules.asked import answers
 from barbelic._gate.rules.plain_values import has_another_id, is_a_model, is_parsed, may_be_wrong
+from barbelic._gate.rules.unproven import are_twins
 
 
 def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
@@ -67,10 +68,12 @@ def _is_a_librarys_set(wanted: Type) -> bool:
 
 
 def _is_checked_later(flow: Flow, module: Module) -> bool:
-    """Whether it is text for an enum, which a lookup will compare or pydantic will convert."""
+    """Whether it is a value for an enum, which a lookup will compare or pydantic will convert."""
     enums = [each for part in flow.wanted.parts for each in part.present if each.is_enum]
-    is_a_key = not flow.is_stored and all(each.is_a(["builtins.str"]) for each in enums)
-    return bool(enums) and ((is_a_key and flow.actual.holds_text) or is_parsed(flow.value, module))
+    given = [each.name for each in flow.actual.parts if each.is_plain and not each.literals]
+    is_a_key = not flow.is_stored and all(each.is_a(given) for each in enums)
+    is_a_key &= not any(each.id for each in flow.actual.parts)
+    return bool(enums) and (is_a_key or is_parsed(flow.value, module))
 
 
 def _is_wrapped(flow: Flow, module: Module) -> bool:
@@ -149,9 +152,15 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
     if not flow:  # a plain value, somewhere in a generic or overloaded call
         call = module.call(error.node.parent if error.code == "arg-type" else error.node)
         wanted = (x for each in call.bindings for b in each for x in b.wanted.parts) if call else ()
-        return (bool(call) or error.code == "dict-item") and not (
-            error.is_mix_up or error.is_write or are_checked(wanted, module)
+        given = (
+            x for each in (call.node if call else error.node).descendants for x in each.type.parts
         )
+        is_swapped = error.is_mix_up and any(each.id or each.failures for each in given)
+        return (bool(call) or error.code == "dict-item") and not (
+            is_swapped or error.is_write or are_checked(wanted, module)
+        )
+    if are_twins(flow.actual, flow.wanted):
+        return True
     if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
         sorts = [each for each in flow.wanted.present if each.is_plain and not each.literals]
         return not flow.actual.ids and len(sorts) > 1

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module, Node
+from barbelic._checker.code import Call, Module
 from barbelic._gate.rules.asked import classes_asked
 from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
@@ -8,7 +8,7 @@ from barbelic._gate.rules.rule import Hit, Rule
 
 def find(module: Module) -> Iterator[Hit]:
     for call in module.calls:
-        if never_runs(call, module) and not (call.receiver and _is_another_class(call.receiver)):
+        if never_runs(call, module) and not _may_be_synchronous(call):
             message = f"{call.label} is never awaited, so it never runs"
             yield Hit(call.node, message, "await it, and handle its result", is_mix_up=True)
 
@@ -27,11 +27,20 @@ def never_runs(call: Call, module: Module) -> bool:
     )
 
 
-def _is_another_class(read: Node) -> bool:
-    """Whether it stands in the `else` of an `isinstance` test for the class that mypy gives it."""
-    tests = (x for each in read.ancestors if each.role == "else" for x in each.parent.all("test"))
-    asked = (x for each in tests for x in each.all("argument")[:1] if read in x.reads)
-    return any(read.type.is_already(made) for each in asked for made in classes_asked(each))
+def _may_be_synchronous(call: Call) -> bool:
+    """Whether a test around it has ruled out a coroutine, or the class that mypy gives it."""
+    for branch in (each for each in call.node.ancestors if each.parent.kind == "if"):
+        test = branch.parent.one("test")
+        test, is_negated = (test.one("value"), True) if test.name == "not" else (test, False)
+        if test.kind == "call" and branch.role == ("body" if is_negated else "else"):
+            held = call.receiver
+            asked = (x for x in test.all("argument")[:1] if held in x.reads)
+            classes = (made for each in asked for made in classes_asked(each))
+            if test.one("callee").name == "iscoroutinefunction" or (
+                held and any(map(held.type.is_already, classes))
+            ):
+                return True
+    return False
 
 
 RULE = Rule(
@@ -41,7 +50,8 @@ RULE = Rule(
         "Calling an `async def` only makes a coroutine. If that is dropped, tested or logged, the "
         "call never runs, and no test for a failure is ever true. This applies to a contract's own "
         "coroutines, and to any that gives a result which must be used. A call passes where "
-        "`isinstance` has ruled out the class whose method it is taken for."
+        "`iscoroutinefunction` has said no, or `isinstance` has ruled out the class whose method "
+        "it is taken for."
     ),
     fix="Await it, and handle its result.",
     fails="""

@@ -80,7 +80,8 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
     is_mix_up &= not _is_asserted(error.node)
     if error.flow and error.is_mix_up and (call := module.call(error.flow.value.parent)):
         is_named = any(each.keyword for each in call.arguments if each.value == error.flow.value)
-        is_mix_up &= has_parser or not (is_named and _is_a_filler(error.flow))
+        is_meant = is_named and (_is_a_filler(error.flow) or _is_expected_to_miss(call.node))
+        is_mix_up &= has_parser or not is_meant
         cause = "" if is_named else f"{module.name} {call.node.line} {call.label}"
     flow = None if error.is_forbidden else error.flow
     if flow and flow.wanted.literals and isinstance(flow.value.constant, str):
@@ -128,6 +129,13 @@ def _is_a_filler(flow: Flow) -> bool:
     function = flow.value.function
     at_hand = (each.type for each in function.descendants) if function else ()
     return bool(flow.wanted.ids) and not any(each.id in flow.wanted.ids for each in at_hand)
+
+
+def _is_expected_to_miss(call: Node) -> bool:
+    """Whether a test asserts that it gives nothing, as a lookup by the wrong id does."""
+    test = call.parent
+    is_none = test.name == "is" and test.all("operand")[-1].type.is_none
+    return test.parent.kind == "assert" and (is_none or test.name == "not")
 
 
 def _fix(error: BrokenPromise, module: Module) -> str:
