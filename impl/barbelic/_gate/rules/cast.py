@@ -98,7 +98,7 @@ RULE = Rule(
         "value to a set of words, or to an id that has no parser, counts only for a parameter or "
         "decoded data that nothing has tested, cut up or formatted. A container may be cast to one "
         "of such ids, since it has no other wrap. The module that defines a type may cast a plain "
-        "value to it. A closed set may be cast to one that shares a word or a member's name with "
+        "value to it. A closed set may be cast to one that overlaps "
         "it, and anything to an enum that has just refused it, in an `except`. One type that is "
         "cast to another of the contract's in three places is one finding."
     ),

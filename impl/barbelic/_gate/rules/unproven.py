@@ -25,7 +25,7 @@ def flow_is_unproven(flow: Flow, module: Module) -> bool:
         is_swapped = any(x.ids and y.ids and x.is_mixed_up_with(y) for x, y in places)
         return not (wanted.is_checked or is_swapped)
     is_spelt = wanted.is_enum and all(each.is_plain for each in actual.present)
-    is_alike = not _is_a_member(actual) and _may_be_equal(actual, wanted)
+    is_alike = not _is_a_member(actual) and _overlap(actual, wanted)
     may_be_right = is_spelt or is_alike or actual.may_fit(wanted)
     return (may_be_right or not actual.is_mixed_up_with(wanted)) and is_unproven(
         flow.value, wanted, module
@@ -38,33 +38,33 @@ def comparison_is_unproven(comparison: Node) -> bool:
     if tested.type.is_checked or (tested.type.is_enum and comparison.name in ("is", "is not")):
         return False
     sides = [tested.type, other.item_type if comparison.name.endswith("in") else other.type]
-    if all(each.is_number for each in sides) and any(each.is_enum for each in sides):
+    if all(each.is_number for each in sides) and sum(each.is_enum for each in sides) == 1:
         return True  # an integer enum equals another class's number, such as protobuf's
     if tested.type.is_enum or not isinstance(word := other.constant, str):
-        return _share_a_word(tested.type, other.type)
+        return _overlap(tested.type, other.type)
     near = [str(x).lower() for x in tested.type.literals if abs(len(str(x)) - len(word)) < 3]
     return not difflib.get_close_matches(word.lower(), near, cutoff=0.75)
 
 
 def are_twins(actual: Type, wanted: Type) -> bool:
     """Whether two closed sets overlap, so that a cast or an ignore converts one to the other."""
-    if wanted.is_checked or _is_a_member(actual) or any(x.id for x in actual.parts):
-        return False
-    names = [{n for x in _members(each) for n in x.literals} for each in (actual, wanted)]
-    return _share_a_word(actual, wanted) or not names[0].isdisjoint(names[1])
+    is_certain = wanted.is_checked or _is_a_member(actual) or any(x.id for x in actual.parts)
+    return not is_certain and _overlap(actual, wanted)
 
 
-def _may_be_equal(one: Type, other: Type) -> bool:
-    are_numbers = all(any(x.is_number for x in _members(each)) for each in (one, other))
-    return are_numbers or _share_a_word(one, other)
-
-
-def _share_a_word(one: Type, other: Type) -> bool:
-    return not {*words_of(one)}.isdisjoint(words_of(other))
-
-
-def _members(type_: Type) -> list[Type]:
-    return [x for each in type_.parts for x in each.kinds if x.is_enum]
+def _overlap(one: Type, other: Type) -> bool:
+    """Whether they share a text, or are integer enums that share a member's name."""
+    names = [
+        {
+            n
+            for part in each.parts
+            for x in part.kinds
+            if x.is_enum and x.is_number
+            for n in x.literals
+        }
+        for each in (one, other)
+    ]
+    return bool({*words_of(one)} & {*words_of(other)} or names[0] & names[1])
 
 
 def _is_a_member(type_: Type) -> bool:
