@@ -37,7 +37,7 @@ _DERIVED = ("disabled_error_codes", "abs_custom_typeshed_dir")
 _FROM_OLDER_MYPY = re.compile(
     rf".*(Unrecognized option: ({'|'.join(RETIRED)}) |Python 3\.\d is not supported).*\n"
 )
-_NESTS_ITSELF = re.compile(rb"\b(\w+) *= *\[\s*(?:\1\s*,\s*[^]\s]|[^]=]*,\s*\1\s*[],])")
+_ASSIGNED_LIST = re.compile(rb"= *\[([^]=]*)")  # starts with a sign, so that a search is quick
 _SKIPPED = ("skip", "error")
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
 _DEFAULTS = Options()
@@ -274,4 +274,11 @@ def _copied(settings: Mapping[str, object]) -> dict[str, object]:
 
 def _may_widen_variables(source: SourceFile) -> bool:
     """Readers miss what a closure sets, and `x = [a, x]` in a loop can take mypy minutes."""
-    return not (b"nonlocal" in source.data or _NESTS_ITSELF.search(source.data))
+    lists = _ASSIGNED_LIST.finditer(source.data)
+    return not (b"nonlocal" in source.data or any(map(_nests_itself, lists)))
+
+
+def _nests_itself(assigned: re.Match[bytes]) -> bool:
+    before = assigned.string[max(0, assigned.start() - 80) : assigned.start()].split()[-1:]
+    items = {each.strip() for each in assigned[1].split(b",")} - {b""}
+    return len(items) > 1 and not items.isdisjoint(before)
