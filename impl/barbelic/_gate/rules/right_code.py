@@ -95,13 +95,17 @@ def _only_names_data(flow: Flow, module: Module) -> bool:
 
 def _is_unsolved(flow: Flow, module: Module) -> bool:
     """Whether mypy has only inferred `Never`, as for `Some(value)` or a decorator's `*args`."""
-    if not (call := module.call(flow.value.parent) if flow.wanted.is_never else None):
+    if not flow.wanted.is_never:
         return False
-    if call.replacement:  # one of a union's classes lacks the field
-        return flow.actual.is_owned
-    made = call.constructs or (call.receiver and call.receiver.type)
-    is_spread = any(x.is_star and x.wanted.is_never for each in call.bindings for x in each)
-    return is_spread or bool(made and any(each.is_never for each in made.arguments))
+    if call := module.call(flow.value.parent):
+        if call.replacement:  # one of a union's classes lacks the field
+            return flow.actual.is_owned
+        if any(x.is_star and x.wanted.is_never for each in call.bindings for x in each):
+            return True
+        holders = [call.constructs or (call.receiver and call.receiver.type)]
+    else:
+        holders = [x.type for each in flow.value.parent.all("target") for x in each.all("value")]
+    return any(x.is_never for each in holders if each for x in each.arguments)
 
 
 def unopened(error: BrokenPromise) -> Node | None:
