@@ -39,15 +39,17 @@ def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
 
 
 @pytest.mark.parametrize(
-    ("value", "newline", "is_fixed"),
+    ("block", "value", "newline", "is_fixed"),
     [
-        ('["and", test]', "\n", True),
-        ('[test, "or"]', "\r\n", True),
-        ('[\n"and",\n\ttest,\n]', "\n", True),
-        ('["and", leaf]', "\n", False),
+        ("for cell in leaf", '["and", test]', "\n", True),
+        ("for cell in (\n\t\tleaf\n\t)", '[test, "or"]', "\r\n", True),
+        ("while leaf", '[\n"and",\n\ttest,\n]', "\n", True),
+        ("while leaf", '["==", ["in", "a", [1]], test]', "\n", True),
+        ("while leaf", '["and", leaf]', "\n", False),
+        ("if test", '["and", test]', "\n", False),
     ],
 )
-def test_types_are_fixed_in_a_file_where_a_list_nests_itself(new_app, value, newline, is_fixed):
+def test_types_are_fixed_where_a_loop_nests_a_list(new_app, block, value, newline, is_fixed):
     lines = [
         "from typing import Any",
         "from barbelic_contracts import SessionId, UserId",
@@ -56,7 +58,7 @@ def test_types_are_fixed_in_a_file_where_a_list_nests_itself(new_app, value, new
         "\tfound = workout",
         "\tif not leaf:",
         "\t\treturn found",
-        "\tfor cell in leaf:",
+        f"\t{block}:",
         f"\t\ttest = {value}",
         "\treturn user",
     ]

@@ -291,5 +291,5 @@ def _is_parser(api: Api, function: Symbol, id_name: str) -> bool:
         and (as_named or bool(_PARSES.match(name)))
         and not any(each in api.symbols or each in api.ids for each in given)
         and not any(each.startswith("pathlib.") for each in given)  # it reads a file
-        and not (is_encoder and api.ids.get(id_name) == "builtins.str")
+        and not (is_encoder and result.name == id_name and api.ids.get(id_name) == "builtins.str")
     )

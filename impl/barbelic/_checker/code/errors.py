@@ -139,7 +139,7 @@ class ErrorJudge:
         if code != "call-overload" or not isinstance(node.raw, n.CallExpr):
             return False
         return any(
-            all(each.actual.fits(each.wanted) or each.actual.may_fit(each.wanted) for each in found)
+            all(each.actual.may_fit(each.wanted) for each in found)
             for found in self._calls.at(node.raw).bindings
         )
 
@@ -299,9 +299,10 @@ class ErrorJudge:
             lacking = [each for each in lacking if each.concerns_contract]
             is_unopened = holder.outcome or holder.may_be(words.disjoint)
             is_result = holder.members[1:] or holder.is_pending
-            if holder.constructs and holder.constructs.is_word:  # a member, unless it is set here
-                namesakes = (x for x in self._tree.of_kind("attribute") if x.name == node.name)
-                return node.role != "callee" and all(x.role != "target" for x in namesakes)
+            if (enum := holder.constructs) and enum.is_word:  # a run may make members, or set one
+                stores = (x for x in self._tree.of_kind("attribute") if x.role == "target")
+                owners = (x.one("value").type.constructs for x in stores if x.name == node.name)
+                return node.role != "callee" and bool(enum.kinds[0].literals) and enum not in owners
             return bool(lacking and is_unopened and is_result)
         last = [node] if code == "exhaustive-match" else []
         if isinstance(raw, n.FuncDef | n.Decorator) and code == "return":

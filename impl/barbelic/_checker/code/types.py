@@ -348,7 +348,7 @@ class Type:
         listed = [x for x in members if x.is_a(words.must_use) and not x.is_a(words.successes)]
         errors = [x for x in members if x.is_owned and x._is_an_error] if members[1:] else []
         kinds = {x.name for x in members if x.is_owned and x not in errors}
-        if len(kinds) > _MOST_SUCCESSES or all(x._is_an_error for x in members):  # a list of kinds
+        if len(kinds) > _MOST_SUCCESSES or all(x.is_exception for x in members):  # a list of kinds
             errors = [each for each in errors if each.is_listed]
         return (errors or listed) if listed == members else [*dict.fromkeys(listed + errors)]
 
@@ -358,8 +358,12 @@ class Type:
         return self.is_a(self._words.must_use | self._words.disjoint)
 
     @property
+    def is_exception(self) -> bool:
+        return "builtins.BaseException" in self.lineage
+
+    @property
     def _is_an_error(self) -> bool:
-        is_listed = self.is_a(self._words.disjoint) or "builtins.BaseException" in self.lineage
+        is_listed = self.is_a(self._words.disjoint) or self.is_exception
         return is_listed or self.name.endswith(("Err", "Error", "Failure"))
 
     @lazy
@@ -399,17 +403,31 @@ class Type:
                 found += [x for inner in each.arguments for x in inner.members if x not in found]
         return any(each.name == "builtins.str" and not each.literals for each in found)
 
+    def misfits(self, wanted: "Type", depth: int = 3) -> list[tuple["Type", "Type"]]:
+        """What it has and what is wanted, at each place in a container where they differ."""
+        if self.fits(wanted):
+            return []
+        shapes = wanted.present if depth and self.arguments and not self.is_owned else []
+        tried = (
+            [x for a, b in pairs for x in self._of(a).misfits(self._of(b), depth - 1)]
+            for each in shapes
+            if (pairs := [*_side_by_side(self.proper, each.proper)])
+        )
+        return min(filter(None, tried), key=len, default=[(self, wanted)])
+
     def may_fit(self, wanted: "Type") -> bool:
         """Whether it is only too wide, as a whole enum is for some of its members."""
-        if any(each.concerns_contract and each.fits(wanted) for each in self.kinds):
-            return True
         if isinstance(self.proper, t.CallableType) and isinstance(wanted.proper, t.CallableType):
             taken = zip(wanted.arguments[1:], self.arguments[1:], strict=False)
             pairs = [(self.result, wanted.result), *taken]
-            return all(given.fits(asked) or given.may_fit(asked) for given, asked in pairs)
-        is_container = self.info and self.arguments and not self.is_owned and wanted.item
-        items = self.item.members if is_container and self.item is not self else []
-        return bool(items) and all(x.fits(wanted.item) or x.may_fit(wanted.item) for x in items)
+            return all(given.may_fit(asked) for given, asked in pairs)
+        return all(given._is_wider(asked) for given, asked in self.misfits(wanted))
+
+    def _is_wider(self, wanted: "Type") -> bool:
+        """A value of a base class may be of the subclass. No value is a `NewType` in a run."""
+        bases = {base for x in wanted.present if x.id and not x.is_newtype for base in x.lineage}
+        ours = (each for each in self.kinds if each.concerns_contract)
+        return any(each.fits(wanted) or each.name in bases for each in ours)
 
     def is_mixed_up_with(self, wanted: "Type") -> bool:
         """Whether it breaks a promise by being another of the contract's types, not a plain one."""
@@ -446,7 +464,8 @@ class Type:
             is_made_only = is_made_only and (self.is_plain or self.is_enum or not wanted.is_enum)
             if is_unopened or is_unawaited or is_made_only:
                 return True
-        pairs, protocol, of = [(self.raw, wanted.raw)], wanted.proper, self._of
+        pairs: list[tuple[t.Type, t.Type]] = [(self.raw, wanted.proper or wanted.raw)]
+        protocol, of = wanted.proper, self._of
         if isinstance(protocol, t.Instance) and protocol.type.is_protocol and not protocol.args:
             members = _members_side_by_side(self.proper, protocol)
             pairs = [(a, b) for a, b in members if not of(a).fits(of(b))] or pairs

@@ -30,6 +30,7 @@ from barbelic._checker.project.options import (
 from barbelic._checker.project.plugins import load_plugins
 from barbelic._checker.project.result_cache import depends_on, is_plugin_code
 from barbelic._checker.project.sources import SourceFile
+from barbelic._checker.project.widening import may_widen_variables
 
 _COPIED = with_role(Role.MEANING, Role.STAND_IN)
 _CODE_LISTS = ("enable_error_code", "disable_error_code")
@@ -37,7 +38,6 @@ _DERIVED = ("disabled_error_codes", "abs_custom_typeshed_dir")
 _FROM_OLDER_MYPY = re.compile(
     rf".*(Unrecognized option: ({'|'.join(RETIRED)}) |Python 3\.\d is not supported).*\n"
 )
-_ASSIGNED_LIST = re.compile(rb"= *\[([^]=]*)")  # starts with a sign, so that a search is quick
 _SKIPPED = ("skip", "error")
 _OLDEST_PYTHON = (3, 11)  # an older one lacks parts of `typing` that a contract may use
 _DEFAULTS = Options()
@@ -118,7 +118,7 @@ class MypySettings:
             for name in source.aliases:
                 sections[name] = _copied({}) | {"follow_imports": "error"}
             own = self._of_file(source)
-            fixed = {} if _may_widen_variables(source) else {"allow_redefinition": False}
+            fixed = {} if may_widen_variables(source.data) else {"allow_redefinition": False}
             if own or fixed:
                 sections[source.module] = sections.get(source.module, {}) | _copied(own) | fixed
         general = _copied({key: getattr(self.options, key) for key in (*_COPIED, *_CODE_LISTS)})
@@ -270,15 +270,3 @@ def _copied(settings: Mapping[str, object]) -> dict[str, object]:
         chosen = [OPT_IN_CODE] if isinstance(codes, list) and OPT_IN_CODE in codes else []
         copied[key] = chosen + OWN_CODES.get(key, [])
     return copied
-
-
-def _may_widen_variables(source: SourceFile) -> bool:
-    """Readers miss what a closure sets, and `x = [a, x]` in a loop can take mypy minutes."""
-    lists = _ASSIGNED_LIST.finditer(source.data)
-    return not (b"nonlocal" in source.data or any(map(_nests_itself, lists)))
-
-
-def _nests_itself(assigned: re.Match[bytes]) -> bool:
-    before = assigned.string[max(0, assigned.start() - 80) : assigned.start()].split()[-1:]
-    items = {each.strip() for each in assigned[1].split(b",")} - {b""}
-    return len(items) > 1 and not items.isdisjoint(before)

@@ -26,7 +26,9 @@ def find(module: Module) -> Iterator[Hit | Question]:
         if name and is_unchecked and not (is_display or is_parsed(flow.value, module)):
             seen.add(flow.value)
             is_text = not any(each.is_number or each.is_enum for each in flow.wanted.parts)
-            yield from _judge(flow.value, name, "taken", module, is_text=is_text)
+            is_a_class = any(x.id == name and not x.is_newtype for x in flow.wanted.parts)
+            if not (is_a_class and _is_an_objects(_trail(flow.value))):
+                yield from _judge(flow.value, name, "taken", module, is_text=is_text)
     for call in module.calls:  # wrapping is how an id is made, unless the contract has a parser
         name = call.constructs.id if call.constructs and call.arguments else ""
         given = call.arguments[0].type.members if name in module.vocabulary.parsers else []
@@ -79,6 +81,13 @@ def _judge(
     elif is_entry and not is_word:
         values = {"parser": module.tracer.shared(f"parser of {name}")}
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
+
+
+def _is_an_objects(trail: list[Node]) -> bool:
+    """Whether it is an attribute, which may well be of an id's own class. Data never is."""
+    return any(x.kind == "attribute" and x.role != "callee" for x in trail) and not any(
+        map(is_read_by_key, trail)
+    )
 
 
 def _is_a_request(decoded: Node) -> bool:
@@ -185,8 +194,9 @@ RULE = Rule(
         "a value in a function that works in another unit; and a dict's entry that is taken as a "
         "text that the app has a function to check, such as `parse_iban`. What has been through a "
         "schema, or comes from the app's own objects, rows or files, passes there, and so does "
-        "what goes to a pydantic model's constructor. The module that defines a type may make it "
-        "from `Any`, and so may anyone if it is listed under `validated`."
+        "what goes to a pydantic model's constructor. An attribute passes for an id that is a "
+        "class, since it may be one. The module that defines a type may make it from `Any`, and so "
+        "may anyone if it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""

@@ -21,7 +21,7 @@ def find(module: Module) -> Iterator[Hit]:
             is_free = is_free or (source.is_any and target.is_enum)  # no decoder makes an enum
             is_unchecked = not is_free and _skips_a_check(*call.cast, module)
             is_wrong = is_mix_up or (is_unchecked and _claims_a_promise(source, target))
-            if is_wrong and not (are_twins(source, target) or _is_a_fallback(call.node, target)):
+            if is_wrong and not (are_twins(source, target) or _is_a_fallback(*call.cast, module)):
                 message = f"{source} is cast to {target}, which checks nothing"
                 fix = how_to_get(name, module.vocabulary)
                 fix = f"use the {short(name)} that is meant" if is_mix_up and source.ids else fix
@@ -45,11 +45,13 @@ def _hides_a_mistake(value: Node, wanted: Type, module: Module) -> bool:
     return value.type.breaks(wanted) and not (is_vouched or are_twins(value.type, wanted))
 
 
-def _is_a_fallback(cast: Node, target: Type) -> bool:
+def _is_a_fallback(value: Node, target: Type, module: Module) -> bool:
     """Whether it keeps a value that the enum's own constructor has refused."""
-    attempts = (each.parent.one("body") for each in cast.ancestors if each.role == "handler")
-    made = (x.type for each in attempts for x in each.descendants if x.kind == "call")
-    return target.is_enum and not target.is_checked and any(x.name == target.name for x in made)
+    attempts = (each.parent.one("body") for each in value.ancestors if each.role == "handler")
+    calls = (module.call(x) for each in attempts for x in each.descendants)
+    made = (each for each in calls if each and each.constructs is target)
+    is_refused = any(value in x.value.reads for each in made for x in each.arguments)
+    return target.is_enum and not target.is_checked and is_refused
 
 
 def _is_another(source: Type, target: Type) -> bool:
@@ -98,9 +100,9 @@ RULE = Rule(
         "value to a set of words, or to an id that has no parser, counts only for a parameter or "
         "decoded data that nothing has tested, cut up or formatted. A container may be cast to one "
         "of such ids, since it has no other wrap. The module that defines a type may cast a plain "
-        "value to it. A closed set may be cast to one that overlaps "
-        "it, and anything to an enum that has just refused it, in an `except`. One type that is "
-        "cast to another of the contract's in three places is one finding."
+        "value to it. A closed set may be cast to one that overlaps it, and a value to an enum "
+        "that has just refused it, in an `except`. One type that is cast to another of the "
+        "contract's in three places is one finding."
     ),
     fix="Parse the value, or narrow it with `isinstance` or `match`.",
     fails="""

@@ -15,10 +15,10 @@ RULE = Rule(
     reason=(
         "An ignore silences mypy, and the mistake stays. An ignore that hides no broken promise is "
         "left alone. So is one on a value whose type is only too wide, such as a whole enum where "
-        "some of its members are wanted. For a set of words, or an id that has no parser, a plain "
-        "value counts only if it is raw, untested input, a wrong constant, or made of another id. "
-        "All of these count where a fixture forbids them. An ignore that is meant for another "
-        "checker vouches for its line in the same way."
+        "some of its members are wanted, or a base class for its subclass. For a set of words, or "
+        "an id that has no parser, a plain value counts only if it is raw, untested input, a wrong "
+        "constant, or made of another id. All of these count where a fixture forbids them. An "
+        "ignore that is meant for another checker vouches for its line in the same way."
     ),
     fix="Remove the ignore, and mend what mypy then reports.",
     fails="""

@@ -11,7 +11,6 @@ from barbelic._checker.code import Call, Module, Node, Origin, Type
 from barbelic._gate.rules.rule import Sources
 
 _LOG_METHODS = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
-_EXCEPTION = ["builtins.BaseException"]
 _MAPPINGS = ("builtins.dict.", "typing.Mapping.", "typing.MutableMapping.")
 _ADDERS = ("add", "append", "appendleft", "extend")
 _SEE_NO_ITEM = (
@@ -37,8 +36,11 @@ def producers(module: Module) -> Iterator[Call]:
         is_looked_up = call.receiver and call.name.startswith(_MAPPINGS)
         if call.result.outcome and not (call.is_deferred or is_made or is_looked_up or call.cast):
             given = [each.value for each in call.arguments] + [*filter(None, [call.receiver])]
-            about = [*call.result.outcome.failures, *(each.type for each in given[:1])]
-            is_explained = given and all(x.is_a(_EXCEPTION) and not x.is_listed for x in about)
+            about = [
+                *call.result.outcome.failures,
+                *(x for each in given[:1] for x in each.type.members),
+            ]
+            is_explained = given and all(x.is_exception and not x.is_listed for x in about)
             if not (is_explained or any(x.type.outcome or x.item_type.outcome for x in given)):
                 yield call
 

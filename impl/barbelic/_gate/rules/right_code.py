@@ -70,10 +70,19 @@ def _is_a_librarys_set(wanted: Type) -> bool:
 def _is_checked_later(flow: Flow, module: Module) -> bool:
     """Whether it is a value for an enum, which a lookup will compare or pydantic will convert."""
     enums = [each for part in flow.wanted.parts for each in part.present if each.is_enum]
-    given = [each.name for each in flow.actual.parts if each.is_plain and not each.literals]
-    is_a_key = not flow.is_stored and all(each.is_a(given) for each in enums)
-    is_a_key &= not any(each.id for each in flow.actual.parts)
+    places = flow.actual.misfits(flow.wanted)
+    is_a_key = not flow.is_stored and all(_may_equal_a_member(*each) for each in places)
     return bool(enums) and (is_a_key or is_parsed(flow.value, module))
+
+
+def _may_equal_a_member(given: Type, wanted: Type) -> bool:
+    return all(
+        each.is_plain
+        and not each.literals
+        and any(x.is_enum and x.is_a([each.name]) for x in wanted.present)
+        for each in given.present
+        if not each.fits(wanted)
+    )
 
 
 def _is_wrapped(flow: Flow, module: Module) -> bool:
@@ -155,11 +164,11 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
         return not any(x.type.ids or x.type.is_enum for x in error.node.all("operand"))
     if not flow:  # a plain value, somewhere in a generic or overloaded call
         call = module.call(error.node.parent if error.code == "arg-type" else error.node)
-        wanted = (x for each in call.bindings for b in each for x in b.wanted.parts) if call else ()
-        given = (
-            x for each in (call.node if call else error.node).descendants for x in each.type.parts
-        )
-        is_swapped = error.is_mix_up and any(each.id or each.failures for each in given)
+        bound = [each for found in call.bindings for each in found] if call else []
+        wanted = (x for each in bound for x in each.wanted.parts)
+        wrong = [each for each in bound if each.actual.breaks(each.wanted)]
+        is_wide = wrong and all(each.actual.may_fit(each.wanted) for each in wrong)
+        is_swapped = error.is_mix_up and not is_wide
         return (bool(call) or error.code == "dict-item") and not (
             is_swapped or error.is_write or are_checked(wanted, module)
         )

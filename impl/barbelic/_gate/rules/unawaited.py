@@ -33,13 +33,16 @@ def _may_be_synchronous(call: Call) -> bool:
         test = branch.parent.one("test")
         test, is_negated = (test.one("value"), True) if test.name == "not" else (test, False)
         if test.kind == "call" and branch.role == ("body" if is_negated else "else"):
-            held = call.receiver
-            asked = (x for x in test.all("argument")[:1] if held in x.reads)
-            classes = (made for each in asked for made in classes_asked(each))
-            if test.one("callee").name == "iscoroutinefunction" or (
-                held and any(map(held.type.is_already, classes))
-            ):
-                return True
+            for asked in test.all("argument")[:1]:
+                held, is_kind = call.receiver, test.one("callee").name == "iscoroutinefunction"
+                if is_kind and call.node.one("callee") in asked.reads:
+                    return True
+                if (
+                    held
+                    and held in asked.reads
+                    and any(map(held.type.is_already, classes_asked(asked)))
+                ):
+                    return True
     return False
 
 

@@ -48,23 +48,22 @@ def comparison_is_unproven(comparison: Node) -> bool:
 
 def are_twins(actual: Type, wanted: Type) -> bool:
     """Whether two closed sets overlap, so that a cast or an ignore converts one to the other."""
-    is_certain = wanted.is_checked or _is_a_member(actual) or any(x.id for x in actual.parts)
-    return not is_certain and _overlap(actual, wanted)
+    places = actual.misfits(wanted)
+    return bool(places) and all(
+        _overlap(x, y) and not (y.is_checked or _is_a_member(x) or any(z.id for z in x.parts))
+        for x, y in places
+    )
 
 
 def _overlap(one: Type, other: Type) -> bool:
-    """Whether they share a text, or are integer enums that share a member's name."""
-    names = [
-        {
-            n
-            for part in each.parts
-            for x in part.kinds
-            if x.is_enum and x.is_number
-            for n in x.literals
-        }
-        for each in (one, other)
-    ]
-    return bool({*words_of(one)} & {*words_of(other)} or names[0] & names[1])
+    return not _values_of(one).isdisjoint(_values_of(other))
+
+
+def _values_of(type_: Type) -> set[object]:
+    """Its texts, and its integer members with their names, since any two enums may share a 1."""
+    numbered = (x for part in type_.parts for x in part.kinds if x.is_enum and x.is_number)
+    members = ((name, *x.type_of(str(name)).literals) for x in numbered for name in x.literals)
+    return {*words_of(type_), *members}
 
 
 def _is_a_member(type_: Type) -> bool:

@@ -135,7 +135,8 @@ def _is_expected_to_miss(call: Node) -> bool:
     """Whether a test asserts that it gives nothing, as a lookup by the wrong id does."""
     test = call.parent
     is_none = test.name == "is" and test.all("operand")[-1].type.is_none
-    return test.parent.kind == "assert" and (is_none or test.name == "not")
+    is_by_unittest = any(x.name in ("assertIsNone", "assertFalse") for x in test.all("callee"))
+    return is_by_unittest or (test.parent.kind == "assert" and (is_none or test.name == "not"))
 
 
 def _fix(error: BrokenPromise, module: Module) -> str:
