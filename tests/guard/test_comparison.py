@@ -652,6 +652,16 @@ def test_a_change_is_reported_once(tmp_path):
     assert found == ["Base", "Parcel.size", "Speed"]
 
 
+def test_a_change_is_seen_through_tables_that_name_each_other_in_every_row(tmp_path):
+    tables = "".join(f"_T{n + 1}: list[object] = [{f'_T{n}, ' * 30}]\n" for n in range(7))
+    versions = []
+    for first in "12":
+        (tmp_path / first).mkdir()
+        (tmp_path / first / "shop.py").write_text(f"_T0 = {first}\n{tables}def X(a=_T7): ...")
+        versions.append(ContractVersion.of_source(["shop"], [tmp_path / first], HERE))
+    assert [each.subject for each in compare(*versions, HERE)] == ["X(a)"]
+
+
 def test_a_library_that_imports_the_contract_is_read_for_each_version(tmp_path):
     venv.create(tmp_path / "env")
     python = min((tmp_path / "env").glob("*/python*"))

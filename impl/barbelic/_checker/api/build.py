@@ -175,6 +175,7 @@ class Build:
         self.modules, self._fixer = graph.pop(_IMPORTER).manager.modules, modules_state.node_fixer
         del self.modules[_IMPORTER]
         self._located: dict[str, tuple[ParsedModule, str]] = {}
+        self.constants: dict[tuple[str, int], str] = {}  # as `Values` wrote them, at each depth
         for name, tree in self.modules.items():  # the cache has where a like file was before
             tree.path = graph[name].xpath
         self._local_tops = self._tops | {

@@ -279,8 +279,11 @@ class Values:
         source, inner = self._build.locate(node.fullname)
         is_value = isinstance(node, nodes.Var | nodes.TypeAlias) and not is_member
         if is_value and self._depth < _DEEPEST and len(source.definitions.get(inner, ())) == 1:
-            further, short = Values.around(self._build, node.fullname, self._depth + 1)
-            return further.assigned(short) or inner
+            written, key = self._build.constants, (node.fullname, self._depth + 1)
+            if key not in written:  # a table may name another in each of its rows
+                further, short = Values.around(self._build, *key)
+                written[key] = further.assigned(short) or inner
+            return written[key]
         is_ambiguous = self._build.defined_names[inner.partition(".")[0]] > 1
         return f"_from({source.module!r}).{inner}" if is_ambiguous else inner
 
