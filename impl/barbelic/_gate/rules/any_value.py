@@ -27,7 +27,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             seen.add(flow.value)
             is_text = not any(each.is_number or each.is_enum for each in flow.wanted.parts)
             is_a_class = any(x.id == name and not x.is_newtype for x in flow.wanted.parts)
-            if not (is_a_class and _may_be_an_instance(_trail(flow.value), module)):
+            if not is_a_class or _is_data(_trail(flow.value), module):
                 yield from _judge(flow.value, name, "taken", module, is_text=is_text)
     for call in module.calls:  # wrapping is how an id is made, unless the contract has a parser
         name = call.constructs.id if call.constructs and call.arguments else ""
@@ -83,12 +83,14 @@ def _judge(
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
 
 
-def _may_be_an_instance(trail: list[Node], module: Module) -> bool:
-    """An attribute, or what the app works out, may well be of an id's class. Data never is."""
-    source = module.call(trail[0])
-    is_own = source and (module.is_the_apps(source.name) or module.vocabulary.owns(source.name))
-    is_held = any(each.kind == "attribute" and each.role != "callee" for each in trail)
-    return bool(is_own or is_held) and not any(map(is_read_by_key, trail))
+def _is_data(trail: list[Node], module: Module) -> bool:
+    """Whether it is from outside. What the app holds or works out may be of an id's own class."""
+    loops = (each.parent for each in (trail[0], trail[0].parent) if each.role == "target")
+    start = next((x for each in loops for x in each.all("iterable")), trail[0])
+    name = source.name if (source := module.call(start)) else ""
+    is_own = module.is_the_apps(name) or module.vocabulary.owns(name)
+    is_a_librarys = bool(name) and not (is_own or name.startswith("builtins."))
+    return is_a_librarys or any(map(is_read_by_key, trail)) or _is_an_untested_parameter(trail)
 
 
 def _is_a_request(decoded: Node) -> bool:
@@ -195,10 +197,10 @@ RULE = Rule(
         "a value in a function that works in another unit; and a dict's entry that is taken as a "
         "text that the app has a function to check, such as `parse_iban`. What has been through a "
         "schema, or comes from the app's own objects, rows or files, passes there, and so does "
-        "what goes to a pydantic model's constructor. An attribute, or the result of one of the "
-        "app's functions, passes for an id that is a class, since it may be one. The module that "
-        "defines a type may make it from `Any`, and so may anyone if it is listed under "
-        "`validated`."
+        "what goes to a pydantic model's constructor. For an id that is a class, only a library's "
+        "result, a dict's entry and an untested parameter count, since another value may be of "
+        "that class. The module that defines a type may make it from `Any`, and so may anyone if "
+        "it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""
