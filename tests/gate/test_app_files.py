@@ -45,7 +45,10 @@ def test_a_variable_that_a_closure_sets_keeps_its_id(new_app):
         ("for cell in (\n\t\tleaf\n\t)", '[test, "or"]', "\r\n", True),
         ("while leaf", '[\n"and",\n\ttest,\n]', "\n", True),
         ("while leaf", '["==", ["in", "a", [1]], test]', "\n", True),
-        ("while leaf", '["and", leaf]', "\n", False),
+        ("while leaf", '["and", ["not", test]]', "\n", True),
+        ("while leaf", "[test, test]", "\n", True),
+        ("while leaf", '["and", leaf[test]]', "\n", False),
+        ("while leaf", "[test]", "\n", False),
         ("if test", '["and", test]', "\n", False),
     ],
 )

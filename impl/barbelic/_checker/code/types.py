@@ -421,13 +421,17 @@ class Type:
             taken = zip(wanted.arguments[1:], self.arguments[1:], strict=False)
             pairs = [(self.result, wanted.result), *taken]
             return all(given.may_fit(asked) for given, asked in pairs)
-        return all(given._is_wider(asked) for given, asked in self.misfits(wanted))
+        return all(  # a container may well hold each of its kinds at once
+            each.fits(asked) or each._is_wider(asked)
+            for given, asked in self.misfits(wanted)
+            for each in ([self] if given is self else given.members)
+        )
 
     def _is_wider(self, wanted: "Type") -> bool:
         """A value of a base class may be of the subclass. No value is a `NewType` in a run."""
-        bases = {base for x in wanted.present if x.id and not x.is_newtype for base in x.lineage}
-        ours = (each for each in self.kinds if each.concerns_contract)
-        return any(each.fits(wanted) or each.name in bases for each in ours)
+        bases = [y for x in wanted.present if x.id and not x.is_newtype for y in x.lineage]
+        is_a_base = any(x.is_owned and not x.arguments and x.name in bases for x in self.members)
+        return is_a_base or any(x.concerns_contract and x.fits(wanted) for x in self.kinds)
 
     def is_mixed_up_with(self, wanted: "Type") -> bool:
         """Whether it breaks a promise by being another of the contract's types, not a plain one."""

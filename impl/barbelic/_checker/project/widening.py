@@ -16,10 +16,10 @@ def may_widen_variables(code: bytes) -> bool:
 
 def _nests_itself(assigned: re.Match[bytes]) -> bool:
     before = assigned.string[max(0, assigned.start() - 80) : assigned.start()].split()[-1:]
-    if not (before and before[0] in assigned[1]):
+    if not (before and before[0] in assigned[1] and b"," in assigned[1].strip().rstrip(b",")):
         return False
-    items = {each.strip() for each in assigned[1].split(b",")} - {b""}
-    return len(items) > 1 and before[0] in items
+    as_an_item = rb"(?:,|(?<![\w\])])\[)\s*%b\s*[],]" % re.escape(before[0])
+    return bool(re.search(as_an_item, b"[%b]" % assigned[1]))
 
 
 def _ends_in_a_loop(code: bytes) -> bool:

@@ -27,7 +27,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             seen.add(flow.value)
             is_text = not any(each.is_number or each.is_enum for each in flow.wanted.parts)
             is_a_class = any(x.id == name and not x.is_newtype for x in flow.wanted.parts)
-            if not is_a_class or _is_data(_trail(flow.value), module):
+            if not (is_a_class and _is_held_by_the_app(flow.value, module)):
                 yield from _judge(flow.value, name, "taken", module, is_text=is_text)
     for call in module.calls:  # wrapping is how an id is made, unless the contract has a parser
         name = call.constructs.id if call.constructs and call.arguments else ""
@@ -83,14 +83,12 @@ def _judge(
         yield Question(value, values, {"message": message}, steps=steps, cause=cause)
 
 
-def _is_data(trail: list[Node], module: Module) -> bool:
-    """Whether it is from outside. What the app holds or works out may be of an id's own class."""
-    loops = (each.parent for each in (trail[0], trail[0].parent) if each.role == "target")
-    start = next((x for each in loops for x in each.all("iterable")), trail[0])
-    name = source.name if (source := module.call(start)) else ""
-    is_own = module.is_the_apps(name) or module.vocabulary.owns(name)
-    is_a_librarys = bool(name) and not (is_own or name.startswith("builtins."))
-    return is_a_librarys or any(map(is_read_by_key, trail)) or _is_an_untested_parameter(trail)
+def _is_held_by_the_app(value: Node, module: Module) -> bool:
+    """Whether it is an attribute of the app's own object, which may well be of an id's class."""
+    trail = _trail(value)
+    holder = trail[0].one("value").type.name if trail[0].kind == "attribute" else ""
+    is_own = module.is_the_apps(holder) or module.vocabulary.owns(holder)
+    return is_own and not any(map(is_read_by_key, trail))
 
 
 def _is_a_request(decoded: Node) -> bool:
@@ -197,10 +195,9 @@ RULE = Rule(
         "a value in a function that works in another unit; and a dict's entry that is taken as a "
         "text that the app has a function to check, such as `parse_iban`. What has been through a "
         "schema, or comes from the app's own objects, rows or files, passes there, and so does "
-        "what goes to a pydantic model's constructor. For an id that is a class, only a library's "
-        "result, a dict's entry and an untested parameter count, since another value may be of "
-        "that class. The module that defines a type may make it from `Any`, and so may anyone if "
-        "it is listed under `validated`."
+        "what goes to a pydantic model's constructor. An attribute of the app's own object passes "
+        "for any id that is a class, since it may be of that class. The module that defines a type "
+        "may make it from `Any`, and so may anyone if it is listed under `validated`."
     ),
     fix="Parse the value, or annotate where it comes from.",
     fails="""

@@ -50,8 +50,12 @@ def _is_a_fallback(value: Node, target: Type, module: Module) -> bool:
     attempts = (each.parent.one("body") for each in value.ancestors if each.role == "handler")
     calls = (module.call(x) for each in attempts for x in each.descendants)
     made = (each for each in calls if each and each.constructs is target)
-    is_refused = any(value in x.value.reads for each in made for x in each.arguments)
+    is_refused = any(_spelt(value) == _spelt(x.value) for each in made for x in each.arguments)
     return target.is_enum and not target.is_checked and is_refused
+
+
+def _spelt(value: Node) -> list[object]:
+    return [(each.kind, each.name, each.constant) for each in value.descendants]
 
 
 def _is_another(source: Type, target: Type) -> bool:

@@ -70,7 +70,7 @@ def _is_a_librarys_set(wanted: Type) -> bool:
 def _is_checked_later(flow: Flow, module: Module) -> bool:
     """Whether it is a value for an enum, which a lookup will compare or pydantic will convert."""
     enums = [each for part in flow.wanted.parts for each in part.present if each.is_enum]
-    places = flow.actual.misfits(flow.wanted)
+    places = [x for each in flow.actual.present for x in each.misfits(flow.wanted)]
     is_a_key = not flow.is_stored and all(_may_equal_a_member(*each) for each in places)
     return bool(enums) and (is_a_key or is_parsed(flow.value, module))
 

@@ -61,8 +61,12 @@ def _overlap(one: Type, other: Type) -> bool:
 
 def _values_of(type_: Type) -> set[object]:
     """Its texts, and its integer members with their names, since any two enums may share a 1."""
-    numbered = (x for part in type_.parts for x in part.kinds if x.is_enum and x.is_number)
-    members = ((name, *x.type_of(str(name)).literals) for x in numbered for name in x.literals)
+    members = (
+        (name, *(each.type_of(str(name)).literals or [place]))  # `auto()` counts from 1
+        for part in type_.parts
+        for place, each in enumerate(part.kinds, 1)
+        for name in (each.literals if each.is_enum and each.is_number else ())
+    )
     return {*words_of(type_), *members}
 
 

@@ -41,9 +41,10 @@ RULE = Rule(
         "`functools.cache`, an untyped decorator, `getattr`, `Thread(args=...)` and a task queue "
         "all take any arguments. The call is checked against the function that is wrapped. A "
         "FastAPI dependency is checked against its parameter. A plain value passes for an id that "
-        "has no parser, and for a set of words unless it is input or a constant. A call passes if "
-        "it has room for another argument and its first is of another class, since the wrapper "
-        "must put one before it. One call is one finding."
+        "has no parser, and for a set of words unless it is input or a constant. So does a value "
+        "whose type is only too wide. A call passes if it has room for another argument and its "
+        "first is of another class, since the wrapper must put one before it. One call is one "
+        "finding."
     ),
     fix="Pass what the wrapped function asks for.",
     fails="""
