@@ -421,6 +421,9 @@ class Type:
             taken = zip(wanted.arguments[1:], self.arguments[1:], strict=False)
             pairs = [(self.result, wanted.result), *taken]
             return all(given.may_fit(asked) for given, asked in pairs)
+        holds_one_sort = len(self.arguments) == 1 and self.item and not self.is_owned
+        if holds_one_sort and wanted.item and self.item.fits(wanted.item):
+            return True  # as `list[A | B]` for `list[A] | list[B]`
         return all(  # a container may well hold each of its kinds at once
             each.fits(asked) or each._is_wider(asked)
             for given, asked in self.misfits(wanted)
