@@ -68,6 +68,9 @@ class Module:
     def is_the_apps(self, dotted_name: str) -> bool:
         return self._tree.is_the_apps(dotted_name)
 
+    def is_the_apps_or_a_contracts(self, dotted_name: str) -> bool:
+        return self.is_the_apps(dotted_name) or self.vocabulary.owns(dotted_name)
+
     def defines(self, dotted_name: str) -> bool:
         """Whether this module defines the type, and so may make it freely."""
         return self.name == (

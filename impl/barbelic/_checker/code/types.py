@@ -471,8 +471,7 @@ class Type:
             is_made_only = is_made_only and (self.is_plain or self.is_enum or not wanted.is_enum)
             if is_unopened or is_unawaited or is_made_only:
                 return True
-        pairs: list[tuple[t.Type, t.Type]] = [(self.raw, wanted.proper or wanted.raw)]
-        protocol, of = wanted.proper, self._of
+        pairs, protocol, of = [(self.raw, wanted.proper or wanted.raw)], wanted.proper, self._of
         if isinstance(protocol, t.Instance) and protocol.type.is_protocol and not protocol.args:
             members = _members_side_by_side(self.proper, protocol)
             pairs = [(a, b) for a, b in members if not of(a).fits(of(b))] or pairs

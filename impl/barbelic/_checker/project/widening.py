@@ -2,8 +2,8 @@
 
 import re
 
-# Every run searches every file, so this starts with a sign, which is quick to find.
 _ITEMS = rb"(?:[^][]++|\[(?:[^][]++|\[[^][]*+\])*+\])*+"
+# Every run searches every file, so this starts with a sign, which is quick to find.
 _ASSIGNED_LIST = re.compile(rb"= *\[(%b)" % _ITEMS)
 _LOOP = re.compile(rb"(for|while|async for)\b")
 

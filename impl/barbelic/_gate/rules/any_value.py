@@ -87,8 +87,7 @@ def _is_held_by_the_app(value: Node, module: Module) -> bool:
     """Whether it is an attribute of the app's own object, which may well be of an id's class."""
     trail = _trail(value)
     holder = trail[0].one("value").type.name if trail[0].kind == "attribute" else ""
-    is_own = module.is_the_apps(holder) or module.vocabulary.owns(holder)
-    return is_own and not any(map(is_read_by_key, trail))
+    return module.is_the_apps_or_a_contracts(holder) and not any(map(is_read_by_key, trail))
 
 
 def _is_a_request(decoded: Node) -> bool:

@@ -47,11 +47,12 @@ def _hides_a_mistake(value: Node, wanted: Type, module: Module) -> bool:
 
 def _is_a_fallback(value: Node, target: Type, module: Module) -> bool:
     """Whether it keeps a value that the enum's own constructor has refused."""
+    if not target.is_enum or target.is_checked:
+        return False
     attempts = (each.parent.one("body") for each in value.ancestors if each.role == "handler")
     calls = (module.call(x) for each in attempts for x in each.descendants)
     made = (each for each in calls if each and each.constructs is target)
-    is_refused = any(_spelt(value) == _spelt(x.value) for each in made for x in each.arguments)
-    return target.is_enum and not target.is_checked and is_refused
+    return any(_spelt(value) == _spelt(x.value) for each in made for x in each.arguments)
 
 
 def _spelt(value: Node) -> list[object]:

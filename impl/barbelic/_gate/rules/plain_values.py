@@ -159,5 +159,5 @@ def _is_the_apps(value: Node, module: Module) -> bool:
         home = value.one("value").type.home_of(value.name)
     else:
         home = ""
-    is_library = home and not (module.is_the_apps(home) or module.vocabulary.owns(home))
+    is_library = home and not module.is_the_apps_or_a_contracts(home)
     return not (is_library or value.name.isupper())  # a constant only lacks `Final`

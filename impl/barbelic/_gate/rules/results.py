@@ -137,7 +137,7 @@ def _is_made_here(container: Node) -> bool:
 
 
 def _through(call: Call, node: Node, module: Module) -> Iterator[Node | Use]:
-    is_library = not (module.is_the_apps(call.name) or module.vocabulary.owns(call.name))
+    is_library = not module.is_the_apps_or_a_contracts(call.name)
     holds_it = is_holder(node.type)
     if _is_logged(node, module):
         yield Use(node, "logged")
@@ -163,7 +163,7 @@ def _is_logged(node: Node, module: Module) -> bool:
         if log_level(above, module):
             return True
         call = module.call(above)
-        if call and (module.is_the_apps(call.name) or module.vocabulary.owns(call.name)):
+        if call and module.is_the_apps_or_a_contracts(call.name):
             return False
     return False
 

@@ -69,10 +69,11 @@ def _is_a_librarys_set(wanted: Type) -> bool:
 
 def _is_checked_later(flow: Flow, module: Module) -> bool:
     """Whether it is a value for an enum, which a lookup will compare or pydantic will convert."""
-    enums = [each for part in flow.wanted.parts for each in part.present if each.is_enum]
-    places = [x for each in flow.actual.present for x in each.misfits(flow.wanted)]
+    if not any(each.is_enum for each in flow.wanted.parts):
+        return False
+    places = (x for each in flow.actual.present for x in each.misfits(flow.wanted))
     is_a_key = not flow.is_stored and all(_may_equal_a_member(*each) for each in places)
-    return bool(enums) and (is_a_key or is_parsed(flow.value, module))
+    return is_a_key or is_parsed(flow.value, module)
 
 
 def _may_equal_a_member(given: Type, wanted: Type) -> bool:

@@ -32,7 +32,7 @@ def _settles(call: Call, module: Module) -> bool:
     """Whether it is the contract's, or a function of the app's that may call that."""
     if defined := module.definition_of(call.node.one("callee")):
         return any(x.result.outcome for x in calls_in(made_of(defined, module), module))
-    return module.vocabulary.owns(call.name) or module.is_the_apps(call.name)
+    return module.is_the_apps_or_a_contracts(call.name)
 
 
 def _is_the_codes_choice(choice: Node, call: Call, given: list[Node], module: Module) -> bool:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Call, Module
+from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.asked import classes_asked
 from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
@@ -32,18 +32,20 @@ def _may_be_synchronous(call: Call) -> bool:
     for branch in (each for each in call.node.ancestors if each.parent.kind == "if"):
         test = branch.parent.one("test")
         test, is_negated = (test.one("value"), True) if test.name == "not" else (test, False)
-        if test.kind == "call" and branch.role == ("body" if is_negated else "else"):
-            for asked in test.all("argument")[:1]:
-                held, is_kind = call.receiver, test.one("callee").name == "iscoroutinefunction"
-                if is_kind and call.node.one("callee") in asked.reads:
-                    return True
-                if (
-                    held
-                    and held in asked.reads
-                    and any(map(held.type.is_already, classes_asked(asked)))
-                ):
-                    return True
+        is_denied = test.kind == "call" and branch.role == ("body" if is_negated else "else")
+        if is_denied and any(_asks_about(call, each) for each in test.all("argument")[:1]):
+            return True
     return False
+
+
+def _asks_about(call: Call, asked: Node) -> bool:
+    """Whether a test of this argument asks if the call is a coroutine's, or is its class's."""
+    if asked.parent.one("callee").name == "iscoroutinefunction":
+        return call.node.one("callee") in asked.reads
+    held = call.receiver
+    return bool(
+        held and held in asked.reads and any(map(held.type.is_already, classes_asked(asked)))
+    )
 
 
 RULE = Rule(
