@@ -166,6 +166,15 @@ def test_an_id_is_one_however_it_is_spelt_and_wherever_it_comes_from(read, libra
     assert "shop.contract.ids.Colour" in words.closed
 
 
+def test_an_enum_that_the_contract_only_mentions_is_not_one_of_its_closed_sets(read):
+    files = {
+        "shop/sizes.py": "import enum\nclass Size(enum.Enum):\n    S = 1\n",
+        "shop/contract/box.py": "from shop import sizes\ndef pack(size: sizes.Size) -> None: ...\n",
+    }
+    words = read(**files)
+    assert (words.owns("shop.sizes.Size"), "shop.sizes.Size" in words.closed) == (False, False)
+
+
 def test_a_description_may_list_a_library_that_the_contract_does_not_import(read, library):
     words = read('must-use = ["library.extra.Outcome"]', search_path=library)
     assert "library.extra.Outcome" in words.must_use

@@ -9,7 +9,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,7 @@ class Vocabulary:
     parsers: Mapping[str, str]  # for an id, the function that makes it from plain text
     makers: Mapping[str, tuple[str, ...]]  # for a type, the short names of what returns it
     must_raise: frozenset[str]  # the exceptions under `must-use`
+    delegates: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # see `find_delegates`
     # The rest are the description's keys. An alias brings its members with it.
     disjoint: frozenset[str]
     factory_only: frozenset[str]
@@ -192,13 +193,14 @@ def _summarize(api: Api, contract: Contract) -> dict[str, Any]:
     types = (each for symbol in api.symbols.values() for each in symbol.types)
     literals = {t for each in types for t in each.walk() if t.kind == "literal"}
     plain = ("builtins.str", "builtins.int", "builtins.bytes")
+    closed = (name for name, each in api.symbols.items() if closed_members(api, each))
     raised = {n for n, each in api.symbols.items() if "builtins.Exception" in each.ancestors}
     return {
         "homes": [*contract.packages, *sorted(names)],
         "modules": {each.name: each.module for each in (*symbols, *lent)},
         "public": frozenset(api.public_names),
         "ids": {each.name: each.id_base for each in ids},
-        "closed": frozenset(n for n, each in api.symbols.items() if closed_members(api, each)),
+        "closed": frozenset(x for x in closed if contract.owns(x) or x in names),
         "frozen": frozenset(name for name, each in api.symbols.items() if each.is_frozen),
         "words": frozenset(ast.literal_eval(each.value) for each in literals if each.name in plain),
         "must_raise": frozenset(each.name for each in listed["must_use"] if each.name in raised),

@@ -239,6 +239,9 @@ class Calls:
         owner, name = _member(real), self._own_name(real)
         receiver = Node(owner[0], tree) if owner else None
         label = owner[1] if owner else short(name) or Node(callee, tree).name
+        if receiver and (delegate := tree.vocabulary.delegates.get(name)):
+            home = receiver.type.type_of(delegate[0]).home_of(delegate[1])
+            name = f"{home}.{delegate[1]}" if tree.vocabulary.owns(home) else name
         return Call(
             Node(node, tree), name, label, receiver, arguments, signatures, is_deferred, is_erased
         )

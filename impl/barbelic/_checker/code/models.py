@@ -33,7 +33,7 @@ def model_flows(tree: Tree, calls: Calls) -> Iterator[Flow]:
     for comparison in tree.each(n.ComparisonExpr):
         left, right = comparison.operands[:2]
         if _is_column(tree.type_of(left)):
-            yield from _compared(Node(left, tree), Node(right, tree), _stored(Node(right, tree)))
+            yield from _compared(Node(left, tree), Node(right, tree), _held_in(tree.type_of(right)))
         elif _is_column(tree.type_of(right)):
             yield from _compared(Node(right, tree), Node(left, tree), tree.type_of(left))
     yield from _converters(tree, calls)
@@ -141,15 +141,11 @@ def _model_behind(call: Node) -> Type | None:
 def _compared(column: Node, value: Node, actual: Type) -> Iterator[Flow]:
     if column.kind == "attribute" and _is_column(column.type):
         target = f"{column.one('value').name}.{column.name}".lstrip(".")
-        yield Flow(value, actual, _stored(column), column.raw, "query", target, False)
+        yield Flow(value, actual, _held_in(column.type), column.raw, "query", target, False)
 
 
 def _is_column(type_: Type) -> bool:
     return bool(type_.info and type_.arguments) and type_.has("__get__")
-
-
-def _stored(node: Node) -> Type:
-    return _held_in(node.type)
 
 
 def _held_in(type_: Type) -> Type:

@@ -307,10 +307,15 @@ class Tracer:
 
     def _arguments(self, call: Call) -> dict[str, int]:
         given: dict[str, list[int]] = defaultdict(list)
+        packed: dict[str, dict[str, int]] = defaultdict(dict)  # each is a key of `**keywords`
         for each in call.bindings[0] if call.bindings else ():
             if not each.wanted.ids:  # or else the parameter's own type tells all
                 step = self._handed(each.argument.value, is_lost=each.wanted.is_any)
-                given[each.name or str(each.position)].append(step)
+                if each.is_star and each.name and each.argument.keyword:
+                    packed[each.name][each.argument.keyword] = step
+                else:
+                    given[each.name or str(each.position)].append(step)
+        given |= {name: [*given[name], self._record(keys)] for name, keys in packed.items()}
         if call.receiver and self._follows_content:
             given["self"].append(self.step(call.receiver))
         return {name: step for name, steps in given.items() if (step := self._either(steps))}

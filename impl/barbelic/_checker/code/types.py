@@ -58,6 +58,7 @@ class Type:
         self.is_any = isinstance(self.proper, t.AnyType)
         self.is_none = isinstance(self.proper, t.NoneType)
         self.is_never = isinstance(self.proper, t.UninhabitedType)
+        self._is_record = isinstance(self.proper, t.TypedDictType)
         self._alias = raw.alias.fullname if type(raw) is t.TypeAliasType and raw.alias else ""
         self._of, self._promises = types.of, types.promises
         self._words = types.promises.vocabulary
@@ -292,7 +293,8 @@ class Type:
             return ""
         first = present[0]
         is_literal = first.name.startswith("builtins.")
-        return first.id or (self._alias or self._closed_set_name if is_literal else first.name)
+        aliases = (each._alias for each in (self, *self.arguments) if each._alias)
+        return first.id or (next(aliases, "") or str(self) if is_literal else first.name)
 
     @property
     def is_checked(self) -> bool:
@@ -301,24 +303,15 @@ class Type:
         names = filter(None, (each.guarded or each.id for each in self.parts))
         return any(each in words.parsers or words.contract_of(each) in strict for each in names)
 
-    @property
-    def _closed_set_name(self) -> str:
-        aliases = (each._alias for each in self.arguments if each._alias)
-        return next(aliases, "") or str(self)
-
     @lazy
     def guarded_inside(self) -> str:
         """As `guarded`, but also for the items of a container."""
-        holders = [x for x in self.present if x.info and not x.is_owned and not self._is_record(x)]
+        holders = [x for x in self.present if x.info and not x.is_owned and not x._is_record]
         inner = (each for holder in holders for each in holder.arguments if each is not self)
         if self.guarded or not self.concerns_contract or len(self.present) > 1:
             return self.guarded
         self.__dict__["guarded_inside"] = ""  # it may hold itself
         return next(filter(None, (each.guarded_inside for each in inner)), "")
-
-    @staticmethod
-    def _is_record(type_: "Type") -> bool:
-        return isinstance(type_.proper, t.TypedDictType)
 
     def any_becomes(self, wanted: "Type") -> str:
         """The guarded type in `wanted` that an `Any` in this type would pass for."""
@@ -373,7 +366,7 @@ class Type:
             return self if self.failures else None
         self.__dict__["outcome"] = None  # it may hold itself
         holders = (x for x in self.members if x.info and not x.is_owned and not x.has("__call__"))
-        inner = (each for x in holders if not self._is_record(x) for each in x.arguments)
+        inner = (each for x in holders if not x._is_record for each in x.arguments)
         return next(filter(None, (each.outcome for each in inner)), None)
 
     def breaks(self, wanted: "Type") -> bool:
@@ -399,7 +392,7 @@ class Type:
         found = [*self.members]
         for each in found:
             is_container = each.name.startswith(("builtins.", "typing.")) and each.has("__iter__")
-            if is_container and not self._is_record(each) and len(found) < _MOST_PARTS:
+            if is_container and not each._is_record and len(found) < _MOST_PARTS:
                 found += [x for inner in each.arguments for x in inner.members if x not in found]
         return any(each.name == "builtins.str" and not each.literals for each in found)
 

@@ -14,6 +14,7 @@ settings.py      the configuration as read, and the settings in it that may weak
 plugins.py       loads the app's mypy plugins from the app's environment
 sources.py       the app's files, and their names as modules
 silencers.py     what a file says to silence mypy, and its text without that
+delegates.py     the methods that only hand a call on to a contract's object
 branches.py      code under a test of the platform or the Python version
 session.py       checks the app with nothing silenced, or programs under the app's settings
 usage.py         the errors of code that uses a contract, and the names on its lines

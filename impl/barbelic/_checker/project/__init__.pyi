@@ -2,6 +2,7 @@ from .branches import other_targets
 from .build import UnreadableSource, build_interfaces, importers, paths_read
 from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
+from .delegates import find_delegates
 from .environment import Environment, holds_module
 from .finder import (
     find_project,
@@ -51,6 +52,7 @@ __all__ = [
     "diagnose",
     "diagnose_strictly",
     "find_config",
+    "find_delegates",
     "find_project",
     "find_projects",
     "find_sources",

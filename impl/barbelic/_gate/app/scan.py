@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from barbelic._checker.project import (
     SourceFile,
     UnreadableSource,
     depends_on,
+    find_delegates,
     find_sources,
     importers,
     other_targets,
@@ -64,6 +66,8 @@ class AppScan:
             imports: Mapping[str, Sequence[str]] = {}  # those of the first group
             for group in groups:
                 vocabulary = self._vocabulary(settings)
+                stores = {each.rpartition(".")[0] for each in vocabulary.unsent_checks}
+                vocabulary = replace(vocabulary, delegates=find_delegates(listing.sources, stores))
                 changed = importers(imports, {each.module for each in group}.__contains__)
                 shared = [each for each in groups[0] if imports and each.module not in changed]
                 scanned = self._scan(settings, group, vocabulary, shared)

@@ -31,8 +31,8 @@ def find(module: Module) -> Iterator[Hit | Question]:
                 yield from _judge(flow.value, name, "taken", module, is_text=is_text)
     for call in module.calls:  # wrapping is how an id is made, unless the contract has a parser
         name = call.constructs.id if call.constructs and call.arguments else ""
-        given = call.arguments[0].type.members if name in module.vocabulary.parsers else []
-        if any(each.is_any and each.is_written_any for each in given):
+        given = call.arguments[0].type.present if name in module.vocabulary.parsers else []
+        if given and all(each.is_any and each.is_written_any for each in given):
             yield from _judge(call.arguments[0].value, name, "wrapped", module, is_text=True)
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import NOTHING, Module
+from barbelic._checker.code import NOTHING, Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources
 from barbelic._gate.rules.stale_content import edits
 from barbelic._gate.rules.values import draft_behind
@@ -17,16 +17,29 @@ def find(module: Module) -> Iterator[Question]:
                 "target": target,
                 "fresh": fresh,
                 "opens": "" if is_draft or not subject else "1",
+                "is older": "1" if subject and _is_older(draft, subject) else "",
             }
             values = {"source": step(draft) or step(content), "subject": opened}
             yield Question(content, values, facts, blames_caller=False)
 
 
+def _is_older(field: Node, opened: Node) -> bool:
+    """Whether a field cannot hold the draft in this variable yet, though it will later on."""
+    nodes = opened.function.descendants if opened.function else []
+    stores = (x for x in nodes if x.role == "target" and x.name == field.name)
+    is_made_here = opened.is_local and all(x.kind != "parameter" for x in opened.assignments)
+    return field.kind == "attribute" and is_made_here and all(x.line >= field.line for x in stores)
+
+
 def answer(facts: Facts, sources: Sources) -> Answer | None:
-    source, subject = ([x for x in sources[key] if x.is_direct] for key in ("source", "subject"))
+    source, subject = (  # a draft that a helper takes out of a result is an `outcome` as well
+        [x for x in sources[key] if x.is_direct and x.sort != "outcome"]
+        for key in ("source", "subject")
+    )
     made = {each for each in subject if each.sort == "made"}
     is_reopened = made and all(each.name.split()[0] not in facts["fresh"].split() for each in made)
-    is_certain = is_reopened and made == set(subject) and made.isdisjoint(source)
+    is_another = facts["is older"] or made.isdisjoint(source)
+    is_certain = is_reopened and made == set(subject) and is_another
     if not (facts["opens"] or is_certain) or not source:
         return None
     message = (

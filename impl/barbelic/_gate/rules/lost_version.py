@@ -1,8 +1,9 @@
 from collections.abc import Iterator
+from itertools import islice
 
 from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
-from barbelic._gate.rules.values import calls_beside, calls_in, made_of, saved_with
+from barbelic._gate.rules.values import calls_beside, calls_in, is_a_save, made_of, saved_with
 
 _MESSAGE = "{} is not given the {}, so this save overwrites what has changed since it was shown"
 _FIX = "pass the {0} that came back, as `{0}=`"
@@ -10,15 +11,59 @@ _FIX = "pass the {0} that came back, as `{0}=`"
 
 def find(module: Module) -> Iterator[Hit | Question]:
     words = module.vocabulary
+    for call in module.calls if words.version_fields else ():
+        yield from _newer_than_shown(call, module)
     for field in sorted(words.version_fields):
         holder, _, name = field.rpartition(".")
         for call in (x for x in module.calls if any(name in y.arg_names for y in x.signatures)):
             opened = next((x.name for x in call.result.parts if x.is_a([holder])), "")
             if opened and call.node.function and not (call.constructs or call.replacement):
                 yield from _judge(call, call.node.function, name, opened, module)
+        yield from _unread_versions(name, module)
         for read in module.each("attribute") if f".{name}" in module.text else ():
             if read.name == name and (draft := read.one("value").type).is_a([holder]):
                 module.tracer.share(f"{draft.name} sent", "sent", read, f"the {name} is handed out")
+
+
+def _unread_versions(name: str, module: Module) -> Iterator[Hit]:
+    for parameter in (x for x in module.each("parameter") if x.name == name and not x.reads):
+        calls = calls_in(parameter.parent.descendants, module)
+        writes = (x for x in calls if is_a_save(x, module) or _throws_away(x, module))
+        for call in islice(writes, 1):
+            message = f"{name} is never read, so {call.label} overwrites what has changed since"
+            yield Hit(call.node, message, f"open the record with `{name}=`")
+
+
+def _throws_away(call: Call, module: Module) -> bool:
+    """Whether it deletes a record, or settles a conflict in a way that may."""
+    words, choices = module.vocabulary, (x for y in call.arguments for x in y.type.literals)
+    may_overwrite = words.owns(call.name) and not words.overwrite_literals.isdisjoint(choices)
+    return bool(call.result.outcome) and (may_overwrite or call.name in words.discards)
+
+
+def _newer_than_shown(call: Call, module: Module) -> Iterator[Hit]:
+    """It acts on what it has just read again, though it holds the one that the user decided on."""
+    words = module.vocabulary
+    if not (call.arguments and call.node.function and _throws_away(call, module)):
+        return
+    subject, nodes = call.arguments[0], call.node.function.descendants
+    kinds = [each.name for each in subject.type.present if not each.is_a(words.factory_only)]
+    steps = {*made_of(subject.value, module)}.intersection(nodes)
+    held = [x for x in steps if x.kind in ("name", "attribute") and x.type.may_be(kinds)]
+    readers = {x.node for x in calls_in(steps, module) if x.name in words.must_use}
+    shown = [x for x in held if readers.isdisjoint(made_of(x, module))]
+    is_compared = any(
+        all(_is_content_of(x, kinds) for x in each.all("operand"))
+        for each in nodes
+        if each.kind == "comparison"
+    )
+    if readers and shown and not is_compared:
+        message = f"{call.label} is given one that was read again, and may not be the one shown"
+        yield Hit(call.node, message, "pass the one that was shown, so that a change is noticed")
+
+
+def _is_content_of(value: Node, kinds: list[str]) -> bool:
+    return not value.type.ids and any(x.type.may_be(kinds) for x in (value, *value.all("value")))
 
 
 def _judge(
@@ -28,16 +73,16 @@ def _judge(
         if module.vocabulary.discards.isdisjoint(x.name for x in calls_beside(call, module)):
             module.tracer.share(f"{opened} returned", "returned", call.node, "")
         return
-    reads = (x for x in function.one("body").descendants if name in (x.name, x.constant))
+    reads = (x for x in function.descendants if name in (x.name, x.constant))
     if any(reads) or not (saved := saved_with(call, module)):
-        return  # it checks the version in a way of its own, or only opens the record
+        return  # it has the version and is judged by that, or only opens the record
     given = [each for each in function.all("parameter") if each.name != "self"]
     forms = [
         x for x in given if x.type.may_be(["typing.Mapping"]) or module.is_the_apps(x.type.name)
     ]
     counts = {each: count for each in forms if (count := _fields_set(each, call, saved, module))}
     facts = {"message": _MESSAGE.format(call.label, name), "fix": _FIX.format(name)}
-    if any(each.name == name for each in given) or any(each.type.has(name) for each in counts):
+    if any(each.type.has(name) for each in counts):
         yield Hit(call.node, facts["message"], facts["fix"])
     else:
         is_whole = any(each > 1 for each in counts.values())
@@ -62,13 +107,15 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
 
 RULE = Rule(
     name="lost-version",
-    summary="A form that comes back, and is saved without its version.",
+    summary="A save or a delete that is not based on the version that the user saw.",
     reason=(
         "A record that is opened again starts from its newest content, so an old form overwrites "
-        "it with no conflict. This finds a function that opens and saves a record without one of "
+        "it with no conflict. This finds a function that saves or deletes a record without one of "
         "the `version-fields`, if the function is given a version and does not read it. Where the "
         "app hands such versions out, it also finds one that sets several fields from one "
-        "parameter, and any at all if no edit is ever given a version."
+        "parameter, and any at all if no edit is ever given a version. A delete, or a choice for a "
+        "conflict, may not be given an entry that is read again in place of the one that was "
+        "shown, unless the two are compared."
     ),
     fix="Send the version with the form, and pass it when the record is opened again.",
     fails="""

@@ -14,6 +14,7 @@ _LEFT_OUT = "{} is not given {}, so a repeat is a second record"
 def find(module: Module) -> Iterator[Hit | Question]:
     starts = module.vocabulary.fresh_starts
     keys = starts.intersection(module.vocabulary.ids)
+    yield from _salted_keys(keys, module)
     for call in (each for each in module.calls if keys and each.name in starts - keys):
         key = next((each.value for each in call.arguments if each.type.may_be(keys)), None)
         if key:
@@ -24,6 +25,18 @@ def find(module: Module) -> Iterator[Hit | Question]:
                 module.tracer.share(requests[request], "keyed", request, note)
         elif call.node.function:
             yield from _key_left_out(call, call.node.function.descendants, keys, module)
+
+
+def _salted_keys(keys: Collection[str], module: Module) -> Iterator[Hit]:
+    """An id that is made of `hash()`, which Python salts anew in each process."""
+    for call in module.calls if keys and "hash(" in module.text else ():
+        if module.vocabulary.owns(call.name) and any(x.id in keys for x in call.result.parts):
+            for each in calls_in(made_of(call.node, module), module):
+                if each.name == "builtins.hash" and not any(
+                    x.type.is_number for x in each.arguments
+                ):
+                    message = f"hash() differs in each run, so a repeat gets another {either(keys)}"
+                    yield Hit(each.node, message, "make it of the text itself, as with uuid5")
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
@@ -49,7 +62,8 @@ def _key_left_out(
     call: Call, nodes: list[Node], keys: Collection[str], module: Module
 ) -> Iterator[Hit | Question]:
     """The function holds the id that tells a repeated request, and gives it to nothing."""
-    if any(each.role == "argument" and each.type.may_be(keys) for each in nodes):
+    given = (each for each in nodes if each.role == "argument" and each.type.may_be(keys))
+    if not all(_is_in_another_branch(each, call, module) for each in given):
         return
     fix = f"pass the request's own {either(keys)}"
     for each in nodes:
@@ -64,6 +78,14 @@ def _key_left_out(
         message = _LEFT_OUT.format(call.label, f"an {either(keys)}, as it is for other requests")
         values = {each: module.tracer.shared(each) for each in requests}
         yield Question(call.node, values, {"message": message, "fix": fix})
+
+
+def _is_in_another_branch(key: Node, start: Call, module: Module) -> bool:
+    """Whether it is given to a start that runs in place of this one."""
+    taker, block = module.call(key.parent), next(x for x in key.ancestors if x.kind == "block")
+    is_left = bool(block.parent.all("else")) or block.all("statement")[-1].kind == "return"
+    is_a_start = bool(taker and taker.name in module.vocabulary.fresh_starts)
+    return is_a_start and is_left and block not in start.node.ancestors
 
 
 def _useless_key(call: Call, key: Node, module: Module) -> Iterator[Hit]:
@@ -124,9 +146,9 @@ RULE = Rule(
     reason=(
         "A request may arrive twice. An id under `fresh-starts` makes both one record, but only if "
         "it is the request's own. This finds a start that is given one id for varying content, or "
-        "a random id that is not kept. It also finds one that is given none, though its function "
-        "has such an id, or has a request's id that it does not use, or saves a request of a kind "
-        "that has an id elsewhere in the app."
+        "a random id that is not kept, or one made of `hash()`. It also finds one that is given "
+        "none, though its function has such an id, or has a request's id that it does not use, or "
+        "saves a request of a kind that has an id elsewhere in the app."
     ),
     fix="Pass an id that is the same for the same request, and only for that.",
     fails="""

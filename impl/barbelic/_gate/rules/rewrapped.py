@@ -23,9 +23,9 @@ def find(module: Module) -> Iterator[Question]:
         made_of[tuple(value.assignments)].add(lineage[0])
     for node, value, step, lineage in made:
         # A function that tries one text as several ids is finding out which it is.
-        is_text = value.assignments and not value.type.ids
-        tried = made_of[tuple(value.assignments)] if is_text else ()
-        facts = {"made": " ".join(lineage), "allowed": " ".join(sorted({*tried, *conversions}))}
+        if value.assignments and not value.type.ids and len(made_of[tuple(value.assignments)]) > 1:
+            continue
+        facts = {"made": " ".join(lineage), "allowed": " ".join(sorted(conversions))}
         facts["apart"] = " ".join(sorted(module.vocabulary.disjoint.intersection(ids)))
         facts["number"] = "yes" if node.type.is_number else ""
         has_parser = lineage[0] in module.vocabulary.parsers  # without one, a test may make it so

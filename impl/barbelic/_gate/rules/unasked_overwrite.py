@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node, short
+from barbelic._gate.rules.results import is_condition
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.values import (
     alternatives,
@@ -24,8 +25,39 @@ def find(module: Module) -> Iterator[Hit]:
             if is_at_fault and (is_default or _is_the_codes_choice(choice, call, given, module)):
                 message = f'"{choice.constant}" throws a change away, and nobody is asked'
                 yield Hit(call.node, message, _FIX)
+            elif _is_by_position(choice, call, module) and not _is_asked(call, 0, module):
+                message = "the choice at that position may throw a change away, and nobody is asked"
+                yield Hit(call.node, message, _FIX)
+        if call.name in words.discards or any(_may_overwrite(x, module) for x in given):
+            for question in _unawaited_tests(call):
+                message = f"this is never awaited, so it is true, and {call.label} runs unasked"
+                yield Hit(question, message, "await the answer")
         if call.name in words.discards and _is_a_side_effect(call, module):
             yield Hit(call.node, f"{call.label} runs by itself, and nobody is asked", _FIX)
+
+
+def _may_overwrite(choice: Node, module: Module) -> bool:
+    return not module.vocabulary.overwrite_literals.isdisjoint(choice.type.literals)
+
+
+def _is_by_position(choice: Node, call: Call, module: Module) -> bool:
+    """As in `conflict.choices[0]`, which is whatever the contract lists first."""
+    fields = [
+        x for x in choice.all("value") if x.kind == "attribute" and x.one("value").type.is_owned
+    ]
+    is_fixed = any(isinstance(each.constant, int) for each in choice.all("index"))
+    return bool(fields) and is_fixed and _may_overwrite(choice, module) and _settles(call, module)
+
+
+def _unawaited_tests(call: Call) -> list[Node]:
+    return [x for x in _before(call) if x.type.is_a(["typing.Coroutine"]) and is_condition(x)]
+
+
+def _before(call: Call) -> list[Node]:
+    """What its function runs up to its line, which a function defined there is no part of."""
+    scope = call.node.function
+    nodes = (scope or call.node.ancestors[-1]).descendants
+    return [each for each in nodes if each.line <= call.node.line and each.function == scope]
 
 
 def _settles(call: Call, module: Module) -> bool:
@@ -62,6 +94,8 @@ def _is_a_side_effect(discard: Call, module: Module) -> bool:
     given = [each.value for each in discard.arguments]
     if not all(x.type.may_be(words.factory_only) and found_at(x, module) for x in given):
         return False
+    if any(x.kind == "slice" for each in loop.all("iterable") for x in each.held.all("index")):
+        return not _is_asked(discard, 0, module)  # no user picks "all but the first"
     is_picked = given and any(each.kind == "if" for each in loop.descendants)
     jobs = {each.name for each in calls if words.owns(each.name)}
     jobs -= words.discards | (words.must_use if given else set())  # those only read
@@ -70,8 +104,7 @@ def _is_a_side_effect(discard: Call, module: Module) -> bool:
 
 def _is_asked(call: Call, since: int, module: Module) -> bool:
     """Whether a question is put, or a test depends on more than the contract's own results."""
-    scope = call.node.function or call.node.ancestors[-1]
-    nodes = [each for each in scope.descendants if each.line <= call.node.line]
+    nodes = _before(call)
     tests = (each for each in nodes if each.role in ("test", "subject") and each.line >= since)
     is_put = any(each.name in _QUESTIONS and each.role == "callee" for each in nodes)
     return is_put or any(_is_outside_input(each, module) for each in tests)
@@ -104,13 +137,13 @@ RULE = Rule(
     summary="A change that is overwritten or thrown away, with nobody asked.",
     reason=(
         "A choice under `overwrite-literals` throws away what someone saved. This finds one that "
-        "stands in for a missing answer. It also finds one that is written into a call, for a "
-        "conflict that the same function found, or for all those in a field, with no test of "
-        "anything but the contract's own results on the way. A conflict that the function is "
-        "handed, or picks out by an id, passes: the user may have chosen it. So does a function "
-        "that is named after the choice, such as `discard_all`. One of the `discards` may not run "
-        "unasked in a loop, on every draft or on the whole store, unless that is all that its "
-        "function does."
+        "stands in for a missing answer, is taken by its position, or follows a question that is "
+        "never awaited. It also finds one that is written into a call, for a conflict that the "
+        "same function found, or for all those in a field, with no test of anything but the "
+        "contract's own results on the way. A conflict that the function is handed, or picks out "
+        "by an id, passes: the user may have chosen it. So does a function that is named after the "
+        "choice, such as `discard_all`. One of the `discards` may not run unasked in a loop, on "
+        "every draft or on the whole store, unless that is all that its function does."
     ),
     fix="Show both versions, and pass on the user's choice.",
     fails="""

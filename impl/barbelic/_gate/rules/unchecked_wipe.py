@@ -16,9 +16,10 @@ def find(module: Module) -> Iterator[Question]:
     guarded = {each for function in asking for each in made_of(function, module)}
     for wipe in (x for x in module.each("attribute", "name") if x.name == "rmtree"):
         calls = calls_in(made_of(wipe.function, module), module) if wipe.function else []
-        # It closes the store, or signs out of it.
-        receivers = (x.receiver for x in calls if x.receiver and x.result.awaited.is_none)
-        is_at_hand = any(each.type.may_be(stores) for each in receivers)
+        is_at_hand = any(
+            x.node.line < wipe.line and (x.name.rpartition(".")[0] in stores or x.name in stores)
+            for x in calls
+        )
         folders = [each for each in wipe.parent.all("argument") if each != wipe]
         if (
             is_at_hand
@@ -49,7 +50,7 @@ RULE = Rule(
     summary="A store that is removed without asking what it still holds.",
     reason=(
         "Being online does not mean that everything has been sent: drafts and refused saves stay "
-        "in the store. This finds `rmtree` in a function that closes or changes a store, for a "
+        "in the store. This finds `rmtree` in a function that has opened or used a store, for a "
         "path that ends in the same name as the store's own. It passes if one of the "
         "`unsent-checks` is called there or by a caller in the same module, and in a module that "
         "uses `mkdtemp`."

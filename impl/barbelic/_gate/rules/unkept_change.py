@@ -8,6 +8,7 @@ from barbelic._gate.rules.values import calls_beside
 
 def find(module: Module) -> Iterator[Hit]:
     yield from _undoes(module)
+    yield from _old_ones_kept(module)
     classes: dict[Node, list[tuple[Call, str]]] = {}
     for call in (each for each in module.calls if _copies_its_own_draft(each, module)):
         assert call.receiver and call.node.function
@@ -32,9 +33,22 @@ def find(module: Module) -> Iterator[Hit]:
         keeper = next((x for calls in after.values() for x in calls if _keeps(x, module)), None)
         for call, field in changes:
             is_a_helper = short(call.node.scope).startswith("_")  # its caller may go on
-            if keeper and not (after[call] or is_a_helper):
-                message = f"{field} is changed, and {keeper.label} is not called after that"
-                yield Hit(call.node, message, f"call {keeper.label}, as the other methods do")
+            own = (each for each in calls_beside(call, module) if _keeps(each, module))
+            if not after[call] and (missing := next(own, None if is_a_helper else keeper)):
+                message = f"{field} is changed, and {missing.label} is not called after that"
+                yield Hit(call.node, message, f"call {missing.label} after the change")
+
+
+def _old_ones_kept(module: Module) -> Iterator[Hit]:
+    """A changed copy is put in a field, and then the variable that it was made from is kept."""
+    for call in (each for each in module.calls if _copies_a_draft(each, module)):
+        targets = call.node.parent.all("target")
+        if call.receiver and call.receiver.is_local and any(x.kind == "attribute" for x in targets):
+            for each in calls_beside(call, module):
+                given = (x.value.assignments for x in each.arguments if _keeps(each, module))
+                if each.node.line > call.node.line and call.receiver.assignments in given:
+                    message = f"{each.label} is given the draft from before the change"
+                    yield Hit(each.node, message, f"pass the new {targets[0].name}")
 
 
 def _undoes(module: Module) -> Iterator[Hit]:
@@ -48,17 +62,27 @@ def _undoes(module: Module) -> Iterator[Hit]:
                 yield Hit(call.node, message, "give its content to the newest draft")
 
 
+def _copies_a_draft(call: Call, module: Module) -> bool:
+    draft = call.receiver.type if call.receiver and call.node.function else None
+    return bool(
+        draft and draft.may_be(module.vocabulary.factory_only) and draft.may_be([call.result.name])
+    )
+
+
 def _copies_its_own_draft(call: Call, module: Module) -> bool:
-    field = call.receiver
-    if not (field and field.kind == "attribute" and field.one("value").name == "self"):
-        return False
-    is_a_draft = field.type.may_be(module.vocabulary.factory_only)
-    return is_a_draft and field.type.may_be([call.result.name]) and bool(call.node.function)
+    holders = (
+        call.receiver.all("value") if call.receiver and call.receiver.kind == "attribute" else []
+    )
+    return any(each.name == "self" for each in holders) and _copies_a_draft(call, module)
 
 
 def _keeps(call: Call, module: Module) -> bool:
-    """Whether it is the contract's and gives no result, as an autosave."""
-    return module.vocabulary.owns(call.name) and call.result.awaited.is_none
+    """Whether it is the contract's, takes a draft and gives no result, as an autosave."""
+    words = module.vocabulary
+    is_quiet = (
+        words.owns(call.name) and call.name not in words.discards and call.result.awaited.is_none
+    )
+    return is_quiet and any(each.type.may_be(words.factory_only) for each in call.arguments)
 
 
 RULE = Rule(
@@ -67,8 +91,9 @@ RULE = Rule(
     reason=(
         "A draft is frozen, so a change gives a new one. If that is only autosaved, the next "
         "change starts from the old one. If it is only assigned, a crash loses it. The second is "
-        "found where the class's other methods go on to autosave. An undo that goes back to an "
-        "earlier draft itself is found too, since saving that again may count as a late retry."
+        "found where the old draft is autosaved instead, or the class's other methods go on to "
+        "autosave. An undo that goes back to an earlier draft itself is found too, since saving "
+        "that again may count as a late retry."
     ),
     fix="Assign the changed draft to the field, and then autosave it.",
     fails="""

@@ -60,8 +60,8 @@ def _swallowed(module: Module) -> Iterator[Hit]:
 
 def _does_nothing(statement: Node) -> bool:
     """An empty list is what a success may return too."""
-    values = statement.all("value") if statement.kind == "return" else []
-    is_empty = any(each.kind == "list" and not each.all("item") for each in values)
+    values = statement.all("value") if statement.kind in ("return", "assign") else []
+    is_empty = any(each.kind in ("list", "tuple") and not each.all("item") for each in values)
     return is_empty or statement.kind in ("pass", "continue")
 
 
@@ -96,8 +96,8 @@ def _taken_for(
     """The successes that a failure is never told from. `None` if it is handled."""
     alike = successes
     for node, how in looks:
-        if how != "read":
-            continue
+        if how != "read" or (node.parent.kind == "attribute" and node.parent.type.ids):
+            continue  # an id tells nothing of a failure
         if node.role == "target":
             return None  # it is stored
         # A generic class may have other arguments by now, as after `map`.
@@ -135,7 +135,7 @@ def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
     if parent.kind == "call" and parent.one("callee").name == "isinstance":
         named = parent.all("argument")[-1]
     elif parent.kind == "comparison" and parent.all("operand")[0] == read:
-        named = parent.all("operand")[1]
+        named = parent.all("operand")[1].held
     elif is_condition(read) and not tag and any(each.is_none for each in kinds):
         return read, {kind: {not kind.is_none} for kind in kinds}
     else:
@@ -152,7 +152,10 @@ def _arms(match: Node, kind: Type, tag: str) -> set[object]:
         is_guarded = guard and not _asks_for_content(guard, pattern)
         if True in answers:
             names = [x for x in pattern.descendants if x.role == "target" and x.reads]
-            taken.add((body, kind) if names else body)  # what is captured and read is handed on
+            # What is captured and read is handed on, unless it is an id.
+            taken.add(
+                body if all(x.first_read.type.ids for x in names if x.first_read) else (body, kind)
+            )
         if answers == {True} and not is_guarded:
             return taken
         is_named |= True in answers and not is_guarded

@@ -1,20 +1,27 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module
+from barbelic._checker.code import Call, Module, Type
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.values import alternatives, stores_opened
 
 
 def find(module: Module) -> Iterator[Hit]:
     for call in stores_opened(module):
-        given = call.given
-        at_hand = call.node.function.all("parameter") if call.node.function else []
-        for port in (each for each in at_hand if each.type.is_owned and not each.type.id):
-            names = [name for name, wanted in call.parameters if port.type.is_already(wanted)]
-            values = (x for name in names if name in given for x, _ in alternatives(given[name]))
-            if names and (not given.keys() & names or any(x.name == "None" for x in values)):
-                message = f"{call.label} is not given {port.name}, and carries on without one"
-                yield Hit(call.node, message, f"pass {port.name} as `{names[0]}=`")
+        for name, wanted in call.parameters:
+            values = [x for x, _ in alternatives(call.given[name])] if name in call.given else []
+            if name and (not values or any(each.name == "None" for each in values)):
+                for port, type_ in _at_hand(call, name):
+                    if type_.is_owned and not type_.id and type_.is_already(wanted):
+                        message = f"{call.label} is not given {port}, and carries on without one"
+                        yield Hit(call.node, message, f"pass {port} as `{name}=`")
+
+
+def _at_hand(call: Call, name: str) -> Iterator[tuple[str, Type]]:
+    """Its function's parameters, and their fields that are named as the port is."""
+    for each in call.node.function.all("parameter") if call.node.function else ():
+        yield each.name, each.type
+        for field in (name, f"_{name}"):
+            yield f"{each.name}.{field}", each.type.type_of(field)
 
 
 RULE = Rule(
@@ -24,7 +31,7 @@ RULE = Rule(
         "A client that has no transport keeps its saves in its own folder, and reports them as "
         "saved. This finds a class with one of the `unsent-checks` that is made without an "
         "optional argument, or with `None` for it, in a function that has a parameter of that very "
-        "type."
+        "type, or one with such a field under the argument's name, as in `self.transport`."
     ),
     fix="Pass it. To start with no network, say that instead.",
     fails="""

@@ -81,7 +81,8 @@ def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
             return listed if listed.kind == "attribute" else found_at(listed, module, depth)
         inner = holder.all("subject") or holder.all("value") or [holder]
     else:
-        inner = subject.all("value") if subject.kind in ("await", "walrus") else []
+        is_slice = any(each.kind == "slice" for each in subject.all("index"))
+        inner = subject.all("value") if is_slice or subject.kind in ("await", "walrus") else []
     return found_at(inner[0], module, depth - 1) if inner and depth else None
 
 
