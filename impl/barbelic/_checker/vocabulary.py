@@ -90,6 +90,11 @@ class Vocabulary:
         return module in self._lenders or self.owns(module)
 
     @cached_property
+    def stores(self) -> set[str]:
+        """The classes that have one of the `unsent-checks`."""
+        return {each.rpartition(".")[0] for each in self.unsent_checks}
+
+    @cached_property
     def digest(self) -> str:
         text = json.dumps(asdict(self), default=lambda of: sorted(map(repr, of)), sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()

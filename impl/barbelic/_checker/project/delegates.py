@@ -36,7 +36,10 @@ def _statements(source: SourceFile) -> list[ast.stmt]:
 
 
 def _target(method: ast.FunctionDef | ast.AsyncFunctionDef) -> tuple[str, str] | None:
-    body = [] if method.decorator_list else method.body[bool(ast.get_docstring(method)) :]
+    result = ast.unparse(method.returns).rpartition(".")[2] if method.returns else "Any"
+    if method.decorator_list or result in ("Any", "object"):
+        return None  # its body tells more than its types do
+    body = method.body[bool(ast.get_docstring(method)) :]
     value = body[0].value if len(body) == 1 and isinstance(body[0], ast.Expr | ast.Return) else None
     match value.value if isinstance(value, ast.Await) else value:
         case ast.Call(ast.Attribute(ast.Attribute(ast.Name("self"), field), name), args, keywords):

@@ -66,8 +66,8 @@ class AppScan:
             imports: Mapping[str, Sequence[str]] = {}  # those of the first group
             for group in groups:
                 vocabulary = self._vocabulary(settings)
-                stores = {each.rpartition(".")[0] for each in vocabulary.unsent_checks}
-                vocabulary = replace(vocabulary, delegates=find_delegates(listing.sources, stores))
+                delegates = find_delegates(listing.sources, vocabulary.stores)
+                vocabulary = replace(vocabulary, delegates=delegates)
                 changed = importers(imports, {each.module for each in group}.__contains__)
                 shared = [each for each in groups[0] if imports and each.module not in changed]
                 scanned = self._scan(settings, group, vocabulary, shared)

@@ -26,8 +26,9 @@ def find(module: Module) -> Iterator[Question]:
 def _is_older(field: Node, opened: Node) -> bool:
     """Whether a field cannot hold the draft in this variable yet, though it will later on."""
     nodes = opened.function.descendants if opened.function else []
-    stores = (x for x in nodes if x.role == "target" and x.name == field.name)
+    stores = [x for x in nodes if x.role == "target" and x.name == field.name]
     is_made_here = opened.is_local and all(x.kind != "parameter" for x in opened.assignments)
+    stores += [each for each in opened.reads if each.role == "argument"]  # as in `self.load(draft)`
     return field.kind == "attribute" and is_made_here and all(x.line >= field.line for x in stores)
 
 

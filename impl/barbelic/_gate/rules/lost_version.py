@@ -1,9 +1,15 @@
 from collections.abc import Iterator
-from itertools import islice
 
 from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources
-from barbelic._gate.rules.values import calls_beside, calls_in, is_a_save, made_of, saved_with
+from barbelic._gate.rules.values import (
+    calls_beside,
+    calls_in,
+    is_a_question,
+    is_a_save,
+    made_of,
+    saved_with,
+)
 
 _MESSAGE = "{} is not given the {}, so this save overwrites what has changed since it was shown"
 _FIX = "pass the {0} that came back, as `{0}=`"
@@ -28,10 +34,11 @@ def find(module: Module) -> Iterator[Hit | Question]:
 def _unread_versions(name: str, module: Module) -> Iterator[Hit]:
     for parameter in (x for x in module.each("parameter") if x.name == name and not x.reads):
         calls = calls_in(parameter.parent.descendants, module)
-        writes = (x for x in calls if is_a_save(x, module) or _throws_away(x, module))
-        for call in islice(writes, 1):
-            message = f"{name} is never read, so {call.label} overwrites what has changed since"
-            yield Hit(call.node, message, f"open the record with `{name}=`")
+        writes = [x for x in calls if is_a_save(x, module) or _throws_away(x, module)]
+        if writes and module.vocabulary.fresh_starts.isdisjoint(each.name for each in calls):
+            first = next((x for x in calls if any(name in y for y in x.parameters)), writes[0])
+            message = f"{name} is never read, so {writes[0].label} overwrites what has changed"
+            yield Hit(first.node, message, f"open the record with `{name}=`")
 
 
 def _throws_away(call: Call, module: Module) -> bool:
@@ -42,28 +49,46 @@ def _throws_away(call: Call, module: Module) -> bool:
 
 
 def _newer_than_shown(call: Call, module: Module) -> Iterator[Hit]:
-    """It acts on what it has just read again, though it holds the one that the user decided on."""
-    words = module.vocabulary
+    """It acts on what it has just looked up again, by the id of the one that the user saw."""
     if not (call.arguments and call.node.function and _throws_away(call, module)):
         return
-    subject, nodes = call.arguments[0], call.node.function.descendants
-    kinds = [each.name for each in subject.type.present if not each.is_a(words.factory_only)]
-    steps = {*made_of(subject.value, module)}.intersection(nodes)
-    held = [x for x in steps if x.kind in ("name", "attribute") and x.type.may_be(kinds)]
-    readers = {x.node for x in calls_in(steps, module) if x.name in words.must_use}
-    shown = [x for x in held if readers.isdisjoint(made_of(x, module))]
-    is_compared = any(
-        all(_is_content_of(x, kinds) for x in each.all("operand"))
-        for each in nodes
-        if each.kind == "comparison"
+    words, subject, nodes = (
+        module.vocabulary,
+        call.arguments[0].value,
+        call.node.function.descendants,
     )
-    if readers and shown and not is_compared:
-        message = f"{call.label} is given one that was read again, and may not be the one shown"
-        yield Hit(call.node, message, "pass the one that was shown, so that a change is noticed")
+    kinds = [each for each in subject.type.present if not each.is_a(words.factory_only)]
+    steps = {*made_of(subject, module)}.intersection(nodes)
+    readers = {x.node for x in calls_in(steps, module) if x.name in words.must_use}
+    keys = (x for x in steps if x.kind == "attribute" and x.type.ids and x.name.endswith("id"))
+    shown = (x.one("value") for x in keys if all(each.has(x.name) for each in kinds))
+    names = [each.name for each in kinds]
+    if readers and any(
+        x.type.may_be(names) and readers.isdisjoint(made_of(x, module)) for x in shown
+    ):
+        rest = [each for each in nodes if each not in steps and each.line < call.node.line]
+        rest += [
+            x for each in call.node.ancestors for test in each.all("test") for x in test.descendants
+        ]
+        if not any(_is_checked(each, subject, names) for each in rest):
+            message = f"{call.label} is given one that was read again, and may not be the one shown"
+            yield Hit(
+                call.node, message, "pass the one that was shown, so that a change is noticed"
+            )
 
 
-def _is_content_of(value: Node, kinds: list[str]) -> bool:
-    return not value.type.ids and any(x.type.may_be(kinds) for x in (value, *value.all("value")))
+def _is_checked(node: Node, fresh: Node, kinds: list[str]) -> bool:
+    """Whether it compares two of them, hands the fresh one on, or asks the user after the read."""
+    sides = node.all("operand")
+    is_later = all(each.line < node.line for each in fresh.assignments[-1:])
+    is_handed_on = (
+        node.role == "argument"
+        and node.name == fresh.name
+        and node.parent.one("callee").name != "isinstance"
+    )
+    return (is_later and (is_handed_on or is_a_question(node))) or (
+        bool(sides) and all(any(x.type.may_be(kinds) for x in each.descendants) for each in sides)
+    )
 
 
 def _judge(

@@ -32,8 +32,9 @@ def _salted_keys(keys: Collection[str], module: Module) -> Iterator[Hit]:
     for call in module.calls if keys and "hash(" in module.text else ():
         if module.vocabulary.owns(call.name) and any(x.id in keys for x in call.result.parts):
             for each in calls_in(made_of(call.node, module), module):
-                if each.name == "builtins.hash" and not any(
-                    x.type.is_number for x in each.arguments
+                parts = (x for given in each.arguments for x in given.type.parts)
+                if each.name == "builtins.hash" and not all(
+                    x.is_number or x.arguments for x in parts
                 ):
                     message = f"hash() differs in each run, so a repeat gets another {either(keys)}"
                     yield Hit(each.node, message, "make it of the text itself, as with uuid5")
@@ -62,8 +63,7 @@ def _key_left_out(
     call: Call, nodes: list[Node], keys: Collection[str], module: Module
 ) -> Iterator[Hit | Question]:
     """The function holds the id that tells a repeated request, and gives it to nothing."""
-    given = (each for each in nodes if each.role == "argument" and each.type.may_be(keys))
-    if not all(_is_in_another_branch(each, call, module) for each in given):
+    if any(each.role == "argument" and each.type.may_be(keys) for each in nodes):
         return
     fix = f"pass the request's own {either(keys)}"
     for each in nodes:
@@ -78,14 +78,6 @@ def _key_left_out(
         message = _LEFT_OUT.format(call.label, f"an {either(keys)}, as it is for other requests")
         values = {each: module.tracer.shared(each) for each in requests}
         yield Question(call.node, values, {"message": message, "fix": fix})
-
-
-def _is_in_another_branch(key: Node, start: Call, module: Module) -> bool:
-    """Whether it is given to a start that runs in place of this one."""
-    taker, block = module.call(key.parent), next(x for x in key.ancestors if x.kind == "block")
-    is_left = bool(block.parent.all("else")) or block.all("statement")[-1].kind == "return"
-    is_a_start = bool(taker and taker.name in module.vocabulary.fresh_starts)
-    return is_a_start and is_left and block not in start.node.ancestors
 
 
 def _useless_key(call: Call, key: Node, module: Module) -> Iterator[Hit]:

@@ -23,9 +23,11 @@ def find(module: Module) -> Iterator[Question]:
         made_of[tuple(value.assignments)].add(lineage[0])
     for node, value, step, lineage in made:
         # A function that tries one text as several ids is finding out which it is.
-        if value.assignments and not value.type.ids and len(made_of[tuple(value.assignments)]) > 1:
-            continue
-        facts = {"made": " ".join(lineage), "allowed": " ".join(sorted(conversions))}
+        is_text = value.assignments and not value.type.ids
+        tried = made_of[tuple(value.assignments)] if is_text else ()
+        if len(tried) > 1 and all(each.kind == "parameter" for each in value.assignments):
+            continue  # and so it may be handed any id
+        facts = {"made": " ".join(lineage), "allowed": " ".join(sorted({*tried, *conversions}))}
         facts["apart"] = " ".join(sorted(module.vocabulary.disjoint.intersection(ids)))
         facts["number"] = "yes" if node.type.is_number else ""
         has_parser = lineage[0] in module.vocabulary.parsers  # without one, a test may make it so

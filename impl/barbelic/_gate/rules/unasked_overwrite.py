@@ -3,17 +3,18 @@ from collections.abc import Iterator
 from barbelic._checker.code import Call, Module, Node, short
 from barbelic._gate.rules.results import is_condition
 from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.unawaited import never_runs
 from barbelic._gate.rules.values import (
     alternatives,
     calls_beside,
     calls_in,
     found_at,
+    is_a_question,
     is_a_save,
     made_of,
 )
 
 _FIX = "show what would be lost, and pass on the user's choice"
-_QUESTIONS = ("confirm", "ask", "prompt", "input")
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -29,8 +30,8 @@ def find(module: Module) -> Iterator[Hit]:
                 message = "the choice at that position may throw a change away, and nobody is asked"
                 yield Hit(call.node, message, _FIX)
         if call.name in words.discards or any(_may_overwrite(x, module) for x in given):
-            for question in _unawaited_tests(call):
-                message = f"this is never awaited, so it is true, and {call.label} runs unasked"
+            for question in _unawaited_tests(call, module):
+                message = "this is never awaited, so it is always true, and nobody is asked"
                 yield Hit(question, message, "await the answer")
         if call.name in words.discards and _is_a_side_effect(call, module):
             yield Hit(call.node, f"{call.label} runs by itself, and nobody is asked", _FIX)
@@ -46,11 +47,20 @@ def _is_by_position(choice: Node, call: Call, module: Module) -> bool:
         x for x in choice.all("value") if x.kind == "attribute" and x.one("value").type.is_owned
     ]
     is_fixed = any(isinstance(each.constant, int) for each in choice.all("index"))
-    return bool(fields) and is_fixed and _may_overwrite(choice, module) and _settles(call, module)
+    is_a_callback = call.is_deferred or any(each.kind == "lambda" for each in call.node.ancestors)
+    return (
+        bool(fields)
+        and is_fixed
+        and not is_a_callback
+        and _may_overwrite(choice, module)
+        and _settles(call, module)
+    )
 
 
-def _unawaited_tests(call: Call) -> list[Node]:
-    return [x for x in _before(call) if x.type.is_a(["typing.Coroutine"]) and is_condition(x)]
+def _unawaited_tests(call: Call, module: Module) -> list[Node]:
+    """Those of the contract's own are for the rule `unawaited`."""
+    tests = (x for x in _before(call) if x.type.is_a(["typing.Coroutine"]) and is_condition(x))
+    return [x for x in tests if not any(never_runs(y, module) for y in calls_in([x.held], module))]
 
 
 def _before(call: Call) -> list[Node]:
@@ -94,7 +104,8 @@ def _is_a_side_effect(discard: Call, module: Module) -> bool:
     given = [each.value for each in discard.arguments]
     if not all(x.type.may_be(words.factory_only) and found_at(x, module) for x in given):
         return False
-    if any(x.kind == "slice" for each in loop.all("iterable") for x in each.held.all("index")):
+    slices = (x for each in loop.all("iterable") for x in each.held.all("index"))
+    if any(x.constant for each in slices for x in each.all("bound")):
         return not _is_asked(discard, 0, module)  # no user picks "all but the first"
     is_picked = given and any(each.kind == "if" for each in loop.descendants)
     jobs = {each.name for each in calls if words.owns(each.name)}
@@ -106,7 +117,9 @@ def _is_asked(call: Call, since: int, module: Module) -> bool:
     """Whether a question is put, or a test depends on more than the contract's own results."""
     nodes = _before(call)
     tests = (each for each in nodes if each.role in ("test", "subject") and each.line >= since)
-    is_put = any(each.name in _QUESTIONS and each.role == "callee" for each in nodes)
+    helpers = (module.definition_of(each) for each in nodes if each.role == "callee")
+    inner = (x for each in helpers if each and each.function for x in each.descendants)
+    is_put = any(map(is_a_question, (*nodes, *inner)))
     return is_put or any(_is_outside_input(each, module) for each in tests)
 
 

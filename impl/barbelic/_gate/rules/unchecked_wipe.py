@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Module, Node
 from barbelic._gate.rules.rule import Answer, Facts, Question, Rule, Sources, either
-from barbelic._gate.rules.values import calls_in, made_of, store_classes, stores_opened
+from barbelic._gate.rules.values import calls_in, made_of, stores_opened
 
 
 def find(module: Module) -> Iterator[Question]:
-    checks, stores = module.vocabulary.unsent_checks, store_classes(module)
+    checks, stores = module.vocabulary.unsent_checks, module.vocabulary.stores
     for call in stores_opened(module):
         folder = _spelling(call.arguments[0].value)
         module.tracer.share(folder, "store", call.node, "the store is opened here")
@@ -20,6 +20,7 @@ def find(module: Module) -> Iterator[Question]:
             x.node.line < wipe.line and (x.name.rpartition(".")[0] in stores or x.name in stores)
             for x in calls
         )
+        is_at_hand &= all(each.role != "handler" for each in wipe.ancestors)  # it may not open
         folders = [each for each in wipe.parent.all("argument") if each != wipe]
         if (
             is_at_hand

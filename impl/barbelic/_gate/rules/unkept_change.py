@@ -40,10 +40,14 @@ def find(module: Module) -> Iterator[Hit]:
 
 
 def _old_ones_kept(module: Module) -> Iterator[Hit]:
-    """A changed copy is put in a field, and then the variable that it was made from is kept."""
+    """A field's draft is changed, and then a variable that still holds the old one is kept."""
     for call in (each for each in module.calls if _copies_a_draft(each, module)):
-        targets = call.node.parent.all("target")
-        if call.receiver and call.receiver.is_local and any(x.kind == "attribute" for x in targets):
+        targets = [each for each in call.node.parent.all("target") if each.kind == "attribute"]
+        if (
+            call.receiver
+            and call.receiver.is_local
+            and call.receiver.held.name in (x.name for x in targets)
+        ):
             for each in calls_beside(call, module):
                 given = (x.value.assignments for x in each.arguments if _keeps(each, module))
                 if each.node.line > call.node.line and call.receiver.assignments in given:

@@ -96,7 +96,9 @@ def _taken_for(
     """The successes that a failure is never told from. `None` if it is handled."""
     alike = successes
     for node, how in looks:
-        if how != "read" or (node.parent.kind == "attribute" and node.parent.type.ids):
+        if how != "read" or (
+            is_strict and node.parent.kind == "attribute" and node.parent.type.ids
+        ):
             continue  # an id tells nothing of a failure
         if node.role == "target":
             return None  # it is stored
@@ -109,7 +111,7 @@ def _taken_for(
         is_whole = not present and (is_holder(node.type) or node.type.says_nothing)
         if not (failure in present or is_whole):
             continue
-        if not (test := _test(node, present)):
+        if not (test := _test(node, present, is_strict=is_strict)):
             return None  # it is handed on
         place, branches = test
         others = [x for x in alike if x in branches and branches[x].isdisjoint(branches[failure])]
@@ -122,7 +124,7 @@ def _taken_for(
     return alike if alike or (not successes and all(x.how == "logged" for x in looks)) else None
 
 
-def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
+def _test(read: Node, kinds: list[Type], *, is_strict: bool) -> tuple[Node, Branches] | None:
     """The test that a read is part of, and the branch that each kind takes."""
     tag = ""
     if read.parent.kind == "attribute" and all(k.type_of(read.parent.name).literals for k in kinds):
@@ -131,7 +133,7 @@ def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
     if not kinds:
         return None
     if read.role == "subject":
-        return parent, {kind: _arms(parent, kind, tag) for kind in kinds}
+        return parent, {kind: _arms(parent, kind, tag, is_strict=is_strict) for kind in kinds}
     if parent.kind == "call" and parent.one("callee").name == "isinstance":
         named = parent.all("argument")[-1]
     elif parent.kind == "comparison" and parent.all("operand")[0] == read:
@@ -144,18 +146,16 @@ def _test(read: Node, kinds: list[Type]) -> tuple[Node, Branches] | None:
     return parent, {kind: {x != is_negated for x in _matches(named, kind, tag)} for kind in kinds}
 
 
-def _arms(match: Node, kind: Type, tag: str) -> set[object]:
+def _arms(match: Node, kind: Type, tag: str, *, is_strict: bool) -> set[object]:
     taken: set[object] = set()
     is_named = False
     for pattern, guard, body in match.arms:
         answers = _matches(pattern, kind, tag)
         is_guarded = guard and not _asks_for_content(guard, pattern)
         if True in answers:
-            names = [x for x in pattern.descendants if x.role == "target" and x.reads]
-            # What is captured and read is handed on, unless it is an id.
-            taken.add(
-                body if all(x.first_read.type.ids for x in names if x.first_read) else (body, kind)
-            )
+            reads = (x.first_read for x in pattern.descendants if x.role == "target")
+            is_handed_on = any(each and not (is_strict and each.type.ids) for each in reads)
+            taken.add((body, kind) if is_handed_on else body)
         if answers == {True} and not is_guarded:
             return taken
         is_named |= True in answers and not is_guarded

@@ -31,13 +31,12 @@ def is_a_save(call: Call, module: Module) -> bool:
     )
 
 
-def store_classes(module: Module) -> set[str]:
-    """The classes that have one of the `unsent-checks`."""
-    return {each.rpartition(".")[0] for each in module.vocabulary.unsent_checks}
+def is_a_question(node: Node) -> bool:
+    return node.name in ("confirm", "ask", "prompt", "input") and node.role == "callee"
 
 
 def stores_opened(module: Module) -> list[Call]:
-    stores = store_classes(module)
+    stores = module.vocabulary.stores
     return [x for x in module.calls if x.constructs and x.constructs.is_a(stores) and x.arguments]
 
 
