@@ -22,7 +22,7 @@ EXAMPLES = {
 CASES = app_files(
     *("dishonest", "honest", "own", "helpers", "stale", "results", "wrappers", "billing"),
     *("outcomes", "untyped", "distant", "aliased", "asynchronous", "bare_ids", "test_bare_ids"),
-    *("words", "losses", "lookalikes"),
+    *("words", "losses", "lookalikes", "unchecked"),
 )
 FIXTURES = [case for case in load_cases() if case.file.parent == shipped("typecheck_fixtures")]
 IGNORED = {

@@ -286,6 +286,14 @@ def test_a_reason_leaves_out_most_of_a_long_union():
     assert str(Refusal(reason)) == "mypy accepts even `Expect[A | B | C | ... | J](x)`"
 
 
+def test_a_result_that_only_the_app_returns_is_listed_under_must_use(empty):
+    classes = "".join(f"class {each}: ...\n" for each in ("Done", "NotFound", "Page", "Image"))
+    aliases = "BookResult = Done | NotFound\nSearchResult = Page | Image"
+    empty.write(f"=== pyproject.toml\nproject.name = 'shop'\n=== src/shop.py\n{classes}{aliases}")
+    assert empty.run("init")[0] == 0
+    assert b'must-use = ["shop.NotFound"]' in empty.files()["pyproject.toml"]
+
+
 def test_a_librarys_result_type_is_listed_under_must_use(empty):
     empty.write(
         "=== pyproject.toml\nproject.name = 'shop'\n=== src/returns/result.py\nclass Result: ..."

@@ -324,7 +324,8 @@ class ErrorJudge:
         type_, variable = node.type, getattr(node.raw, "node", None)
         holder = node.one("value").type.proper if node.kind == "attribute" else None
         if isinstance(holder, t.Instance):
-            type_ = self._tree.types.of(find_member(node.name, holder, holder)) or type_
+            member = self._tree.types.of(find_member(node.name, holder, holder))
+            type_ = member if member and not member.has("__get__") else type_  # as `Mapped[Id]`
         elif isinstance(variable, n.Var) and not variable.is_inferred:
             type_ = self._tree.types.of(variable.type) or type_
         return type_.raw or t.AnyType(t.TypeOfAny.special_form)

@@ -45,7 +45,7 @@ def _keywords(call: Call, calls: Calls) -> Iterator[Flow]:
     model, given = call.constructs, _unchecked_keywords(call)
     if call.replacement:
         model, given = call.replacement[0].type, iter(call.replacement[1])
-    elif method in _READERS + _WRITERS:
+    elif method in (*_READERS, *_WRITERS, "model_validate"):
         model = _model_behind(call.node)
     elif call.label == "Q":  # its model is that of the query which it is given to
         queries = (each for each in call.node.ancestors if isinstance(each.raw, n.CallExpr))

@@ -18,6 +18,8 @@ _OPTIONS = Options()
 _address = object.__hash__  # `id` would call the audit hook that filelock installs, which is slow
 _PLAIN = ("builtins.str", "builtins.int", "builtins.float", "builtins.bytes", "uuid.UUID")
 _NUMBERS = ("builtins.int", "builtins.float", "decimal.Decimal", "fractions.Fraction")
+_ERRORS = ("Err", "Error", "Failure")
+_REFUSALS = ("Failed", "Fault", "Rejected", "Refused", "Declined")  # or else states, or events
 _MOST_PARTS = 200  # a generic alias can grow without end
 _MOST_SUCCESSES = 4
 _ITERABLE = "typing.Iterable"
@@ -55,6 +57,7 @@ class Type:
         self.info = _class_of(self.proper)
         self.name = self.info.fullname if self.info else ""  # in full, if it is an instance
         self.is_newtype = bool(self.info and self.info.is_newtype)
+        self.is_plain = self.name in _PLAIN
         self.is_any = isinstance(self.proper, t.AnyType)
         self.is_none = isinstance(self.proper, t.NoneType)
         self.is_never = isinstance(self.proper, t.UninhabitedType)
@@ -207,10 +210,6 @@ class Type:
         """Whether it is written as `object`, which a type variable is not."""
         return isinstance(self.proper, t.Instance) and self.says_nothing
 
-    @property
-    def is_plain(self) -> bool:
-        return self.name in _PLAIN
-
     @lazy
     def is_opaque(self) -> bool:
         """Whether it is an object that is neither text, nor a number, nor a container."""
@@ -339,8 +338,11 @@ class Type:
             return []
         words, members = self._words, self.members
         listed = [x for x in members if x.is_a(words.must_use) and not x.is_a(words.successes)]
-        errors = [x for x in members if x.is_owned and x._is_an_error] if members[1:] else []
-        kinds = {x.name for x in members if x.is_owned and x not in errors}
+        own = [each for each in members if each.is_owned and members[1:]]
+        errors = [x for x in own if x._is_an_error]
+        rest = [x for x in self.present if x not in errors and not x.name.endswith(_REFUSALS)]
+        errors += [each for each in own if each not in errors + rest] if len(rest) == 1 else []
+        kinds = {each.name for each in own if each not in errors}
         if len(kinds) > _MOST_SUCCESSES or all(x.is_exception for x in members):  # a list of kinds
             errors = [each for each in errors if each.is_listed]
         return (errors or listed) if listed == members else [*dict.fromkeys(listed + errors)]
@@ -356,8 +358,7 @@ class Type:
 
     @property
     def _is_an_error(self) -> bool:
-        is_listed = self.is_a(self._words.disjoint) or self.is_exception
-        return is_listed or self.name.endswith(("Err", "Error", "Failure"))
+        return self.is_a(self._words.disjoint) or self.is_exception or self.name.endswith(_ERRORS)
 
     @lazy
     def outcome(self) -> "Type | None":

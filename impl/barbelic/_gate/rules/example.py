@@ -22,6 +22,7 @@ from typing import Literal, NewType
 CustomerId = NewType("CustomerId", str)
 OrderId = NewType("OrderId", str)
 RequestKey = NewType("RequestKey", str)
+Stage = Literal["ordered", "packed", "sent"]
 
 @dataclass(frozen=True)
 class Listing:  # an order as a list shows it, which may be out of date

@@ -13,7 +13,10 @@ def find(module: Module) -> Iterator[Hit]:
             verb = "given" if flow.route == "field" else "compared with"
             message = f"{flow.target} is {flow.wanted}, and is {verb} {flow.actual}"
             hit = hit_for(flow, message, module)
-            if hit.is_mix_up or flow.actual.literals or not _may_be_right(flow, module):
+            is_spelt = flow.actual.literals and (
+                flow.wanted.literals or not is_parsed(flow.value, module)
+            )
+            if hit.is_mix_up or is_spelt or not _may_be_right(flow, module):
                 yield hit
 
 
@@ -50,10 +53,10 @@ RULE = Rule(
     reason=(
         "Django, SQLAlchemy, pydantic, attrs and msgspec build methods from a class's annotations, "
         "and mypy may see only `**columns: Any`. Each keyword is checked against the field's "
-        "annotation: in a constructor, in a lookup such as `filter`, `get(pk=...)`, "
-        "`get_object_or_404` or `Model.column == value`, and in a copy such as `model_copy` or "
-        "`replace`. So is the result of an attrs converter. A plain value passes where pydantic "
-        "will parse it, and so does an enum member's `value`."
+        "annotation: in a constructor or `model_validate`, in a lookup such as `filter`, "
+        "`get(pk=...)`, `get_object_or_404` or `Model.column == value`, and in a copy such as "
+        "`model_copy` or `replace`. So is the result of an attrs converter. A plain value passes "
+        "where pydantic will parse it, and so does an enum member's `value`."
     ),
     fix="Pass what the field's annotation asks for.",
     fails="""

@@ -79,10 +79,11 @@ def is_input(value: Node, module: Module) -> bool:
 
 
 def is_parsed(value: Node, module: Module) -> bool:
-    """Whether it goes to a pydantic model's constructor, which checks it."""
+    """Whether it goes to a pydantic model's constructor or validator, which checks it."""
     taker = next((x for x in value.ancestors if x.kind not in _DISPLAYS), value)
     call = module.call(taker)
-    return bool(call and call.constructs and is_a_model(call.constructs))
+    is_validated = bool(call and call.label == "model_validate")
+    return is_validated or bool(call and call.constructs and is_a_model(call.constructs))
 
 
 def is_a_model(type_: Type) -> bool:

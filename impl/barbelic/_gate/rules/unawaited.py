@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.asked import classes_asked
-from barbelic._gate.rules.results import uses
+from barbelic._gate.rules.results import Use, uses
 from barbelic._gate.rules.rule import Hit, Rule
 
 
@@ -22,9 +22,14 @@ def never_runs(call: Call, module: Module) -> bool:
         # Unlike `run_sync(function)`, which gives whatever the function does.
         and all(str(each.type.result) != str(call.result) for each in call.arguments)
     )
-    return bool(is_ours) and not any(
-        each.how in ("awaited", "read") for each in uses(call.node, module)
-    )
+    return bool(is_ours) and not any(_may_run_it(x, module) for x in uses(call.node, module))
+
+
+def _may_run_it(use: Use, module: Module) -> bool:
+    """`_ =` runs nothing, and nor does a branch that takes the coroutine for one of its results."""
+    is_a_result = any(map(module.vocabulary.owns, use.node.type.lineage))
+    is_dropped = use.node.role == "target" and use.node.name == "_" and not use.node.reads
+    return use.how == "awaited" or (use.how == "read" and not (is_a_result or is_dropped))
 
 
 def _may_be_synchronous(call: Call) -> bool:

@@ -1,6 +1,7 @@
 """Tells a value that mypy only cannot prove right from one that is certainly wrong."""
 
 import difflib
+from collections.abc import Iterable
 
 from barbelic._checker.code import Flow, Module, Node, Type
 from barbelic._gate.rules.plain_values import has_another_id, sources_of, words_of
@@ -42,8 +43,13 @@ def comparison_is_unproven(comparison: Node) -> bool:
         return True  # an integer enum equals another class's number, such as protobuf's
     if tested.type.is_enum or not isinstance(word := other.constant, str):
         return _overlap(tested.type, other.type)
-    near = [str(x).lower() for x in tested.type.literals if abs(len(str(x)) - len(word)) < 3]
-    return not difflib.get_close_matches(word.lower(), near, cutoff=0.75)
+    return not near_miss(word, map(str, tested.type.literals))
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known word of which it seems a misspelling."""
+    near = {each.lower(): each for each in known if abs(len(each) - len(word)) < 3}
+    return next(map(near.get, difflib.get_close_matches(word.lower(), near, cutoff=0.75)), None)
 
 
 def are_twins(actual: Type, wanted: Type) -> bool:

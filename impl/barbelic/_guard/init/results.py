@@ -23,6 +23,7 @@ _FAILURE = re.compile(
     "|Declined|Denied|Forbidden|Conflict|Expired|Timeout|TimedOut|Missing|Insufficient|Unavailable"
     "|Unauthorized|Not(?=[A-Z])|OutOf|Too(?=[A-Z])|Already)(?![a-z])"
 )
+_RESULTS = ("Result", "Outcome")
 _MOST_CHOICES = 4  # a larger union is of events or states
 
 
@@ -45,7 +46,7 @@ def result_types(api: Api) -> ResultTypes:
         if named and whole.kind == "union" and len(others) <= 1:
             failures.update(named.values())
         elif len(own) > 1 and all(_is_record(api, each) for each in own):
-            if result.name.endswith(("Result", "Outcome")) and len(own) == len(whole.members):
+            if result.name.endswith(_RESULTS) and len(own) == len(whole.members):
                 failures.add(result.name)
             elif len(own) <= _MOST_CHOICES:
                 choices[_short(result) or " | ".join(map(_short, own))] = own
@@ -57,8 +58,11 @@ def result_types(api: Api) -> ResultTypes:
 
 
 def _results(api: Api) -> Iterator[Type]:
-    """Yields what each function and method gives, once it is awaited."""
+    """Yields what each function gives, once it is awaited, and each alias for the app's own."""
     for symbol in api.symbols.values():
+        if symbol.kind == "alias" and symbol.type and symbol.name.endswith(_RESULTS):
+            members = api.expand(symbol.type).members
+            yield from [symbol.type] * any(_FAILURE.search(_short(each)) for each in members)
         for function in (symbol, *symbol.members.values()):
             for result in (each.result for each in function.signatures):
                 yield result.args[2] if result.name == "typing.Coroutine" else result
