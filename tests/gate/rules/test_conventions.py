@@ -14,8 +14,6 @@ from barbelic._gate.rules import RULES
         ("Address", "TokenAddress", False, True),
         ("AgentId", "UniqueId", False, True),
         ("SessionId", "PlannedSessionId", False, False),
-        ("ObjectID", "RawObjectID", False, False),
-        ("Id", "UniqueId", False, True),
         ("orders.Id", "users.Id", False, False),
         ("BlockNumber", "BlockTimeout", True, True),
         ("Timestamp", "Seconds", True, True),

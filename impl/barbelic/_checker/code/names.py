@@ -32,7 +32,7 @@ def may_mix(one: str, other: str, *, are_numbers: bool) -> bool:
     if first == second and not _is_general(first):  # as `SessionId` and `SessionID`
         return True
     if first[-1] == second[-1] and (_is_general(first) or _is_general(second)):
-        return _is_general(first) != _is_general(second) or (len(first) == 1) != (len(second) == 1)
+        return first != second
     return are_numbers and not (identifies(one) or identifies(other))
 
 

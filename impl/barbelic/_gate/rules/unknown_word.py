@@ -6,46 +6,45 @@ from barbelic._gate.rules.unproven import near_miss
 
 
 def find(module: Module) -> Iterator[Hit]:
-    for closed, given, raises in _lookups(module):
-        known, words = _words_in(closed), [each.constant for each in given]
-        for node in given if known else ():
-            word = node.constant
+    for closed, given, is_a_test in _lookups(module):
+        words = [each.constant for each in given]
+        known = _words_in(closed) if any(isinstance(each, str) for each in words) else []
+        for node, word in zip(given, words, strict=True) if known else ():
             if word and isinstance(word, str) and word not in known:
                 meant = near_miss(word, known)
-                if meant not in words and node.line not in module.rejected_lines:
-                    effect = "so this raises" if raises else "so it never matches"
+                # Code often tests for an old word, or for two spellings of one.
+                counts = not is_a_test or (meant not in words and (meant or closed.is_checked))
+                if counts and node.line not in module.rejected_lines:
                     fix = f'write "{meant}"' if meant else "use one of its values, or add this one"
-                    message, cause = f'{closed} has no "{word}", {effect}', f"{closed} {word}"
-                    yield Hit(node, message, fix, cause=cause, is_unproven=not (raises or meant))
+                    yield Hit(node, f'{closed} has no "{word}"', fix, cause=f"{closed} {word}")
 
 
 def _lookups(module: Module) -> Iterator[tuple[Type, list[Node], bool]]:
-    """Each type, the values that are looked for in it, and whether a miss raises."""
+    """Each type, the values that are looked for in it, and whether that is only a test."""
     for comparison in module.each("comparison"):
         left, right = comparison.all("operand")[:2]
-        if left.type.concerns_contract and comparison.name in ("==", "!=", "in", "not in"):
-            given = [right] if comparison.name.endswith("=") else right.held.all("item")
-            yield _declared(left), given if _equals_text(left.type) else [], False
+        if left.type.concerns_contract and _equals_text(left.type):
+            yield (
+                _declared(left),
+                [right] if comparison.name in ("==", "!=") else _items(right),
+                True,
+            )
     for match in module.each("match"):
         subject = match.one("subject")
         arms = (x.all("pattern") if x.kind == "or-pattern" else [x] for x in match.all("pattern"))
         if subject.type.concerns_contract and _equals_text(subject.type):
-            yield (
-                _declared(subject),
-                [x for arm in arms for y in arm for x in y.all("value")],
-                False,
-            )
+            yield _declared(subject), [x for arm in arms for y in arm for x in y.all("value")], True
     for flow in module.flows:
-        if flow.route == "query" and flow.value.held.all("item"):
-            yield flow.wanted, flow.value.held.all("item"), False
+        if flow.route == "query":
+            yield flow.wanted, _items(flow.value), False
     for call in module.calls:
-        enum = call.constructs
-        if (
-            enum
-            and enum.is_enum
-            and not module.is_the_apps_or_a_contracts(enum.home_of("_missing_"))
-        ):
-            yield enum, [each.value for each in call.arguments[:1]], True
+        enum = call.constructs if call.constructs and call.constructs.is_enum else None
+        if enum and enum.home_of("_missing_").startswith("enum."):
+            yield enum, [each.value for each in call.arguments[:1]], False
+
+
+def _items(node: Node) -> list[Node]:
+    return node.all("item") if node.kind in ("tuple", "list", "set") else []
 
 
 def _declared(value: Node) -> Type:
@@ -82,8 +81,9 @@ RULE = Rule(
     reason=(
         "mypy lets any text be compared with a text enum or given to an enum's constructor, and "
         "passes a tuple of words if one of them is right. This finds a word that the set lacks "
-        "there, in a `case`, and in a query's `in_`. A test counts if the word is a near miss of "
-        "one that it does not test for too. Else [the app's practice decides](#unproven-values)."
+        "there, in a `case`, and in a query's `in_`. Code often tests for an old word, so in a "
+        "test it counts only if it is a near miss, or a written fixture guards the set. It passes "
+        "beside the right spelling."
     ),
     fix="Use one of the set's own values.",
     fails="""
