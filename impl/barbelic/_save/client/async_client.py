@@ -156,7 +156,7 @@ class AsyncClient:
         return await self._run(Client.drafts)
 
     async def discard_draft(self, draft: WorkoutDraft | PlanDraft) -> None:
-        """Ends a draft without saving it."""
+        """Ends a draft without saving it. If it raises `OutboxFailure`, the draft stays."""
         await self._run(lambda client: client.discard_draft(draft))
 
     async def save(self, draft: Draft[Copy]) -> SaveOutcome[Copy]:
@@ -206,7 +206,7 @@ class AsyncClient:
     async def resolve(
         self, parked: Parked, choice: Choice
     ) -> Result[RecordId | None, Unavailable | StorageFailure]:
-        """Carries out one of `parked.choices`."""
+        """Carries out one of `parked.choices`. Gives the record that now waits, if any."""
         return await self._run(lambda client: client.resolve(parked, choice))
 
     async def subscribe(self, listener: Callable[[Change], object]) -> Callable[[], None]:
@@ -248,11 +248,11 @@ class AsyncClient:
         await self._run(Client.signed_in)
 
     async def logout(self, user_id: UserId, *, purge: bool = True) -> None:
-        """Erases that user's synced content, and acts for them no more until `signed_in`."""
+        """Signs out as `Client.logout` does, and so may raise `OutboxFailure`."""
         await self._run(lambda client: client.logout(user_id, purge=purge))
 
     async def close(self) -> None:
-        """Waits for the calls that have started, then closes the store."""
+        """Waits for the calls that have started, then closes the store as `Client.close` does."""
 
         def close() -> None:
             try:

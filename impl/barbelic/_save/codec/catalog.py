@@ -15,4 +15,4 @@ class _AnyExercise:
 
 
 ANY_EXERCISE: Final[ExerciseCatalog] = _AnyExercise()
-"""The default catalog. It knows every exercise, and lets each record every measure."""
+"""A catalog that knows every exercise, and lets each record every measure."""
