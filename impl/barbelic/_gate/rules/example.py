@@ -22,6 +22,7 @@ from typing import Literal, NewType
 CustomerId = NewType("CustomerId", str)
 OrderId = NewType("OrderId", str)
 RequestKey = NewType("RequestKey", str)
+Millis = NewType("Millis", int)
 Stage = Literal["ordered", "packed", "sent"]
 
 @dataclass(frozen=True)

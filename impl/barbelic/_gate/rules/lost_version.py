@@ -32,13 +32,17 @@ def find(module: Module) -> Iterator[Hit | Question]:
 
 
 def _unread_versions(name: str, module: Module) -> Iterator[Hit]:
+    starts = module.vocabulary.fresh_starts
     for parameter in (x for x in module.each("parameter") if x.name == name and not x.reads):
         calls = calls_in(parameter.parent.descendants, module)
         writes = [x for x in calls if is_a_save(x, module) or _throws_away(x, module)]
-        if writes and module.vocabulary.fresh_starts.isdisjoint(each.name for each in calls):
-            first = next((x for x in calls if any(name in y for y in x.parameters)), writes[0])
+        openers = [each for each in calls if any(name in x for x in each.parameters)]
+        is_for_a_record = parameter.type.may_be(["builtins.str"]) and starts.isdisjoint(
+            x.name for x in calls
+        )
+        if writes and (openers or is_for_a_record):
             message = f"{name} is never read, so {writes[0].label} overwrites what has changed"
-            yield Hit(first.node, message, f"open the record with `{name}=`")
+            yield Hit((openers + writes)[0].node, message, f"open the record with `{name}=`")
 
 
 def _throws_away(call: Call, module: Module) -> bool:

@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,37 +10,17 @@ _OF_SETS = (
     "symmetric_difference_update",
 )
 _ROUNDERS = ("builtins.int", "builtins.float", "builtins.round")
-# The standard library's parameters that take seconds, and do not say so.
-_IN_SECONDS = ("delay", "timeout", "timestamp", "interval", "secs")
-_OF_SECONDS = ("sleep", "fromtimestamp", "utcfromtimestamp", "gmtime", "localtime", "settimeout")
-_TIMES = {"ns": "nanoseconds", "us": "microseconds", "ms": "milliseconds", "s": "seconds"}
 _ORDERINGS = ("<", "<=", ">", ">=", "==", "!=")
 _OF_ITEMS = ("discard", "remove", "count", "index", "get", "pop", "__contains__")
 
 
 def find(module: Module) -> Iterator[Hit]:
-    yield from _wrong_units(module)
     for node, how, left, right in _meetings(module):
         if _are_two_kinds(left, right) and node.line not in module.rejected_lines:
             fix = (
                 "convert one of them first; if they are meant to mix, list one under `conversions`"
             )
             yield Hit(node, f"{left} and {right} meet in {how}", fix, is_mix_up=True)
-
-
-def _wrong_units(module: Module) -> Iterator[Hit]:
-    """A time that is given to a plain parameter which has another unit."""
-    for call in module.calls:
-        is_standard = call.name.partition(".")[0] in sys.stdlib_module_names
-        for each in (x for found in call.bindings[:1] for x in found if x.actual.ids):
-            name = each.name or ""
-            is_seconds = is_standard and (name in _IN_SECONDS or call.label in _OF_SECONDS)
-            own, wanted = unit_of(each.actual.ids[0]), "s" if is_seconds else unit_of(name)
-            if own != wanted and {own, wanted} <= _TIMES.keys() and not each.wanted.ids:
-                message = (
-                    f"{each.actual} is given to {call.label}, which takes {_TIMES[wanted]} there"
-                )
-                yield Hit(each.argument.value, message, "convert it first")
 
 
 def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
@@ -69,7 +48,7 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
             continue
         if call.label in ("min", "max", "range") and given[1:]:
             # `min(size, delay) < 0` only asks whether either is.
-            if all(each.kind != "constant" for each in call.node.parent.all("operand")):
+            if all(each.constant != 0 for each in call.node.parent.all("operand")):
                 yield call.node, call.label, _measure(given[0], module), _measure(given[1], module)
         elif call.receiver and call.label in _OF_SETS:
             yield from (
@@ -113,11 +92,10 @@ RULE = Rule(
     reason=(
         "mypy lets seconds be compared with milliseconds, since both are numbers, and lets an "
         "order's id be taken from a set of customers. This finds two kinds of id in a comparison, "
-        "a sum or a difference, in `min` and `max`, and in the operators and methods of a set. It "
-        "also finds a time that is given to a plain parameter with another unit, such as "
-        "`sleep(millis)` or `timedelta(seconds=millis)`. A product or a quotient passes, as that "
-        "of a price and a quantity should. So does a union, whose type names both kinds, and so do "
-        "ids that may mix, such as a general id and its kinds."
+        "a sum or a difference, in a `min` or a `max` that is not compared with 0, and in the "
+        "operators and methods of a set. A product or a quotient passes, as that of a price and a "
+        "quantity should. So does a union, whose type names both kinds, and so do ids that may "
+        "mix, such as a general id and its kinds."
     ),
     fix="Convert one of them first.",
     fails="""

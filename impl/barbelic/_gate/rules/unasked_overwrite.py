@@ -42,16 +42,19 @@ def _may_overwrite(choice: Node, module: Module) -> bool:
 
 
 def _is_by_position(choice: Node, call: Call, module: Module) -> bool:
-    """As in `conflict.choices[0]`, which is whatever the contract lists first."""
+    """As in `conflict.choices[0]` for each conflict, which is whatever the contract lists first."""
     fields = [
         x for x in choice.all("value") if x.kind == "attribute" and x.one("value").type.is_owned
     ]
     is_fixed = any(isinstance(each.constant, int) for each in choice.all("index"))
-    is_a_callback = call.is_deferred or any(each.kind == "lambda" for each in call.node.ancestors)
+    around = (
+        x.kind for x in call.node.ancestors if x.kind in ("for", "generator", "lambda", "function")
+    )
+    is_for_all = next(around, "") in ("for", "generator") and not call.is_deferred
     return (
         bool(fields)
         and is_fixed
-        and not is_a_callback
+        and is_for_all
         and _may_overwrite(choice, module)
         and _settles(call, module)
     )
@@ -150,13 +153,14 @@ RULE = Rule(
     summary="A change that is overwritten or thrown away, with nobody asked.",
     reason=(
         "A choice under `overwrite-literals` throws away what someone saved. This finds one that "
-        "stands in for a missing answer, is taken by its position, or follows a question that is "
-        "never awaited. It also finds one that is written into a call, for a conflict that the "
-        "same function found, or for all those in a field, with no test of anything but the "
+        "stands in for a missing answer, is taken by its position in a loop, or follows a question "
+        "that is never awaited. It also finds one that is written into a call, for a conflict that "
+        "the same function found, or for all those in a field, with no test of anything but the "
         "contract's own results on the way. A conflict that the function is handed, or picks out "
         "by an id, passes: the user may have chosen it. So does a function that is named after the "
         "choice, such as `discard_all`. One of the `discards` may not run unasked in a loop, on "
-        "every draft or on the whole store, unless that is all that its function does."
+        "every draft or on the whole store, unless that is all that its function does. Nor may it "
+        "on a fixed slice, such as `drafts[1:]`."
     ),
     fix="Show both versions, and pass on the user's choice.",
     fails="""

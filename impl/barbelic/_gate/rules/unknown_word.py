@@ -1,22 +1,34 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Module, Node, Type
+from barbelic._checker.code import Flow, Module, Node, Type
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.unproven import near_miss
+
+_LOOK_UP = ("_missing_", "__new__")  # an enum that defines one of these may take other words
 
 
 def find(module: Module) -> Iterator[Hit]:
     for closed, given, is_a_test in _lookups(module):
-        words = [each.constant for each in given]
-        known = _words_in(closed) if any(isinstance(each, str) for each in words) else []
-        for node, word in zip(given, words, strict=True) if known else ():
-            if word and isinstance(word, str) and word not in known:
-                meant = near_miss(word, known)
-                # Code often tests for an old word, or for two spellings of one.
-                counts = not is_a_test or (meant not in words and (meant or closed.is_checked))
-                if counts and node.line not in module.rejected_lines:
-                    fix = f'write "{meant}"' if meant else "use one of its values, or add this one"
-                    yield Hit(node, f'{closed} has no "{word}"', fix, cause=f"{closed} {word}")
+        texts = [(x, x.constant) for x in given if isinstance(x.constant, str) and x.constant]
+        known = _words_in(closed) if texts else []
+        for node, word in texts if known else ():
+            if word in known or node.line in module.rejected_lines:
+                continue
+            meant = near_miss(word, known)
+            if not is_a_test or _is_a_slip(node, meant, closed, module):
+                fix = f'write "{meant}"' if meant else "use one of its values, or add this one"
+                yield Hit(node, f'{closed} has no "{word}"', fix, cause=f"{closed} {word}")
+
+
+def _is_a_slip(word: Node, meant: str | None, closed: Type, module: Module) -> bool:
+    """Code often tests for an old word, for two spellings of one, or for one that is ruled out."""
+    tests = (x for x in word.ancestors if x.kind in ("comparison", "match", "binary"))
+    test = next(each for each in tests if each.parent.kind != "binary")
+    beside = (
+        _value(x.type) for x in test.descendants if len(x.type.literals) == 1 and x.kind != "name"
+    )
+    is_known = word.constant in module.vocabulary.words or (meant and meant in beside)
+    return bool(meant or closed.is_checked) and not is_known
 
 
 def _lookups(module: Module) -> Iterator[tuple[Type, list[Node], bool]]:
@@ -35,12 +47,17 @@ def _lookups(module: Module) -> Iterator[tuple[Type, list[Node], bool]]:
         if subject.type.concerns_contract and _equals_text(subject.type):
             yield _declared(subject), [x for arm in arms for y in arm for x in y.all("value")], True
     for flow in module.flows:
-        if flow.route == "query":
+        # A column may hold an enum's names, and `model-field` has a list that is all wrong.
+        if flow.route == "query" and not flow.wanted.is_enum and _has_a_right_one(flow):
             yield flow.wanted, _items(flow.value), False
     for call in module.calls:
         enum = call.constructs if call.constructs and call.constructs.is_enum else None
-        if enum and enum.home_of("_missing_").startswith("enum."):
+        if enum and not any(map(module.is_the_apps_or_a_contracts, map(enum.home_of, _LOOK_UP))):
             yield enum, [each.value for each in call.arguments[:1]], False
+
+
+def _has_a_right_one(query: Flow) -> bool:
+    return any(each.type.fits(query.wanted) for each in _items(query.value))
 
 
 def _items(node: Node) -> list[Node]:
@@ -83,7 +100,8 @@ RULE = Rule(
         "passes a tuple of words if one of them is right. This finds a word that the set lacks "
         "there, in a `case`, and in a query's `in_`. Code often tests for an old word, so in a "
         "test it counts only if it is a near miss, or a written fixture guards the set. It passes "
-        "beside the right spelling."
+        "in one test with the right spelling, and in an enum that has its own `_missing_` or "
+        "`__new__`."
     ),
     fix="Use one of the set's own values.",
     fails="""

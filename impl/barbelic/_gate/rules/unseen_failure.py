@@ -253,9 +253,9 @@ RULE = Rule(
         "only be counted, or the result's only use may be a log line. Handing the result on, or "
         "raising, is handling it. An empty success, which `case Ok(value) if value` leaves over, "
         "may share a failure's arm. Where `successes` are listed, every other kind must be told "
-        "from each of them. An exception under `must-use` may not be suppressed, passed over or "
-        "turned into an empty list, by its name or, around a call of its contract that gives no "
-        "result, as any `Exception`. Nor may `gather` drop it."
+        "from each of them, and reading only its id is not enough. An exception under `must-use` "
+        "may not be suppressed, passed over or turned into an empty list, by its name or, around a "
+        "call of its contract that gives no result, as any `Exception`. Nor may `gather` drop it."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""
