@@ -31,6 +31,13 @@ def is_a_save(call: Call, module: Module) -> bool:
     )
 
 
+def may_destroy(call: Call, module: Module) -> bool:
+    """Whether it deletes a record, or settles a conflict with a choice that may overwrite."""
+    words, choices = module.vocabulary, (x for y in call.arguments for x in y.type.literals)
+    may_overwrite = words.owns(call.name) and not words.overwrite_literals.isdisjoint(choices)
+    return bool(call.result.outcome) and (may_overwrite or call.name in words.discards)
+
+
 def is_a_question(node: Node) -> bool:
     return node.name in ("confirm", "ask", "prompt", "input") and node.role == "callee"
 
