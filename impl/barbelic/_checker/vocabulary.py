@@ -24,6 +24,7 @@ from barbelic._checker.api import (
     read_api,
     root_of,
 )
+from barbelic._checker.code import identifies
 from barbelic._checker.contract import CannotCheck, Contract
 from barbelic._checker.project import (
     SAVE_CONTRACT,
@@ -35,6 +36,13 @@ from barbelic._checker.reach import skipping_all_but
 
 _PARSES = re.compile(r"(parse|to|as|make|validate)_")
 _MANY = ("builtins.list", "builtins.set", "builtins.dict", "typing.Sequence", "typing.Iterator")
+_AMOUNTS = {
+    "builtins.int",
+    "builtins.float",
+    "decimal.Decimal",
+    "datetime.datetime",
+    "datetime.timedelta",
+}
 _WORD_KEYS = ("display_literals", "overwrite_literals")  # they list words, which nothing defines
 
 
@@ -291,12 +299,13 @@ def _is_parser(api: Api, function: Symbol, id_name: str) -> bool:
     taken, result = function.signatures[0].parameters, function.signatures[0].result
     required = [p.type for p in taken if p.default is None and p.passing in ("position", "either")]
     given = {*_named(api, required)}
-    is_encoder = given == {"builtins.bytes"} and name.startswith(("to_", "as_"))
+    is_encoder = given == {"builtins.bytes"} and api.ids.get(id_name) == "builtins.str"
+    is_converter = is_encoder or (given <= _AMOUNTS and bool(given) and not identifies(id_name))
     return (
         len(required) == 1
         and not (result.kind == "tuple" or result.name in _MANY)  # it takes something else apart
         and (as_named or bool(_PARSES.match(name)))
         and not any(each in api.symbols or each in api.ids for each in given)
         and not any(each.startswith("pathlib.") for each in given)  # it reads a file
-        and not (is_encoder and result.name == id_name and api.ids.get(id_name) == "builtins.str")
+        and not (is_converter and name.startswith(("to_", "as_")) and result.name == id_name)
     )

@@ -8,12 +8,11 @@ be the one that runs, so `fails` is also left under the short name.
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node, Type
-from barbelic._gate.rules.results import log_level
+from barbelic._gate.rules.results import is_a_warning
 from barbelic._gate.rules.rule import Sources
 
 _MAKES_A_SUCCESS = ("ok", "success", "from_value")
 _MAKES_A_FAILURE = ("err", "error", "fail", "failure", "from_failure")
-_LOUD = ("warning", "warn", "error", "exception", "critical")
 
 
 def share_endings(module: Module) -> None:
@@ -108,4 +107,4 @@ def _is_logged(end: Node, module: Module) -> bool:
     is_made = call and (call.constructs or call.label.lower() in _MAKES_A_FAILURE)
     before = [x for each in block[: block.index(end)][-1:] for x in each.all("value")]
     is_known = is_made or value.kind in ("name", "attribute")
-    return bool(is_known) and any(log_level(each, module) in _LOUD for each in before)
+    return bool(is_known) and any(is_a_warning(each, module) for each in before)

@@ -57,7 +57,7 @@ def _judge(
     ]
     counts = {each: count for each in forms if (count := _fields_set(each, call, saved, module))}
     facts = {"message": _MESSAGE.format(call.label, name), "fix": _FIX.format(name)}
-    if any(each.type.has(name) for each in counts):
+    if any(each.type.has(name) and not {*saved}.isdisjoint(each.reads) for each in forms):
         yield Hit(call.node, facts["message"], facts["fix"])
     else:
         is_whole = any(each > 1 for each in counts.values())

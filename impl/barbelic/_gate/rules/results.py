@@ -160,7 +160,7 @@ def _is_logged(node: Node, module: Module) -> bool:
     for above in node.ancestors:
         if above.kind in ("block", "lambda", "conditional") or above.role == "test":
             return False
-        if log_level(above, module):
+        if _log_level(above, module):
             return True
         call = module.call(above)
         if call and module.is_the_apps_or_a_contracts(call.name):
@@ -168,13 +168,17 @@ def _is_logged(node: Node, module: Module) -> bool:
     return False
 
 
-def log_level(node: Node, module: Module) -> str:
+def _log_level(node: Node, module: Module) -> str:
     """The method's name, if it is a call of a logger."""
     call = module.call(node)
     if not (call and call.label in _LOG_METHODS):
         return ""
     holder = f"{call.name.rpartition('.')[0]} {call.receiver.name if call.receiver else ''}"
     return call.label if "log" in holder.lower() else ""
+
+
+def is_a_warning(node: Node, module: Module) -> bool:
+    return _log_level(node, module) not in ("", "debug", "info", "log")
 
 
 def is_condition(node: Node) -> bool:

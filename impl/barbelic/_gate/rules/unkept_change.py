@@ -33,8 +33,9 @@ def find(module: Module) -> Iterator[Hit]:
         keeper = next((x for calls in after.values() for x in calls if _keeps(x, module)), None)
         for call, field in changes:
             is_a_helper = short(call.node.scope).startswith("_")  # its caller may go on
-            own = (each for each in calls_beside(call, module) if _keeps(each, module))
-            if not after[call] and (missing := next(own, None if is_a_helper else keeper)):
+            own = next((x for x in calls_beside(call, module) if _keeps(x, module)), None)
+            later = [x for x in after[call] if not own or _may_keep(x, module)]
+            if not later and (missing := own or (None if is_a_helper else keeper)):
                 message = f"{field} is changed, and {missing.label} is not called after that"
                 yield Hit(call.node, message, f"call {missing.label} after the change")
 
@@ -78,6 +79,12 @@ def _copies_its_own_draft(call: Call, module: Module) -> bool:
         call.receiver.all("value") if call.receiver and call.receiver.kind == "attribute" else []
     )
     return any(each.name == "self" for each in holders) and _copies_a_draft(call, module)
+
+
+def _may_keep(call: Call, module: Module) -> bool:
+    """Whether it is another method of the object's, or is given a draft."""
+    is_given = any(each.type.may_be(module.vocabulary.factory_only) for each in call.arguments)
+    return is_given or bool(call.receiver and call.receiver.name == "self")
 
 
 def _keeps(call: Call, module: Module) -> bool:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from barbelic._checker.code import Flow, Module, Node, Type
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.unproven import near_miss
+from barbelic._gate.rules.values import alternatives
 
 _LOOK_UP = ("_missing_", "__new__")  # an enum that defines one of these may take other words
 
@@ -53,7 +54,11 @@ def _lookups(module: Module) -> Iterator[tuple[Type, list[Node], bool]]:
     for call in module.calls:
         enum = call.constructs if call.constructs and call.constructs.is_enum else None
         if enum and not any(map(module.is_the_apps_or_a_contracts, map(enum.home_of, _LOOK_UP))):
-            yield enum, [each.value for each in call.arguments[:1]], False
+            yield (
+                enum,
+                [x for each in call.arguments[:1] for x, _ in alternatives(each.value)],
+                False,
+            )
 
 
 def _has_a_right_one(query: Flow) -> bool:

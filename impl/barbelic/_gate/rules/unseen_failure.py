@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Iterator
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._gate.rules.results import Use, is_condition, is_holder, producers, uses
+from barbelic._gate.rules.results import Use, is_a_warning, is_condition, is_holder, producers, uses
 from barbelic._gate.rules.rule import Hit, Rule, either
 from barbelic._gate.rules.values import calls_in, made_of
 
@@ -16,6 +16,10 @@ def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
     for node, outcome in _results(module):
         found = uses(node, module)
+        if outcome.failures == outcome.members and any(
+            _is_warned_of(x.node, module) for x in found
+        ):
+            continue  # it can only be a failure, and the log says so
         looks = [each for each in found if each.how != "awaited"]
         is_task = any(each.is_pending for each in node.type.parts)
         if not looks or (is_task and all(each.how == "untouched" for each in looks)):
@@ -70,6 +74,14 @@ def _may_raise(code: Iterable[Node], module: Module) -> bool:
     words = module.vocabulary
     homes = {words.contract_of(x.name) for x in calls_in(code, module) if x.result.awaited.is_none}
     return not homes.isdisjoint(map(words.contract_of, words.must_raise))
+
+
+def _is_warned_of(read: Node, module: Module) -> bool:
+    return (
+        read.type.is_owned
+        and not read.type.arguments
+        and any(is_a_warning(x, module) for x in read.ancestors)
+    )
 
 
 def _is_a_branch(read: Node) -> bool:
@@ -251,11 +263,12 @@ RULE = Rule(
         "A result can be read and still be lost. A failure and a success may share a wildcard arm "
         "or an `else`, the test may be for a class that the result never is, a list of results may "
         "only be counted, or the result's only use may be a log line. Handing the result on, or "
-        "raising, is handling it. An empty success, which `case Ok(value) if value` leaves over, "
-        "may share a failure's arm. Where `successes` are listed, every other kind must be told "
-        "from each of them, and reading only its id is not enough. An exception under `must-use` "
-        "may not be suppressed, passed over or turned into an empty list, by its name or, around a "
-        "call of its contract that gives no result, as any `Exception`. Nor may `gather` drop it."
+        "raising, is handling it, and so is a warning about a value that can only be a failure. An "
+        "empty success, which `case Ok(value) if value` leaves over, may share a failure's arm. "
+        "Where `successes` are listed, every other kind must be told from each of them, and "
+        "reading only its id is not enough. An exception under `must-use` may not be suppressed, "
+        "passed over or turned into an empty list, by its name or, around a call of its contract "
+        "that gives no result, as any `Exception`. Nor may `gather` drop it."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""

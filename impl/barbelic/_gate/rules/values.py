@@ -64,7 +64,11 @@ def alternatives(value: Node) -> Iterator[tuple[Node, bool]]:
     value = value.held
     is_getter = value.kind == "call" and value.one("callee").name in ("get", "pop")
     if value.kind == "conditional":
-        yield from (x for each in value.all("value") for x in alternatives(each))
+        test = value.one("test")
+        asks_for_none = any(each.name == "None" for each in test.all("operand"))
+        if_missing = {"is": 0, "is not": 1}.get(test.name) if asks_for_none else None
+        for at, each in enumerate(value.all("value")):
+            yield from ((x, is_default or at == if_missing) for x, is_default in alternatives(each))
     elif value.kind == "binary" and value.name == "or":
         yield from alternatives(value.one("left"))
         yield from ((each, True) for each, _ in alternatives(value.one("right")))
