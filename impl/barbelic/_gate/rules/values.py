@@ -59,19 +59,22 @@ def saved_with(start: Call, module: Module) -> list[Node]:
     return next((each for each in sources if start.node in each), [])
 
 
-def alternatives(value: Node) -> Iterator[tuple[Node, bool]]:
+def alternatives(value: Node, depth: int = 8) -> Iterator[tuple[Node, bool]]:
     """The expressions that a value may be, and whether each only stands in for a missing one."""
-    value = value.held
+    value = value.held if depth > 0 else value  # `x = x or "a"` may lead back to itself
     is_getter = value.kind == "call" and value.one("callee").name in ("get", "pop")
     if value.kind == "conditional":
         test = value.one("test")
         asks_for_none = any(each.name == "None" for each in test.all("operand"))
         if_missing = {"is": 0, "is not": 1}.get(test.name) if asks_for_none else None
         for at, each in enumerate(value.all("value")):
-            yield from ((x, is_default or at == if_missing) for x, is_default in alternatives(each))
+            yield from (
+                (x, is_default or at == if_missing)
+                for x, is_default in alternatives(each, depth - 1)
+            )
     elif value.kind == "binary" and value.name == "or":
-        yield from alternatives(value.one("left"))
-        yield from ((each, True) for each, _ in alternatives(value.one("right")))
+        yield from alternatives(value.one("left"), depth - 1)
+        yield from ((each, True) for each, _ in alternatives(value.one("right"), depth - 1))
     else:
         yield value, False
         defaults = [x for each in value.assignments for x in each.all("default")]
