@@ -98,9 +98,9 @@ class Vocabulary:
         return module in self._lenders or self.owns(module)
 
     @cached_property
-    def stores(self) -> set[str]:
+    def stores(self) -> frozenset[str]:
         """The classes that have one of the `unsent-checks`."""
-        return {each.rpartition(".")[0] for each in self.unsent_checks}
+        return frozenset(each.rpartition(".")[0] for each in self.unsent_checks)
 
     @cached_property
     def digest(self) -> str:

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,10 +64,10 @@ class AppScan:
             self._report.left_out |= listing.left_out
             groups = without_clashes(listing.sources)
             imports: Mapping[str, Sequence[str]] = {}  # those of the first group
+            delegates_to = cache(partial(find_delegates, listing.sources))
             for group in groups:
                 vocabulary = self._vocabulary(settings)
-                delegates = find_delegates(listing.sources, vocabulary.stores)
-                vocabulary = replace(vocabulary, delegates=delegates)
+                vocabulary = replace(vocabulary, delegates=delegates_to(vocabulary.stores))
                 changed = importers(imports, {each.module for each in group}.__contains__)
                 shared = [each for each in groups[0] if imports and each.module not in changed]
                 scanned = self._scan(settings, group, vocabulary, shared)

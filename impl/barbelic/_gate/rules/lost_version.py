@@ -55,12 +55,11 @@ def _judge(
     forms = [
         x for x in given if x.type.may_be(["typing.Mapping"]) or module.is_the_apps(x.type.name)
     ]
-    counts = {each: count for each in forms if (count := _fields_set(each, call, saved, module))}
     facts = {"message": _MESSAGE.format(call.label, name), "fix": _FIX.format(name)}
     if any(each.type.has(name) and not {*saved}.isdisjoint(each.reads) for each in forms):
         yield Hit(call.node, facts["message"], facts["fix"])
     else:
-        is_whole = any(each > 1 for each in counts.values())
+        is_whole = any(_fields_set(each, call, saved, module) > 1 for each in forms)
         keys = ("sent",) if is_whole else ("sent", "returned")
         yield Question(call.node, {x: module.tracer.shared(f"{opened} {x}") for x in keys}, facts)
 

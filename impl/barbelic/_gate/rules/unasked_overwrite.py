@@ -12,6 +12,7 @@ from barbelic._gate.rules.values import (
     is_a_question,
     is_a_save,
     made_of,
+    may_overwrite,
 )
 
 _FIX = "show what would be lost, and pass on the user's choice"
@@ -29,16 +30,12 @@ def find(module: Module) -> Iterator[Hit]:
             elif _is_by_position(choice, call, module) and not _is_asked(call, 0, module):
                 message = "the choice at that position may throw a change away, and nobody is asked"
                 yield Hit(call.node, message, _FIX)
-        if call.name in words.discards or any(_may_overwrite(x, module) for x in given):
+        if call.name in words.discards or any(may_overwrite(x.type, module) for x in given):
             for question in _unawaited_tests(call, module):
                 message = "this is never awaited, so it is always true, and nobody is asked"
                 yield Hit(question, message, "await the answer")
         if call.name in words.discards and _is_a_side_effect(call, module):
             yield Hit(call.node, f"{call.label} runs by itself, and nobody is asked", _FIX)
-
-
-def _may_overwrite(choice: Node, module: Module) -> bool:
-    return not module.vocabulary.overwrite_literals.isdisjoint(choice.type.literals)
 
 
 def _is_by_position(choice: Node, call: Call, module: Module) -> bool:
@@ -55,7 +52,7 @@ def _is_by_position(choice: Node, call: Call, module: Module) -> bool:
         bool(fields)
         and is_fixed
         and is_for_all
-        and _may_overwrite(choice, module)
+        and may_overwrite(choice.type, module)
         and _settles(call, module)
     )
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from barbelic._checker.code import Call, Module, Node, short
 from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.values import calls_beside
+from barbelic._gate.rules.values import calls_beside, takes_a_draft
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -83,8 +83,7 @@ def _copies_its_own_draft(call: Call, module: Module) -> bool:
 
 def _may_keep(call: Call, module: Module) -> bool:
     """Whether it is another method of the object's, or is given a draft."""
-    is_given = any(each.type.may_be(module.vocabulary.factory_only) for each in call.arguments)
-    return is_given or bool(call.receiver and call.receiver.name == "self")
+    return takes_a_draft(call, module) or bool(call.receiver and call.receiver.name == "self")
 
 
 def _keeps(call: Call, module: Module) -> bool:
@@ -93,7 +92,7 @@ def _keeps(call: Call, module: Module) -> bool:
     is_quiet = (
         words.owns(call.name) and call.name not in words.discards and call.result.awaited.is_none
     )
-    return is_quiet and any(each.type.may_be(words.factory_only) for each in call.arguments)
+    return is_quiet and takes_a_draft(call, module)
 
 
 RULE = Rule(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from barbelic._checker.code import Call, Module, Node, short
+from barbelic._checker.code import Call, Module, Node, Type, short
 
 
 def made_of(value: Node, module: Module) -> list[Node]:
@@ -26,16 +26,22 @@ def is_a_save(call: Call, module: Module) -> bool:
     words = module.vocabulary
     if not call.result.outcome or call.is_deferred or call.name in words.discards:
         return False
-    return call.name in words.edits or any(
-        x.type.may_be(words.factory_only) for x in call.arguments
-    )
+    return call.name in words.edits or takes_a_draft(call, module)
+
+
+def takes_a_draft(call: Call, module: Module) -> bool:
+    return any(each.type.may_be(module.vocabulary.factory_only) for each in call.arguments)
 
 
 def may_destroy(call: Call, module: Module) -> bool:
     """Whether it deletes a record, or settles a conflict with a choice that may overwrite."""
-    words, choices = module.vocabulary, (x for y in call.arguments for x in y.type.literals)
-    may_overwrite = words.owns(call.name) and not words.overwrite_literals.isdisjoint(choices)
-    return bool(call.result.outcome) and (may_overwrite or call.name in words.discards)
+    words = module.vocabulary
+    settles = words.owns(call.name) and any(may_overwrite(x.type, module) for x in call.arguments)
+    return bool(call.result.outcome) and (settles or call.name in words.discards)
+
+
+def may_overwrite(choice: Type, module: Module) -> bool:
+    return not module.vocabulary.overwrite_literals.isdisjoint(choice.literals)
 
 
 def is_a_question(node: Node) -> bool:
