@@ -1,35 +1,32 @@
-"""The read-only copy of an `extra` that checked content holds."""
+"""The form that an app's own fields take once they are checked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from typing import NoReturn
 
 
-class FrozenExtra(Mapping[str, str | float | bool]):
-    """A read-only mapping. Unlike `MappingProxyType`, it can be hashed and pickled.
+class FrozenExtra(dict[str, str | float | bool]):
+    """A read-only mapping that can be hashed and pickled. JSON libraries take only a `dict`.
 
     It is equal to a mapping with the same JSON, so `True` differs from 1.
     """
 
-    def __init__(self, entries: Mapping[str, str | float | bool]) -> None:
-        self._entries = dict(entries)
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("`extra` is read-only: change a copy, such as `dict(extra)`")
 
-    def __getitem__(self, name: str) -> str | float | bool:
-        return self._entries[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._entries)
-
-    def __len__(self) -> int:
-        return len(self._entries)
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
             return NotImplemented
-        return self._entries == dict(other) and all(
+        return dict(self) == dict(other) and all(
             isinstance(value, bool) == isinstance(other[name], bool) for name, value in self.items()
         )
 
-    def __hash__(self) -> int:
-        return hash(frozenset(self._entries.items()))
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
-    def __repr__(self) -> str:
-        return repr(self._entries)
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return FrozenExtra, (dict(self),)
