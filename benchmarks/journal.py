@@ -47,7 +47,7 @@ def seconds(folder: Path) -> float:
         network_available=False,
     ) as client:
         start = time.perf_counter()
-        assert len(client.journal()) == 50
+        assert len(client.journal(limit=50)) == 50
         return time.perf_counter() - start
 
 

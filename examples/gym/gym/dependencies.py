@@ -66,7 +66,7 @@ async def get_workout(workout_id: str, client: UserClient) -> WorkoutEntry:
 
 
 async def get_workouts(client: UserClient) -> list[WorkoutOut]:
-    entries = await client.journal(limit=200)
+    entries = await client.journal()
     return [WorkoutOut.from_entry(entry) for entry in entries if entry.kind == "workout"]
 
 

@@ -46,6 +46,14 @@ def test_pages_hold_each_record_once_newest_day_first(app):
     assert tuple(paged) == app.journal()
 
 
+def test_without_a_limit_no_record_is_left_out(app):
+    app.go_offline()
+    notes = {str(number) for number in range(230)}
+    for note in notes:
+        app.log(note)
+    assert {entry.session.note for entry in app.journal()} == notes
+
+
 def test_a_create_whose_reply_was_lost_is_one_entry(app):
     app.network.script(lose_reply, Failed(status=500))
     app.log("once")

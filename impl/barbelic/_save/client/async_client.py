@@ -171,11 +171,11 @@ class AsyncClient:
         self,
         *,
         after: JournalEntry | None = None,
-        limit: int = 50,
+        limit: int | None = None,
         since: date | None = None,
         until: date | None = None,
     ) -> tuple[JournalEntry, ...]:
-        """Lists a page from this device, newest day first."""
+        """Lists the records on this device, newest day first, or with a `limit` a page of them."""
         page = partial(Client.journal, after=after, limit=limit, since=since, until=until)
         return await self._run(page)
 

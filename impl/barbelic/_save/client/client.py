@@ -208,15 +208,15 @@ class Client:
         self,
         *,
         after: JournalEntry | None = None,
-        limit: int = 50,
+        limit: int | None = None,
         since: date | None = None,
         until: date | None = None,
     ) -> tuple[JournalEntry, ...]:
-        """Lists a page from this device, newest day first. `since` and `until` are included.
+        """Lists the records on this device, newest day first. `since` and `until` are included.
 
-        For the next page, pass the last entry as `after`.
+        With a `limit` it gives a page. For the next one, pass the last entry as `after`.
         """
-        if limit < 1:
+        if limit is not None and limit < 1:
             raise ValueError(f"limit: expected at least 1, got {limit}")
         owner, days = self._syncer.owner(), (since or date.min, until or date.max)
         return self._journal.page(owner, after, limit, *days) if owner else ()

@@ -32,6 +32,7 @@ from barbelic_contracts import (
 )
 
 _START = ("~", "")  # sorts after every day
+_STEP = 200  # places to read at once
 
 
 class Journal:
@@ -40,7 +41,7 @@ class Journal:
         self._snapshots = snapshots
 
     def page(
-        self, owner: str, after: JournalEntry | None, limit: int, since: date, until: date
+        self, owner: str, after: JournalEntry | None, limit: int | None, since: date, until: date
     ) -> tuple[JournalEntry, ...]:
         before = min((_day(until), "~"), _START if after is None else _place(after))
         with self._database.transaction(write=False) as db:
@@ -49,7 +50,8 @@ class Journal:
                 partial(_places, db, "receipts", owner),
                 partial(_places, db, "queue", owner),
             )
-            places = heapq.merge(*(_walk(each, before, limit) for each in sources), reverse=True)
+            walks = (_walk(each, before, limit or _STEP) for each in sources)
+            places = heapq.merge(*walks, reverse=True)
             # A record that was moved to another day is met at both, and belongs to its newest.
             entries = (
                 entry
