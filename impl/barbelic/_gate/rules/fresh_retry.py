@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.values import changes_in, draft_behind, found_at, made_of
+from barbelic._gate.rules.values import changes_in, draft_behind, found_at, is_retry_loop, made_of
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -15,33 +15,6 @@ def find(module: Module) -> Iterator[Hit]:
             message = f"{call.label} starts a new record on each attempt, {why}"
             fix = "start it once, and save that same draft again"
             yield Hit(call.node, f"{message}, so an attempt that got through is doubled", fix)
-    for call in module.calls:
-        if call.name in module.vocabulary.edits and _is_repeated_after_a_timeout(call, module):
-            message = f"{call.label} goes on after a timeout, so a retry makes its change twice"
-            yield Hit(call.node, message, "await it once, with no timeout")
-
-
-def _is_repeated_after_a_timeout(edit: Call, module: Module) -> bool:
-    """Whether a change that builds on the old content is tried again, its outcome unknown."""
-    above = edit.node.ancestors
-    caught = (x for each in above for named in each.all("caught") for x in named.descendants)
-    if not (edit.result.outcome and any("Timeout" in each.name for each in caught)):
-        return False
-    given = (x for each in edit.arguments for x in made_of(each.value, module))
-    olds = (x for x in given if x.kind == "parameter" and x.parent != edit.node.function)
-    takers = (
-        module.call(read.parent) for each in olds if each.type.is_owned for read in each.reads
-    )
-    is_retried = any(
-        x.role == "handler"
-        or (
-            x.kind in ("while", "for")
-            and _is_retry_loop(x)
-            and not any(changes_in(y.value, x, module) for y in edit.arguments)
-        )
-        for x in above
-    )
-    return is_retried and not all(each and each.replacement for each in takers)
 
 
 def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Module) -> str:
@@ -58,7 +31,7 @@ def _why_it_repeats(call: Call, starts: list[Call], ids: list[Node], module: Mod
             is_same = not any(changes_in(each, above, module) for each in content)
             has_one_id = ids and not any(changes_in(each, above, module) for each in ids)
             is_same |= any(_was_saved(each, module) for each in content)
-            if is_same and not has_one_id and _is_retry_loop(above):
+            if is_same and not has_one_id and is_retry_loop(above):
                 return "in this loop"
         elif below.role == "handler" or _follows_an_outcome(below, above):
             earlier = [
@@ -84,16 +57,6 @@ def _is_a_kept_draft(content: Node, module: Module) -> bool:
     lists = (x.type.item for x in made_of(draft, module)) if draft else ()
     is_stored |= any(each.may_be(words.factory_only) for each in lists)
     return is_stored and not any(each.name in words.discards for each in others)
-
-
-def _is_retry_loop(loop: Node) -> bool:
-    """It counts attempts or goes on until something holds, and can end early."""
-    if loop.kind == "while" and loop.one("test").name != "True":
-        return True
-    counts = all(
-        x.kind in ("call", "tuple", "list") or x.item_type.is_number for x in loop.all("iterable")
-    )
-    return counts and any(each.kind in ("break", "return") for each in loop.descendants)
 
 
 def _follows_an_outcome(block: Node, branch: Node) -> bool:
@@ -128,8 +91,7 @@ RULE = Rule(
         "such a call with unchanged content in a retry loop, under a retry decorator, in the "
         "branch that follows a failed save, and with the content of a stored draft that stays. A "
         "call that is given the same id each time passes. If an id is listed under `fresh-starts`, "
-        "only that one counts. One of the `edits` that builds on the old content may not be "
-        "retried after a timeout, since the first call goes on."
+        "only that one counts."
     ),
     fix="Start the record once, and save that same draft again.",
     fails="""

@@ -50,11 +50,21 @@ def has_another_id(value: Node, wanted: Type, module: Module) -> bool:
 
 
 def words_of(type_: Type) -> Iterator[object]:
-    """The texts that it may be or hold. The value that `auto()` gives is the member's name."""
-    for text in (each for each in type_.parts if each.is_a(["builtins.str"])):
-        for name in text.literals or [x for each in text.kinds for x in each.literals]:
-            value = text.type_of(str(name)).literals or [str(name).lower()]
-            yield from value if text.is_enum else [name]
+    """The texts that it may be or hold. A member whose value is unknown stands for its name."""
+    texts = (each for each in type_.parts if each.is_a(["builtins.str"]))
+    kinds = (x for each in texts for x in ([each] if each.literals else each.kinds))
+    for word in (each for each in kinds if each.literals):
+        value = value_of(word)
+        yield str(word.literals[0]).lower() if value is None else value
+
+
+def value_of(word: Type) -> object:
+    """The value of a literal or of an enum's member, if it is known."""
+    (name,) = word.literals
+    value = word.type_of(str(name)) if word.is_enum else word
+    if value.name == "enum.auto" and word.home_of("_generate_next_value_") == "enum.StrEnum":
+        return str(name).lower()
+    return next(iter(value.literals), None)
 
 
 def is_read_by_key(node: Node) -> bool:

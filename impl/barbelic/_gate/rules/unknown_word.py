@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Flow, Module, Node, Type
+from barbelic._gate.rules.plain_values import value_of
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.unproven import near_miss
 from barbelic._gate.rules.values import alternatives
@@ -26,7 +27,7 @@ def _is_a_slip(word: Node, meant: str | None, closed: Type, module: Module) -> b
     tests = (x for x in word.ancestors if x.kind in ("comparison", "match", "binary"))
     test = next(each for each in tests if each.parent.kind != "binary")
     beside = (
-        _value(x.type) for x in test.descendants if len(x.type.literals) == 1 and x.kind != "name"
+        value_of(x.type) for x in test.descendants if len(x.type.literals) == 1 and x.kind != "name"
     )
     is_known = word.constant in module.vocabulary.words or (meant and meant in beside)
     return bool(meant or closed.is_checked) and not is_known
@@ -81,16 +82,8 @@ def _declared(value: Node) -> Type:
 def _words_in(closed: Type) -> list[str]:
     """Nothing, unless each of its values is known to be one of the contract's texts."""
     kinds = [each for each in closed.kinds if not each.is_none]
-    words = [_value(each) if each.is_word and each.literals else None for each in kinds]
+    words = [value_of(each) if each.is_word and each.literals else None for each in kinds]
     return [*map(str, words)] if words[1:] and all(isinstance(x, str) for x in words) else []
-
-
-def _value(word: Type) -> object:
-    (name,) = word.literals
-    value = word.type_of(str(name)) if word.is_enum else word
-    if value.name == "enum.auto" and word.home_of("_generate_next_value_") == "enum.StrEnum":
-        return str(name).lower()
-    return next(iter(value.literals), None)
 
 
 def _equals_text(type_: Type) -> bool:

@@ -1,12 +1,12 @@
 from collections.abc import Iterable, Iterator
 
 from barbelic._checker.code import Module, Node, Type
+from barbelic._checker.vocabulary import names_a_failure
+from barbelic._gate.rules.branches import raises, test_of
 from barbelic._gate.rules.results import Use, is_a_warning, is_condition, is_holder, producers, uses
 from barbelic._gate.rules.rule import Hit, Rule, either
 from barbelic._gate.rules.values import calls_in, made_of
 
-# For each kind of result that reaches a test, the branches that it may take.
-Branches = dict[Type, set[object]]
 _CATCH_ALLS = ("builtins.Exception", "builtins.BaseException")
 _LET_IT_RAISE = "handle it, or let it be raised"
 
@@ -16,10 +16,8 @@ def find(module: Module) -> Iterator[Hit]:
     words = module.vocabulary
     for node, outcome in _results(module):
         found = uses(node, module)
-        if outcome.failures == outcome.members and any(
-            _is_warned_of(x.node, module) for x in found
-        ):
-            continue  # it can only be a failure, and the log says so
+        if _can_only_fail(outcome) and any(_is_warned_of(x.node, module) for x in found):
+            continue
         looks = [each for each in found if each.how != "awaited"]
         is_task = any(each.is_pending for each in node.type.parts)
         if not looks or (is_task and all(each.how == "untouched" for each in looks)):
@@ -76,12 +74,14 @@ def _may_raise(code: Iterable[Node], module: Module) -> bool:
     return not homes.isdisjoint(map(words.contract_of, words.must_raise))
 
 
+def _can_only_fail(outcome: Type) -> bool:
+    """A report under `must-use` may say either."""
+    return all(each.is_exception or names_a_failure(each.name) for each in outcome.members)
+
+
 def _is_warned_of(read: Node, module: Module) -> bool:
-    return (
-        read.type.is_owned
-        and not read.type.arguments
-        and any(is_a_warning(x, module) for x in read.ancestors)
-    )
+    is_bare = read.type.is_owned and not read.type.arguments
+    return is_bare and any(is_a_warning(x, module) for x in read.ancestors)
 
 
 def _is_a_branch(read: Node) -> bool:
@@ -123,123 +123,17 @@ def _taken_for(
         is_whole = not present and (is_holder(node.type) or node.type.says_nothing)
         if not (failure in present or is_whole):
             continue
-        if not (test := _test(node, present, is_strict=is_strict)):
+        if not (test := test_of(node, present, is_strict=is_strict)):
             return None  # it is handed on
         place, branches = test
         others = [x for x in alike if x in branches and branches[x].isdisjoint(branches[failure])]
         if branches[failure] == {True, False} and not failure.is_listed:
             return None  # it picks out the kinds of error that are its concern
         is_lenient = not is_strict or not (place.kind == "match" or is_condition(place))
-        if (others and is_lenient) or all(_raises(place, each) for each in branches[failure]):
+        if (others and is_lenient) or all(raises(place, each) for each in branches[failure]):
             return None
         alike = [each for each in alike if each not in others]
     return alike if alike or (not successes and all(x.how == "logged" for x in looks)) else None
-
-
-def _test(read: Node, kinds: list[Type], *, is_strict: bool) -> tuple[Node, Branches] | None:
-    """The test that a read is part of, and the branch that each kind takes."""
-    tag = ""
-    if read.parent.kind == "attribute" and all(k.type_of(read.parent.name).literals for k in kinds):
-        tag, read = read.parent.name, read.parent
-    parent = read.parent
-    if not kinds:
-        return None
-    if read.role == "subject":
-        return parent, {kind: _arms(parent, kind, tag, is_strict=is_strict) for kind in kinds}
-    if parent.kind == "call" and parent.one("callee").name == "isinstance":
-        named = parent.all("argument")[-1]
-    elif parent.kind == "comparison" and parent.all("operand")[0] == read:
-        named = parent.all("operand")[1].held
-    elif is_condition(read) and not tag and any(each.is_none for each in kinds):
-        return read, {kind: {not kind.is_none} for kind in kinds}
-    else:
-        return None
-    is_negated = parent.name in ("!=", "is not", "not in")
-    return parent, {kind: {x != is_negated for x in _matches(named, kind, tag)} for kind in kinds}
-
-
-def _arms(match: Node, kind: Type, tag: str, *, is_strict: bool) -> set[object]:
-    taken: set[object] = set()
-    is_named = False
-    for pattern, guard, body in match.arms:
-        answers = _matches(pattern, kind, tag)
-        is_guarded = guard and not _asks_for_content(guard, pattern)
-        if True in answers:
-            reads = (x.first_read for x in pattern.descendants if x.role == "target")
-            is_handed_on = any(each and not (is_strict and each.type.ids) for each in reads)
-            taken.add((body, kind) if is_handed_on else body)
-        if answers == {True} and not is_guarded:
-            return taken
-        is_named |= True in answers and not is_guarded
-    return taken if is_named else taken | {None}  # its patterns are taken to cover its content
-
-
-def _asks_for_content(guard: Node, pattern: Node) -> bool:
-    """Whether it is `if value` or `if value is not None`, of what a class pattern captures."""
-    tested = guard.one("operand") if guard.name == "is not" else guard
-    held = (x for each in pattern.all("pattern") for x in each.all("target"))
-    return tested.kind == "name" and any(each.name == tested.name for each in held)
-
-
-def _matches(named: Node, kind: Type, tag: str) -> set[bool]:
-    """Whether a value of this kind is one that a pattern, a class or a constant names."""
-    inner = named.all("pattern") + named.all("item") + named.all("left") + named.all("right")
-    if named.kind == "class-pattern":
-        parts = (x for each in inner for x in each.descendants if x.role != "target")
-        is_whole = all(x.kind in ("capture-pattern", "sequence-pattern") for x in parts)
-        return _matches(named.one("class"), kind, tag) | ({False} if not is_whole else set())
-    if named.kind == "value-pattern":
-        return _matches(named.one("value"), kind, tag)
-    if named.kind == "capture-pattern" and not inner:
-        return {True}
-    if named.kind in ("sequence-pattern", "mapping-pattern"):
-        return {kind.is_a(("typing.Sequence", "typing.Mapping")), False}
-    if inner:
-        answers = [_matches(each, kind, tag) for each in inner]
-        return {True} if {True} in answers else set().union(*answers)
-    if named.name == "None" or (named.kind == "constant-pattern" and named.constant is None):
-        return {kind.is_none}
-    if made := named.type.constructs:
-        if not _names_a_class(named):
-            return {False}  # a result never equals its class
-        is_one = kind.is_a([made.name]) or kind.fits(made)
-        return {True} if is_one else {made.is_a([kind.name]), False}
-    own = kind.type_of(tag) if tag else kind
-    words = [named.constant] if named.constant is not None else named.type.literals
-    if own.literals and words:
-        is_named = {*own.literals} <= {*words} and (bool(tag) or own.name == named.type.name)
-        return {is_named}
-    return {bool(tag) or kind.fits(named.type) or named.type.fits(kind), False}
-
-
-def _names_a_class(node: Node) -> bool:
-    """Whether it stands in `isinstance` or a class pattern, as against a comparison of values."""
-    kinds = ("call", "class-pattern", "comparison", "value-pattern")
-    return next(each.kind for each in node.ancestors if each.kind in kinds) in kinds[:2]
-
-
-def _raises(test: Node, branch: object) -> bool:
-    """Whether this branch of a test is a handler of its own, or ends in an exception."""
-    if isinstance(branch, tuple):
-        return not isinstance(branch, Node) or _goes_on_to_raise(branch.all("statement"), test)
-    while test.parent.kind in ("unary", "binary"):
-        branch, test = (not branch if test.parent.name == "not" else branch), test.parent
-    holder = test if test.kind == "match" else test.parent
-    blocks = holder.all("body" if branch else "else") if holder.kind == "if" else []
-    statements = [each for block in blocks for each in block.all("statement")]
-    return holder.kind == "assert" or _goes_on_to_raise(statements, holder)
-
-
-def _goes_on_to_raise(statements: list[Node], holder: Node) -> bool:
-    while holder.kind in ("if", "match"):
-        around = holder.parent.all("statement")
-        statements = statements + around[around.index(holder) + 1 :] if around else statements
-        holder = holder.parent.parent
-    for each in statements:
-        is_fatal = any(x.type.is_never for x in each.all("value"))
-        if each.kind in ("raise", "return", "break") or is_fatal:
-            return each.kind == "raise" or is_fatal
-    return False
 
 
 def _hit(node: Node, failure: Type, alike: list[Type], looks: list[Use]) -> Hit:

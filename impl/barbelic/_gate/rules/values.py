@@ -138,6 +138,16 @@ def changes_in(value: Node, loop: Node, module: Module, depth: int = 5) -> bool:
     return False
 
 
+def is_retry_loop(loop: Node) -> bool:
+    """It counts attempts or goes on until something holds, and can end early."""
+    if loop.kind == "while" and loop.one("test").name != "True":
+        return True
+    counts = all(
+        x.kind in ("call", "tuple", "list") or x.item_type.is_number for x in loop.all("iterable")
+    )
+    return counts and any(each.kind in ("break", "return") for each in loop.descendants)
+
+
 def _is_a_method_of_data(call: Call) -> bool:
     """The clock counts as one, since a later time makes no other record."""
     return bool(call.receiver) and call.label.startswith(("to_", "as_", "today", "now"))

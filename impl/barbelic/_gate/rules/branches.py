@@ -1,0 +1,120 @@
+"""Works out which branch of a test each kind of result takes. Several rules ask this."""
+
+from barbelic._checker.code import Node, Type
+from barbelic._gate.rules.results import is_condition
+
+# For each kind of result that reaches a test, the branches that it may take.
+Branches = dict[Type, set[object]]
+
+
+def test_of(read: Node, kinds: list[Type], *, is_strict: bool) -> tuple[Node, Branches] | None:
+    """The test that a read is part of, and the branch that each kind takes."""
+    tag = ""
+    if read.parent.kind == "attribute" and all(k.type_of(read.parent.name).literals for k in kinds):
+        tag, read = read.parent.name, read.parent
+    parent = read.parent
+    if not kinds:
+        return None
+    if read.role == "subject":
+        return parent, {kind: _arms(parent, kind, tag, is_strict=is_strict) for kind in kinds}
+    if parent.kind == "call" and parent.one("callee").name == "isinstance":
+        named = parent.all("argument")[-1]
+    elif parent.kind == "comparison" and parent.all("operand")[0] == read:
+        named = parent.all("operand")[1].held
+    elif is_condition(read) and not tag and any(each.is_none for each in kinds):
+        return read, {kind: {not kind.is_none} for kind in kinds}
+    else:
+        return None
+    is_negated = parent.name in ("!=", "is not", "not in")
+    return parent, {kind: {x != is_negated for x in _matches(named, kind, tag)} for kind in kinds}
+
+
+def _arms(match: Node, kind: Type, tag: str, *, is_strict: bool) -> set[object]:
+    taken: set[object] = set()
+    is_named = False
+    for pattern, guard, body in match.arms:
+        answers = _matches(pattern, kind, tag)
+        is_guarded = guard and not _asks_for_content(guard, pattern)
+        if True in answers:
+            reads = (x.first_read for x in pattern.descendants if x.role == "target")
+            is_handed_on = any(each and not (is_strict and each.type.ids) for each in reads)
+            taken.add((body, kind) if is_handed_on else body)
+        if answers == {True} and not is_guarded:
+            return taken
+        is_named |= True in answers and not is_guarded
+    return taken if is_named else taken | {None}  # its patterns are taken to cover its content
+
+
+def _asks_for_content(guard: Node, pattern: Node) -> bool:
+    """Whether it is `if value` or `if value is not None`, of what a class pattern captures."""
+    tested = guard.one("operand") if guard.name == "is not" else guard
+    held = (x for each in pattern.all("pattern") for x in each.all("target"))
+    return tested.kind == "name" and any(each.name == tested.name for each in held)
+
+
+def _matches(named: Node, kind: Type, tag: str) -> set[bool]:
+    """Whether a value of this kind is one that a pattern, a class or a constant names."""
+    inner = named.all("pattern") + named.all("item") + named.all("left") + named.all("right")
+    if named.kind == "class-pattern":
+        parts = (x for each in inner for x in each.descendants if x.role != "target")
+        is_whole = all(x.kind in ("capture-pattern", "sequence-pattern") for x in parts)
+        return _matches(named.one("class"), kind, tag) | ({False} if not is_whole else set())
+    if named.kind == "value-pattern":
+        return _matches(named.one("value"), kind, tag)
+    if named.kind == "capture-pattern" and not inner:
+        return {True}
+    if named.kind in ("sequence-pattern", "mapping-pattern"):
+        return {kind.is_a(("typing.Sequence", "typing.Mapping")), False}
+    if inner:
+        answers = [_matches(each, kind, tag) for each in inner]
+        return {True} if {True} in answers else set().union(*answers)
+    if named.name == "None" or (named.kind == "constant-pattern" and named.constant is None):
+        return {kind.is_none}
+    if made := named.type.constructs:
+        if not _names_a_class(named):
+            return {False}  # a result never equals its class
+        is_one = kind.is_a([made.name]) or kind.fits(made)
+        return {True} if is_one else {made.is_a([kind.name]), False}
+    own = kind.type_of(tag) if tag else kind
+    words = [named.constant] if named.constant is not None else named.type.literals
+    if own.literals and words:
+        is_named = {*own.literals} <= {*words} and (bool(tag) or own.name == named.type.name)
+        return {is_named}
+    return {bool(tag) or kind.fits(named.type) or named.type.fits(kind), False}
+
+
+def _names_a_class(node: Node) -> bool:
+    """Whether it stands in `isinstance` or a class pattern, as against a comparison of values."""
+    kinds = ("call", "class-pattern", "comparison", "value-pattern")
+    return next(each.kind for each in node.ancestors if each.kind in kinds) in kinds[:2]
+
+
+def raises(test: Node, branch: object) -> bool:
+    """Whether this branch of a test is a handler of its own, or ends in an exception."""
+    if isinstance(branch, tuple) and not isinstance(branch, Node):
+        return True
+    holder, blocks = taken(test, branch)
+    statements = [each for block in blocks for each in block.all("statement")]
+    return holder.kind == "assert" or _goes_on_to_raise(statements, holder)
+
+
+def taken(test: Node, branch: object) -> tuple[Node, list[Node]]:
+    """The statement that holds a test, and its block that runs on this branch, if it has one."""
+    if isinstance(branch, tuple):
+        return test, [branch if isinstance(branch, Node) else branch[0]]
+    while test.parent.kind in ("unary", "binary"):
+        branch, test = (not branch if test.parent.name == "not" else branch), test.parent
+    holder = test if test.kind == "match" else test.parent
+    return holder, holder.all("body" if branch else "else") if test.role == "test" else []
+
+
+def _goes_on_to_raise(statements: list[Node], holder: Node) -> bool:
+    while holder.kind in ("if", "match"):
+        around = holder.parent.all("statement")
+        statements = statements + around[around.index(holder) + 1 :] if around else statements
+        holder = holder.parent.parent
+    for each in statements:
+        is_fatal = any(x.type.is_never for x in each.all("value"))
+        if each.kind in ("raise", "return", "break") or is_fatal:
+            return each.kind == "raise" or is_fatal
+    return False

@@ -1,0 +1,113 @@
+from collections.abc import Iterator
+
+from barbelic._checker.code import Call, Module, Node, Type
+from barbelic._gate.rules.branches import taken, test_of
+from barbelic._gate.rules.results import is_condition, uses
+from barbelic._gate.rules.rule import Hit, Rule
+from barbelic._gate.rules.values import changes_in, is_retry_loop, made_of
+
+_EXITS = ("return", "break", "raise")
+
+
+def find(module: Module) -> Iterator[Hit]:
+    edits = [x for x in module.calls if x.name in module.vocabulary.edits and x.result.outcome]
+    for edit in (each for each in edits if _builds_on_the_old(each, module)):
+        above = edit.node.ancestors
+        loops = [x for x in above if x.kind in ("while", "for") and _repeats(edit, x, module)]
+        caught = (x for each in above for named in each.all("caught") for x in named.descendants)
+        is_retried = loops or any(each.role == "handler" for each in above)
+        tries = [x for x in edits if x.node.line < edit.node.line and _are_alike(x, edit)]
+        kinds = (x for each in tries + [edit] * bool(loops) for x in _retried(each, edit, module))
+        if is_retried and any("Timeout" in each.name for each in caught):
+            message = f"{edit.label} goes on after a timeout, so a retry makes its change twice"
+            yield Hit(edit.node, message, "await it once, with no timeout")
+        elif kind := next(kinds, None):
+            message = f"{edit.label} is tried again when it is {kind.brief}, so it is made twice"
+            yield Hit(edit.node, message, f"take {kind.brief} for a success")
+
+
+def _builds_on_the_old(edit: Call, module: Module) -> bool:
+    """Whether its change does more with the old content than to `replace` fields of it."""
+    given = (x for each in edit.arguments for x in made_of(each.value, module))
+    olds = (x for x in given if x.kind == "parameter" and x.parent != edit.node.function)
+    takers = (module.call(x.parent) for each in olds if each.type.is_owned for x in each.reads)
+    return not all(each and each.replacement for each in takers)
+
+
+def _repeats(edit: Call, loop: Node, module: Module) -> bool:
+    values = (each.value for each in edit.arguments)
+    return is_retry_loop(loop) and not any(changes_in(each, loop, module) for each in values)
+
+
+def _are_alike(first: Call, second: Call) -> bool:
+    def spelling(edit: Call) -> list[object]:
+        nodes = (x for each in edit.arguments for x in each.value.descendants)
+        return [(x.kind, x.name, x.constant, x.assignments * _is_outside(x, edit)) for x in nodes]
+
+    return first.node.function == second.node.function and spelling(first) == spelling(second)
+
+
+def _is_outside(name: Node, edit: Call) -> bool:
+    return not any(edit.node in each.ancestors for each in name.assignments)
+
+
+def _retried(first: Call, again: Call, module: Module) -> list[Type]:
+    """The successes of the first try that go on to the second, as a failure does."""
+    outcome, successes = first.result.outcome or first.result, module.vocabulary.successes
+    going_on = outcome.kinds
+    for read, _ in (x for x in uses(first.node, module) if x.how == "read"):
+        present = [each for each in going_on if read.type.may_be([each.name])]
+        if test := test_of(read, present, is_strict=True):
+            place, branches = test
+            for kind in present:
+                if not any(_leads_to(again.node, *taken(place, x)) for x in branches[kind]):
+                    going_on = [each for each in going_on if each is not kind]
+        elif any(map(is_condition, read.ancestors)):
+            return []  # a function of the app's decides
+    fails = any(each.is_a([x.name for x in outcome.failures]) for each in going_on)
+    stops = any(x.is_a(successes) and x not in going_on for x in outcome.kinds)
+    return [each for each in going_on if each.is_a(successes) and fails and stops]
+
+
+def _leads_to(call: Node, holder: Node, blocks: list[Node]) -> bool:
+    above = call.ancestors
+    if holder in above:
+        return any(each in above for each in blocks)
+    is_passed = holder.parent in above and (holder.line < call.line or _is_in_a_loop(holder))
+    return not (is_passed and any(x.kind in _EXITS for y in blocks for x in y.all("statement")))
+
+
+def _is_in_a_loop(statement: Node) -> bool:
+    return any(each.kind in ("while", "for") for each in statement.ancestors)
+
+
+RULE = Rule(
+    name="repeated-edit",
+    summary="An edit that is tried again, though the first try may have been taken.",
+    reason=(
+        "One of the `edits` that builds on the old content, as by adding a line, changes it once "
+        "more with each call. This finds one that is tried again after a timeout, since the first "
+        "call goes on, or after one of the `successes`, as when a queued save is taken for a "
+        "failure. A change that only sets fields passes."
+    ),
+    fix="Try again only after a failure.",
+    fails="""
+        def add_floor(order: OrderId) -> Placed | Declined:
+            def upstairs(old: Address) -> Address:
+                return replace(old, street=f"{old.street}, upstairs")
+
+            try:
+                return amend(order, upstairs)
+            except TimeoutError:
+                return amend(order, upstairs)  # found
+    """,
+    passes="""
+        def add_floor(order: OrderId) -> Placed | Declined:
+            def upstairs(old: Address) -> Address:
+                return replace(old, street=f"{old.street}, upstairs")
+
+            amended = amend(order, upstairs)
+            return amend(order, upstairs) if isinstance(amended, Declined) else amended
+    """,
+    find=find,
+)
