@@ -29,8 +29,9 @@ def find(module: Module) -> Iterator[Hit]:
         successes = listed or [each for each in outcome.kinds if each not in failures]
         if listed and any(_is_a_branch(each.node) for each in looks):  # the rest are no success
             failures += [x for x in outcome.kinds if x.is_owned and x not in listed + failures]
+        tests = [each for each in looks if not _is_cast_to(successes, each.node, module)]
         for failure in failures:
-            alike = _taken_for(failure, successes, looks, outcome, is_strict=bool(listed))
+            alike = _taken_for(failure, successes, tests, outcome, is_strict=bool(listed))
             if alike is not None:
                 yield _hit(node, failure, alike, looks)
                 break
@@ -82,6 +83,14 @@ def _can_only_fail(outcome: Type) -> bool:
 def _is_warned_of(read: Node, module: Module) -> bool:
     is_bare = read.type.is_owned and not read.type.arguments
     return is_bare and any(is_a_warning(x, module) for x in read.ancestors)
+
+
+def _is_cast_to(successes: list[Type], read: Node, module: Module) -> bool:
+    call = module.call(read.parent)
+    claimed = call.cast[1].members if call and call.cast else []
+    return bool(claimed) and all(
+        x.is_owned and x.is_a([y.name for y in successes]) for x in claimed
+    )
 
 
 def _is_a_branch(read: Node) -> bool:
@@ -156,13 +165,14 @@ RULE = Rule(
     reason=(
         "A result can be read and still be lost. A failure and a success may share a wildcard arm "
         "or an `else`, the test may be for a class that the result never is, a list of results may "
-        "only be counted, or the result's only use may be a log line. Handing the result on, or "
-        "raising, is handling it, and so is a warning about a value that can only be a failure. An "
-        "empty success, which `case Ok(value) if value` leaves over, may share a failure's arm. "
-        "Where `successes` are listed, every other kind must be told from each of them, and "
-        "reading only its id is not enough. An exception under `must-use` may not be suppressed, "
-        "passed over or turned into an empty list, by its name or, around a call of its contract "
-        "that gives no result, as any `Exception`. Nor may `gather` drop it."
+        "only be counted, an untested result may be cast to its success, or the result's only use "
+        "may be a log line. Handing the result on, or raising, is handling it, and so is a warning "
+        "about a value that can only be a failure. An empty success, which `case Ok(value) if "
+        "value` leaves over, may share a failure's arm. Where `successes` are listed, every other "
+        "kind must be told from each of them, and reading only its id is not enough. An exception "
+        "under `must-use` may not be suppressed, passed over or turned into an empty list, by its "
+        "name or, around a call of its contract that gives no result, as any `Exception`. Nor may "
+        "`gather` drop it."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""
