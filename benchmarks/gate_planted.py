@@ -66,7 +66,9 @@ def sites(trees: dict[Path, ast.Module], words: Vocabulary) -> Iterator[Site]:
         for name, each in by_name.items()
         if len({ast.dump(function.args) for function in each}) == 1
     }
-    ids = {short(name): name for name in words.ids}
+    # A name that two types have may not mean the id where it stands.
+    types = Counter(map(type_defined_by, nodes))
+    ids = {short(name): name for name in words.ids if types[short(name)] <= 1}
     for path, tree in trees.items():
         for node in ast.walk(tree):
             if function := known.get(callee_of(node)):
@@ -82,8 +84,17 @@ def sites(trees: dict[Path, ast.Module], words: Vocabulary) -> Iterator[Site]:
                     yield Site(path, node, "")
 
 
+def type_defined_by(node: ast.AST) -> str:
+    if isinstance(node, ast.Assign) and callee_of(node.value).endswith("NewType"):
+        return ast.unparse(node.targets[0])
+    return node.name if isinstance(node, ast.ClassDef) else ""
+
+
 def callee_of(node: ast.AST) -> str:
+    """Its short name, unless it is the standard library's, as `asyncio.wait_for` is."""
     callee = node.func if isinstance(node, ast.Call) else None
+    if isinstance(callee, ast.Attribute) and ast.unparse(callee.value) in sys.stdlib_module_names:
+        return ""
     return getattr(callee, "id", "") or getattr(callee, "attr", "")
 
 
