@@ -125,9 +125,12 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
             yield from _sources(each, its_wanted, module, depth - 1)
     elif parts := _made_from(value, module):
         is_whole = any(each.name in _TIDIERS for each in value.all("callee"))
+        # With text of its own added, even another id is a new one.
+        is_new = any(isinstance(x.constant, str) and x.constant.strip("{:}") for x in parts)
+        changed = () if is_whole else (*_RAW, "another id") if is_new else _RAW
         for each in (x for x in parts if x.kind != "constant"):
             found = (x for x in _sources(each, wanted, module, depth - 1) if x != "held")
-            yield from ("worked out" if x in _RAW and not is_whole else x for x in found)
+            yield from ("worked out" if x in changed else x for x in found)
     elif _is_the_apps(value, module) and not value.type.is_any:
         yield "held"
 
