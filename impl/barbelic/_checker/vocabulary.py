@@ -35,11 +35,6 @@ from barbelic._checker.project import (
 from barbelic._checker.reach import skipping_all_but
 
 _PARSES = re.compile(r"(parse|to|as|make|validate)_")
-_FAILURE = re.compile(
-    "(Err|Error|Fail|Failed|Failure|Fault|Problem|Bad|Invalid|Rejected|Rejection|Refused|Refusal"
-    "|Declined|Denied|Forbidden|Conflict|Expired|Timeout|TimedOut|Missing|Insufficient|Unavailable"
-    "|Unauthorized|Not(?=[A-Z])|OutOf|Too(?=[A-Z])|Already)(?![a-z])"
-)
 _MANY = ("builtins.list", "builtins.set", "builtins.dict", "typing.Sequence", "typing.Iterator")
 _AMOUNTS = {
     "builtins.int",
@@ -314,8 +309,3 @@ def _is_parser(api: Api, function: Symbol, id_name: str) -> bool:
         and not any(each.startswith("pathlib.") for each in given)  # it reads a file
         and not (is_converter and name.startswith(("to_", "as_")) and result.name == id_name)
     )
-
-
-def names_a_failure(dotted_name: str) -> bool:
-    """Whether a class's name suggests one. That alone is too little for a finding."""
-    return bool(_FAILURE.search(dotted_name.rpartition(".")[2]))

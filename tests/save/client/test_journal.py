@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from datetime import date
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -52,6 +54,23 @@ def test_without_a_limit_no_record_is_left_out(app):
     for note in notes:
         app.log(note)
     assert {entry.session.note for entry in app.journal()} == notes
+
+
+def test_a_listing_lets_saves_come_between_and_loses_no_record(app, monkeypatch):
+    app.go_offline()
+    for number in range(120):
+        app.log(str(number), day=date(2026, 1, 1 + number % 20))
+    oldest, database = app.journal()[-1], app.client._database
+    begin, reads = database.transaction, count()
+
+    def moves_the_oldest_midway(**options):
+        if next(reads) == 2:
+            app.edit(oldest.record_id, lambda old: replace(old, date=date(2026, 2, 1)))
+        return begin(**options)
+
+    monkeypatch.setattr(database, "transaction", moves_the_oldest_midway)
+    entries = app.journal()
+    assert (len(entries), entries[0].record_id) == (120, oldest.record_id)
 
 
 def test_a_create_whose_reply_was_lost_is_one_entry(app):

@@ -7,7 +7,6 @@ from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Source
 from barbelic._gate.rules.values import calls_in, changes_in, made_of, saved_with
 
 _RANDOM = ("uuid1", "uuid4", "uuid7", "token_hex", "token_urlsafe")
-_CLOCKS = ("today", "now", "utcnow", "time", "time_ns")
 _REQUEST_IDS = re.compile("(request|operation|message|idempotency)_(id|key)")
 _LEFT_OUT = "{} is not given {}, so a repeat is a second record"
 
@@ -89,27 +88,16 @@ def _useless_key(call: Call, key: Node, module: Module) -> Iterator[Hit]:
         _is_given(each) or (each.kind in ("attribute", "subscript") and each.role != "callee")
         for each in steps
     )
-    content = [
+    content = (
         x for each in call.arguments if each.value != key for x in made_of(each.value, module)
-    ]
+    )
     if _is_shared(call, key, module) or (is_fixed and any(map(_is_given, content))):
         message = f"every record gets the same {key.type.brief}, so the second is a repeat"
         yield Hit(key, message, "give each record an id of its own, or none")
-    # A record of the present day may have that day in its id.
-    is_dated = any(_is_a_clock(each) for each in calls_in(content, module))
-    for random in (
-        x.node for x in calls if x.label in _RANDOM or (_is_a_clock(x) and not is_dated)
-    ):
+    for random in (each.node for each in calls if each.label in _RANDOM):
         if not _may_come_again(random, call, steps):
             message = f"the {key.type.brief} is new each time, so a repeat is a second record"
             yield Hit(random, message, "make it of what the request itself has, or pass none")
-
-
-def _is_a_clock(call: Call) -> bool:
-    is_read_off = call.name == "datetime.datetime.time"
-    return (
-        call.name.startswith(("datetime.", "time.")) and call.label in _CLOCKS and not is_read_off
-    )
 
 
 def _is_shared(start: Call, key: Node, module: Module) -> bool:
@@ -150,10 +138,9 @@ RULE = Rule(
     reason=(
         "A request may arrive twice. An id under `fresh-starts` makes both one record, but only if "
         "it is the request's own. This finds a start that is given one id for varying content, or "
-        "an id that is random or holds the present time and is not kept, or one made of `hash()`. "
-        "It also finds one that is given none, though its function has such an id, or has a "
-        "request's id that it does not use, or saves a request of a kind that has an id elsewhere "
-        "in the app."
+        "a random id that is not kept, or one made of `hash()`. It also finds one that is given "
+        "none, though its function has such an id, or has a request's id that it does not use, or "
+        "saves a request of a kind that has an id elsewhere in the app."
     ),
     fix="Pass an id that is the same for the same request, and only for that.",
     fails="""

@@ -1,10 +1,10 @@
 """Finds the types by which a contract's functions say that they failed, to list as `must-use`."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from barbelic._checker.api import Api, Type
-from barbelic._checker.vocabulary import names_a_failure
 
 # For each class of a library that says whether a call failed, the name to list.
 _OF_LIBRARIES = {
@@ -18,6 +18,11 @@ _OF_LIBRARIES = {
         )
     },
 }
+_FAILURE = re.compile(
+    "(Err|Error|Fail|Failed|Failure|Fault|Problem|Bad|Invalid|Rejected|Rejection|Refused|Refusal"
+    "|Declined|Denied|Forbidden|Conflict|Expired|Timeout|TimedOut|Missing|Insufficient|Unavailable"
+    "|Unauthorized|Not(?=[A-Z])|OutOf|Too(?=[A-Z])|Already)(?![a-z])"
+)
 _RESULTS = ("Result", "Outcome")
 _MOST_CHOICES = 4  # a larger union is of events or states
 
@@ -57,7 +62,7 @@ def _results(api: Api) -> Iterator[Type]:
     for symbol in api.symbols.values():
         if symbol.kind == "alias" and symbol.type and symbol.name.endswith(_RESULTS):
             members = api.expand(symbol.type).members
-            yield from [symbol.type] * any(names_a_failure(_short(each)) for each in members)
+            yield from [symbol.type] * any(_FAILURE.search(_short(each)) for each in members)
         for function in (symbol, *symbol.members.values()):
             for result in (each.result for each in function.signatures):
                 yield result.args[2] if result.name == "typing.Coroutine" else result
@@ -67,7 +72,7 @@ def _failure(api: Api, of: Type) -> str | None:
     """Returns the most general of the contract's classes that it is and that names a failure."""
     lineage = reversed([of.name, *api.symbols[of.name].ancestors])
     own = (name for name in lineage if name in api.symbols)
-    return next((name for name in own if names_a_failure(name)), None)
+    return next((name for name in own if _FAILURE.search(name.rpartition(".")[2])), None)
 
 
 def _is_record(api: Api, of: Type) -> bool:

@@ -219,7 +219,9 @@ class Client:
         if limit is not None and limit < 1:
             raise ValueError(f"limit: expected at least 1, got {limit}")
         owner, days = self._syncer.owner(), (since or date.min, until or date.max)
-        return self._journal.page(owner, after, limit, *days) if owner else ()
+        if owner and limit:
+            return self._journal.page(owner, after, limit, *days)
+        return self._journal.whole(owner, after, *days) if owner else ()
 
     def entry(self, record_id: RecordId) -> JournalEntry | None:
         """Gives one record as the journal shows it. A pending id finds it after delivery too."""

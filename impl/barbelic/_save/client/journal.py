@@ -5,6 +5,7 @@ records there are. Nothing is copied between the two files, so either may be the
 """
 
 import heapq
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime
@@ -32,7 +33,7 @@ from barbelic_contracts import (
 )
 
 _START = ("~", "")  # sorts after every day
-_STEP = 200  # places to read at once
+_STEP = 50  # records to read in one transaction
 
 
 class Journal:
@@ -41,24 +42,34 @@ class Journal:
         self._snapshots = snapshots
 
     def page(
-        self, owner: str, after: JournalEntry | None, limit: int | None, since: date, until: date
+        self, owner: str, after: JournalEntry | None, limit: int, since: date, until: date
     ) -> tuple[JournalEntry, ...]:
-        before = min((_day(until), "~"), _START if after is None else _place(after))
         with self._database.transaction(write=False) as db:
-            sources = (
-                partial(self._snapshots.places, owner),
-                partial(_places, db, "receipts", owner),
-                partial(_places, db, "queue", owner),
-            )
-            walks = (_walk(each, before, limit or _STEP) for each in sources)
-            places = heapq.merge(*walks, reverse=True)
             # A record that was moved to another day is met at both, and belongs to its newest.
             entries = (
                 entry
-                for place, _ in groupby(takewhile(lambda place: place[0] >= _day(since), places))
+                for place in self._places(db, owner, _before(after, until), since, limit)
                 if (entry := self._entry(db, owner, place[1])) and _place(entry) == place
             )
             return tuple(self._completed(db, owner, islice(entries, limit)))
+
+    def whole(
+        self, owner: str, after: JournalEntry | None, since: date, until: date
+    ) -> tuple[JournalEntry, ...]:
+        """Reads the names at once, so that none is missed, and then lets saves come between."""
+        before = _before(after, until)
+        with self._database.transaction(write=False) as db:
+            names = [name for _, name in self._places(db, owner, before, since, _STEP)]
+        found: dict[str, JournalEntry] = {}
+        for at in range(0, len(names), _STEP):
+            if at:
+                time.sleep(0.001)  # or else the lock comes straight back to this thread
+            with self._database.transaction(write=False) as db:
+                records = (tables.load(db, owner, name).id for name in names[at : at + _STEP])
+                entries = filter(None, (self._entry(db, owner, each) for each in records))
+                found |= {each.record_id: each for each in self._completed(db, owner, entries)}
+        wanted = (x for x in found.values() if (_day(since), "") <= _place(x) < before)
+        return tuple(sorted(wanted, key=_place, reverse=True))
 
     def entry(self, owner: str, name: str) -> JournalEntry | None:
         """Finds one record, by its server id or by the pending id that it once had."""
@@ -76,6 +87,17 @@ class Journal:
                     known[record] = revision, _sets(db, owner, record) if record in listed else None
         counts = [sets for _, sets in known.values() if sets is not None]
         return Statistics(workouts=len(counts), sets=sum(counts))
+
+    def _places(
+        self, db: Connection, owner: str, before: Place, since: date, step: int
+    ) -> Iterator[Place]:
+        sources = (
+            partial(self._snapshots.places, owner),
+            partial(_places, db, "receipts", owner),
+            partial(_places, db, "queue", owner),
+        )
+        places = heapq.merge(*(_walk(each, before, step) for each in sources), reverse=True)
+        return (x for x, _ in groupby(takewhile(lambda place: place[0] >= _day(since), places)))
 
     def _completed(
         self, db: Connection, owner: str, entries: Iterable[JournalEntry]
@@ -122,6 +144,10 @@ def unlist_receipts(database: Database, owner: str) -> None:
     """Takes the owner's receipts out of the journal, for a logout."""
     with database.transaction() as db:
         db.execute("UPDATE receipts SET day = NULL WHERE owner = ? AND day IS NOT NULL", (owner,))
+
+
+def _before(after: JournalEntry | None, until: date) -> Place:
+    return min((_day(until), "~"), _START if after is None else _place(after))
 
 
 def _walk(read: Callable[[Place, int], list[Place]], before: Place, step: int) -> Iterator[Place]:
