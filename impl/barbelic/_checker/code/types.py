@@ -18,6 +18,7 @@ _OPTIONS = Options()
 _address = object.__hash__  # `id` would call the audit hook that filelock installs, which is slow
 _PLAIN = ("builtins.str", "builtins.int", "builtins.float", "builtins.bytes", "uuid.UUID")
 _NUMBERS = ("builtins.int", "builtins.float", "decimal.Decimal", "fractions.Fraction")
+_TIMES = ("datetime.datetime", "datetime.date", "datetime.time", "datetime.timedelta")
 _ERRORS = ("Err", "Error", "Failure")
 _REFUSALS = ("Failed", "Fault", "Refused")  # or else states, or events
 _MOST_PARTS = 200  # a generic alias can grow without end
@@ -61,6 +62,7 @@ class Type:
         self.is_any = isinstance(self.proper, t.AnyType)
         self.is_none = isinstance(self.proper, t.NoneType)
         self.is_never = isinstance(self.proper, t.UninhabitedType)
+        self.is_object = self.name == "builtins.object" and isinstance(self.proper, t.Instance)
         self._is_record = isinstance(self.proper, t.TypedDictType)
         self._alias = raw.alias.fullname if type(raw) is t.TypeAliasType and raw.alias else ""
         self._of, self._promises = types.of, types.promises
@@ -204,11 +206,6 @@ class Type:
     @property
     def says_nothing(self) -> bool:
         return self.is_any or self.name == "builtins.object"
-
-    @property
-    def is_object(self) -> bool:
-        """Whether it is written as `object`, which a type variable is not."""
-        return isinstance(self.proper, t.Instance) and self.says_nothing
 
     @lazy
     def is_opaque(self) -> bool:
@@ -441,7 +438,10 @@ class Type:
 
     def mixes_with(self, other: "Type", *, as_amounts: bool = True) -> bool:
         """Whether both are ids, and the description or their names say that they may meet."""
-        words, are_numbers = self._words, as_amounts and self.is_number and other.is_number
+        scales = {
+            x.is_number or next((y for y in _TIMES if x.may_be([y])), "") for x in (self, other)
+        }
+        words, are_numbers = self._words, as_amounts and len(scales) == 1 and all(scales)
         return any(
             not words.conversions.isdisjoint([mine, theirs])
             or (may_mix(mine, theirs, are_numbers=are_numbers) and {mine, theirs} - words.disjoint)

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,7 +10,6 @@ _OF_SETS = (
     "symmetric_difference_update",
 )
 _ROUNDERS = ("builtins.int", "builtins.float", "builtins.round")
-_MOMENTS = ("datetime.date", "datetime.time")
 _ORDERINGS = ("<", "<=", ">", ">=", "==", "!=")
 _OF_ITEMS = ("discard", "remove", "count", "index", "get", "pop", "__contains__")
 
@@ -42,7 +40,7 @@ def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
                 yield node, how, left.type, right.item_type
             elif left.type.may_be(["typing.AbstractSet"]) and node.name not in ("and", "or", "|"):
                 yield node, how, left.item_type, right.item_type
-            elif node.kind == "comparison" and not _are_on_one_clock(left.type, right.type):
+            elif node.kind == "comparison":
                 yield node, how, left.type, right.type
     for call in module.calls:
         given = [each.value for each in call.arguments if not (each.keyword or each.stars)]
@@ -78,12 +76,6 @@ def _measure(node: Node, module: Module, depth: int = 4) -> Type:
     return found[0] if found and found[0].ids == found[-1].ids else node.type
 
 
-def _are_on_one_clock(left: Type, right: Type) -> bool:
-    """A start is compared with an end on purpose, but local time is not with UTC."""
-    zones = {re.search("Local|Naive", each.brief) is None for each in (left, right)}
-    return left.may_be(_MOMENTS) and right.may_be(_MOMENTS) and len(zones) == 1
-
-
 def _are_two_kinds(left: Type, right: Type) -> bool:
     """Whether both are ids that are neither subtypes of each other nor meant to mix."""
     return (
@@ -103,8 +95,7 @@ RULE = Rule(
         "a sum or a difference, in a `min` or a `max` that is not compared with 0, and in the "
         "operators and methods of a set. A product or a quotient passes, as that of a price and a "
         "quantity should. So does a union, whose type names both kinds, and so do ids that may "
-        "mix, such as a general id and its kinds. Two dates or times may be compared, unless just "
-        "one is named as local or naive."
+        "mix, such as a general id and its kinds."
     ),
     fix="Convert one of them first.",
     fails="""

@@ -126,7 +126,8 @@ def _sources(value: Node, wanted: Type, module: Module, depth: int) -> Iterator[
     elif parts := _made_from(value, module):
         is_whole = any(each.name in _TIDIERS for each in value.all("callee"))
         # With text of its own added, even another id is a new one.
-        is_new = any(isinstance(x.constant, str) and x.constant.strip("{:}") for x in parts)
+        is_joined = value.name == "+" or any(x.name == "join" for x in value.all("callee"))
+        is_new = is_joined and any(isinstance(x.constant, str) and x.constant for x in parts)
         changed = () if is_whole else (*_RAW, "another id") if is_new else _RAW
         for each in (x for x in parts if x.kind != "constant"):
             found = (x for x in _sources(each, wanted, module, depth - 1) if x != "held")

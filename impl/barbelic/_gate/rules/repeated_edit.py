@@ -1,12 +1,10 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node, Type
-from barbelic._gate.rules.branches import taken, test_of
-from barbelic._gate.rules.results import is_condition, uses
+from barbelic._gate.rules.branches import leads_to, test_of
+from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.values import changes_in, is_retry_loop, made_of
-
-_EXITS = ("return", "break", "raise")
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -27,11 +25,18 @@ def find(module: Module) -> Iterator[Hit]:
 
 
 def _builds_on_the_old(edit: Call, module: Module) -> bool:
-    """Whether its change does more with the old content than to `replace` fields of it."""
+    """Whether its change does more with the old content than to set fields or keys of it."""
     given = (x for each in edit.arguments for x in made_of(each.value, module))
     olds = (x for x in given if x.kind == "parameter" and x.parent != edit.node.function)
-    takers = (module.call(x.parent) for each in olds if each.type.is_owned for x in each.reads)
+    reads = (x for each in olds if each.type.is_owned for x in each.reads)
+    takers = (module.call(x.parent) for x in reads if not _is_only_spread(x))
     return not all(each and each.replacement for each in takers)
+
+
+def _is_only_spread(old: Node) -> bool:
+    """As in `{**old.extra, key: value}`."""
+    inside = next((x for x in (old, *old.ancestors) if x.parent.kind == "dict"), None)
+    return bool(inside and inside.type.may_be(["typing.Mapping"]))
 
 
 def _repeats(edit: Call, loop: Node, module: Module) -> bool:
@@ -52,33 +57,17 @@ def _is_outside(name: Node, edit: Call) -> bool:
 
 
 def _retried(first: Call, again: Call, module: Module) -> list[Type]:
-    """The successes of the first try that go on to the second, as a failure does."""
-    outcome, successes = first.result.outcome or first.result, module.vocabulary.successes
-    going_on = outcome.kinds
-    for read, _ in (x for x in uses(first.node, module) if x.how == "read"):
-        present = [each for each in going_on if read.type.may_be([each.name])]
-        if test := test_of(read, present, is_strict=True):
-            place, branches = test
-            for kind in present:
-                if not any(_leads_to(again.node, *taken(place, x)) for x in branches[kind]):
-                    going_on = [each for each in going_on if each is not kind]
-        elif any(map(is_condition, read.ancestors)):
-            return []  # a function of the app's decides
-    fails = any(each.is_a([x.name for x in outcome.failures]) for each in going_on)
-    stops = any(x.is_a(successes) and x not in going_on for x in outcome.kinds)
-    return [each for each in going_on if each.is_a(successes) and fails and stops]
-
-
-def _leads_to(call: Node, holder: Node, blocks: list[Node]) -> bool:
-    above = call.ancestors
-    if holder in above:
-        return any(each in above for each in blocks)
-    is_passed = holder.parent in above and (holder.line < call.line or _is_in_a_loop(holder))
-    return not (is_passed and any(x.kind in _EXITS for y in blocks for x in y.all("statement")))
-
-
-def _is_in_a_loop(statement: Node) -> bool:
-    return any(each.kind in ("while", "for") for each in statement.ancestors)
+    """The successes that go on to the second try, where the plainest one does not."""
+    outcome = first.result.outcome or first.result
+    successes = [x for x in outcome.kinds if x.is_a(module.vocabulary.successes)]
+    reads = [x.node for x in uses(first.node, module) if x.how == "read"]
+    tests = [*filter(None, (test_of(x, successes, is_strict=True) for x in reads))]
+    start = next(x for x in first.node.ancestors if x.role in ("statement", "body"))
+    going_on = []
+    for kind in successes:
+        taken = {place: x for place, ways in tests if len(ways[kind]) == 1 for x in ways[kind]}
+        going_on += [kind] * leads_to(again.node, start, taken)
+    return [] if going_on[:1] == successes[:1] else going_on
 
 
 RULE = Rule(
@@ -88,7 +77,7 @@ RULE = Rule(
         "One of the `edits` that builds on the old content, as by adding a line, changes it once "
         "more with each call. This finds one that is tried again after a timeout, since the first "
         "call goes on, or after one of the `successes`, as when a queued save is taken for a "
-        "failure. A change that only sets fields passes."
+        "failure. A change that only sets fields or keys passes."
     ),
     fix="Try again only after a failure.",
     fails="""

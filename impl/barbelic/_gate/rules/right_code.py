@@ -13,6 +13,8 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
         return False
     if error.is_write and _is_private(error.node):
         return False  # pydantic freezes no private attribute
+    if error.code == "operator" and _operands_may_mix(error.node):
+        return False
     if error.code == "return" and _has_a_default(error.node):
         return False
     if not error.is_forbidden and _was_asked(error):
@@ -27,6 +29,12 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
     if flow and _is_only_plain(flow, error, module, is_vouched=is_vouched):
         return may_be_wrong(flow.value, flow.wanted, module, is_vouched=is_vouched)
     return not (is_vouched and _is_vouched_for(error, module))
+
+
+def _operands_may_mix(operation: Node) -> bool:
+    """mypy takes only a time's own type for `end - start`."""
+    sides = operation.all("left") + operation.all("right")
+    return bool(sides) and sides[0].type.mixes_with(sides[1].type)
 
 
 def _is_private(write: Node) -> bool:

@@ -1,13 +1,13 @@
 from collections.abc import Iterable, Iterator
 
 from barbelic._checker.code import Module, Node, Type
-from barbelic._checker.vocabulary import names_a_failure
 from barbelic._gate.rules.branches import raises, test_of
 from barbelic._gate.rules.results import Use, is_a_warning, is_condition, is_holder, producers, uses
 from barbelic._gate.rules.rule import Hit, Rule, either
 from barbelic._gate.rules.values import calls_in, made_of
 
 _CATCH_ALLS = ("builtins.Exception", "builtins.BaseException")
+_REPORTS = ("Report", "Result", "Outcome", "Summary", "Status", "Response")  # they may say either
 _LET_IT_RAISE = "handle it, or let it be raised"
 
 
@@ -76,8 +76,8 @@ def _may_raise(code: Iterable[Node], module: Module) -> bool:
 
 
 def _can_only_fail(outcome: Type) -> bool:
-    """A report under `must-use` may say either."""
-    return all(each.is_exception or names_a_failure(each.name) for each in outcome.members)
+    is_a_report = any(each.name.endswith(_REPORTS) for each in outcome.members)
+    return outcome.failures == outcome.members and not is_a_report
 
 
 def _is_warned_of(read: Node, module: Module) -> bool:
@@ -87,7 +87,7 @@ def _is_warned_of(read: Node, module: Module) -> bool:
 
 def _is_cast_to(successes: list[Type], read: Node, module: Module) -> bool:
     call = module.call(read.parent)
-    claimed = call.cast[1].members if call and call.cast else []
+    claimed = call.cast[1].present if call and call.cast else []
     return bool(claimed) and all(
         x.is_owned and x.is_a([y.name for y in successes]) for x in claimed
     )
@@ -167,12 +167,12 @@ RULE = Rule(
         "or an `else`, the test may be for a class that the result never is, a list of results may "
         "only be counted, an untested result may be cast to its success, or the result's only use "
         "may be a log line. Handing the result on, or raising, is handling it, and so is a warning "
-        "about a value that can only be a failure. An empty success, which `case Ok(value) if "
-        "value` leaves over, may share a failure's arm. Where `successes` are listed, every other "
-        "kind must be told from each of them, and reading only its id is not enough. An exception "
-        "under `must-use` may not be suppressed, passed over or turned into an empty list, by its "
-        "name or, around a call of its contract that gives no result, as any `Exception`. Nor may "
-        "`gather` drop it."
+        "about a value that can only be a failure, which a `…Report` or a `…Result` is not. An "
+        "empty success, which `case Ok(value) if value` leaves over, may share a failure's arm. "
+        "Where `successes` are listed, every other kind must be told from each of them, and "
+        "reading only its id is not enough. An exception under `must-use` may not be suppressed, "
+        "passed over or turned into an empty list, by its name or, around a call of its contract "
+        "that gives no result, as any `Exception`. Nor may `gather` drop it."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""
