@@ -147,6 +147,7 @@ def try_project(root: Path, count: int, seed: int) -> Iterator[tuple[str, bool]]
         for each in sites(parsed([*project.paths] or [root]), words)
         if not any("test" in part for part in each.path.relative_to(root).parts)
         if not each.wanted or other_ids(each.wanted, words)
+        if not each.path.read_bytes().splitlines()[each.node.lineno - 1].endswith(b"\\")
     }
     planted = []
     for number, site in enumerate(choose.sample([*places.values()], min(count, len(places)))):

@@ -64,3 +64,27 @@ def test_one_untested_result_and_one_habit_of_asserts_are_each_one_finding(new_a
     findings = new_app(FILES | {"library.py": CASES["library.py"], "app.py": code}).findings()
     found = [(each["rule"], each["line"], len(each["others"])) for each in findings]
     assert sorted(found) == [("truth-value", 11, 1), ("violation", 5, 1), ("violation", 7, 0)]
+
+
+def test_a_result_that_is_fed_back_untested_is_one_finding(new_app):
+    code = """
+        from library import Result
+
+        def step(count: int) -> int | Result[None]: ...
+
+        def run(start: int) -> int:
+            count = step(start)
+            count = step(count)
+            count = step(count)
+            return count
+    """
+    findings = new_app(FILES | {"library.py": CASES["library.py"], "app.py": code}).findings()
+    (finding,) = findings
+    assert (len(finding["others"]), finding["fix"][:15]) == (2, "narrow it first")
+
+
+def test_only_the_error_that_stops_mypy_is_shown(new_app):
+    files = {"app.py": "import not_installed\nimport broken\n", "broken.pyi": "def f(:\n"}
+    done = new_app(FILES | {"library.py": CASES["library.py"]} | files).check("app.py")
+    assert done.returncode == 2
+    assert "broken.pyi" in done.stderr and "not_installed" not in done.stderr

@@ -98,6 +98,9 @@ class Tracer:
         """Leaves a label with the node's name, for any module that asks for `shared(key)`."""
         self._graph.writes.append((key, self._label(sort, node.name, node, note)))
 
+    def forward(self, key: str, source: str) -> None:
+        self._graph.writes.append((key, self.shared(source)))
+
     def shared(self, key: str) -> int:
         return self._add(["shared", key])
 

@@ -336,7 +336,8 @@ class Type:
         words, members = self._words, self.members
         listed = [x for x in members if x.is_a(words.must_use) and not x.is_a(words.successes)]
         own = [each for each in members if each.is_owned and members[1:]]
-        errors = [x for x in own if x._is_an_error]
+        named = [each for each in own if each.name.endswith(_ERRORS)]
+        errors = [x for x in own if x in named or x.is_exception or x.is_a(words.disjoint)]
         rest = [x for x in self.present if x not in errors and not x.name.endswith(_REFUSALS)]
         errors += [each for each in own if each not in errors + rest] if len(rest) == 1 else []
         kinds = {each.name for each in own if each not in errors}
@@ -352,10 +353,6 @@ class Type:
     @property
     def is_exception(self) -> bool:
         return "builtins.BaseException" in self.lineage
-
-    @property
-    def _is_an_error(self) -> bool:
-        return self.is_a(self._words.disjoint) or self.is_exception or self.name.endswith(_ERRORS)
 
     @lazy
     def outcome(self) -> "Type | None":

@@ -15,6 +15,7 @@ def answers(result: Node) -> set[bool]:
         None if is_success is None else is_success == was_true
         for test, is_success in filter(None, questions)
         for was_true in _outcomes(test, result)
+        if is_success == was_true or not any(map(classes_asked, test.all("argument")))
     }
     known = {each for each in shown if each is not None}
     return known or ({True, False} if shown else set())
@@ -35,7 +36,11 @@ def _question_on(result: Node) -> tuple[Node, bool | None] | None:
     asker = holder.one("callee") if is_given else holder
     test = holder.parent if holder.role == "callee" else holder
     kinds = {each.name for each in test.type.members if not each.is_any}
-    if asker.name in ("isinstance", "hasattr") or kinds != {"builtins.bool"}:
+    if asker.name == "isinstance":  # mypy forgets it in code that it takes for dead
+        named = [each.name for each in classes_asked(result)]
+        covered = {each.is_a(named) for each in result.type.failures}
+        return (test, covered == {False}) if named and len(covered) == 1 else None
+    if asker.name == "hasattr" or kinds != {"builtins.bool"}:
         return None
     if (word := asker.name.removeprefix("is_")) in (*_SUCCESS, *_FAILURE):
         return test, word in _SUCCESS

@@ -4,6 +4,7 @@ from itertools import takewhile
 from barbelic._checker.code import UNKNOWN, Argument, Call, Module, Node, Type
 from barbelic._gate.rules.harmless_drops import (
     endings_of,
+    fixed_arguments,
     is_a_placeholder,
     is_harmless,
     share_endings,
@@ -39,7 +40,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             if _lacks_a_return(call.node):
                 yield Hit(call.node, _UNSEEN.format(name), _HANDLE.format(brief))
             elif not is_a_placeholder(call):
-                facts = {"name": name, "outcome": brief}
+                facts = {"name": name, "outcome": brief, "fixed": fixed_arguments(call, module)}
                 yield Question(call.node, endings_of(call, module), facts)
         elif _is_overwritten(call, found, module):
             message = f"only the last result of {call.label} is looked at, after the loop"
@@ -79,7 +80,8 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
         is_chained = any(each.sort == "self" for each in sources["self"])
         return None if is_chained else Answer(facts["message"], _USE_IT, UNKNOWN)
     if "endings" in sources:
-        found = None if is_harmless(sources) else (facts["outcome"], UNKNOWN)
+        is_quiet = is_harmless(sources, facts["name"], facts["fixed"])
+        found = None if is_quiet else (facts["outcome"], UNKNOWN)
     else:
         found = outcome_among(sources)
     return found and Answer(_UNSEEN.format(facts["name"]), _HANDLE.format(found[0]), found[1])
@@ -171,9 +173,12 @@ RULE = Rule(
         "takes an exception first and gives one back. A placeholder such as `result = Ok()` "
         "passes. A function whose result five files drop is one finding. One of the app's own "
         "functions passes if it logs each of its failures as a warning or an error, or if it does "
-        "its work, can only succeed, and no caller tests it. Neither holds if another method of "
-        "that name may fail, or a decorator may add a failure. Neither excuses a missing `return`, "
-        "and no log excuses a result that has listed `successes`, as a save has."
+        "its work and can only succeed, also through the functions whose results it returns. So "
+        "does one outside the contract that only refuses arguments which this call leaves out or "
+        "gives as constants. A function of the contract's that can only succeed is found all the "
+        "same if another caller tests it. None of this holds if an override may fail, or a "
+        "decorator may add a failure. Nothing excuses a missing `return`, and no log excuses a "
+        "result that has listed `successes`, as a save has."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

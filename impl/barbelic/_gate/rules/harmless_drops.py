@@ -1,8 +1,12 @@
 """Tells from the body of one of the app's functions that dropping its result hides no failure.
 
-Each module leaves labels under the function's full name: whether each of its returns `succeeds`,
-`logs` a failure or `fails`, and whether a caller has `heeded` it. Any method of the same name may
-be the one that runs, so `fails` is also left under the short name.
+Each module leaves labels under the function's full name, and under those of the methods that it
+overrides: whether each of its returns `succeeds`, `logs` a failure or `fails`. A return that hands
+on another call's result stands for that function's labels. One that only refuses an argument has
+the label `refuses`, with that parameter's name.
+
+A contract's function is taken more at its word: it is not excused by its arguments, nor by always
+succeeding if a caller has `heeded` it, and so expects that it will one day fail.
 """
 
 from collections.abc import Iterator
@@ -10,6 +14,7 @@ from collections.abc import Iterator
 from barbelic._checker.code import Call, Module, Node, Type
 from barbelic._gate.rules.results import is_a_warning
 from barbelic._gate.rules.rule import Sources
+from barbelic._gate.rules.values import calls_in
 
 _MAKES_A_SUCCESS = ("ok", "success", "from_value")
 _MAKES_A_FAILURE = ("err", "error", "fail", "failure", "from_failure")
@@ -20,32 +25,51 @@ def share_endings(module: Module) -> None:
         declared = function.type.result.awaited
         if declared.is_frozen and _returns_self(function):
             module.tracer.share(f"{function.one('body').scope} returns self", "self", function, "")
-        if declared.failures:
-            endings = {*_endings(function, declared, module)}
+        is_untyped = not declared or declared.says_nothing
+        endings = {*_endings(function, declared, module)} if declared.failures else {"fails"}
+        for name in _names_of(function, module) if declared.failures or is_untyped else ():
             for ending in sorted(endings):
-                module.tracer.share(f"result of {function.one('body').scope}", ending, function, "")
-        else:
-            endings = {"fails"} if not declared or declared.says_nothing else set()
-        if "fails" in endings:
-            module.tracer.share(f"method {function.name}", "fails", function, "")
+                if "." in ending:
+                    module.tracer.forward(f"result of {name}", f"result of {ending}")
+                else:
+                    module.tracer.share(f"result of {name}", ending, function, "")
 
 
-def share_heeded(call: Call, module: Module) -> None:
-    if module.is_the_apps(call.name):
-        module.tracer.share(f"result of {call.name}", "heeded", call.node, "")
+def _names_of(function: Node, module: Module) -> set[str]:
+    selves = (x.type for x in function.all("parameter")[:1] if x.name in ("self", "cls"))
+    bases = (x for each in selves for x in (each.constructs or each).lineage)
+    overridden = {f"{each}.{function.name}" for each in bases if module.is_the_apps(each)}
+    return {function.one("body").scope, *overridden}
 
 
 def endings_of(call: Call, module: Module) -> dict[str, int]:
     """The values of a question that `is_harmless` answers."""
-    namesakes = module.tracer.shared(f"method {call.label}") if call.receiver else 0
-    return {"endings": module.tracer.shared(f"result of {call.name}"), "namesakes": namesakes}
+    return {"endings": module.tracer.shared(f"result of {call.name}")}
 
 
-def is_harmless(sources: Sources) -> bool:
-    """A caller that heeds a function which cannot fail expects that it one day will."""
-    sorts = {each.sort for each in (*sources["endings"], *sources["namesakes"])}
-    is_quiet = "logs" in sorts or ("succeeds" in sorts and "heeded" not in sorts)
-    return is_quiet and "fails" not in sorts
+def share_heeded(call: Call, module: Module) -> None:
+    if module.vocabulary.owns(call.name) and module.is_the_apps(call.name):
+        module.tracer.share(f"result of {call.name}", "heeded", call.node, "")
+
+
+def fixed_arguments(call: Call, module: Module) -> str:
+    """The parameters that it leaves out or gives a constant, for `is_harmless`."""
+    if module.vocabulary.owns(call.name) or any(each.stars for each in call.arguments):
+        return ""
+    varying = {name for name, value in call.given.items() if not _is_fixed(value)}
+    return " ".join(name for name, _ in call.parameters if name and name not in varying)
+
+
+def is_harmless(sources: Sources, label: str, fixed: str) -> bool:
+    """A function does not refuse a constant, or it would do so every time."""
+    refusals = {(f"refuses {each}", label) for each in fixed.split()}
+    sorts = {x.sort for x in sources["endings"] if (x.sort, x.name) not in refusals}
+    return sorts <= {"succeeds"} or ("logs" in sorts and sorts <= {"succeeds", "logs", "heeded"})
+
+
+def _is_fixed(value: Node) -> bool:
+    """An empty text or a zero is what a function is likely to refuse."""
+    return bool(value.constant) or value.name in ("None", "True", "False")
 
 
 def is_a_placeholder(call: Call) -> bool:
@@ -57,13 +81,20 @@ def is_a_placeholder(call: Call) -> bool:
 
 def _returns_self(function: Node) -> bool:
     """Whether it makes no copy, and so must have an effect."""
-    ends = [x.all("value") for x in function.descendants if x.kind == "return"]
+    ends = [each.all("value") for each in _returns(function)]
     return bool(ends) and all([x.name for x in each] == ["self"] for each in ends)
 
 
+def _returns(function: Node) -> list[Node]:
+    """mypy gives a lambda one too."""
+    own = (x for x in function.descendants if x.kind == "return" and x.function == function)
+    return [each for each in own if each.parent.parent.kind != "lambda"]
+
+
 def _endings(function: Node, declared: Type, module: Module) -> Iterator[str]:
+    """A label for each return, or the name of the function whose result it hands on."""
     body = function.one("body")
-    returns = [x for x in body.descendants if x.kind == "return" and x.function == function]
+    returns = _returns(function)
     does_work = any(
         each.one("value").kind != "constant" if each.kind == "expression" else each.kind != "return"
         for each in body.all("statement")
@@ -76,8 +107,33 @@ def _endings(function: Node, declared: Type, module: Module) -> Iterator[str]:
         # Where successes are listed, a log line is not enough: the user must be told.
         elif _is_logged(each, module) and not declared.may_be(module.vocabulary.successes):
             yield "logs"
+        elif refused := _refused(each, function, module):
+            yield from (f"refuses {name}" for name in refused)
         else:
-            yield "fails"
+            value = each.one("value").held
+            call = module.call(value.one("value") if value.kind == "await" else value)
+            yield call.name if call and module.is_the_apps(call.name) else "fails"
+
+
+def _refused(end: Node, function: Node, module: Module) -> set[str]:
+    """The parameters that alone decide whether it comes to this return of a new failure."""
+    above = [x for x in end.ancestors if x.function == function and x.kind != "block"]
+    made = module.call(end.one("value"))
+    earlier = (x for each in _returns(function) if each.line < end.line for x in each.all("value"))
+    is_first = not any(_is_a_success(each, function.type.result.awaited) for each in earlier)
+    if not (made and _is_a_failure(made) and is_first and all(x.kind == "if" for x in above)):
+        return set()
+    nodes = [x for each in above for x in each.one("test").descendants]
+    given = {x for each in nodes for x in each.assignments}
+    is_pure = all(x.name.startswith("builtins.") for x in calls_in(nodes, module)) and not any(
+        x.kind == "name" and not x.assignments and x.role != "callee" and not _is_fixed(x)
+        for x in nodes
+    )
+    return {x.name for x in given} if is_pure and given <= {*function.all("parameter")} else set()
+
+
+def _is_a_failure(call: Call) -> bool:
+    return bool(call.constructs) or call.label.lower() in _MAKES_A_FAILURE
 
 
 def _may_add_failures(decorator: Node) -> bool:
@@ -104,7 +160,7 @@ def _is_logged(end: Node, module: Module) -> bool:
     """Whether it returns a failure that was known at the log line just before it."""
     value, block = end.one("value"), end.parent.all("statement")
     call = module.call(value)
-    is_made = call and (call.constructs or call.label.lower() in _MAKES_A_FAILURE)
+    is_made = call and _is_a_failure(call)
     before = [x for each in block[: block.index(end)][-1:] for x in each.all("value")]
     is_known = is_made or value.kind in ("name", "attribute")
     return bool(is_known) and any(is_a_warning(each, module) for each in before)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
-from barbelic._gate.rules.asked import answers
+from barbelic._gate.rules.asked import answers, is_asked_its_kind
 from barbelic._gate.rules.plain_values import has_another_id, is_a_model, is_parsed, may_be_wrong
 from barbelic._gate.rules.unproven import are_twins
 
@@ -17,7 +17,7 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
         return False
     if error.code == "return" and _has_a_default(error.node):
         return False
-    if not error.is_forbidden and _was_asked(error):
+    if not error.is_forbidden and (_was_asked(error) or _is_only_mislabelled(error)):
         return False
     flow = None if error.is_forbidden or (is_vouched and error.may_be_right) else error.flow
     if flow and not error.is_mix_up and _is_checked_later(flow, module):
@@ -144,6 +144,15 @@ def _was_asked(error: BrokenPromise) -> bool:
         each.fits(wanted) if wanted else each.has(error.node.name) for each in result.type.failures
     )
     return needs_a_success in answers(result)
+
+
+def _is_only_mislabelled(error: BrokenPromise) -> bool:
+    """Whether a result's variable is annotated as its success, and is tested all the same."""
+    flow = error.flow
+    if not (flow and flow.actual.failures and flow.wanted.fits(flow.actual)):
+        return False
+    targets = flow.value.parent.all("target") if flow.value.role == "value" else []
+    return any(is_asked_its_kind(x) for each in targets if each.is_local for x in each.reads)
 
 
 def _is_only_plain(flow: Flow, error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:

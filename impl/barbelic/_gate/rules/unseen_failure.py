@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Iterator
 
 from barbelic._checker.code import Module, Node, Type
+from barbelic._gate.rules.asked import is_asked_its_kind
 from barbelic._gate.rules.branches import raises, test_of
 from barbelic._gate.rules.results import Use, is_a_warning, is_condition, is_holder, producers, uses
 from barbelic._gate.rules.rule import Hit, Rule, either
@@ -130,7 +131,7 @@ def _taken_for(
         ]
         present = [] if is_holder(node.type) and node.type.outcome else present
         is_whole = not present and (is_holder(node.type) or node.type.says_nothing)
-        if not (failure in present or is_whole):
+        if not (failure in present or is_whole or is_asked_its_kind(node)):
             continue
         if not (test := test_of(node, present, is_strict=is_strict)):
             return None  # it is handed on

@@ -94,11 +94,21 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
         cause = error.message  # a member that an enum lacks
     if error.code == "comparison-overlap":
         cause = _same_set(error.node, module)
-    if (result := unopened(error)) and result.is_local:
-        first = min((each.line for each in result.assignments), default=error.line)
-        cause = f"{module.name} {result.name} {first}"  # one test of it mends every read
+    cause = _same_result(error, module) or cause
     is_bare = _is_unproven(error, module)
     return Hit(error.node, message, _fix(error, module), error.line, is_mix_up, (), cause, is_bare)
+
+
+def _same_result(error: BrokenPromise, module: Module) -> str:
+    """A cause for the reads that one test would mend, also after `state = step(state)`."""
+    result = unopened(error) or error.node
+    if not (result.is_local and result.type.failures):
+        return ""
+    statements = (x for each in result.reads for x in each.ancestors if x.kind == "assign")
+    if any(x.name == result.name for each in statements for x in each.all("target")):
+        return f"{result.scope} {result.name}"
+    first = min((each.line for each in result.assignments), default=error.line)
+    return f"{module.name} {result.name} {first}" if unopened(error) else ""
 
 
 def _is_unproven(error: BrokenPromise, module: Module) -> bool:
@@ -146,6 +156,8 @@ def _fix(error: BrokenPromise, module: Module) -> str:
         return _FIXES["union-attr"]
     if error.flow and error.flow.wanted.concerns_contract:
         return fix_for(error.flow, module.vocabulary)
+    if error.flow and any(each.fits(error.flow.wanted) for each in error.flow.actual.members):
+        return _FIXES["union-attr"]
     return _FIXES.get(error.code, "give the contract the type that it asks for")
 
 
