@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from barbelic._save.client import snapshots
+from barbelic._save.client import journal, snapshots
 from barbelic._save.outbox.receipts import StoredReceipt
 from barbelic_contracts import Answered, Failed, Statistics
 from tests.support.devices import Device, create, locked, lose_reply
@@ -71,6 +71,13 @@ def test_a_listing_lets_saves_come_between_and_loses_no_record(app, monkeypatch)
     monkeypatch.setattr(database, "transaction", moves_the_oldest_midway)
     entries = app.journal()
     assert (len(entries), entries[0].record_id) == (120, oldest.record_id)
+
+
+def test_a_listing_that_meets_a_logout_shows_nothing(app, monkeypatch):
+    for number in range(60):
+        app.log(str(number))
+    monkeypatch.setattr(journal, "time", SimpleNamespace(sleep=lambda _: app.logout(USER)))
+    assert app.journal() == ()
 
 
 def test_a_create_whose_reply_was_lost_is_one_entry(app):

@@ -8,7 +8,6 @@ import re
 
 _IDENTIFIERS = ("id", "ids", "key", "pk", "code", "uid", "ref")
 _GENERAL = ("unique", "object", "entity", "generic", "any", "base", "raw")
-_LOCAL_TIME = re.compile(r"(Local|Naive)(Date|Time)\w*$")
 _UNITS = """
     ns nanos nanosecond | us micros microsecond | ms msec milli millisecond | s sec second
     | min minute | hour | day | week | month | year | bit | byte | kb kib kilobyte
@@ -28,7 +27,7 @@ def short(dotted_name: str) -> str:
 def may_mix(one: str, other: str, *, are_numbers: bool) -> bool:
     """Whether one is the general form of the other, or both are amounts in the same unit."""
     first, second = _words(one), _words(other)
-    if are_numbers and len({(unit_of(x), not _LOCAL_TIME.search(x)) for x in (one, other)}) > 1:
+    if unit_of(one) != unit_of(other) and are_numbers:
         return False
     if first == second and not _is_general(first):  # as `SessionId` and `SessionID`
         return True

@@ -435,16 +435,16 @@ class Type:
 
     def mixes_with(self, other: "Type", *, as_amounts: bool = True) -> bool:
         """Whether both are ids, and the description or their names say that they may meet."""
-        scales = {
-            x.is_number or next((y for y in _TIMES if x.may_be([y])), "") for x in (self, other)
-        }
-        words, are_numbers = self._words, as_amounts and len(scales) == 1 and all(scales)
-        return any(
-            not words.conversions.isdisjoint([mine, theirs])
-            or (may_mix(mine, theirs, are_numbers=are_numbers) and {mine, theirs} - words.disjoint)
-            for mine in self.ids
-            for theirs in other.ids
-        )
+        words, are_numbers = self._words, as_amounts and self.is_number and other.is_number
+        are_times = as_amounts and self._clock and self._clock == other._clock
+        pairs = [{mine, theirs} for mine in self.ids for theirs in other.ids]
+        alike = (x for x in pairs if are_times or may_mix(min(x), max(x), are_numbers=are_numbers))
+        is_listed = any(each & words.conversions for each in pairs)
+        return is_listed or any(each - words.disjoint for each in alike)
+
+    @property
+    def _clock(self) -> list[object]:
+        return [(x, "Local" in self.id, "Naive" in self.id) for x in _TIMES if self.may_be([x])]
 
     @property
     def _is_promised(self) -> bool:

@@ -73,7 +73,9 @@ def _outcomes(test: Node, read: Node) -> list[bool]:
         return []
     if holder.kind == "assert":
         return [True]
-    ends = [leaves(each) or _calls_an_exit(each) for each in branches if holder.kind == "if"]
+    is_followed = any(each.name == "isinstance" for each in test.descendants)  # by mypy
+    exits = (leaves(x) or (_calls_an_exit(x) and not is_followed) for x in branches)
+    ends = [*exits] if holder.kind == "if" else []
     return [at != 0 for at, is_an_end in enumerate(ends) if is_an_end]
 
 

@@ -1,14 +1,10 @@
-"""Works out which branch of a test each kind of result takes, and where that leads."""
+"""Works out which branch of a test each kind of result takes. Several rules ask this."""
 
 from barbelic._checker.code import Node, Type
 from barbelic._gate.rules.results import is_condition
 
 # For each kind of result that reaches a test, the branches that it may take.
 Branches = dict[Type, set[object]]
-# For each test of a result, the branch that one kind of it takes.
-_Taken = dict[Node, object]
-_EXITS = ("return", "break", "raise", "continue")
-_LOOPS = ("while", "for")
 
 
 def test_of(read: Node, kinds: list[Type], *, is_strict: bool) -> tuple[Node, Branches] | None:
@@ -115,72 +111,3 @@ def _goes_on_to_raise(statements: list[Node], holder: Node) -> bool:
         if each.kind in ("raise", "return", "break") or is_fatal:
             return each.kind == "raise" or is_fatal
     return False
-
-
-def leads_to(call: Node, start: Node, taken: _Taken) -> bool:
-    """Whether running on from a statement comes to the call. In doubt, it does not."""
-    loop = next((x for x in (start, *start.ancestors) if x.kind in _LOOPS), None)
-    flags = [x for test in (loop.all("test") if loop else []) for x in test.descendants]
-    waiting = _chosen(start, taken) or []
-    if start.kind == "return" or (start == loop and not waiting):
-        return False
-    for each in (start, *start.ancestors):
-        if each == loop or each == start.function:
-            break
-        beside = each.parent.all("statement")
-        waiting += beside[beside.index(each) + 1 :] if beside else []
-    while waiting and (statement := waiting.pop(0)).kind != "continue":
-        inside = statement.descendants
-        if (block := _chosen(statement, taken)) is not None:
-            waiting[:0] = block
-        elif call in inside:
-            return all(_may_run(x, taken) for x in (call, *call.ancestors) if x in inside[1:])
-        elif any(_ends_it(each, flags) for each in inside):
-            return False
-    is_around = loop and loop in call.ancestors
-    return bool(loop and is_around and all(_truth(x, taken) is not False for x in loop.all("test")))
-
-
-def _chosen(statement: Node, taken: _Taken) -> list[Node] | None:
-    """The statements that its test leads to, if the kind of result decides that."""
-    if statement.kind == "match" and statement in taken:
-        arm = taken[statement]
-        blocks = [
-            x for x in statement.all("body") if arm == x or (isinstance(arm, tuple) and arm[0] == x)
-        ]
-    elif (
-        statement.kind in ("if", "while")
-        and (said := _truth(statement.one("test"), taken)) is not None
-    ):
-        blocks = statement.all("body" if said else "else")
-    else:
-        return None
-    return [each for block in blocks for each in block.all("statement")]
-
-
-def _may_run(node: Node, taken: _Taken) -> bool:
-    """Whether it is in no branch but the one that is taken."""
-    if node.parent.kind == "conditional" and node.role == "value":
-        return _truth(node.parent.one("test"), taken) is (node == node.parent.one("value"))
-    return node.parent.kind not in ("if", "match")
-
-
-def _truth(test: Node, taken: _Taken) -> bool | None:
-    test = test.held
-    parts = (
-        [_truth(x, taken) for x in test.all("value") + test.all("left") + test.all("right")]
-        if test.name in ("not", "and", "or")
-        else []
-    )
-    if not parts:
-        return bool(taken[test]) if test in taken else None
-    if test.name == "not":
-        return None if parts[0] is None else not parts[0]
-    decides = test.name == "or"
-    return decides if decides in parts else None if None in parts else not decides
-
-
-def _ends_it(node: Node, flags: list[Node]) -> bool:
-    """Whether it leaves, or sets something that the loop tests."""
-    sets_a_flag = node.role == "target" and any(x.name == node.name for x in flags)
-    return node.kind in _EXITS or sets_a_flag or (node.kind == "call" and node.type.is_never)

@@ -4,7 +4,7 @@ from itertools import takewhile
 from barbelic._checker.code import UNKNOWN, Argument, Call, Module, Node, Type
 from barbelic._gate.rules.harmless_drops import (
     endings_of,
-    fixed_arguments,
+    excused,
     is_a_placeholder,
     is_harmless,
     share_endings,
@@ -40,7 +40,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             if _lacks_a_return(call.node):
                 yield Hit(call.node, _UNSEEN.format(name), _HANDLE.format(brief))
             elif not is_a_placeholder(call):
-                facts = {"name": name, "outcome": brief, "fixed": fixed_arguments(call, module)}
+                facts = {"name": name, "outcome": brief, "excused": excused(call, module)}
                 yield Question(call.node, endings_of(call, module), facts)
         elif _is_overwritten(call, found, module):
             message = f"only the last result of {call.label} is looked at, after the loop"
@@ -80,8 +80,7 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
         is_chained = any(each.sort == "self" for each in sources["self"])
         return None if is_chained else Answer(facts["message"], _USE_IT, UNKNOWN)
     if "endings" in sources:
-        is_quiet = is_harmless(sources, facts["name"], facts["fixed"])
-        found = None if is_quiet else (facts["outcome"], UNKNOWN)
+        found = None if is_harmless(sources, facts["excused"]) else (facts["outcome"], UNKNOWN)
     else:
         found = outcome_among(sources)
     return found and Answer(_UNSEEN.format(facts["name"]), _HANDLE.format(found[0]), found[1])

@@ -111,9 +111,10 @@ def _answers(
 
 
 def _is_meant_to_fail(node: Node) -> bool:
-    """Whether it stands under `pytest.raises(...)` or is only read there, as a parameter may be."""
+    """Whether it stands under `pytest.raises(...)`, or is data or a parameter for such a block."""
     around = node.ancestors
-    targets = (x for each in around if each.kind == "assign" for x in each.all("target"))
+    holder = next((x for x in around if x.kind not in ("dict", "list", "tuple", "set")), node)
+    targets = holder.all("target") if holder.kind == "assign" else []
     around += [x for each in targets if len(each.reads) == 1 for x in each.reads[0].ancestors]
     tests = (test for x in around if x.role == "decorator" for test in x.parent.all("function"))
     around += [x for test in tests for x in test.one("body").all("statement")]

@@ -16,6 +16,7 @@ from barbelic._gate.rules.results import is_a_warning
 from barbelic._gate.rules.rule import Sources
 from barbelic._gate.rules.values import calls_in
 
+_PURE = ("builtins.len", "builtins.str.")
 _MAKES_A_SUCCESS = ("ok", "success", "from_value")
 _MAKES_A_FAILURE = ("err", "error", "fail", "failure", "from_failure")
 
@@ -29,8 +30,8 @@ def share_endings(module: Module) -> None:
         endings = {*_endings(function, declared, module)} if declared.failures else {"fails"}
         for name in _names_of(function, module) if declared.failures or is_untyped else ():
             for ending in sorted(endings):
-                if "." in ending:
-                    module.tracer.forward(f"result of {name}", f"result of {ending}")
+                if ending.startswith("result of "):
+                    module.tracer.forward(f"result of {name}", ending)
                 else:
                     module.tracer.share(f"result of {name}", ending, function, "")
 
@@ -44,7 +45,11 @@ def _names_of(function: Node, module: Module) -> set[str]:
 
 def endings_of(call: Call, module: Module) -> dict[str, int]:
     """The values of a question that `is_harmless` answers."""
-    return {"endings": module.tracer.shared(f"result of {call.name}")}
+    others = call.receiver.type.present[1:] if call.receiver else []
+    names = {"endings": call.name} | {
+        x.name: f"{x.home_of(call.label)}.{call.label}" for x in others
+    }
+    return {key: module.tracer.shared(f"result of {name}") for key, name in names.items()}
 
 
 def share_heeded(call: Call, module: Module) -> None:
@@ -52,18 +57,17 @@ def share_heeded(call: Call, module: Module) -> None:
         module.tracer.share(f"result of {call.name}", "heeded", call.node, "")
 
 
-def fixed_arguments(call: Call, module: Module) -> str:
-    """The parameters that it leaves out or gives a constant, for `is_harmless`."""
+def excused(call: Call, module: Module) -> str:
+    """The refusals of the arguments that it leaves out or gives as constants."""
     if module.vocabulary.owns(call.name) or any(each.stars for each in call.arguments):
         return ""
-    varying = {name for name, value in call.given.items() if not _is_fixed(value)}
-    return " ".join(name for name, _ in call.parameters if name and name not in varying)
+    bound = (each for found in call.bindings[:1] for each in found)
+    varying = {each.name for each in bound if not _is_fixed(each.argument.value)}
+    return " ".join(f"refuses:{call.name}:{x}" for x, _ in call.parameters if x not in varying)
 
 
-def is_harmless(sources: Sources, label: str, fixed: str) -> bool:
-    """A function does not refuse a constant, or it would do so every time."""
-    refusals = {(f"refuses {each}", label) for each in fixed.split()}
-    sorts = {x.sort for x in sources["endings"] if (x.sort, x.name) not in refusals}
+def is_harmless(sources: Sources, excuses: str) -> bool:
+    sorts = {each.sort for found in sources.values() for each in found} - {*excuses.split()}
     return sorts <= {"succeeds"} or ("logs" in sorts and sorts <= {"succeeds", "logs", "heeded"})
 
 
@@ -92,7 +96,7 @@ def _returns(function: Node) -> list[Node]:
 
 
 def _endings(function: Node, declared: Type, module: Module) -> Iterator[str]:
-    """A label for each return, or the name of the function whose result it hands on."""
+    """A label for each return, or the key of the function whose result it hands on."""
     body = function.one("body")
     returns = _returns(function)
     does_work = any(
@@ -108,11 +112,11 @@ def _endings(function: Node, declared: Type, module: Module) -> Iterator[str]:
         elif _is_logged(each, module) and not declared.may_be(module.vocabulary.successes):
             yield "logs"
         elif refused := _refused(each, function, module):
-            yield from (f"refuses {name}" for name in refused)
+            yield from (f"refuses:{body.scope}:{name}" for name in refused)
         else:
             value = each.one("value").held
             call = module.call(value.one("value") if value.kind == "await" else value)
-            yield call.name if call and module.is_the_apps(call.name) else "fails"
+            yield f"result of {call.name}" if call and module.is_the_apps(call.name) else "fails"
 
 
 def _refused(end: Node, function: Node, module: Module) -> set[str]:
@@ -125,11 +129,13 @@ def _refused(end: Node, function: Node, module: Module) -> set[str]:
         return set()
     nodes = [x for each in above for x in each.one("test").descendants]
     given = {x for each in nodes for x in each.assignments}
-    is_pure = all(x.name.startswith("builtins.") for x in calls_in(nodes, module)) and not any(
-        x.kind == "name" and not x.assignments and x.role != "callee" and not _is_fixed(x)
+    reads_more = any(not x.name.startswith(_PURE) for x in calls_in(nodes, module)) or any(
+        x.kind == "name" and not (x.assignments or x.role == "callee" or _is_fixed(x))
         for x in nodes
     )
-    return {x.name for x in given} if is_pure and given <= {*function.all("parameter")} else set()
+    needs_it = any(x.assignments and x.parent.name in ("not", "is") for x in nodes)
+    is_decided = given <= {*function.all("parameter")} and not (reads_more or needs_it)
+    return {each.name for each in given} if is_decided else set()
 
 
 def _is_a_failure(call: Call) -> bool:

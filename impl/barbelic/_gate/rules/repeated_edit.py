@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node, Type
-from barbelic._gate.rules.branches import leads_to, test_of
-from barbelic._gate.rules.results import uses
+from barbelic._gate.rules.branches import test_of
+from barbelic._gate.rules.control_flow import leads_to
+from barbelic._gate.rules.results import is_condition, uses
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.values import changes_in, is_retry_loop, made_of
 
@@ -58,10 +59,18 @@ def _is_outside(name: Node, edit: Call) -> bool:
 
 def _retried(first: Call, again: Call, module: Module) -> list[Type]:
     """The successes that go on to the second try, where the plainest one does not."""
-    outcome = first.result.outcome or first.result
-    successes = [x for x in outcome.kinds if x.is_a(module.vocabulary.successes)]
+    outcome, listed = first.result.outcome or first.result, module.vocabulary.successes
+    successes = [x for x in outcome.kinds if x.is_a(listed)]
     reads = [x.node for x in uses(first.node, module) if x.how == "read"]
-    tests = [*filter(None, (test_of(x, successes, is_strict=True) for x in reads))]
+    asked = {x: test_of(x, successes, is_strict=True) for x in reads}
+    unclear = (x for x, test in asked.items() if not test and x.type.may_be(listed))
+    if any(
+        is_condition(x) or x.type.name == "builtins.bool"
+        for each in unclear
+        for x in each.ancestors
+    ):
+        return []  # a function of the app's decides
+    tests = [*filter(None, asked.values())]
     start = next(x for x in first.node.ancestors if x.role in ("statement", "body"))
     going_on = []
     for kind in successes:

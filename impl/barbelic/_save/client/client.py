@@ -221,7 +221,8 @@ class Client:
         owner, days = self._syncer.owner(), (since or date.min, until or date.max)
         if owner and limit:
             return self._journal.page(owner, after, limit, *days)
-        return self._journal.whole(owner, after, *days) if owner else ()
+        entries = self._journal.whole(owner, after, *days) if owner else ()
+        return entries if self._syncer.owner() == owner else ()  # a logout may have cut it short
 
     def entry(self, record_id: RecordId) -> JournalEntry | None:
         """Gives one record as the journal shows it. A pending id finds it after delivery too."""
