@@ -4,7 +4,7 @@ from itertools import takewhile
 from barbelic._checker.code import UNKNOWN, Argument, Call, Module, Node, Type
 from barbelic._gate.rules.harmless_drops import (
     endings_of,
-    excused,
+    excuses,
     is_a_placeholder,
     is_harmless,
     share_endings,
@@ -40,7 +40,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             if _lacks_a_return(call.node):
                 yield Hit(call.node, _UNSEEN.format(name), _HANDLE.format(brief))
             elif not is_a_placeholder(call):
-                facts = {"name": name, "outcome": brief, "excused": excused(call, module)}
+                facts = {"name": name, "outcome": brief, "excused": excuses(call, module)}
                 yield Question(call.node, endings_of(call, module), facts)
         elif _is_overwritten(call, found, module):
             message = f"only the last result of {call.label} is looked at, after the loop"
@@ -174,10 +174,10 @@ RULE = Rule(
         "functions passes if it logs each of its failures as a warning or an error, or if it does "
         "its work and can only succeed, also through the functions whose results it returns. So "
         "does one outside the contract that only refuses arguments which this call leaves out or "
-        "gives as constants. A function of the contract's that can only succeed is found all the "
-        "same if another caller tests it. None of this holds if an override may fail, or a "
-        "decorator may add a failure. Nothing excuses a missing `return`, and no log excuses a "
-        "result that has listed `successes`, as a save has."
+        "gives as constants. Where another caller uses its result, it passes only if it cannot "
+        "fail, gives no value, and is not the contract's. None of this holds if an override may "
+        "fail, or a decorator may add a failure. Nothing excuses a missing `return`, and no log "
+        "excuses a result that has listed `successes`, as a save has."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

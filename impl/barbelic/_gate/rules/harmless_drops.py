@@ -5,8 +5,8 @@ overrides: whether each of its returns `succeeds`, `logs` a failure or `fails`. 
 on another call's result stands for that function's labels. One that only refuses an argument has
 the label `refuses`, with that parameter's name.
 
-A contract's function is taken more at its word: it is not excused by its arguments, nor by always
-succeeding if a caller has `heeded` it, and so expects that it will one day fail.
+Where another caller has `heeded` the function, the one that drops its result stands out. That
+one is excused only if there is neither a failure nor a value to lose.
 """
 
 from collections.abc import Iterator
@@ -43,32 +43,37 @@ def _names_of(function: Node, module: Module) -> set[str]:
     return {function.one("body").scope, *overridden}
 
 
+def share_heeded(call: Call, module: Module) -> None:
+    if module.is_the_apps(call.name):
+        module.tracer.share(f"use of {call.name}", "heeded", call.node, "")
+
+
 def endings_of(call: Call, module: Module) -> dict[str, int]:
     """The values of a question that `is_harmless` answers."""
     others = call.receiver.type.present[1:] if call.receiver else []
-    names = {"endings": call.name} | {
-        x.name: f"{x.home_of(call.label)}.{call.label}" for x in others
-    }
-    return {key: module.tracer.shared(f"result of {name}") for key, name in names.items()}
+    keys = {"endings": f"result of {call.name}", "uses": f"use of {call.name}"}
+    keys |= {each.name: f"result of {each.home_of(call.label)}.{call.label}" for each in others}
+    return {name: module.tracer.shared(key) for name, key in keys.items()}
 
 
-def share_heeded(call: Call, module: Module) -> None:
-    if module.vocabulary.owns(call.name) and module.is_the_apps(call.name):
-        module.tracer.share(f"result of {call.name}", "heeded", call.node, "")
-
-
-def excused(call: Call, module: Module) -> str:
-    """The refusals of the arguments that it leaves out or gives as constants."""
-    if module.vocabulary.owns(call.name) or any(each.stars for each in call.arguments):
+def excuses(call: Call, module: Module) -> str:
+    """The labels that say nothing against this call. A contract's function is taken at its word."""
+    if module.vocabulary.owns(call.name):
         return ""
-    bound = (each for found in call.bindings[:1] for each in found)
+    bound = [each for found in call.bindings[:1] for each in found]
     varying = {each.name for each in bound if not _is_fixed(each.argument.value)}
-    return " ".join(f"refuses:{call.name}:{x}" for x, _ in call.parameters if x not in varying)
+    fixed = [] if any(x.stars for x in call.arguments) else [x for x, _ in call.parameters]
+    has_no_value = any(each.is_none for each in call.result.awaited.parts)
+    refusals = [f"refuses:{call.name}:{each}" for each in fixed if each not in varying]
+    return " ".join(refusals + ["heeded"] * has_no_value)
 
 
-def is_harmless(sources: Sources, excuses: str) -> bool:
-    sorts = {each.sort for found in sources.values() for each in found} - {*excuses.split()}
-    return sorts <= {"succeeds"} or ("logs" in sorts and sorts <= {"succeeds", "logs", "heeded"})
+def is_harmless(sources: Sources, excused: str) -> bool:
+    is_heeded = any(each.sort == "heeded" for each in sources["uses"])
+    ends = {x.sort for name, found in sources.items() if name != "uses" for x in found}
+    if is_heeded:
+        return ends | {"heeded"} <= {"succeeds", *excused.split()}
+    return ends <= {"succeeds", "logs", *excused.split()}
 
 
 def _is_fixed(value: Node) -> bool:
