@@ -88,3 +88,38 @@ def test_only_the_error_that_stops_mypy_is_shown(new_app):
     done = new_app(FILES | {"library.py": CASES["library.py"]} | files).check("app.py")
     assert done.returncode == 2
     assert "broken.pyi" in done.stderr and "not_installed" not in done.stderr
+
+
+def test_an_enum_for_an_id_is_one_finding_and_may_be_compared_with_its_column(new_app):
+    contract = """
+        import enum
+        from typing import Generic, NewType, TypeVar
+
+        T = TypeVar("T")
+        RightName = NewType("RightName", str)
+
+        class Right(enum.StrEnum):
+            READ = "read"
+            WRITE = "write"
+
+        class Column(Generic[T]):
+            def __get__(self, row: object, owner: object) -> "Column[T]": ...
+
+        class Grant:
+            name: Column[RightName]
+
+        def grant(name: RightName) -> None: ...
+    """
+    code = """
+        from rights import Grant, Right, grant
+
+        def reader() -> bool:
+            grant(Right.READ)
+            return Grant.name == Right.READ
+
+        def writer() -> None:
+            grant(Right.WRITE)
+    """
+    table = '[tool.barbelic.contract]\npackages = ["rights"]\n'
+    findings = new_app({"pyproject.toml": table, "rights.py": contract, "app.py": code}).findings()
+    assert [(each["line"], len(each["others"])) for each in findings] == [(4, 1)]

@@ -37,10 +37,12 @@ def _is_wrong(flow: Flow) -> bool:
         return bool(own) and all(
             x.breaks(wanted) and not (x.mixes_with(wanted) or x.may_fit(wanted)) for x in own
         )
-    # Plain text may well be equal to an id, and to the value of an enum.
+    # Plain text may well be equal to an id or to the value of an enum, and so may those two.
     is_misspelt = (
         wanted.literals and flow.actual.literals and not any(x.fits(wanted) for x in given)
     )
+    if wanted.ids and all(each.is_enum and each.is_a(["builtins.str"]) for each in given):
+        return False
     return bool(given) and (
         bool(is_misspelt and flow.actual.breaks(wanted))
         or all(each.is_mixed_up_with(wanted) and not wanted.fits(each) for each in given)

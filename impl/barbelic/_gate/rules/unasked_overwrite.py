@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node, short
@@ -36,6 +37,24 @@ def find(module: Module) -> Iterator[Hit]:
                 yield Hit(question, message, "await the answer")
         if call.name in words.discards and _is_a_side_effect(call, module):
             yield Hit(call.node, f"{call.label} runs by itself, and nobody is asked", _FIX)
+        elif call.name in words.discards and (lookup := _blind_lookup(call, module)):
+            message = f"{lookup.label} is given no id, so this may be another record's draft"
+            yield Hit(call.node, message, f"give {lookup.label} the id of the one that is meant")
+
+
+def _blind_lookup(discard: Call, module: Module) -> Call | None:
+    """The call that gave it whichever came first, though the function has a certain one at hand."""
+    function, made_only = discard.node.function, module.vocabulary.factory_only
+    starts = calls_in(filter(None, (found_at(x.value, module) for x in discard.arguments)), module)
+    lookup = next((x for x in starts if x.parameters and not x.arguments), None)
+    if not (function and lookup and lookup.result.awaited.may_be(made_only)):
+        return None
+    given = function.all("parameter")
+    is_unused = any(re.search("record|draft|entry", x.name) and not x.reads for x in given)
+    around = (x for each in function.ancestors if each.kind == "class" for x in each.descendants)
+    fields = (x for x in around if x.kind == "attribute" and x.role == "target")
+    has_its_own = any(x.type.is_a(made_only) for x in fields)
+    return lookup if is_unused or has_its_own else None
 
 
 def _is_by_position(choice: Node, call: Call, module: Module) -> bool:
@@ -157,7 +176,8 @@ RULE = Rule(
         "by an id, passes: the user may have chosen it. So does a function that is named after the "
         "choice, such as `discard_all`. One of the `discards` may not run unasked in a loop, on "
         "every draft or on the whole store, unless that is all that its function does. Nor may it "
-        "on a fixed slice, such as `drafts[1:]`."
+        "on a fixed slice, such as `drafts[1:]`, or on whichever draft a lookup gives without an "
+        "id, where the function was handed a certain record or its object holds one."
     ),
     fix="Show both versions, and pass on the user's choice.",
     fails="""

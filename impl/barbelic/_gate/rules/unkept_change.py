@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from barbelic._checker.code import Call, Module, Node, short
 from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.values import calls_beside, takes_a_draft
+from barbelic._gate.rules.values import calls_beside, is_a_save, takes_a_draft
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -41,19 +41,25 @@ def find(module: Module) -> Iterator[Hit]:
 
 
 def _old_ones_kept(module: Module) -> Iterator[Hit]:
-    """A field's draft is changed, and then a variable that still holds the old one is kept."""
+    """A draft is changed, and then a variable that still holds the old one is kept."""
     for call in (each for each in module.calls if _copies_a_draft(each, module)):
-        targets = [each for each in call.node.parent.all("target") if each.kind == "attribute"]
-        if (
-            call.receiver
-            and call.receiver.is_local
-            and call.receiver.held.name in (x.name for x in targets)
-        ):
-            for each in calls_beside(call, module):
-                given = (x.value.assignments for x in each.arguments if _keeps(each, module))
-                if each.node.line > call.node.line and call.receiver.assignments in given:
-                    message = f"{each.label} is given the draft from before the change"
-                    yield Hit(each.node, message, f"pass the new {targets[0].name}")
+        old, targets = call.receiver, call.node.parent.all("target")
+        if not (old and old.is_local and targets and _replaces(targets[0], old)):
+            continue
+        for each in calls_beside(call, module):
+            is_kept = _keeps(each, module) or is_a_save(each, module)
+            given = (x.value.assignments for x in each.arguments if is_kept)
+            if each.node.line > call.node.line and old.assignments in given:
+                message = f"{each.label} is given the draft from before the change"
+                yield Hit(each.node, message, f"pass the new {targets[0].name}")
+
+
+def _replaces(new: Node, old: Node) -> bool:
+    """Whether it is the field that held the old draft, or a variable that is handed to nothing."""
+    if new.kind == "attribute":
+        return old.held.name == new.name
+    looks = (x.parent for x in new.reads)
+    return bool(new.reads) and all(x.kind == "attribute" and x.role != "callee" for x in looks)
 
 
 def _undoes(module: Module) -> Iterator[Hit]:
@@ -101,9 +107,9 @@ RULE = Rule(
     reason=(
         "A draft is frozen, so a change gives a new one. If that is only autosaved, the next "
         "change starts from the old one. If it is only assigned, a crash loses it. The second is "
-        "found where the old draft is autosaved instead, or the class's other methods go on to "
-        "autosave. An undo that goes back to an earlier draft itself is found too, since saving "
-        "that again may count as a late retry."
+        "found where the old draft is autosaved or saved instead, or the class's other methods go "
+        "on to autosave. An undo that goes back to an earlier draft itself is found too, since "
+        "saving that again may count as a late retry."
     ),
     fix="Assign the changed draft to the field, and then autosave it.",
     fails="""

@@ -88,9 +88,10 @@ def alternatives(value: Node, depth: int = 8) -> Iterator[tuple[Node, bool]]:
 
 
 def found_at(subject: Node, module: Module, depth: int = 6) -> Node | None:
-    """The call of the contract's or the field that gave it, unless it was picked out or given."""
+    """The contract's call, the save or the field that gave it, unless it was picked or given."""
     if call := module.call(subject):
-        return subject if module.vocabulary.owns(call.name) and not call.constructs else None
+        is_ours = module.vocabulary.owns(call.name) or is_a_save(call, module)
+        return subject if is_ours and not call.constructs else None
     if subject.kind == "name" and subject.role != "target":
         inner = subject.assignments[:1]
     elif subject.role in ("target", "pattern"):

@@ -88,6 +88,8 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
         is_mix_up = False  # a run of the test shows whether the word is taken
     if flow and (word := _unknown_word(flow)):
         cause = f"{flow.wanted} {word}"
+    if flow and flow.actual.is_enum and flow.wanted.ids:  # one annotation is wrong for them all
+        cause = f"{flow.actual.name} {flow.wanted.ids}"
     if error.code == "override":
         cause = f"{short(error.node.scope) or error.node.name} {error.flow and error.flow.wanted}"
     if error.code == "attr-defined" and error.node.one("value").type.constructs:
