@@ -97,6 +97,7 @@ def test_an_enum_for_an_id_is_one_finding_and_may_be_compared_with_its_column(ne
 
         T = TypeVar("T")
         RightName = NewType("RightName", str)
+        UserName = NewType("UserName", str)
 
         class Right(enum.StrEnum):
             READ = "read"
@@ -107,6 +108,7 @@ def test_an_enum_for_an_id_is_one_finding_and_may_be_compared_with_its_column(ne
 
         class Grant:
             name: Column[RightName]
+            user: Column[UserName]
 
         def grant(name: RightName) -> None: ...
     """
@@ -119,7 +121,8 @@ def test_an_enum_for_an_id_is_one_finding_and_may_be_compared_with_its_column(ne
 
         def writer() -> None:
             grant(Right.WRITE)
+            print(Grant.user == Right.WRITE)
     """
     table = '[tool.barbelic.contract]\npackages = ["rights"]\n'
     findings = new_app({"pyproject.toml": table, "rights.py": contract, "app.py": code}).findings()
-    assert [(each["line"], len(each["others"])) for each in findings] == [(4, 1)]
+    assert [(each["line"], len(each["others"])) for each in findings] == [(4, 1), (9, 0)]

@@ -3,9 +3,10 @@
 from itertools import takewhile
 
 from barbelic._checker.code import Node
+from barbelic._gate.rules.asked import leaves
 
-# For each test of a result, the branch that one kind of it takes.
-_Taken = dict[Node, object]
+# For each test of a result, the branches that one kind of it may take.
+_Taken = dict[Node, set[object]]
 _EXITS = ("return", "break", "raise")
 _LOOPS = ("while", "for")
 
@@ -22,13 +23,14 @@ def leads_to(call: Node, start: Node, taken: _Taken) -> bool:
         for each in statements:
             if blocks := _blocks(each, taken):
                 inner = {end for block in blocks for end in ends_of(block)}
-                inner |= {"on"} if each.kind in _LOOPS else set()
+                if each.kind in _LOOPS:
+                    inner = inner - {"on", "continue"} | ({"on"} if _may_end(each) else set())
             elif call in (inside := each.descendants):
                 is_run = all(_may_run(x, taken) for x in (call, *call.ancestors) if x in inside)
                 inner = {"call"} if is_run else set()
             else:
                 inner = {"continue"} if each.kind == "continue" else _going_on(each, flags)
-            ends |= inner - {"on"} - ({"continue"} if each.kind in _LOOPS else set())
+            ends |= inner - {"on"}
             if "on" not in inner:
                 return ends
         return ends | {"on"}
@@ -41,9 +43,8 @@ def leads_to(call: Node, start: Node, taken: _Taken) -> bool:
     for each in takewhile(lambda x: x not in (loop, start.function), (start, *start.ancestors)):
         beside = each.parent.all("statement")
         rest += beside[beside.index(each) + 1 :] if beside else []
-        rest += _statements(each.parent.all("else")) * (
-            each.parent.kind == "try" and each.role == "body"
-        )
+        if (each.parent.kind, each.role) == ("try", "body"):
+            rest += _statements(each.parent.all("else"))
     ends = ends_of(rest)
     if "call" in ends or not (ends and loop):
         return "call" in ends
@@ -55,8 +56,8 @@ def _blocks(statement: Node, taken: _Taken) -> list[list[Node]]:
     """The runs of statements that it may lead to. It has none if it is a simple one."""
     bodies = statement.all("body")
     if statement.kind == "match":
-        arm = taken.get(statement, ...)
-        chosen = [x for x in bodies if arm in (..., x) or (isinstance(arm, tuple) and arm[0] == x)]
+        arms = {x[0] if type(x) is tuple else x for x in taken.get(statement, bodies)}
+        chosen = [each for each in bodies if each in arms]
         return [_statements([each]) for each in chosen] or [[]]
     if statement.kind in ("if", "while"):
         said = _truth(statement.one("test"), taken)
@@ -64,6 +65,12 @@ def _blocks(statement: Node, taken: _Taken) -> list[list[Node]]:
         return [_statements(blocks) for answer, blocks in ways if said in (None, answer)]
     is_compound = statement.kind in ("for", "with", "try")
     return [_statements(bodies + statement.all("else"))] if is_compound else []
+
+
+def _may_end(loop: Node) -> bool:
+    is_endless = any(each.name == "True" for each in loop.all("test"))
+    goes_on = not (is_endless or any(map(leaves, loop.all("else"))))
+    return goes_on or any(each.kind == "break" for each in loop.descendants)
 
 
 def _statements(blocks: list[Node]) -> list[Node]:
@@ -86,13 +93,11 @@ def _may_run(node: Node, taken: _Taken) -> bool:
 
 def _truth(test: Node, taken: _Taken) -> bool | None:
     test = test.held
-    parts = (
-        [_truth(x, taken) for x in test.all("value") + test.all("left") + test.all("right")]
-        if test.name in ("not", "and", "or")
-        else []
-    )
+    sides = test.all("value") + test.all("left") + test.all("right")
+    parts = [_truth(each, taken) for each in sides if test.name in ("not", "and", "or")]
     if not parts:
-        return bool(taken[test]) if test in taken else None
+        ways = taken.get(test, set())
+        return True in ways if len(ways) == 1 else None
     if test.name == "not":
         return None if parts[0] is None else not parts[0]
     decides = test.name == "or"

@@ -33,7 +33,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
         is_task = any(each.is_pending for each in call.result.parts)
         unread = ("awaited", "untouched") if is_task else ("awaited",)
         is_dropped = all(each.how in unread for each in found) and not never_runs(call, module)
-        if not is_dropped:
+        if not is_dropped and any(each.node.name != "_" for each in found if each.how != "awaited"):
             share_heeded(call, module)
         if is_dropped and call.result.outcome and not _only_returns(call, module):
             name, brief = call.label, call.result.outcome.brief

@@ -63,7 +63,8 @@ def excuses(call: Call, module: Module) -> str:
     bound = [each for found in call.bindings[:1] for each in found]
     varying = {each.name for each in bound if not _is_fixed(each.argument.value)}
     fixed = [] if any(x.stars for x in call.arguments) else [x for x, _ in call.parameters]
-    has_no_value = any(each.is_none for each in call.result.awaited.parts)
+    kinds = call.result.awaited.members
+    has_no_value = any(x.is_none for each in kinds for x in (each, *each.arguments))
     refusals = [f"refuses:{call.name}:{each}" for each in fixed if each not in varying]
     return " ".join(refusals + ["heeded"] * has_no_value)
 

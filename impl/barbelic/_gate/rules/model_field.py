@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from barbelic._checker.code import Flow, Module
+from barbelic._checker.code import Flow, Module, short
 from barbelic._gate.rules.advice import hit_for
 from barbelic._gate.rules.plain_values import is_parsed, is_vouched_word
 from barbelic._gate.rules.rule import Hit, Rule
@@ -37,12 +37,15 @@ def _is_wrong(flow: Flow) -> bool:
         return bool(own) and all(
             x.breaks(wanted) and not (x.mixes_with(wanted) or x.may_fit(wanted)) for x in own
         )
-    # Plain text may well be equal to an id or to the value of an enum, and so may those two.
+    # Plain text may well be equal to an id, and to the value of an enum.
     is_misspelt = (
         wanted.literals and flow.actual.literals and not any(x.fits(wanted) for x in given)
     )
-    if wanted.ids and all(each.is_enum and each.is_a(["builtins.str"]) for each in given):
-        return False
+    texts = (
+        short(x.name).removesuffix("s") for x in given if x.is_enum and x.is_a(["builtins.str"])
+    )
+    if any(short(name).startswith(enum) for enum in texts for name in wanted.ids):
+        return False  # as `Permissions` lists the values of `PermissionName`
     return bool(given) and (
         bool(is_misspelt and flow.actual.breaks(wanted))
         or all(each.is_mixed_up_with(wanted) and not wanted.fits(each) for each in given)

@@ -71,10 +71,13 @@ def _retried(first: Call, again: Call, module: Module) -> list[Type]:
     ):
         return []  # a function of the app's decides
     tests = [*filter(None, asked.values())]
+    picks = (place.parent for place, _ in tests if place.parent.kind == "conditional")
+    if any(each not in again.node.ancestors and each.parent.kind == "assign" for each in picks):
+        return []  # a variable carries the answer
     start = next(x for x in first.node.ancestors if x.role in ("statement", "body"))
     going_on = []
     for kind in successes:
-        taken = {place: x for place, ways in tests if len(ways[kind]) == 1 for x in ways[kind]}
+        taken = {place: ways[kind] for place, ways in tests}
         going_on += [kind] * leads_to(again.node, start, taken)
     return [] if going_on[:1] == successes[:1] else going_on
 

@@ -49,6 +49,10 @@ def _blind_lookup(discard: Call, module: Module) -> Call | None:
     lookup = next((x for x in starts if x.parameters and not x.arguments), None)
     if not (function and lookup and lookup.result.awaited.may_be(made_only)):
         return None
+    compared = (x for each in _before(discard) for x in each.all("operand"))
+    is_meant = re.search("last|latest|newest", function.name) or any(x.type.ids for x in compared)
+    if is_meant or _is_asked(discard, lookup.node.line, module):
+        return None
     given = function.all("parameter")
     is_unused = any(re.search("record|draft|entry", x.name) and not x.reads for x in given)
     around = (x for each in function.ancestors if each.kind == "class" for x in each.descendants)
@@ -136,8 +140,9 @@ def _is_asked(call: Call, since: int, module: Module) -> bool:
     """Whether a question is put, or a test depends on more than the contract's own results."""
     nodes = _before(call)
     tests = (each for each in nodes if each.role in ("test", "subject") and each.line >= since)
-    helpers = (module.definition_of(each) for each in nodes if each.role == "callee")
-    inner = (x for each in helpers if each and each.function for x in each.descendants)
+    helpers = ((x, module.definition_of(x)) for x in nodes if x.role == "callee")
+    near = (each for x, each in helpers if each and (each.function or x.line > since > 0))
+    inner = (x for each in near for x in each.descendants)
     is_put = any(map(is_a_question, (*nodes, *inner)))
     return is_put or any(_is_outside_input(each, module) for each in tests)
 
@@ -177,7 +182,8 @@ RULE = Rule(
         "choice, such as `discard_all`. One of the `discards` may not run unasked in a loop, on "
         "every draft or on the whole store, unless that is all that its function does. Nor may it "
         "on a fixed slice, such as `drafts[1:]`, or on whichever draft a lookup gives without an "
-        "id, where the function was handed a certain record or its object holds one."
+        "id, if nobody is asked and the function was handed a certain record or its object holds "
+        "one."
     ),
     fix="Show both versions, and pass on the user's choice.",
     fails="""

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
+from itertools import takewhile
 
 from barbelic._checker.code import Call, Module, Node, short
+from barbelic._gate.rules.asked import leaves
 from barbelic._gate.rules.results import uses
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.values import calls_beside, is_a_save, takes_a_draft
+from barbelic._gate.rules.values import calls_beside, calls_in, is_a_save, takes_a_draft
 
 
 def find(module: Module) -> Iterator[Hit]:
@@ -44,22 +46,34 @@ def _old_ones_kept(module: Module) -> Iterator[Hit]:
     """A draft is changed, and then a variable that still holds the old one is kept."""
     for call in (each for each in module.calls if _copies_a_draft(each, module)):
         old, targets = call.receiver, call.node.parent.all("target")
-        if not (old and old.is_local and targets and _replaces(targets[0], old)):
+        if not (old and old.is_local and targets and _replaces(targets[0], old, module)):
             continue
         for each in calls_beside(call, module):
-            is_kept = _keeps(each, module) or is_a_save(each, module)
-            given = (x.value.assignments for x in each.arguments if is_kept)
-            if each.node.line > call.node.line and old.assignments in given:
+            given = [x.value for x in each.arguments if x.type.may_be([call.result.name])]
+            is_kept = _follows(each.node, call.node) and (
+                _keeps(each, module) or is_a_save(each, module)
+            )
+            if is_kept and [x.assignments for x in given] == [old.assignments]:
                 message = f"{each.label} is given the draft from before the change"
                 yield Hit(each.node, message, f"pass the new {targets[0].name}")
 
 
-def _replaces(new: Node, old: Node) -> bool:
-    """Whether it is the field that held the old draft, or a variable that is handed to nothing."""
+def _follows(later: Node, earlier: Node) -> bool:
+    """Whether it stands after the other, or after a branch that holds the other and goes on."""
+    block = next(each for each in later.ancestors if each.kind == "block")
+    inner = takewhile(lambda each: each != block, earlier.ancestors)
+    is_after = later.line > earlier.line and block in earlier.ancestors
+    return is_after and not any(leaves(each) for each in inner if each.kind == "block")
+
+
+def _replaces(new: Node, old: Node, module: Module) -> bool:
+    """Whether it is the field that held the old draft, or a variable that is only looked at."""
     if new.kind == "attribute":
         return old.held.name == new.name
-    looks = (x.parent for x in new.reads)
-    return bool(new.reads) and all(x.kind == "attribute" and x.role != "callee" for x in looks)
+    looks = [each.parent for each in new.reads]
+    takers = calls_in((each.parent for each in looks), module)
+    is_handed_on = any(module.vocabulary.owns(each.name) for each in takers)
+    return bool(looks) and all(each.kind == "attribute" for each in looks) and not is_handed_on
 
 
 def _undoes(module: Module) -> Iterator[Hit]:
