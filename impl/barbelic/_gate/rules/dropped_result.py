@@ -6,6 +6,7 @@ from barbelic._gate.rules.harmless_drops import (
     endings_of,
     excuses,
     is_a_placeholder,
+    is_cleanup,
     is_harmless,
     share_endings,
     share_heeded,
@@ -39,7 +40,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             name, brief = call.label, call.result.outcome.brief
             if _lacks_a_return(call.node):
                 yield Hit(call.node, _UNSEEN.format(name), _HANDLE.format(brief))
-            elif not is_a_placeholder(call):
+            elif not (is_a_placeholder(call) or is_cleanup(call, module)):
                 facts = {"name": name, "outcome": brief, "excused": excuses(call, module)}
                 yield Question(call.node, endings_of(call, module), facts)
         elif _is_overwritten(call, found, module):
@@ -170,14 +171,15 @@ RULE = Rule(
         "returns `self`, is a class method or is given an object that it may change, such as a "
         "visitor. A call that is given a result only hands that on, and passes, as does one that "
         "takes an exception first and gives one back. A placeholder such as `result = Ok()` "
-        "passes. A function whose result five files drop is one finding. One of the app's own "
-        "functions passes if it logs each of its failures as a warning or an error, or if it does "
-        "its work and can only succeed, also through the functions whose results it returns. So "
-        "does one outside the contract that only refuses arguments which this call leaves out or "
-        "gives as constants. Where another caller uses its result, it passes only if it cannot "
-        "fail, gives no value, and is not the contract's. None of this holds if an override may "
-        "fail, or a decorator may add a failure. Nothing excuses a missing `return`, and no log "
-        "excuses a result that has listed `successes`, as a save has."
+        "passes, and so does cleanup in a branch that goes on to return a new failure. A function "
+        "whose result five files drop is one finding. One of the app's own functions passes if it "
+        "logs each of its failures as a warning or an error, or if it does its work and can only "
+        "succeed, also through the functions whose results it returns. So does one outside the "
+        "contract that only refuses arguments which this call leaves out or gives as constants. "
+        "Where another caller uses its result, it passes only if it cannot fail, gives no value, "
+        "and is not the contract's. None of this holds if an override may fail, or a decorator may "
+        "add a failure. Nothing excuses a missing `return`, and no log or cleanup excuses a result "
+        "that has listed `successes`, as a save has."
     ),
     fix="Handle the result. Write `_ = ...` to say that dropping it is meant.",
     fails="""

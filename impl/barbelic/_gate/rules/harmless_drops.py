@@ -1,4 +1,4 @@
-"""Tells from the body of one of the app's functions that dropping its result hides no failure.
+"""Tells from a call, and from the body of the app's function, that a dropped result hides nothing.
 
 Each module leaves labels under the function's full name, and under those of the methods that it
 overrides: whether each of its returns `succeeds`, `logs` a failure or `fails`. A return that hands
@@ -87,6 +87,19 @@ def is_a_placeholder(call: Call) -> bool:
     is_made = call.label.lower() in _MAKES_A_SUCCESS and not call.arguments
     is_a_method = call.receiver and not call.receiver.type.constructs
     return is_made and not is_a_method and call.node.parent.kind == "assign"
+
+
+def is_cleanup(call: Call, module: Module) -> bool:
+    """Whether it stands in a branch that goes on to return a new failure, as a rollback does."""
+    block = next((each for each in call.node.ancestors if each.kind == "block"), None)
+    if not block or (block.parent.kind not in ("if", "match") and block.role != "handler"):
+        return False
+    last = block.all("statement")[-1]
+    made = calls_in(last.all("value") if last.kind == "return" else [], module)
+    is_a_save = call.result.awaited.may_be(module.vocabulary.successes)
+    return not is_a_save and any(
+        x.result.failures and x.label.lower() in _MAKES_A_FAILURE for x in made
+    )
 
 
 def _returns_self(function: Node) -> bool:
