@@ -16,6 +16,7 @@ from barbelic._gate.rules.results import is_a_warning
 from barbelic._gate.rules.rule import Sources
 from barbelic._gate.rules.values import calls_in
 
+_UNDOERS = {"rollback", "release", "close", "disconnect", "abort", "cleanup"}
 _PURE = ("builtins.len", "builtins.str.")
 _MAKES_A_SUCCESS = ("ok", "success", "from_value")
 _MAKES_A_FAILURE = ("err", "error", "fail", "failure", "from_failure")
@@ -90,9 +91,10 @@ def is_a_placeholder(call: Call) -> bool:
 
 
 def is_cleanup(call: Call, module: Module) -> bool:
-    """Whether it stands in a branch that goes on to return a new failure, as a rollback does."""
+    """Whether it undoes something, in a branch that goes on to return a new failure."""
     block = next((each for each in call.node.ancestors if each.kind == "block"), None)
-    if not block or (block.parent.kind not in ("if", "match") and block.role != "handler"):
+    is_a_branch = block and (block.parent.kind in ("if", "match") or block.role == "handler")
+    if not (block and is_a_branch and _UNDOERS.intersection(call.label.split("_"))):
         return False
     last = block.all("statement")[-1]
     made = calls_in(last.all("value") if last.kind == "return" else [], module)
