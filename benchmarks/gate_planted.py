@@ -142,12 +142,14 @@ def try_project(root: Path, count: int, seed: int) -> Iterator[tuple[str, bool]]
     """Plants in the project itself. Yields each mistake's kind, and whether it is found."""
     project, choose = find_project(root), random.Random(seed)
     words = read_vocabulary([project.contract], project.roots, project.environment)
+    trees = parsed([*project.paths] or [root])
+    lines = {path: path.read_bytes().splitlines() for path in trees}
     places = {
         (each.path, each.node.lineno): each
-        for each in sites(parsed([*project.paths] or [root]), words)
+        for each in sites(trees, words)
         if not any("test" in part for part in each.path.relative_to(root).parts)
         if not each.wanted or other_ids(each.wanted, words)
-        if not each.path.read_bytes().splitlines()[each.node.lineno - 1].endswith(b"\\")
+        if not lines[each.path][each.node.lineno - 1].endswith(b"\\")
     }
     planted = []
     for number, site in enumerate(choose.sample([*places.values()], min(count, len(places)))):

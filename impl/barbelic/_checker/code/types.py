@@ -442,7 +442,7 @@ class Type:
         is_listed = any(each & words.conversions for each in pairs)
         return is_listed or any(each - words.disjoint for each in alike)
 
-    @property
+    @lazy
     def _clock(self) -> list[object]:
         return [(x, "Local" in self.id, "Naive" in self.id) for x in _TIMES if self.may_be([x])]
 

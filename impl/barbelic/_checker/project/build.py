@@ -117,11 +117,11 @@ def _run_in(folder: Path, job: "_Build") -> BuildOutput:
                 return job.run(cache)
         except CompileError as fault:
             job.close_cache()
-            names = [each.name for each in job.blocked()]
-            causes = [x for x in fault.messages if any(name in x for name in names)]
+            blocked = job.blocked()
+            causes = [x for x in fault.messages if any(each.name in x for each in blocked)]
             lines = [line.replace(": error: ", ": ", 1) for line in causes or fault.messages]
             message = "\n".join(["mypy could not check the code:", *lines])
-            raise UnreadableSource(message, job.blocked()) from None
+            raise UnreadableSource(message, blocked) from None
         except CannotCheck:
             raise
         except (SystemExit, Exception) as fault:

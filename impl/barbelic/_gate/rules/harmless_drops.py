@@ -132,7 +132,7 @@ def _endings(function: Node, declared: Type, module: Module) -> Iterator[str]:
         # Where successes are listed, a log line is not enough: the user must be told.
         elif _is_logged(each, module) and not declared.may_be(module.vocabulary.successes):
             yield "logs"
-        elif refused := _refused(each, function, module):
+        elif refused := _refused(each, function, returns, module):
             yield from (f"refuses:{body.scope}:{name}" for name in refused)
         else:
             value = each.one("value").held
@@ -140,11 +140,11 @@ def _endings(function: Node, declared: Type, module: Module) -> Iterator[str]:
             yield f"result of {call.name}" if call and module.is_the_apps(call.name) else "fails"
 
 
-def _refused(end: Node, function: Node, module: Module) -> set[str]:
+def _refused(end: Node, function: Node, returns: list[Node], module: Module) -> set[str]:
     """The parameters that alone decide whether it comes to this return of a new failure."""
     above = [x for x in end.ancestors if x.function == function and x.kind != "block"]
     made = module.call(end.one("value"))
-    earlier = (x for each in _returns(function) if each.line < end.line for x in each.all("value"))
+    earlier = (x for each in returns if each.line < end.line for x in each.all("value"))
     is_first = not any(_is_a_success(each, function.type.result.awaited) for each in earlier)
     if not (made and _is_a_failure(made) and is_first and all(x.kind == "if" for x in above)):
         return set()

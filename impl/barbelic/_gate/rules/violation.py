@@ -103,14 +103,15 @@ def _hit(error: BrokenPromise, hider: str, module: Module) -> Hit:
 
 def _same_result(error: BrokenPromise, module: Module) -> str:
     """A cause for the reads that one test would mend, also after `state = step(state)`."""
-    result = unopened(error) or error.node
+    untested = unopened(error)
+    result = untested or error.node
     if not (result.is_local and result.type.failures):
         return ""
     statements = (x for each in result.reads for x in each.ancestors if x.kind == "assign")
     if any(x.name == result.name for each in statements for x in each.all("target")):
         return f"{result.scope} {result.name}"
     first = min((each.line for each in result.assignments), default=error.line)
-    return f"{module.name} {result.name} {first}" if unopened(error) else ""
+    return f"{module.name} {result.name} {first}" if untested else ""
 
 
 def _is_unproven(error: BrokenPromise, module: Module) -> bool:
