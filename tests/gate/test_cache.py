@@ -130,6 +130,40 @@ def test_only_what_an_edit_can_affect_is_checked_again(new_app):
     assert checked() == (["a.py", "b.py"], ["b.py", "c.py"])
 
 
+def test_an_edit_in_an_import_cycle_reaches_only_the_modules_that_use_it(new_app):
+    row = IMPORTS + "import d\nclass Row:\n    user: UserId\n"
+    files = {
+        "a.py": row,
+        "b.py": "from a import Row\ndef row() -> Row: return Row()\n",
+        "c.py": IMPORTS + "from b import row\ndef me() -> UserId: return row().user\n",
+        "d.py": IMPORTS + "import c\ndef you() -> UserId: return 'you'\n",
+    }
+    app = new_app(files)
+
+    def expect(edits, checked, at_fault):
+        report = run(app.write(edits).root)
+        assert "".join(each.path.stem for each in report.findings) == at_fault
+        assert "".join(x.stem for x in report.checked) == checked
+
+    expect({}, "abcd", "d")
+    expect({"d.py": files["d.py"].replace("'you'", "'me'")}, "d", "d")
+    # Only a function of c uses a, and that function was skipped in the last run.
+    expect({"a.py": row.replace("UserId", "SessionId")}, "abc", "cd")
+
+
+@pytest.mark.parametrize("path", ["shop", "shop/a.py"])
+@pytest.mark.parametrize(
+    "line",
+    ["from shop import late", "from . import (\n    late,\n)", "from shop import \\\n  late"],
+)
+def test_a_module_that_is_written_after_its_import_is_read(new_app, line, path):
+    use = f"{IMPORTS}{line}\nlate.take(SessionId('one'))\n"
+    app = new_app({"shop/__init__.py": "", "shop/a.py": use})
+    assert run(app.root, path).findings == []
+    app.write({"shop/late.py": IMPORTS + "def take(user: UserId) -> None: ...\n"})
+    assert [each.rule for each in run(app.root, path).findings] == ["violation"]
+
+
 def test_a_module_behind_its_stub_shares_the_cache_and_spoils_none_of_it(new_app):
     give = IMPORTS + "def give() -> UserId: raise NotImplementedError\n"
     twin = IMPORTS + "import a, b\nuser: UserId = a.give()\n"

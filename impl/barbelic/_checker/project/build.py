@@ -36,6 +36,7 @@ from mypy.version import __version__
 
 from barbelic._checker.code import DeadCodePlugin
 from barbelic._checker.contract import CannotCheck
+from barbelic._checker.project.cycles import Cycles
 from barbelic._checker.project.result_cache import IMPORTABLE, depends_on, fingerprint
 from barbelic._checker.workspace import cache_home, prune, workspace
 
@@ -175,7 +176,8 @@ class _Build(DeadCodePlugin):
         manager.import_map |= {name: each.dependencies_set for name, each in self._graph.items()}
         imports = {m: direct(x, [*x.dependencies, *x.suppressed]) for m, x in self._graph.items()}
         self._near: set[str] = importers(imports, self._matters) & set(self._sources)
-        kept = self._choose_what_to_check(manager)
+        kept = self._kept = self._choose_what_to_check(manager)
+        self._cycles = Cycles(self._graph, kept)
         if self._near or self._unchecked:
             with _collecting():
                 self._process(self._graph, manager)
@@ -188,9 +190,8 @@ class _Build(DeadCodePlugin):
         looked_for = paths_read(manager.fscache)
         caches = os.path.join(cache_home(), "")
         depends_on(*(path for path in looked_for if not path.startswith(caches)))
-        return BuildOutput(
-            dict.fromkeys(self._sources, "") | results, self._graph, sorted(self._results)
-        )
+        inspected = sorted(self._results.keys() - self._cycles.spared)
+        return BuildOutput(dict.fromkeys(self._sources, "") | results, self._graph, inspected)
 
     def close_cache(self) -> None:
         """Marks the cache as whole, unless a write failed, which mypy does not report."""
@@ -215,19 +216,26 @@ class _Build(DeadCodePlugin):
         """Inspects a module. mypy calls this after checking it, just before it frees the tree."""
         if file.fullname in self._near:
             state = self._graph[file.fullname]
-            if gc.get_count()[0] < _FEW_OBJECTS:
-                _set_aside()
-            else:
-                gc.collect(0)
-            self._inspected = state.xpath
-            result = self._results[state.id] = self._inspect(state)
-            self._inspected = None
-            gc.collect(0)  # the rules' view of the tree has cycles
+            self._cycles.spare_beside(state)
+            is_spared = state.id in self._cycles.spared
+            result = self._kept[state.id] if is_spared else self._inspection(state)
+            self._results[state.id] = result
             errors = self._errors.error_info_map.get(state.xpath, [])
             errors[:] = [each for each in errors if each.blocker]
             self._errors.set_file(state.xpath, state.id, state.options)
             self._errors.report(1, 0, f"{digest(result.encode())} {result}", severity="note")
         return file.module_refs  # with those that the inspection has added
+
+    def _inspection(self, state: State) -> str:
+        if gc.get_count()[0] < _FEW_OBJECTS:
+            _set_aside()
+        else:
+            gc.collect(0)
+        self._inspected = state.xpath
+        result = self._inspect(state)
+        self._inspected = None
+        gc.collect(0)  # the rules' view of the tree has cycles
+        return result
 
     def _open_cache(self) -> None:
         options = self.options

@@ -26,6 +26,7 @@ from barbelic._checker.project.result_cache import cached_result
 from barbelic._checker.project.settings import MypySettings, Weakening
 from barbelic._checker.project.silencers import without_silencers
 from barbelic._checker.project.sources import SourceFile
+from barbelic._checker.project.submodules import Submodules
 from barbelic._checker.vocabulary import Vocabulary
 from barbelic._checker.workspace import workspace
 
@@ -83,12 +84,13 @@ def scan(
         source = by_module[state.id]
         return examine(Module(state, source.text, types_of(state.manager), name_sets), source)
 
+    submodules = Submodules([*(each.base for each in sources), *settings.search_path])
     files = [
         File(
             str(source.path),
             source.module,
             str(source.base),
-            f"{contracts} {stamp(source)}\n".encode() + source.data,
+            f"{contracts} {stamp(source)} {submodules.imported_by(source)}\n".encode() + source.data,
             partial(bare_text, source, settings.environment),
             is_source=source.module in by_module,
         )
