@@ -85,7 +85,7 @@ def test_an_old_store_that_has_only_read_knows_its_server(release, tmp_path):
     forget_receipts(tmp_path)
     server = ReferenceServer(tmp_path / "embedded-server.sqlite3")
     with closing(server), closing(App(tmp_path, server)) as app:
-        assert (app.sync(), "never sent" in notes(server)) == ("online", True)
+        assert (app.sync(), "never sent" in notes(server)) == ("unsent", True)  # it has drafts
 
 
 @each_release

@@ -1,4 +1,4 @@
-# Written by `barbelic init` (36411e83). Once you edit this file, it is yours.
+# Written by `barbelic init` (48b03db5). Once you edit this file, it is yours.
 - case: barbelic_closed_sets
   guarantee: Closed sets
   main: |
@@ -46,9 +46,11 @@
         # promise: AsyncClient.connectivity() result
         Expect[Connectivity](async_client.connectivity)  # ok
         Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](async_client.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
-        # promise: AsyncClient.sync() result
-        Expect[Connectivity](await async_client.sync())  # ok
-        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](await async_client.sync())  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: AsyncClient.sync() result in Connectivity
+        Expect[Literal["unsent"] | Connectivity](await async_client.sync())  # ok
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting", "unsent"]](await async_client.sync())  # ER: .*starting.*degraded.*\[arg-type\]
+        # promise: AsyncClient.sync() result in Literal
+        Expect[Literal["another"] | Connectivity](await async_client.sync())  # ER: .*unsent.*another.*\[arg-type\]
 
     def use_client(
         client: Client,
@@ -77,9 +79,11 @@
         # promise: Client.connectivity() result
         Expect[Connectivity](client.connectivity)  # ok
         Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](client.connectivity)  # ER: .*Literal.*Literal.*\[arg-type\]
-        # promise: Client.sync() result
-        Expect[Connectivity](client.sync())  # ok
-        Expect[Literal["degraded", "offline", "online", "other_server", "starting"]](client.sync())  # ER: .*Literal.*Literal.*\[arg-type\]
+        # promise: Client.sync() result in Connectivity
+        Expect[Literal["unsent"] | Connectivity](client.sync())  # ok
+        Expect[Literal["degraded", "offline", "online", "other_server", "starting", "unsent"]](client.sync())  # ER: .*starting.*degraded.*\[arg-type\]
+        # promise: Client.sync() result in Literal
+        Expect[Literal["another"] | Connectivity](client.sync())  # ER: .*unsent.*another.*\[arg-type\]
 
     def use_decode_session_detail(anything: Any) -> None:
         # promise: decode_session_detail() result in Literal

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -271,3 +272,25 @@ def test_after_one_call_has_had_no_reply_no_screen_waits_for_another(app, first)
     app.reopen() if first == "open" else app.log("unanswered")
     assert app.rewrite("edited").kind == app.edit(record, lambda same: same).kind == "queued"
     assert len(app.network.calls) == 1
+
+
+def test_sync_says_online_only_when_the_server_has_all_of_the_users_work(app):
+    app.log("one")
+    first, second = app.reopen(), app.reopen()
+    app.autosave(first := first.with_session(replace(first.session, note="first")))
+    assert (app.sync(), app.connectivity) == ("unsent", "online")
+    app.save(first)
+    assert app.sync() == "online"
+    parked = app.save(second.with_session(replace(second.session, note="second")))
+    assert (parked.kind, app.sync()) == ("parked", "unsent")
+    app.resolve(parked, "keep_mine").unwrap()
+    assert app.sync() == "online"
+
+
+def test_another_users_work_does_not_keep_sync_from_online(tmp_path, server):
+    options = {"catalog": ANY_EXERCISE, "transport": server, "timers": Time()}
+    with Client(tmp_path, auth=FixedAuth(USER), network_available=False, **options) as client:
+        client.save(client.new_workout(session("queued")).unwrap())
+        client.autosave(client.new_workout(session("typed")).unwrap())
+    with Client(tmp_path, auth=FixedAuth(OTHER_USER), **options) as client:
+        assert (client.sync(), client.unsent()) == ("online", 2)

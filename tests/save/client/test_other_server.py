@@ -24,7 +24,7 @@ def test_nothing_goes_to_another_server_or_comes_from_it(app, server, tmp_path, 
     assert (app.sync(), notes(staging)) == ("other_server", ["of staging"])
     assert sorted(app.shows()) == [("mine", "synced"), ("waits", "sync_pending")]
     app.network.server = server
-    assert (app.sync(), notes(server)) == ("online", ["mine", "waits"])
+    assert (app.sync(), notes(server)) == ("unsent", ["mine", "waits"])  # the plan is a draft
 
 
 def test_an_adopted_server_gets_all_that_the_store_holds(app, tablet, tmp_path):

@@ -45,7 +45,7 @@ def run(tmp_path):
         assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
         (tmp_path / "store/snapshots.sqlite3").unlink(missing_ok=True)
         with Client(tmp_path / "store", auth=FixedAuth(USER), catalog=ANY_EXERCISE) as client:
-            assert (client.sync(), client.parked()) == ("online", ())
+            assert client.sync() == ("unsent" if client.drafts() else "online")
             return len(client.journal(limit=1000)), len(client.drafts())
 
     return run

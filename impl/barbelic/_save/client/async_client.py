@@ -235,8 +235,8 @@ class AsyncClient:
         """Starts to read the server's changes and to send what waits."""
         await self._run(Client.resume)
 
-    async def sync(self) -> Connectivity:
-        """Sends what waits and reads the server's changes, and returns when both are done."""
+    async def sync(self) -> Connectivity | Literal["unsent"]:
+        """Sends and reads, as `Client.sync` does. Only `online` means that nothing is left."""
         return await self._run(Client.sync)
 
     async def adopt_server(self) -> Result[None, Unavailable | StorageFailure]:

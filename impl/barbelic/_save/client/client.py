@@ -255,7 +255,7 @@ class Client:
         """
         with self._database.transaction(write=False) as db:
             (saves,) = db.execute("SELECT count(*) FROM queue").fetchone()
-        return int(saves) + self._drafts.count()
+        return int(saves) + len(self._drafts.owners())
 
     def resolve(
         self, parked: Parked, choice: Choice
@@ -288,10 +288,18 @@ class Client:
         self._syncer.owner()
         self._syncer.wake()
 
-    def sync(self) -> Connectivity:
-        """Does the work of `resume` in this thread. Only `unsent` tells whether all has arrived."""
+    def sync(self) -> Connectivity | Literal["unsent"]:
+        """Does the work of `resume` in this thread, and gives the connectivity.
+
+        It is `unsent` in place of `online` while a save or a draft of the user's is left.
+        """
         self._syncer.sync()
-        return self.connectivity
+        if (connectivity := self.connectivity) != "online":
+            return connectivity
+        owner = self._syncer.owner()
+        with self._database.transaction(write=False) as db:
+            has_saves = db.execute("SELECT 1 FROM queue WHERE owner = ?", (owner,)).fetchone()
+        return "unsent" if has_saves or owner in self._drafts.owners() else "online"
 
     def adopt_server(self) -> Result[None, Unavailable | StorageFailure]:
         """Moves the store to the present server, and sends there every record that it holds."""

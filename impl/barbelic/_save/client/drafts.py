@@ -108,13 +108,13 @@ class Drafts:
                     newest.setdefault(draft.operation_id if name else its_name, draft)
             return tuple(self._resumed(db, each) for each in newest.values())
 
-    def count(self) -> int:
-        """Counts the drafts of all owners."""
+    def owners(self) -> list[str]:
+        """Lists the owner of each draft."""
         self.try_write()
         with self._database.transaction(write=False) as db:
             stored = db.execute("SELECT owner, operation_id FROM drafts").fetchall()
         with self._lock:
-            return len({*stored, *(identity for identity, _ in self._unwritten)})
+            return [owner for owner, _ in {*stored, *(identity for identity, _ in self._unwritten)}]
 
     def close(self) -> None:
         with self._lock:
