@@ -154,14 +154,57 @@ def test_an_edit_in_an_import_cycle_reaches_only_the_modules_that_use_it(new_app
 @pytest.mark.parametrize("path", ["shop", "shop/a.py"])
 @pytest.mark.parametrize(
     "line",
-    ["from shop import late", "from . import (\n    late,\n)", "from shop import \\\n  late"],
+    ["from shop import late", "from .import (  # (new)\n  late,\n)", "from shop import \\\n  late"],
 )
 def test_a_module_that_is_written_after_its_import_is_read(new_app, line, path):
     use = f"{IMPORTS}{line}\nlate.take(SessionId('one'))\n"
-    app = new_app({"shop/__init__.py": "", "shop/a.py": use})
+    app = new_app({"shop/__init__.py": "", "shop/a.py": use, "shop/late.sql": ""})
     assert run(app.root, path).findings == []
     app.write({"shop/late.py": IMPORTS + "def take(user: UserId) -> None: ...\n"})
     assert [each.rule for each in run(app.root, path).findings] == ["violation"]
+
+
+GETTER = "class Far:\n    def get(self) -> UserId: ...\n"
+# The edited module and its text, the module in between, and the user's.
+UNSEEN_USES = {
+    "a package above it": ("__init__", GETTER, "def near() -> Far: ...", "take(near().get())"),
+    "a base's base": (
+        "far",
+        GETTER,
+        "class near(Far): ...",
+        "class Mine(near):\n    def get(self) -> UserId: ...",
+    ),
+    "a descriptor": (
+        "far",
+        "class Far:\n    def __get__(self, it: object, kind: object) -> UserId: ...",
+        "class near:\n    user = Far()",
+        "take(near().user)",
+    ),
+    "an operator": (
+        "far",
+        "Far = list[UserId]",
+        "class near:\n    def __setitem__(self, at: int, users: Far) -> None: ...",
+        "def put(users: list[UserId]) -> None:\n    near()[0] = users",
+    ),
+    "a wrapped function": (
+        "far",
+        "Far = list[UserId]",
+        "import functools\n@functools.cache\ndef near(users: Far) -> None: ...",
+        "def put(users: list[UserId]) -> None:\n    near(users)",
+    ),
+}
+
+
+@pytest.mark.parametrize("way", UNSEEN_USES)
+def test_an_edit_shows_in_a_module_that_has_no_expression_of_the_edited_type(new_app, way):
+    name, far, near, use = UNSEEN_USES[way]
+    home = f"shop.{name}".removesuffix(".__init__")
+    take = "from shop.near import near\ndef take(user: UserId) -> None: ...\n"
+    app = new_app({"shop/__init__.py": "", "shop/use.py": IMPORTS + take + use})
+    app.write({"shop/near.py": f"from {home} import Far\n{near}", f"shop/{name}.py": IMPORTS + far})
+    assert app.places() == []
+    app.write({f"shop/{name}.py": IMPORTS + far.replace("UserId", "SessionId")})
+    assert [path for path, _, _ in app.places()] == ["shop/use.py"]
 
 
 def test_a_module_behind_its_stub_shares_the_cache_and_spoils_none_of_it(new_app):

@@ -7,7 +7,7 @@ from .names import identifies, may_mix, short, unit_of
 from .origins import NOTHING, UNKNOWN, Graph, Origin, Origins, Stop, Trails
 from .promises import Promises
 from .tree import Node
-from .types import Type, Types
+from .types import Type, Types, class_of
 
 __all__ = [
     "NOTHING",
@@ -27,6 +27,7 @@ __all__ = [
     "Trails",
     "Type",
     "Types",
+    "class_of",
     "identifies",
     "may_mix",
     "short",

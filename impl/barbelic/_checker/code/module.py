@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from mypy import nodes as n
-from mypy.build import State
+from mypy.build import PRI_INDIRECT, State
 from mypy.errorcodes import ARG_TYPE, RETURN_VALUE
 
 from barbelic._checker.code.calls import Call, Calls
@@ -34,6 +34,7 @@ class Module:
         self.name, self.text, self.vocabulary = state.id, text, types.promises.vocabulary
         self._state, self._forbidden = state, forbidden
         self._reported = [*state.manager.errors.error_info_map.get(state.xpath, [])]
+        self._imports = [name for name, rank in state.priorities.items() if rank < PRI_INDIRECT]
         types.of_this_module.clear()
         self._tree = Tree(state.tree, state.type_map(), state.manager.modules, types)
         self._calls = Calls(self._tree)
@@ -114,7 +115,7 @@ class Module:
     def tracer(self) -> Tracer:
         words = self.vocabulary
         homes = {words.contract_of(name) for name in words.display_fields}
-        met = (words.contract_of(name) for name in self._state.dependencies if words.owns(name))
+        met = (words.contract_of(name) for name in self._imports if words.owns(name))
         types = self._tree.type_map.values()
         classes = (getattr(each, "type", None) for each in types) if homes else ()
         infos = {each for each in classes if isinstance(each, n.TypeInfo)}
@@ -124,9 +125,8 @@ class Module:
     @cached_property
     def uses_contract(self) -> bool:
         """Whether it imports a contract, or meets one of its types."""
-        named = (*self._state.dependencies, *self._state.suppressed)
         return (
-            any(self.vocabulary.owns(each) for each in named if each in self._state.dep_line_map)
+            any(map(self.vocabulary.owns, self._imports))
             or bool(self.flows)
             or any(map(self._tree.types.promises.concern, self._tree.type_map.values()))
         )

@@ -56,7 +56,7 @@ class Type:
     def __init__(self, raw: t.Type | None, types: Types) -> None:
         self.raw = raw
         self.proper = t.get_proper_type(raw)
-        self.info = _class_of(self.proper)
+        self.info = class_of(self.proper)
         self.name = self.info.fullname if self.info else ""  # in full, if it is an instance
         self.is_newtype = bool(self.info and self.info.is_newtype)
         self.is_plain = self.name in _PLAIN
@@ -475,11 +475,11 @@ class Type:
         )
 
 
-def _class_of(proper: t.ProperType | None) -> n.TypeInfo | None:
+def class_of(proper: t.ProperType | None) -> n.TypeInfo | None:
     if isinstance(proper, t.Instance):
         return proper.type
     if isinstance(proper, t.TypeVarType):
-        return _class_of(t.get_proper_type(proper.upper_bound))
+        return class_of(t.get_proper_type(proper.upper_bound))
     if isinstance(proper, t.TupleType):
         return proper.partial_fallback.type
     return proper.fallback.type if isinstance(proper, t.LiteralType | t.TypedDictType) else None

@@ -37,6 +37,7 @@ from mypy.version import __version__
 from barbelic._checker.code import DeadCodePlugin
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.cycles import Cycles
+from barbelic._checker.project.indirect import IndirectDependencies
 from barbelic._checker.project.result_cache import IMPORTABLE, depends_on, fingerprint
 from barbelic._checker.workspace import cache_home, prune, workspace
 
@@ -177,7 +178,7 @@ class _Build(DeadCodePlugin):
         imports = {m: direct(x, [*x.dependencies, *x.suppressed]) for m, x in self._graph.items()}
         self._near: set[str] = importers(imports, self._matters) & set(self._sources)
         kept = self._kept = self._choose_what_to_check(manager)
-        self._cycles = Cycles(self._graph, kept)
+        self._cycles, self._indirect = Cycles(self._graph, kept), IndirectDependencies(manager)
         if self._near or self._unchecked:
             with _collecting():
                 self._process(self._graph, manager)
@@ -214,8 +215,8 @@ class _Build(DeadCodePlugin):
 
     def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
         """Inspects a module. mypy calls this after checking it, just before it frees the tree."""
+        state = self._graph[file.fullname]
         if file.fullname in self._near:
-            state = self._graph[file.fullname]
             self._cycles.spare_beside(state)
             is_spared = state.id in self._cycles.spared
             result = self._kept[state.id] if is_spared else self._inspection(state)
@@ -224,7 +225,7 @@ class _Build(DeadCodePlugin):
             errors[:] = [each for each in errors if each.blocker]
             self._errors.set_file(state.xpath, state.id, state.options)
             self._errors.report(1, 0, f"{digest(result.encode())} {result}", severity="note")
-        return file.module_refs  # with those that the inspection has added
+        return self._indirect.of(state, file) | file.module_refs  # an inspection adds to those
 
     def _inspection(self, state: State) -> str:
         if gc.get_count()[0] < _FEW_OBJECTS:

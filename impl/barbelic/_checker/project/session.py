@@ -90,7 +90,8 @@ def scan(
             str(source.path),
             source.module,
             str(source.base),
-            f"{contracts} {stamp(source)} {submodules.imported_by(source)}\n".encode() + source.data,
+            f"{contracts} {stamp(source)} {submodules.imported_by(source)}\n".encode()
+            + source.data,
             partial(bare_text, source, settings.environment),
             is_source=source.module in by_module,
         )

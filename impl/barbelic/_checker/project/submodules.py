@@ -12,7 +12,8 @@ from pathlib import Path
 
 from barbelic._checker.project.sources import SourceFile
 
-_FROM = re.compile(rb"from[ \t]+(\.*)([\w.\x80-\xff]*)[ \t]+import\b[ \t]*(\([^)]*|(?:.*\\\r?\n)*.*)")
+_NAMES = rb"\((?:[^)#]+|#.*)*|(?:.*\\\r?\n)*.*"  # in brackets, or on continued lines
+_FROM = re.compile(rb"from\b[ \t]*(\.*)[ \t]*([\w.\x80-\xff]*)[ \t]*\bimport\b[ \t]*(%s)" % _NAMES)
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
@@ -39,5 +40,6 @@ class Submodules:
 
 def _stems(folder: bytes) -> set[bytes]:
     with suppress(OSError):
-        return {name.partition(b".")[0] for name in os.listdir(folder)}
+        parts = map(os.path.splitext, os.listdir(folder))
+        return {stem for stem, suffix in parts if suffix in (b"", b".py", b".pyi")}
     return set()
