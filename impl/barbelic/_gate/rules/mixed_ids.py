@@ -27,6 +27,8 @@ def find(module: Module) -> Iterator[Hit]:
 def _meetings(module: Module) -> Iterator[tuple[Node, str, Type, Type]]:
     for node in module.each("comparison", "binary", "update"):
         operands = node.all("operand") or node.all("left") + node.all("right")
+        if node.name == "==" and any(each.kind == "constant" for each in operands):
+            continue  # `a == b == 0` asks the same of each
         for left, right in pairwise(operands):
             if right.kind == "constant":
                 continue

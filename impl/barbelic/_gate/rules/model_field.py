@@ -7,6 +7,7 @@ from barbelic._gate.rules.plain_values import (
     is_parsed,
     is_vouched_word,
     may_be_wrong,
+    value_of,
 )
 from barbelic._gate.rules.rule import Hit, Rule
 from barbelic._gate.rules.values import alternatives
@@ -18,6 +19,8 @@ def find(module: Module) -> Iterator[Hit]:
         is_text = all(x.name == "builtins.str" and not x.is_word for x in flow.actual.present)
         if is_text and converts_text(flow, module):
             continue  # `unknown-word` reads a constant
+        if _is_a_members_number(flow):
+            continue
         if flow.value.line in module.rejected_lines or _is_a_plain_amount(flow, module):
             continue
         if _is_wrong(flow):
@@ -37,6 +40,12 @@ def _each_choice(flow: Flow) -> list[Flow]:
     if not (is_a_choice and flow.actual is flow.value.type):
         return [flow]
     return [flow._replace(value=x, actual=x.type) for x, _ in alternatives(flow.value)]
+
+
+def _is_a_members_number(flow: Flow) -> bool:
+    """Such a member equals its number, and a column stores it so."""
+    members = (x for x in flow.wanted.kinds if x.is_enum and x.is_number and x.literals)
+    return flow.value.kind == "constant" and flow.value.constant in map(value_of, members)
 
 
 def _is_a_plain_amount(flow: Flow, module: Module) -> bool:
@@ -84,10 +93,10 @@ RULE = Rule(
         "Django, SQLAlchemy, pydantic, attrs and msgspec build methods from a class's annotations, "
         "and mypy may see only `**columns: Any`. Each keyword is checked against the field's "
         "annotation: in a constructor or `model_validate`, in a lookup such as `filter`, "
-        "`get(pk=...)`, `get_object_or_404` or `Model.column == value`, and in a copy such as "
-        "`model_copy` or `replace`. So is the result of an attrs converter. A plain value passes "
-        "where pydantic will parse it, and so does an enum member's `value`, or text for a text "
-        "enum outside a copy."
+        "`get(pk=...)`, `get_object_or_404`, `Model.column == value` or `in_` with a subquery, and "
+        "in a copy such as `model_copy` or `replace`. So is the result of an attrs converter. A "
+        "plain value passes where pydantic will parse it, and so does an enum member's `value`, "
+        "its number, or text for a text enum outside a copy."
     ),
     fix="Pass what the field's annotation asks for.",
     fails="""

@@ -177,7 +177,7 @@ def _through(call: Call, node: Node, module: Module) -> Iterator[Node | Use]:
         yield Use(node, "untouched" if is_tidying else "read")
     elif holds_it and call.label in _SEE_NO_ITEM:
         yield Use(node, "untouched")
-    elif holds_it and (targets := _gathered(call)):
+    elif holds_it and node.role == "argument" and (targets := _gathered(call)):
         yield from (Use(node, "awaited"), targets[call.node.all("argument").index(node)])
     elif holds_it and (call.result.outcome or will_give):
         yield from (Use(node, "awaited"), call.node)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from barbelic._checker.code import BrokenPromise, Flow, Module, Node, Type
 from barbelic._gate.rules.asked import answers, is_asked_its_kind
 from barbelic._gate.rules.plain_values import has_another_id, is_a_model, is_parsed, may_be_wrong
-from barbelic._gate.rules.unproven import are_twins
+from barbelic._gate.rules.unproven import are_twins, is_misspelt
 
 
 def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
@@ -18,6 +18,8 @@ def counts(error: BrokenPromise, module: Module, *, is_vouched: bool) -> bool:
     if error.code == "return" and _has_a_default(error.node):
         return False
     if not error.is_forbidden and (_was_asked(error) or _is_only_mislabelled(error)):
+        return False
+    if _was_opened(error.node.one("value") if "attr" in error.code else error.node):
         return False
     flow = None if error.is_forbidden or (is_vouched and error.may_be_right) else error.flow
     if flow and not error.is_mix_up and _is_checked_later(flow, module):
@@ -81,7 +83,7 @@ def _is_checked_later(flow: Flow, module: Module) -> bool:
         return False
     places = (x for each in flow.actual.present for x in each.misfits(flow.wanted))
     is_a_key = not flow.is_stored and all(_may_equal_a_member(*each) for each in places)
-    return is_a_key or is_parsed(flow.value, module)
+    return is_a_key or (is_parsed(flow.value, module) and not is_misspelt(flow.value, flow.wanted))
 
 
 def _may_equal_a_member(given: Type, wanted: Type) -> bool:
@@ -146,6 +148,19 @@ def _was_asked(error: BrokenPromise) -> bool:
     return needs_a_success in answers(result)
 
 
+def _was_opened(read: Node) -> bool:
+    """mypy refuses `x: Value = x.value` as a second definition, and keeps `x` as the result."""
+    same = read.reads if read.is_local and read.type.failures else []
+    earlier = (x for x in same if x.line < read.line and x.assignments == read.assignments)
+    return any(
+        statement.one("target").name == read.name and not statement.one("value").type.outcome
+        for each in earlier
+        for statement in each.ancestors
+        if statement.kind == "assign" and statement.parent in read.ancestors
+        if statement.one("target").kind == "name" and statement not in read.ancestors
+    )
+
+
 def _is_only_mislabelled(error: BrokenPromise) -> bool:
     """Whether a result's variable is annotated as its success, and is tested all the same."""
     flow = error.flow
@@ -195,10 +210,8 @@ def _is_vouched_for(error: BrokenPromise, module: Module) -> bool:
     if error.is_mix_up:  # unless mypy has inferred a place that takes all sorts
         sorts = [each for each in flow.wanted.present if each.is_plain and not each.literals]
         return not flow.actual.ids and len(sorts) > 1
-    is_misspelt = flow.actual.literals and flow.wanted.literals
-    return not (
-        is_misspelt or are_checked(flow.wanted.parts, module) or flow.actual.concerns_contract
-    )
+    is_spelt = flow.actual.literals and flow.wanted.literals
+    return not (is_spelt or are_checked(flow.wanted.parts, module) or flow.actual.concerns_contract)
 
 
 def are_checked(types: Iterable[Type], module: Module) -> bool:

@@ -18,6 +18,9 @@ def find(module: Module) -> Iterator[Hit | Question]:
             message = f"{type_.brief} is true also when it is a failure"
             cause = f"{module.name} {message}" if _is_asserted(node) else ""
             yield Hit(node, message, _FIX, is_mix_up=True, cause=cause)
+        elif _is_an_uncalled_test(node):
+            message = f"{node.name} is not called, so it is true also of a failure"
+            yield Hit(node, message, f"write {node.name}()", is_mix_up=True)
         elif type_.says_nothing and (call := module.call(_awaited(node.held))):
             yield Question(node, lost_outcome(call, module), blames_caller=False)
 
@@ -26,6 +29,12 @@ def is_always_true(type_: Type) -> bool:
     """Whether it is true also as a failure. A test of what may be `None` is a test for that."""
     says = any(map(_may_be_false, type_.failures))
     return bool(type_.failures) and type_.present == type_.members and not says
+
+
+def _is_an_uncalled_test(node: Node) -> bool:
+    is_of_a_result = node.kind == "attribute" and node.one("value").type.failures
+    answers = {each.result.name for each in node.type.members} if is_of_a_result else set()
+    return answers == {"builtins.bool"}
 
 
 def _may_be_false(type_: Type) -> bool:
@@ -109,11 +118,11 @@ RULE = Rule(
     reason=(
         "An object is true unless its class says otherwise, so a refusal passes the test as a "
         "success does. This applies to a value that may be of a `must-use` type or one of the "
-        "contract's errors, and to the types under `no-truth-value`. A test of something that may "
-        "be `None`, by its type or its default, passes. So do `result and result.is_ok()`, an `or "
-        "None` for an empty success, a `not` that picks one out before the failure is tested for, "
-        "and an assert of a result that is then matched, unwrapped or asked its kind. A file's "
-        "other such asserts are one finding."
+        "contract's errors, to a method such as `is_ok` that is not called, and to the types under "
+        "`no-truth-value`. A test of something that may be `None`, by its type or its default, "
+        "passes. So do `result and result.is_ok()`, an `or None` for an empty success, a `not` "
+        "that picks one out before the failure is tested for, and an assert of a result that is "
+        "then matched, unwrapped or asked its kind. A file's other such asserts are one finding."
     ),
     fix="Tell the kinds apart with `isinstance` or `match`.",
     fails="""

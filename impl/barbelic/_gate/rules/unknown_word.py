@@ -4,7 +4,7 @@ from barbelic._checker.code import Flow, Module, Node, Type
 from barbelic._gate.rules.advice import write_instead
 from barbelic._gate.rules.plain_values import converts_text, equals_text, is_parsed, value_of
 from barbelic._gate.rules.rule import Hit, Rule
-from barbelic._gate.rules.unproven import near_miss
+from barbelic._gate.rules.unproven import is_misspelt, near_miss
 from barbelic._gate.rules.values import alternatives
 
 _LOOK_UP = ("_missing_", "__new__")  # an enum that defines one of these may take other words
@@ -70,11 +70,9 @@ def _for_a_column(flow: Flow, module: Module) -> list[Node]:
     """A column may hold an enum's names or an old word, and a model may tidy what it parses."""
     names = {str(x).lower() for each in flow.wanted.kinds for x in each.literals}
     given = _items(flow.value) or [each for each, _ in alternatives(flow.value)]
-    texts = {x: str(x.constant).lower() for x in given if str(x.constant).lower() not in names}
-    if flow.route == "field" and not is_parsed(flow.value, module):
-        return [*texts]
-    known = [each.lower() for each in _words_in(flow.wanted)]
-    return [x for x, text in texts.items() if text not in known and near_miss(text, known)]
+    texts = [each for each in given if str(each.constant).lower() not in names]
+    is_stored = flow.route == "field" and not is_parsed(flow.value, module)
+    return [each for each in texts if is_stored or is_misspelt(each, flow.wanted)]
 
 
 def _has_a_right_one(query: Flow) -> bool:

@@ -52,6 +52,12 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
     return next(map(near.get, difflib.get_close_matches(word.lower(), near, cutoff=0.75)), None)
 
 
+def is_misspelt(text: Node, closed: Type) -> bool:
+    """Whether it is a near miss in any case of letters, since a model may tidy what it parses."""
+    word, known = str(text.constant).lower(), [str(each).lower() for each in words_of(closed)]
+    return isinstance(text.constant, str) and word not in known and bool(near_miss(word, known))
+
+
 def are_twins(actual: Type, wanted: Type) -> bool:
     """Whether two closed sets overlap, so that a cast or an ignore converts one to the other."""
     places = actual.misfits(wanted)

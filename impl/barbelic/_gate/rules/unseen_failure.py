@@ -57,9 +57,25 @@ def _swallowed(module: Module) -> Iterator[Hit]:
         if not (call and call.label == "gather"):
             continue
         is_unread = all(each.how == "awaited" for each in uses(call.node, module))
-        if is_unread and _may_raise(made_of(call.node, module), module):
+        code = made_of(call.node, module)
+        if (is_unread and _may_raise(code, module)) or (
+            _is_sieved(call.node.parent) and _may_raise(code, module, with_results=True)
+        ):
             message = "its exceptions are dropped, so a failure would go unseen"
             yield Hit(call.node, message, _LET_IT_RAISE)
+
+
+def _is_sieved(results: Node) -> bool:
+    """Whether their only use is in a comprehension that leaves out the exceptions."""
+    reads = [x for each in results.parent.all("target") for x in each.reads] or [results]
+    loops = (x.parent for x in (reads[0], *reads[0].ancestors[:1]) if x.role == "iterable")
+    tests = (x for each in loops if each.kind == "generator" for x in each.all("test"))
+    return not reads[1:] and any(
+        (test.name == "not") == any(x.is_exception for x in classes_asked(read))
+        for test in tests
+        for read in (test.all("value") or [test])[0].all("argument")[:1]
+        if classes_asked(read) and any(x.is_exception for x in read.type.members)
+    )
 
 
 def _does_nothing(statement: Node) -> bool:
@@ -69,10 +85,11 @@ def _does_nothing(statement: Node) -> bool:
     return is_empty or statement.kind in ("pass", "continue")
 
 
-def _may_raise(code: Iterable[Node], module: Module) -> bool:
+def _may_raise(code: Iterable[Node], module: Module, *, with_results: bool = False) -> bool:
     """Whether it calls something that gives no result, of a contract that fails by raising."""
     words = module.vocabulary
-    homes = {words.contract_of(x.name) for x in calls_in(code, module) if x.result.awaited.is_none}
+    calls = ((x.name, x.result.awaited) for x in calls_in(code, module))
+    homes = {words.contract_of(x) for x, y in calls if y.is_none or (with_results and y.failures)}
     return not homes.isdisjoint(map(words.contract_of, words.must_raise))
 
 
@@ -196,7 +213,7 @@ RULE = Rule(
         "kind must be told from each of them, and reading only its id is not enough. An exception "
         "under `must-use` may not be suppressed, passed over or turned into an empty list, by its "
         "name or, around a call of its contract that gives no result, as any `Exception`. Nor may "
-        "`gather` drop it."
+        "`gather` drop it, or a comprehension sieve it out of what `gather` gives."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""
