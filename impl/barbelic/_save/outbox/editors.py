@@ -40,7 +40,7 @@ from barbelic_contracts import (
 STALE = "stale:"  # and its editor: the name that a stale save is parked under
 _TRIED = "tried:"  # and its editor, or its key: the names of the last try at a new plan
 _DELETED = "deleted"  # the version that a delete makes
-_MESSAGE = "this record was changed on this device after it was opened"
+_MESSAGE = "this device has already saved another version of this record"
 _SAVES = "SELECT number, editor, serial, version, submitted FROM saves WHERE"
 
 
