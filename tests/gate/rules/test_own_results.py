@@ -9,7 +9,7 @@ FILES = {
     "pyproject.toml": """
         [tool.barbelic.contract]
         packages = ["library"]
-        must-use = ["library.Result", "library.Reply"]
+        must-use = ["library.Result", "library.Reply", "library.Leaving", "library.Joining"]
     """,
     "wire_pb2.py": 'from typing import NewType\nValueType = NewType("ValueType", int)\n',
 }

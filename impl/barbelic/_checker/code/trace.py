@@ -26,7 +26,7 @@ _GETTERS = ("get", "pop", "popleft", "values", "copy", "get_nowait")
 _ADDERS = ("add", "append", "appendleft", "extend", "insert", "setdefault", "update", "put")
 _LONE_VALUE = ("{}", "{:{}}", "{!s:{}}", "%s")  # an f-string, or the like, with no other text
 _SPLITTERS = ("split", "rsplit", "partition", "rpartition")
-_NO_CONTENT = ("len", "range", "hash", "id", "index", "count")
+_NO_CONTENT = ("len", "range", "hash", "id", "index", "count", "input")
 
 
 class Tracer:
@@ -251,20 +251,20 @@ class Tracer:
                 return self._label("made", place, node, f"{call.label} makes a {call.result.brief}")
             if not self._tree.is_the_apps(call.name):
                 return self._derived([call.receiver, *values])
-        callback = node.one("callee") if node.one("callee").is_local else None
-        unknown = self._derived([call.receiver, callback, *values])
+        inputs = [call.receiver, *(x for x in node.all("callee") if x.is_local), *values]
+        is_text = {x.name for x in call.result.awaited.present} == {"builtins.str"}
+        unknown = self._derived([] if is_text else inputs)  # a user may have typed it
         if call.is_on_any:  # without arguments, it is taken for one like `unwrap`
             same = self.step(call.receiver) if call.receiver and not values else unknown
-            return self._either(
-                [same if self._follows_content else 0, self.method_step(call, "() gives")]
-            )
+            gives = self.method_step(call, "() gives")
+            return self._either([same if self._follows_content else NOTHING, gives])
         if not self._tree.is_the_apps(call.name):
             return unknown
         return self._add(["call", call.name, self._arguments(call), unknown, node.line])
 
     def _built(self, type_: Type, given: dict[str, Node], rest: int) -> int:
         """The step of a new object. A plain value in a part of the content counts as new."""
-        is_part = type_.is_owned and type_.name not in self._contents
+        is_part = type_.is_owned and type_.name not in self.contents
         kept = {k: v for k, v in given.items() if not is_part or v.type.outcome or not _is_plain(v)}
         fields = {k: self.step(v) if k in kept else NOTHING for k, v in given.items()}
         positions = (
@@ -274,7 +274,7 @@ class Tracer:
         return self._object(fields, self._either(filter(None, [rest, fields.get("*", NOTHING)])))
 
     @cached_property
-    def _contents(self) -> set[str]:
+    def contents(self) -> set[str]:
         """The classes that the display fields hold."""
         found: set[str] = set()
         for name in self._words.display_fields:

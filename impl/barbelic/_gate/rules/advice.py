@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from barbelic._checker import Vocabulary
-from barbelic._checker.code import Flow, Module, Node, short
+from barbelic._checker.code import Flow, Module, Node, short, unit_of
 from barbelic._gate.rules.plain_values import value_of
 from barbelic._gate.rules.rule import Hit
 from barbelic._gate.rules.unproven import flow_is_unproven, near_miss
@@ -20,7 +20,10 @@ def how_to_get(name: str, vocabulary: Vocabulary) -> str:
 
 
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
-    name = flow.wanted.guarded_inside
+    places = (wanted.guarded_inside for _, wanted in flow.actual.misfits(flow.wanted))
+    name = next(places, "") or flow.wanted.guarded_inside
+    if flow.actual.is_number and len({unit_of(flow.actual.id), unit_of(name)} - {""}) == 2:
+        return f"convert the {flow.actual} to {short(name)} first"
     if flow.actual.ids and not name:  # as for a column, which also takes an SQL expression
         name = next((each.id for each in flow.wanted.members if each.id), "")
     if isinstance(word := flow.value.constant, str) and flow.wanted.literals:

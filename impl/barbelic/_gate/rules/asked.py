@@ -105,5 +105,14 @@ def classes_asked(read: Node) -> list[Type]:
     """The classes that `isinstance` tests this read for."""
     call = read.parent
     is_a_test = read.role == "argument" and call.one("callee").name == "isinstance"
-    named = (x.type.constructs for x in call.all("argument")[-1].descendants) if is_a_test else ()
-    return [each for each in named if each]
+    return (
+        [x for each in call.all("argument")[-1].descendants for x in classes_in(each)]
+        if is_a_test
+        else []
+    )
+
+
+def classes_in(name: Node) -> list[Type]:
+    """The class that it stands for, or those of a tuple."""
+    types = name.type.arguments if name.type.name == "builtins.tuple" else [name.type]
+    return [each.constructs for each in types if each.constructs]

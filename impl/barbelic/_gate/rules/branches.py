@@ -1,6 +1,7 @@
 """Works out which branch of a test each kind of result takes. Several rules ask this."""
 
 from barbelic._checker.code import Node, Type
+from barbelic._gate.rules.asked import classes_in
 from barbelic._gate.rules.results import is_condition
 
 # For each kind of result that reaches a test, the branches that it may take.
@@ -19,6 +20,8 @@ def test_of(read: Node, kinds: list[Type], *, is_strict: bool) -> tuple[Node, Br
         return parent, {kind: _arms(parent, kind, tag, is_strict=is_strict) for kind in kinds}
     if parent.kind == "call" and parent.one("callee").name == "isinstance":
         named = parent.all("argument")[-1]
+        if not all(map(classes_in, _leaves(named))):
+            return None  # an alias of a union, or classes that only a run knows
     elif parent.kind == "comparison" and parent.all("operand")[0] == read:
         named = parent.all("operand")[1].held
     elif is_condition(read) and not tag and any(each.is_none for each in kinds):
@@ -27,9 +30,21 @@ def test_of(read: Node, kinds: list[Type], *, is_strict: bool) -> tuple[Node, Br
         return None
     is_negated = parent.name in ("!=", "is not", "not in")
     branches: Branches = {k: {x != is_negated for x in _matches(named, k, tag)} for k in kinds}
+    if named.all("item") and not is_strict:  # a failure that is listed by name is meant
+        listed = (k for k in kinds if k.failures and branches[k] == {not is_negated})
+        branches |= {kind: {(parent, kind)} for kind in listed}
     if any(is_picked(x) and x.name == read.name for x in _narrowing(parent)):
         branches = {kind: ways | {False} for kind, ways in branches.items()}
     return parent, branches
+
+
+def _leaves(classes: Node) -> list[Node]:
+    inner = classes.all("item") + classes.all("left") + classes.all("right")
+    return (
+        [x for each in inner for x in _leaves(each)]
+        if inner
+        else [classes] * (classes.name != "None")
+    )
 
 
 def is_picked(read: Node) -> bool:
@@ -63,7 +78,9 @@ def _arms(match: Node, kind: Type, tag: str, *, is_strict: bool) -> set[object]:
         if True in answers:
             reads = (x.first_read for x in pattern.descendants if x.role == "target")
             is_handed_on = any(each and not (is_strict and each.type.ids) for each in reads)
-            is_spelt = False in answers and bool(kind.failures)  # as `Err(MISSING)`, on purpose
+            # As `Err(MISSING)` is, or `None | Gone()`, on purpose.
+            is_listed = pattern.kind == "or-pattern" and not is_strict
+            is_spelt = (False in answers or is_listed) and bool(kind.failures)
             taken.add((body, kind) if is_handed_on or is_spelt else body)
         if answers == {True} and not is_guarded:
             return taken
@@ -96,11 +113,12 @@ def _matches(named: Node, kind: Type, tag: str) -> set[bool]:
         return {True} if {True} in answers else set().union(*answers)
     if named.name == "None" or (named.kind == "constant-pattern" and named.constant is None):
         return {kind.is_none}
-    if made := named.type.constructs:
+    if classes := classes_in(named):
         if not _names_a_class(named):
             return {False}  # a result never equals its class
-        is_one = kind.is_a([made.name]) or kind.fits(made)
-        return {True} if is_one else {made.is_a([kind.name]), False}
+        if any(kind.is_a([each.name]) or kind.fits(each) for each in classes):
+            return {True}
+        return {any(each.is_a([kind.name]) for each in classes), False}
     own = kind.type_of(tag) if tag else kind
     words = [named.constant] if named.constant is not None else named.type.literals
     if own.literals and words:

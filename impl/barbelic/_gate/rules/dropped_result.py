@@ -11,15 +11,23 @@ from barbelic._gate.rules.harmless_drops import (
     share_endings,
     share_heeded,
 )
-from barbelic._gate.rules.results import Use, lost_outcome, outcome_among, producers, uses
+from barbelic._gate.rules.results import (
+    Use,
+    is_a_lookup,
+    lost_outcome,
+    outcome_among,
+    producers,
+    uses,
+)
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, habits_as_one
-from barbelic._gate.rules.unawaited import never_runs
-from barbelic._gate.rules.values import changes_in
+from barbelic._gate.rules.unawaited import awaits_nothing, never_runs
+from barbelic._gate.rules.values import called_by, changes_in
 
 # These call a function later, and keep nothing of its result.
 _FORGETTERS = (
     *("Thread", "Timer", "Process", "add_task", "add_job", "on_commit", "start_soon", "callback"),
     *("call_soon", "call_soon_threadsafe", "call_later", "call_at", "register", "finalize"),
+    "push_async_callback",
 )
 _OF_RECORDS = ("__dataclass_fields__", "__attrs_attrs__", "model_fields", "__struct_fields__")
 _UNSEEN = "nothing looks at the result of {}, so a failure would go unseen"
@@ -60,9 +68,13 @@ def find(module: Module) -> Iterator[Hit | Question]:
             values = {"self": module.tracer.shared(f"{call.name} returns self")}
             yield Question(call.node, values, {"message": message})
         for function in _forgotten(call, module):
-            if outcome := _result_of(function, module).outcome:
-                fix = f"call it from a function that handles the {outcome.brief}"
-                yield Hit(call.node, _UNSEEN.format(function.name or "this function"), fix)
+            called, result = called_by(function), _result_of(function, module)
+            is_a_coroutine = result.is_a(["typing.Coroutine"]) and awaits_nothing(call)
+            if result.outcome and not (is_a_coroutine or is_a_lookup(module.name_of(called))):
+                fix = f"call it from a function that handles the {result.outcome.brief}"
+                yield Hit(
+                    call.node, _UNSEEN.format(called.name.strip("<>") or "this function"), fix
+                )
     for statement in module.each("expression"):
         whole = statement.one("value")
         value = whole.one("value") if whole.kind == "await" else whole

@@ -24,10 +24,31 @@ def _losses(module: Module) -> Iterator[Hit]:
         changes += (x for x in calls if x.replacement and x.result.name == whole)
         for call in (x for x in calls if x.constructs and x.constructs.name == whole):
             if left_out := _left_out(call, whole):
-                message = f"the {call.label} is built anew, so it loses its {', '.join(left_out)}"
-                yield Hit(call.node, message, "copy the old one with `replace`")
+                yield _built_anew(call, left_out)
+    for result in _results_of_changes(module):
+        changes += [result] * bool(result.replacement)
+        left_out = [name for name, _ in result.parameters if name and name not in result.given]
+        if result.constructs and left_out:
+            yield _built_anew(result, left_out)
     for call in dict.fromkeys(changes):
         yield from _whole_mappings(call, module)
+
+
+def _results_of_changes(module: Module) -> Iterator[Call]:
+    """What is returned by a function from a record's content, with its ids, to the same type."""
+    for end in module.each("return") if module.vocabulary.edits else ():
+        call = next((module.call(each.held) for each in end.all("value")), None)
+        if call and call.result.name in module.tracer.contents:
+            change = next(x for x in end.ancestors if x.kind in ("function", "lambda"))
+            wanted = change.type.result.awaited
+            olds = (x.type for x in change.all("parameter") if any(y.id for y in x.type.parts))
+            if any(each.fits(wanted) for each in olds) and not any(x.stars for x in call.arguments):
+                yield call
+
+
+def _built_anew(call: Call, left_out: list[str]) -> Hit:
+    message = f"the {call.label} is built anew, so it loses its {', '.join(left_out)}"
+    return Hit(call.node, message, "copy the old one with `replace`")
 
 
 def _left_out(call: Call, whole: str) -> list[str]:
@@ -62,8 +83,9 @@ RULE = Rule(
     reason=(
         "What an edit leaves out is erased, with no conflict. This finds content for one of the "
         "`edits` that is copied field by field and lacks some, and a mapping of it that is "
-        "replaced by a few entries, in a function that does not read the old ones. An empty "
-        "mapping passes, since that clears it, and so does a new record."
+        "replaced by a few entries, in a function that does not read the old ones. The same holds "
+        "for the result of any function that takes such content, with its ids, and gives it back. "
+        "An empty mapping passes, since that clears it, and so does a new record."
     ),
     fix="Start from the old content, and `replace` only what changes.",
     fails="""

@@ -34,7 +34,7 @@ def producers(module: Module) -> Iterator[Call]:
     """
     for call in module.calls:
         is_made = call.constructs and call.name != "builtins.map"
-        is_looked_up = call.receiver and call.name.startswith(_MAPPINGS)
+        is_looked_up = call.receiver and is_a_lookup(call.name)
         if call.result.outcome and not (call.is_deferred or is_made or is_looked_up or call.cast):
             given = [each.value for each in call.arguments] + [*filter(None, [call.receiver])]
             about = [
@@ -44,6 +44,10 @@ def producers(module: Module) -> Iterator[Call]:
             is_explained = given and all(x.is_exception and not x.is_listed for x in about)
             if not (is_explained or any(x.type.outcome or x.item_type.outcome for x in given)):
                 yield call
+
+
+def is_a_lookup(dotted_name: str) -> bool:
+    return dotted_name.startswith(_MAPPINGS)
 
 
 def uses(node: Node, module: Module) -> list[Use]:

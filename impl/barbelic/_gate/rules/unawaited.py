@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterator
 
 from barbelic._checker.code import Call, Module, Node
@@ -5,12 +6,28 @@ from barbelic._gate.rules.asked import classes_asked
 from barbelic._gate.rules.results import Use, uses
 from barbelic._gate.rules.rule import Hit, Rule
 
+# These of the standard library call a function, and would not await it.
+_PLAIN_CALLERS = (
+    *("call_soon", "call_soon_threadsafe", "call_later", "call_at", "add_done_callback"),
+    *("Thread", "Timer", "Process", "callback", "register"),
+)
+
 
 def find(module: Module) -> Iterator[Hit]:
     for call in module.calls:
         if never_runs(call, module) and not _may_be_synchronous(call):
             message = f"{call.label} is never awaited, so it never runs"
             yield Hit(call.node, message, "await it, and handle its result", is_mix_up=True)
+        for function in (each.value for each in call.arguments if awaits_nothing(call)):
+            result, is_named = function.type.result, function.kind != "lambda"
+            is_ours = result.outcome or module.vocabulary.owns(module.name_of(function))
+            if is_named and is_ours and result.is_a(["typing.Coroutine"]):
+                message = f"{call.label} does not await {function.name}, so it never runs"
+                yield Hit(call.node, message, "make a task of it", is_mix_up=True)
+
+
+def awaits_nothing(call: Call) -> bool:
+    return call.label in _PLAIN_CALLERS and call.name.partition(".")[0] in sys.stdlib_module_names
 
 
 def never_runs(call: Call, module: Module) -> bool:
@@ -30,6 +47,11 @@ def _may_run_it(use: Use, module: Module) -> bool:
     is_a_result = any(map(module.vocabulary.owns, use.node.type.lineage))
     is_dropped = use.node.role == "target" and use.node.name == "_" and not use.node.reads
     is_shown = any(x.name in ("format", "str", "print") for x in use.node.parent.all("callee"))
+    holder = use.node.parent.parent.parent  # of a lambda's result, that lambda
+    taker = (
+        module.call(holder.parent) if (holder.kind, holder.role) == ("lambda", "argument") else None
+    )
+    is_dropped |= bool(use.node.parent.kind == "return" and taker and awaits_nothing(taker))
     is_idle = is_a_result or is_dropped or (is_shown and use.node.type.is_pending)
     return use.how == "awaited" or (use.how == "read" and not is_idle)
 
@@ -60,7 +82,8 @@ RULE = Rule(
     summary="A coroutine of a contract's that is never awaited.",
     reason=(
         "Calling an `async def` only makes a coroutine. If that is dropped, tested or logged, the "
-        "call never runs, and no test for a failure is ever true. This applies to a contract's own "
+        "call never runs, and no test for a failure is ever true. Nor does a callback run that is "
+        "given to `call_later`, `add_done_callback` or a thread. This applies to a contract's own "
         "coroutines, and to any that gives a result which must be used. A call passes where "
         "`iscoroutinefunction` has said no, or `isinstance` has ruled out the class whose method "
         "it is taken for."

@@ -8,7 +8,7 @@ from barbelic._gate.rules.values import calls_in, made_of, stores_opened
 def find(module: Module) -> Iterator[Question]:
     checks, stores = module.vocabulary.unsent_checks, module.vocabulary.stores
     for call in stores_opened(module):
-        folder = _spelling(call.arguments[0].value)
+        folder = _spelling(call.arguments[0].value, module)
         module.tracer.share(folder, "store", call.node, "the store is opened here")
     if "rmtree" not in module.text or "mkdtemp" in module.text:
         return
@@ -28,7 +28,7 @@ def find(module: Module) -> Iterator[Question]:
             and wipe not in guarded
             and checks.isdisjoint(x.name for x in calls)
         ):
-            values = {"folder": module.tracer.shared(_spelling(folders[0]))}
+            values = {"folder": module.tracer.shared(_spelling(folders[0], module))}
             yield Question(wipe, values, {"check": either(checks)})
 
 
@@ -38,11 +38,12 @@ def answer(facts: Facts, sources: Sources) -> Answer | None:
     return store and Answer(message, f"remove it only if {facts['check']}() gives 0", store)
 
 
-def _spelling(folder: Node) -> str:
+def _spelling(folder: Node, module: Module) -> str:
     """The last name in a path. It is the same in `Store(root / "data")` and `self._data`."""
     last = folder.held
     while inner := last.all("right") or last.all("argument")[-1:]:
-        last = inner[0]
+        is_the_apps = any(module.is_the_apps(module.name_of(x)) for x in last.all("callee"))
+        last = last.one("callee") if is_the_apps else inner[0]
     return f"folder {str(last.constant or last.name).lstrip('_')}"
 
 

@@ -20,6 +20,42 @@ def find(module: Module) -> Iterator[Hit]:
             if not is_a_test or _is_a_slip(node, near_miss(word, known), closed, module):
                 fix = write_instead(word, known)
                 yield Hit(node, f'{closed} has no "{word}"', fix, cause=f"{closed} {word}")
+    yield from _by_name(module)
+    yield from _other_members(module)
+
+
+def _by_name(module: Module) -> Iterator[Hit]:
+    """`Role["OWNER"]` and `role.name == "OWNER"` go by the members' names."""
+    asked = [(x.one("value").type.constructs, x.all("index")) for x in module.each("subscript")]
+    for comparison in module.each("comparison"):
+        left, right = comparison.all("operand")[:2]
+        if left.name == "name" and left.kind == "attribute":
+            given = [right] if comparison.name in ("==", "!=") else _items(right)
+            asked.append((_declared(left.one("value")), given))
+    for enum, given in ((x, y) for x, y in asked if x and x.is_enum and x.is_word):
+        known = [str(name) for each in enum.kinds for name in each.literals]
+        for node in (x for x in given if isinstance(x.constant, str) and not enum.has(x.constant)):
+            if near_miss(str(node.constant), known):
+                fix = write_instead(str(node.constant), known)
+                yield Hit(node, f'{enum.brief} has no member named "{node.constant}"', fix)
+
+
+def _other_members(module: Module) -> Iterator[Hit]:
+    """A `case` for a member of an enum that the subject can never equal."""
+    for match in module.each("match"):
+        subject = _declared(match.one("subject"))
+        if not (subject.is_enum and all(x.is_owned or x.is_plain for x in subject.present)):
+            continue
+        for member in (x for x in _cases(match) if x.type.is_enum and x.type.is_word):
+            is_a_value = member.type.is_number or equals_text(member.type)
+            if not (is_a_value or any(x.name in member.type.lineage for x in subject.members)):
+                message = f"{subject.brief} is never a {member.type.brief}, so this never matches"
+                yield Hit(member, message, "name one of its own members")
+
+
+def _cases(match: Node) -> list[Node]:
+    arms = (x.all("pattern") if x.kind == "or-pattern" else [x] for x in match.all("pattern"))
+    return [x for arm in arms for each in arm for x in each.all("value")]
 
 
 def _is_a_slip(word: Node, meant: str | None, closed: Type, module: Module) -> bool:
@@ -47,9 +83,8 @@ def _lookups(module: Module) -> Iterator[tuple[Type, list[Node], bool]]:
             )
     for match in module.each("match"):
         subject = match.one("subject")
-        arms = (x.all("pattern") if x.kind == "or-pattern" else [x] for x in match.all("pattern"))
         if subject.type.concerns_contract and equals_text(subject.type):
-            yield _declared(subject), [x for arm in arms for y in arm for x in y.all("value")], True
+            yield _declared(subject), _cases(match), True
     for flow in (each for each in module.flows if each.route in ("query", "field")):
         if converts_text(flow, module):
             yield flow.wanted, _for_a_column(flow, module), False
@@ -105,10 +140,12 @@ RULE = Rule(
     reason=(
         "mypy lets any text be compared with a text enum or given to an enum's constructor, and "
         "passes a tuple of words if one of them is right. This finds a word that the set lacks "
-        "there, in a `case`, and in a model's field or a query. Code often tests for an old word, "
-        "so in a test it counts only if it is a near miss, or a written fixture guards the set. In "
-        "a query of an enum's column, only a near miss counts. It passes in one test with the "
-        "right spelling, and in an enum that has its own `_missing_` or `__new__`."
+        "there, in a `case`, and in a model's field or a query. It also finds a near miss of a "
+        "member's name, in `Role[...]` or a test of `.name`, and a `case` for another enum's "
+        "member. Code often tests for an old word, so in a test it counts only if it is a near "
+        "miss, or a written fixture guards the set. In a query of an enum's column, only a near "
+        "miss counts. It passes in one test with the right spelling, and in an enum that has its "
+        "own `_missing_` or `__new__`."
     ),
     fix="Use one of the set's own values.",
     fails="""

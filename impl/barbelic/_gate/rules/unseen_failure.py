@@ -167,6 +167,8 @@ def _taken_for(
         if failure not in branches:
             continue  # it took an earlier branch
         others = [x for x in alike if x in branches and branches[x].isdisjoint(branches[failure])]
+        if place.name in ("==", "!=") and not is_strict:  # only a certain success is equal
+            others += [x for x in alike if branches.get(x, set()) > branches[failure]]
         if branches[failure] == {True, False} and not failure.is_listed:
             return None  # it picks out the kinds of error that are its concern
         is_lenient = not is_strict or not (place.kind == "match" or is_condition(place))
@@ -185,7 +187,7 @@ def _tells_nothing(read: Node, result: Type) -> bool:
 
 
 def _hit(node: Node, failure: Type, alike: list[Type], looks: list[Use]) -> Hit:
-    name = failure.brief
+    name = ".".join([failure.brief, *map(str, failure.literals if failure.is_enum else ())])
     notes = {
         "logged": "it is only logged",
         "untouched": "no result is read",
@@ -208,12 +210,13 @@ RULE = Rule(
         "the result never is, a list of results may only be counted, an untested result may be "
         "cast to its success, or the result's only use may be a log line. Handing the result on, "
         "or raising, is handling it, and so is a warning about a value that can only be a failure, "
-        "which a `…Report` or a `…Result` is not. An empty success, which `case Ok(value) if "
-        "value` leaves over, may share a failure's arm. Where `successes` are listed, every other "
-        "kind must be told from each of them, and reading only its id is not enough. An exception "
-        "under `must-use` may not be suppressed, passed over or turned into an empty list, by its "
-        "name or, around a call of its contract that gives no result, as any `Exception`. Nor may "
-        "`gather` drop it, or a comprehension sieve it out of what `gather` gives."
+        "which a `…Report` or a `…Result` is not. A failure that an arm or a test names beside a "
+        "success is taken as meant. An empty success, which `case Ok(value) if value` leaves over, "
+        "may share a failure's arm. Where `successes` are listed, every other kind must be told "
+        "from each of them, and reading only its id is not enough. An exception under `must-use` "
+        "may not be suppressed, passed over or turned into an empty list, by its name or, around a "
+        "call of its contract that gives no result, as any `Exception`. Nor may `gather` drop it, "
+        "or a comprehension sieve it out of what `gather` gives."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""

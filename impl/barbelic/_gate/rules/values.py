@@ -23,6 +23,14 @@ def calls_in(nodes: Iterable[Node], module: Module) -> list[Call]:
     return [*filter(None, map(module.call, nodes))]
 
 
+def called_by(function: Node) -> Node:
+    """What a lambda calls, or else the function itself."""
+    results = (
+        function.one("body").one("statement").all("value") if function.kind == "lambda" else []
+    )
+    return next((x for each in results for x in each.all("callee")), function)
+
+
 def is_a_save(call: Call, module: Module) -> bool:
     """Whether it takes a draft or an edit, and may fail."""
     words = module.vocabulary
