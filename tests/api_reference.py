@@ -12,8 +12,9 @@ INTRODUCTION = """\
 # API reference
 
 These are all the public names; anything else is private. The [glossary](glossary.md)
-defines the terms. `Amount`, `Rpe`, `Whole`, `Title` and `Note` are a `float`, an `int` or a `str` with a
-[limit](contract.md#how-content-is-described). This page is made from the docstrings by `python -m tests.api_reference`.
+defines the terms. `Amount`, `Rpe`, `Whole`, `Title` and `Note` are a `float`, an `int` or a `str`
+with a [limit](contract.md#how-content-is-described). This page is made from the docstrings by
+`python -m tests.api_reference`.
 """
 
 

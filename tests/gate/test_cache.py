@@ -4,10 +4,12 @@ import contextlib
 import os
 import random
 import shutil
+import venv
 from pathlib import Path
 
 import pytest
 
+import barbelic_contracts
 from barbelic._gate import Request, check, rules
 
 pytestmark = pytest.mark.slow
@@ -154,7 +156,11 @@ def test_an_edit_in_an_import_cycle_reaches_only_the_modules_that_use_it(new_app
 @pytest.mark.parametrize("path", ["shop", "shop/a.py"])
 @pytest.mark.parametrize(
     "line",
-    ["from shop import late", "from .import (  # (new)\n  late,\n)", "from shop import \\\n  late"],
+    [
+        "from shop import late",
+        "from .import (  # (new)\n  late,\n)",
+        "from os import sep; from shop \\\n  import late",
+    ],
 )
 def test_a_module_that_is_written_after_its_import_is_read(new_app, line, path):
     use = f"{IMPORTS}{line}\nlate.take(SessionId('one'))\n"
@@ -311,3 +317,22 @@ def test_garbage_is_collected_while_mypy_checks_a_module(new_app):
     files = {"mypy.ini": "[mypy]\nplugins = wasteful.py\n", "wasteful.py": plugin}
     app = new_app(files | {"a.py": IMPORTS + "def waste() -> None: ...\nwaste()\n"})
     assert app.places("a.py") == []
+
+
+def test_an_upgrade_shows_though_the_module_that_the_app_imports_is_the_same(new_app):
+    use = "import shelf\ndef take(user: UserId) -> None: ...\ntake(shelf.Shelf().owner)\n"
+    app = new_app({"app.py": IMPORTS + use})
+    venv.create(app.root / ".venv")
+    (site,) = (x.relative_to(app.root) for x in app.root.glob(".venv/[Ll]ib/**/site-packages"))
+    field = IMPORTS + "class Field:\n    def __get__(self, a: object, b: object) -> UserId: ...\n"
+    library = {
+        "contracts.pth": f"{Path(barbelic_contracts.__file__).parents[1]}\n",
+        "shelf/py.typed": "",
+        "shelf/__init__.py": "from shelf.field import Field\nclass Shelf:\n    owner = Field()\n",
+        "shelf/field.py": field,
+        "shelf-1.dist-info/RECORD": "shelf/field.py,one",
+    }
+    assert app.write({site / name: text for name, text in library.items()}).places("app.py") == []
+    app.write({site / "shelf/field.py": field.replace("UserId", "SessionId")})
+    app.write({site / "shelf-1.dist-info/RECORD": "shelf/field.py,two"})
+    assert app.places("app.py") == [("app.py", 6, "violation")]

@@ -56,7 +56,7 @@ def _modules_behind(
     def file_of(module: str) -> str | None:
         """A library is read whole, unless it shares a top-level package with the project."""
         top = finder.find_module(module.partition(".")[0])
-        is_ours = isinstance(top, str) and not is_installed(Path(top))
+        is_ours = isinstance(top, str) and not is_installed(top)
         return path if is_ours and isinstance(path := finder.find_module(module), str) else None
 
     @cache

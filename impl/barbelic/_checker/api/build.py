@@ -148,7 +148,7 @@ class Build:
         options.process_strict_bytes()
         others, libraries = get_search_dirs(self.environment.python)
         # A .pth file may add another environment's packages, as with `uv run --with`.
-        libraries = [*libraries, *(each for each in others if is_installed(Path(each)))]
+        libraries = [*libraries, *(each for each in others if is_installed(each))]
         options.mypy_path = [  # mypy refuses any folder within a library's, by its own spelling
             str(root) for root in self._roots if not any(map(root.is_relative_to, libraries))
         ]

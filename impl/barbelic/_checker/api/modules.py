@@ -1,6 +1,7 @@
 """Finds the public modules of a package, without importing it."""
 
 import difflib
+import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,8 +33,8 @@ def is_standard(dotted_name: str) -> bool:
     return dotted_name.partition(".")[0] in sys.stdlib_module_names
 
 
-def is_installed(file: Path) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
+def is_installed(file: Path | str) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(str(file).split(os.sep))
 
 
 def without_marker(modules: Mapping[str, Path]) -> frozenset[str]:

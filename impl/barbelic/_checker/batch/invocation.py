@@ -18,9 +18,10 @@ from mypy import build, main, util, version
 from mypy.fscache import FileSystemCache
 from mypy.modulefinder import get_search_dirs
 
+from barbelic._checker.api import is_installed
 from barbelic._checker.batch.inputs import Watcher
 from barbelic._checker.batch.programs import FOLDER, MAIN, Files, Job, Output
-from barbelic._checker.project import unchanged
+from barbelic._checker.project import installed_versions, unchanged
 from barbelic._checker.workspace import locked, name_for
 
 # These make the `mypy` command do more than check and print, or refuse to start.
@@ -79,6 +80,8 @@ class Invocation:
             if options.plugins:  # which may be in the project's environment alone
                 sys.path += itertools.chain(*get_search_dirs(options.python_executable))
         self.options = options
+        # mypy's cache can miss an edit behind a contract, so a proof takes only libraries from it.
+        self._is_a_proof = self.files.renews_local = bool(options.output and self.settings.warm_run)
         self.formatter = util.FancyFormatter(sys.stdout, sys.stderr, options.hide_error_codes)
 
     def unusual_setting(self) -> str | None:
@@ -102,7 +105,8 @@ class Invocation:
             yield
             return
         key = (options.python_executable, options.plugins, options.select_options_affecting_cache())
-        with locked(self._cache_home / name_for(repr(key)), wait=wait) as folder:
+        installed = installed_versions(options.python_executable) if self._is_a_proof else ""
+        with locked(self._cache_home / name_for(f"{key}{installed}"), wait=wait) as folder:
             options.cache_dir = str(folder / "mypy")
             # mypy notices an edit to a plugin's first module only.
             record, code = folder / "plugins.json", {}
@@ -124,7 +128,7 @@ class Invocation:
         """
         if self.is_from_source or not self.settings.warm_run:
             return False
-        own = {name for name, state in result.graph.items() if self.watcher.is_own(state.xpath)}
+        own = {name for name, state in result.graph.items() if self.files.is_new(state.xpath)}
         others = [state for name, state in result.graph.items() if name not in own]
         return bool(result.manager.rechecked_modules - own) and all(
             own.isdisjoint(state.dependencies) for state in others
@@ -163,15 +167,19 @@ class _FilesByContent(FileSystemCache):
 
     def __init__(self, watcher: Watcher) -> None:
         super().__init__()
-        self._watcher = watcher
+        self._watcher, self.renews_local = watcher, False
+
+    def is_new(self, path: str) -> bool:
+        return self._watcher.is_own(path) or (self.renews_local and not is_installed(path))
 
     def stat_or_none(self, path: str) -> os.stat_result | None:
         found = super().stat_or_none(path)
         if not (found and stat.S_ISREG(found.st_mode) and path.endswith((".py", ".pyi"))):
             return found
-        if self._watcher.is_own(path):
+        content = "" if self._watcher.is_own(path) else self._watcher.record("content", path)
+        if self.is_new(path):
             return os.stat_result((*found[:6], time.time_ns() // 1000, *found[7:]))
-        digest = int(self._watcher.record("content", path)[:13] or "0", 16)
+        digest = int(content[:13] or "0", 16)
         size = found.st_size + zlib.crc32(os.fsencode(os.path.abspath(path)))
         return os.stat_result((*found[:6], size, found[7], digest, found[9]))
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from operator import attrgetter
-from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 from mypy import nodes as n, patterns as p, types as t
 
+from barbelic._checker.api import is_installed
 from barbelic._checker.code.types import Type, Types, arguments_as
 from barbelic._checker.code.variables import Variables
 
@@ -88,7 +88,6 @@ _BY_ROLE: dict[tuple[type, str], Callable[[n.Node], Any]] = {
     for role, _ in roles
 }
 COLLECTORS = ("builtins.list", "builtins.set", "builtins.frozenset", "builtins.sorted")
-_INSTALLED = ("site-packages", "dist-packages")
 
 
 class Tree:
@@ -162,7 +161,7 @@ class Tree:
             found = self._is_the_apps[package] = (
                 file is not None
                 and package not in (*sys.stdlib_module_names, "barbelic", "barbelic_contracts")
-                and not any(part in _INSTALLED for part in PurePath(file.path).parts)
+                and not is_installed(file.path)
             ) or package == self.file.fullname.partition(".")[0]
         return found
 

@@ -19,6 +19,9 @@ branches.py      code under a test of the platform or the Python version
 session.py       checks the app with nothing silenced, or programs under the app's settings
 usage.py         the errors of code that uses a contract, and the names on its lines
 build.py         one mypy build, which keeps a result for each module in mypy's cache
+files.py         the files as mypy sees them, and submodules.py those that an import may have gained
+indirect.py      what a module relies on, beyond what mypy's cache records
+cycles.py        spares the modules of an import cycle that an edit has not reached
 result_cache.py  the cache of results
 canary.py        refuses a mypy with which known mistakes are missed
 """

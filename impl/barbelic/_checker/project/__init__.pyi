@@ -1,9 +1,10 @@
 from .branches import other_targets
-from .build import UnreadableSource, build_interfaces, importers, paths_read
+from .build import UnreadableSource, build_interfaces, importers
 from .canary import require_found
 from .config import config_text, find_config, folders_up_from, mypy_setting, setting_line
 from .delegates import find_delegates
-from .environment import Environment, holds_module
+from .environment import Environment, holds_module, installed_versions
+from .files import paths_read
 from .finder import (
     find_project,
     find_projects,
@@ -61,6 +62,7 @@ __all__ = [
     "holds_module",
     "ignores",
     "importers",
+    "installed_versions",
     "is_checkout",
     "is_plugin_code",
     "load_result",

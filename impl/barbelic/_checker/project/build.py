@@ -10,20 +10,17 @@ import gc
 import io
 import os
 import shutil
-import stat
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 
 from mypy import build as mypy_build
 from mypy.build import PRI_INDIRECT, BuildManager, Graph, State
 from mypy.defaults import RECURSION_LIMIT
 from mypy.errors import CompileError, Errors
-from mypy.fscache import FileSystemCache
 from mypy.known_modules import reset_known_modules_cache
 from mypy.modulefinder import BuildSource, BuildSourceSet, compute_search_paths
 from mypy.nodes import MypyFile
@@ -37,8 +34,10 @@ from mypy.version import __version__
 from barbelic._checker.code import DeadCodePlugin
 from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.cycles import Cycles
+from barbelic._checker.project.environment import installed_versions
+from barbelic._checker.project.files import File, FileSystem, digest, paths_read
 from barbelic._checker.project.indirect import IndirectDependencies
-from barbelic._checker.project.result_cache import IMPORTABLE, depends_on, fingerprint
+from barbelic._checker.project.result_cache import depends_on
 from barbelic._checker.workspace import cache_home, prune, workspace
 
 _Process = Callable[[Graph, BuildManager], None]
@@ -52,16 +51,6 @@ class UnreadableSource(CannotCheck):
     def __init__(self, message: str, paths: Collection[Path]) -> None:
         super().__init__(message)
         self.paths = paths
-
-
-@dataclass(frozen=True)
-class File:
-    path: str
-    module: str
-    base: str | None
-    version: bytes  # changes whenever its text or its inspection would
-    text: Callable[[], bytes]  # read in place of the file on disk
-    is_source: bool = True  # or else it is another build's, whose cache serves if it is imported
 
 
 @dataclass(frozen=True)
@@ -98,6 +87,7 @@ def _run(job: "_Build", label: str) -> BuildOutput:
     options = job.options
     general = (
         options.python_executable,
+        installed_versions(options.python_executable),
         options.python_version,
         options.select_options_affecting_cache(),
         options.abs_custom_typeshed_dir,
@@ -275,9 +265,11 @@ class _Build(DeadCodePlugin):
     def _manager(self, sources: list[BuildSource]) -> BuildManager:
         options, data = self.options, mypy_build.default_data_dir()
         plugins = [*self._plugins, DefaultPlugin(options)]
+        paths = compute_search_paths(sources, options, data, None if self._files else os.devnull)
+        roots = (*paths.python_path, *paths.mypy_path, *paths.package_path)
         manager = BuildManager(
             data,
-            compute_search_paths(sources, options, data, None if self._files else os.devnull),
+            paths,
             ignore_prefix=os.getcwd(),
             source_set=BuildSourceSet(sources),
             reports=None,
@@ -287,50 +279,13 @@ class _Build(DeadCodePlugin):
             plugins_snapshot={},
             errors=self._errors,
             flush_errors=lambda path, messages, serious: None,
-            fscache=_FileSystem({file.path: file for file in self._files.values()}),
+            fscache=FileSystem({file.path: file for file in self._files.values()}, roots),
             stdout=sys.stdout,
             stderr=sys.stderr,
         )
         if self._files:  # semantic analysis keeps the first chain, which is faster without us
             manager.plugin = ChainedPlugin(options, [*plugins, self])
         return manager
-
-
-class _FileSystem(FileSystemCache):
-    """Gives mypy the files' texts, and a time for each file that shows every edit.
-
-    mypy trusts its cache for a file of the same size and whole-second time, without reading it.
-    """
-
-    def __init__(self, files: Mapping[str, File]) -> None:
-        super().__init__()
-        self._files = files
-
-    def stat_or_none(self, path: str) -> os.stat_result | None:
-        if path in self.stat_or_none_cache:
-            return self.stat_or_none_cache[path]
-        found = super().stat_or_none(path)
-        if found and stat.S_ISREG(found.st_mode):
-            if path in self._files:
-                stamp = int(self.hash_digest(path)[:13], 16)
-            elif sys.platform == "win32":  # where st_ctime is the time of creation
-                stamp = int(fingerprint("content", path)[:13] or "0", 16)
-            else:  # no program can set the time of the last change back
-                stamp = hash((found.st_mtime_ns, found.st_ctime_ns, found.st_ino)) % 2**52
-            found = self.stat_or_none_cache[path] = os.stat_result((*found[:8], stamp, found[9]))
-        return found
-
-    def hash_digest(self, path: str) -> str:
-        file = self._files.get(path)
-        return digest(file.version) if file else super().hash_digest(path)
-
-    def read(self, path: str) -> bytes:
-        file = self._files.get(path)
-        return file.text() if file else super().read(path)
-
-    def exists(self, path: str, real_only: bool = False) -> bool:
-        # mypy's parser reads a real file straight from the disk.
-        return not (real_only and path in self._files) and super().exists(path, real_only)
 
 
 @contextmanager
@@ -351,25 +306,6 @@ def _set_aside() -> None:
     gc.unfreeze()
 
 
-def paths_read(files: FileSystemCache) -> set[str]:
-    """Returns the files that mypy found, and the folders in which it looked for modules.
-
-    Most paths that mypy tries are absent. The listing of the nearest folder stands for those.
-    """
-    found, folders = {*files.listdir_cache, *files.listdir_error_cache}, set()
-    for path, status in files.stat_or_none_cache.items():
-        folder, _, name = path.rpartition(os.sep)
-        if status is None and (name.endswith(IMPORTABLE) or "." not in name):
-            folders.add(folder)
-        elif status is None or not stat.S_ISDIR(status.st_mode):
-            found.add(path)
-    for path in folders:
-        while not files.isdir(path) and path != os.path.dirname(path):
-            path = os.path.dirname(path)
-        found.add(path)
-    return found
-
-
 def importers(imports: Mapping[str, Sequence[str]], matters: Callable[[str], bool]) -> set[str]:
     """Finds the modules whose imports lead to one that matters, even if that is missing."""
     imported_by: dict[str, list[str]] = {}
@@ -388,7 +324,3 @@ def importers(imports: Mapping[str, Sequence[str]], matters: Callable[[str], boo
 def direct(state: State, modules: Sequence[str]) -> list[str]:
     """Picks the modules that this one imports itself."""
     return [name for name in modules if state.priorities.get(name) != PRI_INDIRECT]
-
-
-def digest(data: bytes) -> str:
-    return sha256(data).hexdigest()[:32]

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 from barbelic._checker.contract import CannotCheck, read_toml
@@ -41,6 +42,15 @@ class Environment:
     @property
     def mypy_arguments(self) -> tuple[str, ...]:
         return "--python-version={}.{}".format(*self.version), f"--platform={self.platform}"
+
+
+def installed_versions(python: str | None) -> str:
+    """A digest of the installed packages. mypy's cache can miss part of an upgrade."""
+    from mypy.modulefinder import get_search_dirs
+
+    folders = (folder for each in get_search_dirs(python) for folder in each)
+    records = sorted({each for folder in folders for each in Path(folder).glob("*-info/RECORD")})
+    return sha256(b"".join(each.read_bytes() for each in records)).hexdigest()
 
 
 def find_environment(named: str | None, mypy_config: Path | None, root: Path) -> Environment:

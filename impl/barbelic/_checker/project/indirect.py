@@ -6,7 +6,7 @@ or the signature behind a decorator.
 """
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from functools import cache
 
 from mypy import nodes as n, types as t
 from mypy.build import BuildManager, State
@@ -20,7 +20,7 @@ class IndirectDependencies:
     def __init__(self, manager: BuildManager) -> None:
         self._manager, self._modules_in = manager, manager.indirection_detector.find_modules
         self._behind: dict[n.TypeInfo, set[str]] = {}
-        self._is_local: dict[str, bool] = {}
+        self._is_installed = cache(is_installed)
 
     def of(self, state: State, file: n.MypyFile) -> set[str]:
         state.ancestors = []  # or else mypy records none of its packages, though it may use one
@@ -43,14 +43,12 @@ class IndirectDependencies:
         return self._behind[info]
 
     def _lineage(self, classes: Iterable[n.TypeInfo]) -> set[n.TypeInfo]:
-        """The project's among these and their bases. A library's modules change together."""
+        """The project's among these and their bases. An upgrade starts a new cache."""
         return {base for each in classes for base in each.mro if self._is_ours(base.module_name)}
 
     def _is_ours(self, module: str) -> bool:
-        if module not in self._is_local:
-            file = self._manager.modules.get(module)
-            self._is_local[module] = bool(file and not is_installed(Path(file.path)))
-        return self._is_local[module]
+        file = self._manager.modules.get(module)
+        return bool(file and not self._is_installed(file.path))
 
 
 def _classes(types: Iterable[t.Type]) -> set[n.TypeInfo]:

@@ -15,18 +15,16 @@ from barbelic._checker.contract import CannotCheck
 from barbelic._checker.project.branches import reveal_skipped
 from barbelic._checker.project.build import (
     BuildOutput,
-    File,
     build,
     build_interfaces,
-    digest,
     direct,
 )
 from barbelic._checker.project.environment import Environment
+from barbelic._checker.project.files import File, digest
 from barbelic._checker.project.result_cache import cached_result
 from barbelic._checker.project.settings import MypySettings, Weakening
 from barbelic._checker.project.silencers import without_silencers
 from barbelic._checker.project.sources import SourceFile
-from barbelic._checker.project.submodules import Submodules
 from barbelic._checker.vocabulary import Vocabulary
 from barbelic._checker.workspace import workspace
 
@@ -84,14 +82,12 @@ def scan(
         source = by_module[state.id]
         return examine(Module(state, source.text, types_of(state.manager), name_sets), source)
 
-    submodules = Submodules([*(each.base for each in sources), *settings.search_path])
     files = [
         File(
             str(source.path),
             source.module,
             str(source.base),
-            f"{contracts} {stamp(source)} {submodules.imported_by(source)}\n".encode()
-            + source.data,
+            f"{contracts} {stamp(source)}\n".encode() + source.data,
             partial(bare_text, source, settings.environment),
             is_source=source.module in by_module,
         )

@@ -8,30 +8,28 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
-from barbelic._checker.project.sources import SourceFile
-
-_NAMES = rb"\((?:[^)#]+|#.*)*|(?:.*\\\r?\n)*.*"  # in brackets, or on continued lines
-_FROM = re.compile(rb"from\b[ \t]*(\.*)[ \t]*([\w.\x80-\xff]*)[ \t]*\bimport\b[ \t]*(%s)" % _NAMES)
+_CONTINUED = re.compile(rb"\\\r?\n")
+_FROM = re.compile(rb"from\b([\w.\x80-\xff \t]{1,300}?)\bimport\b[ \t]*(\((?:[^)#]+|#.*)*|[^\n;]*)")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
 class Submodules:
-    def __init__(self, roots: Iterable[Path]) -> None:
+    def __init__(self, roots: Iterable[str]) -> None:
         self._roots = [*map(os.fsencode, dict.fromkeys(roots))]
         self._in_package, self._in_folder = cache(self._under_roots), cache(_stems)
 
-    def imported_by(self, source: SourceFile) -> list[bytes]:
+    def imported_by(self, path: str, code: bytes) -> list[bytes]:
         found: list[bytes] = []
-        for dots, package, names in _FROM.findall(source.data):
-            below = package.split(b".")
-            if dots:
-                above = [os.fsencode(source.path.parent), *[b".."] * (len(dots) - 1)]
-                there = self._in_folder(os.path.join(*above, *below))
+        for written, names in _FROM.findall(_CONTINUED.sub(b" ", code)):
+            package = b"".join(written.split())
+            below = package.lstrip(b".").split(b".")
+            if dots := len(package) - len(package.lstrip(b".")):
+                folder = os.path.join(os.fsencode(path), *[b".."] * dots, *below)
+                there = self._in_folder(os.path.normpath(folder))
             else:
                 there = self._in_package(os.path.join(*below))
-            found += (b"%s%s %s" % (dots, package, x) for x in _WORD.findall(names) if x in there)
+            found += (package + b" " + each for each in _WORD.findall(names) if each in there)
         return found
 
     def _under_roots(self, below: bytes) -> set[bytes]:

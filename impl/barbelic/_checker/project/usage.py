@@ -14,7 +14,7 @@ from mypy.messages import collect_all_named_types
 from mypy.server.subexpr import get_subexpressions
 from mypy.util import correct_relative_import
 
-from barbelic._checker.project.build import File
+from barbelic._checker.project.files import File
 from barbelic._checker.project.result_cache import own_code
 from barbelic._checker.project.session import bare_text, run_mypy
 from barbelic._checker.project.settings import MypySettings
