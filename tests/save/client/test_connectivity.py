@@ -6,6 +6,7 @@ import pytest
 
 from barbelic import ANY_EXERCISE, Client, FixedAuth
 from barbelic._save.client import syncer
+from barbelic._save.client.drafts import Drafts
 from barbelic_contracts import Credentials, Failed
 from tests.support.apps import Time
 from tests.support.devices import Network, held, lose_request
@@ -294,3 +295,11 @@ def test_another_users_work_does_not_keep_sync_from_online(tmp_path, server):
         client.autosave(client.new_workout(session("typed")).unwrap())
     with Client(tmp_path, auth=FixedAuth(OTHER_USER), **options) as client:
         assert (client.sync(), client.unsent()) == ("online", 2)
+
+
+def test_a_draft_that_is_saved_while_they_are_counted_is_not_missed(app, monkeypatch):
+    app.go_offline()
+    app.autosave(draft := app.new_workout(session("typed")).unwrap())
+    owners = Drafts.owners
+    monkeypatch.setattr(Drafts, "owners", lambda self: app.save(draft) and owners(self))
+    assert app.unsent() == 1

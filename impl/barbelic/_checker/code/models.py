@@ -28,8 +28,9 @@ def model_flows(tree: Tree, calls: Calls) -> Iterator[Flow]:
             yield from _keywords(call, calls)
             yield from _by_key_or_name(call)
         if call.receiver and call.label in _MEMBERSHIP:
-            for x in (each.value for each in call.arguments):  # a subquery's column is innermost
-                yield from _compared(call.receiver, x, x.item_type or x.type.parts[-1])
+            for given in (each.value for each in call.arguments):
+                column = next((x for x in given.type.parts if x.id or x.is_word), given.type)
+                yield from _compared(call.receiver, given, given.item_type or column)
     for comparison in tree.each(n.ComparisonExpr):
         left, right = comparison.operands[:2]
         if _is_column(tree.type_of(left)):

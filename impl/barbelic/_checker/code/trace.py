@@ -27,6 +27,7 @@ _ADDERS = ("add", "append", "appendleft", "extend", "insert", "setdefault", "upd
 _LONE_VALUE = ("{}", "{:{}}", "{!s:{}}", "%s")  # an f-string, or the like, with no other text
 _SPLITTERS = ("split", "rsplit", "partition", "rpartition")
 _NO_CONTENT = ("len", "range", "hash", "id", "index", "count", "input")
+_QUESTIONS = {"ask", "prompt", "input"}  # the answer is the user's, whatever was shown
 
 
 class Tracer:
@@ -252,8 +253,7 @@ class Tracer:
             if not self._tree.is_the_apps(call.name):
                 return self._derived([call.receiver, *values])
         inputs = [call.receiver, *(x for x in node.all("callee") if x.is_local), *values]
-        is_text = {x.name for x in call.result.awaited.present} == {"builtins.str"}
-        unknown = self._derived([] if is_text else inputs)  # a user may have typed it
+        unknown = self._derived(inputs if _QUESTIONS.isdisjoint(call.label.split("_")) else [])
         if call.is_on_any:  # without arguments, it is taken for one like `unwrap`
             same = self.step(call.receiver) if call.receiver and not values else unknown
             gives = self.method_step(call, "() gives")

@@ -49,8 +49,9 @@ def installed_versions(python: str | None) -> str:
     from mypy.modulefinder import get_search_dirs
 
     folders = (folder for each in get_search_dirs(python) for folder in each)
-    records = sorted({each for folder in folders for each in Path(folder).glob("*-info/RECORD")})
-    return sha256(b"".join(each.read_bytes() for each in records)).hexdigest()
+    found = sorted({each for folder in folders for each in Path(folder).glob("*.*-info")})
+    records = [each / "RECORD" for each in found if os.access(each / "RECORD", os.R_OK)]
+    return sha256(ascii(found).encode() + b"".join(map(Path.read_bytes, records))).hexdigest()
 
 
 def find_environment(named: str | None, mypy_config: Path | None, root: Path) -> Environment:

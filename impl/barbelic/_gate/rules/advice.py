@@ -22,7 +22,7 @@ def how_to_get(name: str, vocabulary: Vocabulary) -> str:
 def fix_for(flow: Flow, vocabulary: Vocabulary) -> str:
     places = (wanted.guarded_inside for _, wanted in flow.actual.misfits(flow.wanted))
     name = next(places, "") or flow.wanted.guarded_inside
-    if flow.actual.is_number and len({unit_of(flow.actual.id), unit_of(name)} - {""}) == 2:
+    if len({unit_of(flow.actual.id), unit_of(name)} & {"ns", "us", "ms", "s"}) == 2:
         return f"convert the {flow.actual} to {short(name)} first"
     if flow.actual.ids and not name:  # as for a column, which also takes an SQL expression
         name = next((each.id for each in flow.wanted.members if each.id), "")

@@ -20,7 +20,7 @@ from barbelic._gate.rules.results import (
     uses,
 )
 from barbelic._gate.rules.rule import Answer, Facts, Hit, Question, Rule, Sources, habits_as_one
-from barbelic._gate.rules.unawaited import awaits_nothing, never_runs
+from barbelic._gate.rules.unawaited import never_awaited_by, never_runs
 from barbelic._gate.rules.values import called_by, changes_in
 
 # These call a function later, and keep nothing of its result.
@@ -69,7 +69,9 @@ def find(module: Module) -> Iterator[Hit | Question]:
             yield Question(call.node, values, {"message": message})
         for function in _forgotten(call, module):
             called, result = called_by(function), _result_of(function, module)
-            is_a_coroutine = result.is_a(["typing.Coroutine"]) and awaits_nothing(call)
+            is_a_coroutine = (
+                result.is_a(["typing.Coroutine"]) and never_awaited_by(call) == function
+            )
             if result.outcome and not (is_a_coroutine or is_a_lookup(module.name_of(called))):
                 fix = f"call it from a function that handles the {result.outcome.brief}"
                 yield Hit(

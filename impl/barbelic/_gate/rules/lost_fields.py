@@ -40,9 +40,10 @@ def _results_of_changes(module: Module) -> Iterator[Call]:
         call = next((module.call(each.held) for each in end.all("value")), None)
         if call and call.result.name in module.tracer.contents:
             change = next(x for x in end.ancestors if x.kind in ("function", "lambda"))
-            wanted = change.type.result.awaited
-            olds = (x.type for x in change.all("parameter") if any(y.id for y in x.type.parts))
-            if any(each.fits(wanted) for each in olds) and not any(x.stars for x in call.arguments):
+            types = [change.type.result.awaited, *(x.type for x in change.all("parameter"))]
+            same = [x.name == call.result.name and any(y.id for y in x.parts) for x in types]
+            is_a_change = any(same[1:]) and (same[0] or change.kind == "lambda")
+            if is_a_change and not any(each.stars for each in call.arguments):
                 yield call
 
 

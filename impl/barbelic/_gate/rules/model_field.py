@@ -4,6 +4,7 @@ from barbelic._checker.code import Flow, Module, short
 from barbelic._gate.rules.advice import given_in, hit_for
 from barbelic._gate.rules.plain_values import (
     converts_text,
+    is_converted,
     is_parsed,
     is_vouched_word,
     may_be_wrong,
@@ -19,7 +20,7 @@ def find(module: Module) -> Iterator[Hit]:
         is_text = all(x.name == "builtins.str" and not x.is_word for x in flow.actual.present)
         if is_text and converts_text(flow, module):
             continue  # `unknown-word` reads a constant
-        if _is_a_members_number(flow):
+        if _is_a_members_number(flow) and is_converted(flow, module):
             continue
         if flow.value.line in module.rejected_lines or _is_a_plain_amount(flow, module):
             continue
@@ -95,8 +96,8 @@ RULE = Rule(
         "annotation: in a constructor or `model_validate`, in a lookup such as `filter`, "
         "`get(pk=...)`, `get_object_or_404`, `Model.column == value` or `in_` with a subquery, and "
         "in a copy such as `model_copy` or `replace`. So is the result of an attrs converter. A "
-        "plain value passes where pydantic will parse it, and so does an enum member's `value`, "
-        "its number, or text for a text enum outside a copy."
+        "plain value passes where pydantic will parse it, and so does an enum member's `value` or, "
+        "outside a copy, its number or text."
     ),
     fix="Pass what the field's annotation asks for.",
     fails="""

@@ -73,9 +73,11 @@ def equals_text(type_: Type) -> bool:
 
 
 def converts_text(flow: Flow, module: Module) -> bool:
-    """Whether a model makes a text enum's member of the text. A copy keeps it as it is."""
-    if not (flow.wanted.is_enum and equals_text(flow.wanted)):
-        return False
+    return flow.wanted.is_enum and equals_text(flow.wanted) and is_converted(flow, module)
+
+
+def is_converted(flow: Flow, module: Module) -> bool:
+    """Whether a model makes an enum's member of the value. A copy keeps it as it is."""
     owners = (module.call(each) for each in flow.value.ancestors if each.raw is flow.owner)
     copies = (x for x in owners if x and (x.replacement or x.label in _KEEP_TEXT))
     return all(each.label == "evolve" for each in copies)  # which runs the converters

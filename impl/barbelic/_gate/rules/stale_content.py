@@ -97,8 +97,8 @@ RULE = Rule(
         "followed into the `edits`, whole or in part, through variables, fields, containers and "
         "the app's own functions. Starting a new record from it passes, as does adding it to "
         "another listed record, or to the newest value of a field. So does a number or a text that "
-        "goes into a part of the content, such as last time's weight in a new set, and text from a "
-        "call that cannot be seen into, such as a prompt."
+        "goes into a part of the content, such as last time's weight in a new set, and the answer "
+        "of a call such as `ask_text`, `prompt` or `input`."
     ),
     fix="Change the content of the record that you opened.",
     fails="""

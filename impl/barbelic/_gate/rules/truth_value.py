@@ -19,7 +19,7 @@ def find(module: Module) -> Iterator[Hit | Question]:
             cause = f"{module.name} {message}" if _is_asserted(node) else ""
             yield Hit(node, message, _FIX, is_mix_up=True, cause=cause)
         elif _is_an_uncalled_test(node):
-            message = f"{node.name} is not called, so it is true also of a failure"
+            message = f"{node.name} is not called, so this is always true"
             yield Hit(node, message, f"write {node.name}()", is_mix_up=True)
         elif type_.says_nothing and (call := module.call(_awaited(node.held))):
             yield Question(node, lost_outcome(call, module), blames_caller=False)

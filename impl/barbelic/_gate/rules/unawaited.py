@@ -9,25 +9,30 @@ from barbelic._gate.rules.rule import Hit, Rule
 # These of the standard library call a function, and would not await it.
 _PLAIN_CALLERS = (
     *("call_soon", "call_soon_threadsafe", "call_later", "call_at", "add_done_callback"),
-    *("Thread", "Timer", "Process", "callback", "register"),
+    *("Thread", "Timer", "Process", "callback"),
 )
 
 
 def find(module: Module) -> Iterator[Hit]:
     for call in module.calls:
         if never_runs(call, module) and not _may_be_synchronous(call):
-            message = f"{call.label} is never awaited, so it never runs"
+            message = f"{call.label or 'this call'} is never awaited, so it never runs"
             yield Hit(call.node, message, "await it, and handle its result", is_mix_up=True)
-        for function in (each.value for each in call.arguments if awaits_nothing(call)):
-            result, is_named = function.type.result, function.kind != "lambda"
+        if (function := never_awaited_by(call)) and function.kind != "lambda":
+            result = function.type.result
             is_ours = result.outcome or module.vocabulary.owns(module.name_of(function))
-            if is_named and is_ours and result.is_a(["typing.Coroutine"]):
-                message = f"{call.label} does not await {function.name}, so it never runs"
-                yield Hit(call.node, message, "make a task of it", is_mix_up=True)
+            if is_ours and result.is_a(["typing.Coroutine"]):
+                name = function.name or "this function"
+                message = f"{call.label} does not await {name}, so it never runs"
+                fix = "give it a plain function that starts a task, or that calls asyncio.run"
+                yield Hit(call.node, message, fix, is_mix_up=True)
 
 
-def awaits_nothing(call: Call) -> bool:
-    return call.label in _PLAIN_CALLERS and call.name.partition(".")[0] in sys.stdlib_module_names
+def never_awaited_by(call: Call) -> Node | None:
+    """The function that it will call and would not await. Later ones are only its arguments."""
+    is_known = call.label in _PLAIN_CALLERS or call.name == "atexit.register"
+    is_known = is_known and call.name.partition(".")[0] in sys.stdlib_module_names
+    return next((x.value for x in call.arguments if is_known and x.type.result), None)
 
 
 def never_runs(call: Call, module: Module) -> bool:
@@ -51,7 +56,9 @@ def _may_run_it(use: Use, module: Module) -> bool:
     taker = (
         module.call(holder.parent) if (holder.kind, holder.role) == ("lambda", "argument") else None
     )
-    is_dropped |= bool(use.node.parent.kind == "return" and taker and awaits_nothing(taker))
+    is_dropped |= bool(
+        use.node.parent.kind == "return" and taker and never_awaited_by(taker) == holder
+    )
     is_idle = is_a_result or is_dropped or (is_shown and use.node.type.is_pending)
     return use.how == "awaited" or (use.how == "read" and not is_idle)
 

@@ -8,8 +8,8 @@ from barbelic._gate.rules.values import calls_in, made_of, stores_opened
 def find(module: Module) -> Iterator[Question]:
     checks, stores = module.vocabulary.unsent_checks, module.vocabulary.stores
     for call in stores_opened(module):
-        folder = _spelling(call.arguments[0].value, module)
-        module.tracer.share(folder, "store", call.node, "the store is opened here")
+        for folder in _spellings(call.arguments[0].value, module):
+            module.tracer.share(folder, "store", call.node, "the store is opened here")
     if "rmtree" not in module.text or "mkdtemp" in module.text:
         return
     asking = {x.node.function for x in module.calls if x.name in checks and x.node.function}
@@ -28,23 +28,27 @@ def find(module: Module) -> Iterator[Question]:
             and wipe not in guarded
             and checks.isdisjoint(x.name for x in calls)
         ):
-            values = {"folder": module.tracer.shared(_spelling(folders[0], module))}
+            values = {each: module.tracer.shared(each) for each in _spellings(folders[0], module)}
             yield Question(wipe, values, {"check": either(checks)})
 
 
 def answer(facts: Facts, sources: Sources) -> Answer | None:
-    store = next((each for each in sources["folder"] if each.sort == "store"), None)
+    store = next((x for found in sources.values() for x in found if x.sort == "store"), None)
     message = "the store is removed, though it may hold the only copy of something"
     return store and Answer(message, f"remove it only if {facts['check']}() gives 0", store)
 
 
-def _spelling(folder: Node, module: Module) -> str:
-    """The last name in a path. It is the same in `Store(root / "data")` and `self._data`."""
-    last = folder.held
+def _spellings(folder: Node, module: Module) -> list[str]:
+    """The last name in a path. It is the same in `Store(root / "data")` and `self._data`.
+
+    Where the app's own function makes the path of a variable, that function's name counts too.
+    """
+    last, makers = folder.held, []
     while inner := last.all("right") or last.all("argument")[-1:]:
-        is_the_apps = any(module.is_the_apps(module.name_of(x)) for x in last.all("callee"))
-        last = last.one("callee") if is_the_apps else inner[0]
-    return f"folder {str(last.constant or last.name).lstrip('_')}"
+        makers += [x.name for x in last.all("callee") if module.is_the_apps(module.name_of(x))]
+        last = inner[0]
+    names = [last.constant or last.name, *(() if last.held.constant else makers)]
+    return [f"folder {str(each).lstrip('_')}" for each in names]
 
 
 RULE = Rule(

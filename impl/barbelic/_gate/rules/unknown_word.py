@@ -32,10 +32,12 @@ def _by_name(module: Module) -> Iterator[Hit]:
         if left.name == "name" and left.kind == "attribute":
             given = [right] if comparison.name in ("==", "!=") else _items(right)
             asked.append((_declared(left.one("value")), given))
-    for enum, given in ((x, y) for x, y in asked if x and x.is_enum and x.is_word):
+    enums = ((x.present[0], y) for x, y in asked if x and x.is_enum and len(x.present) == 1)
+    for enum, given in ((x, y) for x, y in enums if x.is_word):
         known = [str(name) for each in enum.kinds for name in each.literals]
         for node in (x for x in given if isinstance(x.constant, str) and not enum.has(x.constant)):
-            if near_miss(str(node.constant), known):
+            meant = near_miss(str(node.constant), known)
+            if meant and all(each.constant != meant for each in given):
                 fix = write_instead(str(node.constant), known)
                 yield Hit(node, f'{enum.brief} has no member named "{node.constant}"', fix)
 
@@ -48,7 +50,8 @@ def _other_members(module: Module) -> Iterator[Hit]:
             continue
         for member in (x for x in _cases(match) if x.type.is_enum and x.type.is_word):
             is_a_value = member.type.is_number or equals_text(member.type)
-            if not (is_a_value or any(x.name in member.type.lineage for x in subject.members)):
+            is_its_own = any(x.name in member.type.lineage for x in subject.members)
+            if not (is_a_value or is_its_own or member.type.fits(subject)):
                 message = f"{subject.brief} is never a {member.type.brief}, so this never matches"
                 yield Hit(member, message, "name one of its own members")
 

@@ -66,11 +66,14 @@ def _swallowed(module: Module) -> Iterator[Hit]:
 
 
 def _is_sieved(results: Node) -> bool:
-    """Whether their only use is in a comprehension that leaves out the exceptions."""
+    """Whether their only use is in a comprehension that drops the exceptions, uncounted."""
     reads = [x for each in results.parent.all("target") for x in each.reads] or [results]
     loops = (x.parent for x in (reads[0], *reads[0].ancestors[:1]) if x.role == "iterable")
     tests = (x for each in loops if each.kind == "generator" for x in each.all("test"))
-    return not reads[1:] and any(
+    around = results.function.descendants if results.function else []
+    lengths = (x.parent for x in around if x.name == "len" and x.role == "callee")
+    is_counted = any(each.parent.kind in ("comparison", "binary") for each in lengths)
+    return not (reads[1:] or is_counted) and any(
         (test.name == "not") == any(x.is_exception for x in classes_asked(read))
         for test in tests
         for read in (test.all("value") or [test])[0].all("argument")[:1]
@@ -167,7 +170,7 @@ def _taken_for(
         if failure not in branches:
             continue  # it took an earlier branch
         others = [x for x in alike if x in branches and branches[x].isdisjoint(branches[failure])]
-        if place.name in ("==", "!=") and not is_strict:  # only a certain success is equal
+        if place.name in ("==", "!=") and not (is_strict or is_condition(place)):  # an answer
             others += [x for x in alike if branches.get(x, set()) > branches[failure]]
         if branches[failure] == {True, False} and not failure.is_listed:
             return None  # it picks out the kinds of error that are its concern
@@ -211,12 +214,13 @@ RULE = Rule(
         "cast to its success, or the result's only use may be a log line. Handing the result on, "
         "or raising, is handling it, and so is a warning about a value that can only be a failure, "
         "which a `…Report` or a `…Result` is not. A failure that an arm or a test names beside a "
-        "success is taken as meant. An empty success, which `case Ok(value) if value` leaves over, "
-        "may share a failure's arm. Where `successes` are listed, every other kind must be told "
-        "from each of them, and reading only its id is not enough. An exception under `must-use` "
-        "may not be suppressed, passed over or turned into an empty list, by its name or, around a "
-        "call of its contract that gives no result, as any `Exception`. Nor may `gather` drop it, "
-        "or a comprehension sieve it out of what `gather` gives."
+        "success is taken as meant, and a comparison with one success may be handed on. An empty "
+        "success, which `case Ok(value) if value` leaves over, may share a failure's arm. Where "
+        "`successes` are listed, every other kind must be told from each of them, and reading only "
+        "its id is not enough. An exception under `must-use` may not be suppressed, passed over or "
+        "turned into an empty list, by its name or, around a call of its contract that gives no "
+        "result, as any `Exception`. Nor may `gather` drop it, or a comprehension sieve it out of "
+        "what `gather` gives."
     ),
     fix="Test for the failure with `isinstance` or `match`, and handle it.",
     fails="""

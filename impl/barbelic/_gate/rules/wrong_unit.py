@@ -15,6 +15,7 @@ _CLOCKS = ("time", "monotonic", "perf_counter", "timestamp", "total_seconds")
 _KEEP_THE_UNIT = {f"builtins.{x}" for x in ("int", "float", "round", "abs", "min", "max")}
 _ARE_SECONDS = ("timeout", "delay", "interval")
 _THOUSANDS: dict[object, int] = {1e-3: -1, 1e3: 1, 1e6: 2, 1e9: 3}
+_TOO_LARGE = "thousands of seconds"
 _OPERATORS = ("+", "-", "or", "*", "/", "//")
 
 
@@ -28,7 +29,8 @@ def find(module: Module) -> Iterator[Hit]:
             seen.add(value)
             parent, call = value.parent, module.call(value.parent)
             takers = _takers(value, module, is_plain=unit != its_unit or not start.type.ids)
-            if wrong := next((each for each in takers if each[0] not in ("", unit)), None):
+            right = ("", unit, "seconds" * (unit == _TOO_LARGE))  # it may be a plain thousandth
+            if wrong := next((each for each in takers if each[0] not in right), None):
                 wanted, how = wrong
                 said = f"{what} is {'in' if unit == its_unit else 'scaled to'} {unit}, and {how}"
                 fix = f"convert it to {wanted}" if call else "convert one of the two"
@@ -44,7 +46,7 @@ def find(module: Module) -> Iterator[Hit]:
 
 def _scaled(value: Node, unit: str) -> str:
     """The unit of its product with a power of 1000, or of its quotient by one."""
-    parent, units = value.parent, [*_TIMES.values(), "thousands of seconds"]
+    parent, units = value.parent, [*_TIMES.values(), _TOO_LARGE]
     is_a_quotient = parent.name in ("/", "//") and value.role == "left"
     sides = parent.all("left") + parent.all("right") if parent.kind == "binary" else []
     steps = next((_THOUSANDS[x.constant] for x in sides if x.constant in _THOUSANDS), 0)
@@ -82,8 +84,9 @@ def _takers(value: Node, module: Module, *, is_plain: bool) -> Iterator[tuple[st
 
 @cache
 def _time_unit(name: str) -> str:
-    """A bare timestamp may be in any unit."""
-    return _TIMES.get(unit_of(name), "") if name and not name.endswith("Timestamp") else ""
+    """A bare timestamp may be in any unit, and a rate is no time."""
+    is_a_time = name and not re.search("Timestamp$|Per[A-Z]", name)
+    return _TIMES.get(unit_of(name), "") if is_a_time else ""
 
 
 def _unit_taken(call: Call, parameter: str) -> str:

@@ -253,9 +253,7 @@ class Client:
 
         Ask before deleting the store.
         """
-        with self._database.transaction(write=False) as db:
-            (saves,) = db.execute("SELECT count(*) FROM queue").fetchone()
-        return int(saves) + len(self._drafts.owners())
+        return len(self._unsent_owners())
 
     def resolve(
         self, parked: Parked, choice: Choice
@@ -296,10 +294,7 @@ class Client:
         self._syncer.sync()
         if (connectivity := self.connectivity) != "online":
             return connectivity
-        owner = self._syncer.owner()
-        with self._database.transaction(write=False) as db:
-            has_saves = db.execute("SELECT 1 FROM queue WHERE owner = ?", (owner,)).fetchone()
-        return "unsent" if has_saves or owner in self._drafts.owners() else "online"
+        return "unsent" if self._syncer.owner() in self._unsent_owners() else "online"
 
     def adopt_server(self) -> Result[None, Unavailable | StorageFailure]:
         """Moves the store to the present server, and sends there every record that it holds."""
@@ -342,6 +337,12 @@ class Client:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _unsent_owners(self) -> list[str]:
+        """Reads the drafts first, since a save turns one into a queued row."""
+        owners = self._drafts.owners()
+        with self._database.transaction(write=False) as db:
+            return owners + [owner for (owner,) in db.execute("SELECT owner FROM queue")]
 
     def _start_workers(self) -> None:
         """Makes every part that has threads, locks or unwritten state. It does no I/O."""
