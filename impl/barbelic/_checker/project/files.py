@@ -6,7 +6,6 @@ import sys
 import time
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -22,7 +21,7 @@ class File:
     path: str
     module: str
     base: str | None
-    version: bytes  # changes whenever its text or its inspection would
+    version: bytes  # its bytes, and all else that its inspection depends on
     text: Callable[[], bytes]  # read in place of the file on disk
     is_source: bool = True  # or else it is another build's, whose cache serves if it is imported
 
@@ -60,9 +59,11 @@ class FileSystem(FileSystemCache):
             return 0
         if not self._files:
             return time.time_ns() // 1000
-        with suppress(OSError), open(path, "rb") as file:
-            return zlib.crc32(b" ".join(self._submodules.imported_by(path, file.read())))
-        return 0
+        try:
+            code = self._files[path].version if path in self._files else self.read(path)
+        except OSError:  # mypy will say so
+            return 0
+        return zlib.crc32(b" ".join(self._submodules.imported_by(path, code)))
 
     def hash_digest(self, path: str) -> str:
         file = self._files.get(path)
