@@ -34,7 +34,7 @@ def is_standard(dotted_name: str) -> bool:
 
 
 def is_installed(file: Path | str) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(str(file).split(os.sep))
+    return not {"site-packages", "dist-packages"}.isdisjoint(os.path.normpath(file).split(os.sep))
 
 
 def without_marker(modules: Mapping[str, Path]) -> frozenset[str]:

@@ -39,7 +39,7 @@ def _results_of_changes(module: Module) -> Iterator[Call]:
     for end in module.each("return") if module.vocabulary.edits else ():
         call = next((module.call(each.held) for each in end.all("value")), None)
         if call and call.result.name in module.tracer.contents:
-            change = next(x for x in end.ancestors if x.kind in ("function", "lambda"))
+            change = next((x for x in end.ancestors if x.kind in ("function", "lambda")), end)
             types = [change.type.result.awaited, *(x.type for x in change.all("parameter"))]
             same = [x.name == call.result.name and any(y.id for y in x.parts) for x in types]
             is_a_change = any(same[1:]) and (same[0] or change.kind == "lambda")
