@@ -55,6 +55,7 @@ class Setup:
             environment=tuple((key, value) for key, value in sorted(variables.items()) if value),
             import_path=(os.devnull, *map(os.path.abspath, filter(None, (*given, *inherited)))),
             warm_run=self.remember,
+            is_a_proof=self.remember,
             cache=str(self.cache.absolute()) if self.cache else None,
         )
 

@@ -64,7 +64,7 @@ class Invocation:
         for entry in sys.path[1:]:
             if not self.watcher.is_own(entry):
                 self.watcher.record("modules", entry)
-        self.files = _FilesByContent(self.watcher)
+        self.files = _FilesByContent(self.watcher, renews_local=self.settings.is_a_proof)
 
     def read_options(self) -> None:
         """Parses the arguments and the configuration. Raises SystemExit where mypy would."""
@@ -80,8 +80,6 @@ class Invocation:
             if options.plugins:  # which may be in the project's environment alone
                 sys.path += itertools.chain(*get_search_dirs(options.python_executable))
         self.options = options
-        # mypy's cache can miss an edit behind a contract, so a proof takes only libraries from it.
-        self._is_a_proof = self.files.renews_local = bool(options.output and self.settings.warm_run)
         self.formatter = util.FancyFormatter(sys.stdout, sys.stderr, options.hide_error_codes)
 
     def unusual_setting(self) -> str | None:
@@ -105,7 +103,9 @@ class Invocation:
             yield
             return
         key = (options.python_executable, options.plugins, options.select_options_affecting_cache())
-        installed = installed_versions(options.python_executable) if self._is_a_proof else ""
+        installed = (
+            installed_versions(options.python_executable) if self.settings.is_a_proof else ""
+        )
         with locked(self._cache_home / name_for(f"{key}{installed}"), wait=wait) as folder:
             options.cache_dir = str(folder / "mypy")
             # mypy notices an edit to a plugin's first module only.
@@ -165,12 +165,12 @@ class _FilesByContent(FileSystemCache):
     it. Here a file's time is a digest of its content. Its size varies with its path, which cached
     errors name. A program's own file never has the same size twice, so it is always analysed."""
 
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Watcher, *, renews_local: bool) -> None:
         super().__init__()
-        self._watcher, self.renews_local = watcher, False
+        self._watcher, self._renews_local = watcher, renews_local
 
     def is_new(self, path: str) -> bool:
-        return self._watcher.is_own(path) or (self.renews_local and not is_installed(path))
+        return self._watcher.is_own(path) or (self._renews_local and not is_installed(path))
 
     def stat_or_none(self, path: str) -> os.stat_result | None:
         found = super().stat_or_none(path)

@@ -20,6 +20,7 @@ class Settings:
     import_path: tuple[str, ...] | None = None  # sys.path, in place of the `mypy` command's own
     from_source: bool = False  # imported modules are analysed afresh, not read from mypy's cache
     warm_run: bool = True  # check again after filling the cache, so that cold and warm runs agree
+    is_a_proof: bool = False  # it takes only libraries from mypy's cache, which can miss an edit
     cache: str | None = None  # a folder for mypy's cache, in place of the shared one
     base: str | None = None  # where the program's folder is made
 
